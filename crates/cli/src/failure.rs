@@ -1,0 +1,39 @@
+use propertime::WorldError;
+use propertime_level::FileError;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Why a command did not succeed.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{refused} of {total} files refused")]
+    Refused { refused: usize, total: usize },
+    #[error("{}: {source}", level.display())]
+    World { level: PathBuf, source: WorldError },
+    #[error("{0}")]
+    WrongCall(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{}: cannot be written: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Picture(#[from] propertime_picture::PngError),
+    #[error(
+        "{0}\nThese commands need no window: run, observe, check and render. See `propertime --help`."
+    )]
+    Window(#[from] propertime_game::WindowError),
+}
+
+impl Failure {
+    /// The reader has all that it wants, as with `| head`.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(if matches!(self, Self::WrongCall(_)) { 2 } else { 1 })
+    }
+}

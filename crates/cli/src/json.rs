@@ -1,0 +1,121 @@
+//! The `--json` output of `run` and `observe`. It is streamed, so a large swarm needs no memory.
+
+use propertime::{DVec2, Fate, ObjectId, ObjectView, Sight, View};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::io::{self, Write};
+
+pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, &Report(view))?;
+    writeln!(out)
+}
+
+struct Report<'a>(&'a View<'a>);
+
+impl Serialize for Report<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (view, world) = (self.0, self.0.world());
+        let mut map = serializer.serialize_map(None)?;
+        if view.observer().is_none() {
+            map.serialize_entry("hash", &format!("{:016x}", world.hash()))?;
+            map.serialize_entry("collisions", &world.collisions())?;
+            if !world.goals().is_empty() || world.outcome().is_some() {
+                map.serialize_entry("goals_reached", &world.goals_reached().len())?;
+                let outcome = world.outcome().map(|outcome| Outcome {
+                    fate: fate_name(outcome.fate),
+                    time: outcome.at.time,
+                    tau: outcome.at.tau,
+                });
+                map.serialize_entry("outcome", &outcome)?;
+            }
+        }
+        map.serialize_entry("objects", &Objects(view))?;
+        map.end()
+    }
+}
+
+pub fn fate_name(fate: Fate) -> &'static str {
+    match fate {
+        Fate::Won => "won",
+        Fate::Fell => "fell",
+        _ => "lost",
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Outcome {
+    fate: &'static str,
+    time: f64,
+    tau: f64,
+}
+
+struct Objects<'a>(&'a View<'a>);
+
+impl Serialize for Objects<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (view, world) = (self.0, self.0.world());
+        serializer.collect_map(world.objects().map(|id| (world.name(id), Object::of(view, id))))
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Object<'a> {
+    position: [f64; 2],
+    velocity: [f64; 2],
+    tau: f64,
+    mass: f64,
+    points: Points<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    edges: Vec<Edge<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doppler: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    height: Option<f64>,
+}
+
+#[derive(serde::Serialize)]
+struct Edge<'a> {
+    from: &'a str,
+    to: &'a str,
+    strain: f64,
+    broken: bool,
+}
+
+/// Adding zero turns -0 into 0.
+fn pair(vector: DVec2) -> [f64; 2] {
+    (vector + 0.0).to_array()
+}
+
+impl<'a> Object<'a> {
+    fn of(view: &'a View<'a>, id: ObjectId) -> Option<Self> {
+        let object = view.object(id)?;
+        let centre = object.centre()?;
+        Some(Self {
+            position: pair(centre.position),
+            velocity: pair(centre.velocity),
+            tau: centre.tau + 0.0,
+            mass: object.mass(),
+            edges: object
+                .edges()
+                .map(|edge| Edge {
+                    from: edge.from,
+                    to: edge.to,
+                    strain: edge.strain,
+                    broken: edge.broken,
+                })
+                .collect(),
+            doppler: (view.sight() == Sight::Seen).then_some(centre.doppler),
+            height: (view.world().player() == Some(id)).then(|| object.height()),
+            points: Points(object),
+        })
+    }
+}
+
+struct Points<'a>(ObjectView<'a>);
+
+impl Serialize for Points<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(
+            self.0.points().map(|(name, point)| (name, point.map(|point| pair(point.position)))),
+        )
+    }
+}

@@ -1,0 +1,175 @@
+use crate::script::Script;
+use crate::shape::Graph;
+use crate::spacetime::{Drive, Moment, Piece, Worldline};
+use std::sync::Arc;
+
+/// An index into the world's bodies. Named objects and their hidden parts share the one list.
+pub(crate) type BodyId = u32;
+
+/// Anything with a worldline.
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    pub worldline: Worldline,
+    pub role: Role,
+    pub mass: f64,
+    /// Of its solid disc; 0 if it has none.
+    pub radius: f64,
+    pub restitution: f64,
+    /// What a jump must clear.
+    pub height: f64,
+    pub graph: Option<Arc<Graph>>,
+    pub drive: Drive,
+    /// Bodies of one family do not collide: the parts of an elastic body, or the player and its
+    /// belongings.
+    pub family: BodyId,
+    /// How many ropes and springs are tied to it.
+    pub ties: u32,
+    /// Ticks left before a contact that no longer presses is let go.
+    pub pressed: u8,
+    /// Whether its forces are applied as kicks at the world's ticks.
+    pub stepped: bool,
+    pub portable: bool,
+    pub opaque: bool,
+    /// How many bounces have followed each other with hardly any motion between them.
+    pub burst: u32,
+    pub last_bounce: f64,
+    /// The acceleration that ropes and springs last gave it.
+    pub pull: f64,
+    pub rare: Option<Box<Rare>>,
+}
+
+/// What few bodies need, kept aside so that a gas stays small.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rare {
+    pub script: Option<Script>,
+    /// Clock readings at which the mass changed, each with the mass before.
+    pub earlier_masses: Vec<(f64, f64)>,
+    /// Whether it was spawned, and so has no past before its clock read 0.
+    pub spawned: bool,
+    /// The reading of its clock when it ended.
+    pub ended: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Scripted,
+    Free,
+    /// The centre of the elastic body with this index. It follows its particles.
+    Elastic(u32),
+    /// A point of an elastic body. `span` is the length of the body's shortest edge.
+    Particle {
+        span: f64,
+    },
+    /// The solid part of an elastic edge, between two particles.
+    Strut {
+        ends: [BodyId; 2],
+    },
+    /// On its way into the player's hands.
+    Lifted,
+    /// Shares the player's frame.
+    Carried,
+    /// The grapple's hook in flight.
+    Hook,
+}
+
+impl Body {
+    pub fn new(id: BodyId, role: Role, piece: Piece, mass: f64) -> Self {
+        Self {
+            worldline: Worldline::new(piece),
+            role,
+            mass,
+            radius: 0.0,
+            restitution: 1.0,
+            height: f64::INFINITY,
+            graph: None,
+            drive: Drive { supported: role == Role::Scripted, ..Drive::default() },
+            family: id,
+            ties: 0,
+            pressed: 0,
+            stepped: false,
+            portable: false,
+            opaque: false,
+            burst: 0,
+            last_bounce: f64::NEG_INFINITY,
+            pull: 0.0,
+            rare: None,
+        }
+    }
+
+    pub fn rare_mut(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn ended(&self) -> Option<f64> {
+        self.rare.as_ref()?.ended
+    }
+
+    #[inline]
+    pub fn script(&self) -> Option<&Script> {
+        self.rare.as_ref()?.script.as_ref()
+    }
+
+    #[inline]
+    pub fn exists_at(&self, tau: f64) -> bool {
+        (self.rare.as_ref()).is_none_or(|rare| {
+            (tau >= 0.0 || !rare.spawned) && rare.ended.is_none_or(|end| tau < end)
+        })
+    }
+
+    pub fn mass_at(&self, tau: f64) -> f64 {
+        let earlier = self.rare.as_ref().map_or(&[][..], |rare| &rare.earlier_masses);
+        earlier
+            .get(earlier.partition_point(|change| change.0 <= tau))
+            .map_or(self.mass, |change| change.1)
+    }
+
+    #[inline]
+    pub fn solid_graph(&self) -> Option<&Graph> {
+        self.graph.as_deref().filter(|graph| graph.solid && !matches!(self.role, Role::Elastic(_)))
+    }
+
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        (self.radius > 0.0 || self.solid_graph().is_some())
+            && self.role != Role::Lifted
+            && self.ended().is_none()
+    }
+
+    /// Whether contacts change its motion.
+    #[inline]
+    pub fn yields(&self) -> bool {
+        self.role != Role::Scripted
+    }
+
+    /// The rest radius of a circle about the centre that holds all that is solid.
+    #[inline]
+    pub fn reach(&self) -> f64 {
+        self.solid_graph().map_or(self.radius, |graph| graph.reach.max(self.radius))
+    }
+
+    /// The length against which its gaps and overlaps count as small.
+    #[inline]
+    pub fn size(&self) -> f64 {
+        match self.role {
+            Role::Particle { span } => span.max(self.radius),
+            Role::Strut { .. } | Role::Hook => f64::INFINITY,
+            _ if self.radius > 0.0 => self.radius,
+            _ => self.reach(),
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, time: f64, c: f64) -> Moment {
+        self.worldline.at_time(time, c)
+    }
+
+    /// A copy that goes on from the present, with the past only if its points may still need it.
+    pub fn fork(&self) -> Self {
+        if self.graph.is_some() || self.role == Role::Scripted {
+            return self.clone();
+        }
+        let worldline = Worldline::new(self.worldline.last().clone());
+        Self { worldline, graph: None, rare: self.rare.clone(), ..*self }
+    }
+}

@@ -1,0 +1,218 @@
+use crate::error::At;
+use crate::shape::{Blend, Graph, GraphEdge, Keyframes};
+use crate::spacetime::RestState;
+use crate::{BodyKind, BuildError, Cause, DVec2, Edge, Object, Repeat};
+use std::collections::BTreeMap;
+
+/// A weight may be typed with six digits or so.
+const WEIGHT_TOLERANCE: f64 = 1e-5;
+/// A semicircle's chord may come out a rounding error longer than its diameter.
+const DIAMETER_TOLERANCE: f64 = 1e-9;
+/// Speeds are checked at this many times between two keys, and at this many places on an arc.
+const SAMPLES: u32 = 16;
+
+/// The object's graph, or `None` if it has no points.
+pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildError> {
+    let repeats = |part| object.repeats.contains(&part);
+    let spin = keyframes(&object.spin, repeats(Repeat::Spin), &at.key("spin"), At::finite)?;
+    let fastest_spin = spin.keys().iter().map(|key| key.1.abs()).fold(0.0, f64::max);
+    at.key("spin").below_light(
+        "the rim moves at",
+        fastest_spin * object.radius.unwrap_or(0.0),
+        c,
+    )?;
+
+    let mut indices = BTreeMap::new();
+    let mut points = Vec::new();
+    for (name, path) in &object.points {
+        let at = at.key("points").key(name);
+        if indices.insert(name.as_str(), points.len()).is_some() {
+            return Err(at.error(Cause::RepeatedId(name.clone())));
+        }
+        points.push(keyframes(path, repeats(Repeat::Points), &at, At::vector)?);
+    }
+    let mut incident = vec![Vec::new(); points.len()];
+    let mut edges = Vec::new();
+    for (index, edge) in object.edges.iter().enumerate() {
+        let at = at.key("edges").index(index);
+        let end = |key, name: &String| {
+            let unknown = || at.key(key).error(Cause::UnknownPoint(name.clone()));
+            indices.get(name.as_str()).copied().ok_or_else(unknown)
+        };
+        let (from, to) = (end("from", &edge.from)?, end("to", &edge.to)?);
+        at.key("to").require(from != to, "an edge needs two different points")?;
+        if object.body != BodyKind::Elastic {
+            check_rigid_edge(edge, [&points[from], &points[to]], &at)?;
+        }
+        incident[from].push(index);
+        incident[to].push(index);
+        edges.push(GraphEdge { from, to, radius: edge.radius, outside: 0.0 });
+    }
+    if points.is_empty() {
+        return Ok(None);
+    }
+    let mut graph = Graph {
+        names: object.points.iter().map(|(name, _)| name.clone()).collect(),
+        points,
+        edges,
+        incident,
+        spin,
+        reach: 0.0,
+        inner_speed: 0.0,
+        solid: object.solid,
+    };
+    measure(&mut graph, at, c)?;
+    find_outsides(&mut graph);
+    Ok(Some(graph))
+}
+
+fn keyframes<T: Blend>(
+    keys: &[(f64, T)],
+    repeats: bool,
+    at: &At,
+    check: fn(&At, T) -> Result<T, BuildError>,
+) -> Result<Keyframes<T>, BuildError> {
+    at.require(!keys.is_empty(), "this list needs at least one entry")?;
+    for (index, &(tau, value)) in keys.iter().enumerate() {
+        let at = if keys.len() > 1 { at.index(index) } else { at.clone() };
+        check(&at, value)?;
+        at.key("tau").finite(tau)?;
+        let in_order = index == 0 || keys[index - 1].0 < tau;
+        at.key("tau").require(in_order, "each `tau` must be later than the one before")?;
+    }
+    let closes = keys[0].1 == keys[keys.len() - 1].1;
+    at.require(
+        closes || !repeats,
+        "to repeat, the last entry must have the same value as the first",
+    )?;
+    Ok(Keyframes::new(keys.to_vec(), repeats))
+}
+
+/// The times at which any of `paths` has a key, in order. Paths that repeat with different periods
+/// meet in ever new ways, so they are followed for several rounds.
+fn key_times<'a>(paths: impl IntoIterator<Item = &'a Keyframes<DVec2>>) -> Vec<f64> {
+    let mut times = Vec::new();
+    for path in paths {
+        let period = path.keys()[path.keys().len() - 1].0 - path.keys()[0].0;
+        for round in 0..if path.repeats() { SAMPLES } else { 1 } {
+            times.extend(path.keys().iter().map(|key| key.0 + period * f64::from(round)));
+        }
+    }
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    times
+}
+
+fn check_rigid_edge(edge: &Edge, ends: [&Keyframes<DVec2>; 2], at: &At) -> Result<(), BuildError> {
+    for (key, value) in
+        [("stiffness", edge.stiffness), ("damping", edge.damping), ("breaks_at", edge.breaks_at)]
+    {
+        at.key(key)
+            .require(value.is_none(), "only an edge of a `body = \"elastic\"` takes this")?;
+    }
+    // The distance between two points that move in straight lines is greatest at a key.
+    for tau in key_times(ends) {
+        let distance = ends[0].at(tau).0.distance(ends[1].at(tau).0);
+        if let Some(weight) = edge.length
+            && (at.key("length").positive(weight)? - distance).abs() > WEIGHT_TOLERANCE * weight
+        {
+            return Err(at
+                .key("length")
+                .error(Cause::WeightContradictsPoints { weight, distance }));
+        }
+        if let Some(radius) = edge.radius {
+            let diameter = 2.0 * at.key("radius").finite(radius)?.abs();
+            if distance > diameter * (1.0 + DIAMETER_TOLERANCE) || diameter == 0.0 {
+                return Err(at
+                    .key("radius")
+                    .error(Cause::ChordExceedsDiameter { chord: distance, diameter }));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Finds the graph's reach and inner speed, and refuses any place that is not slower than light.
+fn measure(graph: &mut Graph, at: &At, c: f64) -> Result<(), BuildError> {
+    let (mut reach, mut inner_speed) = (0.0_f64, 0.0_f64);
+    let mut check = |paths: &[usize], own: At, place: &dyn Fn(f64) -> RestState| {
+        let paths = || paths.iter().map(|&point| &graph.points[point]);
+        let mut times = key_times(paths());
+        // A spin that repeats may meet any state of a moving place at any of its rates.
+        let out_of_step = graph.spin.repeats() || paths().any(Keyframes::repeats);
+        times.extend(graph.spin.keys().iter().map(|key| key.0));
+        times.sort_by(f64::total_cmp);
+        for tau in samples_between(&times) {
+            let RestState { at: offset, rate } = place(tau);
+            own.below_light("this moves at", rate.length(), c)?;
+            let others = graph.spin.keys().iter().map(|key| key.1).filter(|_| out_of_step);
+            for spin in others.chain([graph.spin.at(tau).0]) {
+                let speed = (rate + offset.perp() * spin).length();
+                inner_speed =
+                    inner_speed.max(at.key("spin").below_light("the rim moves at", speed, c)?);
+            }
+            reach = reach.max(offset.length());
+        }
+        Ok(())
+    };
+    for (index, name) in graph.names.iter().enumerate() {
+        check(&[index], at.key("points").key(name), &|tau| {
+            let (at, rate) = graph.points[index].at(tau);
+            RestState { at, rate }
+        })?;
+    }
+    let mut arc_reach = 0.0_f64;
+    for (index, edge) in graph.edges.iter().enumerate().filter(|(_, edge)| edge.radius.is_some()) {
+        for sample in 1..SAMPLES {
+            let share = f64::from(sample) / f64::from(SAMPLES);
+            check(&[edge.from, edge.to], at.key("edges").index(index), &|tau| {
+                graph.drawn_place(index, share, tau)
+            })?;
+        }
+        for tau in samples_between(&key_times([&graph.points[edge.from], &graph.points[edge.to]])) {
+            let farthest = graph.curve(index, tau).reach();
+            at.key("spin").below_light(
+                "the rim moves at",
+                farthest * graph.spin.at(tau).0.abs(),
+                c,
+            )?;
+            arc_reach = arc_reach.max(farthest);
+        }
+    }
+    (graph.reach, graph.inner_speed) = (reach.max(arc_reach), inner_speed);
+    Ok(())
+}
+
+/// The given times, and times from just inside one end to just inside the other of each gap.
+fn samples_between(times: &[f64]) -> impl Iterator<Item = f64> + '_ {
+    let inside = times.windows(2).filter(|pair| pair[0] < pair[1]).flat_map(|pair| {
+        let share = |sample| (f64::from(sample) / f64::from(SAMPLES)).clamp(1e-12, 1.0 - 1e-12);
+        (0..=SAMPLES).map(move |sample| pair[0] + (pair[1] - pair[0]) * share(sample))
+    });
+    times.iter().copied().chain(inside)
+}
+
+/// Marks the outer side of each edge of a plain loop, whichever way round its edges are written.
+fn find_outsides(graph: &mut Graph) {
+    let mut visited = vec![false; graph.edges.len()];
+    for first in 0..graph.edges.len() {
+        let (mut edge, mut point) = (first, graph.edges[first].from);
+        let (mut ring, mut area) = (Vec::new(), 0.0);
+        while !visited[edge] && graph.incident[point].len() == 2 {
+            visited[edge] = true;
+            let GraphEdge { from, to, .. } = graph.edges[edge];
+            let direction = if from == point { 1.0 } else { -1.0 };
+            let curve = graph.curve(edge, 0.0);
+            let middle = curve.at(0.5).0;
+            area += direction * (curve.from.perp_dot(middle) + middle.perp_dot(curve.to));
+            ring.push((edge, direction));
+            point = if from == point { to } else { from };
+            edge = graph.incident[point].iter().copied().find(|&next| next != edge).unwrap_or(edge);
+        }
+        if edge == first && ring.len() > 1 && area != 0.0 {
+            for (edge, direction) in ring {
+                graph.edges[edge].outside = -direction * area.signum();
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Checks a description and turns it into a world.
+
+mod elastic;
+mod graph;
+mod object;
+mod player;
+mod rope;
+mod scenery;
+mod swarm;
+
+use crate::describe::setters;
+use crate::error::At;
+use crate::spacetime::Spacetime;
+use crate::{BuildError, Goal, History, Object, Pit, Player, Rope, Swarm, Wall, World};
+
+/// Describes a [`World`]. It can be cloned and built any number of times.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WorldBuilder {
+    c: f64,
+    objects: Vec<Object>,
+    swarms: Vec<Swarm>,
+    walls: Vec<Wall>,
+    pits: Vec<Pit>,
+    goals: Vec<Goal>,
+    ropes: Vec<Rope>,
+    player: Option<Player>,
+    drag: f64,
+    history: History,
+    report_contacts: bool,
+}
+
+/// Writes builder methods that each add to a list.
+macro_rules! adders {
+    ($($(#[$doc:meta])* $name:ident: $type:ty => $list:ident;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, $name: $type) -> Self {
+            self.$list.push($name);
+            self
+        }
+    )*};
+}
+
+impl World {
+    /// Starts to describe a world in which light has the speed `c`, from 0.001 to 1e9 m/s.
+    pub fn builder(c: f64) -> WorldBuilder {
+        WorldBuilder {
+            c,
+            objects: Vec::new(),
+            swarms: Vec::new(),
+            walls: Vec::new(),
+            pits: Vec::new(),
+            goals: Vec::new(),
+            ropes: Vec::new(),
+            player: None,
+            drag: 0.0,
+            history: History::Visible,
+            report_contacts: false,
+        }
+    }
+}
+
+impl WorldBuilder {
+    adders! {
+        /// Adds an object.
+        object: Object => objects;
+        /// Adds a swarm of discs.
+        swarm: Swarm => swarms;
+        /// Adds a wall.
+        wall: Wall => walls;
+        /// Adds a pit.
+        pit: Pit => pits;
+        /// Adds a goal, to be reached after those before it.
+        goal: Goal => goals;
+        /// Adds a rope.
+        rope: Rope => ropes;
+    }
+
+    setters! {
+        /// Changes the speed of light. Every other speed stays as it is in metres per second.
+        c: f64;
+        /// Gives the world its player.
+        player: Player => Some;
+        /// The floor takes this part of every free body's momentum in each second of world time.
+        drag: f64;
+        /// How much of the past is kept.
+        history: History;
+        /// Whether each impact is reported as a [`Happening`](crate::Happening).
+        report_contacts: bool;
+    }
+
+    /// Checks the description and makes the world at time 0.
+    pub fn build(&self) -> Result<World, BuildError> {
+        let c =
+            At::root("c").within(self.c, (1e-3..=1e9).contains(&self.c), "from 0.001 to 1e9")?;
+        let scenery = scenery::check(&self.walls, &self.pits, &self.goals, c)?;
+        let mut world = World::empty(Spacetime::flat(c), scenery, self.history);
+        world.report_contacts = self.report_contacts;
+        world.forces.drag = At::root("drag").not_negative(self.drag)?;
+        if let Some(player) = &self.player {
+            world.add_player(player, &At::root("player"))?;
+        }
+        for (index, object) in self.objects.iter().enumerate() {
+            world.add_object(object, &At::root("object").index(index))?;
+        }
+        for (index, swarm) in self.swarms.iter().enumerate() {
+            world.add_swarm(swarm, &At::root("swarm").index(index))?;
+        }
+        for (index, rope) in self.ropes.iter().enumerate() {
+            world.add_rope(rope, &At::root("rope").index(index))?;
+        }
+        world.start();
+        Ok(world)
+    }
+}

@@ -1,0 +1,55 @@
+use crate::error::At;
+use crate::player::{Handling, Pilot};
+use crate::{BuildError, DVec2, Jump, Player, Transition, World};
+
+/// Without a `max_speed`, `gamma v / c` stops here, where a position still resolves the player.
+const HIGHEST_PROPER_SPEED: f64 = 1e9;
+
+impl World {
+    pub(crate) fn add_player(&mut self, player: &Player, at: &At) -> Result<(), BuildError> {
+        let c = self.c();
+        let body = self.add_object(&player.object, at)?;
+        let limit = match player.max_speed {
+            Some(limit) => {
+                let at = at.key("max_speed");
+                let velocity = at.velocity(DVec2::X * at.speed(limit, c)?, c)?;
+                let starts_below = player.object.velocity.length() <= limit * (1.0 + 1e-12);
+                at.require(starts_below, "the player's `velocity` is above this")?;
+                velocity.proper().x
+            }
+            None => HIGHEST_PROPER_SPEED,
+        };
+        if let Transition::Accelerate(acceleration) = player.transition {
+            at.key("transition").positive(acceleration)?;
+        }
+        let (Jump::Quadratic { a, scale } | Jump::Dynamic { a, scale }) = player.jump;
+        at.key("jump").key("a").positive(a)?;
+        at.key("jump").key("scale").positive(scale)?;
+
+        let (grapple, at_grapple) = (player.grapple, at.key("grapple"));
+        let mass = player.object.mass;
+        super::rope::check_rates(grapple.stiffness, grapple.damping, mass, &at_grapple)?;
+        at_grapple.key("reel_speed").not_negative(grapple.reel_speed)?;
+        let shortest = at_grapple.key("min_length").positive(grapple.min_length)?;
+        let longest = grapple.max_length;
+        at_grapple.key("max_length").within(
+            longest,
+            longest >= shortest,
+            "at least `min_length`",
+        )?;
+        grapple.breaks_at.map(|strain| at_grapple.key("breaks_at").positive(strain)).transpose()?;
+
+        let handling = Handling {
+            thrust: at.key("thrust").not_negative(player.thrust.unwrap_or((0.5 * c).min(5.0)))?,
+            speed: at.key("speed").speed(player.speed.unwrap_or((0.6 * c).min(60.0)), c)?,
+            limit,
+            transition: player.transition,
+            jump: player.jump,
+            grapple,
+            switched_off: player.switched_off.clone(),
+        };
+        self.bodies[body as usize].portable = false;
+        self.pilot = Some(Box::new(Pilot::new(body, handling)));
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+use crate::body::{Body, Role};
+use crate::error::At;
+use crate::spacetime::{Drive, Frame};
+use crate::{BuildError, DVec2, Event, Swarm, World};
+
+const MOST_DISCS: f64 = 4e6;
+
+impl World {
+    pub(crate) fn add_swarm(&mut self, swarm: &Swarm, at: &At) -> Result<(), BuildError> {
+        at.key("columns").positive(swarm.columns.into())?;
+        at.key("rows").positive(swarm.rows.into())?;
+        let total = f64::from(swarm.columns) * f64::from(swarm.rows) + self.bodies.len() as f64;
+        at.key("rows").require(total <= MOST_DISCS, "a world holds at most 4,000,000 discs")?;
+        let count = swarm.columns * swarm.rows;
+        self.check_name(&swarm.id, Some(count), at)?;
+        let origin = at.key("origin").vector(swarm.origin)?;
+        let radius = at.key("radius").positive(swarm.radius)?;
+        let pitch = at.key("pitch").positive(swarm.pitch.unwrap_or(4.0 * radius))?;
+        let mass = at.key("mass").positive(swarm.mass)?;
+        let restitution = at.key("restitution").fraction(swarm.restitution)?;
+        let speed = at.key("speed").not_negative(swarm.speed)?;
+        let eastward = at.key("speed").velocity(DVec2::X * speed, self.c())?;
+
+        let first = self.next_id();
+        std::sync::Arc::make_mut(&mut self.roster).add(&swarm.id, first, Some(count));
+        self.bodies.reserve_exact(count as usize);
+        for number in 0..count {
+            let cell = DVec2::new((number % swarm.columns).into(), (number / swarm.columns).into());
+            let (sin, cos) =
+                libm::sincos(std::f64::consts::TAU * random_fraction(swarm.seed, number));
+            let frame = Frame::new(
+                Event::new(0.0, origin + cell * pitch),
+                eastward.turned(DVec2::new(cos, sin)),
+            );
+            let piece = self.spacetime.launch(frame, 0.0, Drive::default());
+            let body = Body::new(first + number, Role::Free, piece, mass);
+            self.bodies.push(Body { radius, restitution, portable: true, ..body });
+        }
+        Ok(())
+    }
+}
+
+/// SplitMix64. It is spelled out because saved replays depend on these exact numbers.
+fn random_fraction(seed: u64, number: u32) -> f64 {
+    let mut bits = seed.wrapping_add((u64::from(number) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    ((bits ^ (bits >> 31)) >> 11) as f64 / (1u64 << 53) as f64
+}

@@ -1,0 +1,89 @@
+use crate::body::BodyId;
+
+const WIDTH: usize = 8;
+
+/// One time for each body, and the earliest of them; the lowest id wins a tie.
+///
+/// It is a tournament tree whose nodes each fill one cache line. Unlike a heap it changes an entry
+/// in place, so it never holds stale ones.
+#[derive(Clone, Debug, Default)]
+pub struct Agenda {
+    /// From the leaves up. Each slot holds the earliest time in one node of the level below.
+    levels: Vec<Level>,
+    first: Option<(f64, BodyId)>,
+}
+
+#[derive(Clone, Debug)]
+struct Level {
+    times: Vec<Node>,
+    /// The body behind each slot. The leaves need none.
+    winners: Vec<BodyId>,
+}
+
+/// Times are never negative, so their bits sort as integers, which compare without branches.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Node([u64; WIDTH]);
+
+impl Node {
+    const EMPTY: Self = Self([f64::INFINITY.to_bits(); WIDTH]);
+
+    #[inline]
+    fn earliest(&self) -> (u64, usize) {
+        let slot = |index: usize| (self.0[index], index);
+        let earlier = |a: (u64, usize), b: (u64, usize)| {
+            let second = b.0 < a.0;
+            (
+                std::hint::select_unpredictable(second, b.0, a.0),
+                std::hint::select_unpredictable(second, b.1, a.1),
+            )
+        };
+        let pair = |index| earlier(slot(index), slot(index + 1));
+        earlier(earlier(pair(0), pair(2)), earlier(pair(4), pair(6)))
+    }
+}
+
+impl Agenda {
+    pub fn grow(&mut self, count: usize) {
+        let leaves = self.levels.first().map_or(&[][..], |level| &level.times);
+        if count <= leaves.len() * WIDTH {
+            return;
+        }
+        let old: Vec<u64> = leaves.iter().flat_map(|node| node.0).collect();
+        self.levels.clear();
+        let mut slots = count.max(2 * old.len());
+        while self.levels.is_empty() || slots > 1 {
+            slots = slots.div_ceil(WIDTH);
+            let winners = vec![0; if self.levels.is_empty() { 0 } else { slots * WIDTH }];
+            self.levels.push(Level { times: vec![Node::EMPTY; slots], winners });
+        }
+        for (id, bits) in old.into_iter().enumerate() {
+            self.set(id as BodyId, f64::from_bits(bits));
+        }
+    }
+
+    #[inline]
+    pub fn first(&self) -> (f64, BodyId) {
+        self.first.unwrap_or((f64::INFINITY, 0))
+    }
+
+    #[inline]
+    pub fn set(&mut self, id: BodyId, time: f64) {
+        let (mut slot, mut bits, mut winner) = (id as usize, (time + 0.0).to_bits(), id);
+        for level in &mut self.levels {
+            let node = &mut level.times[slot / WIDTH];
+            if let Some(held) = level.winners.get_mut(slot) {
+                if node.0[slot % WIDTH] == bits && *held == winner {
+                    return;
+                }
+                *held = winner;
+            }
+            node.0[slot % WIDTH] = bits;
+            let (earliest, place) = node.earliest();
+            let won = slot / WIDTH * WIDTH + place;
+            (bits, winner) = (earliest, level.winners.get(won).copied().unwrap_or(won as BodyId));
+            slot /= WIDTH;
+        }
+        self.first = Some((f64::from_bits(bits), winner));
+    }
+}

@@ -1,0 +1,278 @@
+//! The geometry of a disc against an edge, in the rest frame of the touched place.
+
+use super::discs::{Round, rim_direction};
+use super::gather::{Gathering, Stage};
+use super::touch::{Found, Touch};
+use crate::body::Body;
+use crate::shape::{Curve, Graph, nearest_share};
+use crate::spacetime::{FourVector, FourVelocity, Frame};
+use crate::{DVec2, Event};
+
+/// A corner is touched only if no edge leaves it toward the disc by more than this.
+const CORNER_TOLERANCE: f64 = 1e-9;
+
+/// The touch of `disc` with the place at `share` of a curve, in a frame where the curve is as given.
+fn find(disc: &Round, curve: &Curve, share: f64, place_velocity: FourVelocity) -> (Found, DVec2) {
+    let (place, slope) = curve.at(share);
+    let (apart, heading) = (disc.position - place, disc.velocity.proper().try_normalize());
+    let direction =
+        disc.velocity.stretch(apart).try_normalize().filter(|_| share <= 0.0 || share >= 1.0);
+    let (normal, angle, bend) = if let Some(direction) = direction {
+        // A corner is a disc of no size.
+        let heading = heading.filter(|_| place_velocity == FourVelocity::REST);
+        let angle =
+            heading.map(|heading| DVec2::new(heading.dot(direction), heading.perp_dot(direction)));
+        (
+            disc.velocity.stretch(direction).normalize(),
+            angle,
+            apart.length().max(disc.radius).recip(),
+        )
+    } else {
+        let left = slope.perp().normalize_or(DVec2::X);
+        let normal = if left.dot(apart) < 0.0 { -left } else { left };
+        let bend = curve.hub().map_or(0.0, |hub| {
+            normal.dot(place - hub).signum() / disc.position.distance(hub).max(0.01 * disc.radius)
+        });
+        (normal, None, bend)
+    };
+    let thickness = disc.radius * disc.velocity.contract(normal).length();
+    (
+        Found {
+            gap: normal.dot(apart) - thickness,
+            thickness,
+            normal,
+            place_velocity,
+            angle,
+            bend,
+        },
+        place,
+    )
+}
+
+/// Whether a corner is the nearest place of all the edges that leave it. If not, one of those takes
+/// the contact, which is why a seam gives no bump.
+fn is_exposed(normal: DVec2, mut departures: impl Iterator<Item = DVec2>) -> bool {
+    departures.all(|departure| normal.dot(departure) <= CORNER_TOLERANCE)
+}
+
+impl Stage<'_> {
+    fn resting_frame(&self) -> Frame {
+        Frame::at_rest(Event::new(self.time, DVec2::ZERO))
+    }
+
+    pub fn disc_and_wall(&self, disc: &Round, edge: u32, out: &mut Gathering) {
+        let walls = &self.world.scenery.edges;
+        let edge = walls.edge(edge);
+        let ends = edge.ends.map(|end| self.local(end));
+        let curve = Curve::straight(ends[0], ends[1]);
+        if !out.is_near(curve.distance(disc.position) - disc.radius) {
+            return;
+        }
+        curve.nearest_places(disc.position, disc.velocity, |share| {
+            let (found, place) = find(disc, &curve, share, FourVelocity::REST);
+            let end = usize::from(share > 0.5);
+            let departures = walls
+                .neighbours(edge, end)
+                .iter()
+                .map(|&far| (self.local(far) - ends[end]).normalize());
+            if (0.0 < share && share < 1.0) || is_exposed(found.normal, departures) {
+                out.add(found.in_world(
+                    &self.resting_frame(),
+                    place,
+                    [disc.velocity, FourVelocity::REST],
+                    self.c,
+                ));
+            }
+        });
+    }
+
+    /// The ends of a strut are particles, which collide as discs of their own.
+    pub fn disc_and_strut(&self, disc: &Round, [a, b]: [Round; 2], skin: f64, out: &mut Gathering) {
+        let (disc, curve) = (
+            Round { radius: disc.radius + skin, ..*disc },
+            Curve::straight(a.position, b.position),
+        );
+        if !out.is_near(curve.distance(disc.position) - disc.radius) {
+            return;
+        }
+        let stretched = |end: DVec2| disc.velocity.stretch(end - disc.position);
+        let share = nearest_share(DVec2::ZERO, stretched(a.position), stretched(b.position));
+        if 0.0 < share && share < 1.0 {
+            let velocity = FourVelocity::along(FourVector::new(
+                1.0,
+                a.velocity.beta().lerp(b.velocity.beta(), share),
+            ));
+            let (found, place) = find(&disc, &curve, share, velocity);
+            out.add(Touch {
+                share,
+                ..found.in_world(&self.resting_frame(), place, [disc.velocity, velocity], self.c)
+            });
+        }
+    }
+
+    pub fn disc_and_graph(&self, disc: &Round, body: &Body, graph: &Graph, out: &mut Gathering) {
+        let through_centre = Slice::new(self, body, graph, disc, disc.position);
+        let gamma = through_centre.frame.velocity.gamma();
+        for edge in 0..graph.edges.len() {
+            let curve = graph.curve(edge, through_centre.tau);
+            if !out.is_near(curve.distance(through_centre.disc.position) / gamma - disc.radius) {
+                continue;
+            }
+            let mut feature = 4 * edge as u32;
+            curve.nearest_places(
+                through_centre.disc.position,
+                through_centre.disc.velocity,
+                |share| {
+                    let meeting = self.timed_by_rim(
+                        disc,
+                        body,
+                        &through_centre,
+                        through_centre.meet(edge, share),
+                    );
+                    if meeting.is_exposed {
+                        out.add(Touch { feature, ..meeting.touch });
+                    }
+                    feature += 1;
+                },
+            );
+        }
+        for point in (0..graph.points.len()).filter(|&point| graph.incident[point].is_empty()) {
+            let place = graph.points[point].at(through_centre.tau).0;
+            if out.is_near(place.distance(through_centre.disc.position) / gamma - disc.radius) {
+                let (touch, ..) = through_centre.touch(
+                    &Curve::straight(place, place),
+                    0.0,
+                    graph.points[point].at(through_centre.tau).1,
+                );
+                out.add(Touch { feature: 4 * (graph.edges.len() + point) as u32, ..touch });
+            }
+        }
+    }
+
+    /// The bounce comes at the world time of the event where the rim touches. The slice through the
+    /// disc's centre holds another event, so this moves to the slice through the rim's.
+    fn timed_by_rim(
+        &self,
+        disc: &Round,
+        body: &Body,
+        first: &Slice,
+        by_centre: Meeting,
+    ) -> Meeting {
+        // However the events are ordered, the centre must turn before it gets to the edge.
+        let latest_gap = by_centre.touch.gap + 1.8 * by_centre.touch.give;
+        let mut meeting = by_centre;
+        for _ in 0..8 {
+            let early = self.time - meeting.rim.time;
+            if early.abs() * self.c <= 1e-13 * disc.radius {
+                break;
+            }
+            let slice = Slice::new(
+                self,
+                body,
+                first.graph,
+                disc,
+                meeting.rim.position + disc.velocity.beta() * (self.c * early),
+            );
+            let mut nearest = f64::INFINITY;
+            first.graph.curve(meeting.edge, slice.tau).nearest_places(
+                slice.disc.position,
+                slice.disc.velocity,
+                |share| {
+                    if (share - meeting.share).abs() < (nearest - meeting.share).abs() {
+                        nearest = share;
+                    }
+                },
+            );
+            if !nearest.is_finite() {
+                break;
+            }
+            meeting = slice.meet(meeting.edge, nearest);
+        }
+        if meeting.touch.normal.dot(by_centre.touch.normal) < 0.0 {
+            return Meeting {
+                touch: Touch { gap: by_centre.touch.gap.min(0.0), ..by_centre.touch },
+                ..by_centre
+            };
+        }
+        meeting.touch.gap = meeting.touch.gap.min(latest_gap);
+        meeting
+    }
+}
+
+/// An object slice, with axes that spin with the graph, and the disc as it lies in that slice.
+struct Slice<'g> {
+    graph: &'g Graph,
+    frame: Frame,
+    tau: f64,
+    /// Proper acceleration over `c^2`, along those axes.
+    curvature: DVec2,
+    disc: Round,
+    world_velocity: FourVelocity,
+    c: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Meeting {
+    touch: Touch,
+    edge: usize,
+    share: f64,
+    /// The event on the disc's rim that is nearest to the edge.
+    rim: Event,
+    is_exposed: bool,
+}
+
+impl<'g> Slice<'g> {
+    fn new(stage: &Stage, body: &Body, graph: &'g Graph, disc: &Round, through: DVec2) -> Self {
+        let c = stage.c;
+        let (moment, thrust) = stage.slice_through(body, through);
+        let spun = graph.turn(moment.tau);
+        let frame = Frame { turn: spun.rotate(moment.frame.turn), ..moment.frame };
+        let (centre, velocity) = (
+            frame.coordinates(Event::new(stage.time, disc.position), c),
+            frame.own_velocity(disc.velocity),
+        );
+        Self {
+            graph,
+            frame,
+            tau: moment.tau,
+            curvature: DVec2::new(spun.x, -spun.y).rotate(thrust) / (c * c),
+            disc: Round {
+                position: centre.space - velocity.beta() * centre.ct,
+                velocity,
+                radius: disc.radius,
+            },
+            world_velocity: disc.velocity,
+            c,
+        }
+    }
+
+    /// The touch with a place that moves at `rate` as drawn, its normal here, and the rim's event.
+    fn touch(&self, curve: &Curve, share: f64, rate: DVec2) -> (Touch, DVec2, Event) {
+        let place = curve.at(share).0;
+        let drift = (rate + place.perp() * self.graph.spin.at(self.tau).0) / self.c;
+        let velocity = FourVelocity::along(FourVector::new(
+            (1.0 + self.curvature.dot(place)).max(1e-3),
+            drift,
+        ));
+        let found = find(&self.disc, curve, share, velocity).0;
+        let event = |position| self.frame.event(FourVector::spatial(position), self.c);
+        let rim = self.disc.velocity.contract(rim_direction(self.disc.velocity, -found.normal))
+            * self.disc.radius;
+        let velocities = [self.world_velocity, self.frame.world_velocity(velocity)];
+        (
+            found.in_world(&self.frame, event(place).position, velocities, self.c),
+            found.normal,
+            event(self.disc.position + rim),
+        )
+    }
+
+    fn meet(&self, edge: usize, share: f64) -> Meeting {
+        let rate = self.graph.drawn_place(edge, share, self.tau).rate;
+        let (touch, normal, rim) = self.touch(&self.graph.curve(edge, self.tau), share, rate);
+        let corner =
+            if share > 0.5 { self.graph.edges[edge].to } else { self.graph.edges[edge].from };
+        let is_exposed = (0.0 < share && share < 1.0)
+            || is_exposed(normal, self.graph.departures(corner, self.tau));
+        Meeting { touch, edge, share, rim, is_exposed }
+    }
+}

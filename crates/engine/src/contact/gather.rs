@@ -1,0 +1,213 @@
+//! Finds all the touches of a pair at one world time, whatever their shapes.
+
+use super::discs::{Pairing, Round};
+use super::{Party, Touch};
+use crate::body::{Body, BodyId, Role};
+use crate::spacetime::{FourVector, Moment};
+use crate::{DVec2, Event, World};
+
+/// Collects the touches that lie within a margin.
+pub struct Gathering<'t> {
+    margin: f64,
+    touches: &'t mut Vec<Touch>,
+    /// The parties are at least this far apart.
+    clearance: f64,
+    is_flipped: bool,
+    /// Which pairing of parts is being tried.
+    part: u32,
+}
+
+impl Gathering<'_> {
+    /// Notes that two features are at least `distance` apart, and says whether to look closer.
+    #[inline]
+    pub fn is_near(&mut self, distance: f64) -> bool {
+        self.clearance = self.clearance.min(distance);
+        distance <= self.margin
+    }
+
+    #[inline]
+    pub fn add(&mut self, mut touch: Touch) {
+        touch.feature |= self.part << 30 | u32::from(self.is_flipped) << 29;
+        self.touches.push(if self.is_flipped { touch.flipped() } else { touch });
+    }
+
+    /// For touches that are found with the second party first.
+    pub fn flipped(&mut self, find: impl FnOnce(&mut Self)) {
+        self.is_flipped = !self.is_flipped;
+        find(self);
+        self.is_flipped = !self.is_flipped;
+    }
+}
+
+/// The world at one time, in the coordinates in which a pair's geometry is worked out.
+pub struct Stage<'w> {
+    pub world: &'w World,
+    pub time: f64,
+    pub c: f64,
+}
+
+impl<'w> Stage<'w> {
+    #[inline]
+    pub fn new(world: &'w World, time: f64) -> Self {
+        Self { world, time, c: world.c() }
+    }
+
+    #[inline]
+    pub fn local(&self, position: DVec2) -> DVec2 {
+        position
+    }
+
+    #[inline]
+    pub fn moment(&self, body: &Body) -> Moment {
+        body.at(self.time, self.c)
+    }
+
+    /// A script's future is known, so its points are taken on their true worldlines. Any other body
+    /// has its rest shape, contracted by its centre's present velocity.
+    pub fn is_born_rigid(&self, body: &Body) -> bool {
+        body.role == Role::Scripted
+    }
+
+    /// The body's slice through `position` at this time, and its proper acceleration there.
+    pub fn slice_through(&self, body: &Body, position: DVec2) -> (Moment, DVec2) {
+        let event = Event::new(self.time, position);
+        if self.is_born_rigid(body) {
+            return body.worldline.slice_through(event, self.c);
+        }
+        let Moment { mut frame, tau } = self.moment(body);
+        let later = frame.coordinates(event, self.c).ct;
+        frame.origin = frame.event(FourVector::new(later, DVec2::ZERO), self.c);
+        (Moment { frame, tau: tau + later / self.c }, DVec2::ZERO)
+    }
+
+    #[inline]
+    pub fn round(&self, body: &Body) -> Round {
+        let frame = self.moment(body).frame;
+        Round { position: frame.origin.position, velocity: frame.velocity, radius: body.radius }
+    }
+
+    #[inline]
+    pub fn disc(&self, body: &Body) -> Option<Round> {
+        (body.radius > 0.0 && !matches!(body.role, Role::Strut { .. })).then(|| self.round(body))
+    }
+
+    pub fn strut(&self, body: &Body) -> Option<[Round; 2]> {
+        let Role::Strut { ends } = body.role else { return None };
+        Some(ends.map(|end| self.round(self.world.body(end))))
+    }
+
+    fn body_and_wall(&self, body: &Body, edge: u32, out: &mut Gathering) {
+        if let Some(disc) = self.disc(body) {
+            self.disc_and_wall(&disc, edge, out);
+        }
+        out.part = 1;
+        if let Some(graph) = body.solid_graph() {
+            self.outlines(&self.outline(body, graph), &self.wall_outline(edge), graph.reach, out);
+        } else if let Some(ends) = self.strut(body) {
+            for corner in self.wall_outline(edge).corners {
+                out.flipped(|out| self.disc_and_strut(&corner.round(0.0), ends, body.radius, out));
+                out.part += 1;
+            }
+        }
+    }
+
+    #[inline]
+    fn bodies(&self, a: &Body, b: &Body, out: &mut Gathering) {
+        let discs = [self.disc(a), self.disc(b)];
+        if let [Some(a), Some(b)] = &discs
+            && out.is_near((a.position - b.position).length_squared().sqrt() - a.radius - b.radius)
+        {
+            out.add(Pairing::new(a, b).touch(self.c));
+        }
+        if a.graph.is_none() && b.graph.is_none() && discs.iter().all(Option::is_some) {
+            return;
+        }
+        self.against_edges(a, discs[0], b, out);
+        out.flipped(|out| self.against_edges(b, discs[1], a, out));
+        if let (Some(ours), Some(theirs)) = (a.solid_graph(), b.solid_graph()) {
+            out.part = 3;
+            self.outlines(
+                &self.outline(a, ours),
+                &self.outline(b, theirs),
+                ours.reach.min(theirs.reach),
+                out,
+            );
+        }
+    }
+
+    /// The disc of `a` against the edges of `b`, and the corners of `a` if `b` is a strut.
+    fn against_edges(&self, a: &Body, disc: Option<Round>, b: &Body, out: &mut Gathering) {
+        out.part = 1;
+        if let (Some(disc), Some(graph)) = (&disc, b.solid_graph()) {
+            self.disc_and_graph(disc, b, graph, out);
+        }
+        let Some(ends) = self.strut(b) else { return };
+        let corners =
+            a.solid_graph().map(|graph| self.outline(a, graph).corners).unwrap_or_default();
+        for (feature, round) in
+            (0..).zip(corners.iter().map(|corner| corner.round(0.0)).chain(disc))
+        {
+            let found = out.touches.len();
+            self.disc_and_strut(&round, ends, b.radius, out);
+            out.touches[found..].iter_mut().for_each(|touch| touch.feature |= feature);
+        }
+    }
+}
+
+impl World {
+    /// Replaces `touches` by those of a pair that lie within about `margin`, and returns a distance
+    /// by which the two are at least apart.
+    #[inline]
+    pub(super) fn gather(
+        &self,
+        (a, b): (BodyId, Party),
+        time: f64,
+        margin: f64,
+        touches: &mut Vec<Touch>,
+    ) -> f64 {
+        touches.clear();
+        let mut out =
+            Gathering { margin, touches, clearance: f64::INFINITY, is_flipped: false, part: 0 };
+        let stage = Stage::new(self, time);
+        match b {
+            Party::Wall(edge) => stage.body_and_wall(self.body(a), edge, &mut out),
+            Party::Body(b) => stage.bodies(self.body(a), self.body(b), &mut out),
+        }
+        if self.pilot.is_some() && self.jumps_over((a, b), time) {
+            out.touches.clear();
+        }
+        out.clearance
+    }
+
+    fn jumps_over(&self, (a, b): (BodyId, Party), time: f64) -> bool {
+        let clears = |jumper, height: f64| {
+            height.is_finite() && self.height_at_time(self.root(jumper), time) > height
+        };
+        match b {
+            Party::Wall(edge) => clears(a, self.scenery.edges.edge(edge).height),
+            Party::Body(b) => clears(a, self.body(b).height) || clears(b, self.body(a).height),
+        }
+    }
+
+    pub(super) fn may_touch(&self, a: BodyId, b: Party) -> bool {
+        let ours = self.body(a);
+        let compatible = match b {
+            Party::Wall(_) => ours.yields(),
+            Party::Body(b) => {
+                (ours.yields() || self.body(b).yields()) && ours.family != self.body(b).family
+            }
+        };
+        compatible && !self.contacts.partings.holds(a, b)
+    }
+
+    /// The length against which a pair's gaps count as small.
+    #[inline]
+    pub(super) fn pair_size(&self, (a, b): (BodyId, Party)) -> f64 {
+        let size = |id| match self.body(id).role {
+            Role::Strut { ends } => self.body(ends[0]).size(),
+            _ => self.body(id).size(),
+        };
+        let smaller = if let Party::Body(b) = b { size(a).min(size(b)) } else { size(a) };
+        if smaller.is_finite() { smaller } else { 1.0 }
+    }
+}

@@ -1,0 +1,177 @@
+use super::Walls;
+use super::mover::Mover;
+use crate::DVec2;
+use crate::body::BodyId;
+use crate::shape::segment_distance;
+use std::sync::Arc;
+
+/// Ends a cell's list.
+pub const NOBODY: BodyId = BodyId::MAX;
+/// With fewer solid bodies than this, trying every pair is quicker.
+const FEWEST: usize = 32;
+/// About this many of the largest bodies are left out, so that they do not set the cell size.
+const GIANTS: usize = 16;
+/// Cells are this many mean spacings wide: fewer crossings against more neighbours to try.
+const SPACINGS_PER_CELL: f64 = 1.0;
+/// Beyond this many cells from the origin, a body leaves the grid.
+const FARTHEST_CELL: f64 = 1e9;
+
+pub type Cell = [i32; 2];
+
+/// Square cells that wrap around, so that they cover the whole plane. Distant cells that share a
+/// slot only add candidates that the first test throws out.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub width: f64,
+    /// The number of columns and of rows, as powers of two.
+    bits: [u32; 2],
+    /// The first body of each slot; [`Mover::next`] leads on.
+    heads: Vec<BodyId>,
+    walls: Arc<WallSlots>,
+}
+
+/// The wall edges that a body in each slot can touch.
+#[derive(Debug, Default)]
+struct WallSlots {
+    starts: Vec<u32>,
+    edges: Vec<u32>,
+    /// Edges so long that they would wrap around many times.
+    everywhere: Vec<u32>,
+}
+
+impl Grid {
+    /// A grid for bodies with these positions and reaches, if there are enough of them.
+    pub fn lay_out(bodies: impl Iterator<Item = (DVec2, f64)>, walls: &Walls) -> Option<Self> {
+        let (mut xs, mut ys, mut reaches) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, reach) in bodies {
+            xs.push(position.x);
+            ys.push(position.y);
+            reaches.push(reach);
+        }
+        let count = xs.len();
+        if count < FEWEST {
+            return None;
+        }
+        let ranked = |values: &mut [f64], rank: usize| {
+            *values.select_nth_unstable_by(rank, f64::total_cmp).1
+        };
+        // Twice the middle half, which a few strays cannot inflate.
+        let extent = [&mut xs, &mut ys]
+            .map(|values| 2.0 * (ranked(values, 3 * count / 4) - ranked(values, count / 4)));
+        let usual = ranked(&mut reaches, count - GIANTS);
+        let largest =
+            reaches.iter().copied().filter(|&reach| reach <= 2.0 * usual).fold(usual, f64::max);
+        let spacing = (extent[0] * extent[1] / count as f64)
+            .sqrt()
+            .max(extent[0].max(extent[1]) / count as f64);
+        let width = (2.5 * largest).max(SPACINGS_PER_CELL * spacing);
+        let bits =
+            extent.map(|extent| ((extent / width) as u32 + 4).next_power_of_two().trailing_zeros());
+        let mut grid = Self {
+            width,
+            bits,
+            heads: vec![NOBODY; 1 << (bits[0] + bits[1])],
+            walls: Arc::default(),
+        };
+        grid.walls = Arc::new(grid.slots_of(walls));
+        Some(grid)
+    }
+
+    fn slots_of(&self, walls: &Walls) -> WallSlots {
+        let mut slots = WallSlots::default();
+        let mut pairs = Vec::new();
+        let longest = self.width * f64::from(4_u32 << self.bits[0].max(self.bits[1]));
+        for (index, edge) in (0..).zip(&walls.edges) {
+            let [from, to] = edge.ends;
+            if from.distance(to) > longest || self.cell_at(from).and(self.cell_at(to)).is_none() {
+                slots.everywhere.push(index);
+                continue;
+            }
+            let steps = (from.distance(to) / self.width).ceil();
+            for [x, y] in (0..=steps as u32)
+                .filter_map(|step| self.cell_at(from.lerp(to, f64::from(step) / steps)))
+            {
+                for cell in (-2..=2).flat_map(|dx| (-2..=2).map(move |dy| [x + dx, y + dy])) {
+                    // Half a diagonal, and half a cell for the body's own radius.
+                    let middle = (DVec2::new(cell[0].into(), cell[1].into()) + 0.5) * self.width;
+                    if segment_distance(middle, from, to) <= 1.25 * self.width {
+                        pairs.push((self.slot(cell), index));
+                    }
+                }
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        slots.starts = (0..=self.heads.len())
+            .map(|slot| pairs.partition_point(|pair| pair.0 < slot) as u32)
+            .collect();
+        slots.edges = pairs.into_iter().map(|pair| pair.1).collect();
+        slots
+    }
+
+    #[inline]
+    pub fn cell_at(&self, position: DVec2) -> Option<Cell> {
+        let scaled = position / self.width;
+        let floor = |value: f64| value as i32 - i32::from(value < f64::from(value as i32));
+        (scaled.abs().max_element() < FARTHEST_CELL).then(|| [floor(scaled.x), floor(scaled.y)])
+    }
+
+    #[inline]
+    pub fn holds(cell: Cell) -> bool {
+        f64::from(cell[0].abs().max(cell[1].abs())) < FARTHEST_CELL
+    }
+
+    #[inline]
+    fn slot(&self, cell: Cell) -> usize {
+        let wrapped = |axis: usize| cell[axis] as usize & ((1 << self.bits[axis]) - 1);
+        wrapped(1) << self.bits[0] | wrapped(0)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, movers: &mut [Mover], id: BodyId, cell: Cell) {
+        let slot = self.slot(cell);
+        movers[id as usize].next = std::mem::replace(&mut self.heads[slot], id);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, movers: &mut [Mover], id: BodyId, cell: Cell) {
+        let (slot, after) = (self.slot(cell), movers[id as usize].next);
+        let mut before = self.heads[slot];
+        if before == id {
+            self.heads[slot] = after;
+            return;
+        }
+        while movers[before as usize].next != id {
+            before = movers[before as usize].next;
+        }
+        movers[before as usize].next = after;
+    }
+
+    /// Visits the bodies in the cells from `low` to `high`, both included, each once.
+    #[inline]
+    pub fn visit(
+        &self,
+        movers: &[Mover],
+        low: Cell,
+        high: Cell,
+        mut visit: impl FnMut(BodyId, &Mover),
+    ) {
+        let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
+        for y in low[1]..low[1] + count(1) {
+            for x in low[0]..low[0] + count(0) {
+                let mut id = self.heads[self.slot([x, y])];
+                while let Some(mover) = movers.get(id as usize) {
+                    visit(id, mover);
+                    id = mover.next;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn walls_near(&self, cell: Cell) -> impl Iterator<Item = u32> + '_ {
+        let (slot, walls) = (self.slot(cell), &*self.walls);
+        let near = &walls.edges[walls.starts[slot] as usize..walls.starts[slot + 1] as usize];
+        near.iter().chain(&walls.everywhere).copied()
+    }
+}

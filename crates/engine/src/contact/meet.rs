@@ -1,0 +1,220 @@
+//! Acts on a predicted hit: a bounce, the start of a resting contact, or a jam.
+
+use super::bounce::bounce;
+use super::{Party, Touch};
+use crate::body::{BodyId, Role};
+use crate::force::TICK;
+use crate::spacetime::FourVelocity;
+use crate::{Contact, DVec2, Event, Happening, ObjectId, Obstacle, World};
+
+/// A contact that carries no force for this many ticks is let go.
+pub const PRESSED_TICKS: u8 = 3;
+/// From this many bounces in a burst, a lossy pair that closes slowly comes to rest.
+const BUSY: u32 = 6;
+/// A burst of this many lossy, or lossless, bounces is a jam. A light disc between a wall and a
+/// body `n` times heavier needs `pi sqrt(n)` lossless ones.
+const JAMMED: [u32; 2] = [100, 4000];
+
+impl World {
+    #[inline]
+    pub(super) fn meet(&mut self, a: BodyId, b: Party) {
+        let pair = match b {
+            Party::Body(b) if !self.body(a).yields() || self.body(b).role == Role::Hook => {
+                (b, Party::Body(a))
+            }
+            _ => (a, b),
+        };
+        let mut touches = std::mem::take(&mut self.contacts.spare_touches);
+        self.gather(pair, self.now, 0.1 * self.pair_size(pair), &mut touches);
+        let touch =
+            self.due_touch(pair, self.now, &touches).filter(|_| self.may_touch(pair.0, pair.1));
+        self.contacts.spare_touches = touches;
+        match touch {
+            None => self.predict(a),
+            Some(touch) if self.body(pair.0).role == Role::Hook => self.catch(pair.1, &touch),
+            Some(touch) => self.collide(pair, &touch),
+        }
+        // A scripted body keeps its course, but its entry has been used up.
+        if touch.is_some() {
+            self.contacts.mark(a);
+        }
+    }
+
+    #[inline]
+    fn collide(&mut self, pair: (BodyId, Party), touch: &Touch) {
+        let restitution = self.body(pair.0).restitution.min(match pair.1 {
+            Party::Body(b) => self.body(b).restitution,
+            Party::Wall(edge) => self.scenery.edges.edge(edge).restitution,
+        });
+        let burst = self.count_burst(pair, touch);
+        let closing = touch.own_closing();
+        let settling = self.settling_speed(pair, touch);
+        let may_creep = self.is_pressed(pair) || (burst > BUSY && restitution < 1.0);
+        let rests = closing < settling || (may_creep && closing < self.creep(pair, touch));
+        let parties = [Some(pair.0), self.yielding(pair.1)];
+        for id in parties.into_iter().flatten() {
+            self.stop_autopilot(self.root(id));
+            if rests || restitution * closing < settling {
+                self.press(id);
+            }
+        }
+        self.note_disturbance(pair);
+        if burst > JAMMED[usize::from(restitution == 1.0)] {
+            return self.clear_jam(pair.0);
+        }
+        let restitution = if rests { 0.0 } else { restitution };
+        let bends = parties
+            .into_iter()
+            .flatten()
+            .any(|id| matches!(self.body(id).role, Role::Strut { .. }));
+        let impulse = if bends {
+            self.bounce_on_strut(pair, touch, restitution)
+        } else {
+            self.bounce_rigid(pair, touch, restitution)
+        };
+        if !rests {
+            self.collisions += 1;
+            if self.report_contacts {
+                self.report(pair, touch, impulse);
+            }
+        }
+    }
+
+    /// Returns the first party's change of momentum.
+    #[inline]
+    fn bounce_rigid(&mut self, pair: (BodyId, Party), touch: &Touch, restitution: f64) -> DVec2 {
+        let roots = [Some(self.root(pair.0)), self.yielding(pair.1).map(|b| self.root(b))];
+        let masses = roots.map(|root| root.map_or(f64::INFINITY, |root| self.burden(root)));
+        let bounced = bounce(masses, touch.velocities, touch.rebound, restitution);
+        for (side, root) in roots.into_iter().enumerate() {
+            let Some(root) = root else { continue };
+            let (before, after) = (touch.velocities[side], bounced.velocities[side]);
+            let mut velocity = after;
+            if self.body(root).graph.is_some() {
+                // A spinning body's centre keeps its velocity against the place that was hit.
+                let centre = self.moment(root).frame.velocity;
+                velocity = if centre == before {
+                    after
+                } else {
+                    after.compose(centre.relative_to(before))
+                };
+            }
+            self.heat(root, bounced.heating);
+            self.strike(root, velocity);
+        }
+        (bounced.velocities[0].proper() * bounced.heating - touch.velocities[0].proper())
+            * (masses[0] * self.c())
+    }
+
+    /// A kick from outside, of which the rest of an elastic body or a chain has yet to hear.
+    #[inline]
+    pub(super) fn strike(&mut self, id: BodyId, velocity: FourVelocity) {
+        if self.body(id).ties > 0 {
+            let change =
+                (velocity.vector() - self.moment(id).frame.velocity.vector()) * self.body(id).mass;
+            self.forces.note_impact(id, change, self.now);
+        }
+        self.forces.forget_nudge(id);
+        self.kick(id, velocity);
+    }
+
+    /// Counts the bounces between which the pair's bodies have hardly moved.
+    #[inline]
+    fn count_burst(&mut self, pair: (BodyId, Party), touch: &Touch) -> u32 {
+        let (now, hardly) = (self.now, 1e-3 * self.pair_size(pair));
+        let mut longest = 0;
+        for id in [Some(pair.0), self.yielding(pair.1)].into_iter().flatten() {
+            let body = self.body_mut(id);
+            let since = now - std::mem::replace(&mut body.last_bounce, now);
+            body.burst =
+                if touch.closing * since < hardly && since < TICK { body.burst + 1 } else { 0 };
+            longest = longest.max(body.burst);
+        }
+        longest
+    }
+
+    #[inline]
+    pub(super) fn yielding(&self, party: Party) -> Option<BodyId> {
+        match party {
+            Party::Body(id) if self.body(id).yields() => Some(id),
+            _ => None,
+        }
+    }
+
+    /// Hands a body's slow contacts to the ticks. It takes effect with its next change of course.
+    pub(crate) fn press(&mut self, id: BodyId) {
+        for carrier in self.carriers(id, 0.5).into_iter().flatten() {
+            self.body_mut(carrier.0).pressed = PRESSED_TICKS;
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_pressed(&self, (a, b): (BodyId, Party)) -> bool {
+        let pressed = |id| {
+            self.carriers(id, 0.5)
+                .into_iter()
+                .flatten()
+                .any(|carrier| self.body(carrier.0).pressed > 0)
+        };
+        pressed(a) || matches!(b, Party::Body(b) if pressed(b))
+    }
+
+    /// The speed of parting that the forces on a pair would undo within a few ticks.
+    #[inline]
+    fn settling_speed(&self, (a, b): (BodyId, Party), touch: &Touch) -> f64 {
+        let pressing = |id| {
+            let body = self.body(self.carriers(id, 0.5)[0].map_or(id, |carrier| carrier.0));
+            let thrust = if body.yields() {
+                body.drive.thrust
+            } else {
+                body.worldline.piece_at_time(self.now).thrust()
+            };
+            thrust.abs().element_sum() + body.pull
+        };
+        let curving =
+            if touch.bend < 0.0 { -touch.bend * touch.sliding(self.c()).powi(2) } else { 0.0 };
+        let acceleration =
+            pressing(a) + curving + if let Party::Body(b) = b { pressing(b) } else { 0.0 };
+        (4.0 * TICK * acceleration / touch.velocities[0].gamma()).min(0.1 * self.c())
+    }
+
+    /// Pressed bodies that close more slowly than this do not bounce.
+    pub(super) fn creep(&self, pair: (BodyId, Party), touch: &Touch) -> f64 {
+        self.settling_speed(pair, touch)
+            .max((0.002 * self.pair_size(pair) / TICK).min(0.02 * self.c()))
+    }
+
+    #[inline]
+    pub(super) fn note_disturbance(&mut self, (a, b): (BodyId, Party)) {
+        let with_player = |id| self.is_player(self.body(id).family);
+        if self.yielding(b).is_some_and(|b| with_player(a) || with_player(b)) {
+            self.disturbances += 1;
+        }
+    }
+
+    /// The object that a body is, or is a hidden part of.
+    pub(crate) fn obstacle(&self, party: Party) -> Obstacle {
+        match party {
+            Party::Wall(edge) => Obstacle::Wall(self.scenery.edges.edge(edge).wall),
+            Party::Body(id) => Obstacle::Object(self.owner(id)),
+        }
+    }
+
+    fn owner(&self, id: BodyId) -> ObjectId {
+        let is_part =
+            matches!(self.body(id).role, Role::Particle { .. } | Role::Strut { .. } | Role::Hook);
+        ObjectId(if is_part { self.body(id).family } else { id })
+    }
+
+    fn report(&mut self, (a, b): (BodyId, Party), touch: &Touch, impulse: DVec2) {
+        let (event, object, obstacle) =
+            (Event::new(self.now, touch.point), self.owner(a), self.obstacle(b));
+        self.happenings.push(Happening::Contact(Contact {
+            event,
+            object,
+            obstacle,
+            normal: touch.normal,
+            impulse,
+        }));
+    }
+}

@@ -1,0 +1,218 @@
+//! The circle that holds a body while its prediction lasts, and its place in the grid.
+
+use super::grid::{Cell, NOBODY};
+use super::{Contacts, Party};
+use crate::body::{BodyId, Role};
+use crate::{DVec2, World};
+
+/// All that the first test of a pair reads, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Mover {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// When it is at `position`.
+    pub time: f64,
+    pub radius: f64,
+    /// The Lorentz factor of a plain coasting disc, which the circle then describes exactly; else 0.
+    pub gamma: f64,
+    /// The next body in its grid slot.
+    pub next: BodyId,
+    /// Counts its changes of course.
+    pub stamp: u32,
+}
+
+impl Mover {
+    #[inline]
+    pub fn at(&self, time: f64) -> DVec2 {
+        self.position + self.velocity * (time - self.time)
+    }
+
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.gamma > 0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Home {
+    /// It is not solid.
+    #[default]
+    Nowhere,
+    Cell(Cell),
+    Roaming,
+}
+
+/// The earliest thing that a search has found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Expected {
+    pub time: f64,
+    /// Whom it will hit, and that body's stamp. With nobody, it is only time to look again.
+    pub hit: Option<(Party, u32)>,
+}
+
+/// What lies ahead for one body.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Outlook {
+    pub expected: Expected,
+    /// When its mover stops holding it.
+    pub until: f64,
+    /// No solid place of it moves faster than this against its mover.
+    pub wander: f64,
+    pub home: Home,
+    pub marked: bool,
+}
+
+impl World {
+    /// Fits a body's mover to its present course, and files it.
+    #[inline]
+    pub(super) fn refit(&mut self, id: BodyId) {
+        let body = self.body(id);
+        let due = body
+            .script()
+            .filter(|_| body.ended().is_none())
+            .map_or(f64::INFINITY, |script| script.due());
+        let fit = body.is_solid().then(|| self.fit(id));
+        let contacts = &mut self.contacts;
+        let (old, outlook) = (contacts.movers[id as usize], &mut contacts.outlooks[id as usize]);
+        let (mover, until, wander) = fit.unwrap_or((Mover::default(), f64::INFINITY, 0.0));
+        (outlook.until, outlook.wander) = (until.min(due), wander);
+        contacts.movers[id as usize] =
+            Mover { next: old.next, stamp: old.stamp.wrapping_add(1), ..mover };
+        let home = match &contacts.grid {
+            _ if fit.is_none() => Home::Nowhere,
+            Some(grid) if 2.0 * mover.radius <= grid.width => {
+                grid.cell_at(mover.at(self.now)).map_or(Home::Roaming, Home::Cell)
+            }
+            _ => Home::Roaming,
+        };
+        if let (Home::Roaming, Some(grid)) = (home, &contacts.grid) {
+            // It looks at the cells that it sweeps over, so it must not sweep too many at once.
+            outlook.until = outlook
+                .until
+                .min(later(self.now, mover.radius.max(grid.width) / mover.velocity.length()));
+        }
+        contacts.move_home(id, home);
+    }
+
+    /// The mover, the time until which it holds, and the wander.
+    #[inline]
+    fn fit(&self, id: BodyId) -> (Mover, f64, f64) {
+        let (body, c, now) = (self.body(id), self.c(), self.now);
+        if let Role::Strut { ends } = body.role {
+            return self.fit_strut(ends, body.radius);
+        }
+        let piece = body.worldline.piece_at_time(now);
+        let (start, graph) = (piece.start(), body.solid_graph());
+        let inner_speed = graph.map_or(0.0, |graph| graph.inner_speed);
+        let root = self.body(self.root(id));
+        let moves = start.velocity.proper() != DVec2::ZERO;
+        let next_kick = if root.stepped && moves { self.forces.next_tick } else { f64::INFINITY };
+        if piece.is_coasting() && body.script().is_none() {
+            let plain = body.role == Role::Free
+                && graph.is_none()
+                && body.pressed == 0
+                && !self.is_in_the_air(id);
+            let mover = Mover {
+                position: start.origin.position,
+                velocity: start.velocity.beta() * c,
+                time: start.origin.time,
+                radius: body.reach(),
+                gamma: if plain { start.velocity.gamma() } else { 0.0 },
+                ..Mover::default()
+            };
+            return (mover, next_kick, inner_speed);
+        }
+
+        // Windows grow with the piece's age, so that a long burn takes few of them.
+        let mut window = 0.25 * (1.0 + now - start.origin.time);
+        let speed_at = |time| piece.moment_at(time, c).frame.velocity.beta().length() * c;
+        let (speed, reach) = match body.script() {
+            // Its points belong to other slices than its centre's, and a kick throws them outward.
+            Some(script) => {
+                let top = script.top_speed;
+                (
+                    c * top / libm::hypot(1.0, top),
+                    body.radius.max(graph.map_or(0.0, |graph| graph.reach * (1.0 + 2.0 * top))),
+                )
+            }
+            // Its shape changes too, as its contraction does.
+            None => (
+                speed_at(now).max(speed_at(now + window))
+                    + body.reach() * piece.thrust().length() / c,
+                body.reach(),
+            ),
+        };
+        if let Some(room) = self.contacts.grid.as_ref().map(|grid| 0.499 * grid.width - reach)
+            && room > 0.1 * reach
+        {
+            window = window.min(room / speed);
+        }
+        let position = piece.moment_at(now, c).frame.origin.position;
+        let mover =
+            Mover { position, time: now, radius: reach + speed * window, ..Mover::default() };
+        (mover, later(now, window).min(next_kick), speed + inner_speed)
+    }
+
+    fn fit_strut(&self, ends: [BodyId; 2], skin: f64) -> (Mover, f64, f64) {
+        let [a, b] = ends.map(|end| self.moment(end).frame);
+        let [a_velocity, b_velocity] = [a, b].map(|frame| frame.velocity.beta() * self.c());
+        let wander = 0.5 * a_velocity.distance(b_velocity);
+        let until = if wander > 0.0 { self.forces.next_tick } else { f64::INFINITY };
+        let spread = if wander > 0.0 { wander * (until - self.now) } else { 0.0 };
+        let mover = Mover {
+            position: a.origin.position.midpoint(b.origin.position),
+            velocity: a_velocity.midpoint(b_velocity),
+            time: self.now,
+            radius: 0.5 * a.origin.position.distance(b.origin.position) + skin + spread,
+            ..Mover::default()
+        };
+        (mover, until, wander)
+    }
+}
+
+/// `now + step`, and later than `now` however small the step.
+pub fn later(now: f64, step: f64) -> f64 {
+    (now + step).max(now.next_up())
+}
+
+impl Contacts {
+    #[inline]
+    pub(super) fn move_home(&mut self, id: BodyId, home: Home) {
+        let old = std::mem::replace(&mut self.outlooks[id as usize].home, home);
+        if old == home {
+            return;
+        }
+        match (old, &mut self.grid) {
+            (Home::Cell(cell), Some(grid)) => grid.remove(&mut self.movers, id, cell),
+            (Home::Roaming, _) => self.roamers.retain(|&roamer| roamer != id),
+            _ => {}
+        }
+        self.movers[id as usize].next = NOBODY;
+        match (home, &mut self.grid) {
+            (Home::Cell(cell), Some(grid)) => grid.insert(&mut self.movers, id, cell),
+            (Home::Roaming, _) => self.roamers.push(id),
+            _ => {}
+        }
+    }
+
+    /// When a mover leaves its cell, and along which axis.
+    #[inline]
+    pub(super) fn leaving(&self, id: BodyId) -> (f64, usize) {
+        let (Home::Cell(cell), Some(grid)) = (self.outlooks[id as usize].home, &self.grid) else {
+            return (f64::INFINITY, 0);
+        };
+        let mover = &self.movers[id as usize];
+        let time = |axis: usize| {
+            let border = f64::from(cell[axis] + i32::from(mover.velocity[axis] > 0.0)) * grid.width;
+            if mover.velocity[axis] == 0.0 {
+                f64::INFINITY
+            } else {
+                (border - mover.position[axis]) / mover.velocity[axis]
+            }
+        };
+        let (x, y) = (time(0), time(1));
+        (mover.time + x.min(y), usize::from(y < x))
+    }
+}

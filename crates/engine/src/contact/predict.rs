@@ -1,0 +1,252 @@
+//! Finds each body's next hit among its neighbours, and acts when an entry comes due.
+
+use super::Party;
+use super::closed_form::{self, Verdict};
+use super::grid::Grid;
+use super::mover::{Expected, Home, Mover};
+use crate::body::{BodyId, Role};
+use crate::shape::circle_entry;
+use crate::{DVec2, World};
+
+impl World {
+    #[inline]
+    pub(crate) fn predict_marked(&mut self) {
+        if !self.forces.elastics.is_empty() {
+            self.mark_struts();
+        }
+        let mut marked = std::mem::take(&mut self.contacts.marked);
+        for &id in &marked {
+            self.refit(id);
+        }
+        for &id in &marked {
+            self.predict(id);
+            self.contacts.outlooks[id as usize].marked = false;
+        }
+        marked.clear();
+        self.contacts.marked = marked;
+    }
+
+    /// A strut moves with the particles at its ends.
+    fn mark_struts(&mut self) {
+        for elastic in &self.forces.elastics {
+            for strut in elastic.particles.end..elastic.parts.end {
+                if let Role::Strut { ends } = self.bodies[strut as usize].role
+                    && ends.iter().any(|&end| self.contacts.is_marked(end))
+                {
+                    self.contacts.mark(strut);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn attend(&mut self, id: BodyId) {
+        let outlook = self.contacts.outlooks[id as usize];
+        let (leaves, axis) = self.contacts.leaving(id);
+        if leaves < outlook.expected.time {
+            return self.change_cell(id, axis);
+        }
+        match outlook.expected.hit {
+            Some((Party::Body(other), stamp))
+                if self.contacts.movers[other as usize].stamp != stamp =>
+            {
+                self.predict(id)
+            }
+            Some((party, _)) => self.meet(id, party),
+            None if outlook.until <= self.now => self.renew(id),
+            None => self.predict(id),
+        }
+    }
+
+    fn renew(&mut self, id: BodyId) {
+        let body = &mut self.bodies[id as usize];
+        if let Some(script) = body.rare.as_mut().and_then(|rare| rare.script.as_mut())
+            && script.due() <= self.now
+        {
+            let before = body.worldline.piece_count();
+            script.lay_round(&mut body.worldline, &self.spacetime);
+            self.pieces_since_sweep += body.worldline.piece_count() - before;
+        }
+        self.contacts.mark(id);
+    }
+
+    /// Steps into the next cell, and tries only the three cells that have become neighbours.
+    #[inline]
+    fn change_cell(&mut self, id: BodyId, axis: usize) {
+        let Home::Cell(mut cell) = self.contacts.outlooks[id as usize].home else { return };
+        let step = if self.contacts.movers[id as usize].velocity[axis] > 0.0 { 1 } else { -1 };
+        cell[axis] += step;
+        if !Grid::holds(cell) {
+            return self.contacts.mark(id);
+        }
+        self.contacts.move_home(id, Home::Cell(cell));
+        let (mut low, mut high) = (cell.map(|index| index - 1), cell.map(|index| index + 1));
+        (low[axis], high[axis]) = (cell[axis] + step, cell[axis] + step);
+        let mut seeker = Seeker::new(self, id, self.contacts.outlooks[id as usize].expected);
+        if let Some(grid) = &self.contacts.grid {
+            grid.visit(&self.contacts.movers, low, high, |other, mover| {
+                seeker.try_body(other, mover)
+            });
+            grid.walls_near(cell).for_each(|edge| seeker.try_wall(edge));
+        }
+        let expected = seeker.expected;
+        self.expect(id, expected);
+    }
+
+    #[inline]
+    pub(super) fn predict(&mut self, id: BodyId) {
+        let until = self.contacts.outlooks[id as usize].until;
+        let mut seeker = Seeker::new(self, id, Expected { time: until, hit: None });
+        self.visit_neighbours(id, until, |party, mover| match party {
+            Party::Body(other) => seeker.try_body(other, mover),
+            Party::Wall(edge) => seeker.try_wall(edge),
+        });
+        let expected = seeker.expected;
+        self.expect(id, expected);
+    }
+
+    #[inline]
+    fn expect(&mut self, id: BodyId, expected: Expected) {
+        self.contacts.outlooks[id as usize].expected = expected;
+        self.contacts.agenda.set(id, expected.time.min(self.contacts.leaving(id).0).max(self.now));
+    }
+
+    /// Visits whatever a body may meet before `until` or its next change of cell, with the other's
+    /// mover (its own, for a wall).
+    #[inline]
+    pub(super) fn visit_neighbours(
+        &self,
+        id: BodyId,
+        until: f64,
+        mut visit: impl FnMut(Party, &Mover),
+    ) {
+        let (movers, own) = (&self.contacts.movers, &self.contacts.movers[id as usize]);
+        match (self.contacts.outlooks[id as usize].home, &self.contacts.grid) {
+            (Home::Nowhere, _) => return,
+            (Home::Cell(cell), Some(grid)) => {
+                let (low, high) = (cell.map(|index| index - 1), cell.map(|index| index + 1));
+                grid.visit(movers, low, high, |other, mover| visit(Party::Body(other), mover));
+                grid.walls_near(cell).for_each(|edge| visit(Party::Wall(edge), own));
+            }
+            (_, grid) => {
+                if let Some(grid) = grid {
+                    let from = own.at(self.now);
+                    let to = if own.velocity == DVec2::ZERO { from } else { own.at(until) };
+                    let margin = own.radius + 0.5 * grid.width;
+                    let corners = grid
+                        .cell_at(from.min(to) - margin)
+                        .zip(grid.cell_at(from.max(to) + margin));
+                    let (low, high) = corners.unwrap_or(([0; 2], [i32::MAX - 1; 2]));
+                    grid.visit(movers, low, high, |other, mover| visit(Party::Body(other), mover));
+                }
+                (0..self.scenery.edges.edges.len() as u32)
+                    .for_each(|edge| visit(Party::Wall(edge), own));
+            }
+        }
+        for &other in &self.contacts.roamers {
+            visit(Party::Body(other), &movers[other as usize]);
+        }
+    }
+}
+
+/// One body's search for its earliest hit.
+struct Seeker<'w> {
+    world: &'w World,
+    id: BodyId,
+    mover: Mover,
+    position: DVec2,
+    expected: Expected,
+}
+
+impl<'w> Seeker<'w> {
+    #[inline]
+    fn new(world: &'w World, id: BodyId, expected: Expected) -> Self {
+        let mover = world.contacts.movers[id as usize];
+        Self { world, id, mover, position: mover.at(world.now), expected }
+    }
+
+    /// A contracted disc lies inside its rest circle, so circles that stay apart rule a pair out.
+    #[inline(always)]
+    fn try_body(&mut self, other: BodyId, mover: &Mover) {
+        let (offset, velocity) =
+            (self.position - mover.at(self.world.now), self.mover.velocity - mover.velocity);
+        let radius = (self.mover.radius + mover.radius) * (1.0 + 1e-9);
+        let (outside, receding) = (offset.length_squared() - radius * radius, offset.dot(velocity));
+        let misses =
+            (receding >= 0.0) | (receding * receding < outside * velocity.length_squared());
+        if !((outside > 0.0) & misses) & (other != self.id) {
+            self.try_near_body(other, mover, (offset, velocity, radius));
+        }
+    }
+
+    fn try_near_body(
+        &mut self,
+        other: BodyId,
+        mover: &Mover,
+        (offset, velocity, radius): (DVec2, DVec2, f64),
+    ) {
+        let (world, now) = (self.world, self.world.now);
+        let enters = now + circle_entry(offset, velocity, radius).unwrap_or(0.0).max(0.0);
+        if enters >= self.expected.time {
+            return;
+        }
+        let plain = self.mover.is_plain() && mover.is_plain() && world.contacts.partings.is_empty();
+        let verdict = if plain {
+            closed_form::discs(&self.mover, mover, now, world.c())
+        } else {
+            Verdict::Unsure
+        };
+        self.follow(verdict, (Party::Body(other), mover.stamp), || {
+            // A body that is yet to be predicted in this round will try this pair itself.
+            let theirs = &world.contacts.outlooks[other as usize];
+            let leaves = circle_entry(offset, -velocity, radius)
+                .map_or(f64::INFINITY, |before| now - before);
+            (!theirs.marked).then(|| {
+                (enters, leaves.max(now).min(theirs.until), velocity.length() + theirs.wander)
+            })
+        });
+    }
+
+    #[inline]
+    fn try_wall(&mut self, edge: u32) {
+        let (now, c, mover) = (self.world.now, self.world.c(), self.mover);
+        let wall = self.world.scenery.edges.edge(edge);
+        let (verdict, enters) = if mover.is_plain() {
+            (closed_form::disc_and_wall(&mover, wall.ends, now, c), now)
+        } else {
+            match closed_form::circle_and_wall(&mover, wall.ends, now) {
+                Some(enters) => (Verdict::Unsure, enters),
+                None => return,
+            }
+        };
+        self.follow(verdict, (Party::Wall(edge), 0), || {
+            let speed = mover.velocity.length();
+            let across = wall.ends[0].distance(wall.ends[1]) + 2.0 * mover.radius;
+            Some((enters, enters + across / speed, speed))
+        });
+    }
+
+    /// Takes a closed form's verdict, or else searches from when to when, and how fast, `span` says.
+    #[inline]
+    fn follow(
+        &mut self,
+        verdict: Verdict,
+        hit: (Party, u32),
+        span: impl FnOnce() -> Option<(f64, f64, f64)>,
+    ) {
+        let found = match verdict {
+            Verdict::Miss => None,
+            Verdict::Hit(time) => Some((time, true)),
+            Verdict::Unsure if !self.world.may_touch(self.id, hit.0) => None,
+            Verdict::Unsure => span()
+                .filter(|span| span.0 < self.expected.time && span.0 <= span.1)
+                .and_then(|(from, to, speed)| {
+                    let speed = speed + self.world.contacts.outlooks[self.id as usize].wander;
+                    self.world.search(self.id, hit.0, (from, to.min(self.expected.time)), speed)
+                }),
+        };
+        if let Some((time, is_hit)) = found.filter(|found| found.0 < self.expected.time) {
+            self.expected = Expected { time, hit: is_hit.then_some(hit) };
+        }
+    }
+}

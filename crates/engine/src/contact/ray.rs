@@ -1,0 +1,94 @@
+use super::Party;
+use super::gather::Stage;
+use crate::body::{BodyId, Role};
+use crate::shape::{circle_entry, segment_crossing, segment_distance};
+use crate::{DVec2, ObjectId, Obstacle, World};
+
+/// The first solid thing along a line; see [`World::raycast`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// What was hit.
+    pub obstacle: Obstacle,
+    /// Where.
+    pub point: DVec2,
+    /// The surface's unit normal there, on the side that the ray came from.
+    pub normal: DVec2,
+    /// From the ray's start.
+    pub distance: f64,
+}
+
+impl World {
+    /// The first solid thing on the segment `from`-`to` at the present world time, with moving
+    /// bodies contracted. It is a ruler laid across the world, not a ray of light. A disc that holds
+    /// `from` is passed over, as is the object `except`; an arc counts as chords of 0.1 rad.
+    pub fn raycast(
+        &self,
+        from: impl Into<DVec2>,
+        to: impl Into<DVec2>,
+        except: Option<ObjectId>,
+    ) -> Option<RayHit> {
+        let except = except.and_then(|id| self.known(id).ok()).map(|body| body.family);
+        self.cast(
+            (from.into(), to.into()),
+            self.time,
+            |party| !matches!(party, Party::Body(id) if Some(self.body(id).family) == except),
+        )
+    }
+
+    pub(crate) fn cast(
+        &self,
+        (from, to): (DVec2, DVec2),
+        time: f64,
+        blocks: impl Fn(Party) -> bool,
+    ) -> Option<RayHit> {
+        let stage = Stage::new(self, time);
+        let mut first: Option<(f64, DVec2, Party)> = None;
+        let mut offer = |party, hit: Option<(f64, DVec2)>| {
+            if let Some((share, normal)) =
+                hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0))
+            {
+                first = Some((share, normal, party));
+            }
+        };
+        let side = |a: DVec2, b: DVec2| {
+            segment_crossing((from, to), (a, b)).map(|shares| (shares.0, (b - a).perp()))
+        };
+        for (edge, wall) in
+            (0..).zip(&self.scenery.edges.edges).filter(|(edge, _)| blocks(Party::Wall(*edge)))
+        {
+            offer(Party::Wall(edge), side(wall.ends[0], wall.ends[1]));
+        }
+        for ((id, body), mover) in (0 as BodyId..).zip(&self.bodies).zip(&self.contacts.movers) {
+            let party = Party::Body(id);
+            let near = segment_distance(mover.at(time), from, to) <= mover.radius;
+            if !near || !body.is_solid() || body.role == Role::Hook || !blocks(party) {
+                continue;
+            }
+            if let Some(disc) = stage.disc(body) {
+                let (start, step) =
+                    (disc.velocity.stretch(from - disc.position), disc.velocity.stretch(to - from));
+                let share = circle_entry(start, step, disc.radius)
+                    .filter(|share| (0.0..=1.0).contains(share));
+                offer(
+                    party,
+                    share.map(|share| (share, disc.velocity.stretch(start + step * share))),
+                );
+            }
+            if let Some([a, b]) = stage.strut(body) {
+                offer(party, side(a.position, b.position));
+            }
+            if let Some(outline) = body.solid_graph().map(|graph| stage.outline(body, graph)) {
+                for &[a, b] in &outline.sides {
+                    offer(party, side(outline.corners[a].at, outline.corners[b].at));
+                }
+            }
+        }
+        first.map(|(share, normal, party)| RayHit {
+            obstacle: self.obstacle(party),
+            point: from.lerp(to, share),
+            normal: normal.normalize_or_zero() * -normal.dot(to - from).signum(),
+            distance: share * from.distance(to),
+        })
+    }
+}

@@ -1,0 +1,239 @@
+//! Resting and sliding contact: at each tick, the least impulses that keep pressed bodies apart.
+
+use super::constraint::{Constraint, Mobile, Mobiles, absorb};
+use super::meet::PRESSED_TICKS;
+use super::{Party, Touch};
+use crate::body::{BodyId, Role};
+use crate::shape::segment_distance;
+use crate::{DVec2, World};
+use std::collections::BTreeSet;
+
+const SWEEPS: u32 = 60;
+/// An overlap of less than this part of a pair's size is left as it is.
+const SLOP: f64 = 1e-4;
+/// A deeper one shrinks at this rate, per second.
+const CLEARING_RATE: f64 = 12.0;
+
+/// What the contacts of one tick came to, for each mobile.
+#[derive(Default)]
+pub struct Rested {
+    /// Whether it carried a force.
+    pub loaded: Vec<bool>,
+    /// Proper velocity that moves it out of an overlap. It is lent for one tick, so it adds no energy.
+    pub nudges: Vec<DVec2>,
+    /// Whether anything that was touched may move by itself.
+    pub restless: bool,
+}
+
+impl World {
+    /// Calls `found` with each pair that `id` is part of and its touches within `margin` times the
+    /// pair's size.
+    pub(crate) fn visit_touches(
+        &self,
+        id: BodyId,
+        margin: f64,
+        mut found: impl FnMut((BodyId, Party), &Touch),
+    ) {
+        let (own, mut touches) = (self.contacts.movers[id as usize], Vec::new());
+        self.visit_neighbours(id, self.now, |party, mover| {
+            let margin = margin * self.pair_size((id, party));
+            let clearance = match party {
+                Party::Body(_) => mover.at(self.now).distance(own.at(self.now)) - mover.radius,
+                Party::Wall(edge) => {
+                    let [from, to] = self.scenery.edges.edge(edge).ends;
+                    segment_distance(own.at(self.now), from, to)
+                }
+            };
+            if clearance <= own.radius + margin && self.may_touch(id, party) {
+                self.gather((id, party), self.now, margin, &mut touches);
+                touches
+                    .iter()
+                    .filter(|touch| touch.gap <= margin)
+                    .for_each(|touch| found((id, party), touch));
+            }
+        });
+    }
+
+    /// The solid things that move with `id`: itself, its load, and the struts that it ends.
+    pub(crate) fn colliders(&self, id: BodyId) -> Vec<BodyId> {
+        let mut colliders = vec![id];
+        colliders.extend(self.load_of(id));
+        if let Role::Elastic(index) = self.body(self.body(id).family).role {
+            let elastic = &self.forces.elastics[index as usize];
+            let ends_here = |&strut: &BodyId| matches!(self.body(strut).role, Role::Strut { ends } if ends.contains(&id));
+            colliders.extend((elastic.particles.end..elastic.parts.end).filter(ends_here));
+        }
+        colliders
+    }
+
+    /// Finds the slow touches of the pressed mobiles, and of all that those touch in turn.
+    fn constraints(&self, mobiles: &mut Mobiles, tick: f64) -> Vec<Constraint> {
+        let mut waiting: Vec<_> = mobiles
+            .list
+            .iter()
+            .map(|mobile| mobile.id)
+            .filter(|&id| self.body(id).pressed > 0)
+            .collect();
+        let (mut done, mut constraints) = (BTreeSet::new(), Vec::new());
+        while let Some(id) = waiting.pop() {
+            for collider in self.colliders(id) {
+                if !done.insert(collider) {
+                    continue;
+                }
+                self.visit_touches(collider, 0.05, |pair, touch| {
+                    let other = self.yielding(pair.1);
+                    let creep = self.creep(pair, touch);
+                    let is_hook = other.is_some_and(|other| self.body(other).role == Role::Hook);
+                    if touch.own_closing() >= creep
+                        || touch.gap > 2.0 * creep * tick
+                        || is_hook
+                        || other.is_some_and(|other| done.contains(&other))
+                    {
+                        return;
+                    }
+                    let mut constraint = Constraint::new(self, mobiles, pair, touch);
+                    waiting.extend(
+                        constraint
+                            .shares
+                            .iter()
+                            .map(|share| mobiles.list[share.0].id)
+                            .filter(|id| !done.contains(id)),
+                    );
+                    // The key must not depend on which of the two was reached first.
+                    if let Some(other) = other.filter(|&other| other < collider) {
+                        constraint.key = (
+                            other,
+                            Party::Body(collider),
+                            if touch.feature == 0 { 0 } else { touch.feature ^ 1 << 29 },
+                        );
+                    }
+                    constraints.push(constraint);
+                });
+            }
+        }
+        // Walls have the last word in each sweep, so that nothing is pressed through one.
+        constraints
+            .sort_by_key(|constraint| (matches!(constraint.key.1, Party::Wall(_)), constraint.key));
+        constraints
+    }
+
+    /// Corrects the velocities of `mobiles`, and adds to them the bodies that they press on.
+    pub(crate) fn rest(&mut self, mobiles: &mut Mobiles, tick: f64) -> Rested {
+        let c = self.c();
+        let mut constraints = self.constraints(mobiles, tick);
+        let list = &mut mobiles.list;
+        let mut rested = Rested {
+            loaded: vec![false; list.len()],
+            nudges: vec![DVec2::ZERO; list.len()],
+            restless: false,
+        };
+        let unconstrained = list.clone();
+        for constraint in &mut constraints {
+            if let Ok(index) =
+                self.contacts.resting.binary_search_by_key(&constraint.key, |known| known.0)
+            {
+                constraint.impulse = self.contacts.resting[index].1;
+                constraint.apply(list, constraint.impulse);
+            }
+        }
+        // Each gap may just close by the next tick. Allowing for the bend keeps a body's speed as it
+        // slides round a curve.
+        let allowed = |touch: &Touch| {
+            (touch.gap.max(0.0) / tick + 0.5 * touch.bend * touch.sliding(c).powi(2) * tick) / c
+        };
+        solve(&mut constraints, list, |constraint| allowed(&constraint.touch), c);
+
+        self.contacts.resting.clear();
+        for constraint in &constraints {
+            let (a, b, _) = constraint.key;
+            rested.restless |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
+                || matches!(b, Party::Body(b) if self.body(b).script().is_some());
+            if constraint.impulse > 0.0 {
+                self.contacts.resting.push((constraint.key, constraint.impulse));
+                self.note_disturbance((a, b));
+                for &(slot, _) in &constraint.shares {
+                    rested.loaded[slot] = true;
+                    list[slot].forced |= self.yielding(b).is_none();
+                }
+            }
+        }
+        self.contacts.resting.sort_by_key(|known| known.0);
+        keep_energy(&constraints, &unconstrained, list);
+        self.nudge_apart(constraints, list, &mut rested);
+        for (mobile, &loaded) in list.iter().zip(&rested.loaded) {
+            let pressed = &mut self.body_mut(mobile.id).pressed;
+            *pressed = if loaded { PRESSED_TICKS } else { pressed.saturating_sub(1) };
+            rested.restless |= !loaded && *pressed > 0;
+        }
+        rested
+    }
+
+    /// Bodies that overlap under no outside force are left alone; the others are eased apart.
+    fn nudge_apart(&self, mut constraints: Vec<Constraint>, list: &[Mobile], rested: &mut Rested) {
+        let c = self.c();
+        let depth = |constraint: &Constraint| {
+            let (a, b, _) = constraint.key;
+            let forced = self.body(a).role == Role::Carried
+                || constraint.shares.iter().any(|share| list[share.0].forced);
+            let depth = -constraint.touch.gap
+                - (SLOP * self.pair_size((a, b))).min(0.5 * constraint.touch.give);
+            if forced { depth.max(0.0) } else { 0.0 }
+        };
+        if constraints.iter().all(|constraint| depth(constraint) == 0.0) {
+            return;
+        }
+        let mut nudged = list.to_vec();
+        let allowed = |constraint: &Constraint| match depth(constraint) {
+            0.0 => constraint.closing(list).max(0.0),
+            // A speed in proportion to the depth would never quite get there.
+            depth => -(CLEARING_RATE * (depth + 0.1 * SLOP * constraint.touch.give) / c).min(0.2),
+        };
+        constraints.iter_mut().for_each(|constraint| constraint.impulse = 0.0);
+        solve(&mut constraints, &mut nudged, allowed, c);
+        for (slot, (nudged, mobile)) in nudged.iter().zip(list).enumerate() {
+            rested.nudges[slot] = nudged.velocity.proper() - mobile.velocity.proper();
+            rested.loaded[slot] |= rested.nudges[slot] != DVec2::ZERO;
+        }
+    }
+}
+
+/// Projected Gauss-Seidel.
+fn solve(
+    constraints: &mut [Constraint],
+    mobiles: &mut [Mobile],
+    allowed: impl Fn(&Constraint) -> f64,
+    c: f64,
+) {
+    let allowed: Vec<f64> = constraints.iter().map(allowed).collect();
+    for _ in 0..SWEEPS {
+        let changes = constraints
+            .iter_mut()
+            .zip(&allowed)
+            .map(|(constraint, &allowed)| constraint.relax(mobiles, allowed));
+        if changes.fold(0.0, f64::max) * c < 1e-12 {
+            break;
+        }
+    }
+}
+
+/// In each group that only its own members have acted on, turns the lost motion into rest mass.
+/// Passes `forced` on to all members of the other groups.
+fn keep_energy(constraints: &[Constraint], before: &[Mobile], after: &mut [Mobile]) {
+    let mut groups = crate::force::Partition::new(after.len());
+    for constraint in constraints.iter().filter(|constraint| constraint.impulse > 0.0) {
+        constraint.shares.windows(2).for_each(|pair| groups.join(pair[0].0, pair[1].0));
+    }
+    for slots in groups.into_sets().into_iter().filter(|slots| slots.len() > 1) {
+        if slots.iter().any(|&slot| after[slot].forced) {
+            slots.iter().for_each(|&slot| after[slot].forced = true);
+        } else {
+            let lost = |&slot: &usize| {
+                before[slot].mass
+                    * (before[slot].velocity.gamma_minus_one()
+                        - after[slot].velocity.gamma_minus_one())
+            };
+            let lost = slots.iter().map(lost).sum();
+            absorb(after, &slots, lost);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Times of impact where there is no closed form: steps that cannot jump over a contact, and then
+//! Newton's method on the gap.
+
+use super::mover::later;
+use super::{Party, Touch};
+use crate::World;
+use crate::body::BodyId;
+
+/// After this many steps the search asks to be taken up again, since the course will often have
+/// changed by then.
+const STEPS: u32 = 48;
+/// Near each other, the parties move by at most this part of their size in a step.
+const STRIDE: f64 = 0.1;
+
+impl World {
+    /// The first time in `span` at which a pair hits (`true`), or to which it is known to be clear
+    /// (`false`). No two of their places approach faster than `speed`.
+    pub(super) fn search(
+        &self,
+        a: BodyId,
+        b: Party,
+        span: (f64, f64),
+        speed: f64,
+    ) -> Option<(f64, bool)> {
+        let (pair, c) = ((a, b), self.c());
+        let stride = STRIDE * self.pair_size(pair);
+        let mut touches = Vec::new();
+        let (mut before, mut time) = (span.0, span.0);
+        for _ in 0..STEPS {
+            let clearance = self.gather(pair, time, 1.5 * stride, &mut touches);
+            if self.due_touch(pair, time, &touches).is_some() {
+                return Some((self.first_touch(pair, (before, time), &mut touches), true));
+            }
+            if time >= span.1 || speed == 0.0 {
+                return None;
+            }
+            let mut step = clearance.max(stride) / speed;
+            for touch in touches.iter().filter(|touch| touch.is_closing(c)) {
+                // Just past where the gap would close: a graze is not missed, nor a thin disc crossed.
+                let beyond = (0.5 * touch.give / touch.closing).min(stride / (64.0 * speed));
+                step = step.min(self.slack(pair, touch).max(0.0) / touch.closing + beyond);
+            }
+            (before, time) = (time, later(time, step).min(span.1));
+            if time == f64::INFINITY {
+                return None;
+            }
+        }
+        Some((before, false))
+    }
+
+    fn first_touch(
+        &self,
+        pair: (BodyId, Party),
+        (mut clear, mut hit): (f64, f64),
+        touches: &mut Vec<Touch>,
+    ) -> f64 {
+        let size = self.pair_size(pair);
+        let (resolution, mut time, mut last_slack) = (1e-11 * (hit - clear), hit, f64::INFINITY);
+        for _ in 0..80 {
+            if hit - clear <= resolution {
+                break;
+            }
+            let mut next = f64::NAN;
+            match self.tightest(pair, touches) {
+                Some((slack, _)) if slack.abs() <= 1e-14 * size => return time,
+                Some((slack, touch)) => {
+                    *(if slack < 0.0 { &mut hit } else { &mut clear }) = time;
+                    if slack.abs() < 0.5 * last_slack {
+                        next = time + slack / touch.closing;
+                    }
+                    if next == time || (slack > 0.0 && time >= hit) {
+                        return time + slack / touch.closing;
+                    }
+                    last_slack = slack.abs();
+                }
+                None => clear = time,
+            }
+            time = if clear < next && next < hit { next } else { clear.midpoint(hit) };
+            if time <= clear || time >= hit {
+                break;
+            }
+            self.gather(pair, time, 1.5 * STRIDE * size, touches);
+        }
+        hit
+    }
+
+    /// How much further a touch may close before it is an event. A slow one between pressed bodies
+    /// is left to the next tick for as long as that is safe.
+    #[inline]
+    fn slack(&self, pair: (BodyId, Party), touch: &Touch) -> f64 {
+        if self.is_pressed(pair) && touch.own_closing() < self.creep(pair, touch) {
+            touch.gap + touch.give
+        } else {
+            touch.gap
+        }
+    }
+
+    #[inline]
+    fn tightest(&self, pair: (BodyId, Party), touches: &[Touch]) -> Option<(f64, Touch)> {
+        (touches.iter().filter(|touch| touch.is_closing(self.c())))
+            .map(|touch| (self.slack(pair, touch), *touch))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The touch that must bounce at `time`, if there is one.
+    #[inline]
+    pub(super) fn due_touch(
+        &self,
+        pair: (BodyId, Party),
+        time: f64,
+        touches: &[Touch],
+    ) -> Option<Touch> {
+        let (slack, touch) = self.tightest(pair, touches)?;
+        let speed = touch
+            .velocities
+            .iter()
+            .map(|velocity| velocity.beta().abs().element_sum())
+            .sum::<f64>()
+            * self.c();
+        let rounding = 16.0 * f64::EPSILON * (touch.point.abs().element_sum() + speed * time);
+        (slack <= 1e-10 * self.pair_size(pair) + rounding).then_some(touch)
+    }
+}

@@ -1,0 +1,121 @@
+use crate::DVec2;
+use crate::body::BodyId;
+use crate::spacetime::{FourVector, FourVelocity, Frame};
+
+/// One side of a contact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Party {
+    Body(BodyId),
+    /// An index into the edges of all walls.
+    Wall(u32),
+}
+
+/// A place where two parties touch or nearly do, at one world time.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    /// Along the normal, in the world frame; negative if they overlap.
+    pub gap: f64,
+    /// How deep they can overlap before it is unclear who is on which side.
+    pub give: f64,
+    /// In the world frame, from the second party toward the first.
+    pub normal: DVec2,
+    pub point: DVec2,
+    /// How fast the gap shrinks.
+    pub closing: f64,
+    /// Of the two touching places.
+    pub velocities: [FourVelocity; 2],
+    pub rebound: Rebound,
+    /// The gap grows by `bend s^2 / 2` as they slide by `s`.
+    pub bend: f64,
+    /// Tells the touches of one pair apart, from tick to tick.
+    pub feature: u32,
+    /// How far along a strut the place lies, if a party is one.
+    pub share: f64,
+}
+
+/// The direction in which momentum is reversed, in the centre-of-momentum frame.
+#[derive(Clone, Copy, Debug)]
+pub enum Rebound {
+    /// The normal of a face's worldsheet.
+    Face(FourVector),
+    /// `(cos, sin)` of the angle from the first party's line of approach.
+    Angle(DVec2),
+}
+
+/// A touch as it is found in some frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Found {
+    pub gap: f64,
+    /// The first party's half thickness along the normal.
+    pub thickness: f64,
+    pub normal: DVec2,
+    /// The velocity of the second party's place, in that frame.
+    pub place_velocity: FourVelocity,
+    pub angle: Option<DVec2>,
+    pub bend: f64,
+}
+
+impl Found {
+    /// The same touch in the world frame. The tangent plane is a linear function on spacetime, so
+    /// its gradient transforms as a vector.
+    #[inline]
+    pub fn in_world(
+        &self,
+        frame: &Frame,
+        point: DVec2,
+        velocities: [FourVelocity; 2],
+        c: f64,
+    ) -> Touch {
+        let gradient = frame
+            .to_world(FourVector::new(self.normal.dot(self.place_velocity.beta()), self.normal));
+        let scale = gradient.space.length_squared().sqrt().recip();
+        let normal = gradient.space * scale;
+        Touch {
+            gap: self.gap * scale,
+            give: 0.5 * self.thickness * scale,
+            normal,
+            point,
+            closing: c * normal.dot(velocities[1].beta() - velocities[0].beta()),
+            velocities,
+            rebound: self.angle.map_or(Rebound::Face(gradient), Rebound::Angle),
+            bend: self.bend,
+            feature: 0,
+            share: 0.0,
+        }
+    }
+}
+
+impl Touch {
+    /// With the parties the other way round.
+    pub fn flipped(self) -> Self {
+        let rebound = match self.rebound {
+            Rebound::Face(normal) => Rebound::Face(-normal),
+            angle => angle,
+        };
+        Self {
+            normal: -self.normal,
+            velocities: [self.velocities[1], self.velocities[0]],
+            rebound,
+            ..self
+        }
+    }
+
+    /// Whether they approach by more than rounding can explain.
+    #[inline]
+    pub fn is_closing(&self, c: f64) -> bool {
+        let [a, b] = self.velocities.map(|velocity| velocity.beta().abs().element_sum());
+        self.closing > 1e-13 * c * (a + b)
+    }
+
+    /// About the speed of approach that the parties themselves would measure.
+    pub fn own_closing(&self) -> f64 {
+        let along =
+            self.normal.dot(self.velocities[0].beta()) * self.normal.dot(self.velocities[1].beta());
+        self.closing / (1.0 - along).max(f64::EPSILON)
+    }
+
+    /// How fast they slide past each other.
+    pub fn sliding(&self, c: f64) -> f64 {
+        c * self.normal.perp_dot(self.velocities[1].beta() - self.velocities[0].beta()).abs()
+    }
+}

@@ -1,0 +1,234 @@
+use crate::DVec2;
+
+/// What decides how an object moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Rigid, and follows its [`Motion`]s whatever hits it.
+    #[default]
+    Scripted,
+    /// Rigid, and moved by collisions, ropes and gravity.
+    Free,
+    /// Its points share the mass, and its edges are damped springs.
+    Elastic,
+}
+
+/// One step of a scripted object's motion. Times are on its own clock and vectors along its own
+/// axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Motion {
+    /// Keeps its velocity for this long.
+    Coast(f64),
+    /// A constant proper acceleration, and for how long.
+    Thrust(DVec2, f64),
+    /// Changes at once to this velocity.
+    Kick(DVec2),
+}
+
+/// A part of an object's description that can start again when it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Repeat {
+    /// The list of [`Motion`]s.
+    Motion,
+    /// The rest coordinates of each moving point, which must end where they began.
+    Points,
+    /// A changing spin, which must end at the rate with which it began.
+    Spin,
+}
+
+/// A weighted graph of points and edges around a centre of mass, with or without a solid disc.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub(crate) id: String,
+    pub(crate) body: BodyKind,
+    pub(crate) position: DVec2,
+    pub(crate) velocity: DVec2,
+    pub(crate) mass: f64,
+    pub(crate) radius: Option<f64>,
+    pub(crate) solid: bool,
+    pub(crate) opaque: bool,
+    pub(crate) portable: bool,
+    pub(crate) restitution: f64,
+    pub(crate) height: Option<f64>,
+    pub(crate) spin: Vec<(f64, f64)>,
+    pub(crate) points: Vec<(String, Vec<(f64, DVec2)>)>,
+    pub(crate) edges: Vec<Edge>,
+    pub(crate) motion: Vec<Motion>,
+    pub(crate) repeats: Vec<Repeat>,
+}
+
+impl Object {
+    /// A scripted point of 1 kg, at rest at the origin.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            body: BodyKind::Scripted,
+            position: DVec2::ZERO,
+            velocity: DVec2::ZERO,
+            mass: 1.0,
+            radius: None,
+            solid: false,
+            opaque: false,
+            portable: true,
+            restitution: 1.0,
+            height: None,
+            spin: vec![(0.0, 0.0)],
+            points: Vec::new(),
+            edges: Vec::new(),
+            motion: Vec::new(),
+            repeats: Vec::new(),
+        }
+    }
+
+    /// A free, solid disc.
+    pub fn disc(id: impl Into<String>, radius: f64) -> Self {
+        Self::new(id).body(BodyKind::Free).radius(radius)
+    }
+
+    setters! {
+        /// What decides how it moves.
+        body: BodyKind;
+        /// Of the centre of mass, at world time 0.
+        position: impl Into<DVec2> => Into::into;
+        /// At world time 0.
+        velocity: impl Into<DVec2> => Into::into;
+        /// Rest mass.
+        mass: f64;
+        /// Makes it a solid disc. For an elastic body, makes each point one.
+        radius: f64 => Some;
+        /// Whether its points and edges collide.
+        solid: bool;
+        /// Whether faces that are turned away from the viewer are hidden.
+        opaque: bool;
+        /// Whether the player may carry it, if it is free. By default the player may.
+        portable: bool;
+        /// From 0 (sticks) to 1 (loses nothing). A pair uses the lower of the two.
+        restitution: f64;
+        /// Makes it low: a player who jumps higher than this passes over it.
+        height: f64 => Some;
+    }
+
+    /// A constant spin, anticlockwise, in radians per second of its own clock.
+    #[must_use]
+    pub fn spin(self, rate: f64) -> Self {
+        self.changing_spin([(0.0, rate)])
+    }
+
+    /// Pairs of clock reading and spin: linear between them, held outside. A change of spin cannot
+    /// be rigid, so the edges report their strain.
+    #[must_use]
+    pub fn changing_spin(mut self, rates: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        self.spin = rates.into_iter().collect();
+        self
+    }
+
+    /// Adds a point with constant rest coordinates.
+    #[must_use]
+    pub fn point(self, name: impl Into<String>, at: impl Into<DVec2>) -> Self {
+        self.moving_point(name, [(0.0, at.into())])
+    }
+
+    /// Adds a point from pairs of clock reading and rest coordinates: linear between them, held
+    /// outside.
+    #[must_use]
+    pub fn moving_point(
+        mut self,
+        name: impl Into<String>,
+        path: impl IntoIterator<Item = (f64, impl Into<DVec2>)>,
+    ) -> Self {
+        self.points
+            .push((name.into(), path.into_iter().map(|(tau, at)| (tau, at.into())).collect()));
+        self
+    }
+
+    /// Adds an edge.
+    #[must_use]
+    pub fn edge(mut self, edge: Edge) -> Self {
+        self.edges.push(edge);
+        self
+    }
+
+    /// Adds a rod along its own x axis, from the point `tail` to the point `nose`.
+    #[must_use]
+    pub fn rod(self, length: f64) -> Self {
+        self.point("tail", [-0.5 * length, 0.0])
+            .point("nose", [0.5 * length, 0.0])
+            .edge(Edge::new("tail", "nose"))
+    }
+
+    /// Adds a closed loop of straight edges through `corners`, named `p0`, `p1` and so on from the
+    /// number of points that it has already.
+    #[must_use]
+    pub fn polygon(mut self, corners: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
+        let first = self.points.len();
+        for corner in corners {
+            let name = format!("p{}", self.points.len());
+            self = self.point(name, corner);
+        }
+        let end = self.points.len();
+        let side = |from: usize| {
+            let to = if from + 1 == end { first } else { from + 1 };
+            Edge::new(format!("p{from}"), format!("p{to}"))
+        };
+        self.edges.extend((first..end).map(side));
+        self
+    }
+
+    /// Adds a step to its motion. After the last one it coasts.
+    #[must_use]
+    pub fn then(mut self, motion: Motion) -> Self {
+        self.motion.push(motion);
+        self
+    }
+
+    /// Makes `part` start again whenever it ends.
+    #[must_use]
+    pub fn repeat(mut self, part: Repeat) -> Self {
+        self.repeats.push(part);
+        self
+    }
+}
+
+/// Joins two points of an [`Object`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub(crate) from: String,
+    pub(crate) to: String,
+    pub(crate) length: Option<f64>,
+    pub(crate) radius: Option<f64>,
+    pub(crate) stiffness: Option<f64>,
+    pub(crate) damping: Option<f64>,
+    pub(crate) breaks_at: Option<f64>,
+}
+
+impl Edge {
+    /// A straight edge between the points with these names.
+    pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
+        let (from, to) = (from.into(), to.into());
+        Self {
+            from,
+            to,
+            length: None,
+            radius: None,
+            stiffness: None,
+            damping: None,
+            breaks_at: None,
+        }
+    }
+
+    setters! {
+        /// Its weight: the rest length, or an arc's chord. In a rigid body it must agree with the
+        /// points.
+        length: f64 => Some;
+        /// Makes it the shorter arc of a circle, bulging to the left; to the right if negative.
+        radius: f64 => Some;
+        /// For an elastic body, in N/m; 100 by default. Capped so that sound is no faster than c/4.
+        stiffness: f64 => Some;
+        /// For an elastic body, in N s/m; light by default.
+        damping: f64 => Some;
+        /// For an elastic body: the strain at which it snaps.
+        breaks_at: f64 => Some;
+    }
+}

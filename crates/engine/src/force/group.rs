@@ -1,0 +1,117 @@
+//! Free bodies that are linked to each other, and the frame in which their links are measured.
+//!
+//! With V a group's velocity and Gamma its Lorentz factor, the group follows the Lagrangian
+//!
+//!   L = - sum m c^2 / gamma  -  sum U(|stretch_V(x_b - x_a)|) / Gamma.
+//!
+//! V is constant while the group is left alone, so L conserves energy and momentum, and leapfrog
+//! keeps both. The shape at rest is contracted and the ringing is dilated, exactly; what is left
+//! out is the tilt of simultaneity across the group, of order V w / c^2 for inner speeds w.
+
+use super::{Partition, SHORTEST_TICK, TICK};
+use crate::body::BodyId;
+use crate::contact::Mobiles;
+use crate::spacetime::{FourVector, FourVelocity};
+use crate::{DVec2, World};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub links: Vec<usize>,
+    /// In order.
+    members: Vec<BodyId>,
+    pub frame: FourVelocity,
+    /// The momentum from which the frame was last worked out.
+    momentum: DVec2,
+}
+
+impl World {
+    pub(super) fn regroup(&mut self) {
+        let links = &self.forces.links;
+        let whole: Vec<usize> = (0..links.len()).filter(|&index| links[index].is_whole()).collect();
+        let mut sets = Partition::new(whole.len());
+        let mut first_links = BTreeMap::new();
+        for (place, &index) in whole.iter().enumerate() {
+            for id in links[index].ends.into_iter().filter_map(|end| self.yielding_body(end)) {
+                sets.join(place, *first_links.entry(id).or_insert(place));
+            }
+        }
+        let group = |places: Vec<usize>| {
+            let indices: Vec<_> = places.into_iter().map(|place| whole[place]).collect();
+            let mut members: Vec<_> = indices
+                .iter()
+                .flat_map(|&index| links[index].ends)
+                .filter_map(|end| self.yielding_body(end))
+                .collect();
+            members.sort_unstable();
+            members.dedup();
+            Group { links: indices, members, frame: FourVelocity::REST, momentum: DVec2::NAN }
+        };
+        self.forces.groups = sets.into_sets().into_iter().map(group).collect();
+        self.forces.groups_are_stale = false;
+    }
+
+    /// Halves the tick twice for accuracy, and further as far as stability needs. It never grows
+    /// again, since a changing step would spoil leapfrog's hold on the energy.
+    pub(super) fn choose_tick(&mut self) {
+        let Some(newest) = self.forces.links.last() else { return };
+        for id in
+            newest.ends.into_iter().filter_map(|end| self.yielding_body(end)).collect::<Vec<_>>()
+        {
+            // As if all its links were like the newest, and pulled on bodies as light as itself.
+            let newest = &self.forces.links[self.forces.links.len() - 1];
+            let share = 2.0 * f64::from(self.body(id).ties) / self.body(id).mass;
+            let (ringing, slowing) = ((newest.stiffness * share).sqrt(), newest.damping * share);
+            let tick = &mut self.forces.tick;
+            while *tick > SHORTEST_TICK
+                && (ringing.max(slowing) * *tick > 0.5
+                    || (ringing * *tick > 0.04 && *tick > 0.3 * TICK))
+            {
+                *tick /= 2.0;
+            }
+        }
+        self.forces.next_tick = self.forces.next_tick.min(self.forces.tick_after(self.now));
+    }
+
+    /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
+    /// An impact counts only once light could have crossed the group: the far end must not feel it
+    /// sooner through a change of contraction.
+    pub(super) fn reframe(&mut self, mobiles: &Mobiles) {
+        let (mut groups, impacts) =
+            (std::mem::take(&mut self.forces.groups), std::mem::take(&mut self.forces.impacts));
+        for group in groups.iter_mut().filter(|group| group.members.len() > 1) {
+            let links = || group.links.iter().map(|&index| &self.forces.links[index]);
+            let anchor =
+                links().flat_map(|link| link.ends).find(|&end| self.yielding_body(end).is_none());
+            if let Some(anchor) = anchor.filter(|_| links().all(|link| !link.pushes)) {
+                group.frame = self.present(anchor).1;
+                continue;
+            }
+            let (mut total, mut scale) = (FourVector::ZERO, 0.0);
+            let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+            for &id in &group.members {
+                let (frame, mass) = mobiles.find(id).map_or_else(
+                    || (self.moment(id).frame, self.burden(id)),
+                    |slot| (mobiles.list[slot].start.frame, mobiles.list[slot].mass),
+                );
+                total = total + frame.velocity.vector() * mass;
+                scale += mass * frame.velocity.proper().length();
+                (low, high) = (low.min(frame.origin.position), high.max(frame.origin.position));
+            }
+            total.ct += links().map(|link| link.energy()).sum::<f64>()
+                / (self.c() * self.c() * group.frame.gamma());
+            let heard_before = self.now - low.distance(high) / self.c();
+            for &impact in impacts.iter().filter(|impact| {
+                impact.1 > heard_before && group.members.binary_search(&impact.0).is_ok()
+            }) {
+                total = total - impact.2;
+                self.forces.impacts.push(impact);
+            }
+            let is_same = total.space.distance(group.momentum) <= 1e-11 * scale;
+            if !is_same && total.interval() < 0.0 {
+                (group.frame, group.momentum) = (FourVelocity::along(total), total.space);
+            }
+        }
+        self.forces.groups = groups;
+    }
+}

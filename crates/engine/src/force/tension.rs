@@ -1,0 +1,163 @@
+//! The kicks that ropes and springs give at one tick.
+
+use super::{End, Link};
+use crate::contact::Mobiles;
+use crate::spacetime::{FourVector, FourVelocity};
+use crate::{DVec2, World};
+
+/// Damping, and a moving anchor's pull, depend on the velocity half way through the kick. Each pass
+/// makes that better by an order of the tick.
+const PASSES: u32 = 3;
+/// A strain below this is rounding, so an undisturbed body stays exactly as it is.
+const NO_STRAIN: f64 = 1e-11;
+
+/// A link's geometry at this tick.
+struct Pull {
+    link: usize,
+    /// The first end is always a mobile; the second is `None` for an anchor.
+    slots: (usize, Option<usize>),
+    frame: FourVelocity,
+    /// From the second end to the first, in that frame.
+    direction: DVec2,
+    extension: f64,
+}
+
+impl Pull {
+    /// The tension, and the part of it that is damping, as the link lengthens at `rate`.
+    fn tension(&self, link: &Link, rate: f64, tick: f64) -> (f64, f64) {
+        if link.pushes {
+            return (link.stiffness * self.extension + link.damping * rate, link.damping * rate);
+        }
+        // A rope that goes taut or slack within this step is damped for only part of it.
+        let taut = if rate == 0.0 {
+            0.0
+        } else {
+            (0.5 + self.extension / (rate.abs() * tick)).clamp(0.0, 1.0)
+        };
+        let spring = link.stiffness * self.extension.max(0.0);
+        let tension = (spring + taut * link.damping * rate).max(0.0);
+        (tension, tension - spring)
+    }
+
+    /// The force on the first end, the tension, and the power that is lost.
+    fn force(
+        &self,
+        link: &Link,
+        velocities: &[FourVelocity],
+        tick: f64,
+        c: f64,
+    ) -> (DVec2, f64, f64) {
+        let ours = velocities[self.slots.0];
+        let Some(theirs) = self.slots.1.map(|slot| velocities[slot]) else {
+            // In the anchor's frame the force is plain; it reaches the world's as a four-force.
+            let own = ours.relative_to(self.frame);
+            let tension = self.tension(link, c * self.direction.dot(own.beta()), tick).0;
+            let four_force =
+                FourVector::new(self.direction.dot(own.proper()), self.direction * own.gamma())
+                    * -tension;
+            return (self.frame.boost(four_force).space / ours.gamma(), tension, 0.0);
+        };
+        let (gradient, gamma) = (self.frame.stretch(self.direction), self.frame.gamma());
+        let lengthening = c * gradient.dot(ours.beta() - theirs.beta());
+        let (tension, damping) = self.tension(link, gamma * lengthening, tick / gamma);
+        (gradient * (-tension / gamma), tension, damping * lengthening / gamma)
+    }
+}
+
+impl World {
+    /// Kicks the linked mobiles, and says whether any link may be different at the next tick.
+    pub(super) fn pull_links(&mut self, mobiles: &mut Mobiles, tick: f64) -> bool {
+        let c = self.c();
+        let (pulls, restless) = self.measure_links(mobiles);
+        let list = &mut mobiles.list;
+        let mut midway: Vec<_> = list.iter().map(|mobile| mobile.velocity).collect();
+        let (mut momenta, mut heats) = (vec![DVec2::ZERO; list.len()], vec![0.0; list.len()]);
+        for _ in 0..if pulls.is_empty() { 0 } else { PASSES } {
+            momenta.fill(DVec2::ZERO);
+            heats.fill(0.0);
+            for pull in &pulls {
+                let link = &mut self.forces.links[pull.link];
+                let (force, tension, power) = pull.force(link, &midway, tick, c);
+                link.tension = tension;
+                for (slot, sign) in [(Some(pull.slots.0), 1.0), (pull.slots.1, -1.0)] {
+                    if let Some(slot) = slot {
+                        momenta[slot] += force * (sign * tick / c);
+                        heats[slot] += 0.5 * power * tick / (c * c);
+                    }
+                }
+            }
+            for (slot, mobile) in list.iter().enumerate() {
+                midway[slot] = FourVelocity::from_proper(
+                    mobile.velocity.proper() + momenta[slot] * (0.5 / mobile.mass),
+                );
+            }
+        }
+        for (slot, mobile) in list.iter_mut().enumerate() {
+            self.body_mut(mobile.id).pull = momenta[slot].length() * c / (mobile.mass * tick);
+            if momenta[slot] != DVec2::ZERO {
+                mobile.push(momenta[slot]);
+                mobile.forced = true;
+                // Heat is mass. Without it a moving body would speed up as its ringing died away.
+                let factor = 1.0 + heats[slot].max(0.0) * midway[slot].gamma() / mobile.mass;
+                mobile.mass *= factor;
+                mobile.velocity = FourVelocity::from_proper(mobile.velocity.proper() / factor);
+            }
+        }
+        restless
+    }
+
+    fn measure_links(&mut self, mobiles: &mut Mobiles) -> (Vec<Pull>, bool) {
+        let (mut pulls, mut restless) = (Vec::new(), false);
+        let links = self
+            .forces
+            .groups
+            .iter()
+            .flat_map(|group| group.links.iter().map(|&link| (link, group.frame)));
+        for (index, group_frame) in links.collect::<Vec<_>>() {
+            let mut ends = self.forces.links[index].ends;
+            if self.yielding_body(ends[0]).is_none() {
+                ends.reverse();
+            }
+            let (bodies, [(ours, our_velocity), (theirs, their_velocity)]) =
+                (ends.map(|end| self.yielding_body(end)), ends.map(|end| self.present(end)));
+            let (apart, frame) = match bodies {
+                [Some(_), Some(_)] => (group_frame.stretch(ours - theirs), group_frame),
+                [Some(_), None] => self.beyond_anchor(ends[1], ours),
+                _ if self.forces.links[index].breaks_at.is_none() => continue,
+                _ => (DVec2::X * self.rest_distance(ends), FourVelocity::REST),
+            };
+            let moves_itself = |end: &End| {
+                end.body().map(|id| self.body(id)).is_some_and(|body| {
+                    body.script().is_some()
+                        || body.graph.as_ref().is_some_and(|graph| !graph.is_still())
+                })
+            };
+            restless |= our_velocity != their_velocity || ends.iter().any(moves_itself);
+
+            let (link, length) = (&mut self.forces.links[index], apart.length());
+            link.stretched_length = length;
+            let extension = Some(length - link.length)
+                .filter(|extension| extension.abs() > NO_STRAIN * length)
+                .unwrap_or(0.0);
+            if link.breaks_at.is_some_and(|strain| extension > strain * link.length) {
+                self.snap(index);
+                restless = true;
+            } else if let Some(first) = bodies[0].filter(|_| bodies[0] != bodies[1]) {
+                if extension > 0.0 {
+                    let holds_player = bodies.into_iter().flatten().find(|&id| self.is_player(id));
+                    self.disturbances += u64::from(holds_player.is_some() && bodies[1].is_some());
+                    holds_player.inspect(|&player| self.stop_autopilot(player));
+                }
+                let slots = (mobiles.slot(self, first), bodies[1].map(|id| mobiles.slot(self, id)));
+                pulls.push(Pull {
+                    link: index,
+                    slots,
+                    frame,
+                    direction: apart.normalize_or_zero(),
+                    extension,
+                });
+            }
+        }
+        (pulls, restless)
+    }
+}

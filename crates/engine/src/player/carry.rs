@@ -1,0 +1,223 @@
+//! The one object that the player can hold. It is held by its centre, at the player's own, so it
+//! shares the player's worldline and its centre never jumps.
+
+use crate::body::{BodyId, Role};
+use crate::contact::Party;
+use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
+use crate::world::Join;
+use crate::{DVec2, ObjectId, World};
+
+/// How far from the player's rim an object can be picked up, in the player's radii.
+const ARM: f64 = 3.0;
+/// A load that overlaps solid things on both sides by this part of its size is dropped.
+const WEDGED: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Load {
+    body: BodyId,
+    /// `None` while it is still on its way.
+    grip: Option<Grip>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Grip {
+    /// Of its axes against the player's.
+    turn: DVec2,
+    /// Of its clock against the player's.
+    lead: f64,
+    /// The world time at which it was last checked for overlaps.
+    checked: f64,
+}
+
+impl Load {
+    pub fn checked(self) -> Option<f64> {
+        self.grip.map(|grip| grip.checked)
+    }
+}
+
+impl World {
+    /// The object that the player holds or is picking up.
+    pub fn load(&self) -> Option<ObjectId> {
+        self.held().map(ObjectId)
+    }
+
+    /// The object that [`Input::Use`](crate::Input::Use) would pick up now.
+    pub fn within_reach(&self) -> Option<ObjectId> {
+        self.nearest_portable(self.time).filter(|_| self.held().is_none()).map(ObjectId)
+    }
+
+    pub(super) fn held(&self) -> Option<BodyId> {
+        Some(self.pilot.as_ref()?.load?.body)
+    }
+
+    /// The body that shares the frame of `id`.
+    #[inline]
+    pub(crate) fn load_of(&self, id: BodyId) -> Option<BodyId> {
+        let load = self.pilot.as_ref().filter(|pilot| pilot.body == id)?.load?;
+        load.grip.map(|_| load.body)
+    }
+
+    /// The body whose motion `id` shares: the player for its load, and else itself.
+    #[inline]
+    pub(crate) fn root(&self, id: BodyId) -> BodyId {
+        let body = self.body(id);
+        if body.role == Role::Carried { body.family } else { id }
+    }
+
+    /// A body's mass with that of its load.
+    #[inline]
+    pub(crate) fn burden(&self, id: BodyId) -> f64 {
+        self.body(id).mass + self.load_of(id).map_or(0.0, |load| self.body(load).mass)
+    }
+
+    /// Multiplies the mass of a body and of its load.
+    #[inline]
+    pub(crate) fn heat(&mut self, id: BodyId, factor: f64) {
+        for id in [Some(id), self.load_of(id)].into_iter().flatten().filter(|_| factor != 1.0) {
+            self.set_mass(id, self.body(id).mass * factor);
+        }
+    }
+
+    fn nearest_portable(&self, time: f64) -> Option<BodyId> {
+        let (player, c) = (self.pilot.as_ref()?.body, self.c());
+        let (hands, size) =
+            (self.body(player).at(time, c).frame.origin.position, self.body(player).size());
+        let portable =
+            (0..).zip(&self.bodies).filter(|(_, body)| body.portable && body.ended().is_none());
+        let within_reach = portable.filter_map(|(id, body)| {
+            let Moment { frame, tau } = body.at(time, c);
+            let (centre, mut distance) = (frame.origin.position, f64::INFINITY);
+            let offset = frame.velocity.stretch(hands - centre);
+            if let Some(graph) = &body.graph {
+                let turn = frame.turn.rotate(graph.turn(tau));
+                let drawn = DVec2::new(turn.x, -turn.y).rotate(offset);
+                distance = (0..graph.edges.len())
+                    .map(|edge| graph.curve(edge, tau).distance(drawn))
+                    .fold(distance, f64::min);
+            }
+            distance = distance.min(offset.length() - body.radius);
+            let is_barrier =
+                |party| !matches!(party, Party::Body(other) if self.body(other).yields());
+            (distance <= (1.0 + ARM) * size
+                && self.cast((hands, centre), time, is_barrier).is_none())
+            .then_some((distance, id))
+        });
+        within_reach.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1)
+    }
+
+    pub(super) fn use_nearest(&mut self) {
+        if self.held().is_some() {
+            return self.drop_load();
+        }
+        let (Some(id), Some(pilot)) = (self.nearest_portable(self.now), &mut self.pilot) else {
+            return;
+        };
+        pilot.load = Some(Load { body: id, grip: None });
+        let body = &mut self.bodies[id as usize];
+        (body.role, body.family, body.pressed) = (Role::Lifted, pilot.body, 0);
+        self.change_hands(id);
+    }
+
+    pub(super) fn drop_load(&mut self) {
+        let Some((player, load)) =
+            self.pilot.as_mut().and_then(|pilot| Some((pilot.body, pilot.load.take()?)))
+        else {
+            return;
+        };
+        let body = self.body_mut(load.body);
+        (body.role, body.family, body.drive) = (Role::Free, load.body, Drive::default());
+        self.part(load.body, player, self.body(load.body).reach() + self.body(player).reach());
+        self.change_hands(load.body);
+    }
+
+    fn change_hands(&mut self, id: BodyId) {
+        self.disturbances += 1;
+        self.forces.regroup_soon();
+        self.forces.forget_nudge(id);
+        self.relaunch(id);
+    }
+
+    /// Gives the load the piece of worldline that the player has just begun.
+    pub(crate) fn lead_load(&mut self, join: Join) {
+        let Some((player, Load { body: id, grip: Some(grip) })) =
+            self.pilot.as_ref().and_then(|pilot| Some((pilot.body, pilot.load?)))
+        else {
+            return;
+        };
+        let (leader, stepped) = (self.body(player).worldline.last(), self.body(player).stepped);
+        let frame = Frame { turn: leader.start().turn.rotate(grip.turn), ..*leader.start() };
+        let (tau, mut drive) = (leader.start_tau() + grip.lead, self.body(player).drive);
+        drive.thrust = DVec2::new(grip.turn.x, -grip.turn.y).rotate(drive.thrust);
+        let piece = if stepped {
+            self.spacetime.glide(frame, tau)
+        } else {
+            self.spacetime.launch(frame, tau, drive)
+        };
+        self.add_piece(id, piece, join);
+    }
+
+    /// Draws a lifted object toward the player, and grips it when it gets there.
+    pub(super) fn tend_load(&mut self, tick: f64) -> bool {
+        let Some((player, load)) =
+            self.pilot.as_ref().and_then(|pilot| Some((pilot.body, pilot.load?)))
+        else {
+            return false;
+        };
+        if load.grip.is_some() {
+            self.check_load();
+            return false;
+        }
+        let (hands, lifted, c) = (self.moment(player), self.moment(load.body), self.c());
+        let chart = self.spacetime.chart(hands.frame.origin.position);
+        let apart = chart.to_local(hands.frame.origin.position - lifted.frame.origin.position);
+        let pace = (0.5 * c).min(30.0 * self.body(player).size());
+        let remaining = hands.frame.velocity.stretch(apart);
+        let step = pace * tick * chart.lapse / hands.frame.velocity.gamma();
+        if remaining.length() > step {
+            let toward = FourVelocity::from_beta(remaining.normalize() * (pace / c))
+                .unwrap_or(FourVelocity::REST);
+            let frame = lifted.frame.boosted_to(hands.frame.velocity.compose(toward));
+            // It comes straight in, so that how it was fetched does not turn it.
+            self.set_course(
+                load.body,
+                Moment { frame: Frame { turn: lifted.frame.turn, ..frame }, ..lifted },
+                Join::Smooth,
+            );
+            return true;
+        }
+        let back = DVec2::new(hands.frame.turn.x, -hands.frame.turn.y);
+        let grip = Grip {
+            turn: back.rotate(lifted.frame.turn),
+            lead: lifted.tau - hands.tau,
+            checked: f64::NEG_INFINITY,
+        };
+        if let Some(pilot) = &mut self.pilot {
+            pilot.load = Some(Load { grip: Some(grip), ..load });
+        }
+        let body = self.body_mut(load.body);
+        (body.role, body.stepped) = (Role::Carried, false);
+        self.forces.regroup_soon();
+        self.relaunch(player);
+        true
+    }
+
+    /// A load that has grown into something solid pushes the player clear, or is dropped if there is
+    /// no room for it.
+    pub(super) fn check_load(&mut self) {
+        let Some(pilot) = &mut self.pilot else { return };
+        let Some(Load { body: id, grip: Some(grip) }) = &mut pilot.load else { return };
+        grip.checked = self.now;
+        let (id, player, mut normals) = (*id, pilot.body, Vec::new());
+        let depth = WEDGED * self.body(id).size();
+        self.visit_touches(id, 0.0, |_, touch| {
+            normals.extend((touch.gap < -depth).then_some(touch.normal))
+        });
+        if normals.iter().any(|a| normals.iter().any(|b| a.dot(*b) < -0.5)) {
+            self.drop_load();
+        } else if !normals.is_empty() && self.body(player).pressed == 0 {
+            self.stop_autopilot(player);
+            self.press(player);
+            self.relaunch(player);
+        }
+    }
+}

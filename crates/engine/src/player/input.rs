@@ -1,0 +1,158 @@
+use super::autopilot::Step;
+use super::route;
+use crate::error::At;
+use crate::spacetime::{FourVelocity, Moment};
+use crate::world::Join;
+use crate::{Ability, BuildError, DVec2, World, WorldError};
+
+/// Something that the player does. Directions and points are in the player's frame at that moment
+/// (the departure frame), along its own axes and from its centre.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// Holds the level's proper acceleration in this direction, whatever its length. Zero ends it.
+    Thrust(DVec2),
+    /// Comes to rest in the level's frame.
+    Brake,
+    /// Goes to the waypoint's speed toward it, and coasts on.
+    Cruise(Waypoint),
+    /// Passes through the waypoints and stops on the last, at rest in the departure frame.
+    Route(Vec<Waypoint>),
+    /// Jumps, unless in the air.
+    Jump,
+    /// Throws the hook in this direction.
+    Grapple(DVec2),
+    /// Lets go of the hook or the rope.
+    Release,
+    /// Holds the reel: from -1 (in) through 0 (still) to 1 (out).
+    Reel(f64),
+    /// Drops the load, or else picks up what is nearest.
+    Use,
+}
+
+/// A point to head for, and how fast.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waypoint {
+    /// In the departure frame.
+    pub at: DVec2,
+    /// Of the leg that leads there, in the departure frame; `None` for the level's.
+    pub speed: Option<f64>,
+}
+
+impl Waypoint {
+    /// To be reached at the level's speed.
+    pub fn new(at: impl Into<DVec2>) -> Self {
+        Self { at: at.into(), speed: None }
+    }
+
+    /// To be reached at `speed`.
+    pub fn at_speed(at: impl Into<DVec2>, speed: f64) -> Self {
+        Self { at: at.into(), speed: Some(speed) }
+    }
+}
+
+impl Input {
+    /// The ability that it needs.
+    pub fn ability(&self) -> Ability {
+        match self {
+            Self::Thrust(_) => Ability::Thrust,
+            Self::Brake => Ability::Brake,
+            Self::Cruise(_) => Ability::Cruise,
+            Self::Route(_) => Ability::Route,
+            Self::Jump => Ability::Jump,
+            Self::Grapple(_) | Self::Release | Self::Reel(_) => Ability::Grapple,
+            Self::Use => Ability::Carry,
+        }
+    }
+
+    pub(super) fn check(&self, c: f64) -> Result<(), BuildError> {
+        let aimed = |key, direction: DVec2| {
+            let at = At::root(key);
+            at.require(at.vector(direction)?.try_normalize().is_some(), "[0, 0] gives no direction")
+        };
+        let speed = |waypoint: &Waypoint, at: At| {
+            waypoint.speed.map_or(Ok(()), |speed| at.speed(speed, c).map(drop))
+        };
+        match self {
+            Self::Thrust(direction) => At::root("thrust").vector(*direction).map(drop),
+            Self::Cruise(waypoint) => {
+                aimed("cruise", waypoint.at).and(speed(waypoint, At::root("speed")))
+            }
+            Self::Route(waypoints) => {
+                At::root("route")
+                    .require(!waypoints.is_empty(), "a route needs at least one point")?;
+                waypoints.iter().enumerate().try_for_each(|(leg, waypoint)| {
+                    At::root("route").index(leg).vector(waypoint.at)?;
+                    speed(waypoint, At::root("speed").index(leg))
+                })
+            }
+            Self::Grapple(direction) => aimed("grapple", *direction),
+            Self::Reel(rate) => {
+                At::root("reel").within(*rate, rate.abs() <= 1.0, "from -1 to 1").map(drop)
+            }
+            Self::Brake | Self::Jump | Self::Release | Self::Use => Ok(()),
+        }
+    }
+}
+
+impl World {
+    /// Has the player do `input` when its clock reads `tau`. Inputs are given in order, and not in
+    /// the past. One that the level has switched off is accepted, and does nothing.
+    pub fn input(&mut self, tau: f64, input: Input) -> Result<(), WorldError> {
+        let (pilot, c) = (self.pilot()?, self.c());
+        if pilot.inputs_are_closed {
+            return Err(WorldError::InputsClosed);
+        }
+        At::root("tau").not_negative(tau)?;
+        input.check(c)?;
+        let clock = self.clock(crate::ObjectId(pilot.body))?;
+        // The clock is worked out from the world time, so it may be a rounding error ahead.
+        let piece = self.body(pilot.body).worldline.last();
+        if tau < pilot.latest_input
+            || (tau < clock * (1.0 - 1e-12) && piece.time_at(tau, c) < self.time)
+        {
+            return Err(WorldError::InputTooLate { tau, earliest: clock.max(pilot.latest_input) });
+        }
+        if let Some(pilot) = &mut self.pilot {
+            pilot.latest_input = tau;
+            pilot.inputs.push_back((tau, input));
+        }
+        self.schedule_pilot();
+        Ok(())
+    }
+
+    /// Promises that no more inputs will come. The player's future is then decided, and other
+    /// objects' views may show it.
+    pub fn close_inputs(&mut self) {
+        if let Some(pilot) = &mut self.pilot {
+            pilot.inputs_are_closed = true;
+        }
+    }
+
+    pub(super) fn obey(&mut self, input: Input, moment: Moment) {
+        let (c, allowed) = (self.c(), self.allows(input.ability()));
+        let Some(pilot) = self.pilot.as_mut().filter(|_| allowed) else { return };
+        let (id, handling) = (pilot.body, &pilot.handling);
+        let steps = match input {
+            Input::Thrust(direction) => {
+                let thrust = direction.normalize_or_zero() * handling.thrust;
+                if std::mem::replace(&mut pilot.thrust, thrust) != thrust {
+                    self.stop_autopilot(id);
+                    self.set_course(id, moment, Join::Smooth);
+                }
+                return;
+            }
+            Input::Brake => vec![Step::Reach(FourVelocity::REST)],
+            Input::Cruise(waypoint) => {
+                vec![Step::Reach(route::cruise_velocity(&moment.frame, waypoint, handling, c))]
+            }
+            Input::Route(waypoints) => route::plan(&moment.frame, &waypoints, handling, c),
+            Input::Jump => return self.jump(moment),
+            Input::Grapple(direction) => return self.throw_hook(direction, moment),
+            Input::Release => return self.release(),
+            Input::Reel(rate) => return pilot.reel = rate,
+            Input::Use => return self.use_nearest(),
+        };
+        self.engage(steps, moment);
+    }
+}

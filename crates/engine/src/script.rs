@@ -1,0 +1,81 @@
+use crate::DVec2;
+use crate::spacetime::{Drive, FourVelocity, Moment, Spacetime, Worldline};
+use std::sync::Arc;
+
+/// Beyond this Lorentz factor a script is refused, and a repeating one stops repeating.
+pub(crate) const GREATEST_GAMMA: f64 = 1e30;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    Thrust(DVec2, f64),
+    Kick(FourVelocity),
+}
+
+/// Lays a scripted body's worldline ahead of the present, a whole round of its motion at a time.
+#[derive(Clone, Debug)]
+pub(crate) struct Script {
+    steps: Arc<[Step]>,
+    repeats: bool,
+    end: Moment,
+    /// The world time at which the last round that was laid begins.
+    last_round: f64,
+    /// The greatest `gamma v / c` in what has been laid.
+    pub top_speed: f64,
+}
+
+impl Script {
+    pub fn new(steps: Vec<Step>, repeats: bool, start: Moment) -> Self {
+        let top_speed = start.frame.velocity.proper().length();
+        Self {
+            steps: steps.into(),
+            repeats,
+            end: start,
+            last_round: start.frame.origin.time,
+            top_speed,
+        }
+    }
+
+    /// The world time up to which the worldline is final.
+    pub fn laid_until(&self) -> f64 {
+        if self.repeats { self.end.frame.origin.time } else { f64::INFINITY }
+    }
+
+    /// When to lay the next round, so that there is always one ahead.
+    pub fn due(&self) -> f64 {
+        if self.repeats { self.last_round } else { f64::INFINITY }
+    }
+
+    /// Lays one round, and returns the index of the step that got too fast, if one did.
+    pub fn lay_round(&mut self, worldline: &mut Worldline, spacetime: &Spacetime) -> Option<usize> {
+        let launch = |Moment { frame, tau }, thrust| {
+            spacetime.launch(frame, tau, Drive { thrust, supported: true })
+        };
+        self.last_round = self.end.frame.origin.time;
+        let mut too_fast = None;
+        for (index, &step) in self.steps.iter().enumerate() {
+            let (next, piece) = match step {
+                Step::Kick(velocity) => {
+                    (Moment { frame: self.end.frame.boosted(velocity), ..self.end }, None)
+                }
+                Step::Thrust(thrust, duration) => {
+                    let (piece, tau) = (launch(self.end, thrust), self.end.tau + duration);
+                    (Moment { frame: piece.frame_at(tau, spacetime.c()), tau }, Some(piece))
+                }
+            };
+            let gamma = next.frame.velocity.gamma();
+            if gamma.is_nan() || gamma > GREATEST_GAMMA {
+                too_fast = Some(index);
+                break;
+            }
+            match piece {
+                Some(piece) => worldline.extend(piece),
+                None => worldline.kick(launch(next, DVec2::ZERO)),
+            }
+            self.end = next;
+            self.top_speed = self.top_speed.max(next.frame.velocity.proper().length());
+        }
+        worldline.extend(launch(self.end, DVec2::ZERO));
+        self.repeats &= too_fast.is_none() && self.end.frame.origin.time > self.last_round;
+        too_fast
+    }
+}

@@ -1,0 +1,51 @@
+//! Euclidean geometry of segments, circles and polygons.
+
+use crate::DVec2;
+
+/// The ends of each side of the path through `corners`.
+pub fn sides(corners: &[DVec2], closed: bool) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
+    let closing = corners.last().zip(corners.first()).filter(|_| closed);
+    corners.windows(2).map(|pair| (pair[0], pair[1])).chain(closing.map(|(&from, &to)| (from, to)))
+}
+
+/// How far from `from` to `to`, between 0 and 1, the segment comes nearest to `point`.
+pub fn nearest_share(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+    let along = to - from;
+    let length_squared = along.length_squared();
+    if length_squared == 0.0 {
+        0.0
+    } else {
+        ((point - from).dot(along) / length_squared).clamp(0.0, 1.0)
+    }
+}
+
+pub fn segment_distance(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+    (point - from - (to - from) * nearest_share(point, from, to)).length_squared().sqrt()
+}
+
+/// The shares of the first and of the second segment at which they cross.
+pub fn segment_crossing((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> Option<(f64, f64)> {
+    let sine = (b - a).perp_dot(d - c);
+    let shares = ((c - a).perp_dot(d - c) / sine, (c - a).perp_dot(b - a) / sine);
+    ((0.0..=1.0).contains(&shares.0) && (0.0..=1.0).contains(&shares.1)).then_some(shares)
+}
+
+/// When a point at `offset` from a circle's centre, moving with `velocity`, enters the circle. The
+/// time may be negative. `None` if its line misses or only grazes.
+#[inline]
+pub fn circle_entry(offset: DVec2, velocity: DVec2, radius: f64) -> Option<f64> {
+    let (speed_squared, miss) = (velocity.length_squared(), offset.perp_dot(velocity));
+    let discriminant = radius * radius * speed_squared - miss * miss;
+    (discriminant > 0.0).then(|| (-offset.dot(velocity) - discriminant.sqrt()) / speed_squared)
+}
+
+/// The distance to the outline of a polygon, negative inside it.
+pub fn signed_distance(point: DVec2, corners: &[DVec2]) -> f64 {
+    let (mut distance, mut inside) = (f64::INFINITY, false);
+    for (from, to) in sides(corners, true) {
+        distance = distance.min(segment_distance(point, from, to));
+        let spans_height = (from.y > point.y) != (to.y > point.y);
+        inside ^= spans_height && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y);
+    }
+    if inside { -distance } else { distance }
+}

@@ -1,0 +1,271 @@
+use super::trace::{Resolution, trace};
+use super::{Sighting, View};
+use crate::body::{Body, Role};
+use crate::force::Elastic;
+use crate::shape::Graph;
+use crate::spacetime::{Crossing, Locator, RestState};
+use crate::{BodyKind, DVec2, ObjectId, World};
+use std::cell::OnceCell;
+
+/// How far beyond its outline [`ObjectView::at`] is sure to find a place, in metres.
+const SURROUNDINGS: f64 = 1.5;
+
+/// One object in a [`View`].
+#[derive(Debug)]
+pub struct ObjectView<'v> {
+    view: &'v View<'v>,
+    /// The world, or the copy of it, that has got far enough.
+    source: &'v World,
+    id: ObjectId,
+    centre: Crossing,
+    locator: OnceCell<Locator>,
+}
+
+/// An edge of an object in a [`View`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EdgeState<'v> {
+    /// The name of its first point.
+    pub from: &'v str,
+    /// The name of its second point.
+    pub to: &'v str,
+    /// Its proper length over its weight, less 1. In a rigid body only a change of spin strains it.
+    pub strain: f64,
+    /// Whether it has snapped.
+    pub broken: bool,
+}
+
+impl<'v> ObjectView<'v> {
+    #[inline]
+    pub(super) fn new(
+        view: &'v View<'v>,
+        source: &'v World,
+        id: ObjectId,
+        centre: Crossing,
+    ) -> Option<Self> {
+        let body = source.body(id.0);
+        // Its far side may outlast its centre in the view.
+        let lingers = || {
+            let margin = (body.reach().max(body.graph.as_ref().map_or(0.0, |graph| graph.reach)))
+                / source.c();
+            body.exists_at(centre.tau - margin) || body.exists_at(centre.tau + margin)
+        };
+        (body.exists_at(centre.tau) || lingers()).then(|| Self {
+            view,
+            source,
+            id,
+            centre,
+            locator: OnceCell::new(),
+        })
+    }
+
+    #[inline]
+    fn body(&self) -> &'v Body {
+        self.source.body(self.id.0)
+    }
+
+    #[inline]
+    fn graph(&self) -> Option<&'v Graph> {
+        self.body().graph.as_deref()
+    }
+
+    fn elastic(&self) -> Option<&'v Elastic> {
+        let Role::Elastic(index) = self.body().role else { return None };
+        Some(&self.source.forces.elastics[index as usize])
+    }
+
+    /// Which object it is.
+    pub fn id(&self) -> ObjectId {
+        self.id
+    }
+
+    /// What decides how it moves.
+    pub fn kind(&self) -> BodyKind {
+        match self.body().role {
+            Role::Scripted => BodyKind::Scripted,
+            Role::Elastic(_) => BodyKind::Elastic,
+            _ => BodyKind::Free,
+        }
+    }
+
+    /// Its centre of mass; `None` if that has ended, though some of its points are still in view.
+    #[inline]
+    pub fn centre(&self) -> Option<Sighting> {
+        self.sighting(Some(self.centre))
+    }
+
+    /// Its rest mass at the centre's event.
+    pub fn mass(&self) -> f64 {
+        self.body().mass_at(self.centre.tau)
+    }
+
+    /// The height of the player's jump at the centre's event; 0 for any other object.
+    pub fn height(&self) -> f64 {
+        self.source.height_at_tau(self.id.0, self.centre.tau)
+    }
+
+    /// The rest radius of its solid disc, if it has one.
+    pub fn radius(&self) -> Option<f64> {
+        Some(self.body().radius).filter(|&radius| radius > 0.0)
+    }
+
+    /// The rest radius of a circle about the centre that holds all of it.
+    pub fn reach(&self) -> f64 {
+        self.graph().map_or(0.0, |graph| graph.reach).max(self.body().radius)
+    }
+
+    /// Whether its edges collide.
+    pub fn is_solid(&self) -> bool {
+        self.graph().is_some_and(|graph| graph.solid)
+    }
+
+    /// Whether a jump can clear it.
+    pub fn is_low(&self) -> bool {
+        self.body().height.is_finite()
+    }
+
+    #[inline]
+    fn sighting(&self, crossing: Option<Crossing>) -> Option<Sighting> {
+        crossing
+            .filter(|crossing| self.body().exists_at(crossing.tau))
+            .map(|crossing| self.view.sighting(crossing))
+    }
+
+    #[inline]
+    fn locator(&self) -> &Locator {
+        self.locator.get_or_init(|| {
+            Locator::new(self.view.surface, &self.body().worldline, self.reach() + SURROUNDINGS)
+        })
+    }
+
+    /// The place with these rest coordinates, on or close to the object, without its spin. `None` if
+    /// a kick has torn it from the view.
+    #[inline]
+    pub fn at(&self, rest: DVec2) -> Option<Sighting> {
+        self.sighting(self.locator().fixed(rest))
+    }
+
+    /// The place whose rest coordinates follow the object's clock, such as a clock's hand.
+    #[inline]
+    pub fn along(&self, rest: impl Fn(f64) -> RestState) -> Option<Sighting> {
+        self.sighting(self.locator().moving(rest))
+    }
+
+    #[inline]
+    fn point(&self, graph: &Graph, point: usize) -> Option<Sighting> {
+        match self.elastic() {
+            Some(elastic) => self.view.centre_of(elastic.particles.start + point as u32),
+            None if graph.is_still() => self.at(graph.points[point].first()),
+            None => self.along(|tau| graph.point(point, tau)),
+        }
+    }
+
+    /// Its points by name. A point is `None` where a kick has torn it from the view.
+    #[inline]
+    pub fn points(&self) -> impl Iterator<Item = (&'v str, Option<Sighting>)> + '_ {
+        let graph = self.graph().into_iter();
+        graph.flat_map(move |graph| {
+            graph
+                .names
+                .iter()
+                .enumerate()
+                .map(move |(point, name)| (name.as_str(), self.point(graph, point)))
+        })
+    }
+
+    /// Its edges, in the order in which they were described.
+    pub fn edges(&self) -> impl Iterator<Item = EdgeState<'v>> + '_ {
+        self.graph()
+            .into_iter()
+            .flat_map(move |graph| (0..graph.edges.len()).map(move |edge| self.edge(graph, edge)))
+    }
+
+    fn edge(&self, graph: &'v Graph, edge: usize) -> EdgeState<'v> {
+        let ends = [graph.edges[edge].from, graph.edges[edge].to];
+        let (strain, broken) = match self.elastic() {
+            Some(elastic) => {
+                let link = elastic.links.start + edge;
+                let time = match ends.map(|point| self.point(graph, point)) {
+                    [Some(from), Some(to)] => from.time.midpoint(to.time),
+                    _ => self.view.time_of(self.centre.offset),
+                };
+                self.view.link_at(link, time)
+            }
+            None => (graph.spin_strain(edge, self.centre.tau, self.source.c()), false),
+        };
+        EdgeState { from: &graph.names[ends[0]], to: &graph.names[ends[1]], strain, broken }
+    }
+
+    /// Calls `draw` with the index of each edge and each unbroken run of it that is visible. Of an
+    /// opaque body, that leaves out the faces that are turned away.
+    pub fn trace_edges(&self, resolution: Resolution, mut draw: impl FnMut(usize, &[Sighting])) {
+        let Some(graph) = self.graph() else { return };
+        for (index, edge) in graph.edges.iter().enumerate() {
+            let mut draw =
+                |run: &[Sighting]| self.facing(run, edge.outside, |run| draw(index, run));
+            if self.elastic().is_some() {
+                if let ([Some(from), Some(to)], false) = (
+                    [edge.from, edge.to].map(|point| self.point(graph, point)),
+                    self.edge(graph, index).broken,
+                ) {
+                    draw(&[from, to]);
+                }
+            } else if graph.is_still() {
+                let curve = graph.curve(index, 0.0);
+                trace(
+                    |share| self.at(curve.at(share).0),
+                    if edge.radius.is_some() { 4 } else { 2 },
+                    resolution,
+                    draw,
+                );
+            } else {
+                trace(
+                    |share| self.along(|tau| graph.place(index, share, tau)),
+                    5,
+                    resolution,
+                    draw,
+                );
+            }
+        }
+    }
+
+    /// Like [`trace_edges`](Self::trace_edges), for the rim of its disc.
+    pub fn trace_rim(&self, resolution: Resolution, mut draw: impl FnMut(&[Sighting])) {
+        if let Some(radius) = self.radius() {
+            self.trace_circle(radius, resolution, |run| self.facing(run, -1.0, &mut draw));
+        }
+    }
+
+    /// Traces a circle of this rest radius about the centre, anticlockwise.
+    pub fn trace_circle(&self, radius: f64, resolution: Resolution, draw: impl FnMut(&[Sighting])) {
+        trace(
+            |share| self.at(DVec2::from_angle(share * std::f64::consts::TAU) * radius),
+            6,
+            resolution,
+            draw,
+        );
+    }
+
+    /// A face is turned toward the viewer, in its own rest frame at the event in view, exactly if
+    /// the viewer lies on its outer side in the picture: both are the sign of one determinant.
+    fn facing(&self, run: &[Sighting], outside: f64, mut draw: impl FnMut(&[Sighting])) {
+        if !self.body().opaque
+            || outside == 0.0
+            || self.view.observer.is_none_or(|observer| observer == self.body().family)
+        {
+            return draw(run);
+        }
+        let mut start = 0;
+        for end in 0..run.len() {
+            let faces = run
+                .get(end + 1)
+                .is_some_and(|next| outside * run[end].position.perp_dot(next.position) > 0.0);
+            if !faces {
+                if end > start {
+                    draw(&run[start..=end]);
+                }
+                start = end + 1;
+            }
+        }
+    }
+}

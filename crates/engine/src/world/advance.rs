@@ -1,0 +1,133 @@
+//! The loop that goes from event to event.
+
+use crate::body::BodyId;
+use crate::error::At;
+use crate::{ObjectId, World, WorldError};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Until {
+    Time(f64),
+    Clock(BodyId, f64),
+}
+
+/// The kinds of event, in the order that breaks a tie. The player's inputs come last, so that one
+/// given live, after the world has reached its time, acts as it does in a replay.
+#[derive(Clone, Copy)]
+enum Due {
+    Tick,
+    Body(BodyId),
+    Parting,
+    Watch,
+    Pilot,
+}
+
+impl World {
+    /// Advances to world time `time`. A time that has passed changes nothing.
+    pub fn advance_to(&mut self, time: f64) -> Result<(), WorldError> {
+        self.run(Until::Time(At::root("time").finite(time)?), &mut { u64::MAX }).map(drop)
+    }
+
+    /// Advances until the clock of the object `id` reads `tau`.
+    pub fn advance_to_clock(&mut self, id: ObjectId, tau: f64) -> Result<(), WorldError> {
+        self.advance_to_clock_within(id, tau, u64::MAX).map(drop)
+    }
+
+    /// Like [`advance_to_clock`](Self::advance_to_clock), but stops after about `work` events and
+    /// says whether it got there. At a high gamma, one frame of play is a long time for the world.
+    pub fn advance_to_clock_within(
+        &mut self,
+        id: ObjectId,
+        tau: f64,
+        mut work: u64,
+    ) -> Result<bool, WorldError> {
+        self.known(id)?;
+        self.run(Until::Clock(id.0, At::root("tau").finite(tau)?), &mut work)
+    }
+
+    pub(crate) fn run(&mut self, until: Until, work: &mut u64) -> Result<bool, WorldError> {
+        loop {
+            let limit = match until {
+                Until::Time(time) => time,
+                Until::Clock(id, tau) => {
+                    if self.body(id).ended().is_none_or(|end| end < tau) {
+                        self.living(ObjectId(id))?;
+                    }
+                    let worldline = &self.body(id).worldline;
+                    worldline
+                        .piece(worldline.latest_index(|piece| piece.start_tau() <= tau))
+                        .time_at(tau, self.c())
+                }
+            };
+            let (time, due) = self.next_due();
+            if time > limit || time == f64::INFINITY {
+                self.time = self.time.max(At::root("time").finite(limit)?);
+                return Ok(true);
+            }
+            if *work == 0 {
+                return Ok(false);
+            }
+            self.now = self.now.max(time);
+            self.time = self.time.max(self.now);
+            let mut cost = 1;
+            match due {
+                Due::Tick => cost = self.tick(),
+                Due::Body(id) => self.attend(id),
+                Due::Parting => self.check_partings(),
+                Due::Watch => self.check_watch(),
+                Due::Pilot => self.attend_pilot(),
+            }
+            self.settle();
+            *work = work.saturating_sub(cost);
+        }
+    }
+
+    #[inline]
+    fn next_due(&self) -> (f64, Due) {
+        let mut next = (self.forces.next_tick, Due::Tick);
+        let mut offer = |time: f64, due| {
+            if time < next.0 {
+                next = (time, due);
+            }
+        };
+        let (time, id) = self.contacts.agenda.first();
+        offer(time, Due::Body(id));
+        offer(self.contacts.partings.due, Due::Parting);
+        if let Some(pilot) = &self.pilot {
+            offer(pilot.watch_due, Due::Watch);
+            offer(pilot.due, Due::Pilot);
+        }
+        next
+    }
+
+    /// Sets every body going at time 0.
+    pub(crate) fn start(&mut self) {
+        self.admit_bodies(0);
+    }
+
+    /// Brings the bodies from `first` on into the running world.
+    pub(crate) fn admit_bodies(&mut self, first: BodyId) {
+        self.contacts.make_room(&self.bodies, &self.scenery.edges, self.now, self.c());
+        for id in first..self.next_id() {
+            if self.wants_steps(id) {
+                self.relaunch(id);
+            }
+            self.contacts.mark(id);
+        }
+        self.settle();
+    }
+
+    /// Renews every prediction that the last event made stale.
+    #[inline]
+    pub(crate) fn settle(&mut self) {
+        if self.contacts.has_marks() {
+            let player_moved =
+                self.pilot.as_ref().is_some_and(|pilot| self.contacts.is_marked(pilot.body));
+            self.predict_marked();
+            if player_moved {
+                self.schedule_pilot();
+                self.schedule_watch();
+            }
+            self.sweep_history_if_due();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The one place where a free body's worldline takes a new course, or ends.
+
+use crate::body::{BodyId, Role};
+use crate::spacetime::{FourVelocity, Moment, Piece};
+use crate::{History, World};
+
+/// How a new piece of worldline joins the last.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Join {
+    Smooth,
+    Kick,
+}
+
+impl World {
+    /// Whether a body is under a force that has no closed form.
+    #[inline]
+    pub(crate) fn wants_steps(&self, id: BodyId) -> bool {
+        let body = self.body(id);
+        let forced = match body.role {
+            Role::Free | Role::Particle { .. } => {
+                body.pressed > 0 || body.ties > 0 || self.forces.drag > 0.0
+            }
+            Role::Lifted => true,
+            _ => false,
+        };
+        forced && body.ended().is_none() && !self.is_on_autopilot(id)
+    }
+
+    /// Goes on from the present under whatever now drives the body.
+    pub(crate) fn relaunch(&mut self, id: BodyId) {
+        self.set_course(id, self.moment(id), Join::Smooth);
+    }
+
+    /// Changes a body's velocity at once, by a pure boost.
+    #[inline]
+    pub(crate) fn kick(&mut self, id: BodyId, velocity: FourVelocity) {
+        let Moment { frame, tau } = self.moment(id);
+        self.set_course(id, Moment { frame: frame.boosted_to(velocity), tau }, Join::Kick);
+    }
+
+    #[inline]
+    pub(crate) fn set_course(&mut self, id: BodyId, start: Moment, join: Join) {
+        let stepped = self.wants_steps(id);
+        if stepped {
+            self.forces.enlist(id, self.bodies[id as usize].stepped, self.now);
+        }
+        self.body_mut(id).stepped = stepped;
+        let is_player = self.is_player(id);
+        if is_player {
+            self.steer(start);
+        }
+        let piece = if stepped {
+            self.spacetime.glide(start.frame, start.tau)
+        } else {
+            self.spacetime.launch(start.frame, start.tau, self.body(id).drive)
+        };
+        self.add_piece(id, piece, join);
+        if is_player {
+            self.lead_load(join);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
+        let body = &mut self.bodies[id as usize];
+        self.contacts.mark(id);
+        if self.history == History::Present && body.graph.is_none() {
+            return body.worldline.restart(piece);
+        }
+        match join {
+            Join::Smooth => body.worldline.extend(piece),
+            Join::Kick => body.worldline.kick(piece),
+        }
+        self.pieces_since_sweep += 1;
+    }
+
+    #[inline]
+    pub(crate) fn set_mass(&mut self, id: BodyId, mass: f64) {
+        if mass == self.body(id).mass {
+            return;
+        }
+        if self.history != History::Present {
+            let change = (self.moment(id).tau, self.body(id).mass);
+            self.body_mut(id).rare_mut().earlier_masses.push(change);
+        }
+        self.body_mut(id).mass = mass;
+    }
+
+    /// Ends a body's worldline, with its parts and whatever is tied to it.
+    pub(crate) fn end(&mut self, id: BodyId) {
+        if self.body(id).ended().is_some() {
+            return;
+        }
+        self.let_go_of(id);
+        self.untie_all(id);
+        let tau = self.moment(id).tau;
+        let body = self.body_mut(id);
+        body.rare_mut().ended = Some(tau);
+        body.stepped = false;
+        if let Role::Elastic(index) = body.role {
+            self.forces.elastics[index as usize].parts.clone().for_each(|part| self.end(part));
+        }
+        self.contacts.mark(id);
+        // Something may have been resting on it.
+        self.forces.wake(self.now);
+    }
+}

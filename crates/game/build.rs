@@ -1,0 +1,32 @@
+//! Lists the level files, so that adding one to the folder adds it to the game.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let variable = |name| {
+        env::var_os(name)
+            .map(PathBuf::from)
+            .ok_or_else(|| io::Error::other(format!("{name} is not set")))
+    };
+    let levels = variable("CARGO_MANIFEST_DIR")?.join("../../levels");
+    println!("cargo::rerun-if-changed={}", levels.display());
+    let mut list = String::new();
+    for shelf in sorted(&levels)?.iter().filter(|shelf| shelf.is_dir()) {
+        for path in sorted(shelf)? {
+            let [shelf, file] =
+                [shelf, &path].map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+            if file.ends_with(".toml") && !file.ends_with(".replay.toml") {
+                list += &format!("({:?}, include_str!({path:?})),\n", format!("{shelf}/{file}"));
+            }
+        }
+    }
+    fs::write(variable("OUT_DIR")?.join("levels.rs"), format!("&[\n{list}]"))
+}
+
+fn sorted(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}

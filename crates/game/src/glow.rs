@@ -1,0 +1,175 @@
+//! Paints a [`Picture`] as meshes: light adds up, so lines that cross burn brighter.
+
+use eframe::egui::epaint::{Mesh, Vertex as MeshVertex};
+use eframe::egui::{
+    self, Align2, Color32, ColorImage, FontId, Painter, Pos2, TextureHandle, TextureOptions, Vec2,
+    pos2,
+};
+use propertime_picture::{Light, Pen, Picture, Shape, Vertex};
+
+const HALO_TEXELS: usize = 64;
+/// The opacity of a glow right beside its line.
+const HALO_STRENGTH: f32 = 0.5;
+
+#[derive(Default)]
+pub struct Glow {
+    halo: Option<TextureHandle>,
+}
+
+impl Glow {
+    /// Paints `picture` with its corner at `origin`.
+    pub fn paint(&mut self, painter: &Painter, origin: Pos2, picture: &Picture) {
+        let halo = self.halo.get_or_insert_with(|| halo_texture(painter.ctx()));
+        let (mut halos, mut cores) = (Mesh::with_texture(halo.id()), Mesh::default());
+        let pixel = painter.pixels_per_point().recip();
+        for (shape, vertices) in picture.shapes() {
+            match shape {
+                Shape::Line(pen) => {
+                    if pen.glow > 0.0 {
+                        add_halo(&mut halos, vertices, pen);
+                    }
+                    add_core(&mut cores, vertices, pen, pixel);
+                }
+                Shape::Area => add_area(&mut cores, vertices),
+                _ => {}
+            }
+        }
+        for mut mesh in [cores, halos] {
+            mesh.translate(origin.to_vec2());
+            painter.add(mesh);
+        }
+        for label in picture.labels() {
+            let (hue, opacity) = label.light.core();
+            let at = origin + Vec2::from(label.at);
+            painter.text(
+                at,
+                Align2::CENTER_CENTER,
+                &label.text,
+                FontId::proportional(label.size),
+                colour(hue, opacity, opacity),
+            );
+        }
+    }
+}
+
+/// A round spot. Its middle row is the cross-section of a line's glow, and its halves are the ends.
+fn halo_texture(context: &egui::Context) -> TextureHandle {
+    let texel = |index: usize| {
+        let offset = |count: usize| (2 * count + 1) as f32 / HALO_TEXELS as f32 - 1.0;
+        let distance = offset(index % HALO_TEXELS).hypot(offset(index / HALO_TEXELS));
+        let value = (1.03 - 1.06 * distance).clamp(0.0, 1.0).powf(2.6);
+        colour([1.0; 3], value, value)
+    };
+    let image =
+        ColorImage::new([HALO_TEXELS; 2], (0..HALO_TEXELS * HALO_TEXELS).map(texel).collect());
+    context.load_texture("halo", image, TextureOptions::LINEAR)
+}
+
+/// Premultiplied, so `cover` of 0 adds light to what is behind.
+fn colour(hue: [f32; 3], brightness: f32, cover: f32) -> Color32 {
+    let [red, green, blue] = hue.map(|channel| (255.0 * channel * brightness + 0.5) as u8);
+    Color32::from_rgba_premultiplied(red, green, blue, (255.0 * cover + 0.5) as u8)
+}
+
+/// The direction of the line at each vertex.
+fn directions(vertices: &[Vertex]) -> impl Iterator<Item = (Pos2, Vec2, Light)> + '_ {
+    let is_loop = is_loop(vertices);
+    let last = vertices.len() - 1;
+    (0..=last).map(move |index| {
+        let at = |index: usize| Pos2::from(vertices[index].at);
+        let before = if index == 0 && is_loop { last - 1 } else { index.saturating_sub(1) };
+        let after = if index == last && is_loop { 1 } else { (index + 1).min(last) };
+        let sum = (at(index) - at(before)).normalized() + (at(after) - at(index)).normalized();
+        (
+            at(index),
+            if sum.length_sq() > 1e-6 { sum.normalized() } else { Vec2::X },
+            vertices[index].light,
+        )
+    })
+}
+
+fn is_loop(vertices: &[Vertex]) -> bool {
+    vertices.len() > 3
+        && Pos2::from(vertices[0].at).distance_sq(vertices[vertices.len() - 1].at.into()) < 1e-4
+}
+
+/// Joins the last two rows of `columns` vertices, unless the last one is the strip's first.
+fn join_rows(mesh: &mut Mesh, columns: u32, first: usize) {
+    let row = mesh.vertices.len() as u32 - columns;
+    for corner in (row..row + columns - 1).filter(|_| row as usize > first) {
+        mesh.indices.extend([
+            corner - columns,
+            corner - columns + 1,
+            corner,
+            corner - columns + 1,
+            corner + 1,
+            corner,
+        ]);
+    }
+}
+
+fn add_halo(mesh: &mut Mesh, vertices: &[Vertex], pen: Pen) {
+    let (first, reach) = (mesh.vertices.len(), pen.glow + 0.5 * pen.width);
+    for (index, (at, along, light)) in directions(vertices).enumerate() {
+        let color = colour(light.hue, (HALO_STRENGTH * light.strength).min(1.0), 0.0);
+        let rows = [(-1.0, index == 0), (0.0, true), (1.0, index + 1 == vertices.len())];
+        for (ahead, _) in
+            rows.into_iter().filter(|row| row.0 == 0.0 || (row.1 && !is_loop(vertices)))
+        {
+            for side in [-1.0, 1.0] {
+                let pos = at + (along * ahead + along.rot90() * side) * reach;
+                mesh.vertices.push(MeshVertex {
+                    pos,
+                    uv: pos2(0.5 + 0.5 * side, 0.5 + 0.5 * ahead),
+                    color,
+                });
+            }
+            join_rows(mesh, 2, first);
+        }
+    }
+}
+
+/// The edges fade over one pixel, so the line is smooth at any density.
+fn add_core(mesh: &mut Mesh, vertices: &[Vertex], pen: Pen, pixel: f32) {
+    let (first, is_round) = (mesh.vertices.len(), pen.glow > 0.0 && !is_loop(vertices));
+    for (index, (at, along, light)) in directions(vertices).enumerate() {
+        let (hue, opacity) = light.core();
+        let mut row = |ahead: f32, width: f32| {
+            let opacity = opacity * (width / pixel).min(1.0);
+            let (lit, clear) = (
+                colour(hue, opacity, if pen.glow > 0.0 { opacity } else { 0.0 }),
+                Color32::TRANSPARENT,
+            );
+            let inner = 0.5 * (width - pixel).max(0.0);
+            let columns: &[_] = match inner {
+                0.0 => &[(-pixel, clear), (0.0, lit), (pixel, clear)],
+                _ => {
+                    &[(-inner - pixel, clear), (-inner, lit), (inner, lit), (inner + pixel, clear)]
+                }
+            };
+            let padding = if pen.width > pixel && columns.len() == 3 { &columns[2..] } else { &[] };
+            for &(side, color) in columns.iter().chain(padding) {
+                mesh.colored_vertex(at + along * ahead + along.rot90() * side, color);
+            }
+            join_rows(mesh, (columns.len() + padding.len()) as u32, first);
+        };
+        let (radius, end) = (0.5 * pen.width, [(0.35, 0.93), (0.7, 0.7), (1.0, 0.3)]);
+        if is_round && index == 0 {
+            end.iter().rev().for_each(|&(ahead, width)| row(-ahead * radius, width * pen.width));
+        }
+        row(0.0, pen.width);
+        if is_round && index + 1 == vertices.len() {
+            end.iter().for_each(|&(ahead, width)| row(ahead * radius, width * pen.width));
+        }
+    }
+}
+
+fn add_area(mesh: &mut Mesh, vertices: &[Vertex]) {
+    for Vertex { at, light } in vertices {
+        mesh.indices.push(mesh.vertices.len() as u32);
+        mesh.colored_vertex(
+            (*at).into(),
+            colour(light.hue, light.strength.min(1.0), light.strength.min(1.0)),
+        );
+    }
+}

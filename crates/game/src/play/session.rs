@@ -1,0 +1,218 @@
+//! A world, the clock that drives it, and the route that is being laid in it.
+
+use propertime::{
+    Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, View, Waypoint,
+    World, WorldError,
+};
+use propertime_level::Level;
+use std::collections::VecDeque;
+
+/// The most events that one frame may take. Beyond that, play slows down and the window stays alive.
+const WORK_PER_FRAME: u64 = 60_000;
+const CONTACTS_KEPT: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// The clock waits for the player's first move.
+    Waiting,
+    Running,
+    Paused,
+}
+
+pub struct Session {
+    pub level: Level,
+    pub world: World,
+    pub forecast: Forecast,
+    /// The player, or else the first object.
+    pub observer: ObjectId,
+    /// The observer's clock. It is kept here because it is exact, while the world's is derived.
+    tau: f64,
+    pub pace: Pace,
+    pub sight: Sight,
+    /// For the next cruise or leg.
+    pub speed: f64,
+    /// Places in the level, each with the speed of the leg that leads there.
+    pub waypoints: Vec<(DVec2, f64)>,
+    /// The route that is being flown.
+    pub flying: Option<RoutePreview>,
+    pub contacts: VecDeque<Contact>,
+    /// Why the world cannot go on.
+    pub trouble: Option<WorldError>,
+    /// The last of each held input that the world was given.
+    thrust: DVec2,
+    reel: f64,
+}
+
+impl Session {
+    pub fn new(level: Level) -> Result<Self, WorldError> {
+        let world = level.clone().into_builder().report_contacts(true).build()?;
+        let observer = world.objects().next().ok_or(WorldError::NoPlayer)?;
+        Ok(Self {
+            sight: level.sight(),
+            speed: world.cruise_speed().unwrap_or(0.0),
+            pace: if world.goals().is_empty() { Pace::Running } else { Pace::Waiting },
+            level,
+            world,
+            forecast: Forecast::default(),
+            observer,
+            tau: 0.0,
+            waypoints: Vec::new(),
+            flying: None,
+            contacts: VecDeque::new(),
+            trouble: None,
+            thrust: DVec2::ZERO,
+            reel: 0.0,
+        })
+    }
+
+    /// Starts again, with the same view and speed.
+    pub fn restart(&mut self) {
+        if let Ok(fresh) = Self::new(self.level.clone()) {
+            *self = Self { sight: self.sight, speed: self.speed, ..fresh };
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.world.outcome().is_some() || self.trouble.is_some()
+    }
+
+    /// Whether the time for the next goal has run out.
+    pub fn is_too_late(&self) -> bool {
+        let goal = self.world.goals().get(self.world.goals_reached().len());
+        goal.is_some_and(|goal| {
+            goal.own_time.is_past(self.tau) || goal.world_time.is_past(self.world.time())
+        })
+    }
+
+    /// One second of play is one second of the observer's clock.
+    pub fn advance(&mut self, seconds: f64) {
+        if self.pace != Pace::Running || self.is_over() {
+            return;
+        }
+        self.tau += seconds;
+        match self.world.advance_to_clock_within(self.observer, self.tau, WORK_PER_FRAME) {
+            Ok(true) | Err(WorldError::Ended { .. }) => {}
+            // A hair later, so that an input comes after the events that have been handled.
+            Ok(false) => {
+                self.tau = self.world.clock(self.observer).map_or(self.tau, |clock| clock + 1e-9)
+            }
+            Err(error) => self.trouble = Some(error),
+        }
+        for happening in self.world.take_happenings() {
+            if let Happening::Contact(contact) = happening {
+                self.contacts.push_back(contact);
+            }
+        }
+        self.contacts.drain(..self.contacts.len().saturating_sub(CONTACTS_KEPT));
+        self.flying.take_if(|_| !self.world.is_manoeuvring());
+    }
+
+    /// Stamps an input with the clock of the frame on screen, so that it shows in the next one. It
+    /// sets a waiting or paused world going.
+    pub fn act(&mut self, input: Input) {
+        if self.world.allows(input.ability())
+            && !self.is_over()
+            && self.world.input(self.tau, input).is_ok()
+        {
+            self.pace = Pace::Running;
+        }
+    }
+
+    /// Passes on the held keys whenever they change.
+    pub fn hold(&mut self, thrust: DVec2, reel: f64) {
+        if self.pace == Pace::Paused {
+            return;
+        }
+        if std::mem::replace(&mut self.thrust, thrust) != thrust {
+            self.act(Input::Thrust(thrust));
+        }
+        if std::mem::replace(&mut self.reel, reel) != reel {
+            self.act(Input::Reel(reel));
+        }
+    }
+
+    /// The present view, with nothing of the future worked out: enough to find places in the level.
+    fn scenery_view(&self, sight: Sight) -> Option<View<'_>> {
+        self.world.scenery_view(self.observer, sight).ok()
+    }
+
+    /// The place in the level that the view on screen has at `position`.
+    pub fn place_at(&self, position: DVec2) -> Option<DVec2> {
+        Some(self.scenery_view(self.sight)?.event_at(position)?.position)
+    }
+
+    /// Where a place in the level is in the departure frame, if the player set off now.
+    fn waypoint(&self, (place, speed): (DVec2, f64)) -> Option<Waypoint> {
+        Some(Waypoint::at_speed(self.scenery_view(Sight::Now)?.place(place)?.position, speed))
+    }
+
+    pub fn cruise(&mut self, place: DVec2) {
+        if let Some(waypoint) = self.waypoint((place, self.speed)) {
+            self.flying = None;
+            self.act(Input::Cruise(waypoint));
+        }
+    }
+
+    fn route(&self) -> Vec<Waypoint> {
+        self.waypoints.iter().filter_map(|&waypoint| self.waypoint(waypoint)).collect()
+    }
+
+    pub fn preview(&self) -> Option<RoutePreview> {
+        self.world.preview_route(&self.route()).ok()
+    }
+
+    pub fn run_route(&mut self) {
+        if let Some(preview) = self.preview() {
+            self.act(Input::Route(self.route()));
+            self.flying = Some(preview);
+            self.waypoints.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn session(player: &str) -> Session {
+        Session::new(Level::parse("test", &format!("format = 1\n[player]\n{player}")).unwrap())
+            .unwrap()
+    }
+
+    fn play(session: &mut Session, seconds: u32, rate: u32) {
+        (0..seconds * rate).for_each(|_| session.advance(1.0 / f64::from(rate)));
+    }
+
+    #[test]
+    fn play_has_the_same_speed_at_any_frame_rate() {
+        for rate in [30, 60, 144] {
+            let mut session = session("");
+            session.hold(DVec2::X, 0.0);
+            play(&mut session, 2, rate);
+            let state = session.world.state(session.observer).unwrap();
+            assert!((state.tau - 2.0).abs() < 1e-9 && (state.gamma - 1.0_f64.cosh()).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_click_means_the_place_under_the_pointer_in_the_view_that_is_shown() {
+        let mut session = session("velocity = [6, 0]");
+        let clicked = DVec2::new(8.0, 0.0);
+        assert!((session.place_at(clicked).unwrap().x - 10.0).abs() < 1e-9);
+        session.sight = Sight::Seen;
+        assert!((session.place_at(clicked).unwrap().x - 4.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_route_laid_while_paused_ends_where_and_when_its_preview_says() {
+        let mut session = session("velocity = [3, 1]\ntransition = 15");
+        session.pace = Pace::Paused;
+        session.waypoints = vec![(DVec2::new(9.0, 0.0), 5.0), (DVec2::new(9.0, 12.0), 8.0)];
+        let preview = session.preview().unwrap();
+        session.run_route();
+        session.advance(preview.tau);
+        let state = session.world.state(session.observer).unwrap();
+        assert!(state.position.distance(preview.end.position) < 1e-9);
+        assert!((session.world.time() - preview.end.time).abs() < 1e-9);
+    }
+}

@@ -1,0 +1,56 @@
+//! The colours and type of everything that is not the world.
+
+use eframe::egui::{
+    self, Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2,
+};
+use propertime_picture::BACKGROUND;
+
+pub const NIGHT: Color32 = Color32::from_rgb(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2]);
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 11, 26, 228);
+pub const RULE: Color32 = Color32::from_rgb(38, 56, 96);
+pub const TEXT: Color32 = Color32::from_rgb(226, 236, 255);
+pub const QUIET: Color32 = Color32::from_rgb(140, 160, 200);
+pub const CYAN: Color32 = Color32::from_rgb(90, 222, 255);
+pub const GOLD: Color32 = Color32::from_rgb(255, 224, 110);
+pub const RED: Color32 = Color32::from_rgb(255, 110, 120);
+
+pub fn apply(context: &egui::Context) {
+    context.set_theme(Theme::Dark);
+    context.all_styles_mut(|style| {
+        for (kind, size) in [
+            (TextStyle::Body, 16.0),
+            (TextStyle::Button, 16.0),
+            (TextStyle::Small, 13.0),
+            (TextStyle::Heading, 26.0),
+        ] {
+            style.text_styles.insert(kind, FontId::proportional(size));
+        }
+        style.interaction.selectable_labels = false;
+        style.spacing.button_padding = vec2(12.0, 5.0);
+        style.spacing.item_spacing = vec2(8.0, 6.0);
+        let visuals = &mut style.visuals;
+        visuals.selection.bg_fill = Color32::from_rgb(20, 74, 112);
+        visuals.selection.stroke = Stroke::new(1.0, TEXT);
+        visuals.slider_trailing_fill = true;
+        visuals.widgets.noninteractive.fg_stroke.color = TEXT;
+        visuals.widgets.noninteractive.bg_stroke.color = RULE;
+        for (widget, fill, edge) in [
+            (&mut visuals.widgets.inactive, Color32::from_rgb(18, 28, 56), RULE),
+            (&mut visuals.widgets.hovered, Color32::from_rgb(24, 44, 84), CYAN),
+            (&mut visuals.widgets.active, Color32::from_rgb(20, 74, 112), CYAN),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
+                (fill, fill, Stroke::new(1.0, edge));
+            (widget.fg_stroke.color, widget.corner_radius) = (TEXT, CornerRadius::same(5));
+        }
+    });
+}
+
+/// The dark glass behind every read-out and menu.
+pub fn panel() -> Frame {
+    Frame::new()
+        .fill(GLASS)
+        .stroke(Stroke::new(1.0, RULE))
+        .corner_radius(9)
+        .inner_margin(Margin::symmetric(14, 10))
+}

@@ -1,0 +1,129 @@
+use crate::source::{self, Source};
+use crate::value::{Result, Table, Value, set};
+use crate::{Look, Looks, object, player, scenery};
+use propertime::{Object, Sight, World, WorldBuilder};
+use std::path::Path;
+
+const KEYS: &[&str] = &[
+    "format", "c", "title", "text", "view", "range", "drag", "player", "object", "swarm", "wall",
+    "rope", "pit", "goal",
+];
+
+/// A level file that has been read and found sound.
+#[derive(Clone, Debug)]
+pub struct Level {
+    title: Option<String>,
+    text: Option<String>,
+    sight: Sight,
+    range: f64,
+    looks: Looks,
+    builder: WorldBuilder,
+    start: World,
+}
+
+impl Level {
+    /// Reads and checks the file at `path`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse(&path.as_ref().display().to_string(), &source::read(path.as_ref())?)
+    }
+
+    /// Reads and checks `text`. Errors call it `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let source = Source::new(name, text);
+        let document = source.document()?;
+        let root = Value::root(&source, &document);
+        if let Some(input) = root.child("input") {
+            return Err(input.error("this is a replay, where a level was expected"));
+        }
+        let table = root.table(KEYS)?;
+        let mut looks = Looks::default();
+        let builder = describe(table, &mut looks)?;
+        let range = table.optional("range", Value::number)?.unwrap_or(15.0);
+        table.only_if("range", (1e-6..=1e20).contains(&range), "must be from 1e-6 to 1e20")?;
+        let sights = [("now", Sight::Now), ("seen", Sight::Seen)];
+        Ok(Self {
+            title: table.optional("title", Value::text)?.map(str::to_owned),
+            text: table.optional("text", Value::text)?.map(str::to_owned),
+            sight: table.optional("view", |view| view.keyword(&sights))?.unwrap_or(Sight::Now),
+            range,
+            looks,
+            start: builder.build().map_err(|error| root.refusal(&error))?,
+            builder,
+        })
+    }
+
+    /// A fresh world at time 0.
+    pub fn world(&self) -> World {
+        self.start.clone()
+    }
+
+    /// The description of the world, to build with other settings.
+    pub fn into_builder(self) -> WorldBuilder {
+        self.builder
+    }
+
+    /// The speed of light.
+    pub fn c(&self) -> f64 {
+        self.start.c()
+    }
+
+    /// Its name for people.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// The line at the bottom of the screen.
+    pub fn text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
+    /// The view that it opens in.
+    pub fn sight(&self) -> Sight {
+        self.sight
+    }
+
+    /// Metres from the middle of the screen to its nearer edge, when it opens.
+    pub fn range(&self) -> f64 {
+        self.range
+    }
+
+    /// How its things are drawn.
+    pub fn looks(&self) -> &Looks {
+        &self.looks
+    }
+}
+
+fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
+    let c = table.optional("c", Value::number)?.unwrap_or(10.0);
+    let mut builder = set!(World::builder(c), table, { drag: Value::number });
+    if let Some(table) = table.optional("player", player::table)? {
+        builder = builder.player(player::player(table, c)?);
+        looks.by_id.insert("player".into(), Look::read(table)?);
+    }
+    for item in table.items("object")? {
+        let table = item.table(object::SHARED_KEYS)?;
+        let id = table.need("id")?.text()?;
+        builder = builder.object(object::object(Object::new(id), table, c)?);
+        looks.by_id.insert(id.into(), Look::read(table)?);
+    }
+    for item in table.items("swarm")? {
+        let table = item.table(object::SWARM_KEYS)?;
+        builder = builder.swarm(object::swarm(table, c)?);
+        looks.by_id.insert(table.need("id")?.text()?.into(), Look::read(table)?);
+    }
+    for item in table.items("wall")? {
+        let table = item.table(scenery::WALL_KEYS)?;
+        builder = builder.wall(scenery::wall(table)?);
+        looks.walls.push(Look::read(table)?);
+    }
+    for item in table.items("rope")? {
+        builder = builder.rope(object::rope(item)?);
+    }
+    for item in table.items("pit")? {
+        builder = builder.pit(scenery::pit(item)?);
+    }
+    for item in table.items("goal")? {
+        builder = builder.goal(scenery::goal(item, c)?);
+    }
+    Ok(builder)
+}

@@ -1,0 +1,31 @@
+//! Level and replay files for Proper Time.
+//!
+//! ```
+//! use propertime_level::{Level, Replay};
+//!
+//! let level = Level::parse("demo.toml", "format = 1\n[player]\nspeed = \"0.6c\"")?;
+//! let replay = Replay::parse("run.toml", "format = 1\ninput = [{ tau = 0, cruise = [1, 0] }]", level.c())?;
+//! let mut world = level.world();
+//! replay.feed(&mut world)?;
+//! world.advance_to(5.0)?;
+//! assert!((world.state(world.id("player")?)?.position.x - 30.0).abs() < 1e-9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod level;
+mod look;
+mod object;
+mod player;
+mod replay;
+mod scenery;
+mod source;
+mod value;
+
+pub use error::FileError;
+pub use level::Level;
+pub use look::{Colour, Look, Looks};
+pub use replay::Replay;
+
+/// The newest version of the level and replay formats that this crate reads, and the one it writes.
+pub const FORMAT: u32 = 1;

@@ -1,0 +1,84 @@
+use crate::value::{Result, Table, Value};
+use propertime::{ObjectId, World};
+use std::collections::BTreeMap;
+
+/// The light that something gives off, in its own frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Colour {
+    /// One frequency, as a multiple of green's. The game's spectrum is wider than the eye's: red
+    /// is 0.5 and violet is 2.
+    Pure(f64),
+    /// A broad band around green.
+    White,
+}
+
+impl Colour {
+    /// The colours that have names in a level file.
+    pub const NAMED: [(&'static str, Self); 8] = [
+        ("red", Self::Pure(0.5)),
+        ("orange", Self::Pure(0.63)),
+        ("yellow", Self::Pure(0.8)),
+        ("green", Self::Pure(1.0)),
+        ("cyan", Self::Pure(1.25)),
+        ("blue", Self::Pure(1.6)),
+        ("violet", Self::Pure(2.0)),
+        ("white", Self::White),
+    ];
+
+    pub(crate) fn read(value: Value) -> Result<Self> {
+        if value.is_text() {
+            return value.keyword(&Self::NAMED);
+        }
+        Some(value.number()?)
+            .filter(|&frequency| frequency > 0.0)
+            .map(Self::Pure)
+            .ok_or_else(|| value.error("a frequency must be above 0"))
+    }
+}
+
+/// How a level wants something drawn. None of it touches the physics.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Look {
+    /// `None` leaves it to the kind of thing.
+    pub colour: Option<Colour>,
+    /// Written beside it.
+    pub label: Option<String>,
+    /// Whether it shows a clock face; by default every object does but a swarm's.
+    pub clock: Option<bool>,
+}
+
+impl Look {
+    pub(crate) fn read(table: Table) -> Result<Self> {
+        Ok(Self {
+            colour: table.optional("colour", Colour::read)?,
+            label: table.optional("label", Value::text)?.map(str::to_owned),
+            clock: table.optional("clock", Value::truth)?,
+        })
+    }
+}
+
+/// The looks of all that is in a level.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Looks {
+    pub(crate) by_id: BTreeMap<String, Look>,
+    pub(crate) walls: Vec<Look>,
+    plain: Look,
+}
+
+impl Looks {
+    /// The look of an object, or of its swarm.
+    pub fn object(&self, world: &World, id: ObjectId) -> &Look {
+        let look = match world.swarm_of(id) {
+            Some(swarm) => self.by_id.get(swarm),
+            None => self.by_id.get(world.name(id).as_ref()),
+        };
+        look.unwrap_or(&self.plain)
+    }
+
+    /// The look of the wall with this index.
+    pub fn wall(&self, index: usize) -> &Look {
+        self.walls.get(index).unwrap_or(&self.plain)
+    }
+}

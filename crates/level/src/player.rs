@@ -1,0 +1,85 @@
+//! `[player]`.
+
+use crate::object::{SHARED_KEYS, object};
+use crate::value::{Result, Table, Value, set};
+use propertime::{Ability, Grapple, Jump, Object, Player, Transition};
+
+const OWN_KEYS: &[&str] =
+    &["thrust", "speed", "max_speed", "transition", "jump", "grapple", "abilities"];
+const ABILITIES: &[(&str, Ability)] = &[
+    ("thrust", Ability::Thrust),
+    ("brake", Ability::Brake),
+    ("route", Ability::Route),
+    ("cruise", Ability::Cruise),
+    ("jump", Ability::Jump),
+    ("grapple", Ability::Grapple),
+    ("carry", Ability::Carry),
+];
+
+pub fn table(value: Value) -> Result<Table> {
+    value.table(&[SHARED_KEYS, OWN_KEYS].concat())
+}
+
+pub fn player(table: Table, c: f64) -> Result<Player> {
+    for (key, only) in [("id", "player"), ("body", "free")] {
+        let agrees =
+            table.optional(key, Value::text)?.is_none_or(|text| text.eq_ignore_ascii_case(only));
+        table.only_if(key, agrees, &format!("the player's is always {only:?}"))?;
+    }
+    table.only_if(
+        "motion",
+        false,
+        "the player has no motion laid down in advance; give it inputs in a replay",
+    )?;
+    let body = object(Object::disc("player", 0.5), table, c)?;
+    let player = set!(Player::new().object(|_| body), table, {
+        thrust: Value::number,
+        speed: |value| value.speed(c),
+        max_speed: |value| value.speed(c),
+        transition: transition,
+        jump: jump,
+        grapple: grapple,
+    });
+    let allowed =
+        table.optional("abilities", |list| list.each(|ability| ability.keyword(ABILITIES)))?;
+    let switched_off = ABILITIES
+        .iter()
+        .filter(|ability| allowed.as_ref().is_some_and(|allowed| !allowed.contains(&ability.1)));
+    Ok(switched_off.fold(player, |player, ability| player.without(ability.1)))
+}
+
+fn transition(value: Value) -> Result<Transition> {
+    if value.is_text() {
+        value.keyword(&[("instant", Transition::Instant)])
+    } else {
+        value.number().map(Transition::Accelerate)
+    }
+}
+
+fn jump(value: Value) -> Result<Jump> {
+    let table = value.table(&["kind", "a", "scale"])?;
+    let a = table.optional("a", Value::number)?.unwrap_or(1.0);
+    let scale = table.optional("scale", Value::number)?.unwrap_or(4.0);
+    let kinds =
+        [("quadratic", Jump::Quadratic { a, scale }), ("dynamic", Jump::Dynamic { a, scale })];
+    Ok(table.optional("kind", |kind| kind.keyword(&kinds))?.unwrap_or(kinds[0].1))
+}
+
+fn grapple(value: Value) -> Result<Grapple> {
+    let table = value.table(&[
+        "stiffness",
+        "damping",
+        "min_length",
+        "max_length",
+        "reel_speed",
+        "breaks_at",
+    ])?;
+    Ok(set!(Grapple::default(), table, {
+        stiffness: Value::number,
+        damping: Value::number,
+        min_length: Value::number,
+        max_length: Value::number,
+        reel_speed: Value::number,
+        breaks_at: Value::number,
+    }))
+}

@@ -1,0 +1,106 @@
+use crate::source::{self, Source};
+use crate::value::{Result, Table, Value};
+use propertime::{Input, Waypoint, World, WorldError};
+use std::path::Path;
+
+const ACTIONS: &[&str] =
+    &["thrust", "cruise", "route", "brake", "jump", "grapple", "release", "reel", "use"];
+
+/// The player's inputs, each at a reading of its clock.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// Each with its place in the file's list.
+    inputs: Vec<(usize, f64, Input)>,
+    source: Source,
+}
+
+impl Replay {
+    /// Reads the file at `path`, for a level whose speed of light is `c`.
+    pub fn load(path: impl AsRef<Path>, c: f64) -> Result<Self> {
+        Self::parse(&path.as_ref().display().to_string(), &source::read(path.as_ref())?, c)
+    }
+
+    /// Reads `text`, for a level whose speed of light is `c`. Errors call it `name`.
+    pub fn parse(name: &str, text: &str, c: f64) -> Result<Self> {
+        let (source, mut inputs) = (Source::new(name, text), Vec::new());
+        let document = source.document()?;
+        let keys = [&["tau", "speed"], ACTIONS].concat();
+        for (index, item) in Value::root(&source, &document)
+            .table(&["format", "input"])?
+            .items("input")?
+            .into_iter()
+            .enumerate()
+        {
+            let table = item.table(&keys)?;
+            let tau = table.need("tau")?.number()?;
+            inputs.extend(input(table, c)?.map(|input| (index, tau, input)));
+        }
+        drop(document);
+        Ok(Self { inputs, source })
+    }
+
+    /// The inputs, in the order of the file.
+    pub fn inputs(&self) -> impl Iterator<Item = (f64, &Input)> {
+        self.inputs.iter().map(|(_, tau, input)| (*tau, input))
+    }
+
+    /// Gives all the inputs to a world that has not yet passed the first of them.
+    pub fn feed(&self, world: &mut World) -> Result<()> {
+        for (index, tau, input) in &self.inputs {
+            if let Err(error) = world.input(*tau, input.clone()) {
+                let document = self.source.document()?;
+                let entry = Table(Value::root(&self.source, &document)).items("input")?[*index];
+                return Err(match error {
+                    WorldError::Invalid(error) => entry.refusal(&error),
+                    WorldError::NoPlayer => entry.error("the level has no [player] to take it"),
+                    error => entry.error(error.to_string()),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `None` for a button that is written as `false`.
+fn input(table: Table, c: f64) -> Result<Option<Input>> {
+    let (action, value) = table.one_of(ACTIONS)?;
+    table.only_if(
+        "speed",
+        matches!(action, "cruise" | "route"),
+        "only a `cruise` or a `route` takes this",
+    )?;
+    let pressed = |input| Ok(value.truth()?.then_some(input));
+    Ok(Some(match action {
+        "thrust" => Input::Thrust(value.vector()?),
+        "cruise" => Input::Cruise(waypoints(vec![value], table, c)?[0]),
+        "route" => Input::Route(waypoints(value.list()?, table, c)?),
+        "grapple" => Input::Grapple(value.vector()?),
+        "reel" => Input::Reel(value.number()?),
+        "brake" => return pressed(Input::Brake),
+        "jump" => return pressed(Input::Jump),
+        "release" => return pressed(Input::Release),
+        _ => return pressed(Input::Use),
+    }))
+}
+
+fn waypoints(points: Vec<Value>, table: Table, c: f64) -> Result<Vec<Waypoint>> {
+    let speeds = match table.get("speed") {
+        Some(list) if list.is_list() => {
+            let speeds = list.each(|speed| speed.speed(c).map(Some))?;
+            if speeds.len() != points.len() {
+                return Err(list.error(format!(
+                    "{} speeds are given for {} legs; give one, or one a leg",
+                    speeds.len(),
+                    points.len()
+                )));
+            }
+            speeds
+        }
+        speed => vec![speed.map(|speed| speed.speed(c)).transpose()?; points.len()],
+    };
+    points
+        .into_iter()
+        .zip(speeds)
+        .map(|(point, speed)| Ok(Waypoint { at: point.vector()?, speed }))
+        .collect()
+}

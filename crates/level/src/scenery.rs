@@ -1,0 +1,33 @@
+//! `[[wall]]`, `[[pit]]` and `[[goal]]`.
+
+use crate::value::{Result, Table, Value, set};
+use propertime::{Goal, Pit, Wall, Window};
+
+pub const WALL_KEYS: &[&str] = &["path", "closed", "restitution", "height", "colour"];
+
+pub fn wall(table: Table) -> Result<Wall> {
+    Ok(set!(Wall::new(table.need("path")?.each(Value::vector)?), table, {
+        closed: Value::truth,
+        restitution: Value::number,
+        height: Value::number,
+    }))
+}
+
+pub fn pit(value: Value) -> Result<Pit> {
+    Ok(Pit::new(value.table(&["path"])?.need("path")?.each(Value::vector)?))
+}
+
+pub fn goal(value: Value, c: f64) -> Result<Goal> {
+    let table = value.table(&["position", "radius", "own_time", "world_time", "speed"])?;
+    Ok(set!(Goal::new(table.need("position")?.vector()?), table, {
+        radius: Value::number,
+        own_time: |value| window(value, Value::number),
+        world_time: |value| window(value, Value::number),
+        speed: |value| window(value, |limit| limit.speed(c)),
+    }))
+}
+
+fn window<'d>(value: Value<'d>, read: impl Fn(Value<'d>) -> Result<f64>) -> Result<Window> {
+    let table = value.table(&["min", "max"])?;
+    Ok(Window { min: table.optional("min", &read)?, max: table.optional("max", &read)? })
+}

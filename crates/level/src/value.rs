@@ -1,0 +1,277 @@
+//! Typed access to a TOML document, with errors that point at the value.
+
+use crate::FileError;
+use crate::source::Source;
+use propertime::{BuildError, DVec2, PathStep};
+use toml::Spanned;
+use toml::de::DeValue;
+
+pub type Result<T> = std::result::Result<T, FileError>;
+
+#[derive(Clone, Copy)]
+pub struct Value<'d> {
+    source: &'d Source,
+    value: &'d Spanned<DeValue<'d>>,
+    /// The key under which it, or the list that holds it, stands.
+    key: &'d str,
+}
+
+/// A table whose keys have been checked.
+#[derive(Clone, Copy)]
+pub struct Table<'d>(pub Value<'d>);
+
+impl<'d> Value<'d> {
+    pub fn root(source: &'d Source, value: &'d Spanned<DeValue<'d>>) -> Self {
+        Self { source, value, key: "" }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.value.span().start
+    }
+
+    pub fn error(&self, cause: impl AsRef<str>) -> FileError {
+        let key = if self.key.is_empty() {
+            String::new()
+        } else {
+            format!("`{}`: ", self.key.escape_debug())
+        };
+        self.source.error(self.offset(), key + cause.as_ref())
+    }
+
+    fn expected(&self, what: &str) -> FileError {
+        let found = match self.value.get_ref() {
+            DeValue::String(text) => format!("the text {text:?}"),
+            DeValue::Integer(_) | DeValue::Float(_) => "a number".into(),
+            DeValue::Boolean(truth) => truth.to_string(),
+            DeValue::Datetime(_) => "a date".into(),
+            DeValue::Array(items) => format!("a list of {}", items.len()),
+            DeValue::Table(_) => "a table".into(),
+        };
+        self.error(format!("expected {what}, found {found}"))
+    }
+
+    /// The engine's refusal, at the deepest value on its path that the file has.
+    pub fn refusal(self, error: &BuildError) -> FileError {
+        let mut value = self;
+        for step in &error.path {
+            let next = match step {
+                PathStep::Key(key) => value.child(key),
+                PathStep::Index(index) => {
+                    value.list().ok().and_then(|items| items.get(*index).copied())
+                }
+            };
+            value = next.unwrap_or(value);
+        }
+        let key = error
+            .path
+            .iter()
+            .rev()
+            .find_map(|step| if let PathStep::Key(key) = step { Some(key) } else { None });
+        Value { key: key.map_or("", String::as_str), ..value }.error(error.cause.to_string())
+    }
+
+    pub fn child(&self, key: &str) -> Option<Self> {
+        let (key, value) = self.value.get_ref().as_table()?.get_key_value(key)?;
+        Some(Self { value, key: key.get_ref(), ..*self })
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.value.get_ref().is_array()
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.value.get_ref().is_str()
+    }
+
+    /// The entries of a table whose keys are the user's own.
+    pub fn entries(&self) -> Result<Vec<(&'d str, Self)>> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        Ok(table
+            .iter()
+            .map(|(key, value)| {
+                (key.get_ref().as_ref(), Self { value, key: key.get_ref(), ..*self })
+            })
+            .collect())
+    }
+
+    pub fn table(self, known: &[&str]) -> Result<Table<'d>> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        match table.keys().find(|key| !known.contains(&key.get_ref().as_ref())) {
+            Some(key) => {
+                let cause = format!(
+                    "unknown key `{}`; {}",
+                    key.get_ref().escape_debug(),
+                    suggestion(key.get_ref(), known)
+                );
+                Err(self.source.error(key.span().start, cause))
+            }
+            None => Ok(Table(self)),
+        }
+    }
+
+    pub fn list(&self) -> Result<Vec<Self>> {
+        let wanted = if self.is_table() {
+            format!("a list (write [[{}]], in double brackets)", self.key.escape_debug())
+        } else {
+            "a list".into()
+        };
+        let items = self.value.get_ref().as_array().ok_or_else(|| self.expected(&wanted))?;
+        Ok(items.iter().map(|value| Self { value, ..*self }).collect())
+    }
+
+    pub fn each<T>(&self, read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
+        self.list()?.into_iter().map(read).collect()
+    }
+
+    pub fn number(self) -> Result<f64> {
+        let number = match self.value.get_ref() {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
+                .ok()
+                .map(|whole| whole as f64),
+            _ => return Err(self.expected("a number")),
+        };
+        match number {
+            Some(number) if f64::is_finite(number) => Ok(number),
+            Some(number) => Err(self.error(format!("{number} is not a finite number"))),
+            None => Err(self.error("this number is too large")),
+        }
+    }
+
+    pub fn whole<T: TryFrom<i128>>(self) -> Result<T> {
+        let whole = match self.value.get_ref() {
+            DeValue::Integer(integer) => {
+                i128::from_str_radix(integer.as_str(), integer.radix()).ok()
+            }
+            _ => Some(self.number()?)
+                .filter(|number| number.fract() == 0.0)
+                .map(|number| number as i128),
+        };
+        match whole {
+            Some(whole @ 0..) => {
+                T::try_from(whole).map_err(|_| self.error("this number is too large"))
+            }
+            _ => Err(self.error("expected a whole number, 0 or more")),
+        }
+    }
+
+    pub fn truth(self) -> Result<bool> {
+        self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    pub fn text(self) -> Result<&'d str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    /// One of `words`, in any letter case.
+    pub fn keyword<T: Copy>(self, words: &[(&str, T)]) -> Result<T> {
+        let text = self.text()?;
+        let found = words.iter().find(|word| word.0.eq_ignore_ascii_case(text.trim()));
+        found.map(|word| word.1).ok_or_else(|| {
+            let choices: Vec<_> = words.iter().map(|word| format!("{:?}", word.0)).collect();
+            self.error(format!("{text:?} is not one of {}", choices.join(", ")))
+        })
+    }
+
+    /// In metres per second, or as a part of `c`.
+    pub fn speed(self, c: f64) -> Result<f64> {
+        let Some(text) = self.value.get_ref().as_str() else { return self.number() };
+        let part = match text.trim().strip_suffix(['c', 'C']).map(str::trim_end) {
+            Some("") => Some(1.0),
+            Some("-") => Some(-1.0),
+            part => part
+                .and_then(|part| part.replace('−', "-").parse().ok())
+                .filter(|part: &f64| part.is_finite()),
+        };
+        let hint = if text.contains(',') { ", with a decimal point" } else { "" };
+        part.map(|part| part * c)
+            .ok_or_else(|| self.expected(&format!("a speed such as 6 or \"0.6c\"{hint}")))
+    }
+
+    fn pair(self, read: impl Fn(Self) -> Result<f64>) -> Result<DVec2> {
+        match self.list().as_deref() {
+            Ok(&[x, y]) => Ok(DVec2::new(read(x)?, read(y)?)),
+            Ok([_, _, _, ..]) => {
+                Err(self.expected("[x, y], with points and not commas in its decimals"))
+            }
+            _ => Err(self.expected("[x, y]")),
+        }
+    }
+
+    pub fn vector(self) -> Result<DVec2> {
+        self.pair(Self::number)
+    }
+
+    pub fn velocity(self, c: f64) -> Result<DVec2> {
+        self.pair(|part| part.speed(c))
+    }
+}
+
+impl<'d> Table<'d> {
+    pub fn get(&self, key: &str) -> Option<Value<'d>> {
+        self.0.child(key)
+    }
+
+    pub fn need(&self, key: &str) -> Result<Value<'d>> {
+        self.get(key).ok_or_else(|| self.0.error(format!("`{key}` is missing")))
+    }
+
+    pub fn optional<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(Value<'d>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// The items of a list that may be left out.
+    pub fn items(&self, key: &str) -> Result<Vec<Value<'d>>> {
+        Ok(self.optional(key, |list| list.list())?.unwrap_or_default())
+    }
+
+    /// The one of `keys` that the table has.
+    pub fn one_of(&self, keys: &[&'static str]) -> Result<(&'static str, Value<'d>)> {
+        let mut present = keys.iter().filter_map(|&key| Some((key, self.get(key)?)));
+        match (present.next(), present.next()) {
+            (Some(only), None) => Ok(only),
+            (Some(first), Some(second)) => {
+                Err(second.1.error(format!("cannot share an entry with `{}`", first.0)))
+            }
+            _ => Err(self.0.error(format!("each entry needs one of `{}`", keys.join("`, `")))),
+        }
+    }
+
+    /// Refuses `key` unless it `applies`.
+    pub fn only_if(&self, key: &str, applies: bool, otherwise: &str) -> Result<()> {
+        self.get(key).filter(|_| !applies).map_or(Ok(()), |value| Err(value.error(otherwise)))
+    }
+}
+
+/// Calls the builder method named like each key that the table has, with the value as read.
+macro_rules! set {
+    ($builder:expr, $table:expr, { $($key:ident: $read:expr),* $(,)? }) => {{
+        let mut builder = $builder;
+        $(if let Some(value) = $table.optional(stringify!($key), $read)? {
+            builder = builder.$key(value);
+        })*
+        builder
+    }};
+}
+pub(crate) use set;
+
+fn suggestion(word: &str, known: &[&str]) -> String {
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    let nearest = known
+        .iter()
+        .min_by_key(|candidate| strsim::damerau_levenshtein(&word, candidate))
+        .unwrap_or(&"");
+    if strsim::damerau_levenshtein(&word, nearest) <= nearest.len() / 3 + 1 {
+        format!("did you mean `{nearest}`?")
+    } else {
+        format!("the nearest is `{nearest}`, and the keys here are `{}`", known.join("`, `"))
+    }
+}

@@ -1,0 +1,54 @@
+use propertime::{DVec2, Resolution};
+
+/// Places a view on a screen whose y points down. Lengths there are in points, which a dense
+/// display draws with several pixels each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Of the screen.
+    pub size: DVec2,
+    /// Points for each metre.
+    pub scale: f64,
+    /// Pixels for each point.
+    pub density: f64,
+    /// The position in the view that is in the middle of the screen.
+    pub focus: DVec2,
+    /// `(cos, sin)` of the angle by which the view is turned anticlockwise.
+    pub turn: DVec2,
+}
+
+impl Camera {
+    /// Shows `range` metres from the observer in the middle to the nearer edge.
+    pub fn new(size: DVec2, range: f64) -> Self {
+        Self {
+            size,
+            scale: 0.5 * size.min_element().max(1.0) / range,
+            density: 1.0,
+            focus: DVec2::ZERO,
+            turn: DVec2::X,
+        }
+    }
+
+    /// Where a position in the view is on the screen.
+    #[inline]
+    pub fn to_screen(&self, position: DVec2) -> DVec2 {
+        0.5 * self.size
+            + self.turn.rotate(position - self.focus) * DVec2::new(self.scale, -self.scale)
+    }
+
+    /// The position in the view that a point of the screen shows.
+    pub fn to_view(&self, point: DVec2) -> DVec2 {
+        let turned = (point - 0.5 * self.size) / DVec2::new(self.scale, -self.scale);
+        self.focus + DVec2::new(self.turn.x, -self.turn.y).rotate(turned)
+    }
+
+    /// The distance from the observer within which everything on the screen lies.
+    pub fn range(&self) -> f64 {
+        self.focus.length() + 0.5 * self.size.length() / self.scale
+    }
+
+    /// Right to half a pixel on this screen.
+    pub fn resolution(&self) -> Resolution {
+        Resolution::new(0.5 / (self.scale * self.density), self.range())
+    }
+}

@@ -1,0 +1,74 @@
+use propertime_level::Colour;
+
+/// The dark on which everything glows, in sRGB.
+pub const BACKGROUND: [u8; 3] = [5, 7, 18];
+
+/// Hues by octaves above green. Beyond red and violet they stay visible, or a fast player would be
+/// blind.
+const SPECTRUM: [(f32, [f32; 3]); 9] = [
+    (-2.5, [0.62, 0.07, 0.16]),
+    (-1.0, [1.0, 0.16, 0.2]),
+    (-0.667, [1.0, 0.52, 0.14]),
+    (-0.322, [1.0, 0.88, 0.22]),
+    (0.0, [0.25, 1.0, 0.42]),
+    (0.322, [0.16, 0.86, 1.0]),
+    (0.678, [0.27, 0.45, 1.0]),
+    (1.0, [0.66, 0.34, 1.0]),
+    (3.5, [0.9, 0.72, 1.0]),
+];
+
+/// Received power goes as the cube of the Doppler factor in two dimensions of space, which no screen
+/// could show. This power of it is drawn, within these bounds.
+const BRIGHTNESS_POWER: f32 = 0.6;
+const BRIGHTNESS_BOUNDS: (f32, f32) = (0.38, 1.7);
+
+/// A hue and how strongly it shines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// In sRGB, from 0 to 1.
+    pub hue: [f32; 3],
+    /// 1 is an ordinary line at rest; more is drawn whiter.
+    pub strength: f32,
+}
+
+impl Light {
+    /// Light that was sent as `colour`, and is received with its frequency times `doppler`.
+    pub fn received(colour: Colour, doppler: f64) -> Self {
+        let shift = (doppler as f32).log2();
+        let strength =
+            (BRIGHTNESS_POWER * shift).exp2().clamp(BRIGHTNESS_BOUNDS.0, BRIGHTNESS_BOUNDS.1);
+        let hue = match colour {
+            Colour::Pure(frequency) => hue_at((frequency as f32).log2() + shift),
+            _ => blend(
+                [0.92, 0.96, 1.0],
+                hue_at(shift + 0.5 * shift.signum()),
+                shift.abs().min(0.85),
+            ),
+        };
+        Self { hue, strength }
+    }
+
+    /// With its strength multiplied.
+    #[must_use]
+    pub fn dimmed(self, factor: f32) -> Self {
+        Self { strength: self.strength * factor, ..self }
+    }
+
+    /// The colour of the middle of a line, which burns toward white, and its opacity.
+    pub fn core(self) -> ([f32; 3], f32) {
+        (
+            blend(self.hue, [1.0; 3], (0.55 * (self.strength - 0.5)).clamp(0.0, 0.7)),
+            self.strength.min(1.0),
+        )
+    }
+}
+
+fn blend(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
+    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
+}
+
+fn hue_at(octaves: f32) -> [f32; 3] {
+    let after = SPECTRUM.partition_point(|stop| stop.0 < octaves).clamp(1, SPECTRUM.len() - 1);
+    let (from, to) = (SPECTRUM[after - 1], SPECTRUM[after]);
+    blend(from.1, to.1, ((octaves - from.0) / (to.0 - from.0)).clamp(0.0, 1.0))
+}

@@ -1,0 +1,98 @@
+//! The grid that is painted on the level's floor. Contraction crowds it, and aberration bends it.
+
+use super::{HAIR, Scene};
+use crate::Light;
+use propertime::{DVec2, Sight};
+use propertime_level::Colour;
+
+const COLOUR: Colour = Colour::Pure(1.4);
+/// Each coarser grid keeps one line in this many.
+const COARSER: f64 = 5.0;
+/// Lines fade out as they come closer than the second of these, in points, and are gone at the first.
+const CROWDED: (f64, f64) = (2.0, 22.0);
+/// Of one grid, at most this many lines are drawn on each side of the observer.
+const MOST_LINES: f64 = 120.0;
+
+impl Scene<'_> {
+    pub(super) fn grid(&mut self) {
+        // 2 m at an ordinary zoom, and by fives from there.
+        let finest = 2.0 * COARSER.powf((self.metres(14.0) / 2.0).log(COARSER).ceil());
+        let bounds = self.visible_floor();
+        for (level, strength) in [(0, 0.17), (1, 0.34), (2, 0.34)] {
+            for axis in [DVec2::X, DVec2::Y] {
+                self.grid_lines(axis, finest * COARSER.powi(level), bounds, strength, level < 2);
+            }
+        }
+    }
+
+    /// A box in the level around all that the screen shows.
+    pub(super) fn visible_floor(&self) -> (DVec2, DVec2) {
+        const SAMPLES: u32 = 8;
+        let size = self.camera.size;
+        let border = (0..=SAMPLES).flat_map(|sample| {
+            let share = f64::from(sample) / f64::from(SAMPLES);
+            [(share, 0.0), (share, 1.0), (0.0, share), (1.0, share)]
+                .map(|corner| DVec2::from(corner) * size)
+        });
+        let places = border
+            .filter_map(|point| self.view.event_at(self.camera.to_view(point)))
+            .map(|event| event.position);
+        let own = self.view.frame().origin.position;
+        let (low, high) =
+            places.fold((own, own), |(low, high), place| (low.min(place), high.max(place)));
+        let margin = 0.05 * (high - low);
+        (low - margin, high + margin)
+    }
+
+    /// The lines on which the coordinate along `axis` is a multiple of `spacing`.
+    fn grid_lines(
+        &mut self,
+        axis: DVec2,
+        spacing: f64,
+        (low, high): (DVec2, DVec2),
+        strength: f32,
+        has_coarser: bool,
+    ) {
+        let (view, camera, along) = (self.view, self.camera, DVec2::ONE - axis);
+        let middle = view
+            .event_at(camera.focus)
+            .map_or(view.frame().origin.position, |event| event.position);
+        let extent = MOST_LINES * spacing;
+        let (low, high) = (low.max(middle - extent), high.min(middle + extent));
+        let contraction = view.frame().velocity.stretch(axis).length().recip();
+        let first = (low.dot(axis) / spacing).ceil();
+        for line in (0..=2 * MOST_LINES as u32)
+            .map(|count| first + f64::from(count))
+            .take_while(|line| line * spacing <= high.dot(axis))
+        {
+            if has_coarser && line % COARSER == 0.0 {
+                continue;
+            }
+            let [from, to] = [low, high].map(|end| end * along + axis * (line * spacing));
+            let edge_fade =
+                (4.0 * (1.0 - (line * spacing - middle.dot(axis)).abs() / extent)).min(1.0);
+            view.trace(
+                |share| from.lerp(to, share),
+                4,
+                self.resolution,
+                |run| {
+                    let points = run.iter().map(|point| {
+                        let (squeeze, doppler) = if view.sight() == Sight::Seen {
+                            (point.doppler.min(1.0), point.doppler)
+                        } else {
+                            (contraction, 1.0)
+                        };
+                        let room = (spacing * camera.scale * squeeze - CROWDED.0)
+                            / (CROWDED.1 - CROWDED.0);
+                        let fade = room.clamp(0.0, 1.0).sqrt() * edge_fade;
+                        (
+                            camera.to_screen(point.position),
+                            Light::received(COLOUR, doppler).dimmed(strength * fade as f32),
+                        )
+                    });
+                    self.picture.line(HAIR, points);
+                },
+            );
+        }
+    }
+}

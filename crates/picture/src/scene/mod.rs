@@ -1,0 +1,104 @@
+//! Draws what is in a view.
+
+mod goals;
+mod grid;
+mod objects;
+mod overlays;
+mod scenery;
+
+pub use goals::goal_terms;
+
+use crate::{Camera, Light, Pen, Picture};
+use propertime::{DVec2, Resolution, Sight, Sighting, View};
+use propertime_level::{Colour, Looks};
+
+const BOLD: Pen = Pen { width: 2.2, glow: 15.0 };
+const FINE: Pen = Pen { width: 1.3, glow: 7.0 };
+const HAIR: Pen = Pen { width: 1.0, glow: 0.0 };
+
+const ORANGE: Colour = Colour::Pure(0.63);
+const YELLOW: Colour = Colour::Pure(0.8);
+const GREEN: Colour = Colour::Pure(1.0);
+const CYAN: Colour = Colour::Pure(1.25);
+
+/// A view that is being drawn.
+#[derive(Debug)]
+pub struct Scene<'a> {
+    view: &'a View<'a>,
+    looks: &'a Looks,
+    camera: Camera,
+    resolution: Resolution,
+    picture: Picture,
+}
+
+impl<'a> Scene<'a> {
+    /// Draws the grid, the scenery and every object. Overlays can then be added.
+    pub fn draw(view: &'a View<'a>, looks: &'a Looks, camera: Camera) -> Self {
+        let mut scene = Self {
+            view,
+            looks,
+            camera,
+            resolution: camera.resolution(),
+            picture: Picture::new(camera.size),
+        };
+        scene.grid();
+        scene.pits();
+        scene.goals();
+        scene.walls();
+        scene.ropes();
+        scene.objects();
+        scene
+    }
+
+    /// The finished picture.
+    pub fn into_picture(self) -> Picture {
+        self.picture
+    }
+
+    /// Only light that arrives is shifted; the "now" view shows things in their own colours.
+    fn light(&self, colour: Colour, sighting: &Sighting) -> Light {
+        Light::received(
+            colour,
+            if self.view.sight() == Sight::Seen { sighting.doppler } else { 1.0 },
+        )
+    }
+
+    fn stroke(&mut self, run: &[Sighting], pen: Pen, colour: Colour, strength: f32) {
+        let points: Vec<_> = run
+            .iter()
+            .map(|point| {
+                (self.camera.to_screen(point.position), self.light(colour, point).dimmed(strength))
+            })
+            .collect();
+        self.picture.line(pen, points);
+    }
+
+    /// Draws a curve that is at rest in the level.
+    fn fixed(
+        &mut self,
+        curve: impl Fn(f64) -> DVec2,
+        segments: u32,
+        (pen, colour, strength): (Pen, Colour, f32),
+    ) {
+        self.view
+            .trace(curve, segments, self.resolution, |run| self.stroke(run, pen, colour, strength));
+    }
+
+    fn ring(&mut self, centre: DVec2, radius: f64, style: (Pen, Colour, f32)) {
+        self.fixed(
+            |share| centre + DVec2::from_angle(share * std::f64::consts::TAU) * radius,
+            8,
+            style,
+        );
+    }
+
+    /// Where a place in the level is on the screen.
+    fn on_screen(&self, place: DVec2) -> Option<DVec2> {
+        self.view.place(place).map(|place| self.camera.to_screen(place.position))
+    }
+
+    /// The length on the screen of one at rest beside the observer.
+    fn metres(&self, points: f64) -> f64 {
+        points / self.camera.scale
+    }
+}

@@ -1,0 +1,167 @@
+//! Objects: their outlines, clock faces and labels.
+
+use super::{BOLD, CYAN, FINE, GREEN, HAIR, ORANGE, Scene};
+use crate::{Light, Pen};
+use propertime::{BodyKind, DVec2, ObjectView, Sighting};
+use propertime_level::{Colour, Look};
+use std::f64::consts::TAU;
+
+/// Seconds for one turn of a clock's hand.
+const CLOCK_TURN: f64 = 4.0;
+/// The rest radius of the clock face on an object without a disc, unless the object is small.
+const CLOCK_RADIUS: f64 = 0.55;
+/// Octaves of colour for each unit of strain: compressed edges turn blue, and stretched ones red.
+const STRAIN_OCTAVES: f64 = 9.0;
+/// A jumper is drawn this far up the screen for each metre of height, and its shadow stays put.
+const LIFT: f64 = 1.3;
+
+impl Scene<'_> {
+    pub(super) fn objects(&mut self) {
+        let (view, world) = (self.view, self.view.world());
+        for object in view.objects() {
+            // Approaching at speed, an object looks longer than it is by the Doppler factor.
+            let is_far = |centre: Sighting| {
+                centre.position.length()
+                    > self.resolution.range + 2.0 * (object.reach() + 1.0) * centre.doppler.max(1.0)
+            };
+            if object.kind() != BodyKind::Elastic && object.centre().is_some_and(is_far) {
+                continue;
+            }
+            let is_player = world.player() == Some(object.id());
+            let height = match world.player() {
+                Some(player) if is_player || world.load() == Some(object.id()) => {
+                    view.object(player).map_or(0.0, |player| player.height())
+                }
+                _ => 0.0,
+            };
+            let ground = self.camera;
+            if height > 0.0 {
+                self.shadow(&object, height);
+                self.camera.focus =
+                    ground.to_view(0.5 * ground.size + DVec2::Y * (LIFT * height * ground.scale));
+            }
+            self.object(&object, self.looks.object(world, object.id()), is_player);
+            self.camera = ground;
+        }
+    }
+
+    fn object(&mut self, object: &ObjectView, look: &Look, is_player: bool) {
+        let in_swarm = self.view.world().swarm_of(object.id()).is_some();
+        let colour = look.colour.unwrap_or(match object.kind() {
+            _ if is_player => Colour::White,
+            BodyKind::Scripted if object.is_solid() && !object.is_low() => CYAN,
+            BodyKind::Free => ORANGE,
+            _ => GREEN,
+        });
+        self.rim(object, colour, in_swarm);
+        self.edges(object, colour);
+        let Some(centre) = object.centre() else { return };
+        let (at, light) = (self.camera.to_screen(centre.position), self.light(colour, &centre));
+        let face = object.radius().map_or(CLOCK_RADIUS, |radius| radius.min(2.0 * CLOCK_RADIUS));
+        let clearance = face.max(object.radius().unwrap_or(0.0)) * self.camera.scale + 12.0;
+        let shows_clock = look.clock.unwrap_or(!in_swarm);
+        if shows_clock && face * self.camera.scale > 4.0 {
+            self.clock(object, &centre, face, colour);
+        } else if object.reach() * self.camera.scale < 1.5 {
+            self.picture.dot(Pen { width: 3.5, glow: 10.0 }, at, light);
+        }
+        if shows_clock && self.view.observer() != Some(object.id()) {
+            self.picture.label(
+                at + DVec2::Y * clearance,
+                format!("{:.1}", centre.tau),
+                13.0,
+                light.dimmed(1.2),
+            );
+        }
+        if let Some(label) = &look.label {
+            self.picture.label(at - DVec2::Y * clearance, label.as_str(), 14.0, light.dimmed(1.2));
+        }
+    }
+
+    fn rim(&mut self, object: &ObjectView, colour: Colour, in_swarm: bool) {
+        let (Some(radius), centre) = (object.radius(), object.centre()) else { return };
+        // A glow that is wider than its disc would fold over itself.
+        let pen = if in_swarm || object.is_low() { FINE } else { BOLD };
+        let pen = Pen { glow: pen.glow.min((radius * self.camera.scale) as f32), ..pen };
+        object.trace_rim(self.resolution, |run| {
+            if let Some(centre) = &centre {
+                self.fan(centre, run, self.light(colour, centre).dimmed(0.1));
+            }
+            self.stroke(run, pen, colour, 1.0);
+        });
+    }
+
+    fn fan(&mut self, centre: &Sighting, run: &[Sighting], light: Light) {
+        let camera = self.camera;
+        self.picture.area(
+            run.windows(2).map(|pair| {
+                [centre, &pair[0], &pair[1]].map(|corner| camera.to_screen(corner.position))
+            }),
+            light,
+        );
+    }
+
+    fn edges(&mut self, object: &ObjectView, colour: Colour) {
+        let is_elastic = object.kind() == BodyKind::Elastic;
+        let (pen, strength) = if is_elastic || (object.is_solid() && !object.is_low()) {
+            (BOLD, 1.0)
+        } else {
+            (FINE, 0.85)
+        };
+        let edges: Vec<_> = object.edges().collect();
+        object.trace_edges(self.resolution, |edge, run| {
+            let octaves = (-STRAIN_OCTAVES * edges[edge].strain).clamp(-1.0, 1.0);
+            let colour = if let Colour::Pure(frequency) = colour {
+                Colour::Pure(frequency * octaves.exp2())
+            } else {
+                colour
+            };
+            self.stroke(run, pen, colour, strength * (1.0 + 0.5 * octaves.abs() as f32));
+        });
+        let is_loose = |name: &str| edges.iter().all(|edge| edge.from != name && edge.to != name);
+        for (_, point) in
+            object.points().filter(|point| is_elastic || edges.len() > 256 || is_loose(point.0))
+        {
+            if let Some(point) = point {
+                self.picture.dot(
+                    Pen { width: 4.5, glow: 9.0 },
+                    self.camera.to_screen(point.position),
+                    self.light(colour, &point),
+                );
+            }
+        }
+    }
+
+    fn clock(&mut self, object: &ObjectView, centre: &Sighting, radius: f64, colour: Colour) {
+        if object.radius() != Some(radius) {
+            object
+                .trace_circle(radius, self.resolution, |run| self.stroke(run, FINE, colour, 0.75));
+        }
+        let mut spoke = |turns: f64, (inner, outer): (f64, f64), pen| {
+            let direction = DVec2::from_angle(TAU * (0.25 - turns)) * radius;
+            if let [Some(from), Some(to)] = [inner, outer].map(|share| object.at(direction * share))
+                && from.position.distance(to.position) <= 2.0 * radius * to.doppler.max(1.0)
+            {
+                self.stroke(&[from, to], pen, colour, 1.0);
+            }
+        };
+        for mark in 0..4 {
+            spoke(f64::from(mark) / 4.0, (0.78, 0.97), HAIR);
+        }
+        spoke(centre.tau / CLOCK_TURN, (0.0, 0.74), Pen { width: 1.8, glow: 4.0 });
+    }
+
+    /// Stays on the floor, and fades as the jumper rises from it.
+    fn shadow(&mut self, object: &ObjectView, height: f64) {
+        let strength = (0.6 / (1.0 + 0.5 * height)) as f32;
+        let centre = object.centre();
+        object.trace_rim(self.resolution, |run| {
+            centre.inspect(|centre| {
+                self.fan(centre, run, Light { hue: [0.3, 0.36, 0.55], strength })
+            });
+            self.stroke(run, HAIR, Colour::White, strength);
+        });
+        object
+            .trace_edges(self.resolution, |_, run| self.stroke(run, HAIR, Colour::White, strength));
+    }
+}

@@ -1,0 +1,134 @@
+//! Marks that help the player, and are no part of the world.
+
+use super::{FINE, GREEN, HAIR, ORANGE, Scene, YELLOW};
+use crate::{Light, Pen};
+use propertime::{Aim, Contact, DVec2, ObjectId, RoutePreview};
+use propertime_level::Colour;
+
+/// Seconds of world time for which a contact stays in the picture.
+const CONTACT_FADE: f64 = 1.2;
+
+impl Scene<'_> {
+    fn mark(&mut self, at: DVec2, radius: f64, light: Light) {
+        let around = (0..=24).map(|step| {
+            (at + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 24.0) * radius, light)
+        });
+        self.picture.line(Pen { glow: 5.0, ..FINE }, around);
+    }
+
+    fn arrow(&mut self, from: DVec2, to: DVec2, light: Light) {
+        let back = (from - to).clamp_length_max(7.0);
+        self.picture.line(FINE, [(from, light), (to, light)]);
+        self.picture.line(
+            FINE,
+            [to + back + 0.5 * back.perp(), to, to + back - 0.5 * back.perp()]
+                .map(|point| (point, light)),
+        );
+    }
+
+    /// Draws a route: its waypoints (places in the level, each with a caption), the path that it
+    /// takes over the level, and its end with the two lines of `arrival`.
+    pub fn route(
+        &mut self,
+        waypoints: &[(DVec2, String)],
+        preview: &RoutePreview,
+        arrival: [String; 2],
+    ) {
+        let light = Light::received(GREEN, 1.0);
+        for pair in preview.path.windows(2) {
+            self.fixed(
+                |share| pair[0].position.lerp(pair[1].position, share),
+                1,
+                (Pen { width: 1.4, glow: 0.0 }, GREEN, 0.8),
+            );
+        }
+        for (place, caption) in waypoints {
+            if let Some(at) = self.on_screen(*place) {
+                self.picture.dot(Pen { width: 6.0, glow: 9.0 }, at, light);
+                self.picture.label(at - DVec2::Y * 24.0, caption.as_str(), 13.0, light);
+            }
+        }
+        if let Some(end) = self.on_screen(preview.end.position) {
+            self.mark(end, 11.0, light.dimmed(1.2));
+            for (row, text) in (0..).zip(arrival) {
+                self.picture.label(
+                    end + DVec2::Y * (27.0 + 17.0 * f64::from(row)),
+                    text,
+                    14.0,
+                    light.dimmed(1.3),
+                );
+            }
+        }
+    }
+
+    /// Draws which way the player faces and, as a flame, which way it thrusts; both along its axes.
+    pub fn heading(&mut self, radius: f64, facing: DVec2, thrust: DVec2) {
+        let (middle, radius) =
+            (self.camera.to_screen(DVec2::ZERO), (radius * self.camera.scale).max(4.0));
+        let on_screen = |direction: DVec2| {
+            (self.camera.to_screen(direction * self.metres(1.0)) - middle).normalize_or_zero()
+        };
+        let (facing, thrust) = (on_screen(facing), on_screen(thrust.normalize_or_zero()));
+        let (tip, light) =
+            (middle + facing * (radius + 12.0), Light::received(Colour::White, 1.0).dimmed(0.8));
+        self.picture.line(
+            FINE,
+            [tip - 5.0 * (facing + facing.perp()), tip, tip - 5.0 * (facing - facing.perp())]
+                .map(|point| (point, light)),
+        );
+        for side in [-1.0, 0.0, 1.0].into_iter().filter(|_| thrust != DVec2::ZERO) {
+            let (root, flame) = (
+                middle - thrust * (radius + 3.0) + thrust.perp() * (4.5 * side),
+                Light::received(ORANGE, 1.0),
+            );
+            let tail = root - thrust * (26.0 - 11.0 * f64::abs(side));
+            self.picture.line(
+                Pen { width: 2.0, glow: 9.0 },
+                [(root, flame.dimmed(1.5)), (tail, flame.dimmed(0.0))],
+            );
+        }
+    }
+
+    /// Marks where the hook would catch.
+    pub fn aim(&mut self, aim: &Aim) {
+        if let Some(at) = aim.catch.and_then(|catch| self.on_screen(catch)) {
+            let light = Light::received(YELLOW, 1.0);
+            self.picture.line(
+                HAIR,
+                [(self.camera.to_screen(DVec2::ZERO), light.dimmed(0.0)), (at, light.dimmed(0.35))],
+            );
+            self.mark(at, 7.0, light.dimmed(0.8));
+        }
+    }
+
+    /// Writes a hint beside an object.
+    pub fn hint(&mut self, id: ObjectId, text: &str) {
+        if let Some(centre) = self.view.object(id).and_then(|object| object.centre()) {
+            self.picture.label(
+                self.camera.to_screen(centre.position) - DVec2::Y * 44.0,
+                text,
+                14.0,
+                Light::received(Colour::White, 1.0),
+            );
+        }
+    }
+
+    /// Draws each recent contact, once the view has reached it: its point, and its impulse as an
+    /// arrow along the normal.
+    pub fn contacts<'c>(&mut self, contacts: impl IntoIterator<Item = &'c Contact>) {
+        for contact in contacts {
+            let Some(place) = self.view.place(contact.event.position) else { continue };
+            let age = (place.time - contact.event.time) / CONTACT_FADE;
+            let ahead = self.on_screen(contact.event.position + contact.normal * self.metres(1.0));
+            if let Some(ahead) = ahead.filter(|_| (0.0..1.0).contains(&age)) {
+                let (at, light) = (
+                    self.camera.to_screen(place.position),
+                    Light::received(Colour::White, 1.0).dimmed(1.3 * (1.0 - age) as f32),
+                );
+                self.picture.dot(Pen { width: 5.0, glow: 12.0 }, at, light);
+                let length = (12.0 * contact.impulse.length().sqrt()).clamp(10.0, 110.0);
+                self.arrow(at, at + (ahead - at).normalize_or_zero() * length, light);
+            }
+        }
+    }
+}

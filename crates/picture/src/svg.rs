@@ -1,0 +1,123 @@
+use crate::{BACKGROUND, Light, Pen, Picture, Shape, Vertex};
+use std::fmt::{self, Write};
+
+impl Picture {
+    /// As an SVG document. Text stays text.
+    pub fn to_svg(&self) -> String {
+        Svg(self).to_string()
+    }
+}
+
+struct Svg<'p>(&'p Picture);
+
+impl fmt::Display for Svg<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (picture, [red, green, blue]) = (self.0, BACKGROUND);
+        let [width, height] = picture.size().to_array();
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
+        )?;
+        writeln!(
+            out,
+            r#"<filter id="glow" filterUnits="userSpaceOnUse" x="0" y="0" width="{width}" height="{height}" color-interpolation-filters="sRGB"><feGaussianBlur stdDeviation="4.5"/></filter>"#
+        )?;
+        writeln!(
+            out,
+            r##"<rect width="{width}" height="{height}" fill="#{red:02x}{green:02x}{blue:02x}"/>"##
+        )?;
+        writeln!(out, r#"<g fill="none" stroke-linecap="round" stroke-linejoin="round">"#)?;
+        for (shape, vertices) in picture.shapes() {
+            match shape {
+                Shape::Line(pen) => line(out, vertices, pen.width, Light::core)?,
+                Shape::Area => area(out, vertices)?,
+            }
+        }
+        writeln!(out, r#"<g filter="url(#glow)" style="mix-blend-mode:screen">"#)?;
+        for (shape, vertices) in picture.shapes() {
+            if let Shape::Line(Pen { width, glow: glow @ 0.1.. }) = shape {
+                line(out, vertices, width + 0.3 * glow, |light| {
+                    (light.hue, (0.75 * light.strength).min(1.0))
+                })?;
+            }
+        }
+        writeln!(out, r#"</g></g><g font-family="Ubuntu, sans-serif" text-anchor="middle">"#)?;
+        for label in picture.labels() {
+            let ((hue, opacity), [x, y]) = (label.light.core(), label.at);
+            let (y, size) = (y + 0.35 * label.size, label.size);
+            write!(
+                out,
+                r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{}" opacity="{opacity:.2}">"#,
+                Hex(hue)
+            )?;
+            label.text.chars().try_for_each(|letter| escape(out, letter))?;
+            writeln!(out, "</text>")?;
+        }
+        writeln!(out, "</g></svg>")
+    }
+}
+
+struct Hex([f32; 3]);
+
+impl fmt::Display for Hex {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_char('#')?;
+        self.0.iter().try_for_each(|channel| write!(out, "{:02x}", (channel * 255.0).round() as u8))
+    }
+}
+
+fn escape(out: &mut fmt::Formatter<'_>, letter: char) -> fmt::Result {
+    match letter {
+        '&' => out.write_str("&amp;"),
+        '<' => out.write_str("&lt;"),
+        '>' => out.write_str("&gt;"),
+        '\n' | '\t' => out.write_char(' '),
+        // XML cannot hold these at all.
+        '\0'..'\u{20}' | '\u{fffe}' | '\u{ffff}' => out.write_char(char::REPLACEMENT_CHARACTER),
+        _ => out.write_char(letter),
+    }
+}
+
+/// A path has one colour, so a line becomes one path for each stretch that looks alike.
+fn line(
+    out: &mut fmt::Formatter<'_>,
+    vertices: &[Vertex],
+    width: f32,
+    paint: impl Fn(Light) -> ([f32; 3], f32),
+) -> fmt::Result {
+    let look = |index: usize| {
+        let (hue, opacity) = paint(vertices[index].light);
+        (hue.map(|channel| (channel * 24.0).round() / 24.0), (opacity * 64.0).round() / 64.0)
+    };
+    let mut start = 0;
+    for end in 1..vertices.len() {
+        if end + 1 < vertices.len() && look(end) == look(start) {
+            continue;
+        }
+        let (hue, opacity) = look(start);
+        if opacity > 0.0 {
+            write!(
+                out,
+                r#"<path stroke="{}" stroke-opacity="{opacity:.3}" stroke-width="{width:.2}" d="M"#,
+                Hex(hue)
+            )?;
+            vertices[start..=end]
+                .iter()
+                .try_for_each(|Vertex { at: [x, y], .. }| write!(out, " {x:.2},{y:.2}"))?;
+            writeln!(out, r#""/>"#)?;
+        }
+        start = end;
+    }
+    Ok(())
+}
+
+fn area(out: &mut fmt::Formatter<'_>, vertices: &[Vertex]) -> fmt::Result {
+    let Light { hue, strength } = vertices[0].light;
+    write!(out, r#"<path fill="{}" fill-opacity="{:.3}" d=""#, Hex(hue), strength.min(1.0))?;
+    for [[ax, ay], [bx, by], [cx, cy]] in
+        vertices.as_chunks().0.iter().map(|corners| corners.map(|corner| corner.at))
+    {
+        write!(out, "M{ax:.2},{ay:.2} {bx:.2},{by:.2} {cx:.2},{cy:.2}z")?;
+    }
+    writeln!(out, r#""/>"#)
+}

@@ -1,0 +1,191 @@
+use crate::{
+    Crossing, DVec2, FourVector, FourVelocity, Frame, Sight, Surface, Worldline, find_root,
+};
+
+/// The rest coordinates of a point at one reading of its body's clock, and how fast they change.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RestState {
+    /// From the centre, along the body's own axes.
+    pub at: DVec2,
+    /// In metres per second of the centre's clock.
+    pub rate: DVec2,
+}
+
+/// Finds where the points of one Born-rigid body cross a [`Surface`].
+///
+/// A point's worldline is `z(tau) + X e1(tau) + Y e2(tau)`. After a kick, or behind the body's own
+/// horizon, it may cross twice or never; the crossing with the latest `tau` is the one reported.
+#[derive(Clone, Debug)]
+pub struct Locator {
+    surface: Surface,
+    /// The pieces in which some point may cross, latest first.
+    stretches: Vec<Stretch>,
+}
+
+/// A piece in the observer's frame, measured from its event that is nearest to the surface.
+#[derive(Clone, Debug)]
+struct Stretch {
+    tau: f64,
+    /// Proper lengths from that event to the ends of the piece.
+    bounds: (f64, f64),
+    origin: FourVector,
+    axes: Frame,
+    /// Proper acceleration over `c^2`.
+    curvature: DVec2,
+    sheet: u32,
+}
+
+/// A kick can throw a point onto the surface from far along the worldline, so this many pieces on
+/// each side are examined even if those between them are out of reach.
+const FAR_PIECES: usize = 32;
+
+impl Locator {
+    /// Prepares for points that lie within `reach` of the centre.
+    pub fn new(surface: Surface, worldline: &Worldline, reach: f64) -> Self {
+        let c = surface.c;
+        let centre = surface.piece_index(worldline);
+        let stretch = |index: usize, tau: f64, frame: &Frame| {
+            let (from, to) = worldline.span(index);
+            let piece = worldline.piece(index);
+            Stretch {
+                tau,
+                bounds: ((from - tau) * c, (to - tau) * c),
+                origin: surface.observer.coordinates(frame.origin, c),
+                axes: surface.observer.axes_of(frame),
+                curvature: piece.thrust() / (c * c),
+                sheet: piece.kicks,
+            }
+        };
+        let within_reach = |index: usize| {
+            let (from, to) = worldline.span(index);
+            let tau = if index > centre { from } else { to };
+            let piece = worldline.piece(index);
+            let frame = piece.frame_at(tau, c);
+            let relative = frame.velocity.relative_to(surface.observer.velocity);
+            let lateness = surface.lateness(surface.observer.coordinates(frame.origin, c));
+            let spread = relative.proper().length()
+                + if surface.sight == Sight::Seen { relative.gamma() } else { 0.0 };
+            let past_horizon = piece.thrust().length() * reach >= c * c;
+            (lateness.abs() <= spread * reach || past_horizon).then(|| stretch(index, tau, &frame))
+        };
+        let collect = |indices: &mut dyn Iterator<Item = usize>, into: &mut Vec<Stretch>| {
+            for (count, index) in indices.enumerate() {
+                match within_reach(index) {
+                    Some(stretch) => into.push(stretch),
+                    None if count >= FAR_PIECES => break,
+                    None => {}
+                }
+            }
+        };
+        let mut stretches = Vec::new();
+        collect(&mut (centre + 1..worldline.piece_count()), &mut stretches);
+        stretches.reverse();
+        if let Some((tau, frame)) =
+            surface.cross_piece(worldline.piece(centre), worldline.span(centre))
+        {
+            stretches.push(stretch(centre, tau, &frame));
+        }
+        collect(&mut (0..centre).rev(), &mut stretches);
+        Self { surface, stretches }
+    }
+
+    /// The crossing of the point with the constant rest coordinates `at`.
+    #[inline]
+    pub fn fixed(&self, at: DVec2) -> Option<Crossing> {
+        self.search(|stretch, bounds| {
+            if stretch.curvature != DVec2::ZERO {
+                return self.iterate(stretch, bounds, &|_| RestState { at, rate: DVec2::ZERO });
+            }
+            let velocity = stretch.axes.velocity;
+            let base = stretch.origin + stretch.axes.to_world(FourVector::spatial(at));
+            let length = self.surface.straight_to(base, velocity);
+            let slack = 1e-12 * (length.abs() + at.x.abs() + at.y.abs());
+            (bounds.0 - slack <= length && length <= bounds.1 + slack).then(|| Crossing {
+                offset: base + velocity.vector() * length,
+                velocity,
+                tau: stretch.tau + length / self.surface.c,
+                sheet: stretch.sheet,
+            })
+        })
+    }
+
+    /// The crossing of the point whose rest coordinates are `rest` of the centre's clock. It must
+    /// move slower than light.
+    #[inline]
+    pub fn moving(&self, rest: impl Fn(f64) -> RestState) -> Option<Crossing> {
+        self.search(|stretch, bounds| self.iterate(stretch, bounds, &rest))
+    }
+
+    #[inline]
+    fn search(&self, solve: impl Fn(&Stretch, (f64, f64)) -> Option<Crossing>) -> Option<Crossing> {
+        let exact = self.stretches.iter().find_map(|stretch| solve(stretch, stretch.bounds));
+        exact.or_else(|| {
+            // The small kicks of a stepped force leave hairline gaps, which are bridged.
+            self.stretches.windows(2).filter(|pair| pair[0].sheet == pair[1].sheet).find_map(
+                |pair| {
+                    let (later, earlier) = (&pair[0], &pair[1]);
+                    solve(later, (f64::NEG_INFINITY, later.bounds.0))?;
+                    solve(earlier, (earlier.bounds.1, f64::INFINITY))
+                },
+            )
+        })
+    }
+
+    #[inline]
+    fn iterate(
+        &self,
+        stretch: &Stretch,
+        bounds: (f64, f64),
+        rest: &impl Fn(f64) -> RestState,
+    ) -> Option<Crossing> {
+        let c = self.surface.c;
+        let (mut offset, mut tangent) = (FourVector::ZERO, FourVector::ZERO);
+        let lateness = |length: f64| {
+            (offset, tangent) = stretch.point(length, rest(stretch.tau + length / c), c);
+            self.surface.lateness_along(offset, tangent)
+        };
+        // Newton's last step squares the error, and is taken along the tangent for free.
+        let scale = stretch.origin.space.abs().max_element().clamp(1e-3, 1.0);
+        let length = find_root(lateness, bounds, 0.0, 1e-7 * scale)?;
+        let (late, slope) = self.surface.lateness_along(offset, tangent);
+        let rest_of_way = Some(-late / slope).filter(|step| step.abs() <= 1e-6).unwrap_or(0.0);
+        Some(Crossing {
+            offset: offset + tangent * rest_of_way,
+            velocity: FourVelocity::along(tangent),
+            tau: stretch.tau + (length + rest_of_way) / c,
+            sheet: stretch.sheet,
+        })
+    }
+}
+
+impl Stretch {
+    /// A point's event and tangent in the observer's frame, after the centre's proper `length`.
+    #[inline]
+    fn point(&self, length: f64, rest: RestState, c: f64) -> (FourVector, FourVector) {
+        let drift = rest.rate / c;
+        let (event, tangent) = if self.curvature == DVec2::ZERO {
+            (FourVector::new(length, rest.at), FourVector::new(1.0, drift))
+        } else {
+            // Each point has a hyperbola of its own, with the radius (1 + k.X) / |k|.
+            let k = self.curvature.length_squared().sqrt();
+            let direction = self.curvature / k;
+            let lever = 1.0 + self.curvature.dot(rest.at);
+            let eta = k * length;
+            let m = libm::expm1(eta.abs());
+            let cosh_less_one = 0.5 * m * m / (1.0 + m);
+            let sinh = (m - cosh_less_one).copysign(eta);
+            let along = direction.dot(drift);
+            (
+                FourVector::new(
+                    lever * sinh / k,
+                    rest.at + direction * (lever * cosh_less_one / k),
+                ),
+                FourVector::new(
+                    lever * (1.0 + cosh_less_one) + along * sinh,
+                    drift + direction * (lever * sinh + along * cosh_less_one),
+                ),
+            )
+        };
+        (self.origin + self.axes.to_world(event), self.axes.to_world(tangent))
+    }
+}

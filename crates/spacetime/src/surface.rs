@@ -1,0 +1,189 @@
+use crate::{DVec2, Event, FourVector, FourVelocity, Frame, Piece, Worldline, find_root};
+
+/// The two ways in which an observer can take in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// Its plane of simultaneity: where things are.
+    Now,
+    /// Its past light cone: what reaches its eyes.
+    Seen,
+}
+
+/// An observer's plane of simultaneity or past light cone, in flat spacetime. Every endless
+/// worldline that coasts at both ends crosses it exactly once.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub(crate) observer: Frame,
+    pub(crate) sight: Sight,
+    pub(crate) c: f64,
+}
+
+/// Where a worldline meets a [`Surface`].
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    /// The event, in the observer's frame.
+    pub offset: FourVector,
+    /// The velocity there, in the observer's frame.
+    pub velocity: FourVelocity,
+    /// The clock of the body's centre, in the object slice that holds the event.
+    pub tau: f64,
+    /// Neighbouring points of a body are joined only if this is the same for both.
+    pub sheet: u32,
+}
+
+impl Crossing {
+    /// Received over sent frequency, for light that leaves this event toward the observer's place.
+    /// At the observer's own place it is the transverse value, `1 / gamma`.
+    #[inline]
+    pub fn doppler(&self) -> f64 {
+        let distance = self.offset.space.length_squared().sqrt();
+        let (u, gamma) = (self.velocity.proper(), self.velocity.gamma());
+        if distance == 0.0 {
+            return 1.0 / gamma;
+        }
+        let receding = u.dot(self.offset.space) / distance;
+        if receding >= 0.0 {
+            return 1.0 / (gamma + receding);
+        }
+        let across = u.perp_dot(self.offset.space) / distance;
+        (gamma - receding) / (1.0 + across * across)
+    }
+}
+
+impl Surface {
+    /// The surface that `observer` takes in with `sight`.
+    pub fn new(observer: Frame, sight: Sight, c: f64) -> Self {
+        Self { observer, sight, c }
+    }
+
+    /// How far after the surface an event lies, given in the observer's frame; negative before it.
+    #[inline]
+    pub(crate) fn lateness(&self, offset: FourVector) -> f64 {
+        match self.sight {
+            Sight::Now => offset.ct,
+            Sight::Seen => offset.ct + offset.space.length_squared().sqrt(),
+        }
+    }
+
+    /// The lateness at `offset`, and its rate of change along `tangent`.
+    #[inline]
+    pub(crate) fn lateness_along(&self, offset: FourVector, tangent: FourVector) -> (f64, f64) {
+        let distance = match self.sight {
+            Sight::Now => 0.0,
+            Sight::Seen => offset.space.length_squared().sqrt(),
+        };
+        let receding =
+            if distance > 0.0 { offset.space.dot(tangent.space) / distance } else { 0.0 };
+        (offset.ct + distance, tangent.ct + receding)
+    }
+
+    /// The proper length along `velocity` from `offset` to the surface, all in the observer's frame.
+    #[inline]
+    pub(crate) fn straight_to(&self, offset: FourVector, velocity: FourVelocity) -> f64 {
+        match self.sight {
+            Sight::Now => -offset.ct / velocity.gamma(),
+            Sight::Seen => {
+                let rest = velocity.unboost(offset);
+                -rest.ct - rest.space.length_squared().sqrt()
+            }
+        }
+    }
+
+    /// Where a place that is at rest in the world crosses; `tau` is the world time there.
+    #[inline]
+    pub fn place(&self, position: DVec2) -> Crossing {
+        let apart = position - self.observer.origin.position;
+        let ct = match self.sight {
+            Sight::Now => self.observer.velocity.beta().dot(apart),
+            Sight::Seen => -apart.length_squared().sqrt(),
+        };
+        Crossing {
+            offset: self.observer.to_own(FourVector::new(ct, apart)),
+            velocity: self.observer.own_velocity(FourVelocity::REST),
+            tau: self.observer.origin.time + ct / self.c,
+            sheet: 0,
+        }
+    }
+
+    /// The event on the surface that the observer finds at `position`.
+    pub fn event_at(&self, position: DVec2) -> Event {
+        let ct = -self.lateness(FourVector::spatial(position));
+        self.observer.event(FourVector::new(ct, position), self.c)
+    }
+
+    /// Where `worldline` crosses. `None` if its last piece thrusts for ever and outruns the surface.
+    #[inline]
+    pub fn cross(&self, worldline: &Worldline) -> Option<Crossing> {
+        let index = self.piece_index(worldline);
+        let piece = worldline.piece(index);
+        let (tau, frame) = self.cross_piece(piece, worldline.span(index))?;
+        Some(Crossing {
+            offset: self.observer.coordinates(frame.origin, self.c),
+            velocity: self.observer.own_velocity(frame.velocity),
+            tau,
+            sheet: piece.kicks,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn piece_index(&self, worldline: &Worldline) -> usize {
+        worldline.latest_index(|piece| {
+            self.lateness(self.observer.coordinates(piece.start().origin, self.c)) <= 0.0
+        })
+    }
+
+    #[inline]
+    pub(crate) fn cross_piece(&self, piece: &Piece, span: (f64, f64)) -> Option<(f64, Frame)> {
+        let c = self.c;
+        let start = piece.start();
+        if piece.is_coasting() {
+            let ahead = self.observer.origin.since(start.origin, c);
+            let length = match self.sight {
+                Sight::Now => {
+                    let gamma = start.velocity.relative_to(self.observer.velocity).gamma();
+                    -ahead.dot(self.observer.velocity.vector()) / gamma
+                }
+                Sight::Seen => self.straight_to(-ahead, start.velocity),
+            };
+            let tau = piece.start_tau() + length / c;
+            return Some((tau, piece.frame_at(tau, c)));
+        }
+        let guess = piece.start_tau() + self.hyperbola_guess(piece);
+        let mut frame = *start;
+        let lateness = |tau| {
+            frame = piece.frame_at(tau, c);
+            let tangent = self.observer.own_velocity(frame.velocity).vector() * c;
+            self.lateness_along(self.observer.coordinates(frame.origin, c), tangent)
+        };
+        let tolerance = 1e-14 * (guess.abs() + piece.start_tau().abs());
+        match find_root(lateness, span, guess, tolerance) {
+            Some(tau) => Some((tau, frame)),
+            // The search for the piece has shown that a bounded one is crossed, if only at its end.
+            None if span.1.is_finite() => {
+                let tau = guess.max(span.0).min(span.1);
+                Some((tau, piece.frame_at(tau, c)))
+            }
+            None => None,
+        }
+    }
+
+    /// The proper time from a thrusting piece's start to the surface. Exact but for cancellation.
+    fn hyperbola_guess(&self, piece: &Piece) -> f64 {
+        // Both surfaces give  p sinh(eta) + q (cosh(eta) - 1) + r = 0,  which for m = e^eta - 1 is
+        // (p + q) m^2 + 2 (p + r) m + 2 r = 0. Lengths are in units of c^2/a.
+        let (c, a) = (self.c, piece.thrust().length_squared().sqrt());
+        let direction = piece.thrust() / a;
+        let eye = piece.start().coordinates(self.observer.origin, c) * (a / (c * c));
+        let (p, q, r) = match self.sight {
+            Sight::Now => {
+                let normal = piece.start().own_velocity(self.observer.velocity);
+                (normal.gamma(), -normal.proper().dot(direction), eye.dot(normal.vector()))
+            }
+            Sight::Seen => (eye.ct, -1.0 - eye.space.dot(direction), 0.5 * eye.interval()),
+        };
+        let root = ((p + r) * (p + r) - 2.0 * r * (p + q)).max(0.0).sqrt();
+        let m = if p + r > 0.0 { -2.0 * r / (p + r + root) } else { (root - p - r) / (p + q) };
+        let guess = c / a * libm::log1p(m);
+        if guess.is_finite() { guess } else { 0.0 }
+    }
+}
