@@ -32,7 +32,10 @@ pub(crate) struct Body {
     pub opaque: bool,
     /// How many bounces have followed each other with hardly any motion between them.
     pub burst: u32,
+    /// How many jams that burst has been through.
+    pub jams: u8,
     pub last_bounce: f64,
+    pub last_partner: BodyId,
     /// The acceleration that ropes and springs last gave it.
     pub pull: f64,
     pub rare: Option<Box<Rare>>,
@@ -90,6 +93,8 @@ impl Body {
             portable: false,
             opaque: false,
             burst: 0,
+            jams: 0,
+            last_partner: id,
             last_bounce: f64::NEG_INFINITY,
             pull: 0.0,
             rare: None,

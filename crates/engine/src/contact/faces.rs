@@ -55,6 +55,18 @@ fn is_exposed(normal: DVec2, mut departures: impl Iterator<Item = DVec2>) -> boo
     departures.all(|departure| normal.dot(departure) <= CORNER_TOLERANCE)
 }
 
+/// A thin disc can lie across a hidden corner while its centre is over the face beside it. That face
+/// must still hold it, so this gives the place below the centre, if there is one.
+fn place_below(centre: DVec2, curve: &Curve) -> Option<f64> {
+    let mut below = None;
+    curve.nearest_places(centre, FourVelocity::REST, |share| below = below.or(Some(share).filter(|&share| is_inner(share))));
+    below
+}
+
+fn is_inner(share: f64) -> bool {
+    0.0 < share && share < 1.0
+}
+
 impl Stage<'_> {
     fn resting_frame(&self) -> Frame {
         Frame::at_rest(Event::new(self.time, DVec2::ZERO))
@@ -68,20 +80,15 @@ impl Stage<'_> {
         if !out.is_near(curve.distance(disc.position) - disc.radius) {
             return;
         }
+        let in_world = |(found, place): (Found, DVec2)| found.in_world(&self.resting_frame(), place, [disc.velocity, FourVelocity::REST], self.c);
         curve.nearest_places(disc.position, disc.velocity, |share| {
-            let (found, place) = find(disc, &curve, share, FourVelocity::REST);
-            let end = usize::from(share > 0.5);
-            let departures = walls
-                .neighbours(edge, end)
-                .iter()
-                .map(|&far| (self.local(far) - ends[end]).normalize());
-            if (0.0 < share && share < 1.0) || is_exposed(found.normal, departures) {
-                out.add(found.in_world(
-                    &self.resting_frame(),
-                    place,
-                    [disc.velocity, FourVelocity::REST],
-                    self.c,
-                ));
+            let (nearest, end) = (find(disc, &curve, share, FourVelocity::REST), usize::from(share > 0.5));
+            let departures = walls.neighbours(edge, end).iter().map(|&far| (self.local(far) - ends[end]).normalize());
+            if is_inner(share) || is_exposed(nearest.0.normal, departures) {
+                out.add(in_world(nearest));
+            } else if let Some(below) = place_below(disc.position, &curve) {
+                let face = in_world(find(disc, &curve, below, FourVelocity::REST));
+                out.add(Touch { gap: face.gap.max(nearest.0.gap), ..face });
             }
         });
     }
@@ -97,7 +104,7 @@ impl Stage<'_> {
         }
         let stretched = |end: DVec2| disc.velocity.stretch(end - disc.position);
         let share = nearest_share(DVec2::ZERO, stretched(a.position), stretched(b.position));
-        if 0.0 < share && share < 1.0 {
+        if is_inner(share) {
             let velocity = FourVelocity::along(FourVector::new(
                 1.0,
                 a.velocity.beta().lerp(b.velocity.beta(), share),
@@ -131,7 +138,10 @@ impl Stage<'_> {
                     );
                     if meeting.is_exposed {
                         out.add(Touch { feature, ..meeting.touch });
-                    }
+                } else if let Some(below) = place_below(through_centre.disc.position, &curve) {
+                    let face = through_centre.meet(edge, below).touch;
+                    out.add(Touch { feature, gap: face.gap.max(meeting.touch.gap), ..face });
+                }
                     feature += 1;
                 },
             );
@@ -161,18 +171,19 @@ impl Stage<'_> {
         // However the events are ordered, the centre must turn before it gets to the edge.
         let latest_gap = by_centre.touch.gap + 1.8 * by_centre.touch.give;
         let mut meeting = by_centre;
-        for _ in 0..8 {
+        let (mut through, mut last) = (disc.position, None);
+        for _ in 0..16 {
             let early = self.time - meeting.rim.time;
             if early.abs() * self.c <= 1e-13 * disc.radius {
                 break;
             }
-            let slice = Slice::new(
-                self,
-                body,
-                first.graph,
-                disc,
-                meeting.rim.position + disc.velocity.beta() * (self.c * early),
-            );
+            // The secant method, begun by following the rim's event along the disc's worldline.
+            let next = match last.replace((through, early)) {
+                Some((before, earlier)) if early.abs() < earlier.abs() => through + (through - before) * (early / (earlier - early)),
+                _ => meeting.rim.position + disc.velocity.beta() * (self.c * early),
+            };
+            through = next;
+            let slice = Slice::new(self, body, first.graph, disc, through);
             let mut nearest = f64::INFINITY;
             first.graph.curve(meeting.edge, slice.tau).nearest_places(
                 slice.disc.position,
@@ -271,7 +282,7 @@ impl<'g> Slice<'g> {
         let (touch, normal, rim) = self.touch(&self.graph.curve(edge, self.tau), share, rate);
         let corner =
             if share > 0.5 { self.graph.edges[edge].to } else { self.graph.edges[edge].from };
-        let is_exposed = (0.0 < share && share < 1.0)
+        let is_exposed = is_inner(share)
             || is_exposed(normal, self.graph.departures(corner, self.tau));
         Meeting { touch, edge, share, rim, is_exposed }
     }

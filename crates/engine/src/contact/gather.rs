@@ -27,7 +27,7 @@ impl Gathering<'_> {
 
     #[inline]
     pub fn add(&mut self, mut touch: Touch) {
-        touch.feature |= self.part << 30 | u32::from(self.is_flipped) << 29;
+        touch.feature |= self.part << 30 | if self.is_flipped { super::touch::FLIPPED } else { 0 };
         self.touches.push(if self.is_flipped { touch.flipped() } else { touch });
     }
 
@@ -176,6 +176,7 @@ impl World {
         if self.pilot.is_some() && self.jumps_over((a, b), time) {
             out.touches.clear();
         }
+        self.contacts.partings.remove_ignored((a, b), out.touches);
         out.clearance
     }
 
@@ -191,13 +192,12 @@ impl World {
 
     pub(super) fn may_touch(&self, a: BodyId, b: Party) -> bool {
         let ours = self.body(a);
-        let compatible = match b {
+        match b {
             Party::Wall(_) => ours.yields(),
             Party::Body(b) => {
                 (ours.yields() || self.body(b).yields()) && ours.family != self.body(b).family
             }
-        };
-        compatible && !self.contacts.partings.holds(a, b)
+        }
     }
 
     /// The length against which a pair's gaps count as small.

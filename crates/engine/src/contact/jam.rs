@@ -1,21 +1,28 @@
 //! The last resort for a burst of bounces that will not end: the bodies go on as one lump.
 
 use super::bounce::bounce;
-use super::{Party, Touch};
+use super::{Ignore, Party, Touch};
 use crate::World;
 use crate::body::{BodyId, Role};
 use crate::spacetime::{FourVector, FourVelocity};
 use std::collections::BTreeSet;
 
+/// Jams in a row after which a contact is given up.
+const HOPELESS: u8 = 12;
+
 impl World {
     /// Gives everything that is wedged together with `first` one velocity. That conserves
     /// four-momentum among free bodies, and leaves no pair of them closing.
-    pub(super) fn clear_jam(&mut self, first: BodyId) {
+    pub(super) fn clear_jam(&mut self, pair: (BodyId, Party), touch: &Touch) {
         // A lump that has grown by slowing down may jam again at once; each try then takes in more.
-        let (time, count) = self.contacts.jams;
-        let count = if time == self.now { count + 1 } else { 0 };
-        self.contacts.jams = (self.now, count);
-        let margin = (4e-3 * libm::exp2(f64::from(count / 4))).min(4.0);
+        let first = pair.0;
+        let tries = self.body(first).jams;
+        self.body_mut(first).jams = tries.saturating_add(1);
+        let margin = (4e-3 * libm::exp2(f64::from(tries))).min(4.0);
+        // Only a body that spins, or changes its shape, can have no way at all to fit.
+        if tries > HOPELESS && self.solid_graph_in(pair) {
+            self.part(first, pair.1, Ignore::Push(touch.normal));
+        }
 
         let mut waiting: Vec<_> =
             self.carriers(first, 0.5).into_iter().flatten().map(|carrier| carrier.0).collect();
@@ -73,8 +80,8 @@ impl World {
         let wall = bounds.iter().find(|bound| matches!(bound.0.1, Party::Wall(_)));
         velocity = wall.or(bounds.first()).map_or(velocity, |bound| bound.1.velocities[1]);
         for &((crushed, press), touch) in bounds {
-            if let (Party::Body(press), true) = (press, closes(velocity, &touch)) {
-                self.part(crushed, press, 0.0);
+            if closes(velocity, &touch) {
+                self.part(crushed, press, Ignore::Push(touch.normal));
             }
         }
         velocity

@@ -47,37 +47,48 @@ impl World {
             Party::Wall(edge) => self.scenery.edges.edge(edge).restitution,
         });
         let burst = self.count_burst(pair, touch);
-        let closing = touch.own_closing();
-        let settling = self.settling_speed(pair, touch);
+        if std::env::var_os("DBG").is_some() { eprintln!("t={:.9} {:?} burst {burst} gap {:.2e} cl {:.3e} n {:.3} p {:.4} f {:x} va {:.4}", self.now, pair, touch.gap, touch.closing, touch.normal, touch.point, touch.feature, touch.velocities[0].beta()*self.c()); }
+        let (closing, settling) = (touch.own_closing(), self.settling_speed(pair, touch));
+        let has_graph = self.solid_graph_in(pair);
         let may_creep = self.is_pressed(pair) || (burst > BUSY && restitution < 1.0);
         let rests = closing < settling || (may_creep && closing < self.creep(pair, touch));
+        // A graph that stops has grown, and the ticks must ease it out of what it hit.
+        let stays = rests || restitution * closing < settling || (has_graph && restitution < 0.01);
         let parties = [Some(pair.0), self.yielding(pair.1)];
         for id in parties.into_iter().flatten() {
             self.stop_autopilot(self.root(id));
-            if rests || restitution * closing < settling {
+            if stays {
                 self.press(id);
             }
         }
         self.note_disturbance(pair);
-        if burst > JAMMED[usize::from(restitution == 1.0)] {
-            return self.clear_jam(pair.0);
+        // A disc in a closing vice gets ever faster and thinner, until rounding would let it out.
+        let is_too_thin = burst > BUSY && touch.give < 1e-7 * self.pair_size(pair);
+        if burst > JAMMED[usize::from(restitution == 1.0)] || is_too_thin {
+            return self.clear_jam(pair, touch);
+        }
+        if let Some(skimming) = touch.skimming(self.c()) {
+            self.bounce_rigid(pair, &skimming, 1.0);
+            return;
         }
         let restitution = if rests { 0.0 } else { restitution };
-        let bends = parties
-            .into_iter()
-            .flatten()
-            .any(|id| matches!(self.body(id).role, Role::Strut { .. }));
-        let impulse = if bends {
-            self.bounce_on_strut(pair, touch, restitution)
-        } else {
-            self.bounce_rigid(pair, touch, restitution)
-        };
+        let bends = parties.into_iter().flatten().any(|id| matches!(self.body(id).role, Role::Strut { .. }));
+        let impulse = if bends { self.bounce_on_strut(pair, touch, restitution) } else { self.bounce_rigid(pair, touch, restitution) };
+        if let Some(other) = parties[1].filter(|_| has_graph) {
+            self.part_if_jumped_over(pair, touch, other);
+        }
         if !rests {
             self.collisions += 1;
             if self.report_contacts {
                 self.report(pair, touch, impulse);
             }
         }
+    }
+
+    /// Whether either party yields and has solid edges, and so changes its shape when it bounces.
+    #[inline]
+    pub(super) fn solid_graph_in(&self, pair: (BodyId, Party)) -> bool {
+        [Some(pair.0), self.yielding(pair.1)].into_iter().flatten().any(|id| self.body(id).solid_graph().is_some())
     }
 
     /// Returns the first party's change of momentum.
@@ -123,11 +134,14 @@ impl World {
     fn count_burst(&mut self, pair: (BodyId, Party), touch: &Touch) -> u32 {
         let (now, hardly) = (self.now, 1e-3 * self.pair_size(pair));
         let mut longest = 0;
-        for id in [Some(pair.0), self.yielding(pair.1)].into_iter().flatten() {
+        let ids = [Some(pair.0), self.yielding(pair.1)];
+        for (id, partner) in [(ids[0], ids[1]), (ids[1], ids[0])] {
+            let Some(id) = id else { continue };
             let body = self.body_mut(id);
+            body.last_partner = partner.unwrap_or(id);
             let since = now - std::mem::replace(&mut body.last_bounce, now);
-            body.burst =
-                if touch.closing * since < hardly && since < TICK { body.burst + 1 } else { 0 };
+            let goes_on = touch.closing * since < hardly && since < TICK;
+            (body.burst, body.jams) = if goes_on { (body.burst + 1, body.jams) } else { (0, 0) };
             longest = longest.max(body.burst);
         }
         longest
@@ -171,10 +185,7 @@ impl World {
             };
             thrust.abs().element_sum() + body.pull
         };
-        let curving =
-            if touch.bend < 0.0 { -touch.bend * touch.sliding(self.c()).powi(2) } else { 0.0 };
-        let acceleration =
-            pressing(a) + curving + if let Party::Body(b) = b { pressing(b) } else { 0.0 };
+        let acceleration = pressing(a) + if let Party::Body(b) = b { pressing(b) } else { 0.0 };
         (4.0 * TICK * acceleration / touch.velocities[0].gamma()).min(0.1 * self.c())
     }
 

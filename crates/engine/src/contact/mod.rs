@@ -26,6 +26,7 @@ mod touch;
 mod walls;
 
 pub(crate) use constraint::Mobiles;
+pub(crate) use parting::Ignore;
 pub use ray::RayHit;
 pub(crate) use touch::{Party, Touch};
 pub(crate) use walls::Walls;
@@ -51,8 +52,6 @@ pub(crate) struct Contacts {
     marked: Vec<BodyId>,
     /// The impulse of each resting contact at the last tick, in order of key.
     resting: Vec<(constraint::Key, f64)>,
-    /// The time of the last jam, and how many there were at that instant.
-    jams: (f64, u32),
     spare_touches: Vec<Touch>,
 }
 

@@ -18,6 +18,7 @@ pub struct Outline {
     pub sides: Vec<[usize; 2]>,
     /// Of mass. A wall has none.
     centre: Option<DVec2>,
+    reach: f64,
 }
 
 pub struct Corner {
@@ -27,7 +28,26 @@ pub struct Corner {
     neighbours: Vec<DVec2>,
 }
 
+impl Outline {
+    fn tips(&self) -> impl Iterator<Item = &Corner> {
+        self.corners.iter().filter(|corner| corner.neighbours.len() < 2)
+    }
+}
+
 impl Corner {
+    /// Whether `point` lies in the angle between its two sides.
+    fn embraces(&self, point: DVec2) -> bool {
+        let [first, second] = self.neighbours[..] else { return false };
+        let [first, second, point] = [first, second, point].map(|far| far - self.at);
+        let turn = first.perp_dot(second);
+        turn.abs() > FLAT * first.length() * second.length() && first.perp_dot(point) * turn > 0.0 && point.perp_dot(second) * turn > 0.0
+    }
+
+    /// Whether all its sides lead off to the side of `normal`, or lie flat.
+    fn leads_to(&self, normal: DVec2) -> bool {
+        self.departures().all(|departure| normal.dot(departure) >= -FLAT)
+    }
+
     pub fn round(&self, radius: f64) -> Round {
         Round { position: self.at, velocity: self.velocity, radius }
     }
@@ -46,7 +66,7 @@ impl Stage<'_> {
             velocity: FourVelocity::REST,
             neighbours: walls.neighbours(edge, end).iter().map(|&far| self.local(far)).collect(),
         };
-        Outline { corners: vec![corner(0), corner(1)], sides: vec![[0, 1]], centre: None }
+        Outline { corners: vec![corner(0), corner(1)], sides: vec![[0, 1]], centre: None, reach: edge.ends[0].distance(edge.ends[1]) }
     }
 
     pub fn outline(&self, body: &Body, graph: &Graph) -> Outline {
@@ -92,7 +112,7 @@ impl Stage<'_> {
             corners[a].neighbours.push(at_b);
             corners[b].neighbours.push(at_a);
         }
-        Outline { corners, sides, centre: Some(frame.origin.position) }
+        Outline { corners, sides, centre: Some(frame.origin.position), reach: graph.reach }
     }
 
     /// `size` is that of the smaller body.
@@ -100,30 +120,22 @@ impl Stage<'_> {
         self.corners_and_sides(a, b, size, out);
         out.flipped(|out| self.corners_and_sides(b, a, size, out));
         // Two rods in one line would meet no side of each other.
-        let tips = |outline: &Outline| -> Vec<Round> {
-            outline
-                .corners
-                .iter()
-                .filter(|corner| corner.neighbours.len() < 2)
-                .map(|tip| tip.round(1e-6 * size))
-                .collect()
-        };
-        let (ours, theirs) = (tips(a), tips(b));
-        for (feature, (a, b)) in
-            (1 << 28..).zip(ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))))
-        {
-            if out.is_near(a.position.distance(b.position)) {
-                out.add(Touch { feature, ..Pairing::new(a, b).touch(self.c) });
+        let pairs = a.tips().flat_map(|ours| b.tips().map(move |theirs| (ours, theirs)));
+        for (feature, (ours, theirs)) in (1 << 28..).zip(pairs) {
+            if out.is_near(ours.at.distance(theirs.at) - 2e-6 * size) {
+                let touch = Pairing::new(&ours.round(1e-6 * size), &theirs.round(1e-6 * size)).touch(self.c);
+                if ours.leads_to(touch.normal) && theirs.leads_to(-touch.normal) {
+                    out.add(Touch { feature, ..touch });
+                }
             }
         }
     }
 
     fn corners_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
-        let pairs = ours
-            .corners
-            .iter()
-            .flat_map(|corner| theirs.sides.iter().map(move |side| (corner, side)));
-        for (feature, (corner, side)) in (0..).zip(pairs) {
+        // The corner of a room cannot poke what is inside the room.
+        let is_hollow = |corner: &Corner| theirs.reach < ours.reach && theirs.centre.is_some_and(|centre| corner.embraces(centre));
+        let pairs = ours.corners.iter().flat_map(|corner| theirs.sides.iter().map(move |side| (corner, side)));
+        for (feature, (corner, side)) in (0..).zip(pairs).filter(|(_, (corner, _))| !is_hollow(corner)) {
             let [from, to] = side.map(|end| &theirs.corners[end]);
             let crosses =
                 |&far: &DVec2| segment_crossing((corner.at, far), (from.at, to.at)).is_some();
@@ -156,9 +168,20 @@ impl Stage<'_> {
                     && (travelled < length - margin
                         || (travelled <= length + margin && bulk <= FLAT))
             } else {
-                // A change of contraction has thrown the corner through, with the body left behind.
+                // A change of contraction has thrown something through. Of the four ends of the two
+                // sides that cross, it is the one that lies least deep with its body left behind.
+                let is_behind = |normal: DVec2, centre: Option<DVec2>, on_line: DVec2| centre.is_none_or(|centre| normal.dot(centre - on_line) > 0.0);
                 crossing.is_some_and(|far| {
-                    normal.dot(ours.centre.unwrap_or(far.midpoint(corner.at)) - from.at) > 0.0
+                    let left = (far - corner.at).perp().normalize_or_zero();
+                    let is_shallower = |end: &&Corner| {
+                        free_side(end, left, corner.at, [theirs.centre, ours.centre]).is_some_and(|(normal, _)| {
+                            (gap..=0.0).contains(&normal.dot(end.at - corner.at)) && is_behind(normal, theirs.centre, corner.at)
+                        })
+                    };
+                    let is_nearer_end = ours.centre.is_some() || normal.dot(far - from.at) > -gap;
+                    // It can have got there only if it is still within the other body.
+                    let is_inside = theirs.centre.is_none_or(|centre| corner.at.distance(centre) <= 2.0 * theirs.reach);
+                    is_behind(normal, ours.centre, from.at) && is_nearer_end && is_inside && ![from, to].iter().any(is_shallower)
                 })
             };
             if applies {
@@ -199,9 +222,7 @@ fn free_side(
     on_line: DVec2,
     centres: [Option<DVec2>; 2],
 ) -> Option<(DVec2, bool)> {
-    let leads_to =
-        |normal: DVec2| corner.departures().all(|departure| normal.dot(departure) >= -FLAT);
-    match (leads_to(left), leads_to(-left)) {
+    match (corner.leads_to(left), corner.leads_to(-left)) {
         (false, false) => None,
         (true, false) => Some((left, false)),
         (false, true) => Some((-left, false)),

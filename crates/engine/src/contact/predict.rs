@@ -191,10 +191,10 @@ impl<'w> Seeker<'w> {
             return;
         }
         let plain = self.mover.is_plain() && mover.is_plain() && world.contacts.partings.is_empty();
-        let verdict = if plain {
-            closed_form::discs(&self.mover, mover, now, world.c())
-        } else {
-            Verdict::Unsure
+        let verdict = match plain {
+            true if self.has_just_bounced_off(other, mover) => Verdict::Miss,
+            true => closed_form::discs(&self.mover, mover, now, world.c()),
+            false => Verdict::Unsure,
         };
         self.follow(verdict, (Party::Body(other), mover.stamp), || {
             // A body that is yet to be predicted in this round will try this pair itself.
@@ -205,6 +205,16 @@ impl<'w> Seeker<'w> {
                 (enters, leaves.max(now).min(theirs.until), velocity.length() + theirs.wander)
             })
         });
+    }
+
+    /// Two coasting discs bounce once, even if their change of shape leaves them overlapping.
+    #[inline]
+    fn has_just_bounced_off(&self, other: BodyId, mover: &Mover) -> bool {
+        let parted_from = |id, partner| {
+            let body = self.world.body(id);
+            body.last_partner == partner && body.last_bounce == mover.time && body.jams == 0
+        };
+        self.mover.time == mover.time && parted_from(self.id, other) && parted_from(other, self.id)
     }
 
     #[inline]

@@ -104,7 +104,7 @@ impl World {
                         constraint.key = (
                             other,
                             Party::Body(collider),
-                            if touch.feature == 0 { 0 } else { touch.feature ^ 1 << 29 },
+                            touch.flipped_feature(),
                         );
                     }
                     constraints.push(constraint);
@@ -173,7 +173,7 @@ impl World {
         let c = self.c();
         let depth = |constraint: &Constraint| {
             let (a, b, _) = constraint.key;
-            let forced = self.body(a).role == Role::Carried
+            let forced = (self.body(a).role == Role::Carried || (self.solid_graph_in((a, b)) && self.yielding(b).is_none()))
                 || constraint.shares.iter().any(|share| list[share.0].forced);
             let depth = -constraint.touch.gap
                 - (SLOP * self.pair_size((a, b))).min(0.5 * constraint.touch.give);

@@ -5,6 +5,7 @@ use super::mover::later;
 use super::{Party, Touch};
 use crate::World;
 use crate::body::BodyId;
+use crate::force::TICK;
 
 /// After this many steps the search asks to be taken up again, since the course will often have
 /// changed by then.
@@ -88,11 +89,11 @@ impl World {
     /// is left to the next tick for as long as that is safe.
     #[inline]
     fn slack(&self, pair: (BodyId, Party), touch: &Touch) -> f64 {
-        if self.is_pressed(pair) && touch.own_closing() < self.creep(pair, touch) {
-            touch.gap + touch.give
-        } else {
-            touch.gap
+        if !self.is_pressed(pair) || touch.own_closing() >= self.creep(pair, touch) {
+            return touch.gap;
         }
+        let to_middle = (touch.gap + 2.0 * touch.give).max(0.02 * touch.give);
+        (touch.gap + touch.give).max(0.5 * to_middle - 2.0 * TICK * touch.closing)
     }
 
     #[inline]

@@ -2,6 +2,9 @@ use crate::DVec2;
 use crate::body::BodyId;
 use crate::spacetime::{FourVector, FourVelocity, Frame};
 
+/// Set in the feature of a touch that was found with the second party first.
+pub const FLIPPED: u32 = 1 << 29;
+
 /// One side of a contact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Party {
@@ -100,6 +103,11 @@ impl Touch {
         }
     }
 
+    /// The feature that it would have if the pair were gathered the other way round.
+    pub fn flipped_feature(&self) -> u32 {
+        if self.feature == 0 { 0 } else { self.feature ^ FLIPPED }
+    }
+
     /// Whether they approach by more than rounding can explain.
     #[inline]
     pub fn is_closing(&self, c: f64) -> bool {
@@ -112,6 +120,21 @@ impl Touch {
         let along =
             self.normal.dot(self.velocities[0].beta()) * self.normal.dot(self.velocities[1].beta());
         self.closing / (1.0 - along).max(f64::EPSILON)
+    }
+
+    /// A disc that slides inside an arc skims it in short, lossless hops, whatever its speed. If this
+    /// is such a graze, returns it with its normal tilted so that the next hop is not too short.
+    #[inline]
+    pub fn skimming(&self, c: f64) -> Option<Self> {
+        const STEEPEST: f64 = 5e-3;
+        let Rebound::Face(normal) = self.rebound else { return None };
+        let angle = self.closing / self.sliding(c);
+        (self.bend < 0.0 && angle < STEEPEST).then(|| {
+            let along = self.normal.perp();
+            let backward = along * along.dot(self.velocities[1].beta() - self.velocities[0].beta()).signum();
+            let tilt = (0.2 * STEEPEST - angle).max(0.0) * normal.space.length();
+            Self { rebound: Rebound::Face(normal + FourVector::spatial(backward * tilt)), ..*self }
+        })
     }
 
     /// How fast they slide past each other.

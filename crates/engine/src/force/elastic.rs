@@ -14,36 +14,41 @@ pub struct Elastic {
     pub parts: Range<BodyId>,
     /// One for each edge.
     pub links: Range<usize>,
+    /// Of the particles, over `c`, when the centre was last placed.
+    pub momentum: DVec2,
 }
 
 impl World {
+    /// The centre of a body that is left alone just coasts.
     pub(super) fn follow_elastics(&mut self) {
         for index in 0..self.forces.elastics.len() {
-            let Elastic { centre, particles, .. } = self.forces.elastics[index].clone();
-            let since = self.body(centre).worldline.last().start_time();
-            let has_changed = |id| self.body(id).worldline.last().start_time() > since;
-            if self.body(centre).ended().is_none() && particles.into_iter().any(has_changed) {
+            let Elastic { centre, particles, momentum, .. } = self.forces.elastics[index].clone();
+            let (since, total) = (self.body(centre).worldline.last().start_time(), self.four_momentum(particles.clone()));
+            let scale: f64 = particles.clone().map(|id| self.four_momentum(id..id + 1).space.length()).sum();
+            let is_pushed = total.space.distance(momentum) > 1e-10 * scale;
+            if self.body(centre).ended().is_none() && (is_pushed || particles.into_iter().any(|id| self.body(id).last_bounce > since)) {
                 self.place_elastic_centre(index, false);
             }
         }
     }
 
-    /// Puts the centre at the particles' centre of energy, with their total four-momentum. So its
-    /// rest mass holds the energy of the springs and of all inner motion.
+    /// Over `c`.
+    fn four_momentum(&self, bodies: Range<BodyId>) -> FourVector {
+        bodies.fold(FourVector::ZERO, |sum, id| sum + self.moment(id).frame.velocity.vector() * self.body(id).mass)
+    }
+
+    /// Puts the centre at the particles' centre of energy in their own frame, with their total
+    /// four-momentum. So its rest mass holds the energy of the springs and of all inner motion.
     pub(crate) fn place_elastic_centre(&mut self, index: usize, is_first: bool) {
         let Elastic { centre, particles, links, .. } = self.forces.elastics[index].clone();
         let Moment { mut frame, tau } = self.moment(centre);
-        let (mut total, mut moment) = (FourVector::ZERO, DVec2::ZERO);
-        for id in particles {
-            let particle = self.moment(id).frame;
-            let momentum = particle.velocity.vector() * self.body(id).mass;
-            total = total + momentum;
-            moment += (particle.origin.position - frame.origin.position) * momentum.ct;
-        }
-        frame.origin.position += moment / total.ct;
-        let springs: f64 = self.forces.links[links].iter().map(|link| link.energy()).sum();
-        total.ct += springs / (self.c() * self.c() * frame.velocity.gamma());
+        let mut total = self.four_momentum(particles.clone());
+        self.forces.elastics[index].momentum = total.space;
+        let offset = |id| (self.moment(id).frame.origin.position - frame.origin.position) * self.four_momentum(id..id + 1).dot(total);
+        frame.origin.position += particles.map(offset).sum::<DVec2>() / total.interval();
         let frame = frame.boosted_to(FourVelocity::along(total));
+        let springs: f64 = self.forces.links[links].iter().map(|link| link.energy()).sum();
+        total.ct += springs * frame.velocity.gamma() / (self.c() * self.c());
         if is_first {
             let piece = self.spacetime.launch(frame, tau, Drive::default());
             self.body_mut(centre).worldline.restart(piece);

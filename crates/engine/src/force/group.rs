@@ -23,6 +23,8 @@ pub struct Group {
     pub frame: FourVelocity,
     /// The momentum from which the frame was last worked out.
     momentum: DVec2,
+    /// Whether that is still its momentum, with no impact on its way across.
+    is_left_alone: bool,
 }
 
 impl World {
@@ -45,10 +47,39 @@ impl World {
                 .collect();
             members.sort_unstable();
             members.dedup();
-            Group { links: indices, members, frame: FourVelocity::REST, momentum: DVec2::NAN }
+            Group { links: indices, members, frame: FourVelocity::REST, momentum: DVec2::NAN, is_left_alone: false }
         };
         self.forces.groups = sets.into_sets().into_iter().map(group).collect();
         self.forces.groups_are_stale = false;
+    }
+
+    /// Makes up for the tilt that the Lagrangian leaves out, as far as it would carry an elastic body
+    /// off its course. By itself the centre of energy moves at
+    ///
+    ///   (P c^2 + sum over springs of (F_a.V)(x_a - x_b) + V U / Gamma) / E,
+    ///
+    /// and it should move at V. A shift of the whole group changes neither energy nor momentum.
+    pub(super) fn keep_course(&self, mobiles: &mut Mobiles, tick: f64) {
+        let c = self.c();
+        for group in self.forces.groups.iter().filter(|group| group.is_left_alone && group.frame != FourVelocity::REST) {
+            let links = || group.links.iter().map(|&index| &self.forces.links[index]);
+            let slots: Option<Vec<_>> = group.members.iter().map(|&id| mobiles.find(id)).collect();
+            let Some(slots) = slots.filter(|_| links().all(|link| link.pushes)) else { continue };
+            let (beta, mut energy, mut flow) = (group.frame.beta(), 0.0, DVec2::ZERO);
+            for mobile in slots.iter().map(|&slot| &mobiles.list[slot]) {
+                energy += mobile.mass * mobile.velocity.gamma();
+                flow += (mobile.velocity.proper() - beta * mobile.velocity.gamma()) * mobile.mass;
+            }
+            for link in links() {
+                let apart = self.present(link.ends[0]).0 - self.present(link.ends[1]).0;
+                let force = group.frame.stretch(group.frame.stretch(apart).normalize_or_zero()) * (-link.tension / group.frame.gamma());
+                flow += apart * (force.dot(beta) / (c * c));
+                energy += link.energy() / (group.frame.gamma() * c * c);
+            }
+            if flow.length() > 1e-10 * energy {
+                slots.into_iter().for_each(|slot| mobiles.list[slot].start.frame.origin.position -= flow * (c * tick / energy));
+            }
+        }
     }
 
     /// Halves the tick twice for accuracy, and further as far as stability needs. It never grows
@@ -98,16 +129,15 @@ impl World {
                 scale += mass * frame.velocity.proper().length();
                 (low, high) = (low.min(frame.origin.position), high.max(frame.origin.position));
             }
-            total.ct += links().map(|link| link.energy()).sum::<f64>()
-                / (self.c() * self.c() * group.frame.gamma());
-            let heard_before = self.now - low.distance(high) / self.c();
+            group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
+let heard_before = self.now - low.distance(high) / self.c();
             for &impact in impacts.iter().filter(|impact| {
                 impact.1 > heard_before && group.members.binary_search(&impact.0).is_ok()
             }) {
                 total = total - impact.2;
                 self.forces.impacts.push(impact);
             }
-            let is_same = total.space.distance(group.momentum) <= 1e-11 * scale;
+            let is_same = total.space.distance(group.momentum) <= 1e-10 * scale;
             if !is_same && total.interval() < 0.0 {
                 (group.frame, group.momentum) = (FourVelocity::along(total), total.space);
             }

@@ -20,6 +20,7 @@ impl World {
         }
         self.reframe(&mobiles);
         restless |= self.pull_links(&mut mobiles, tick);
+        self.keep_course(&mut mobiles, tick);
         let slowing = libm::exp(-self.forces.drag * tick);
         for mobile in mobiles.list.iter_mut().filter(|mobile| self.body(mobile.id).stepped) {
             let unforced = mobile.velocity;

@@ -2,7 +2,7 @@
 //! shares the player's worldline and its centre never jumps.
 
 use crate::body::{BodyId, Role};
-use crate::contact::Party;
+use crate::contact::{Ignore, Party};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
 use crate::world::Join;
 use crate::{DVec2, ObjectId, World};
@@ -126,7 +126,7 @@ impl World {
         };
         let body = self.body_mut(load.body);
         (body.role, body.family, body.drive) = (Role::Free, load.body, Drive::default());
-        self.part(load.body, player, self.body(load.body).reach() + self.body(player).reach());
+        self.part(load.body, Party::Body(player), Ignore::All(self.body(load.body).reach() + self.body(player).reach()));
         self.change_hands(load.body);
     }
 

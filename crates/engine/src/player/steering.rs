@@ -1,6 +1,6 @@
 //! Thrust by the keys, kept within the level's `max_speed`.
 
-use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
+use crate::spacetime::{Drive, FourVector, FourVelocity, Frame, Moment};
 use crate::{DVec2, World};
 
 /// At the speed limit, the course is set anew after this long on the player's clock.
@@ -70,13 +70,8 @@ impl World {
         let Some(pilot) = self.pilot.as_ref().filter(|pilot| pilot.thrust != DVec2::ZERO) else {
             return velocity;
         };
-        let frame = frame.boosted_to(velocity);
-        let gain = |gamma: f64| {
-            frame.world_velocity(FourVelocity::from_rapidity(
-                (pilot.thrust * (tick / (gamma * self.c()))).clamp_length_max(5.0),
-            ))
-        };
-        let midway = velocity.gamma().midpoint(gain(velocity.gamma()).gamma());
-        limited(gain(midway), velocity, pilot.handling.limit)
+        // As a force, so that a wall can cancel exactly the part of it that points at the wall.
+        let force = frame.boosted_to(velocity).to_world(FourVector::spatial(pilot.thrust)).space / velocity.gamma();
+        limited(FourVelocity::from_proper(velocity.proper() + force * (tick / self.c())), velocity, pilot.handling.limit)
     }
 }

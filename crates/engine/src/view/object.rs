@@ -153,10 +153,12 @@ impl<'v> ObjectView<'v> {
 
     #[inline]
     fn point(&self, graph: &Graph, point: usize) -> Option<Sighting> {
-        match self.elastic() {
-            Some(elastic) => self.view.centre_of(elastic.particles.start + point as u32),
-            None if graph.is_still() => self.at(graph.points[point].first()),
-            None => self.along(|tau| graph.point(point, tau)),
+        let particle = self.elastic().map(|elastic| self.view.centre_of(elastic.particles.start + point as u32));
+        match particle {
+            // Before its clock read 0, an elastic body kept its shape and its spin.
+            Some(particle) if particle.is_none_or(|particle| particle.tau >= 0.0) => particle,
+            _ if graph.is_still() => self.at(graph.points[point].first()),
+            _ => self.along(|tau| graph.point(point, tau)),
         }
     }
 

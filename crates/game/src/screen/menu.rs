@@ -29,12 +29,13 @@ impl Menu {
     ) -> Option<MenuChoice> {
         let mut choice = self.read_keys(context, &mut settings.bindings);
         Modal::new(Id::unique("menu")).frame(theme::panel().inner_margin(22)).show(context, |ui| {
-            ui.set_width(640.0);
+            ui.set_width(660.0);
             ui.label(RichText::new("Proper Time").size(32.0).color(CYAN));
             ui.separator();
             ScrollArea::vertical().max_height(context.content_rect().height() - 210.0).show(
                 ui,
                 |ui| {
+                    ui.spacing_mut().item_spacing.x = 24.0;
                     ui.columns(2, |columns| {
                         choice = level_list(&mut columns[0], levels, current).or(choice);
                         self.settings(&mut columns[1], settings);

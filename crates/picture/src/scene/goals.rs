@@ -71,11 +71,7 @@ impl Scene<'_> {
         } else {
             let tip = middle + (at - middle) / ((at - middle).abs() / room).max_element();
             let back = (middle - at).normalize() * 13.0;
-            self.picture.line(
-                BOLD,
-                [tip + back + 0.7 * back.perp(), tip, tip + back - 0.7 * back.perp()]
-                    .map(|point| (point, light)),
-            );
+            self.chevron(BOLD, tip, back, light);
             self.picture.label(
                 tip + 3.0 * back,
                 format!("{:.0} m", centre.position.length()),

@@ -18,7 +18,7 @@ impl Scene<'_> {
         // 2 m at an ordinary zoom, and by fives from there.
         let finest = 2.0 * COARSER.powf((self.metres(14.0) / 2.0).log(COARSER).ceil());
         let bounds = self.visible_floor();
-        for (level, strength) in [(0, 0.17), (1, 0.34), (2, 0.34)] {
+        for (level, strength) in [(0, 0.24), (1, 0.46), (2, 0.46)] {
             for axis in [DVec2::X, DVec2::Y] {
                 self.grid_lines(axis, finest * COARSER.powi(level), bounds, strength, level < 2);
             }

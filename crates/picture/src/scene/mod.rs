@@ -92,6 +92,13 @@ impl<'a> Scene<'a> {
         );
     }
 
+    /// An arrowhead on the screen, whose arms reach `back` from its tip.
+    fn chevron(&mut self, pen: Pen, tip: DVec2, back: DVec2, light: Light) {
+        for side in [-0.7, 0.7] {
+            self.picture.line(pen, [(tip, light), (tip + back + back.perp() * side, light)]);
+        }
+    }
+
     /// Where a place in the level is on the screen.
     fn on_screen(&self, place: DVec2) -> Option<DVec2> {
         self.view.place(place).map(|place| self.camera.to_screen(place.position))

@@ -19,11 +19,7 @@ impl Scene<'_> {
     fn arrow(&mut self, from: DVec2, to: DVec2, light: Light) {
         let back = (from - to).clamp_length_max(7.0);
         self.picture.line(FINE, [(from, light), (to, light)]);
-        self.picture.line(
-            FINE,
-            [to + back + 0.5 * back.perp(), to, to + back - 0.5 * back.perp()]
-                .map(|point| (point, light)),
-        );
+        self.chevron(FINE, to, back, light);
     }
 
     /// Draws a route: its waypoints (places in the level, each with a caption), the path that it
@@ -71,11 +67,7 @@ impl Scene<'_> {
         let (facing, thrust) = (on_screen(facing), on_screen(thrust.normalize_or_zero()));
         let (tip, light) =
             (middle + facing * (radius + 12.0), Light::received(Colour::White, 1.0).dimmed(0.8));
-        self.picture.line(
-            FINE,
-            [tip - 5.0 * (facing + facing.perp()), tip, tip - 5.0 * (facing - facing.perp())]
-                .map(|point| (point, light)),
-        );
+        self.chevron(FINE, tip, -6.0 * facing, light);
         for side in [-1.0, 0.0, 1.0].into_iter().filter(|_| thrust != DVec2::ZERO) {
             let (root, flame) = (
                 middle - thrust * (radius + 3.0) + thrust.perp() * (4.5 * side),

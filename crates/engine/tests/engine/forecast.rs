@@ -1,0 +1,90 @@
+//! The "now" view among free bodies.
+
+use crate::support::*;
+use propertime::{DVec2, Forecast, History, Input, Player, Sight, Swarm, Waypoint, WorldBuilder};
+use proptest::prelude::*;
+
+fn arena(seed: u64, velocity: DVec2) -> WorldBuilder {
+    let gas = Swarm::new("gas", 10, 10)
+        .origin([-18.0, -18.0])
+        .pitch(4.0)
+        .radius(0.4)
+        .speed(5.0)
+        .seed(seed);
+    builder()
+        .player(Player::new().object(|body| body.velocity(velocity)))
+        .wall(room(20.0))
+        .swarm(gas)
+        .history(History::All)
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn what_a_view_showed_is_not_changed_by_later_input(seed: u64, start in velocity(9.5), turns in prop::collection::vec(vector(1.0), 8), seen: bool) {
+        let sight = if seen { Sight::Seen } else { Sight::Now };
+        let mut world = played(arena(seed, start), [], 1.0);
+        let player = world.player().unwrap();
+        let tau = world.clock(player).unwrap();
+        let centres = |view: propertime::View| view.objects().map(|object| object.centre().unwrap()).collect::<Vec<_>>();
+        let shown = centres(world.view_at(player, tau, sight).unwrap());
+        for (step, &toward) in (0..).zip(&turns) {
+            world.input(tau + 1e-6 + 0.1 * f64::from(step), Input::Cruise(Waypoint::at_speed(toward, 9.0))).unwrap();
+        }
+        world.advance_to(25.0).unwrap();
+        let happened = centres(world.view_at(player, tau, sight).unwrap());
+        prop_assert_eq!(shown.len(), 101);
+        for (shown, happened) in shown.iter().zip(&happened) {
+            // The price: an influence gains on light by the sizes of the bodies that pass it on.
+            let event = shown.position.length();
+            let lead = event * (1.0 - start.length() / C) / (1.0 - start.length_squared() / (C * C)).sqrt();
+            prop_assert!(shown.position.distance(happened.position) < 1e-6 || (!seen && lead < 0.9 + 0.8 + 0.8), "{shown:?} {happened:?}");
+        }
+    }
+}
+
+#[test]
+fn watching_at_rest_or_at_speed_never_touches_the_physics() {
+    let hash = |is_watched: bool| {
+        let (mut world, mut forecast) =
+            (arena(1, DVec2::new(9.9, 0.0)).build().unwrap(), Forecast::default());
+        for frame in 0..120 {
+            world.advance_to(f64::from(frame) / 30.0).unwrap();
+            if is_watched {
+                assert!(
+                    forecast
+                        .view(&world, world.player().unwrap(), Sight::Now, 30.0)
+                        .unwrap()
+                        .objects()
+                        .count()
+                        > 0
+                );
+            }
+        }
+        world.hash()
+    };
+    assert_eq!(hash(true), hash(false));
+}
+
+#[test]
+fn a_small_budget_leaves_far_bodies_out_and_catches_up_with_the_exact_view() {
+    let (world, mut forecast) =
+        (played(arena(2, DVec2::new(9.5, 0.0)), [], 0.01), Forecast::with_work(40));
+    let player = world.player().unwrap();
+    let exact = world.view(player, Sight::Now).unwrap();
+    let counts: Vec<_> = (0..60)
+        .map(|_| {
+            let view = forecast.view(&world, player, Sight::Now, 30.0).unwrap();
+            let agrees = |object: &propertime::ObjectView| {
+                assert_at(
+                    object.centre().unwrap().position,
+                    exact.object(object.id()).unwrap().centre().unwrap().position,
+                    1e-9,
+                )
+            };
+            view.objects().inspect(agrees).count()
+        })
+        .collect();
+    assert!(counts[0] < 70 && counts.is_sorted() && counts[59] == 101, "{counts:?}");
+}

@@ -1,0 +1,97 @@
+use propertime::{DVec2, Input, Object, Sight, Sighting, State, Wall, World, WorldBuilder};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+pub const C: f64 = 10.0;
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1905),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
+}
+
+pub fn vector(size: f64) -> impl Strategy<Value = DVec2> {
+    (-size..size, -size..size).prop_map(DVec2::from)
+}
+
+pub fn velocity(top_speed: f64) -> impl Strategy<Value = DVec2> {
+    (0.0..top_speed, 0.0..std::f64::consts::TAU)
+        .prop_map(|(speed, angle)| DVec2::from_angle(angle) * speed)
+}
+
+pub fn builder() -> WorldBuilder {
+    World::builder(C)
+}
+
+pub fn room(half: f64) -> Wall {
+    Wall::new(square(half)).closed(true)
+}
+
+pub fn square(half: f64) -> [[f64; 2]; 4] {
+    [[-half, -half], [half, -half], [half, half], [-half, half]]
+}
+
+pub fn ball(id: &str, position: impl Into<DVec2>, velocity: impl Into<DVec2>) -> Object {
+    Object::disc(id, 0.5).position(position).velocity(velocity)
+}
+
+/// Builds the world, gives it the inputs and advances it.
+pub fn played(
+    builder: WorldBuilder,
+    inputs: impl IntoIterator<Item = (f64, Input)>,
+    until: f64,
+) -> World {
+    let mut world = builder.build().unwrap();
+    inputs.into_iter().for_each(|(tau, input)| world.input(tau, input).unwrap());
+    world.advance_to(until).unwrap();
+    world
+}
+
+pub fn thrust(x: f64, y: f64) -> Input {
+    Input::Thrust(DVec2::new(x, y))
+}
+
+pub fn state(world: &World, name: &str) -> State {
+    world.state(world.id(name).unwrap()).unwrap()
+}
+
+/// The total energy over c, and momentum, of all objects.
+pub fn four_momentum(world: &World) -> (f64, DVec2) {
+    let states = world.objects().map(|id| world.state(id).unwrap());
+    states.fold((0.0, DVec2::ZERO), |sum, state| {
+        (sum.0 + state.energy / world.c(), sum.1 + state.momentum)
+    })
+}
+
+pub fn centre(world: &World, observer: &str, sight: Sight, name: &str) -> Option<Sighting> {
+    world
+        .view(world.id(observer).unwrap(), sight)
+        .unwrap()
+        .object(world.id(name).unwrap())?
+        .centre()
+}
+
+/// An object's points in the world frame.
+pub fn points(world: &World, name: &str) -> Vec<DVec2> {
+    let view = world.snapshot();
+    view.object(world.id(name).unwrap())
+        .unwrap()
+        .points()
+        .map(|point| point.1.unwrap().position)
+        .collect()
+}
+
+#[track_caller]
+pub fn assert_near(got: f64, want: f64, tolerance: f64) {
+    assert!((got - want).abs() <= tolerance, "{got} is not within {tolerance} of {want}");
+}
+
+#[track_caller]
+pub fn assert_at(got: DVec2, want: impl Into<DVec2>, tolerance: f64) {
+    let want = want.into();
+    assert!(got.distance(want) <= tolerance, "{got} is not within {tolerance} of {want}");
+}
