@@ -7,11 +7,13 @@ use propertime_picture::{Camera, Scene};
 /// The player pushes a disc down a lane between two gases, which spill into it. Both are heavy, so
 /// that the gas does not knock them apart and the push never lets up.
 pub fn run() -> Outcome<bool> {
-    let player = Player::new().thrust(1.0).object(|body| body.velocity([9.0, 0.0]).mass(4000.0));
+    let player = Player::new()
+        .thrust(0.5)
+        .object(|body| body.velocity([9.0, 0.0]).mass(4e6).restitution(0.0));
     let pushed = Object::disc("pushed", 0.5)
-        .position([1.0 / 2.294, 0.0])
+        .position([0.19_f64.sqrt(), 0.0])
         .velocity([9.0, 0.0])
-        .mass(40_000.0)
+        .mass(4e7)
         .restitution(0.0);
     let gas = |id, y: f64| {
         Swarm::new(id, 100, 5).origin([-20.0, y]).pitch(2.8).speed(5.0).seed(y.to_bits())

@@ -41,13 +41,18 @@ impl Glow {
         for label in picture.labels() {
             let (hue, opacity) = label.light.core();
             let at = origin + Vec2::from(label.at);
-            painter.text(
-                at,
-                Align2::CENTER_CENTER,
-                &label.text,
+            let text = painter.layout_no_wrap(
+                label.text.clone(),
                 FontId::proportional(label.size),
                 colour(hue, opacity, opacity),
             );
+            let plate = Align2::CENTER_CENTER.anchor_size(at, text.size());
+            painter.rect_filled(
+                plate.expand2(Vec2::new(2.0, 0.0)),
+                3.0,
+                crate::theme::NIGHT.gamma_multiply(0.7),
+            );
+            painter.galley(plate.min, text, Color32::WHITE);
         }
     }
 }

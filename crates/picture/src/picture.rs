@@ -119,14 +119,14 @@ impl Picture {
         self.finish(Shape::Area, start);
     }
 
-    /// Adds text, if its middle is on or near the screen.
+    /// Adds text, if its middle is on or near the screen. It is never too dim to read.
     pub fn label(&mut self, at: DVec2, text: impl Into<String>, size: f32, light: Light) {
         if self.shares_inside(at, at).is_some() {
             self.labels.push(Label {
                 at: [at.x as f32, at.y as f32],
                 text: text.into(),
                 size,
-                light,
+                light: Light { strength: light.strength.max(1.1), ..light },
             });
         }
     }

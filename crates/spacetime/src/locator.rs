@@ -18,6 +18,7 @@ pub struct RestState {
 #[derive(Clone, Debug)]
 pub struct Locator {
     surface: Surface,
+    reach: f64,
     /// The pieces in which some point may cross, latest first.
     stretches: Vec<Stretch>,
 }
@@ -57,16 +58,26 @@ impl Locator {
             }
         };
         let within_reach = |index: usize| {
-            let (from, to) = worldline.span(index);
-            let tau = if index > centre { from } else { to };
-            let piece = worldline.piece(index);
-            let frame = piece.frame_at(tau, c);
+            // The end of a piece that is nearest to the surface is the start of it or of the next.
+            let (piece, border) =
+                (worldline.piece(index), worldline.piece(index + usize::from(index < centre)));
+            let frame = if index > centre || piece.is_coasting() {
+                Frame { origin: border.start().origin, ..*piece.start() }
+            } else {
+                piece.frame_at(border.start_tau(), c)
+            };
+            let lateness = surface.lateness(surface.observer.coordinates(frame.origin, c)).abs();
+            let past_horizon = piece.thrust().length_squared() * reach * reach >= c * c * c * c;
+            if lateness > 4.0 * reach * frame.velocity.gamma() * surface.observer.velocity.gamma()
+                && !past_horizon
+            {
+                return None;
+            }
             let relative = frame.velocity.relative_to(surface.observer.velocity);
-            let lateness = surface.lateness(surface.observer.coordinates(frame.origin, c));
             let spread = relative.proper().length()
                 + if surface.sight == Sight::Seen { relative.gamma() } else { 0.0 };
-            let past_horizon = piece.thrust().length() * reach >= c * c;
-            (lateness.abs() <= spread * reach || past_horizon).then(|| stretch(index, tau, &frame))
+            (lateness <= spread * reach || past_horizon)
+                .then(|| stretch(index, border.start_tau(), &frame))
         };
         let collect = |indices: &mut dyn Iterator<Item = usize>, into: &mut Vec<Stretch>| {
             for (count, index) in indices.enumerate() {
@@ -77,7 +88,7 @@ impl Locator {
                 }
             }
         };
-        let mut stretches = Vec::new();
+        let mut stretches = Vec::with_capacity(2);
         collect(&mut (centre + 1..worldline.piece_count()), &mut stretches);
         stretches.reverse();
         if let Some((tau, frame)) =
@@ -86,27 +97,30 @@ impl Locator {
             stretches.push(stretch(centre, tau, &frame));
         }
         collect(&mut (0..centre).rev(), &mut stretches);
-        Self { surface, stretches }
+        Self { surface, reach, stretches }
     }
 
     /// The crossing of the point with the constant rest coordinates `at`.
     #[inline]
     pub fn fixed(&self, at: DVec2) -> Option<Crossing> {
-        self.search(|stretch, bounds| {
-            if stretch.curvature != DVec2::ZERO {
-                return self.iterate(stretch, bounds, &|_| RestState { at, rate: DVec2::ZERO });
-            }
-            let velocity = stretch.axes.velocity;
-            let base = stretch.origin + stretch.axes.to_world(FourVector::spatial(at));
-            let length = self.surface.straight_to(base, velocity);
-            let slack = 1e-12 * (length.abs() + at.x.abs() + at.y.abs());
-            (bounds.0 - slack <= length && length <= bounds.1 + slack).then(|| Crossing {
-                offset: base + velocity.vector() * length,
-                velocity,
-                tau: stretch.tau + length / self.surface.c,
-                sheet: stretch.sheet,
-            })
-        })
+        self.search(
+            #[inline(always)]
+            |stretch, bounds| {
+                if stretch.curvature != DVec2::ZERO {
+                    return self.iterate(stretch, bounds, &|_| RestState { at, rate: DVec2::ZERO });
+                }
+                let velocity = stretch.axes.velocity;
+                let base = stretch.origin + stretch.axes.to_world(FourVector::spatial(at));
+                let length = self.surface.straight_to(base, velocity);
+                let slack = 1e-12 * (length.abs() + at.x.abs() + at.y.abs());
+                (bounds.0 - slack <= length && length <= bounds.1 + slack).then(|| Crossing {
+                    offset: base + velocity.vector() * length,
+                    velocity,
+                    tau: stretch.tau + length / self.surface.c,
+                    sheet: stretch.sheet,
+                })
+            },
+        )
     }
 
     /// The crossing of the point whose rest coordinates are `rest` of the centre's clock. It must
@@ -116,18 +130,18 @@ impl Locator {
         self.search(|stretch, bounds| self.iterate(stretch, bounds, &rest))
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&self, solve: impl Fn(&Stretch, (f64, f64)) -> Option<Crossing>) -> Option<Crossing> {
-        let exact = self.stretches.iter().find_map(|stretch| solve(stretch, stretch.bounds));
-        exact.or_else(|| {
-            // The small kicks of a stepped force leave hairline gaps, which are bridged.
-            self.stretches.windows(2).filter(|pair| pair[0].sheet == pair[1].sheet).find_map(
-                |pair| {
-                    let (later, earlier) = (&pair[0], &pair[1]);
-                    solve(later, (f64::NEG_INFINITY, later.bounds.0))?;
-                    solve(earlier, (earlier.bounds.1, f64::INFINITY))
-                },
-            )
+        for stretch in &self.stretches {
+            if let Some(crossing) = solve(stretch, stretch.bounds) {
+                return Some(crossing);
+            }
+        }
+        // The small kicks of a stepped force leave hairline gaps, which are bridged.
+        self.stretches.windows(2).filter(|pair| pair[0].sheet == pair[1].sheet).find_map(|pair| {
+            let (later, earlier) = (&pair[0], &pair[1]);
+            solve(later, (f64::NEG_INFINITY, later.bounds.0))?;
+            solve(earlier, (earlier.bounds.1, f64::INFINITY))
         })
     }
 
@@ -140,15 +154,20 @@ impl Locator {
     ) -> Option<Crossing> {
         let c = self.surface.c;
         let (mut offset, mut tangent) = (FourVector::ZERO, FourVector::ZERO);
+        // As if the point coasted from where it is in the slice at hand.
+        let base =
+            stretch.origin + stretch.axes.to_world(FourVector::spatial(rest(stretch.tau).at));
+        let guess = self.surface.straight_to(base, stretch.axes.velocity);
         let lateness = |length: f64| {
             (offset, tangent) = stretch.point(length, rest(stretch.tau + length / c), c);
             self.surface.lateness_along(offset, tangent)
         };
-        // Newton's last step squares the error, and is taken along the tangent for free.
-        let scale = stretch.origin.space.abs().max_element().clamp(1e-3, 1.0);
-        let length = find_root(lateness, bounds, 0.0, 1e-7 * scale)?;
+        // Newton's last step squares the error, and is taken along the tangent for free. No point's
+        // worldline bends more tightly than the body's reach.
+        let tolerance = 3e-6 * self.reach;
+        let length = find_root(lateness, bounds, guess, tolerance)?;
         let (late, slope) = self.surface.lateness_along(offset, tangent);
-        let rest_of_way = Some(-late / slope).filter(|step| step.abs() <= 1e-6).unwrap_or(0.0);
+        let rest_of_way = Some(-late / slope).filter(|step| step.abs() <= tolerance).unwrap_or(0.0);
         Some(Crossing {
             offset: offset + tangent * rest_of_way,
             velocity: FourVelocity::along(tangent),
@@ -160,7 +179,7 @@ impl Locator {
 
 impl Stretch {
     /// A point's event and tangent in the observer's frame, after the centre's proper `length`.
-    #[inline]
+    #[inline(always)]
     fn point(&self, length: f64, rest: RestState, c: f64) -> (FourVector, FourVector) {
         let drift = rest.rate / c;
         let (event, tangent) = if self.curvature == DVec2::ZERO {

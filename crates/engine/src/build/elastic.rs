@@ -50,7 +50,9 @@ impl World {
             let breaks_at =
                 edge.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
             let ends = [ends.from, ends.to].map(|point| End::centre(particle(point)));
-            springs.push(Link { pushes: true, stretched_length: curve.from.distance(curve.to),
+            springs.push(Link {
+                pushes: true,
+                stretched_length: curve.from.distance(curve.to),
                 breaks_at,
                 ..Link::rope(ends, length, stiffness, damping)
             });
@@ -100,7 +102,7 @@ impl World {
             particles: particle(0)..particle(graph.points.len()),
             parts: particle(0)..particle(parts.len()),
             links: first_link..first_link + springs.len(),
-momentum: crate::DVec2::ZERO,
+            momentum: crate::DVec2::ZERO,
         });
         self.bodies.push(Body { role, radius: 0.0, ..centre });
         self.bodies.extend(parts);

@@ -59,7 +59,9 @@ fn is_exposed(normal: DVec2, mut departures: impl Iterator<Item = DVec2>) -> boo
 /// must still hold it, so this gives the place below the centre, if there is one.
 fn place_below(centre: DVec2, curve: &Curve) -> Option<f64> {
     let mut below = None;
-    curve.nearest_places(centre, FourVelocity::REST, |share| below = below.or(Some(share).filter(|&share| is_inner(share))));
+    curve.nearest_places(centre, FourVelocity::REST, |share| {
+        below = below.or(Some(share).filter(|&share| is_inner(share)))
+    });
     below
 }
 
@@ -80,10 +82,21 @@ impl Stage<'_> {
         if !out.is_near(curve.distance(disc.position) - disc.radius) {
             return;
         }
-        let in_world = |(found, place): (Found, DVec2)| found.in_world(&self.resting_frame(), place, [disc.velocity, FourVelocity::REST], self.c);
+        let in_world = |(found, place): (Found, DVec2)| {
+            found.in_world(
+                &self.resting_frame(),
+                place,
+                [disc.velocity, FourVelocity::REST],
+                self.c,
+            )
+        };
         curve.nearest_places(disc.position, disc.velocity, |share| {
-            let (nearest, end) = (find(disc, &curve, share, FourVelocity::REST), usize::from(share > 0.5));
-            let departures = walls.neighbours(edge, end).iter().map(|&far| (self.local(far) - ends[end]).normalize());
+            let (nearest, end) =
+                (find(disc, &curve, share, FourVelocity::REST), usize::from(share > 0.5));
+            let departures = walls
+                .neighbours(edge, end)
+                .iter()
+                .map(|&far| (self.local(far) - ends[end]).normalize());
             if is_inner(share) || is_exposed(nearest.0.normal, departures) {
                 out.add(in_world(nearest));
             } else if let Some(below) = place_below(disc.position, &curve) {
@@ -118,7 +131,7 @@ impl Stage<'_> {
     }
 
     pub fn disc_and_graph(&self, disc: &Round, body: &Body, graph: &Graph, out: &mut Gathering) {
-        let through_centre = Slice::new(self, body, graph, disc, disc.position);
+        let through_centre = Slice::new(self, body, graph, disc);
         let gamma = through_centre.frame.velocity.gamma();
         for edge in 0..graph.edges.len() {
             let curve = graph.curve(edge, through_centre.tau);
@@ -138,10 +151,10 @@ impl Stage<'_> {
                     );
                     if meeting.is_exposed {
                         out.add(Touch { feature, ..meeting.touch });
-                } else if let Some(below) = place_below(through_centre.disc.position, &curve) {
-                    let face = through_centre.meet(edge, below).touch;
-                    out.add(Touch { feature, gap: face.gap.max(meeting.touch.gap), ..face });
-                }
+                    } else if let Some(below) = place_below(through_centre.disc.position, &curve) {
+                        let face = through_centre.meet(edge, below).touch;
+                        out.add(Touch { feature, gap: face.gap.max(meeting.touch.gap), ..face });
+                    }
                     feature += 1;
                 },
             );
@@ -159,58 +172,58 @@ impl Stage<'_> {
         }
     }
 
-    /// The bounce comes at the world time of the event where the rim touches. The slice through the
-    /// disc's centre holds another event, so this moves to the slice through the rim's.
+    /// The bounce comes at the world time of the event where the rim first touches, in the edge's own
+    /// frame. The slice that holds that event meets the disc's centre a little earlier or later than
+    /// now, so this follows the disc's line through the slices until it touches.
     fn timed_by_rim(
         &self,
         disc: &Round,
         body: &Body,
-        first: &Slice,
+        present: &Slice,
         by_centre: Meeting,
     ) -> Meeting {
-        // However the events are ordered, the centre must turn before it gets to the edge.
-        let latest_gap = by_centre.touch.gap + 1.8 * by_centre.touch.give;
-        let mut meeting = by_centre;
-        let (mut through, mut last) = (disc.position, None);
-        for _ in 0..16 {
-            let early = self.time - meeting.rim.time;
-            if early.abs() * self.c <= 1e-13 * disc.radius {
-                break;
-            }
-            // The secant method, begun by following the rim's event along the disc's worldline.
-            let next = match last.replace((through, early)) {
-                Some((before, earlier)) if early.abs() < earlier.abs() => through + (through - before) * (early / (earlier - early)),
-                _ => meeting.rim.position + disc.velocity.beta() * (self.c * early),
-            };
-            through = next;
-            let slice = Slice::new(self, body, first.graph, disc, through);
+        let most = 1.01 * disc.radius * present.frame.velocity.proper().length() / self.c;
+        let (mut lead, mut share) = (-most, by_centre.share);
+        for step in 0..if most > 0.0 { 40 } else { 0 } {
+            let moved =
+                Round { position: disc.position + disc.velocity.beta() * (self.c * lead), ..*disc };
+            let slice =
+                Slice::new(&Stage { time: self.time + lead, ..*self }, body, present.graph, &moved);
             let mut nearest = f64::INFINITY;
-            first.graph.curve(meeting.edge, slice.tau).nearest_places(
+            present.graph.curve(by_centre.edge, slice.tau).nearest_places(
                 slice.disc.position,
                 slice.disc.velocity,
-                |share| {
-                    if (share - meeting.share).abs() < (nearest - meeting.share).abs() {
-                        nearest = share;
-                    }
+                |found| {
+                    nearest = if (found - share).abs() < (nearest - share).abs() {
+                        found
+                    } else {
+                        nearest
+                    };
                 },
             );
-            if !nearest.is_finite() {
+            share = nearest.min(1.0);
+            let meeting = slice.meet(by_centre.edge, share);
+            let Touch { gap, closing, .. } = meeting.touch;
+            if closing <= 0.0 || lead + gap / closing > 2.0 * most || (step == 0 && gap < 0.0) {
                 break;
             }
-            meeting = slice.meet(meeting.edge, nearest);
+            if gap.abs() <= 1e-12 * disc.radius
+                || step == 39
+                || (self.time + lead) + gap / closing == self.time + lead
+            {
+                // However the events are ordered, the centre must turn before it gets to the edge.
+                let latest_gap = by_centre.touch.gap + 1.8 * by_centre.touch.give;
+                let gap = (gap + closing * (meeting.rim.time - self.time)).min(latest_gap);
+                return Meeting { touch: Touch { gap, ..meeting.touch }, ..meeting };
+            }
+            lead += gap / closing;
         }
-        if meeting.touch.normal.dot(by_centre.touch.normal) < 0.0 {
-            return Meeting {
-                touch: Touch { gap: by_centre.touch.gap.min(0.0), ..by_centre.touch },
-                ..by_centre
-            };
-        }
-        meeting.touch.gap = meeting.touch.gap.min(latest_gap);
-        meeting
+        by_centre
     }
 }
 
-/// An object slice, with axes that spin with the graph, and the disc as it lies in that slice.
+/// The object slice through a disc's centre, with axes that spin with the graph, and the disc as it
+/// lies in that slice.
 struct Slice<'g> {
     graph: &'g Graph,
     frame: Frame,
@@ -233,9 +246,9 @@ struct Meeting {
 }
 
 impl<'g> Slice<'g> {
-    fn new(stage: &Stage, body: &Body, graph: &'g Graph, disc: &Round, through: DVec2) -> Self {
+    fn new(stage: &Stage, body: &Body, graph: &'g Graph, disc: &Round) -> Self {
         let c = stage.c;
-        let (moment, thrust) = stage.slice_through(body, through);
+        let (moment, thrust) = stage.slice_through(body, disc.position);
         let spun = graph.turn(moment.tau);
         let frame = Frame { turn: spun.rotate(moment.frame.turn), ..moment.frame };
         let (centre, velocity) = (
@@ -282,8 +295,8 @@ impl<'g> Slice<'g> {
         let (touch, normal, rim) = self.touch(&self.graph.curve(edge, self.tau), share, rate);
         let corner =
             if share > 0.5 { self.graph.edges[edge].to } else { self.graph.edges[edge].from };
-        let is_exposed = is_inner(share)
-            || is_exposed(normal, self.graph.departures(corner, self.tau));
+        let is_exposed =
+            is_inner(share) || is_exposed(normal, self.graph.departures(corner, self.tau));
         Meeting { touch, edge, share, rim, is_exposed }
     }
 }

@@ -25,14 +25,35 @@ pub struct Grid {
     pub width: f64,
     /// The number of columns and of rows, as powers of two.
     bits: [u32; 2],
-    /// The first body of each slot; [`Mover::next`] leads on.
-    heads: Vec<BodyId>,
+    slots: Vec<Slot>,
     walls: Arc<WallSlots>,
+}
+
+/// The bodies in one slot. The first few stand here, packed to the front, so that they can be
+/// gathered without a branch; [`Mover::next`] chains any more.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+struct Slot {
+    first: [BodyId; INLINE],
+    more: BodyId,
+}
+
+const INLINE: usize = 3;
+
+impl Slot {
+    const EMPTY: Self = Self { first: [NOBODY; INLINE], more: NOBODY };
+
+    #[inline]
+    fn count(&self) -> usize {
+        self.first.iter().map(|&id| usize::from(id != NOBODY)).sum()
+    }
 }
 
 /// The wall edges that a body in each slot can touch.
 #[derive(Debug, Default)]
 struct WallSlots {
+    /// One bit for each slot, which stays in the cache when `starts` does not.
+    any_near: Vec<u64>,
     starts: Vec<u32>,
     edges: Vec<u32>,
     /// Edges so long that they would wrap around many times.
@@ -70,7 +91,7 @@ impl Grid {
         let mut grid = Self {
             width,
             bits,
-            heads: vec![NOBODY; 1 << (bits[0] + bits[1])],
+            slots: vec![Slot::EMPTY; 1 << (bits[0] + bits[1])],
             walls: Arc::default(),
         };
         grid.walls = Arc::new(grid.slots_of(walls));
@@ -102,9 +123,11 @@ impl Grid {
         }
         pairs.sort_unstable();
         pairs.dedup();
-        slots.starts = (0..=self.heads.len())
+        slots.starts = (0..=self.slots.len())
             .map(|slot| pairs.partition_point(|pair| pair.0 < slot) as u32)
             .collect();
+        slots.any_near = vec![0; self.slots.len().div_ceil(64)];
+        pairs.iter().for_each(|pair| slots.any_near[pair.0 / 64] |= 1 << (pair.0 % 64));
         slots.edges = pairs.into_iter().map(|pair| pair.1).collect();
         slots
     }
@@ -129,49 +152,105 @@ impl Grid {
 
     #[inline]
     pub fn insert(&mut self, movers: &mut [Mover], id: BodyId, cell: Cell) {
-        let slot = self.slot(cell);
-        movers[id as usize].next = std::mem::replace(&mut self.heads[slot], id);
+        let index = self.slot(cell);
+        let slot = &mut self.slots[index];
+        match slot.count() {
+            INLINE => movers[id as usize].next = std::mem::replace(&mut slot.more, id),
+            count => slot.first[count] = id,
+        }
     }
 
     #[inline]
     pub fn remove(&mut self, movers: &mut [Mover], id: BodyId, cell: Cell) {
-        let (slot, after) = (self.slot(cell), movers[id as usize].next);
-        let mut before = self.heads[slot];
-        if before == id {
-            self.heads[slot] = after;
-            return;
+        let index = self.slot(cell);
+        let slot = &mut self.slots[index];
+        let place: usize =
+            (0..INLINE).map(|place| (place + 1) * usize::from(slot.first[place] == id)).sum();
+        if slot.more == NOBODY {
+            let last = slot.count() - 1;
+            slot.first[place - 1] = slot.first[last];
+            slot.first[last] = NOBODY;
+        } else if place > 0 || slot.more == id {
+            let promoted = slot.more;
+            slot.more = movers[promoted as usize].next;
+            if place > 0 {
+                slot.first[place - 1] = promoted;
+            }
+        } else {
+            let mut before = slot.more;
+            while movers[before as usize].next != id {
+                before = movers[before as usize].next;
+            }
+            movers[before as usize].next = movers[id as usize].next;
         }
-        while movers[before as usize].next != id {
-            before = movers[before as usize].next;
+    }
+
+    /// Visits the bodies in up to nine cells. Their ids are gathered first, so that the loads of
+    /// their movers overlap.
+    #[inline(always)]
+    pub fn visit_cells<const N: usize>(
+        &self,
+        movers: &[Mover],
+        cells: [Cell; N],
+        mut visit: impl FnMut(BodyId, &Mover),
+    ) {
+        let (mut ids, mut count, mut all_more) = ([NOBODY; 9 * INLINE], 0, NOBODY);
+        for cell in cells {
+            let slot = &self.slots[self.slot(cell)];
+            ids[count..count + INLINE].copy_from_slice(&slot.first);
+            count += slot.count();
+            all_more &= slot.more;
         }
-        movers[before as usize].next = after;
+        for &id in &ids[..count] {
+            visit(id, &movers[id as usize]);
+        }
+        if all_more != NOBODY {
+            self.visit_chains(movers, &cells, &mut visit);
+        }
+    }
+
+    fn visit_chains(
+        &self,
+        movers: &[Mover],
+        cells: &[Cell],
+        visit: &mut dyn FnMut(BodyId, &Mover),
+    ) {
+        for &cell in cells {
+            let mut id = self.slots[self.slot(cell)].more;
+            while let Some(mover) = movers.get(id as usize) {
+                visit(id, mover);
+                id = mover.next;
+            }
+        }
     }
 
     /// Visits the bodies in the cells from `low` to `high`, both included, each once.
-    #[inline]
-    pub fn visit(
+    pub fn visit_box(
         &self,
         movers: &[Mover],
         low: Cell,
         high: Cell,
-        mut visit: impl FnMut(BodyId, &Mover),
+        visit: &mut dyn FnMut(BodyId, &Mover),
     ) {
         let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
         for y in low[1]..low[1] + count(1) {
             for x in low[0]..low[0] + count(0) {
-                let mut id = self.heads[self.slot([x, y])];
-                while let Some(mover) = movers.get(id as usize) {
-                    visit(id, mover);
-                    id = mover.next;
-                }
+                self.visit_cells(movers, [[x, y]], &mut *visit);
             }
         }
     }
 
     #[inline]
-    pub fn walls_near(&self, cell: Cell) -> impl Iterator<Item = u32> + '_ {
+    pub fn walls_near(&self, cell: Cell) -> [&[u32]; 2] {
         let (slot, walls) = (self.slot(cell), &*self.walls);
-        let near = &walls.edges[walls.starts[slot] as usize..walls.starts[slot + 1] as usize];
-        near.iter().chain(&walls.everywhere).copied()
+        let is_near = walls.any_near[slot / 64] >> (slot % 64) & 1 == 1;
+        [
+            if is_near {
+                &walls.edges[walls.starts[slot] as usize..walls.starts[slot + 1] as usize]
+            } else {
+                &[]
+            },
+            &walls.everywhere,
+        ]
     }
 }

@@ -47,7 +47,6 @@ impl World {
             Party::Wall(edge) => self.scenery.edges.edge(edge).restitution,
         });
         let burst = self.count_burst(pair, touch);
-        if std::env::var_os("DBG").is_some() { eprintln!("t={:.9} {:?} burst {burst} gap {:.2e} cl {:.3e} n {:.3} p {:.4} f {:x} va {:.4}", self.now, pair, touch.gap, touch.closing, touch.normal, touch.point, touch.feature, touch.velocities[0].beta()*self.c()); }
         let (closing, settling) = (touch.own_closing(), self.settling_speed(pair, touch));
         let has_graph = self.solid_graph_in(pair);
         let may_creep = self.is_pressed(pair) || (burst > BUSY && restitution < 1.0);
@@ -72,8 +71,15 @@ impl World {
             return;
         }
         let restitution = if rests { 0.0 } else { restitution };
-        let bends = parties.into_iter().flatten().any(|id| matches!(self.body(id).role, Role::Strut { .. }));
-        let impulse = if bends { self.bounce_on_strut(pair, touch, restitution) } else { self.bounce_rigid(pair, touch, restitution) };
+        let bends = parties
+            .into_iter()
+            .flatten()
+            .any(|id| matches!(self.body(id).role, Role::Strut { .. }));
+        let impulse = if bends {
+            self.bounce_on_strut(pair, touch, restitution)
+        } else {
+            self.bounce_rigid(pair, touch, restitution)
+        };
         if let Some(other) = parties[1].filter(|_| has_graph) {
             self.part_if_jumped_over(pair, touch, other);
         }
@@ -88,7 +94,10 @@ impl World {
     /// Whether either party yields and has solid edges, and so changes its shape when it bounces.
     #[inline]
     pub(super) fn solid_graph_in(&self, pair: (BodyId, Party)) -> bool {
-        [Some(pair.0), self.yielding(pair.1)].into_iter().flatten().any(|id| self.body(id).solid_graph().is_some())
+        [Some(pair.0), self.yielding(pair.1)]
+            .into_iter()
+            .flatten()
+            .any(|id| self.body(id).solid_graph().is_some())
     }
 
     /// Returns the first party's change of momentum.

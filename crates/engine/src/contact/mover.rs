@@ -1,6 +1,6 @@
 //! The circle that holds a body while its prediction lasts, and its place in the grid.
 
-use super::grid::{Cell, NOBODY};
+use super::grid::Cell;
 use super::{Contacts, Party};
 use crate::body::{BodyId, Role};
 use crate::{DVec2, World};
@@ -189,7 +189,6 @@ impl Contacts {
             (Home::Roaming, _) => self.roamers.retain(|&roamer| roamer != id),
             _ => {}
         }
-        self.movers[id as usize].next = NOBODY;
         match (home, &mut self.grid) {
             (Home::Cell(cell), Some(grid)) => grid.insert(&mut self.movers, id, cell),
             (Home::Roaming, _) => self.roamers.push(id),

@@ -4,7 +4,7 @@ use super::discs::{Pairing, Round};
 use super::gather::{Gathering, Stage};
 use super::touch::{Found, Touch};
 use crate::body::Body;
-use crate::shape::{Graph, segment_crossing, segment_distance};
+use crate::shape::{Graph, nearest_share, segment_crossing, segment_distance};
 use crate::spacetime::{FourVector, FourVelocity, Frame, Locator, RestState, Sight, Surface};
 use crate::{DVec2, Event};
 
@@ -18,6 +18,7 @@ pub struct Outline {
     pub sides: Vec<[usize; 2]>,
     /// Of mass. A wall has none.
     centre: Option<DVec2>,
+    velocity: FourVelocity,
     reach: f64,
 }
 
@@ -29,18 +30,35 @@ pub struct Corner {
 }
 
 impl Outline {
+    /// The corner of a room cannot poke what is inside the room.
+    fn is_hollow(&self, corner: &Corner, other: &Self) -> bool {
+        other.reach < self.reach && other.centre.is_some_and(|centre| corner.embraces(centre))
+    }
+
     fn tips(&self) -> impl Iterator<Item = &Corner> {
         self.corners.iter().filter(|corner| corner.neighbours.len() < 2)
     }
 }
 
 impl Corner {
+    /// The velocity of the place at `share` of the way to `other`.
+    fn velocity_toward(&self, other: &Self, share: f64) -> FourVelocity {
+        let beta = self.velocity.beta().lerp(other.velocity.beta(), share);
+        if self.velocity == other.velocity {
+            self.velocity
+        } else {
+            FourVelocity::along(FourVector::new(1.0, beta))
+        }
+    }
+
     /// Whether `point` lies in the angle between its two sides.
     fn embraces(&self, point: DVec2) -> bool {
         let [first, second] = self.neighbours[..] else { return false };
         let [first, second, point] = [first, second, point].map(|far| far - self.at);
         let turn = first.perp_dot(second);
-        turn.abs() > FLAT * first.length() * second.length() && first.perp_dot(point) * turn > 0.0 && point.perp_dot(second) * turn > 0.0
+        turn.abs() > FLAT * first.length() * second.length()
+            && first.perp_dot(point) * turn > 0.0
+            && point.perp_dot(second) * turn > 0.0
     }
 
     /// Whether all its sides lead off to the side of `normal`, or lie flat.
@@ -66,7 +84,13 @@ impl Stage<'_> {
             velocity: FourVelocity::REST,
             neighbours: walls.neighbours(edge, end).iter().map(|&far| self.local(far)).collect(),
         };
-        Outline { corners: vec![corner(0), corner(1)], sides: vec![[0, 1]], centre: None, reach: edge.ends[0].distance(edge.ends[1]) }
+        Outline {
+            corners: vec![corner(0), corner(1)],
+            sides: vec![[0, 1]],
+            centre: None,
+            velocity: FourVelocity::REST,
+            reach: edge.ends[0].distance(edge.ends[1]),
+        }
     }
 
     pub fn outline(&self, body: &Body, graph: &Graph) -> Outline {
@@ -112,18 +136,27 @@ impl Stage<'_> {
             corners[a].neighbours.push(at_b);
             corners[b].neighbours.push(at_a);
         }
-        Outline { corners, sides, centre: Some(frame.origin.position), reach: graph.reach }
+        Outline {
+            corners,
+            sides,
+            centre: Some(frame.origin.position),
+            velocity: frame.velocity,
+            reach: graph.reach,
+        }
     }
 
     /// `size` is that of the smaller body.
     pub fn outlines(&self, a: &Outline, b: &Outline, size: f64, out: &mut Gathering) {
         self.corners_and_sides(a, b, size, out);
         out.flipped(|out| self.corners_and_sides(b, a, size, out));
+        self.centre_and_sides(a, b, size, out);
+        out.flipped(|out| self.centre_and_sides(b, a, size, out));
         // Two rods in one line would meet no side of each other.
         let pairs = a.tips().flat_map(|ours| b.tips().map(move |theirs| (ours, theirs)));
         for (feature, (ours, theirs)) in (1 << 28..).zip(pairs) {
             if out.is_near(ours.at.distance(theirs.at) - 2e-6 * size) {
-                let touch = Pairing::new(&ours.round(1e-6 * size), &theirs.round(1e-6 * size)).touch(self.c);
+                let touch = Pairing::new(&ours.round(1e-6 * size), &theirs.round(1e-6 * size))
+                    .touch(self.c);
                 if ours.leads_to(touch.normal) && theirs.leads_to(-touch.normal) {
                     out.add(Touch { feature, ..touch });
                 }
@@ -131,11 +164,51 @@ impl Stage<'_> {
         }
     }
 
+    /// A corner that has been thrown through one wall can miss the next. The centre never jumps, so
+    /// it is the last guard, against any side that is too long to lie in a hollow of the body.
+    fn centre_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
+        let Some(centre) = ours.centre else { return };
+        for (feature, side) in (1 << 27..).zip(&theirs.sides) {
+            let [from, to] = side.map(|end| &theirs.corners[end]);
+            let share = nearest_share(centre, from.at, to.at);
+            let is_guarded = ours.sides.len() == 1 || from.at.distance(to.at) > 2.0 * ours.reach;
+            if is_guarded
+                && out.is_near(segment_distance(centre, from.at, to.at))
+                && 0.0 < share
+                && share < 1.0
+            {
+                let left = (to.at - from.at).perp().normalize();
+                let (normal, thickness) =
+                    (left * left.dot(centre - from.at).signum(), 0.5e-6 * size);
+                let found = Found {
+                    gap: normal.dot(centre - from.at) - thickness,
+                    thickness,
+                    normal,
+                    place_velocity: from.velocity_toward(to, share),
+                    angle: None,
+                    bend: 0.0,
+                };
+                out.add(Touch {
+                    feature,
+                    ..found.in_world(
+                        &Frame::at_rest(Event::default()),
+                        centre,
+                        [ours.velocity, found.place_velocity],
+                        self.c,
+                    )
+                });
+            }
+        }
+    }
+
     fn corners_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
-        // The corner of a room cannot poke what is inside the room.
-        let is_hollow = |corner: &Corner| theirs.reach < ours.reach && theirs.centre.is_some_and(|centre| corner.embraces(centre));
-        let pairs = ours.corners.iter().flat_map(|corner| theirs.sides.iter().map(move |side| (corner, side)));
-        for (feature, (corner, side)) in (0..).zip(pairs).filter(|(_, (corner, _))| !is_hollow(corner)) {
+        let pairs = ours
+            .corners
+            .iter()
+            .flat_map(|corner| theirs.sides.iter().map(move |side| (corner, side)));
+        for (feature, (corner, side)) in
+            (0..).zip(pairs).filter(|(_, (corner, _))| !ours.is_hollow(corner, theirs))
+        {
             let [from, to] = side.map(|end| &theirs.corners[end]);
             let crosses =
                 |&far: &DVec2| segment_crossing((corner.at, far), (from.at, to.at)).is_some();
@@ -170,30 +243,36 @@ impl Stage<'_> {
             } else {
                 // A change of contraction has thrown something through. Of the four ends of the two
                 // sides that cross, it is the one that lies least deep with its body left behind.
-                let is_behind = |normal: DVec2, centre: Option<DVec2>, on_line: DVec2| centre.is_none_or(|centre| normal.dot(centre - on_line) > 0.0);
+                let is_behind = |normal: DVec2, centre: Option<DVec2>, on_line: DVec2| {
+                    centre.is_none_or(|centre| normal.dot(centre - on_line) > 0.0)
+                };
                 crossing.is_some_and(|far| {
                     let left = (far - corner.at).perp().normalize_or_zero();
                     let is_shallower = |end: &&Corner| {
-                        free_side(end, left, corner.at, [theirs.centre, ours.centre]).is_some_and(|(normal, _)| {
-                            (gap..=0.0).contains(&normal.dot(end.at - corner.at)) && is_behind(normal, theirs.centre, corner.at)
-                        })
+                        free_side(end, left, corner.at, [theirs.centre, ours.centre]).is_some_and(
+                            |(normal, _)| {
+                                (gap..=0.0).contains(&normal.dot(end.at - corner.at))
+                                    && is_behind(normal, theirs.centre, corner.at)
+                            },
+                        )
                     };
                     let is_nearer_end = ours.centre.is_some() || normal.dot(far - from.at) > -gap;
                     // It can have got there only if it is still within the other body.
-                    let is_inside = theirs.centre.is_none_or(|centre| corner.at.distance(centre) <= 2.0 * theirs.reach);
-                    is_behind(normal, ours.centre, from.at) && is_nearer_end && is_inside && ![from, to].iter().any(is_shallower)
+                    let is_inside = theirs
+                        .centre
+                        .is_none_or(|centre| corner.at.distance(centre) <= 2.0 * theirs.reach);
+                    is_behind(normal, ours.centre, from.at)
+                        && is_nearer_end
+                        && is_inside
+                        && ![from, to]
+                            .iter()
+                            .filter(|end| !theirs.is_hollow(end, ours))
+                            .any(is_shallower)
                 })
             };
             if applies {
                 let share = (travelled / length).clamp(0.0, 1.0);
-                let place_velocity = if from.velocity == to.velocity {
-                    from.velocity
-                } else {
-                    FourVelocity::along(FourVector::new(
-                        1.0,
-                        from.velocity.beta().lerp(to.velocity.beta(), share),
-                    ))
-                };
+                let place_velocity = from.velocity_toward(to, share);
                 let found = Found {
                     gap,
                     thickness: 2.0 * give,

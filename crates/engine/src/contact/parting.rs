@@ -36,7 +36,9 @@ impl Ignore {
         match self {
             Self::All(_) => true,
             Self::Push(normal) => normal.dot(touch.normal) > 0.5,
-            Self::Side(normal, feature) => normal.dot(touch.normal) > 0.0 && feature / 4 == touch.feature / 4,
+            Self::Side(normal, feature) => {
+                normal.dot(touch.normal) > 0.0 && feature / 4 == touch.feature / 4
+            }
         }
     }
 }
@@ -52,7 +54,9 @@ impl Partings {
             if (a, b) == pair {
                 touches.retain(|touch| !ignore.covers(touch));
             } else if (Party::Body(a), b) == (pair.1, Party::Body(pair.0)) {
-                touches.retain(|touch| !ignore.covers(&Touch { feature: touch.flipped_feature(), ..touch.flipped() }));
+                touches.retain(|touch| {
+                    !ignore.covers(&Touch { feature: touch.flipped_feature(), ..touch.flipped() })
+                });
             }
         }
     }
@@ -70,10 +74,19 @@ impl World {
         for (a, b, ignore) in std::mem::take(&mut self.contacts.partings.pairs) {
             let other = if let Party::Body(b) = b { b } else { a };
             let [here, there] = [a, other].map(|id| self.moment(id).frame.origin.position);
-            self.gather((a, b), self.now, self.body(a).reach() + self.body(other).reach(), &mut touches);
-            let is_wrong = |touch: &Touch| touch.gap < 0.0 || (matches!(ignore, Ignore::Side(..)) && touch.closing > 0.0);
-            let is_close = matches!(ignore, Ignore::All(distance) if here.distance(there) < distance);
-            let lasts = is_close || touches.iter().any(|touch| ignore.covers(touch) && is_wrong(touch));
+            self.gather(
+                (a, b),
+                self.now,
+                self.body(a).reach() + self.body(other).reach(),
+                &mut touches,
+            );
+            let is_wrong = |touch: &Touch| {
+                touch.gap < 0.0 || (matches!(ignore, Ignore::Side(..)) && touch.closing > 0.0)
+            };
+            let is_close =
+                matches!(ignore, Ignore::All(distance) if here.distance(there) < distance);
+            let lasts =
+                is_close || touches.iter().any(|touch| ignore.covers(touch) && is_wrong(touch));
             if lasts && self.body(a).is_solid() && self.body(other).is_solid() {
                 kept.push((a, b, ignore));
             } else {
@@ -86,9 +99,19 @@ impl World {
 
     /// A bounce changes a long body's contraction, which can carry its edge clean over the disc that
     /// hit it. They would then meet again from the wrong side, for ever.
-    pub(super) fn part_if_jumped_over(&mut self, pair: (BodyId, Party), touch: &Touch, other: BodyId) {
+    pub(super) fn part_if_jumped_over(
+        &mut self,
+        pair: (BodyId, Party),
+        touch: &Touch,
+        other: BodyId,
+    ) {
         let (ignore, mut touches) = (Ignore::Side(-touch.normal, touch.feature), Vec::new());
-        self.gather(pair, self.now, self.body(pair.0).reach() + self.body(other).reach(), &mut touches);
+        self.gather(
+            pair,
+            self.now,
+            self.body(pair.0).reach() + self.body(other).reach(),
+            &mut touches,
+        );
         if touches.iter().any(|touch| ignore.covers(touch) && touch.closing > 0.0) {
             self.part(pair.0, pair.1, ignore);
         }

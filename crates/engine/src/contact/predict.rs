@@ -80,14 +80,21 @@ impl World {
             return self.contacts.mark(id);
         }
         self.contacts.move_home(id, Home::Cell(cell));
-        let (mut low, mut high) = (cell.map(|index| index - 1), cell.map(|index| index + 1));
-        (low[axis], high[axis]) = (cell[axis] + step, cell[axis] + step);
+        let ahead = [-1, 0, 1].map(|side| {
+            if axis == 0 {
+                [cell[0] + step, cell[1] + side]
+            } else {
+                [cell[0] + side, cell[1] + step]
+            }
+        });
         let mut seeker = Seeker::new(self, id, self.contacts.outlooks[id as usize].expected);
         if let Some(grid) = &self.contacts.grid {
-            grid.visit(&self.contacts.movers, low, high, |other, mover| {
+            grid.visit_cells(&self.contacts.movers, ahead, |other, mover| {
                 seeker.try_body(other, mover)
             });
-            grid.walls_near(cell).for_each(|edge| seeker.try_wall(edge));
+            for edges in grid.walls_near(cell) {
+                edges.iter().for_each(|&edge| seeker.try_wall(edge));
+            }
         }
         let expected = seeker.expected;
         self.expect(id, expected);
@@ -97,10 +104,15 @@ impl World {
     pub(super) fn predict(&mut self, id: BodyId) {
         let until = self.contacts.outlooks[id as usize].until;
         let mut seeker = Seeker::new(self, id, Expected { time: until, hit: None });
-        self.visit_neighbours(id, until, |party, mover| match party {
-            Party::Body(other) => seeker.try_body(other, mover),
-            Party::Wall(edge) => seeker.try_wall(edge),
-        });
+        self.visit_neighbours(
+            id,
+            until,
+            #[inline(always)]
+            |party, mover| match party {
+                Party::Body(other) => seeker.try_body(other, mover),
+                Party::Wall(edge) => seeker.try_wall(edge),
+            },
+        );
         let expected = seeker.expected;
         self.expect(id, expected);
     }
@@ -124,9 +136,18 @@ impl World {
         match (self.contacts.outlooks[id as usize].home, &self.contacts.grid) {
             (Home::Nowhere, _) => return,
             (Home::Cell(cell), Some(grid)) => {
-                let (low, high) = (cell.map(|index| index - 1), cell.map(|index| index + 1));
-                grid.visit(movers, low, high, |other, mover| visit(Party::Body(other), mover));
-                grid.walls_near(cell).for_each(|edge| visit(Party::Wall(edge), own));
+                let around: [_; 9] = std::array::from_fn(|index| {
+                    [cell[0] + index as i32 % 3 - 1, cell[1] + index as i32 / 3 - 1]
+                });
+                grid.visit_cells(
+                    movers,
+                    around,
+                    #[inline(always)]
+                    |other, mover| visit(Party::Body(other), mover),
+                );
+                for edges in grid.walls_near(cell) {
+                    edges.iter().for_each(|&edge| visit(Party::Wall(edge), own));
+                }
             }
             (_, grid) => {
                 if let Some(grid) = grid {
@@ -137,7 +158,9 @@ impl World {
                         .cell_at(from.min(to) - margin)
                         .zip(grid.cell_at(from.max(to) + margin));
                     let (low, high) = corners.unwrap_or(([0; 2], [i32::MAX - 1; 2]));
-                    grid.visit(movers, low, high, |other, mover| visit(Party::Body(other), mover));
+                    grid.visit_box(movers, low, high, &mut |other, mover| {
+                        visit(Party::Body(other), mover)
+                    });
                 }
                 (0..self.scenery.edges.edges.len() as u32)
                     .for_each(|edge| visit(Party::Wall(edge), own));
@@ -179,6 +202,7 @@ impl<'w> Seeker<'w> {
         }
     }
 
+    #[inline(never)]
     fn try_near_body(
         &mut self,
         other: BodyId,
@@ -217,7 +241,7 @@ impl<'w> Seeker<'w> {
         self.mover.time == mover.time && parted_from(self.id, other) && parted_from(other, self.id)
     }
 
-    #[inline]
+    #[inline(never)]
     fn try_wall(&mut self, edge: u32) {
         let (now, c, mover) = (self.world.now, self.world.c(), self.mover);
         let wall = self.world.scenery.edges.edge(edge);

@@ -101,11 +101,7 @@ impl World {
                     );
                     // The key must not depend on which of the two was reached first.
                     if let Some(other) = other.filter(|&other| other < collider) {
-                        constraint.key = (
-                            other,
-                            Party::Body(collider),
-                            touch.flipped_feature(),
-                        );
+                        constraint.key = (other, Party::Body(collider), touch.flipped_feature());
                     }
                     constraints.push(constraint);
                 });
@@ -173,7 +169,8 @@ impl World {
         let c = self.c();
         let depth = |constraint: &Constraint| {
             let (a, b, _) = constraint.key;
-            let forced = (self.body(a).role == Role::Carried || (self.solid_graph_in((a, b)) && self.yielding(b).is_none()))
+            let forced = (self.body(a).role == Role::Carried
+                || (self.solid_graph_in((a, b)) && self.yielding(b).is_none()))
                 || constraint.shares.iter().any(|share| list[share.0].forced);
             let depth = -constraint.touch.gap
                 - (SLOP * self.pair_size((a, b))).min(0.5 * constraint.touch.give);

@@ -131,7 +131,8 @@ impl Touch {
         let angle = self.closing / self.sliding(c);
         (self.bend < 0.0 && angle < STEEPEST).then(|| {
             let along = self.normal.perp();
-            let backward = along * along.dot(self.velocities[1].beta() - self.velocities[0].beta()).signum();
+            let backward =
+                along * along.dot(self.velocities[1].beta() - self.velocities[0].beta()).signum();
             let tilt = (0.2 * STEEPEST - angle).max(0.0) * normal.space.length();
             Self { rebound: Rebound::Face(normal + FourVector::spatial(backward * tilt)), ..*self }
         })

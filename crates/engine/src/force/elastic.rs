@@ -23,10 +23,16 @@ impl World {
     pub(super) fn follow_elastics(&mut self) {
         for index in 0..self.forces.elastics.len() {
             let Elastic { centre, particles, momentum, .. } = self.forces.elastics[index].clone();
-            let (since, total) = (self.body(centre).worldline.last().start_time(), self.four_momentum(particles.clone()));
-            let scale: f64 = particles.clone().map(|id| self.four_momentum(id..id + 1).space.length()).sum();
+            let (since, total) = (
+                self.body(centre).worldline.last().start_time(),
+                self.four_momentum(particles.clone()),
+            );
+            let scale: f64 =
+                particles.clone().map(|id| self.four_momentum(id..id + 1).space.length()).sum();
             let is_pushed = total.space.distance(momentum) > 1e-10 * scale;
-            if self.body(centre).ended().is_none() && (is_pushed || particles.into_iter().any(|id| self.body(id).last_bounce > since)) {
+            if self.body(centre).ended().is_none()
+                && (is_pushed || particles.into_iter().any(|id| self.body(id).last_bounce > since))
+            {
                 self.place_elastic_centre(index, false);
             }
         }
@@ -34,7 +40,9 @@ impl World {
 
     /// Over `c`.
     fn four_momentum(&self, bodies: Range<BodyId>) -> FourVector {
-        bodies.fold(FourVector::ZERO, |sum, id| sum + self.moment(id).frame.velocity.vector() * self.body(id).mass)
+        bodies.fold(FourVector::ZERO, |sum, id| {
+            sum + self.moment(id).frame.velocity.vector() * self.body(id).mass
+        })
     }
 
     /// Puts the centre at the particles' centre of energy in their own frame, with their total
@@ -44,7 +52,10 @@ impl World {
         let Moment { mut frame, tau } = self.moment(centre);
         let mut total = self.four_momentum(particles.clone());
         self.forces.elastics[index].momentum = total.space;
-        let offset = |id| (self.moment(id).frame.origin.position - frame.origin.position) * self.four_momentum(id..id + 1).dot(total);
+        let offset = |id| {
+            (self.moment(id).frame.origin.position - frame.origin.position)
+                * self.four_momentum(id..id + 1).dot(total)
+        };
         frame.origin.position += particles.map(offset).sum::<DVec2>() / total.interval();
         let frame = frame.boosted_to(FourVelocity::along(total));
         let springs: f64 = self.forces.links[links].iter().map(|link| link.energy()).sum();

@@ -47,7 +47,13 @@ impl World {
                 .collect();
             members.sort_unstable();
             members.dedup();
-            Group { links: indices, members, frame: FourVelocity::REST, momentum: DVec2::NAN, is_left_alone: false }
+            Group {
+                links: indices,
+                members,
+                frame: FourVelocity::REST,
+                momentum: DVec2::NAN,
+                is_left_alone: false,
+            }
         };
         self.forces.groups = sets.into_sets().into_iter().map(group).collect();
         self.forces.groups_are_stale = false;
@@ -61,7 +67,12 @@ impl World {
     /// and it should move at V. A shift of the whole group changes neither energy nor momentum.
     pub(super) fn keep_course(&self, mobiles: &mut Mobiles, tick: f64) {
         let c = self.c();
-        for group in self.forces.groups.iter().filter(|group| group.is_left_alone && group.frame != FourVelocity::REST) {
+        for group in self
+            .forces
+            .groups
+            .iter()
+            .filter(|group| group.is_left_alone && group.frame != FourVelocity::REST)
+        {
             let links = || group.links.iter().map(|&index| &self.forces.links[index]);
             let slots: Option<Vec<_>> = group.members.iter().map(|&id| mobiles.find(id)).collect();
             let Some(slots) = slots.filter(|_| links().all(|link| link.pushes)) else { continue };
@@ -72,12 +83,15 @@ impl World {
             }
             for link in links() {
                 let apart = self.present(link.ends[0]).0 - self.present(link.ends[1]).0;
-                let force = group.frame.stretch(group.frame.stretch(apart).normalize_or_zero()) * (-link.tension / group.frame.gamma());
+                let force = group.frame.stretch(group.frame.stretch(apart).normalize_or_zero())
+                    * (-link.tension / group.frame.gamma());
                 flow += apart * (force.dot(beta) / (c * c));
                 energy += link.energy() / (group.frame.gamma() * c * c);
             }
             if flow.length() > 1e-10 * energy {
-                slots.into_iter().for_each(|slot| mobiles.list[slot].start.frame.origin.position -= flow * (c * tick / energy));
+                slots.into_iter().for_each(|slot| {
+                    mobiles.list[slot].start.frame.origin.position -= flow * (c * tick / energy)
+                });
             }
         }
     }
@@ -130,7 +144,7 @@ impl World {
                 (low, high) = (low.min(frame.origin.position), high.max(frame.origin.position));
             }
             group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
-let heard_before = self.now - low.distance(high) / self.c();
+            let heard_before = self.now - low.distance(high) / self.c();
             for &impact in impacts.iter().filter(|impact| {
                 impact.1 > heard_before && group.members.binary_search(&impact.0).is_ok()
             }) {

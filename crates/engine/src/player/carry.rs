@@ -126,7 +126,11 @@ impl World {
         };
         let body = self.body_mut(load.body);
         (body.role, body.family, body.drive) = (Role::Free, load.body, Drive::default());
-        self.part(load.body, Party::Body(player), Ignore::All(self.body(load.body).reach() + self.body(player).reach()));
+        self.part(
+            load.body,
+            Party::Body(player),
+            Ignore::All(self.body(load.body).reach() + self.body(player).reach()),
+        );
         self.change_hands(load.body);
     }
 

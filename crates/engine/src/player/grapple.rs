@@ -257,7 +257,8 @@ impl World {
         // A wall that points at the anchor is swept over between two ticks, never met at one.
         let swept = [from, from.lerp(to, 0.999), self.end_at(rope.ends[0], self.now - tick).0];
         let mut walls = self.scenery.edges.edges.iter().filter(|edge| edge.height.is_infinite());
-        let sweeps_a_corner = walls.any(|edge| edge.ends.iter().any(|&corner| signed_distance(corner, &swept) < 0.0));
+        let sweeps_a_corner =
+            walls.any(|edge| edge.ends.iter().any(|&corner| signed_distance(corner, &swept) < 0.0));
         if sweeps_a_corner || self.cast((swept[0], swept[1]), self.now, blocks).is_some() {
             self.snap(link);
         } else {

@@ -47,14 +47,14 @@ impl Graph {
     }
 
     /// Adds the spin to a place that is given as drawn.
-    #[inline]
+    #[inline(always)]
     pub fn spun(&self, drawn: RestState, tau: f64) -> RestState {
         let turn = self.turn(tau);
         let rate = drawn.rate + drawn.at.perp() * self.spin.at(tau).0;
         RestState { at: turn.rotate(drawn.at), rate: turn.rotate(rate) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, point: usize, tau: f64) -> RestState {
         let (at, rate) = self.points[point].at(tau);
         self.spun(RestState { at, rate }, tau)

@@ -63,7 +63,7 @@ impl<T: Blend> Keyframes<T> {
     }
 
     /// The value at `tau`, and its rate of change.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, tau: f64) -> (T, T) {
         if self.is_constant() {
             return (self.first(), T::default());

@@ -98,7 +98,7 @@ pub struct Forecast {
 
 impl Default for Forecast {
     fn default() -> Self {
-        Self::with_work(4000)
+        Self::with_work(3000)
     }
 }
 

@@ -175,10 +175,13 @@ impl<'w> View<'w> {
 
     #[inline]
     fn time_of(&self, offset: FourVector) -> f64 {
-        self.frame.event(offset, self.world.c()).time
+        let Frame { origin, velocity, turn } = self.frame;
+        origin.time
+            + (velocity.gamma() * offset.ct + velocity.proper().dot(turn.rotate(offset.space)))
+                / self.world.c()
     }
 
-    #[inline]
+    #[inline(always)]
     fn sighting(&self, crossing: Crossing) -> Sighting {
         Sighting {
             position: crossing.offset.space,

@@ -7,8 +7,8 @@ use crate::spacetime::{Crossing, Locator, RestState};
 use crate::{BodyKind, DVec2, ObjectId, World};
 use std::cell::OnceCell;
 
-/// How far beyond its outline [`ObjectView::at`] is sure to find a place, in metres.
-const SURROUNDINGS: f64 = 1.5;
+/// How far beyond the points of an object without a disc [`ObjectView::at`] is sure to find a place.
+const SURROUNDINGS: f64 = 0.6;
 
 /// One object in a [`View`].
 #[derive(Debug)]
@@ -134,7 +134,11 @@ impl<'v> ObjectView<'v> {
     #[inline]
     fn locator(&self) -> &Locator {
         self.locator.get_or_init(|| {
-            Locator::new(self.view.surface, &self.body().worldline, self.reach() + SURROUNDINGS)
+            Locator::new(
+                self.view.surface,
+                &self.body().worldline,
+                self.reach() + if self.body().radius > 0.0 { 0.0 } else { SURROUNDINGS },
+            )
         })
     }
 
@@ -153,7 +157,9 @@ impl<'v> ObjectView<'v> {
 
     #[inline]
     fn point(&self, graph: &Graph, point: usize) -> Option<Sighting> {
-        let particle = self.elastic().map(|elastic| self.view.centre_of(elastic.particles.start + point as u32));
+        let particle = self
+            .elastic()
+            .map(|elastic| self.view.centre_of(elastic.particles.start + point as u32));
         match particle {
             // Before its clock read 0, an elastic body kept its shape and its spin.
             Some(particle) if particle.is_none_or(|particle| particle.tau >= 0.0) => particle,
@@ -240,12 +246,15 @@ impl<'v> ObjectView<'v> {
 
     /// Traces a circle of this rest radius about the centre, anticlockwise.
     pub fn trace_circle(&self, radius: f64, resolution: Resolution, draw: impl FnMut(&[Sighting])) {
-        trace(
-            |share| self.at(DVec2::from_angle(share * std::f64::consts::TAU) * radius),
-            6,
-            resolution,
-            draw,
-        );
+        // Round a square and out to the circle, which needs no sine.
+        const CORNERS: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
+        let on_circle = |share: f64| {
+            let side = (4.0 * share) as usize;
+            let on_square =
+                CORNERS[side % 4].lerp(CORNERS[(side + 1) % 4], 4.0 * share - side as f64);
+            on_square * (radius / on_square.length_squared().sqrt())
+        };
+        trace(|share| self.at(on_circle(share)), 4, resolution, draw);
     }
 
     /// A face is turned toward the viewer, in its own rest frame at the event in view, exactly if

@@ -70,7 +70,8 @@ impl View<'_> {
         };
         let world = self.futures.iter().find(knows).unwrap_or(self.world);
         let link = &world.forces.links[index];
-        let [(from, ours), (to, theirs)] = link.ends.map(|end| world.end_at(end, if link.pushes { time.max(0.0) } else { time }));
+        let [(from, ours), (to, theirs)] =
+            link.ends.map(|end| world.end_at(end, if link.pushes { time.max(0.0) } else { time }));
         let apart = world.spacetime.chart(from.midpoint(to)).to_local(to - from);
         (
             link.strain_at(

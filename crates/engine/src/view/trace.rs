@@ -82,7 +82,7 @@ impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
         match (&from.1, &middle.1, &to.1) {
             (Some(a), Some(b), Some(c)) if self.is_smooth(a, b, c) => self.run.extend([b, c]),
             (None, None, None) if depth > 0 => {}
-            (_, _, end) if depth == DEPTH => {
+            (start, between, end) if depth == DEPTH || self.is_torn(start, between, end) => {
                 self.lift_pen();
                 self.run.extend(end);
             }
@@ -91,6 +91,23 @@ impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
                 self.refine(&middle, to, depth + 1);
             }
         }
+    }
+
+    /// Whether a tear lies between the ends, and has been narrowed down as far as can be seen.
+    fn is_torn(
+        &self,
+        start: &Option<Sighting>,
+        middle: &Option<Sighting>,
+        end: &Option<Sighting>,
+    ) -> bool {
+        let sheet = |point: &Option<Sighting>| point.map(|point| point.sheet);
+        let hugs = |side: &Option<Sighting>| {
+            side.zip(*middle).is_some_and(|(side, middle)| {
+                side.sheet == middle.sheet
+                    && side.position.distance(middle.position) < 0.5 * self.resolution.tolerance
+            })
+        };
+        sheet(start) != sheet(end) && (hugs(start) || hugs(end))
     }
 
     fn is_smooth(&self, a: &Sighting, b: &Sighting, c: &Sighting) -> bool {

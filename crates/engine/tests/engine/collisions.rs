@@ -53,7 +53,6 @@ proptest! {
         a in velocity(9.5), b in velocity(9.5), miss in vector(1.2), frame in velocity(9.5),
         mass in 0.01..100.0, radius in 0.1..1.5, restitution in 0.0..1.0_f64, is_edge: bool,
     ) {
-        prop_assume!(a.distance(b) > 1.0);
         // The edge's axes are the first frame's only if it is at rest there.
         let b = if is_edge { DVec2::ZERO } else { b };
         prop_assume!(a.distance(b) > 1.0);
@@ -61,14 +60,20 @@ proptest! {
             let frame = FourVelocity::from_beta(frame / C).unwrap();
             let arc = Object::new("b").solid(true).point("p", [-0.5, 0.2]).point("q", [0.6, -0.3]).edge(Edge::new("p", "q").radius(radius + 0.6));
             let other = if is_edge { arc } else { Object::disc("b", radius).mass(mass) };
-            let disc = Object::disc("a", 0.5).restitution(restitution.max(if is_edge { 0.5 } else { 0.0 }));
+            let disc = Object::disc("a", 0.5).restitution(restitution);
             let scene = builder().object(seen_from(frame, disc, miss - 40.0 * a, a)).object(seen_from(frame, other, -40.0 * b, b));
-            let world = played(scene.report_contacts(true), [], 1000.0);
-            let disc = state(&world, "a");
-            (world.collisions(), frame.compose(disc.frame.velocity).beta(), disc.mass)
+            let mut world = scene.report_contacts(true).build().unwrap();
+            let before = state(&world, "a");
+            world.advance_to(1000.0).unwrap();
+            // Only the first impact: the paths then differ by about R, so a second need not be alike.
+            let impulse = world.take_happenings().into_iter().find_map(|happening| match happening {
+                Happening::Contact(contact) => Some(contact.impulse * if world.name(contact.object) == "a" { 1.0 } else { -1.0 }),
+                _ => None,
+            });
+            let mass = state(&world, "a").mass;
+            let after = FourVelocity::from_proper((before.momentum + impulse.unwrap_or_default()) / (mass * C));
+            (impulse.is_some(), frame.compose(after).beta(), mass)
         });
-        // After a first bounce the paths may differ by R, so a second one need not be alike.
-        prop_assume!(first.0.max(second.0) <= 1);
         prop_assert_eq!(first.0, second.0);
         prop_assert!(first.1.distance(second.1) < 1e-7 && (first.2 - second.2).abs() < 1e-7, "{first:?} {second:?}");
     }
@@ -188,7 +193,7 @@ fn equal_free_boxes_and_poles_exchange_their_velocities() {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn free_graphs_stay_in_their_room(a in velocity(9.9), b in velocity(9.9), restitution in prop_oneof![Just(1.0), 0.0..1.0]) {
@@ -221,8 +226,11 @@ fn free_box(velocity: [f64; 2]) -> Object {
 
 #[test]
 fn a_box_leaves_the_middle_of_a_wall_and_an_exact_corner_as_a_ray_would() {
-    for (velocity, until, leaving, bounces) in [([-5.3, -0.3], 2.5, [5.3, -0.3], 1), ([5.0, 5.0], 2.5, [-5.0, -5.0], 2)] {
-        let world = played(World::builder(100.0).wall(room(10.0)).object(free_box(velocity)), [], until);
+    for (velocity, until, leaving, bounces) in
+        [([-5.3, -0.3], 2.5, [5.3, -0.3], 1), ([5.0, 5.0], 2.5, [-5.0, -5.0], 2)]
+    {
+        let world =
+            played(World::builder(100.0).wall(room(10.0)).object(free_box(velocity)), [], until);
         assert_eq!(world.collisions(), bounces);
         assert_at(state(&world, "box").velocity, leaving, 1e-9);
     }
@@ -230,7 +238,8 @@ fn a_box_leaves_the_middle_of_a_wall_and_an_exact_corner_as_a_ray_would() {
 
 #[test]
 fn a_box_that_a_wall_stops_dead_does_not_stay_grown_through_it() {
-    let world = played(builder().wall(room(10.0)).object(free_box([8.0, 0.0]).restitution(0.0)), [], 20.0);
+    let world =
+        played(builder().wall(room(10.0)).object(free_box([8.0, 0.0]).restitution(0.0)), [], 20.0);
     assert_at(state(&world, "box").position, [9.0, 0.0], 1e-3);
 }
 
@@ -238,10 +247,16 @@ fn a_box_that_a_wall_stops_dead_does_not_stay_grown_through_it() {
 fn lossy_bodies_stay_in_a_box_that_spins_or_accelerates() {
     let drum = || Object::new("drum").polygon(square(10.0)).solid(true);
     for drum in [drum().spin(0.3), drum().then(Motion::Thrust([-0.15, -0.1].into(), 40.0))] {
-        let scene = builder().object(drum).object(free_box([3.0, 0.0]).restitution(0.0)).object(ball("ball", [-5.0, 0.0], [2.0, 1.0]).restitution(0.0));
+        let scene = builder()
+            .object(drum)
+            .object(free_box([3.0, 0.0]).restitution(0.0))
+            .object(ball("ball", [-5.0, 0.0], [2.0, 1.0]).restitution(0.0));
         let world = played(scene, [], 30.0);
         for name in ["box", "ball"] {
-            assert!(state(&world, name).position.distance(state(&world, "drum").position) < 14.0, "{name}");
+            assert!(
+                state(&world, name).position.distance(state(&world, "drum").position) < 14.0,
+                "{name}"
+            );
         }
     }
 }

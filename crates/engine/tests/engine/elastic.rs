@@ -55,10 +55,20 @@ fn left_alone_a_ringing_body_neither_gains_energy_nor_drives_itself() {
                 world.advance_to(from + f64::from(step) * 0.05).unwrap();
                 let view = world.snapshot();
                 let gamma = |speed: f64| (1.0 - (speed / C).powi(2)).sqrt().recip();
-                let kinetic = view.object(world.id("rod").unwrap()).unwrap().points().map(|point| (gamma(point.1.unwrap().velocity.length()) - gamma(speed)) * C * C).sum::<f64>();
-                let springs = strains(&world).iter().map(|strain| 0.5 * (0.25 * C * strain).powi(2)).sum::<f64>();
+                let kinetic = view
+                    .object(world.id("rod").unwrap())
+                    .unwrap()
+                    .points()
+                    .map(|point| (gamma(point.1.unwrap().velocity.length()) - gamma(speed)) * C * C)
+                    .sum::<f64>();
+                let springs = strains(&world)
+                    .iter()
+                    .map(|strain| 0.5 * (0.25 * C * strain).powi(2))
+                    .sum::<f64>();
                 energy += (kinetic + springs / gamma(speed)) / 2000.0;
-                offset += (points(&world, "rod").iter().sum::<DVec2>() / 5.0 - DVec2::X * speed * world.time()) / 2000.0;
+                offset += (points(&world, "rod").iter().sum::<DVec2>() / 5.0
+                    - DVec2::X * speed * world.time())
+                    / 2000.0;
             }
             (energy, offset)
         };

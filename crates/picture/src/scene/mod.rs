@@ -64,13 +64,14 @@ impl<'a> Scene<'a> {
     }
 
     fn stroke(&mut self, run: &[Sighting], pen: Pen, colour: Colour, strength: f32) {
-        let points: Vec<_> = run
-            .iter()
-            .map(|point| {
-                (self.camera.to_screen(point.position), self.light(colour, point).dimmed(strength))
-            })
-            .collect();
-        self.picture.line(pen, points);
+        let unshifted = (self.view.sight() == Sight::Now).then(|| Light::received(colour, 1.0));
+        let light = |point: &Sighting| {
+            unshifted.unwrap_or_else(|| Light::received(colour, point.doppler)).dimmed(strength)
+        };
+        self.picture.line(
+            pen,
+            run.iter().map(|point| (self.camera.to_screen(point.position), light(point))),
+        );
     }
 
     /// Draws a curve that is at rest in the level.

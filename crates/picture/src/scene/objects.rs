@@ -21,8 +21,15 @@ impl Scene<'_> {
         for object in view.objects() {
             // Approaching at speed, an object looks longer than it is by the Doppler factor.
             let is_far = |centre: Sighting| {
-                centre.position.length()
-                    > self.resolution.range + 2.0 * (object.reach() + 1.0) * centre.doppler.max(1.0)
+                let stretch = if view.sight() == propertime::Sight::Seen {
+                    centre.doppler.max(1.0)
+                } else {
+                    1.0
+                };
+                let beyond = (self.camera.to_screen(centre.position) - 0.5 * self.camera.size)
+                    .abs()
+                    - 0.5 * self.camera.size;
+                beyond.max_element() > 2.0 * object.reach() * stretch * self.camera.scale + 60.0
             };
             if object.kind() != BodyKind::Elastic && object.centre().is_some_and(is_far) {
                 continue;
