@@ -2,6 +2,7 @@
 
 mod frame;
 mod gas;
+mod lensing;
 mod timing;
 mod views;
 
@@ -23,6 +24,8 @@ struct Arguments {
 enum Name {
     /// Either view of 10,000 moving points
     Views,
+    /// The seen view of 2,000 points around a black hole
+    Lensing,
     /// A whole frame while the player pushes one of 1,000 free bodies at 0.9c
     Frame,
     /// A gas of discs, against rapier2d
@@ -39,6 +42,7 @@ fn main() -> Outcome<ExitCode> {
     for name in if arguments.names.is_empty() { Name::value_variants() } else { &arguments.names } {
         all_met &= match name {
             Name::Views => views::run()?,
+            Name::Lensing => lensing::run()?,
             Name::Frame => frame::run()?,
             Name::Gas => gas::run()?,
         };

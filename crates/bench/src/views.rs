@@ -6,7 +6,7 @@ const POINTS: u32 = 10_000;
 
 /// The `index`th of many bodies in a spiral: all move, every second one accelerates, and every third
 /// one spins.
-pub fn body(index: u32) -> Object {
+fn body(index: u32) -> Object {
     let direction = |turn: f64| DVec2::from_angle(turn * f64::from(index));
     let body = Object::new(format!("b{index}"))
         .position(direction(2.4) * (5.0 + f64::from(index).sqrt()))
@@ -45,9 +45,12 @@ pub fn time_views(mut world: World, sight: Sight, expected: usize) -> Outcome<Fr
         world.advance_to(10.0 + f64::from(frame) / 60.0)?;
         frames.time(|| {
             found.clear();
-            for object in forecast.view(&world, eye, sight, 200.0)?.objects() {
-                found.extend(object.centre());
-                found.extend(object.points().filter_map(|point| point.1));
+            let view = forecast.view(&world, eye, sight, 200.0)?;
+            for view in [Some(&view), view.second_image().as_ref()].into_iter().flatten() {
+                for object in view.objects() {
+                    found.extend(object.centre());
+                    found.extend(object.points().filter_map(|point| point.1));
+                }
             }
             Ok(())
         })?;

@@ -37,6 +37,7 @@ pub fn fate_name(fate: Fate) -> &'static str {
     match fate {
         Fate::Won => "won",
         Fate::Fell => "fell",
+        Fate::Swallowed => "swallowed",
         _ => "lost",
     }
 }

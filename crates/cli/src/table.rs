@@ -31,7 +31,7 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
         let (fate, at) = (fate_name(outcome.fate), outcome.at);
         writeln!(
             out,
-            "the player {fate} at world time {} s, own time {} s",
+            "outcome: {fate} at world time {} s, own time {} s",
             number(at.time),
             number(at.tau)
         )?;

@@ -71,4 +71,4 @@ macro_rules! groups {
     )*};
 }
 
-groups!(kinematics, view, player, collision, rope, elastic, jump);
+groups!(kinematics, view, player, collision, rope, elastic, jump, gravity);

@@ -1,6 +1,6 @@
 use crate::script::Script;
 use crate::shape::Graph;
-use crate::spacetime::{Drive, Moment, Piece, Worldline};
+use crate::spacetime::{Drive, Moment, Worldline};
 use std::sync::Arc;
 
 /// An index into the world's bodies. Named objects and their hidden parts share the one list.
@@ -73,12 +73,13 @@ pub(crate) enum Role {
     Carried,
     /// The grapple's hook in flight.
     Hook,
+    Light,
 }
 
 impl Body {
-    pub fn new(id: BodyId, role: Role, piece: Piece, mass: f64) -> Self {
+    pub fn new(id: BodyId, role: Role, worldline: Worldline, mass: f64) -> Self {
         Self {
-            worldline: Worldline::new(piece),
+            worldline,
             role,
             mass,
             radius: 0.0,
@@ -113,6 +114,14 @@ impl Body {
     #[inline]
     pub fn script(&self) -> Option<&Script> {
         self.rare.as_ref()?.script.as_ref()
+    }
+
+    /// The world time up to which a scripted body's worldline is final.
+    #[inline]
+    pub fn laid_until(&self) -> f64 {
+        self.script()
+            .map_or(f64::INFINITY, Script::laid_until)
+            .min(self.worldline.last().end_time())
     }
 
     #[inline]

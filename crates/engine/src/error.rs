@@ -55,6 +55,10 @@ pub enum Cause {
         "the length {weight} m contradicts the rigid body's points, which are {distance} m apart"
     )]
     WeightContradictsPoints { weight: f64, distance: f64 },
+    #[error(
+        "this is at or behind the horizon ({coordinate} = {horizon} m), where nothing can start or stay still"
+    )]
+    BehindHorizon { coordinate: &'static str, horizon: f64 },
     /// Values that are each fine do not go together.
     #[error("{0}")]
     Inconsistent(&'static str),
@@ -74,6 +78,10 @@ pub enum WorldError {
     Ended { name: String, tau: f64 },
     #[error("{0:?} is not a free rigid body, so it cannot be pushed")]
     NotFree(String),
+    #[error(
+        "the path of {name:?} cannot be followed within its error bound beyond world time {time} s"
+    )]
+    Inaccurate { name: String, time: f64 },
     #[error("this world has no player")]
     NoPlayer,
     #[error("the inputs have been closed")]

@@ -41,14 +41,14 @@ mod world;
 pub use build::WorldBuilder;
 pub use contact::RayHit;
 pub use describe::{
-    Ability, BodyKind, Edge, Goal, Grapple, Jump, Motion, Object, Pit, Player, Repeat, Rope, Swarm,
-    Transition, Wall, Window,
+    Ability, BodyKind, Edge, Goal, Grapple, Jump, Motion, Object, Pit, Player, Pulse, Repeat, Rope,
+    Swarm, Transition, Wall, Window,
 };
 pub use error::{BuildError, Cause, PathStep, WorldError};
 pub use happening::{Contact, Happening, Obstacle};
 pub use player::{Aim, Fate, GrappleState, Input, Outcome, RoutePreview, Stamp, Swing, Waypoint};
 pub use propertime_spacetime as spacetime;
-pub use propertime_spacetime::{DVec2, Event, Sight};
+pub use propertime_spacetime::{DVec2, Event, Gravity, Sight};
 pub use roster::ObjectId;
 pub use view::{EdgeState, Forecast, ObjectView, Resolution, RopeView, Sighting, View};
 pub use world::{History, State, World};

@@ -47,34 +47,43 @@ impl Script {
 
     /// Lays one round, and returns the index of the step that got too fast, if one did.
     pub fn lay_round(&mut self, worldline: &mut Worldline, spacetime: &Spacetime) -> Option<usize> {
-        let launch = |Moment { frame, tau }, thrust| {
-            spacetime.launch(frame, tau, Drive { thrust, supported: true })
-        };
+        let drive = |thrust| Drive { thrust, supported: true };
         self.last_round = self.end.frame.origin.time;
         let mut too_fast = None;
         for (index, &step) in self.steps.iter().enumerate() {
-            let (next, piece) = match step {
-                Step::Kick(velocity) => {
-                    (Moment { frame: self.end.frame.boosted(velocity), ..self.end }, None)
-                }
+            let Moment { frame, tau } = self.end;
+            let boost = match step {
+                Step::Kick(velocity) => velocity,
                 Step::Thrust(thrust, duration) => {
-                    let (piece, tau) = (launch(self.end, thrust), self.end.tau + duration);
-                    (Moment { frame: piece.frame_at(tau, spacetime.c()), tau }, Some(piece))
+                    FourVelocity::from_rapidity(thrust * (duration / spacetime.c()))
                 }
             };
-            let gamma = next.frame.velocity.gamma();
-            if gamma.is_nan() || gamma > GREATEST_GAMMA {
+            let reached = frame.boosted(boost);
+            if reached.velocity.gamma().is_nan() || reached.velocity.gamma() > GREATEST_GAMMA {
                 too_fast = Some(index);
                 break;
             }
-            match piece {
-                Some(piece) => worldline.extend(piece),
-                None => worldline.kick(launch(next, DVec2::ZERO)),
+            self.top_speed = self.top_speed.max(reached.velocity.proper().length());
+            if let Step::Thrust(thrust, duration) = step {
+                let Ok(frame) = spacetime.fly(worldline, self.end, drive(thrust), tau + duration)
+                else {
+                    // The last piece says why it ends, when the world gets there.
+                    self.repeats = false;
+                    return None;
+                };
+                // A body that has braked to within rounding of rest is held still.
+                let is_still = !spacetime.is_flat()
+                    && frame.velocity.proper().length() < 1e-11 * self.top_speed;
+                self.end = Moment {
+                    frame: if is_still { frame.boosted_to(FourVelocity::REST) } else { frame },
+                    tau: tau + duration,
+                };
+            } else {
+                self.end.frame = reached;
+                worldline.kick(spacetime.launch(reached, tau, drive(DVec2::ZERO)));
             }
-            self.end = next;
-            self.top_speed = self.top_speed.max(next.frame.velocity.proper().length());
         }
-        worldline.extend(launch(self.end, DVec2::ZERO));
+        worldline.extend(spacetime.launch(self.end.frame, self.end.tau, drive(DVec2::ZERO)));
         self.repeats &= too_fast.is_none() && self.end.frame.origin.time > self.last_round;
         too_fast
     }

@@ -1,12 +1,12 @@
 use crate::source::{self, Source};
 use crate::value::{Result, Table, Value, set};
-use crate::{Look, Looks, object, player, scenery};
+use crate::{Look, Looks, gravity, object, player, scenery};
 use propertime::{Object, Sight, World, WorldBuilder};
 use std::path::Path;
 
 const KEYS: &[&str] = &[
     "format", "c", "title", "text", "view", "range", "drag", "player", "object", "swarm", "wall",
-    "rope", "pit", "goal",
+    "rope", "pit", "goal", "pulse", "gravity", "friction",
 ];
 
 /// A level file that has been read and found sound.
@@ -95,7 +95,11 @@ impl Level {
 
 fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     let c = table.optional("c", Value::number)?.unwrap_or(10.0);
-    let mut builder = set!(World::builder(c), table, { drag: Value::number });
+    let mut builder =
+        set!(World::builder(c), table, { drag: Value::number, friction: Value::number });
+    if let Some(value) = table.get("gravity") {
+        builder = gravity::gravity(builder, value)?;
+    }
     if let Some(table) = table.optional("player", player::table)? {
         builder = builder.player(player::player(table, c)?);
         looks.by_id.insert("player".into(), Look::read(table)?);
@@ -109,6 +113,11 @@ fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     for item in table.items("swarm")? {
         let table = item.table(object::SWARM_KEYS)?;
         builder = builder.swarm(object::swarm(table, c)?);
+        looks.by_id.insert(table.need("id")?.text()?.into(), Look::read(table)?);
+    }
+    for item in table.items("pulse")? {
+        let table = item.table(gravity::PULSE_KEYS)?;
+        builder = builder.pulse(gravity::pulse(table)?);
         looks.by_id.insert(table.need("id")?.text()?.into(), Look::read(table)?);
     }
     for item in table.items("wall")? {

@@ -13,6 +13,7 @@
 //! ```
 
 mod error;
+mod gravity;
 mod level;
 mod look;
 mod object;

@@ -38,8 +38,12 @@ impl Camera {
 
     /// The position in the view that a point of the screen shows.
     pub fn to_view(&self, point: DVec2) -> DVec2 {
-        let turned = (point - 0.5 * self.size) / DVec2::new(self.scale, -self.scale);
-        self.focus + DVec2::new(self.turn.x, -self.turn.y).rotate(turned)
+        self.focus + self.direction_of(point - 0.5 * self.size) / self.scale
+    }
+
+    /// The direction in the view that a direction on the screen shows.
+    pub fn direction_of(&self, direction: DVec2) -> DVec2 {
+        DVec2::new(self.turn.x, -self.turn.y).rotate(direction * DVec2::new(1.0, -1.0))
     }
 
     /// The distance from the observer within which everything on the screen lies.

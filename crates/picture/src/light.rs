@@ -22,6 +22,9 @@ const SPECTRUM: [(f32, [f32; 3]); 9] = [
 const BRIGHTNESS_POWER: f32 = 0.6;
 const BRIGHTNESS_BOUNDS: (f32, f32) = (0.38, 1.7);
 
+/// Between these shifts in octaves even that fades out, as what falls to a horizon does.
+const FADED: (f32, f32) = (-9.0, -4.5);
+
 /// A hue and how strongly it shines.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
@@ -36,7 +39,8 @@ impl Light {
     pub fn received(colour: Colour, doppler: f64) -> Self {
         let shift = (doppler as f32).log2();
         let strength =
-            (BRIGHTNESS_POWER * shift).exp2().clamp(BRIGHTNESS_BOUNDS.0, BRIGHTNESS_BOUNDS.1);
+            (BRIGHTNESS_POWER * shift).exp2().clamp(BRIGHTNESS_BOUNDS.0, BRIGHTNESS_BOUNDS.1)
+                * ((shift - FADED.0) / (FADED.1 - FADED.0)).clamp(0.0, 1.0);
         let hue = match colour {
             Colour::Pure(frequency) => hue_at((frequency as f32).log2() + shift),
             _ => blend(

@@ -119,9 +119,10 @@ impl Picture {
         self.finish(Shape::Area, start);
     }
 
-    /// Adds text, if its middle is on or near the screen. It is never too dim to read.
+    /// Adds text, if its middle is on or near the screen. It is either bright enough to
+    /// read, or left out.
     pub fn label(&mut self, at: DVec2, text: impl Into<String>, size: f32, light: Light) {
-        if self.shares_inside(at, at).is_some() {
+        if self.shares_inside(at, at).is_some() && light.strength > 0.2 {
             self.labels.push(Label {
                 at: [at.x as f32, at.y as f32],
                 text: text.into(),

@@ -118,6 +118,7 @@ impl Locator {
                     velocity,
                     tau: stretch.tau + length / self.surface.c,
                     sheet: stretch.sheet,
+                    arrival: None,
                 })
             },
         )
@@ -173,6 +174,7 @@ impl Locator {
             velocity: FourVelocity::along(tangent),
             tau: stretch.tau + (length + rest_of_way) / c,
             sheet: stretch.sheet,
+            arrival: None,
         })
     }
 }

@@ -1,46 +1,103 @@
-use crate::{DVec2, Frame, Piece};
+use crate::{DVec2, FourVelocity};
+use std::f64::consts::TAU;
+
+/// A body ends where clocks at rest run this much slower than the world's.
+pub(crate) const HORIZON_LAPSE: f64 = 1e-6;
+
+/// What curves a spacetime. All of them are static, and positions are `r (cos phi, sin phi)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Gravity {
+    /// Flat spacetime.
+    #[default]
+    None,
+    /// A pull toward -y, with a horizon at `y = -c^2/g`.
+    Uniform {
+        /// The weight of 1 kg at `y = 0`.
+        g: f64,
+    },
+    /// The plane through a star or a black hole at the origin (Schwarzschild).
+    Star {
+        /// Its mass times Newton's constant.
+        gm: f64,
+    },
+    /// A point mass at the origin as it is in 2+1 dimensions: no pull, but a wedge is missing.
+    Cone {
+        /// The angle of the wedge.
+        deficit: f64,
+    },
+}
 
 /// The spacetime that bodies move in. They ask it for their motion and for their local frame, and
 /// never assume that it is flat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spacetime {
     c: f64,
+    gravity: Gravity,
+    pub(crate) tolerance: f64,
 }
 
-/// What moves a body along a piece of its worldline.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Drive {
-    /// Proper acceleration along its own axes, in metres per second squared.
-    pub thrust: DVec2,
-    /// Whether something holds it up against gravity.
-    pub supported: bool,
-}
-
-/// The rulers and clocks of an observer at rest at one place.
+/// The rulers and clocks of an observer at rest at one place. Its axes lie along the map's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chart {
     /// Seconds on this observer's clock per second of world time.
     pub lapse: f64,
+    /// Its own metres for each of the map's, along `outward` and across it.
+    pub(crate) scales: (f64, f64),
+    pub(crate) outward: DVec2,
 }
 
 impl Chart {
+    /// That of flat spacetime.
+    pub const FLAT: Self = Self { lapse: 1.0, scales: (1.0, 1.0), outward: DVec2::X };
+
+    #[inline]
+    fn scaled(&self, step: DVec2, (along, across): (f64, f64)) -> DVec2 {
+        step * across + self.outward * ((along - across) * self.outward.dot(step))
+    }
+
     /// A small step on the map, as this observer measures it.
     #[inline]
     pub fn to_local(&self, step: DVec2) -> DVec2 {
-        step
+        self.scaled(step, self.scales)
     }
 
     /// A small step that this observer measures, on the map.
     #[inline]
     pub fn to_map(&self, step: DVec2) -> DVec2 {
-        step
+        self.scaled(step, (self.scales.0.recip(), self.scales.1.recip()))
+    }
+
+    /// The most that a length grows, going either way between the map and this observer.
+    #[inline]
+    pub fn distortion(&self) -> f64 {
+        self.scales.0 / self.scales.1
     }
 }
 
+/// How a body's state changes with world time.
+pub(crate) struct Rates {
+    pub position: DVec2,
+    /// The rate of the lapse along its path.
+    pub lapse: f64,
+    /// The rapidity that free fall adds, against observers at rest.
+    pub fall: DVec2,
+    /// The rate at which a direction that is carried along turns against the map's axes.
+    pub turning: f64,
+}
+
 impl Spacetime {
+    /// The relative error that each piece of an integrated worldline may have, by default.
+    pub const TOLERANCE: f64 = 1e-13;
+
     /// Flat spacetime in which light has the speed `c`.
     pub const fn flat(c: f64) -> Self {
-        Self { c }
+        Self::new(c, Gravity::None, Self::TOLERANCE)
+    }
+
+    /// `g` and `gm` are above 0, and a `deficit` is between 0 and a full turn.
+    pub const fn new(c: f64, gravity: Gravity, tolerance: f64) -> Self {
+        Self { c, gravity, tolerance }
     }
 
     /// The speed of light, in metres per second.
@@ -49,21 +106,122 @@ impl Spacetime {
         self.c
     }
 
-    /// The local frame of an observer at rest at `position`.
+    /// What curves it.
     #[inline]
-    pub fn chart(&self, _position: DVec2) -> Chart {
-        Chart { lapse: 1.0 }
+    pub const fn gravity(&self) -> Gravity {
+        self.gravity
     }
 
-    /// The motion of a body that leaves `start` with its clock at `tau`.
+    /// Whether there is no gravity.
     #[inline]
-    pub fn launch(&self, start: Frame, tau: f64, drive: Drive) -> Piece {
-        Piece::thrusting(start, tau, drive.thrust)
+    pub const fn is_flat(&self) -> bool {
+        matches!(self.gravity, Gravity::None)
     }
 
-    /// A straight step of a body whose forces are applied as kicks.
+    /// The local frame of an observer at rest at `position`. Behind a horizon, where none can rest,
+    /// it is that of one just outside.
     #[inline]
-    pub fn glide(&self, start: Frame, tau: f64) -> Piece {
-        Piece::coasting(start, tau)
+    pub fn chart(&self, position: DVec2) -> Chart {
+        let (least, c) = (0.5 * HORIZON_LAPSE, self.c);
+        match self.gravity {
+            Gravity::None => Chart::FLAT,
+            Gravity::Uniform { g } => {
+                Chart { lapse: (1.0 + g * position.y / (c * c)).max(least), ..Chart::FLAT }
+            }
+            Gravity::Star { gm } => {
+                let r = position.length_squared().sqrt();
+                let lapse = ((r - 2.0 * gm / (c * c)) / r).max(least * least).sqrt();
+                Chart {
+                    lapse,
+                    scales: (lapse.recip(), 1.0),
+                    outward: if r > 0.0 { position / r } else { DVec2::X },
+                }
+            }
+            Gravity::Cone { deficit } => Chart {
+                lapse: 1.0,
+                scales: (1.0, 1.0 - deficit / TAU),
+                outward: position.normalize_or(DVec2::X),
+            },
+        }
+    }
+
+    /// Whether nothing can be at `position`: at or behind a horizon, or on the cone's tip.
+    pub fn is_beyond_reach(&self, position: DVec2) -> bool {
+        match self.gravity {
+            Gravity::Cone { .. } => position.length() < crate::curved::TIP_RADIUS,
+            _ => self.chart(position).lapse <= HORIZON_LAPSE,
+        }
+    }
+
+    /// The rate at which things at rest at `position` gain speed, in each second of world time.
+    #[inline]
+    pub fn pull(&self, position: DVec2) -> DVec2 {
+        match self.gravity {
+            Gravity::Uniform { g } => DVec2::new(0.0, -g),
+            Gravity::Star { gm } => {
+                position * (-gm / (position.length_squared() * position.length_squared().sqrt()))
+            }
+            _ => DVec2::ZERO,
+        }
+    }
+
+    /// `lapse` is passed in because a position very near a horizon has too few digits to give it.
+    #[inline]
+    pub(crate) fn rates(&self, position: DVec2, lapse: f64, beta: DVec2) -> Rates {
+        // With  dl^2 = A^2 dr^2 + B^2 r^2 dphi^2,  a carried direction turns against the radial one by
+        // -(B/A) dphi, and the radial one against the map's axes by dphi.
+        let (fall, velocity) = (self.pull(position) / self.c, beta * (self.c * lapse));
+        let (along, across) = match self.gravity {
+            Gravity::Star { .. } => (lapse, 1.0),
+            Gravity::Cone { deficit } => (1.0, (1.0 - deficit / TAU).recip()),
+            _ => {
+                return Rates {
+                    position: velocity,
+                    lapse: -lapse * fall.dot(beta),
+                    fall,
+                    turning: 0.0,
+                };
+            }
+        };
+        let inverse_square = position.length_squared().recip();
+        Rates {
+            position: velocity * across
+                + position * ((along - across) * position.dot(velocity) * inverse_square),
+            lapse: -lapse * fall.dot(beta),
+            fall,
+            turning: (across - along) * position.perp_dot(velocity) * inverse_square,
+        }
+    }
+
+    /// The velocity of a free body at `position` after `duration` of world time, by the midpoint
+    /// rule. It is the kick that stands for gravity between two [glides](Self::glide).
+    pub fn fall(&self, position: DVec2, velocity: FourVelocity, duration: f64) -> FourVelocity {
+        let (lapse, mut midway, mut change) = (self.chart(position).lapse, velocity, DVec2::ZERO);
+        for _ in 0..if self.is_flat() { 0 } else { 3 } {
+            let Rates { fall, turning, .. } = self.rates(position, lapse, midway.beta());
+            change = fall * (midway.gamma() * duration).min(midway.gamma() / fall.length())
+                + midway.proper().perp() * (turning * duration).clamp(-0.5, 0.5);
+            midway = FourVelocity::from_proper(velocity.proper() + 0.5 * change);
+        }
+        FourVelocity::from_proper(velocity.proper() + change)
+    }
+
+    /// A time after which light from `from`, along either main path, has passed every place in the
+    /// box from `low` to `high`.
+    pub fn longest_delay(&self, from: DVec2, (low, high): (DVec2, DVec2)) -> f64 {
+        let farthest = |from: DVec2| (from - low).abs().max((from - high).abs()).length();
+        match self.gravity {
+            Gravity::None => farthest(from) / self.c,
+            Gravity::Uniform { g } => {
+                let lapses = self.chart(from).lapse * self.chart(low).lapse;
+                2.0 * self.c / g
+                    * libm::asinh(0.5 * g * farthest(from) / (self.c * self.c * lapses.sqrt()))
+            }
+            // In and out again, with the climbs from just above the horizon and a turn around it.
+            Gravity::Star { gm } => {
+                (from.length() + farthest(DVec2::ZERO) + 250.0 * gm / (self.c * self.c)) / self.c
+            }
+            Gravity::Cone { .. } => (from.length() + farthest(DVec2::ZERO)) / self.c,
+        }
     }
 }

@@ -1,39 +1,48 @@
+use crate::curved::{Curve, Past};
 use crate::{DVec2, Event, FourVelocity, Frame, Moment};
+use std::sync::Arc;
 
 /// A stretch of worldline under one law of motion. It lasts until the next piece starts.
 #[derive(Clone, Debug)]
 pub struct Piece {
     start: Frame,
     tau: f64,
-    motion: Motion,
+    pub(crate) motion: Motion,
     /// How many kicks lie before this piece. Points of a rigid body are continuous only between
     /// pieces with the same count.
     pub(crate) kicks: u32,
 }
 
 #[derive(Clone, Debug)]
-enum Motion {
+pub(crate) enum Motion {
     Coast,
     Thrust(DVec2),
+    /// Straight on the map, under gravity.
+    Glide {
+        velocity: DVec2,
+        clock_rate: f64,
+    },
+    Curve(Arc<Curve>),
+    Past(Arc<Past>),
 }
 
 impl Piece {
+    #[inline]
+    pub(crate) fn new(start: Frame, tau: f64, motion: Motion) -> Self {
+        Self { start, tau, motion, kicks: 0 }
+    }
+
     /// Motion at constant velocity in flat spacetime, from `start` with the clock at `tau`.
     #[inline]
     pub fn coasting(start: Frame, tau: f64) -> Self {
-        Self { start, tau, motion: Motion::Coast, kicks: 0 }
+        Self::new(start, tau, Motion::Coast)
     }
 
     /// Constant proper acceleration `thrust` along the body's own axes, in flat spacetime.
     #[inline]
     pub fn thrusting(start: Frame, tau: f64, thrust: DVec2) -> Self {
         let idle = thrust.length_squared() == 0.0;
-        Self {
-            start,
-            tau,
-            motion: if idle { Motion::Coast } else { Motion::Thrust(thrust) },
-            kicks: 0,
-        }
+        Self::new(start, tau, if idle { Motion::Coast } else { Motion::Thrust(thrust) })
     }
 
     /// The body's frame where the piece starts.
@@ -63,9 +72,74 @@ impl Piece {
     /// The proper acceleration along the body's own axes.
     #[inline]
     pub fn thrust(&self) -> DVec2 {
+        match &self.motion {
+            Motion::Thrust(thrust) => *thrust,
+            Motion::Curve(curve) => curve.drive.thrust,
+            _ => DVec2::ZERO,
+        }
+    }
+
+    /// The world time up to which it holds; infinite unless it was integrated.
+    #[inline]
+    pub fn end_time(&self) -> f64 {
+        if let Motion::Curve(curve) = &self.motion {
+            curve.end.frame.origin.time
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    pub(crate) fn end_tau(&self) -> f64 {
+        if let Motion::Curve(curve) = &self.motion { curve.end.tau } else { f64::INFINITY }
+    }
+
+    /// Its velocity on the map, if that is constant.
+    #[inline]
+    pub fn steady_velocity(&self, c: f64) -> Option<DVec2> {
         match self.motion {
-            Motion::Coast => DVec2::ZERO,
-            Motion::Thrust(thrust) => thrust,
+            Motion::Coast => Some(self.start.velocity.beta() * c),
+            Motion::Glide { velocity, .. } => Some(velocity),
+            _ => None,
+        }
+    }
+
+    /// A bound on its speed on the map between two world times.
+    pub fn top_speed(&self, from: f64, to: f64, c: f64) -> f64 {
+        match &self.motion {
+            Motion::Curve(curve) => curve.top_speed,
+            Motion::Glide { velocity, .. } => velocity.length(),
+            // Along a hyperbola the speed has no maximum inside.
+            _ => [from, to]
+                .map(|time| self.moment_at(time, c).frame.velocity.beta().length() * c)
+                .into_iter()
+                .fold(0.0, f64::max),
+        }
+    }
+
+    fn curved_moment(&self, time: f64) -> Moment {
+        match &self.motion {
+            Motion::Curve(curve) => curve.at(time).0,
+            Motion::Past(past) => {
+                past.read(|end| end.frame.origin.time > time, |curve| curve.at(time).0)
+            }
+            Motion::Glide { velocity, clock_rate } => {
+                let elapsed = time - self.start_time();
+                let origin = Event::new(time, self.start.origin.position + *velocity * elapsed);
+                Moment {
+                    frame: Frame { origin, ..self.start },
+                    tau: self.tau + clock_rate * elapsed,
+                }
+            }
+            Motion::Coast | Motion::Thrust(_) => unreachable!("a flat piece has a closed form"),
+        }
+    }
+
+    fn curved_time(&self, tau: f64) -> f64 {
+        match &self.motion {
+            Motion::Curve(curve) => curve.time_at(tau),
+            Motion::Past(past) => past.read(|end| end.tau > tau, |curve| curve.time_at(tau)),
+            Motion::Glide { clock_rate, .. } => self.start_time() + (tau - self.tau) / clock_rate,
+            Motion::Coast | Motion::Thrust(_) => unreachable!("a flat piece has a closed form"),
         }
     }
 
@@ -93,13 +167,16 @@ impl Piece {
                 let whole = FourVelocity::from_proper(direction * (2.0 * sinh * half.gamma()));
                 Frame { origin, ..self.start.boosted(whole) }
             }
+            _ => self.curved_moment(self.curved_time(tau)).frame,
         }
     }
 
-    /// The world time at which the body's clock reads `tau`; infinite if that overflows.
+    /// The world time at which the body's clock reads `tau`; infinite if that overflows, or lies
+    /// beyond the piece's end.
     #[inline]
     pub fn time_at(&self, tau: f64, c: f64) -> f64 {
-        let time = self.frame_at(tau, c).origin.time;
+        let time =
+            if tau > self.end_tau() { f64::INFINITY } else { self.frame_at(tau, c).origin.time };
         if time.is_nan() { f64::INFINITY } else { time }
     }
 
@@ -120,12 +197,16 @@ impl Piece {
                 let from = direction.dot(velocity.proper()) / k;
                 self.tau + c / a * asinh_difference(from, a * elapsed / (c * k))
             }
+            _ => self.curved_moment(time).tau,
         }
     }
 
     /// The body's frame and clock at world time `time`.
     #[inline]
     pub fn moment_at(&self, time: f64, c: f64) -> Moment {
+        if !matches!(self.motion, Motion::Coast | Motion::Thrust(_)) {
+            return self.curved_moment(time);
+        }
         let tau = self.tau_at(time, c);
         let mut frame = self.frame_at(tau, c);
         frame.origin.time = time;

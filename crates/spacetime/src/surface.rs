@@ -29,6 +29,17 @@ pub struct Crossing {
     pub tau: f64,
     /// Neighbouring points of a body are joined only if this is the same for both.
     pub sheet: u32,
+    /// Under gravity, what no longer follows from the offset and the velocity.
+    pub arrival: Option<Arrival>,
+}
+
+/// The event of a [`Crossing`] under gravity, and its light.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    /// Its world time.
+    pub time: f64,
+    /// Received over sent frequency.
+    pub doppler: f64,
 }
 
 impl Crossing {
@@ -36,6 +47,9 @@ impl Crossing {
     /// At the observer's own place it is the transverse value, `1 / gamma`.
     #[inline]
     pub fn doppler(&self) -> f64 {
+        if let Some(arrival) = self.arrival {
+            return arrival.doppler;
+        }
         let distance = self.offset.space.length_squared().sqrt();
         let (u, gamma) = (self.velocity.proper(), self.velocity.gamma());
         if distance == 0.0 {
@@ -102,6 +116,7 @@ impl Surface {
             velocity: self.observer.own_velocity(FourVelocity::REST),
             tau: self.observer.origin.time + ct / self.c,
             sheet: 0,
+            arrival: None,
         }
     }
 
@@ -122,6 +137,7 @@ impl Surface {
             velocity: self.observer.own_velocity(frame.velocity),
             tau,
             sheet: piece.kicks,
+            arrival: None,
         })
     }
 
@@ -142,6 +158,11 @@ impl Surface {
                 Sight::Now => {
                     let gamma = start.velocity.relative_to(self.observer.velocity).gamma();
                     -ahead.dot(self.observer.velocity.vector()) / gamma
+                }
+                // Light has no rest frame to solve it in, and the quadratic is linear.
+                Sight::Seen if start.velocity.gamma() > 1e12 => {
+                    let length = 0.5 * ahead.interval() / ahead.dot(start.velocity.vector());
+                    Some(length).filter(|length| length * start.velocity.gamma() <= ahead.ct)?
                 }
                 Sight::Seen => self.straight_to(-ahead, start.velocity),
             };

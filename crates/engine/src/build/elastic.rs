@@ -1,7 +1,7 @@
 use crate::body::{Body, Role};
 use crate::error::At;
 use crate::force::{Elastic, End, Link};
-use crate::spacetime::{Drive, FourVelocity, Frame};
+use crate::spacetime::{FourVelocity, Frame};
 use crate::{BuildError, Cause, Event, Object, World};
 
 /// A point or an edge of an elastic body is this thick, as a part of the shortest edge.
@@ -61,12 +61,12 @@ impl World {
         let span = springs.iter().map(|spring| spring.length).fold(f64::INFINITY, f64::min);
         let skin = if graph.solid { SKIN * span } else { 0.0 };
         let start = *centre.worldline.last().start();
-        let part = |id, role, piece, radius| Body {
+        let part = |id, role, worldline, radius| Body {
             radius,
             family,
             restitution: centre.restitution,
             height: centre.height,
-            ..Body::new(id, role, piece, mass)
+            ..Body::new(id, role, worldline, mass)
         };
         let mut parts = Vec::new();
         for point in 0..graph.points.len() {
@@ -80,18 +80,23 @@ impl World {
                 Event::new(self.now, start.origin.position + offset),
                 start.world_velocity(spinning),
             );
-            let piece = self.spacetime.launch(frame, 0.0, Drive::default());
+            let worldline = self.spacetime.worldline(frame, false);
             parts.push(part(
                 particle(point),
                 Role::Particle { span },
-                piece,
+                worldline,
                 object.radius.unwrap_or(skin),
             ));
         }
         for (spring, edge) in springs.iter_mut().zip(&graph.edges).filter(|_| graph.solid) {
             let id = particle(parts.len());
             let role = Role::Strut { ends: [particle(edge.from), particle(edge.to)] };
-            parts.push(part(id, role, centre.worldline.last().clone(), skin));
+            parts.push(part(
+                id,
+                role,
+                self.spacetime.worldline(Frame::at_rest(start.origin), true),
+                skin,
+            ));
             spring.strut = Some(id);
         }
 

@@ -2,6 +2,7 @@
 
 mod elastic;
 mod graph;
+mod gravity;
 mod object;
 mod player;
 mod rope;
@@ -11,7 +12,9 @@ mod swarm;
 use crate::describe::setters;
 use crate::error::At;
 use crate::spacetime::Spacetime;
-use crate::{BuildError, Goal, History, Object, Pit, Player, Rope, Swarm, Wall, World};
+use crate::{
+    BuildError, Goal, Gravity, History, Object, Pit, Player, Pulse, Rope, Swarm, Wall, World,
+};
 
 /// Describes a [`World`]. It can be cloned and built any number of times.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +27,10 @@ pub struct WorldBuilder {
     goals: Vec<Goal>,
     ropes: Vec<Rope>,
     player: Option<Player>,
+    pulses: Vec<Pulse>,
+    gravity: Gravity,
+    tolerance: f64,
+    friction: f64,
     drag: f64,
     history: History,
     report_contacts: bool,
@@ -53,6 +60,10 @@ impl World {
             goals: Vec::new(),
             ropes: Vec::new(),
             player: None,
+            pulses: Vec::new(),
+            gravity: Gravity::None,
+            tolerance: Spacetime::TOLERANCE,
+            friction: 0.0,
             drag: 0.0,
             history: History::Visible,
             report_contacts: false,
@@ -74,6 +85,8 @@ impl WorldBuilder {
         goal: Goal => goals;
         /// Adds a rope.
         rope: Rope => ropes;
+        /// Adds a flash of light.
+        pulse: Pulse => pulses;
     }
 
     setters! {
@@ -81,7 +94,15 @@ impl WorldBuilder {
         c: f64;
         /// Gives the world its player.
         player: Player => Some;
+        /// Curves the spacetime.
+        gravity: Gravity;
+        /// The relative error that each step of a path under gravity may have; 1e-13 by default.
+        tolerance: f64;
+        /// Bodies that rest or slide on something are held back by up to this part of the force that
+        /// presses them together. Impacts have no friction.
+        friction: f64;
         /// The floor takes this part of every free body's momentum in each second of world time.
+        /// Under uniform gravity, which is seen from the side, only while the body touches something.
         drag: f64;
         /// How much of the past is kept.
         history: History;
@@ -94,7 +115,13 @@ impl WorldBuilder {
         let c =
             At::root("c").within(self.c, (1e-3..=1e9).contains(&self.c), "from 0.001 to 1e9")?;
         let scenery = scenery::check(&self.walls, &self.pits, &self.goals, c)?;
-        let mut world = World::empty(Spacetime::flat(c), scenery, self.history);
+        let mut world = World::empty(
+            gravity::spacetime(c, self.gravity, self.tolerance)?,
+            scenery,
+            self.history,
+        );
+        world.check_scenery()?;
+        world.forces.friction = At::root("friction").not_negative(self.friction)?;
         world.report_contacts = self.report_contacts;
         world.forces.drag = At::root("drag").not_negative(self.drag)?;
         if let Some(player) = &self.player {
@@ -105,6 +132,9 @@ impl WorldBuilder {
         }
         for (index, swarm) in self.swarms.iter().enumerate() {
             world.add_swarm(swarm, &At::root("swarm").index(index))?;
+        }
+        for (index, pulse) in self.pulses.iter().enumerate() {
+            world.add_pulse(pulse, &At::root("pulse").index(index))?;
         }
         for (index, rope) in self.ropes.iter().enumerate() {
             world.add_rope(rope, &At::root("rope").index(index))?;

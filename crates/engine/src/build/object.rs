@@ -1,7 +1,7 @@
 use crate::body::{Body, BodyId, Role};
 use crate::error::At;
 use crate::script::{Script, Step};
-use crate::spacetime::{Drive, Frame, Moment};
+use crate::spacetime::{Frame, Moment};
 use crate::{BodyKind, BuildError, Cause, DVec2, Event, Motion, Object, Repeat, World};
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ impl World {
     pub(crate) fn add_object(&mut self, object: &Object, at: &At) -> Result<BodyId, BuildError> {
         let (c, id) = (self.c(), self.next_id());
         self.check_name(&object.id, None, at)?;
-        let origin = Event::new(self.now, at.key("position").vector(object.position)?);
+        let origin = Event::new(self.now, self.check_place(object.position, &at.key("position"))?);
         let frame = Frame::new(origin, at.key("velocity").velocity(object.velocity, c)?);
         let role = if object.body == BodyKind::Scripted { Role::Scripted } else { Role::Free };
-        let drive = Drive { supported: role == Role::Scripted, ..Drive::default() };
-        let piece = self.spacetime.launch(frame, 0.0, drive);
+        at.key("body").require(object.body != BodyKind::Light, "only a pulse is light")?;
+        let worldline = self.spacetime.worldline(frame, role == Role::Scripted);
         let optional =
             |key, value: Option<f64>| value.map(|value| at.key(key).positive(value)).transpose();
         let mut body = Body {
@@ -24,8 +24,22 @@ impl World {
             graph: super::graph::build(object, at, c)?.map(Arc::new),
             opaque: object.opaque,
             portable: object.portable && object.body == BodyKind::Free,
-            ..Body::new(id, role, piece, at.key("mass").positive(object.mass)?)
+            ..Body::new(id, role, worldline, at.key("mass").positive(object.mass)?)
         };
+        if let Some(graph) = body.graph.as_deref().filter(|_| !self.spacetime.is_flat()) {
+            let chart = self.spacetime.chart(origin.position);
+            let place = |point| {
+                origin.position + chart.to_map(frame.velocity.contract(graph.point(point, 0.0).at))
+            };
+            let sides = graph
+                .edges
+                .iter()
+                .map(|edge| (edge.from, edge.to))
+                .chain((0..graph.points.len()).map(|point| (point, point)));
+            sides.into_iter().try_for_each(|(from, to)| {
+                self.check_edge((place(from), place(to)), &at.key("points"))
+            })?;
+        }
         if !object.motion.is_empty() {
             let at = at.key("motion");
             at.require(role == Role::Scripted, "only a scripted body follows a `motion`")?;

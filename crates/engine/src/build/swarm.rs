@@ -1,6 +1,6 @@
 use crate::body::{Body, Role};
 use crate::error::At;
-use crate::spacetime::{Drive, Frame};
+use crate::spacetime::Frame;
 use crate::{BuildError, DVec2, Event, Swarm, World};
 
 const MOST_DISCS: f64 = 4e6;
@@ -32,8 +32,11 @@ impl World {
                 Event::new(0.0, origin + cell * pitch),
                 eastward.turned(DVec2::new(cos, sin)),
             );
-            let piece = self.spacetime.launch(frame, 0.0, Drive::default());
-            let body = Body::new(first + number, Role::Free, piece, mass);
+            if self.spacetime.is_beyond_reach(frame.origin.position) {
+                self.check_place(frame.origin.position, &at.key("origin"))?;
+            }
+            let body =
+                Body::new(first + number, Role::Free, self.spacetime.worldline(frame, false), mass);
             self.bodies.push(Body { radius, restitution, portable: true, ..body });
         }
         Ok(())

@@ -65,6 +65,8 @@ pub struct Constraint {
     /// The part of the closing speed that no impulse changes.
     imposed: f64,
     pub impulse: f64,
+    /// The impulse of friction, along the normal turned to the left.
+    pub grip: f64,
 }
 
 impl Constraint {
@@ -84,8 +86,9 @@ impl Constraint {
         let parting = |&(slot, part): &(usize, f64)| {
             part * touch.normal.dot(mobiles.list[slot].start.frame.velocity.beta())
         };
-        let imposed = touch.closing / world.c() + shares.iter().map(parting).sum::<f64>();
-        Self { key: (a, b, touch.feature), touch: *touch, shares, imposed, impulse: 0.0 }
+        let imposed =
+            touch.closing / (world.c() * touch.lapse) + shares.iter().map(parting).sum::<f64>();
+        Self { key: (a, b, touch.feature), touch: *touch, shares, imposed, impulse: 0.0, grip: 0.0 }
     }
 
     #[inline]
@@ -119,6 +122,30 @@ impl Constraint {
             .max(-self.impulse);
         self.impulse += step;
         self.apply(mobiles, step);
+        step.abs() * softness
+    }
+
+    pub fn apply_grip(&self, mobiles: &mut [Mobile], impulse: f64) {
+        self.shares.iter().for_each(|&(slot, part)| {
+            mobiles[slot].push(self.touch.normal.perp() * (part * impulse))
+        });
+    }
+
+    /// Like [`relax`](Self::relax), toward no sliding, with at most `friction` times the impulse.
+    pub fn relax_grip(&mut self, mobiles: &mut [Mobile], friction: f64) -> f64 {
+        let along = self.touch.normal.perp();
+        let (mut sliding, mut softness) =
+            (along.dot(self.touch.velocities[1].beta() - self.touch.velocities[0].beta()), 0.0);
+        for &(slot, part) in &self.shares {
+            let Mobile { mass, velocity, start, .. } = mobiles[slot];
+            sliding -= part * along.dot(velocity.beta() - start.frame.velocity.beta());
+            softness += part * part / (mass * velocity.gamma());
+        }
+        let step = (self.grip + sliding / softness)
+            .clamp(-friction * self.impulse, friction * self.impulse)
+            - self.grip;
+        self.grip += step;
+        self.apply_grip(mobiles, step);
         step.abs() * softness
     }
 

@@ -182,7 +182,9 @@ impl Stage<'_> {
         present: &Slice,
         by_centre: Meeting,
     ) -> Meeting {
-        let most = 1.01 * disc.radius * present.frame.velocity.proper().length() / self.c;
+        // Under gravity a body has only its present frame, so the slice through the centre must do.
+        let is_flat = f64::from(self.anchor.is_none());
+        let most = 1.01 * is_flat * disc.radius * present.frame.velocity.proper().length() / self.c;
         let (mut lead, mut share) = (-most, by_centre.share);
         for step in 0..if most > 0.0 { 40 } else { 0 } {
             let moved =

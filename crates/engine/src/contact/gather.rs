@@ -1,9 +1,10 @@
 //! Finds all the touches of a pair at one world time, whatever their shapes.
 
 use super::discs::{Pairing, Round};
+use super::touch::Rebound;
 use super::{Party, Touch};
 use crate::body::{Body, BodyId, Role};
-use crate::spacetime::{FourVector, Moment};
+use crate::spacetime::{Chart, FourVector, Moment};
 use crate::{DVec2, Event, World};
 
 /// Collects the touches that lie within a margin.
@@ -44,28 +45,60 @@ pub struct Stage<'w> {
     pub world: &'w World,
     pub time: f64,
     pub c: f64,
+    /// Under gravity they are the local frame of an observer at rest here.
+    pub anchor: Option<(DVec2, Chart)>,
 }
 
 impl<'w> Stage<'w> {
     #[inline]
     pub fn new(world: &'w World, time: f64) -> Self {
-        Self { world, time, c: world.c() }
+        Self { world, time, c: world.c(), anchor: None }
+    }
+
+    /// Under gravity, works in the local frame at the centre of `body`, where its points are laid out.
+    #[inline]
+    pub fn around(self, body: &Body) -> Self {
+        if self.world.spacetime.is_flat() {
+            return self;
+        }
+        let centre = body.at(self.time, self.c).frame.origin.position;
+        Self { anchor: Some((centre, self.world.spacetime.chart(centre))), ..self }
+    }
+
+    pub fn on_map(&self, local: DVec2) -> DVec2 {
+        self.anchor.map_or(local, |(centre, chart)| centre + chart.to_map(local - centre))
+    }
+
+    /// Brings a touch from these coordinates to the map, and to the local frame at its own place.
+    fn localise(&self, touch: &mut Touch, chart: Chart) {
+        touch.point = self.on_map(touch.point);
+        let own = self.world.spacetime.chart(touch.point);
+        if let Rebound::Face(normal) = &mut touch.rebound {
+            touch.normal = own.to_map(chart.to_local(touch.normal)).normalize();
+            *normal = FourVector::new(touch.normal.dot(touch.velocities[1].beta()), touch.normal);
+        }
+        touch.lapse = own.lapse;
+        touch.closing = self.c
+            * own.lapse
+            * touch.normal.dot(touch.velocities[1].beta() - touch.velocities[0].beta());
     }
 
     #[inline]
     pub fn local(&self, position: DVec2) -> DVec2 {
-        position
+        self.anchor.map_or(position, |(centre, chart)| centre + chart.to_local(position - centre))
     }
 
     #[inline]
     pub fn moment(&self, body: &Body) -> Moment {
-        body.at(self.time, self.c)
+        let mut moment = body.at(self.time, self.c);
+        moment.frame.origin.position = self.local(moment.frame.origin.position);
+        moment
     }
 
     /// A script's future is known, so its points are taken on their true worldlines. Any other body
     /// has its rest shape, contracted by its centre's present velocity.
     pub fn is_born_rigid(&self, body: &Body) -> bool {
-        body.role == Role::Scripted
+        body.role == Role::Scripted && self.world.spacetime.is_flat()
     }
 
     /// The body's slice through `position` at this time, and its proper acceleration there.
@@ -168,10 +201,25 @@ impl World {
         touches.clear();
         let mut out =
             Gathering { margin, touches, clearance: f64::INFINITY, is_flipped: false, part: 0 };
-        let stage = Stage::new(self, time);
+        let larger = match b {
+            Party::Body(b)
+                if !self.spacetime.is_flat() && self.body(b).reach() > self.body(a).reach() =>
+            {
+                b
+            }
+            _ => a,
+        };
+        // A strut's own worldline is not kept up.
+        let stage = Stage::new(self, time).around(self.body(
+            if let Role::Strut { ends } = self.body(larger).role { ends[0] } else { larger },
+        ));
         match b {
             Party::Wall(edge) => stage.body_and_wall(self.body(a), edge, &mut out),
             Party::Body(b) => stage.bodies(self.body(a), self.body(b), &mut out),
+        }
+        if let Some((_, chart)) = stage.anchor {
+            out.touches.iter_mut().for_each(|touch| stage.localise(touch, chart));
+            out.clearance /= chart.distortion();
         }
         if self.pilot.is_some() && self.jumps_over((a, b), time) {
             out.touches.clear();

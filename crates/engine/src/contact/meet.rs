@@ -192,7 +192,12 @@ impl World {
             } else {
                 body.worldline.piece_at_time(self.now).thrust()
             };
-            thrust.abs().element_sum() + body.pull
+            let weight = if body.yields() && !self.spacetime.is_flat() {
+                self.spacetime.pull(touch.point).length()
+            } else {
+                0.0
+            };
+            thrust.abs().element_sum() + body.pull + weight
         };
         let acceleration = pressing(a) + if let Party::Body(b) = b { pressing(b) } else { 0.0 };
         (4.0 * TICK * acceleration / touch.velocities[0].gamma()).min(0.1 * self.c())

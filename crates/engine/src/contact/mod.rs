@@ -50,8 +50,8 @@ pub(crate) struct Contacts {
     /// The solid bodies that are not in the grid. Everything is tried against them.
     roamers: Vec<BodyId>,
     marked: Vec<BodyId>,
-    /// The impulse of each resting contact at the last tick, in order of key.
-    resting: Vec<(constraint::Key, f64)>,
+    /// The impulse and the grip of each resting contact at the last tick, in order of key.
+    resting: Vec<(constraint::Key, f64, f64)>,
     spare_touches: Vec<Touch>,
 }
 

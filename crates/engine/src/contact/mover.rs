@@ -3,7 +3,7 @@
 use super::grid::Cell;
 use super::{Contacts, Party};
 use crate::body::{BodyId, Role};
-use crate::{DVec2, World};
+use crate::{DVec2, Gravity, World};
 
 /// All that the first test of a pair reads, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,10 +69,12 @@ impl World {
     #[inline]
     pub(super) fn refit(&mut self, id: BodyId) {
         let body = self.body(id);
-        let due = body
-            .script()
-            .filter(|_| body.ended().is_none())
-            .map_or(f64::INFINITY, |script| script.due());
+        let laying = body.script().map_or(f64::INFINITY, |script| script.due());
+        let due = if body.ended().is_some() {
+            f64::INFINITY
+        } else {
+            laying.min(body.worldline.last().end_time())
+        };
         let fit = body.is_solid().then(|| self.fit(id));
         let contacts = &mut self.contacts;
         let (old, outlook) = (contacts.movers[id as usize], &mut contacts.outlooks[id as usize]);
@@ -109,16 +111,20 @@ impl World {
         let root = self.body(self.root(id));
         let moves = start.velocity.proper() != DVec2::ZERO;
         let next_kick = if root.stepped && moves { self.forces.next_tick } else { f64::INFINITY };
-        if piece.is_coasting() && body.script().is_none() {
-            let plain = body.role == Role::Free
-                && graph.is_none()
-                && body.pressed == 0
-                && !self.is_in_the_air(id);
+        // Only a cone makes a body wider on the map than it is.
+        let widening = if let Gravity::Cone { .. } = self.spacetime.gravity() {
+            self.spacetime.chart(DVec2::X).distortion()
+        } else {
+            1.0
+        };
+        if let Some(velocity) = piece.steady_velocity(c).filter(|_| body.script().is_none()) {
+            let is_disc = body.role == Role::Free && graph.is_none() && piece.is_coasting();
+            let plain = is_disc && body.pressed == 0 && !self.is_in_the_air(id);
             let mover = Mover {
                 position: start.origin.position,
-                velocity: start.velocity.beta() * c,
+                velocity,
                 time: start.origin.time,
-                radius: body.reach(),
+                radius: body.reach() * widening,
                 gamma: if plain { start.velocity.gamma() } else { 0.0 },
                 ..Mover::default()
             };
@@ -126,30 +132,32 @@ impl World {
         }
 
         // Windows grow with the piece's age, so that a long burn takes few of them.
-        let mut window = 0.25 * (1.0 + now - start.origin.time);
-        let speed_at = |time| piece.moment_at(time, c).frame.velocity.beta().length() * c;
+        let mut window = (0.25 * (1.0 + now - start.origin.time)).min(piece.end_time() - now);
+        let position = piece.moment_at(now, c).frame.origin.position;
         let (speed, reach) = match body.script() {
             // Its points belong to other slices than its centre's, and a kick throws them outward.
             Some(script) => {
-                let top = script.top_speed;
-                (
-                    c * top / libm::hypot(1.0, top),
-                    body.radius.max(graph.map_or(0.0, |graph| graph.reach * (1.0 + 2.0 * top))),
-                )
+                let (top, pace) =
+                    (script.top_speed, self.spacetime.chart(position).lapse.max(1.0) * widening);
+                let speed =
+                    (c * pace * top / libm::hypot(1.0, top)).max(piece.top_speed(now, now, c));
+                (speed, body.radius.max(graph.map_or(0.0, |graph| graph.reach * (1.0 + 2.0 * top))))
             }
             // Its shape changes too, as its contraction does.
-            None => (
-                speed_at(now).max(speed_at(now + window))
-                    + body.reach() * piece.thrust().length() / c,
-                body.reach(),
-            ),
+            None => {
+                let acceleration = piece.thrust().length() + self.spacetime.pull(position).length();
+                (
+                    piece.top_speed(now, now + window, c) + body.reach() * acceleration / c,
+                    body.reach(),
+                )
+            }
         };
+        let reach = reach * widening;
         if let Some(room) = self.contacts.grid.as_ref().map(|grid| 0.499 * grid.width - reach)
             && room > 0.1 * reach
         {
             window = window.min(room / speed);
         }
-        let position = piece.moment_at(now, c).frame.origin.position;
         let mover =
             Mover { position, time: now, radius: reach + speed * window, ..Mover::default() };
         (mover, later(now, window).min(next_kick), speed + inner_speed)
@@ -157,7 +165,9 @@ impl World {
 
     fn fit_strut(&self, ends: [BodyId; 2], skin: f64) -> (Mover, f64, f64) {
         let [a, b] = ends.map(|end| self.moment(end).frame);
-        let [a_velocity, b_velocity] = [a, b].map(|frame| frame.velocity.beta() * self.c());
+        let [a_velocity, b_velocity] = ends.map(|end| {
+            self.body(end).worldline.last().steady_velocity(self.c()).unwrap_or_default()
+        });
         let wander = 0.5 * a_velocity.distance(b_velocity);
         let until = if wander > 0.0 { self.forces.next_tick } else { f64::INFINITY };
         let spread = if wander > 0.0 { wander * (until - self.now) } else { 0.0 };

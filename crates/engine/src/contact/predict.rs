@@ -67,6 +67,9 @@ impl World {
             script.lay_round(&mut body.worldline, &self.spacetime);
             self.pieces_since_sweep += body.worldline.piece_count() - before;
         }
+        if body.worldline.last().end_time() <= self.now {
+            self.carry_on(id);
+        }
         self.contacts.mark(id);
     }
 

@@ -65,22 +65,24 @@ impl World {
             if !near || !body.is_solid() || body.role == Role::Hook || !blocks(party) {
                 continue;
             }
-            if let Some(disc) = stage.disc(body) {
-                let (start, step) =
-                    (disc.velocity.stretch(from - disc.position), disc.velocity.stretch(to - from));
-                let share = circle_entry(start, step, disc.radius)
-                    .filter(|share| (0.0..=1.0).contains(share));
-                offer(
-                    party,
-                    share.map(|share| (share, disc.velocity.stretch(start + step * share))),
-                );
-            }
             if let Some([a, b]) = stage.strut(body) {
                 offer(party, side(a.position, b.position));
             }
+            let stage = Stage::new(self, time).around(body);
+            if let Some(disc) = stage.disc(body) {
+                let [start, end] =
+                    [from, to].map(|end| disc.velocity.stretch(stage.local(end) - disc.position));
+                let share = circle_entry(start, end - start, disc.radius)
+                    .filter(|share| (0.0..=1.0).contains(share));
+                offer(
+                    party,
+                    share.map(|share| (share, disc.velocity.stretch(start.lerp(end, share)))),
+                );
+            }
             if let Some(outline) = body.solid_graph().map(|graph| stage.outline(body, graph)) {
-                for &[a, b] in &outline.sides {
-                    offer(party, side(outline.corners[a].at, outline.corners[b].at));
+                for ends in &outline.sides {
+                    let [a, b] = ends.map(|end| stage.on_map(outline.corners[end].at));
+                    offer(party, side(a, b));
                 }
             }
         }

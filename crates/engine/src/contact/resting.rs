@@ -128,16 +128,24 @@ impl World {
             if let Ok(index) =
                 self.contacts.resting.binary_search_by_key(&constraint.key, |known| known.0)
             {
-                constraint.impulse = self.contacts.resting[index].1;
+                (_, constraint.impulse, constraint.grip) = self.contacts.resting[index];
+                constraint.apply_grip(list, constraint.grip);
                 constraint.apply(list, constraint.impulse);
             }
         }
         // Each gap may just close by the next tick. Allowing for the bend keeps a body's speed as it
         // slides round a curve.
         let allowed = |touch: &Touch| {
+            let tick = tick * touch.lapse;
             (touch.gap.max(0.0) / tick + 0.5 * touch.bend * touch.sliding(c).powi(2) * tick) / c
         };
-        solve(&mut constraints, list, |constraint| allowed(&constraint.touch), c);
+        solve(
+            &mut constraints,
+            list,
+            |constraint| allowed(&constraint.touch),
+            self.forces.friction,
+            c,
+        );
 
         self.contacts.resting.clear();
         for constraint in &constraints {
@@ -145,7 +153,7 @@ impl World {
             rested.restless |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
                 || matches!(b, Party::Body(b) if self.body(b).script().is_some());
             if constraint.impulse > 0.0 {
-                self.contacts.resting.push((constraint.key, constraint.impulse));
+                self.contacts.resting.push((constraint.key, constraint.impulse, constraint.grip));
                 self.note_disturbance((a, b));
                 for &(slot, _) in &constraint.shares {
                     rested.loaded[slot] = true;
@@ -186,7 +194,7 @@ impl World {
             depth => -(CLEARING_RATE * (depth + 0.1 * SLOP * constraint.touch.give) / c).min(0.2),
         };
         constraints.iter_mut().for_each(|constraint| constraint.impulse = 0.0);
-        solve(&mut constraints, &mut nudged, allowed, c);
+        solve(&mut constraints, &mut nudged, allowed, 0.0, c);
         for (slot, (nudged, mobile)) in nudged.iter().zip(list).enumerate() {
             rested.nudges[slot] = nudged.velocity.proper() - mobile.velocity.proper();
             rested.loaded[slot] |= rested.nudges[slot] != DVec2::ZERO;
@@ -199,14 +207,15 @@ fn solve(
     constraints: &mut [Constraint],
     mobiles: &mut [Mobile],
     allowed: impl Fn(&Constraint) -> f64,
+    friction: f64,
     c: f64,
 ) {
     let allowed: Vec<f64> = constraints.iter().map(allowed).collect();
     for _ in 0..SWEEPS {
-        let changes = constraints
-            .iter_mut()
-            .zip(&allowed)
-            .map(|(constraint, &allowed)| constraint.relax(mobiles, allowed));
+        let changes = constraints.iter_mut().zip(&allowed).map(|(constraint, &allowed)| {
+            let change = constraint.relax(mobiles, allowed);
+            if friction > 0.0 { change + constraint.relax_grip(mobiles, friction) } else { change }
+        });
         if changes.fold(0.0, f64::max) * c < 1e-12 {
             break;
         }

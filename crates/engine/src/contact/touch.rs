@@ -25,6 +25,8 @@ pub struct Touch {
     pub point: DVec2,
     /// How fast the gap shrinks.
     pub closing: f64,
+    /// Seconds of a clock at rest there, for each of world time.
+    pub lapse: f64,
     /// Of the two touching places.
     pub velocities: [FourVelocity; 2],
     pub rebound: Rebound,
@@ -79,6 +81,7 @@ impl Found {
             normal,
             point,
             closing: c * normal.dot(velocities[1].beta() - velocities[0].beta()),
+            lapse: 1.0,
             velocities,
             rebound: self.angle.map_or(Rebound::Face(gradient), Rebound::Angle),
             bend: self.bend,
@@ -112,14 +115,14 @@ impl Touch {
     #[inline]
     pub fn is_closing(&self, c: f64) -> bool {
         let [a, b] = self.velocities.map(|velocity| velocity.beta().abs().element_sum());
-        self.closing > 1e-13 * c * (a + b)
+        self.closing > 1e-13 * c * self.lapse * (a + b)
     }
 
     /// About the speed of approach that the parties themselves would measure.
     pub fn own_closing(&self) -> f64 {
         let along =
             self.normal.dot(self.velocities[0].beta()) * self.normal.dot(self.velocities[1].beta());
-        self.closing / (1.0 - along).max(f64::EPSILON)
+        self.closing / (self.lapse * (1.0 - along).max(f64::EPSILON))
     }
 
     /// A disc that slides inside an arc skims it in short, lossless hops, whatever its speed. If this
@@ -128,7 +131,7 @@ impl Touch {
     pub fn skimming(&self, c: f64) -> Option<Self> {
         const STEEPEST: f64 = 5e-3;
         let Rebound::Face(normal) = self.rebound else { return None };
-        let angle = self.closing / self.sliding(c);
+        let angle = self.closing / (self.lapse * self.sliding(c));
         (self.bend < 0.0 && angle < STEEPEST).then(|| {
             let along = self.normal.perp();
             let backward =

@@ -15,12 +15,14 @@ pub(crate) use setters;
 
 mod object;
 mod player;
+mod pulse;
 mod rope;
 mod scenery;
 mod swarm;
 
 pub use object::{BodyKind, Edge, Motion, Object, Repeat};
 pub use player::{Ability, Grapple, Jump, Player, Transition};
+pub use pulse::Pulse;
 pub use rope::Rope;
 pub use scenery::{Goal, Pit, Wall, Window};
 pub use swarm::Swarm;

@@ -11,6 +11,8 @@ pub enum BodyKind {
     Free,
     /// Its points share the mass, and its edges are damped springs.
     Elastic,
+    /// A [`Pulse`](crate::Pulse). An [`Object`] cannot be one.
+    Light,
 }
 
 /// One step of a scripted object's motion. Times are on its own clock and vectors along its own

@@ -1,5 +1,5 @@
 use crate::body::BodyId;
-use crate::spacetime::{Drive, FourVector, FourVelocity, Moment};
+use crate::spacetime::{FourVector, FourVelocity, Moment};
 use crate::world::Join;
 use crate::{DVec2, World};
 use std::ops::Range;
@@ -29,7 +29,8 @@ impl World {
             );
             let scale: f64 =
                 particles.clone().map(|id| self.four_momentum(id..id + 1).space.length()).sum();
-            let is_pushed = total.space.distance(momentum) > 1e-10 * scale;
+            let is_pushed = total.space.distance(momentum) > 1e-10 * scale
+                || (scale > 0.0 && !self.spacetime.is_flat());
             if self.body(centre).ended().is_none()
                 && (is_pushed || particles.into_iter().any(|id| self.body(id).last_bounce > since))
             {
@@ -61,12 +62,11 @@ impl World {
         let springs: f64 = self.forces.links[links].iter().map(|link| link.energy()).sum();
         total.ct += springs * frame.velocity.gamma() / (self.c() * self.c());
         if is_first {
-            let piece = self.spacetime.launch(frame, tau, Drive::default());
-            self.body_mut(centre).worldline.restart(piece);
+            self.body_mut(centre).worldline = self.spacetime.worldline(frame, false);
             self.body_mut(centre).mass = total.ct / frame.velocity.gamma();
         } else {
             self.set_mass(centre, total.ct / frame.velocity.gamma());
-            self.add_piece(centre, self.spacetime.glide(frame, tau), Join::Smooth);
+            self.add_piece(centre, self.glide(frame, tau), Join::Smooth);
         }
     }
 }

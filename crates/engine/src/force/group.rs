@@ -119,7 +119,8 @@ impl World {
     }
 
     /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
-    /// An impact counts only once light could have crossed the group: the far end must not feel it
+    /// An impact counts only once sound, or along ropes light, could have crossed
+    /// the group: the far end must not feel it
     /// sooner through a change of contraction.
     pub(super) fn reframe(&mut self, mobiles: &Mobiles) {
         let (mut groups, impacts) =
@@ -144,7 +145,8 @@ impl World {
                 (low, high) = (low.min(frame.origin.position), high.max(frame.origin.position));
             }
             group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
-            let heard_before = self.now - low.distance(high) / self.c();
+            let news_speed = self.c() * if links().any(|link| link.pushes) { 0.25 } else { 1.0 };
+            let heard_before = self.now - low.distance(high) / news_speed;
             for &impact in impacts.iter().filter(|impact| {
                 impact.1 > heard_before && group.members.binary_search(&impact.0).is_ok()
             }) {

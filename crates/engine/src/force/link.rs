@@ -157,8 +157,10 @@ impl World {
         }
     }
 
+    /// `None` under gravity, where a rope goes by its ends' present places.
     fn cross(&self, surface: Surface, end: End) -> Option<Crossing> {
         match end {
+            _ if !self.spacetime.is_flat() => None,
             End::Fixed(position) => Some(surface.place(position)),
             End::On(id, DVec2::ZERO) => surface.cross(&self.body(id).worldline),
             End::On(id, at) => Locator::new(surface, &self.body(id).worldline, at.length())
@@ -175,7 +177,12 @@ impl World {
             Some(crossing) => (-crossing.offset, crossing.velocity),
             None => {
                 let (at, velocity) = self.present(anchor);
-                (FourVector::spatial(position - at), velocity)
+                (
+                    FourVector::spatial(
+                        self.spacetime.chart(position.midpoint(at)).to_local(position - at),
+                    ),
+                    velocity,
+                )
             }
         };
         (velocity.unboost(offset).space, velocity)
@@ -184,10 +191,11 @@ impl World {
     /// The distance between two ends as a rope would measure it.
     pub(crate) fn rest_distance(&self, ends: [End; 2]) -> f64 {
         let [(from, ours), (to, theirs)] = ends.map(|end| self.present(end));
+        let apart = self.spacetime.chart(from.midpoint(to)).to_local(to - from);
+        let in_mean_frame =
+            FourVelocity::along(ours.vector() + theirs.vector()).stretch(apart).length();
         match ends.map(|end| self.yielding_body(end).is_some()) {
-            [true, true] => {
-                FourVelocity::along(ours.vector() + theirs.vector()).stretch(to - from).length()
-            }
+            [true, true] => in_mean_frame,
             [true, false] => self.beyond_anchor(ends[1], from).0.length(),
             [false, true] => self.beyond_anchor(ends[0], to).0.length(),
             [false, false] => {
@@ -197,7 +205,7 @@ impl World {
                     self.c(),
                 );
                 self.cross(slice, ends[1])
-                    .map_or(from.distance(to), |crossing| crossing.offset.space.length())
+                    .map_or(in_mean_frame, |crossing| crossing.offset.space.length())
             }
         }
     }

@@ -28,12 +28,13 @@ pub(crate) const SHORTEST_TICK: f64 = 1e-6;
 #[derive(Clone, Debug)]
 pub(crate) struct Forces {
     pub drag: f64,
+    pub friction: f64,
     /// Every rope and spring that there has been.
     pub links: Vec<Link>,
     pub elastics: Vec<Elastic>,
     /// Infinite while the ticks are stopped.
     pub next_tick: f64,
-    tick: f64,
+    pub tick: f64,
     /// Holds every stepped body, and perhaps some that no longer are.
     stepped: Vec<BodyId>,
     groups: Vec<Group>,
@@ -48,6 +49,7 @@ impl Default for Forces {
     fn default() -> Self {
         Self {
             drag: 0.0,
+            friction: 0.0,
             links: Vec::new(),
             elastics: Vec::new(),
             next_tick: f64::INFINITY,

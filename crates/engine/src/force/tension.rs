@@ -20,6 +20,8 @@ struct Pull {
     /// From the second end to the first, in that frame.
     direction: DVec2,
     extension: f64,
+    /// Where it is, a clock at rest ticks this long for each tick of the world.
+    tick: f64,
 }
 
 impl Pull {
@@ -68,7 +70,7 @@ impl World {
     /// Kicks the linked mobiles, and says whether any link may be different at the next tick.
     pub(super) fn pull_links(&mut self, mobiles: &mut Mobiles, tick: f64) -> bool {
         let c = self.c();
-        let (pulls, restless) = self.measure_links(mobiles);
+        let (pulls, restless) = self.measure_links(mobiles, tick);
         let list = &mut mobiles.list;
         let mut midway: Vec<_> = list.iter().map(|mobile| mobile.velocity).collect();
         let (mut momenta, mut heats) = (vec![DVec2::ZERO; list.len()], vec![0.0; list.len()]);
@@ -77,12 +79,12 @@ impl World {
             heats.fill(0.0);
             for pull in &pulls {
                 let link = &mut self.forces.links[pull.link];
-                let (force, tension, power) = pull.force(link, &midway, tick, c);
+                let (force, tension, power) = pull.force(link, &midway, pull.tick, c);
                 link.tension = tension;
                 for (slot, sign) in [(Some(pull.slots.0), 1.0), (pull.slots.1, -1.0)] {
                     if let Some(slot) = slot {
-                        momenta[slot] += force * (sign * tick / c);
-                        heats[slot] += 0.5 * power * tick / (c * c);
+                        momenta[slot] += force * (sign * pull.tick / c);
+                        heats[slot] += 0.5 * power * pull.tick / (c * c);
                     }
                 }
             }
@@ -106,7 +108,7 @@ impl World {
         restless
     }
 
-    fn measure_links(&mut self, mobiles: &mut Mobiles) -> (Vec<Pull>, bool) {
+    fn measure_links(&mut self, mobiles: &mut Mobiles, tick: f64) -> (Vec<Pull>, bool) {
         let (mut pulls, mut restless) = (Vec::new(), false);
         let links = self
             .forces
@@ -120,8 +122,11 @@ impl World {
             }
             let (bodies, [(ours, our_velocity), (theirs, their_velocity)]) =
                 (ends.map(|end| self.yielding_body(end)), ends.map(|end| self.present(end)));
+            let chart = self.spacetime.chart(ours.midpoint(theirs));
             let (apart, frame) = match bodies {
-                [Some(_), Some(_)] => (group_frame.stretch(ours - theirs), group_frame),
+                [Some(_), Some(_)] => {
+                    (group_frame.stretch(chart.to_local(ours - theirs)), group_frame)
+                }
                 [Some(_), None] => self.beyond_anchor(ends[1], ours),
                 _ if self.forces.links[index].breaks_at.is_none() => continue,
                 _ => (DVec2::X * self.rest_distance(ends), FourVelocity::REST),
@@ -155,6 +160,7 @@ impl World {
                     frame,
                     direction: apart.normalize_or_zero(),
                     extension,
+                    tick: tick * chart.lapse,
                 });
             }
         }

@@ -23,11 +23,18 @@ impl World {
         self.keep_course(&mut mobiles, tick);
         let slowing = libm::exp(-self.forces.drag * tick);
         for mobile in mobiles.list.iter_mut().filter(|mobile| self.body(mobile.id).stepped) {
-            let unforced = mobile.velocity;
+            let (unforced, position) = (mobile.velocity, mobile.start.frame.origin.position);
             if self.is_player(mobile.id) {
-                mobile.velocity = self.thrust_for(mobile.start.frame, mobile.velocity, tick);
+                mobile.velocity = self.thrust_for(
+                    mobile.start.frame,
+                    mobile.velocity,
+                    tick * self.spacetime.chart(position).lapse,
+                );
             }
-            mobile.velocity = FourVelocity::from_proper(mobile.velocity.proper() * slowing);
+            if !self.is_side_view() || self.body(mobile.id).pressed > 0 {
+                mobile.velocity = FourVelocity::from_proper(mobile.velocity.proper() * slowing);
+            }
+            mobile.velocity = self.spacetime.fall(position, mobile.velocity, tick);
             mobile.forced |= mobile.velocity != unforced;
         }
         let rested = self.rest(&mut mobiles, tick);
@@ -52,7 +59,10 @@ impl World {
                 self.heat(id, mobile.mass / self.burden(id));
             }
             restless |= changes || rested.nudges[slot] != DVec2::ZERO;
-            if changes || self.wants_steps(id) != self.body(id).stepped {
+            // Under gravity even a steady velocity changes its pace on the map.
+            let drifts = proper != DVec2::ZERO && !self.spacetime.is_flat();
+            restless |= drifts;
+            if changes || drifts || self.wants_steps(id) != self.body(id).stepped {
                 self.set_course(
                     id,
                     Moment { frame: frame.boosted_to(FourVelocity::from_proper(proper)), tau },
@@ -61,6 +71,11 @@ impl World {
             } else if proper != DVec2::ZERO {
                 // Its prediction reached only as far as this tick.
                 self.colliders(id).into_iter().for_each(|collider| self.contacts.mark(collider));
+            }
+        }
+        for mobile in &mobiles.list {
+            if self.spacetime.is_beyond_reach(mobile.start.frame.origin.position) {
+                self.swallow(mobile.id);
             }
         }
         self.follow_elastics();

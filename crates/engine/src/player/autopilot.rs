@@ -1,7 +1,7 @@
 //! Flies the steps of a route, a cruise or a brake.
 
 use crate::body::BodyId;
-use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
+use crate::spacetime::{Drive, FourVelocity, Frame, Moment, Spacetime};
 use crate::world::Join;
 use crate::{DVec2, Transition, World};
 use std::collections::VecDeque;
@@ -18,8 +18,9 @@ pub enum Step {
 pub struct Autopilot {
     steps: VecDeque<Step>,
     transition: Transition,
-    /// The velocity that the present transition ends at. Setting it exactly removes the rounding.
-    reaching: Option<FourVelocity>,
+    /// The frame that the steps so far would have led to in flat spacetime. Under gravity the player
+    /// makes the same moves along its own axes, so its path is the flat one rolled over the curve.
+    planned: Frame,
 }
 
 /// How to fly on from one change to the next.
@@ -32,32 +33,42 @@ pub struct Stage {
 }
 
 impl Autopilot {
-    pub fn new(steps: Vec<Step>, transition: Transition) -> Self {
-        Self { steps: steps.into(), transition, reaching: None }
+    pub fn new(steps: Vec<Step>, transition: Transition, departure: Frame) -> Self {
+        Self { steps: steps.into(), transition, planned: departure }
     }
 
-    pub fn next_stage(&mut self, frame: Frame, c: f64) -> Stage {
-        let frame = self.reaching.take().map_or(frame, |velocity| frame.boosted_to(velocity));
+    pub fn next_stage(&mut self, frame: Frame, spacetime: &Spacetime) -> Stage {
         let mut stage =
             Stage { frame, join: Join::Smooth, drive: Drive::default(), duration: None };
         while let (None, Some(&step)) = (stage.duration, self.steps.front()) {
             self.steps.pop_front();
-            match (step, self.transition) {
-                (Step::Coast(duration), _) => stage.duration = Some(duration),
-                (Step::Reach(velocity), _) if velocity == stage.frame.velocity => {}
-                (Step::Reach(velocity), Transition::Instant) => {
-                    (stage.frame, stage.join) = (stage.frame.boosted_to(velocity), Join::Kick)
-                }
-                (Step::Reach(velocity), Transition::Accelerate(acceleration)) => {
-                    let change = stage.frame.own_velocity(velocity);
-                    stage.drive.thrust = change.proper().normalize_or_zero() * acceleration;
-                    stage.duration = Some(change.rapidity() * c / acceleration);
-                    self.reaching = Some(velocity);
+            stage.frame = self.without_rounding(stage.frame, spacetime);
+            match step {
+                Step::Coast(duration) => stage.duration = Some(duration),
+                Step::Reach(velocity) if velocity == self.planned.velocity => {}
+                Step::Reach(velocity) => {
+                    let change = self.planned.own_velocity(velocity);
+                    if let Transition::Accelerate(acceleration) = self.transition {
+                        stage.drive.thrust = change.proper().normalize_or_zero() * acceleration;
+                        stage.duration = Some(change.rapidity() * spacetime.c() / acceleration);
+                    } else {
+                        (stage.frame, stage.join) = (stage.frame.boosted(change), Join::Kick);
+                    }
+                    self.planned = self.planned.boosted_to(velocity);
                 }
             }
         }
         stage.drive.supported = stage.duration.is_some();
+        if stage.duration.is_none() {
+            stage.frame = self.without_rounding(stage.frame, spacetime);
+        }
         stage
+    }
+
+    /// Sets the velocity to exactly what was planned, where that is known.
+    fn without_rounding(&self, frame: Frame, spacetime: &Spacetime) -> Frame {
+        let is_known = spacetime.is_flat() || self.planned.velocity == FourVelocity::REST;
+        if is_known { frame.boosted_to(self.planned.velocity) } else { frame }
     }
 }
 
@@ -78,7 +89,7 @@ impl World {
     pub(super) fn engage(&mut self, steps: Vec<Step>, moment: Moment) {
         let Some(pilot) = &mut self.pilot else { return };
         pilot.thrust = DVec2::ZERO;
-        pilot.autopilot = Some(Autopilot::new(steps, pilot.handling.transition));
+        pilot.autopilot = Some(Autopilot::new(steps, pilot.handling.transition, moment.frame));
         self.bodies[pilot.body as usize].pressed = 0;
         self.forces.forget_nudge(pilot.body);
         self.fly_on(moment);
@@ -89,7 +100,7 @@ impl World {
         let Some(pilot) = &mut self.pilot else { return };
         let (id, mut join) = (pilot.body, Join::Smooth);
         if let Some(autopilot) = &mut pilot.autopilot {
-            let stage = autopilot.next_stage(frame, self.spacetime.c());
+            let stage = autopilot.next_stage(frame, &self.spacetime);
             (frame, join) = (stage.frame, stage.join);
             self.bodies[id as usize].drive = stage.drive;
             match stage.duration {

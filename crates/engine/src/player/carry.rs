@@ -152,11 +152,8 @@ impl World {
         let frame = Frame { turn: leader.start().turn.rotate(grip.turn), ..*leader.start() };
         let (tau, mut drive) = (leader.start_tau() + grip.lead, self.body(player).drive);
         drive.thrust = DVec2::new(grip.turn.x, -grip.turn.y).rotate(drive.thrust);
-        let piece = if stepped {
-            self.spacetime.glide(frame, tau)
-        } else {
-            self.spacetime.launch(frame, tau, drive)
-        };
+        let piece =
+            if stepped { self.glide(frame, tau) } else { self.spacetime.launch(frame, tau, drive) };
         self.add_piece(id, piece, join);
     }
 

@@ -174,9 +174,9 @@ impl World {
             gives_up: tau + 1.5 * pilot.handling.grapple.max_length / speed,
         };
         let drive = Drive { supported: true, ..Drive::default() };
-        let piece = self.spacetime.launch(Frame::new(frame.origin, velocity), 0.0, drive);
+        let worldline = self.spacetime.worldline(Frame::new(frame.origin, velocity), true);
         let (family, radius) = (pilot.body, HOOK_SIZE * self.bodies[pilot.body as usize].size());
-        let mut hook = Body { radius, family, drive, ..Body::new(id, Role::Hook, piece, 1.0) };
+        let mut hook = Body { radius, family, drive, ..Body::new(id, Role::Hook, worldline, 1.0) };
         hook.rare_mut().spawned = true;
         self.bodies.push(hook);
         self.admit_bodies(id);

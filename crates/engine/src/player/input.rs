@@ -1,12 +1,13 @@
 use super::autopilot::Step;
-use super::route;
+use super::{flight, route};
 use crate::error::At;
-use crate::spacetime::{FourVelocity, Moment};
+use crate::spacetime::{FourVelocity, Frame, Moment};
 use crate::world::Join;
 use crate::{Ability, BuildError, DVec2, World, WorldError};
 
 /// Something that the player does. Directions and points are in the player's frame at that moment
-/// (the departure frame), along its own axes and from its centre.
+/// (the departure frame), along its own axes and from its centre. Under gravity, a cruise and a route
+/// are instead measured by an observer at rest where the player is.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
@@ -144,9 +145,14 @@ impl World {
             }
             Input::Brake => vec![Step::Reach(FourVelocity::REST)],
             Input::Cruise(waypoint) => {
-                vec![Step::Reach(route::cruise_velocity(&moment.frame, waypoint, handling, c))]
+                let measuring = if self.spacetime.is_flat() {
+                    moment.frame
+                } else {
+                    Frame::at_rest(moment.frame.origin)
+                };
+                vec![Step::Reach(route::cruise_velocity(&measuring, waypoint, handling, c))]
             }
-            Input::Route(waypoints) => route::plan(&moment.frame, &waypoints, handling, c),
+            Input::Route(waypoints) => flight::plan(&self.spacetime, moment, &waypoints, handling),
             Input::Jump => return self.jump(moment),
             Input::Grapple(direction) => return self.throw_hook(direction, moment),
             Input::Release => return self.release(),

@@ -1,15 +1,67 @@
-use crate::World;
 use crate::body::BodyId;
-use crate::spacetime::Moment;
+use crate::spacetime::{FourVelocity, Moment};
+use crate::world::Join;
+use crate::{DVec2, Jump, World};
+
+/// The player can push off what is within this part of its size, and no steeper than this cosine.
+const FOOTING: f64 = 0.1;
+const STEEPEST_GROUND: f64 = 0.5;
 
 impl World {
     pub(super) fn jump(&mut self, moment: Moment) {
+        if self.is_side_view() {
+            return self.push_off(moment);
+        }
         let Some(pilot) = self.pilot.as_mut().filter(|pilot| pilot.landing == f64::INFINITY) else {
             return;
         };
         pilot.takeoffs.push(moment.tau);
         pilot.landing = moment.tau + pilot.handling.jump.duration();
         self.height_changes();
+    }
+
+    /// Seen from the side, a jump is a push off the ground that lifts a standing player by the
+    /// height of the level's jump curve.
+    fn push_off(&mut self, Moment { frame, tau }: Moment) {
+        let Some((id, jump)) = self.pilot.as_ref().map(|pilot| (pilot.body, pilot.handling.jump))
+        else {
+            return;
+        };
+        let mut ground = None;
+        for collider in self.colliders(id) {
+            self.visit_touches(collider, FOOTING, |_, touch| {
+                let is_leaving =
+                    touch.own_closing() < -0.5 * self.take_off_speed(jump, touch.point) * self.c();
+                ground = ground.or((touch.normal.y > STEEPEST_GROUND && !is_leaving)
+                    .then_some(touch.velocities[1]));
+            });
+        }
+        let Some(ground) = ground else { return };
+        let walking = frame.velocity.relative_to(ground).proper();
+        let rising = DVec2::new(
+            walking.x,
+            walking.y.max(0.0) + self.take_off_speed(jump, frame.origin.position),
+        );
+        self.stop_autopilot(id);
+        self.forces.forget_nudge(id);
+        self.body_mut(id).pressed = 0;
+        self.set_course(
+            id,
+            Moment {
+                frame: frame.boosted_to(ground.compose(FourVelocity::from_proper(rising))),
+                tau,
+            },
+            Join::Kick,
+        );
+    }
+
+    /// As `gamma v / c`. In free fall, gamma times the lapse stays as it is.
+    fn take_off_speed(&self, jump: Jump, position: DVec2) -> f64 {
+        let (Jump::Quadratic { a, .. } | Jump::Dynamic { a, .. }) = jump;
+        let peak = jump.height(a).max(jump.height(0.5 * a));
+        let gain = self.spacetime.pull(position).length() * peak
+            / (self.c() * self.c() * self.spacetime.chart(position).lapse);
+        (gain * (2.0 + gain)).sqrt()
     }
 
     pub(super) fn land(&mut self) {

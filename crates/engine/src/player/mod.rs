@@ -2,6 +2,7 @@
 
 mod autopilot;
 mod carry;
+mod flight;
 mod grapple;
 mod input;
 mod jump;
@@ -9,9 +10,9 @@ mod route;
 mod steering;
 mod watch;
 
+pub use flight::RoutePreview;
 pub use grapple::{Aim, GrappleState, Swing};
 pub use input::{Input, Waypoint};
-pub use route::RoutePreview;
 pub use watch::{Fate, Outcome, Stamp};
 
 use crate::body::BodyId;

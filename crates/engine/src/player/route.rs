@@ -1,22 +1,10 @@
 //! Plans routes and cruises in the departure frame.
 
 use super::Handling;
-use super::autopilot::{Autopilot, Step};
+use super::autopilot::Step;
 use super::steering::{headroom, limited};
-use crate::spacetime::{FourVelocity, Frame, Moment, Worldline};
-use crate::{DVec2, Event, Input, Transition, Waypoint, World, WorldError};
-
-/// Where and when a route would take the player if nothing were in the way.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct RoutePreview {
-    /// Events along it, from the start to the end.
-    pub path: Vec<Event>,
-    /// The place in the level, and the world time, at which it ends.
-    pub end: Event,
-    /// The player's clock there.
-    pub tau: f64,
-}
+use crate::spacetime::{FourVelocity, Frame};
+use crate::{DVec2, Transition, Waypoint};
 
 struct Leg {
     direction: DVec2,
@@ -117,29 +105,5 @@ fn fit_speeds(legs: &mut [Leg], radius: f64) {
         if all_fit {
             break;
         }
-    }
-}
-
-impl World {
-    /// What [`Input::Route`] with these waypoints would do, if it were given now.
-    pub fn preview_route(&self, waypoints: &[Waypoint]) -> Result<RoutePreview, WorldError> {
-        const SAMPLES: u32 = 8;
-        let (pilot, c) = (self.pilot()?, self.c());
-        Input::Route(waypoints.to_vec()).check(c)?;
-        let Moment { mut frame, mut tau } = self.body(pilot.body).at(self.time, c);
-        let mut autopilot =
-            Autopilot::new(plan(&frame, waypoints, &pilot.handling, c), pilot.handling.transition);
-        let mut path = vec![frame.origin];
-        loop {
-            let stage = autopilot.next_stage(frame, c);
-            let Some(duration) = stage.duration else { break };
-            let flight = Worldline::new(self.spacetime.launch(stage.frame, tau, stage.drive));
-            path.extend((1..=SAMPLES).map(|sample| {
-                flight.at_tau(tau + duration * f64::from(sample) / f64::from(SAMPLES), c).origin
-            }));
-            tau += duration;
-            frame = flight.at_tau(tau, c);
-        }
-        Ok(RoutePreview { path, end: frame.origin, tau })
     }
 }

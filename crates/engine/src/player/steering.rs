@@ -40,7 +40,10 @@ impl World {
         let (acceleration, limit) = (pilot.thrust.length(), pilot.handling.limit);
         let free_for = headroom(&frame, direction, limit) * c / acceleration;
         if free_for > 0.1 * TURNING_STEP {
-            pilot.review = tau + free_for;
+            // A fall changes the speed as well, so a limit that matters is looked at again soon.
+            let is_foreseeable = self.spacetime.is_flat() || limit > 1e6;
+            pilot.review =
+                tau + if is_foreseeable { free_for } else { free_for.min(3.0 * TURNING_STEP) };
             return;
         }
         // The keys can still turn the player. A straight path between two velocities at the limit
@@ -57,6 +60,8 @@ impl World {
             pilot.review = tau + TURNING_STEP;
         } else {
             body.drive.thrust = DVec2::ZERO;
+            pilot.review =
+                if self.spacetime.is_flat() { f64::INFINITY } else { tau + TURNING_STEP };
         }
     }
 

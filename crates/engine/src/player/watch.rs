@@ -29,6 +29,8 @@ pub enum Fate {
     Won,
     /// The player fell into a pit.
     Fell,
+    /// The player reached a horizon, or the tip of a cone.
+    Swallowed,
 }
 
 /// How and when a level ended.
@@ -64,13 +66,15 @@ impl World {
         let body = self.body(pilot.body);
         let mut due = f64::INFINITY;
         if body.ended().is_none() {
-            let horizon = if body.stepped { self.forces.next_tick } else { f64::INFINITY };
+            let horizon =
+                if body.stepped { self.forces.next_tick } else { body.worldline.last().end_time() };
             due = self.next_finding(pilot, horizon);
             if let Some(checked) =
                 pilot.load.and_then(|load| load.checked()).filter(|_| body.pressed == 0)
             {
                 let piece = body.worldline.last();
-                let is_changing = checked < piece.start_time() || !piece.is_coasting();
+                let is_changing =
+                    checked < piece.start_time() || piece.steady_velocity(self.c()).is_none();
                 due = due.min(if is_changing {
                     (checked + LOAD_GLANCE).max(checked.next_up())
                 } else {
@@ -111,6 +115,9 @@ impl World {
         let (position, speed) = (frame.origin.position, frame.velocity.beta().length() * c);
         // The least time in which the player can cover a distance.
         let time_for = |distance: f64| {
+            if !self.spacetime.is_flat() {
+                return distance / piece.top_speed(time, time, c);
+            }
             let fastest = libm::hypot(speed, (2.0 * piece.thrust().length() * distance).sqrt());
             distance / speed.midpoint(fastest).min(c)
         };
@@ -129,9 +136,13 @@ impl World {
             let early = |window: Window, value: f64| window.min.map_or(0.0, |min| min - value);
             let waiting = early(goal.world_time, time).max(early(goal.own_time, tau));
             wait = wait.min(match () {
-                _ if !goal.speed.contains(speed) && piece.is_coasting() => f64::INFINITY,
+                _ if !goal.speed.contains(speed) && piece.steady_velocity(c).is_some() => {
+                    f64::INFINITY
+                }
                 _ if distance > 0.0 => time_for(distance.max(0.01 * goal.radius)),
-                _ if waiting > 0.0 => waiting.max(GLANCE),
+                _ if waiting > 0.0 => {
+                    (waiting / self.spacetime.chart(position).lapse.max(1.0)).max(GLANCE)
+                }
                 _ if !goal.speed.contains(speed) => GLANCE,
                 _ => return Finding::Goal,
             });

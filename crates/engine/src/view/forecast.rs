@@ -6,6 +6,7 @@
 
 use super::View;
 use crate::body::{Body, Role};
+use crate::spacetime::CurvedSurface;
 use crate::world::Until;
 use crate::{History, ObjectId, Sight, World, WorldError};
 use std::borrow::Cow;
@@ -28,6 +29,7 @@ impl World {
             history: History::All,
             report_contacts: false,
             happenings: Vec::new(),
+            failure: self.failure.clone(),
             ..*self
         };
         if let Some(player) =
@@ -114,7 +116,8 @@ impl Forecast {
     }
 
     /// The present view from `observer`, with the future worked out for things within `range` of
-    /// it. What could not be reached in this call is left out; see [`View::known_until`].
+    /// it. What could not be reached in this call is left out; see [`View::known_until`]. Under
+    /// gravity it is right only to what a screen can show.
     pub fn view<'a>(
         &'a mut self,
         world: &'a World,
@@ -124,8 +127,8 @@ impl Forecast {
     ) -> Result<View<'a>, WorldError> {
         let mut view = View::from_object(world, observer, world.clock(observer)?, sight)?;
         let is_open = |(id, body): &(u32, &Body)| {
-            let changes = body.role != Role::Scripted
-                || body.script().is_some_and(|script| script.laid_until().is_finite());
+            let changes =
+                !matches!(body.role, Role::Scripted | Role::Light) || body.laid_until().is_finite();
             changes && body.ended().is_none() && !view.is_undecided(*id)
         };
         let reach = (0..)
@@ -136,11 +139,17 @@ impl Forecast {
             Some(reach) => {
                 let tilt =
                     if sight == Sight::Now { view.frame.velocity.proper().length() } else { 0.0 };
-                self.run_until(world, world.time + (tilt * range + 2.0 * reach) / world.c());
+                self.run_until(
+                    world,
+                    world.time
+                        + (tilt * range + 2.0 * reach)
+                            / (world.c() * world.spacetime.chart(view.frame.origin.position).lapse),
+                );
             }
             None => self.clear(),
         }
         view.futures = Cow::Borrowed(&self.copies);
+        view.curved = view.curved.map(CurvedSurface::hurried);
         Ok(view)
     }
 

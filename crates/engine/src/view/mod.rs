@@ -12,7 +12,9 @@ pub use trace::Resolution;
 
 use crate::body::{BodyId, Role};
 use crate::error::At;
-use crate::spacetime::{Crossing, FourVector, FourVelocity, Frame, Sight, Surface};
+use crate::spacetime::{
+    Arrival, Crossing, CurvedSurface, FourVector, FourVelocity, Frame, Sight, Surface,
+};
 use crate::{DVec2, Event, ObjectId, World, WorldError};
 use std::borrow::Cow;
 
@@ -45,6 +47,9 @@ pub struct View<'w> {
     tau: f64,
     sight: Sight,
     surface: Surface,
+    /// Takes the place of `surface` under gravity.
+    curved: Option<CurvedSurface>,
+    is_second_image: bool,
 }
 
 impl World {
@@ -96,7 +101,21 @@ impl<'w> View<'w> {
         sight: Sight,
     ) -> Self {
         let surface = Surface::new(frame, sight, world.c());
-        Self { world, futures: Cow::Borrowed(&[]), observer, frame, tau, sight, surface }
+        let curved = (!world.spacetime.is_flat()).then(|| match observer {
+            Some(_) => CurvedSurface::new(world.spacetime, frame, sight),
+            None => CurvedSurface::of_map(world.spacetime, tau),
+        });
+        Self {
+            world,
+            futures: Cow::Borrowed(&[]),
+            observer,
+            frame,
+            tau,
+            sight,
+            surface,
+            curved,
+            is_second_image: false,
+        }
     }
 
     fn from_rest(world: &'w World, time: f64) -> Self {
@@ -156,15 +175,34 @@ impl<'w> View<'w> {
         ObjectView::new(self, source, id, crossing)
     }
 
-    /// A place that is at rest in the level.
+    /// A place that is at rest in the level; `None` if no light comes from it.
     #[inline]
     pub fn place(&self, position: DVec2) -> Option<Sighting> {
-        Some(self.sighting(self.surface.place(position)))
+        self.curved
+            .as_ref()
+            .map_or_else(|| Some(self.surface.place(position)), |curved| curved.place(position))
+            .map(|crossing| self.sighting(crossing))
     }
 
-    /// The event that the view has at `position`: what a click there means.
+    /// The event that the view has at `position`: what a click there means. `None` in the shadow
+    /// of a horizon.
     pub fn event_at(&self, position: DVec2) -> Option<Event> {
-        Some(self.surface.event_at(position))
+        self.curved.as_ref().map_or_else(
+            || Some(self.surface.event_at(position)),
+            |curved| curved.event_at(position),
+        )
+    }
+
+    /// The same view along the paths of light that go the other way round a star or a cone's tip.
+    /// This view itself has the quickest paths. The observer is in the second image too.
+    pub fn second_image(&self) -> Option<View<'_>> {
+        let curved = Some(self.curved.as_ref()?.second_image()?);
+        Some(View { futures: Cow::Borrowed(&self.futures), curved, is_second_image: true, ..*self })
+    }
+
+    /// Whether this came from [`second_image`](Self::second_image).
+    pub fn is_second_image(&self) -> bool {
+        self.is_second_image
     }
 
     /// The world time up to which free bodies are known, if a [`Forecast`] has not yet got as far as
@@ -174,7 +212,11 @@ impl<'w> View<'w> {
     }
 
     #[inline]
-    fn time_of(&self, offset: FourVector) -> f64 {
+    fn time_of(&self, crossing: &Crossing) -> f64 {
+        let offset = match crossing.arrival {
+            Some(arrival) => return arrival.time,
+            None => crossing.offset,
+        };
         let Frame { origin, velocity, turn } = self.frame;
         origin.time
             + (velocity.gamma() * offset.ct + velocity.proper().dot(turn.rotate(offset.space)))
@@ -188,7 +230,7 @@ impl<'w> View<'w> {
             velocity: crossing.velocity.beta() * self.world.c(),
             tau: crossing.tau,
             doppler: crossing.doppler(),
-            time: self.time_of(crossing.offset),
+            time: self.time_of(&crossing),
             sheet: crossing.sheet,
         }
     }
@@ -228,33 +270,37 @@ impl<'w> View<'w> {
 
     #[inline]
     fn cross(&self, world: &World, id: BodyId) -> Option<Crossing> {
-        if self.observer == Some(id) {
+        if self.observer == Some(id) && !self.is_second_image {
+            let arrival = Some(Arrival { time: self.frame.origin.time, doppler: 1.0 });
             return Some(Crossing {
                 offset: FourVector::ZERO,
                 velocity: FourVelocity::REST,
                 tau: self.tau,
                 sheet: 0,
+                arrival,
             });
         }
-        self.surface.cross(&world.body(id).worldline)
+        let worldline = &world.body(id).worldline;
+        self.curved
+            .as_ref()
+            .map_or_else(|| self.surface.cross(worldline), |curved| curved.cross(worldline))
     }
 
     /// How much further `world` must run before a body's centre, and all its points, are decided.
     #[inline]
     fn shortfall(&self, world: &World, id: BodyId, crossing: &Crossing) -> (f64, f64) {
         let body = world.body(id);
-        let decided = match body.script() {
+        let decided = match body.role {
             _ if body.ended().is_some() => f64::INFINITY,
-            Some(script) => script.laid_until(),
-            None if body.role == Role::Scripted => f64::INFINITY,
+            Role::Scripted | Role::Light => body.laid_until(),
             // The player is shown its own hook and load as they would go on.
-            None if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
-            None => world.time,
+            _ if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
+            _ => world.time,
         };
         if decided == f64::INFINITY {
             return (f64::NEG_INFINITY, f64::NEG_INFINITY);
         }
-        let time = self.time_of(crossing.offset);
+        let time = self.time_of(crossing);
         let centre = time
             - decided
             - 1e-12 * (1.0 + time.abs() + crossing.offset.space.abs().element_sum() / world.c());

@@ -84,6 +84,7 @@ impl<'v> ObjectView<'v> {
         match self.body().role {
             Role::Scripted => BodyKind::Scripted,
             Role::Elastic(_) => BodyKind::Elastic,
+            Role::Light => BodyKind::Light,
             _ => BodyKind::Free,
         }
     }
@@ -146,13 +147,21 @@ impl<'v> ObjectView<'v> {
     /// a kick has torn it from the view.
     #[inline]
     pub fn at(&self, rest: DVec2) -> Option<Sighting> {
+        if self.view.curved.is_some() {
+            return self.along(|_| RestState { at: rest, rate: DVec2::ZERO });
+        }
         self.sighting(self.locator().fixed(rest))
     }
 
     /// The place whose rest coordinates follow the object's clock, such as a clock's hand.
     #[inline]
     pub fn along(&self, rest: impl Fn(f64) -> RestState) -> Option<Sighting> {
-        self.sighting(self.locator().moving(rest))
+        self.sighting(match &self.view.curved {
+            Some(curved) => {
+                curved.cross_point(&self.body().worldline, self.view.time_of(&self.centre), rest)
+            }
+            None => self.locator().moving(rest),
+        })
     }
 
     #[inline]
@@ -195,7 +204,7 @@ impl<'v> ObjectView<'v> {
                 let link = elastic.links.start + edge;
                 let time = match ends.map(|point| self.point(graph, point)) {
                     [Some(from), Some(to)] => from.time.midpoint(to.time),
-                    _ => self.view.time_of(self.centre.offset),
+                    _ => self.view.time_of(&self.centre),
                 };
                 self.view.link_at(link, time)
             }

@@ -46,6 +46,9 @@ impl World {
 
     pub(crate) fn run(&mut self, until: Until, work: &mut u64) -> Result<bool, WorldError> {
         loop {
+            if let Some(failure) = &self.failure {
+                return Err(failure.clone());
+            }
             let limit = match until {
                 Until::Time(time) => time,
                 Until::Clock(id, tau) => {

@@ -41,8 +41,7 @@ impl World {
             let reach = body.graph.as_ref().map_or(0.0, |graph| graph.reach) + body.radius;
             let slack = 4.0 * reach * body.worldline.piece(0).start().velocity.gamma();
             body.worldline.forget_while(|Event { time, position }| {
-                let farthest = (position - low).abs().max((position - high).abs()).length();
-                time + (farthest + slack) / c < now
+                time + self.spacetime.longest_delay(position, (low, high)) + slack / c < now
             });
             let oldest = body.worldline.piece(0).start_tau();
             if let Some(rare) = &mut body.rare {

@@ -44,6 +44,8 @@ pub struct World {
     pub(crate) disturbances: u64,
     pub(crate) report_contacts: bool,
     pub(crate) happenings: Vec<Happening>,
+    /// Why it cannot advance any further.
+    pub(crate) failure: Option<WorldError>,
 }
 
 /// What never moves or changes.
@@ -97,6 +99,7 @@ impl World {
             disturbances: 0,
             report_contacts: false,
             happenings: Vec::new(),
+            failure: None,
         }
     }
 
@@ -109,6 +112,12 @@ impl World {
     /// The spacetime that everything moves in.
     pub fn spacetime(&self) -> &Spacetime {
         &self.spacetime
+    }
+
+    /// Whether the world is seen from the side, as it is under uniform gravity, and not from above.
+    #[inline]
+    pub fn is_side_view(&self) -> bool {
+        matches!(self.spacetime.gravity(), crate::Gravity::Uniform { .. })
     }
 
     /// The present world time.

@@ -1,8 +1,8 @@
 //! The one place where a free body's worldline takes a new course, or ends.
 
 use crate::body::{BodyId, Role};
-use crate::spacetime::{FourVelocity, Moment, Piece};
-use crate::{History, World};
+use crate::spacetime::{Ending, FourVelocity, Frame, Moment, Piece};
+use crate::{Fate, History, ObjectId, World, WorldError};
 
 /// How a new piece of worldline joins the last.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,12 +18,43 @@ impl World {
         let body = self.body(id);
         let forced = match body.role {
             Role::Free | Role::Particle { .. } => {
-                body.pressed > 0 || body.ties > 0 || self.forces.drag > 0.0
+                body.pressed > 0
+                    || body.ties > 0
+                    || (self.forces.drag > 0.0 && !self.is_side_view())
             }
             Role::Lifted => true,
             _ => false,
         };
         forced && body.ended().is_none() && !self.is_on_autopilot(id)
+    }
+
+    /// A stepped body's piece from one tick to the next.
+    #[inline]
+    pub(crate) fn glide(&self, start: Frame, tau: f64) -> Piece {
+        self.spacetime.glide(start, tau, self.forces.tick)
+    }
+
+    /// Integrates the next piece of a worldline under gravity.
+    pub(crate) fn carry_on(&mut self, id: BodyId) {
+        match self.spacetime.carry_on(self.body(id).worldline.last()) {
+            Ok(piece) => self.add_piece(id, piece, Join::Smooth),
+            Err(Ending::Swallowed) => self.swallow(id),
+            Err(_) => {
+                self.failure = Some(WorldError::Inaccurate {
+                    name: self.name(ObjectId(self.body(id).family)).into_owned(),
+                    time: self.now,
+                })
+            }
+        }
+    }
+
+    /// Ends a body that has reached a horizon or the cone's tip. An elastic one goes as a whole.
+    pub(crate) fn swallow(&mut self, id: BodyId) {
+        match self.body(id).role {
+            _ if self.is_player(id) => self.decide(Fate::Swallowed),
+            Role::Particle { .. } => self.end(self.body(id).family),
+            _ => self.end(id),
+        }
     }
 
     /// Goes on from the present under whatever now drives the body.
@@ -50,7 +81,7 @@ impl World {
             self.steer(start);
         }
         let piece = if stepped {
-            self.spacetime.glide(start.frame, start.tau)
+            self.glide(start.frame, start.tau)
         } else {
             self.spacetime.launch(start.frame, start.tau, self.body(id).drive)
         };
@@ -64,7 +95,7 @@ impl World {
     pub(crate) fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
         let body = &mut self.bodies[id as usize];
         self.contacts.mark(id);
-        if self.history == History::Present && body.graph.is_none() {
+        if self.history == History::Present && body.graph.is_none() && body.yields() {
             return body.worldline.restart(piece);
         }
         match join {

@@ -149,10 +149,10 @@ impl Controls {
         f64::from(i8::from(self.is_held(positive)) - i8::from(self.is_held(negative)))
     }
 
-    /// The direction that the movement keys ask for, for a player who faces `facing`.
-    pub fn thrust(&self, facing: DVec2) -> DVec2 {
+    /// The direction that the movement keys ask for, given which ways are forward and left.
+    pub fn thrust(&self, facing: DVec2, left: DVec2) -> DVec2 {
         facing * self.axis(Action::Backward, Action::Forward)
-            + facing.perp() * self.axis(Action::Right, Action::Left)
+            + left * self.axis(Action::Right, Action::Left)
     }
 }
 
@@ -179,25 +179,25 @@ mod tests {
     fn a_key_pressed_and_released_within_one_frame_counts_for_that_frame() {
         let mut controls = Controls::default();
         read(&mut controls, &[key(Key::W, Key::W, true), key(Key::W, Key::W, false)]);
-        assert_eq!(controls.thrust(DVec2::Y), DVec2::Y);
+        assert_eq!(controls.thrust(DVec2::Y, DVec2::NEG_X), DVec2::Y);
         read(&mut controls, &[]);
-        assert_eq!(controls.thrust(DVec2::Y), DVec2::ZERO);
+        assert_eq!(controls.thrust(DVec2::Y, DVec2::NEG_X), DVec2::ZERO);
     }
 
     #[test]
     fn a_key_is_not_stuck_after_the_focus_is_lost() {
         let mut controls = Controls::default();
         read(&mut controls, &[key(Key::D, Key::D, true)]);
-        assert_eq!(controls.thrust(DVec2::Y), DVec2::X);
+        assert_eq!(controls.thrust(DVec2::Y, DVec2::NEG_X), DVec2::X);
         assert_eq!(read(&mut controls, &[Event::WindowFocused(false)]), [Command::FocusLost]);
-        assert_eq!(controls.thrust(DVec2::Y), DVec2::ZERO);
+        assert_eq!(controls.thrust(DVec2::Y, DVec2::NEG_X), DVec2::ZERO);
     }
 
     #[test]
     fn keys_go_by_position_on_an_azerty_layout() {
         let mut controls = Controls::default();
         read(&mut controls, &[key(Key::Z, Key::W, true), key(Key::Q, Key::A, true)]);
-        assert_eq!(controls.thrust(DVec2::Y), DVec2::new(-1.0, 1.0));
+        assert_eq!(controls.thrust(DVec2::Y, DVec2::NEG_X), DVec2::new(-1.0, 1.0));
     }
 
     #[test]
@@ -205,7 +205,7 @@ mod tests {
         for (letter, direction) in [(Key::S, DVec2::X), (Key::D, DVec2::NEG_Y)] {
             let mut controls = Controls::default();
             controls.read(&[key(letter, letter, true)], 0.0, &Bindings::s_goes_right(), |_| true);
-            assert_eq!(controls.thrust(DVec2::Y), direction);
+            assert_eq!(controls.thrust(DVec2::Y, DVec2::NEG_X), direction);
         }
     }
 

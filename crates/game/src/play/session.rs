@@ -1,8 +1,8 @@
 //! A world, the clock that drives it, and the route that is being laid in it.
 
 use propertime::{
-    Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, View, Waypoint,
-    World, WorldError,
+    Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, Waypoint, World,
+    WorldError,
 };
 use propertime_level::Level;
 use std::collections::VecDeque;
@@ -131,19 +131,13 @@ impl Session {
         }
     }
 
-    /// The present view, with nothing of the future worked out: enough to find places in the level.
-    fn scenery_view(&self, sight: Sight) -> Option<View<'_>> {
-        self.world.scenery_view(self.observer, sight).ok()
-    }
-
     /// The place in the level that the view on screen has at `position`.
     pub fn place_at(&self, position: DVec2) -> Option<DVec2> {
-        Some(self.scenery_view(self.sight)?.event_at(position)?.position)
+        Some(self.world.scenery_view(self.observer, self.sight).ok()?.event_at(position)?.position)
     }
 
-    /// Where a place in the level is in the departure frame, if the player set off now.
     fn waypoint(&self, (place, speed): (DVec2, f64)) -> Option<Waypoint> {
-        Some(Waypoint::at_speed(self.scenery_view(Sight::Now)?.place(place)?.position, speed))
+        Some(Waypoint::at_speed(self.world.departure_point(place).ok()?, speed))
     }
 
     pub fn cruise(&mut self, place: DVec2) {

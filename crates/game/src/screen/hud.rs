@@ -133,6 +133,15 @@ fn read_outs(ui: &mut Ui, session: &mut Session) {
         ),
         ("world time", format!("{} s", number_text(world.time())), TEXT),
     ];
+    if let Some(state) =
+        state.filter(|state| world.spacetime().pull(state.position) != propertime::DVec2::ZERO)
+    {
+        rows.push((
+            "clocks here",
+            format!("×{:.3}", world.spacetime().chart(state.position).lapse),
+            TEXT,
+        ));
+    }
     if let Some(swing) = world.swing() {
         let doing =
             if world.grapple_state() == GrappleState::Swinging { "swinging" } else { "grappling" };
@@ -190,13 +199,15 @@ fn key_hints(ui: &mut Ui, session: &Session, settings: &Settings) {
             .join(" ")
     };
     let allows = |ability| session.world.allows(ability);
-    let thrust = if settings.fixed_facing { "thrust" } else { "thrust (you face the pointer)" };
-    let hints = [
-        (
-            allows(Ability::Thrust),
-            keys(&[Action::Forward, Action::Left, Action::Backward, Action::Right]),
-            thrust,
+    let (moves, thrust): (&[_], _) = match session.world.is_side_view() {
+        true => (&[Action::Left, Action::Right], "walk"),
+        false => (
+            &[Action::Forward, Action::Left, Action::Backward, Action::Right],
+            if settings.fixed_facing { "thrust" } else { "thrust (you face the pointer)" },
         ),
+    };
+    let hints = [
+        (allows(Ability::Thrust), keys(moves), thrust),
         (allows(Ability::Brake), keys(&[Action::Brake]), "brake"),
         (allows(Ability::Cruise), "Double click".into(), "cruise"),
         (allows(Ability::Route), "Right or Ctrl click".into(), "waypoint"),
@@ -237,6 +248,7 @@ fn outcome(
     let is_won = outcome.is_some_and(|outcome| outcome.fate == Fate::Won);
     let (heading, colour) = match outcome.map(|outcome| outcome.fate) {
         Some(Fate::Won) => ("Solved", GOLD),
+        Some(Fate::Swallowed) => ("No way back", RED),
         Some(_) => ("You fell", RED),
         None if session.trouble.is_some() => ("The world cannot go on", RED),
         None => ("Too late", RED),

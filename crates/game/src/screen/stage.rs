@@ -15,6 +15,8 @@ const LONGEST_FRAME: f64 = 0.25;
 const ABSENCE: f64 = 2.0;
 /// How far the player can zoom from the level's own range, either way.
 const ZOOM_LIMIT: f64 = 200.0;
+/// Under gravity the player's free fall is drawn this far ahead, in seconds of its own time.
+const FORESIGHT: f64 = 30.0;
 /// Held zoom keys change the range by this many octaves a second.
 const ZOOM_RATE: f64 = 1.5;
 
@@ -106,8 +108,12 @@ impl Stage {
         let size = ui.max_rect().size();
         let mut camera = Camera::new(DVec2::new(size.x.into(), size.y.into()), self.range);
         camera.density = ui.pixels_per_point().into();
-        if let Some(state) =
-            self.session.world.state(self.session.observer).ok().filter(|_| settings.upright)
+        if let Some(state) = self
+            .session
+            .world
+            .state(self.session.observer)
+            .ok()
+            .filter(|_| settings.upright || self.session.world.is_side_view())
         {
             camera.turn = state.frame.turn;
         }
@@ -117,9 +123,10 @@ impl Stage {
     /// Along the player's own axes.
     fn facing(&self, camera: &Camera, settings: &Settings) -> DVec2 {
         let pointer = self.controls.pointer.filter(|_| !settings.fixed_facing);
-        let top =
-            || (camera.to_view(DVec2::ZERO) - camera.to_view(DVec2::Y)).normalize_or(DVec2::Y);
-        pointer.and_then(|pointer| camera.to_view(pointer).try_normalize()).unwrap_or_else(top)
+
+        pointer
+            .and_then(|pointer| camera.to_view(pointer).try_normalize())
+            .unwrap_or(camera.direction_of(DVec2::NEG_Y))
     }
 
     fn aim(&self, camera: &Camera) -> Option<propertime::Aim> {
@@ -131,7 +138,14 @@ impl Stage {
     }
 
     fn hold(&mut self, camera: &Camera, settings: &Settings) {
-        let thrust = self.controls.thrust(self.facing(camera, settings));
+        let facing = self.facing(camera, settings);
+        // Seen from the side, left and right walk whatever the facing.
+        let left = if self.session.world.is_side_view() {
+            camera.direction_of(DVec2::NEG_X)
+        } else {
+            facing.perp()
+        };
+        let thrust = self.controls.thrust(facing, left);
         self.session.hold(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
         let is_out = self.session.world.grapple_state() != GrappleState::Idle;
         if is_out && self.session.pace == Pace::Running && !self.controls.is_held(Action::Grapple) {
@@ -216,6 +230,13 @@ impl Stage {
         let arrival = |route: &RoutePreview| {
             [format!("own time {:.1} s", route.tau), format!("world time {:.1} s", route.end.time)]
         };
+        if let Some(path) = world
+            .preview_fall(FORESIGHT)
+            .ok()
+            .filter(|_| !world.spacetime().is_flat() && flying.is_none())
+        {
+            scene.fall(&path);
+        }
         if let Some(route) = flying {
             scene.route(&[], route, arrival(route));
         }

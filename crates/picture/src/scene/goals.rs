@@ -58,6 +58,9 @@ impl Scene<'_> {
                 (FINE, YELLOW, 0.8),
             );
         }
+        if self.view.is_second_image() {
+            return;
+        }
         let (at, light) = (self.camera.to_screen(centre.position), Light::received(YELLOW, 1.0));
         let (middle, room) = (
             0.5 * self.camera.size,

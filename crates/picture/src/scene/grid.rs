@@ -18,7 +18,9 @@ impl Scene<'_> {
         // 2 m at an ordinary zoom, and by fives from there.
         let finest = 2.0 * COARSER.powf((self.metres(14.0) / 2.0).log(COARSER).ceil());
         let bounds = self.visible_floor();
-        for (level, strength) in [(0, 0.24), (1, 0.46), (2, 0.46)] {
+        for (level, strength) in
+            [(0, 0.24), (1, 0.46), (2, 0.46)].into_iter().skip(self.view.is_second_image().into())
+        {
             for axis in [DVec2::X, DVec2::Y] {
                 self.grid_lines(axis, finest * COARSER.powi(level), bounds, strength, level < 2);
             }
@@ -38,9 +40,16 @@ impl Scene<'_> {
             .filter_map(|point| self.view.event_at(self.camera.to_view(point)))
             .map(|event| event.position);
         let own = self.view.frame().origin.position;
-        let (low, high) =
-            places.fold((own, own), |(low, high), place| (low.min(place), high.max(place)));
-        let margin = 0.05 * (high - low);
+        let (low, high) = places
+            .filter(|place| place.is_finite())
+            .fold((own, own), |(low, high), place| (low.min(place), high.max(place)));
+        // The screen's border may lie in a horizon's shadow, with floor to be seen in front of it.
+        let margin = 0.05 * (high - low)
+            + if self.view.world().spacetime().is_flat() {
+                0.0
+            } else {
+                0.5 * self.resolution.range
+            };
         (low - margin, high + margin)
     }
 
@@ -60,6 +69,7 @@ impl Scene<'_> {
         let extent = MOST_LINES * spacing;
         let (low, high) = (low.max(middle - extent), high.min(middle + extent));
         let contraction = view.frame().velocity.stretch(axis).length().recip();
+        let is_flat = view.world().spacetime().is_flat();
         let first = (low.dot(axis) / spacing).ceil();
         for line in (0..=2 * MOST_LINES as u32)
             .map(|count| first + f64::from(count))
@@ -77,10 +87,12 @@ impl Scene<'_> {
                 self.resolution,
                 |run| {
                     let points = run.iter().map(|point| {
-                        let (squeeze, doppler) = if view.sight() == Sight::Seen {
-                            (point.doppler.min(1.0), point.doppler)
-                        } else {
-                            (contraction, 1.0)
+                        let (squeeze, doppler) = match view.sight() {
+                            Sight::Seen => (point.doppler.min(1.0), point.doppler),
+                            // Under gravity the hue shows how fast clocks run, against the observer's.
+                            Sight::Now => {
+                                (contraction, if is_flat { 1.0 } else { point.doppler.powi(3) })
+                            }
                         };
                         let room = (spacing * camera.scale * squeeze - CROWDED.0)
                             / (CROWDED.1 - CROWDED.0);

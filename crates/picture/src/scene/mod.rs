@@ -1,6 +1,7 @@
 //! Draws what is in a view.
 
 mod goals;
+mod gravity;
 mod grid;
 mod objects;
 mod overlays;
@@ -41,13 +42,23 @@ impl<'a> Scene<'a> {
             resolution: camera.resolution(),
             picture: Picture::new(camera.size),
         };
-        scene.grid();
-        scene.pits();
-        scene.goals();
-        scene.walls();
-        scene.ropes();
-        scene.objects();
+        scene.everything();
+        if let Some(view) = view.second_image() {
+            let mut second = Scene { view: &view, picture: scene.picture, ..scene };
+            second.everything();
+            scene.picture = second.picture;
+        }
         scene
+    }
+
+    fn everything(&mut self) {
+        self.grid();
+        self.gravity();
+        self.pits();
+        self.goals();
+        self.walls();
+        self.ropes();
+        self.objects();
     }
 
     /// The finished picture.

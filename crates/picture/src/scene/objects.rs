@@ -31,7 +31,10 @@ impl Scene<'_> {
                     - 0.5 * self.camera.size;
                 beyond.max_element() > 2.0 * object.reach() * stretch * self.camera.scale + 60.0
             };
-            if object.kind() != BodyKind::Elastic && object.centre().is_some_and(is_far) {
+            // Lensing can carry part of a large body far from its centre.
+            let is_compact = object.kind() != BodyKind::Elastic
+                && (world.spacetime().is_flat() || object.radius().is_some());
+            if is_compact && object.centre().is_some_and(is_far) {
                 continue;
             }
             let is_player = world.player() == Some(object.id());
@@ -58,6 +61,7 @@ impl Scene<'_> {
             _ if is_player => Colour::White,
             BodyKind::Scripted if object.is_solid() && !object.is_low() => CYAN,
             BodyKind::Free => ORANGE,
+            BodyKind::Light => Colour::White,
             _ => GREEN,
         });
         self.rim(object, colour, in_swarm);
@@ -66,13 +70,17 @@ impl Scene<'_> {
         let (at, light) = (self.camera.to_screen(centre.position), self.light(colour, &centre));
         let face = object.radius().map_or(CLOCK_RADIUS, |radius| radius.min(2.0 * CLOCK_RADIUS));
         let clearance = face.max(object.radius().unwrap_or(0.0)) * self.camera.scale + 12.0;
-        let shows_clock = look.clock.unwrap_or(!in_swarm);
+        let shows_clock = look.clock.unwrap_or(!in_swarm && object.kind() != BodyKind::Light);
         if shows_clock && face * self.camera.scale > 4.0 {
             self.clock(object, &centre, face, colour);
         } else if object.reach() * self.camera.scale < 1.5 {
             self.picture.dot(Pen { width: 3.5, glow: 10.0 }, at, light);
         }
-        if shows_clock && self.view.observer() != Some(object.id()) {
+        let is_self = self.view.observer() == Some(object.id());
+        if is_self && self.view.is_second_image() {
+            self.picture.label(at - DVec2::Y * clearance, "you, earlier", 14.0, light);
+        }
+        if shows_clock && (!is_self || self.view.is_second_image()) {
             self.picture.label(
                 at + DVec2::Y * clearance,
                 format!("{:.1}", centre.tau),

@@ -2,7 +2,7 @@
 
 use super::{FINE, GREEN, HAIR, ORANGE, Scene, YELLOW};
 use crate::{Light, Pen};
-use propertime::{Aim, Contact, DVec2, ObjectId, RoutePreview};
+use propertime::{Aim, Contact, DVec2, Event, ObjectId, RoutePreview};
 use propertime_level::Colour;
 
 /// Seconds of world time for which a contact stays in the picture.
@@ -54,6 +54,18 @@ impl Scene<'_> {
                     light.dimmed(1.3),
                 );
             }
+        }
+    }
+
+    /// Draws the path on which the player would fall, fading toward its end.
+    pub fn fall(&mut self, path: &[Event]) {
+        for (step, pair) in path.windows(2).enumerate() {
+            let strength = 0.75 - 0.55 * step as f32 / path.len() as f32;
+            self.fixed(
+                |share| pair[0].position.lerp(pair[1].position, share),
+                1,
+                (Pen { width: 1.3, glow: 0.0 }, Colour::White, strength),
+            );
         }
     }
 

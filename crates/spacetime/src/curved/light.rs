@@ -1,0 +1,165 @@
+//! The paths of light from any place to one eye, in each spacetime.
+
+use super::star_light::EXACT;
+use super::star_table::{FARTHEST_EYE, StarTable};
+use crate::{Chart, DVec2, Gravity, Spacetime};
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+/// Vectors are for observers at rest, at the eye and at the source.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    /// The world time that the light takes.
+    pub delay: f64,
+    /// Toward the source as the eye looks. Its length is the affine distance, which in flat
+    /// spacetime is the ordinary one.
+    pub offset: DVec2,
+    /// The unit direction in which the light leaves the source.
+    pub leaving: DVec2,
+    /// A cone's second image exists only in a wedge behind the tip.
+    pub arrives: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Eye {
+    spacetime: Spacetime,
+    pub position: DVec2,
+    pub chart: Chart,
+    table: Option<Arc<StarTable>>,
+}
+
+#[inline]
+fn unit(vector: DVec2) -> DVec2 {
+    let length = vector.length_squared().sqrt();
+    if length > 0.0 { vector / length } else { DVec2::ZERO }
+}
+
+impl Eye {
+    pub fn new(spacetime: Spacetime, position: DVec2) -> Self {
+        Self { spacetime, position, chart: spacetime.chart(position), table: None }
+    }
+
+    /// From now on, interpolates a star's rays.
+    pub fn hurry(&mut self) {
+        if let Gravity::Star { gm } = self.spacetime.gravity() {
+            let radius = self.position.length() * self.spacetime.c().powi(2) / gm;
+            self.table =
+                (2.01..FARTHEST_EYE).contains(&radius).then(|| Arc::new(StarTable::new(radius)));
+        }
+    }
+
+    /// The angle about the origin from the eye to `source`: the short way, or else the long way.
+    #[inline]
+    fn angle_to(&self, source: DVec2, long_way: bool) -> f64 {
+        let angle = self.position.perp_dot(source).atan2(self.position.dot(source));
+        if long_way { angle - TAU.copysign(angle) } else { angle }
+    }
+
+    #[inline]
+    pub fn ray(&self, source: DVec2, long_way: bool) -> Ray {
+        let (c, apart, outward) = (self.spacetime.c(), source - self.position, self.chart.outward);
+        match self.spacetime.gravity() {
+            Gravity::Uniform { g } => {
+                // Flat spacetime, seen from hyperbolas whose radii are the heights above the horizon.
+                let [ours, theirs] =
+                    [self.chart, self.spacetime.chart(source)].map(|chart| chart.lapse * c * c / g);
+                let rise = |height: f64| DVec2::new(0.0, 0.5 * apart.length_squared() / height);
+                let delay =
+                    2.0 * c / g * libm::asinh(0.5 * apart.length() / (ours * theirs).sqrt());
+                Ray {
+                    delay,
+                    offset: apart + rise(ours),
+                    leaving: unit(rise(theirs) - apart),
+                    arrives: true,
+                }
+            }
+            Gravity::Cone { .. } => {
+                // Straight lines, once the cone is unrolled.
+                let angle = self.angle_to(source, long_way) * self.chart.scales.1;
+                let turn = DVec2::from_angle(angle.clamp(-PI, PI));
+                let offset = turn * source.length() - DVec2::X * self.position.length();
+                let leaving =
+                    unit(source).rotate(DVec2::new(turn.x, -turn.y).rotate(-unit(offset)));
+                Ray {
+                    delay: offset.length() / c,
+                    offset: outward.rotate(offset),
+                    leaving,
+                    arrives: angle.abs() < PI,
+                }
+            }
+            Gravity::Star { gm } => {
+                let (mass, angle, distance) =
+                    (gm / (c * c), self.angle_to(source, long_way), source.length_squared().sqrt());
+                let radius = (distance / mass).max(2.0 + 1e-12);
+                let ray = match &self.table {
+                    Some(table) => table.ray(radius, angle.abs()),
+                    None => EXACT.ray(
+                        (self.position.length() / mass).max(2.0 + 1e-12),
+                        radius,
+                        angle.abs(),
+                        None,
+                    ),
+                };
+                let mirror = DVec2::new(1.0, angle.signum());
+                let (offset, leaving) = (
+                    outward.rotate(ray.offset * mirror) * mass,
+                    unit(source.rotate(ray.leaving * mirror)),
+                );
+                Ray {
+                    delay: ray.slowness * offset.length_squared().sqrt() / c,
+                    offset,
+                    leaving,
+                    arrives: true,
+                }
+            }
+            Gravity::None => Ray {
+                delay: apart.length() / c,
+                offset: apart,
+                leaving: -unit(apart),
+                arrives: true,
+            },
+        }
+    }
+
+    /// The place that the eye has at `offset`; `None` in the shadow of a horizon.
+    pub fn source(&self, offset: DVec2) -> Option<DVec2> {
+        let (c, outward) = (self.spacetime.c(), self.chart.outward);
+        match self.spacetime.gravity() {
+            Gravity::Uniform { g } => {
+                let height = self.chart.lapse * c * c / g;
+                let squares = 2.0 * height * offset.y - offset.x * offset.x;
+                let theirs = (height * height + squares).sqrt();
+                (theirs > 0.0)
+                    .then(|| self.position + DVec2::new(offset.x, squares / (theirs + height)))
+            }
+            Gravity::Cone { .. } => {
+                let unrolled = self.position + offset;
+                Some(
+                    outward.rotate(DVec2::from_angle(
+                        outward.angle_to(unrolled) / self.chart.scales.1,
+                    )) * unrolled.length(),
+                )
+            }
+            Gravity::Star { gm } => self.follow_ray(offset, gm / (c * c)),
+            Gravity::None => Some(self.position + offset),
+        }
+    }
+
+    /// By its affine parameter, a ray moves on the map like a body under the pull 3 M h^2 / r^4.
+    fn follow_ray(&self, offset: DVec2, mass: f64) -> Option<DVec2> {
+        let (mut position, mut velocity) = (self.position, self.chart.to_map(offset));
+        let strength = -3.0 * mass * position.perp_dot(velocity).powi(2);
+        let pull = |position: DVec2| position * (strength / position.length().powi(5));
+        let mut left = 1.0_f64;
+        while left > 0.0 && position.length() > 2.0 * mass {
+            let step = left.min(0.05 * position.length() / velocity.length());
+            let first = pull(position);
+            let second = pull(position + velocity * (0.5 * step) + first * (step * step / 8.0));
+            let third = pull(position + velocity * step + second * (0.5 * step * step));
+            position += velocity * step + (first + 2.0 * second) * (step * step / 6.0);
+            velocity += (first + 4.0 * second + third) * (step / 6.0);
+            left -= step;
+        }
+        (position.length() > 2.0 * mass).then_some(position)
+    }
+}

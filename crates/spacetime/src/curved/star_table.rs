@@ -1,0 +1,122 @@
+//! Rays to one eye from all around a star, interpolated: fast enough for every frame, and right to
+//! a few parts in ten thousand of the distance. Lengths are in units of gm/c^2.
+
+use super::star_light::{EXACT, QUICK, StarRay};
+use crate::{DVec2, find_root};
+use std::f64::consts::{PI, TAU};
+use std::sync::OnceLock;
+
+/// Rows are this far apart in `ln(r - 2)`, and cover this range of it.
+const ROW_STEP: f64 = 0.3;
+const ROWS: (f64, usize) = (-12.0, 72);
+const COLUMNS_PER_RADIAN: f64 = 5.0;
+/// As many columns again on each side of the Einstein ring, where the picture changes fastest.
+const RING_COLUMNS: f64 = 6.0;
+/// From farther away the ring is too narrow for the table.
+pub const FARTHEST_EYE: f64 = 1000.0;
+
+/// The parts of a ray that are smooth everywhere, even at the eye, over the sum of the two radii.
+type Node = [f32; 5];
+
+#[derive(Debug)]
+pub struct StarTable {
+    eye: f64,
+    ring_width: f64,
+    first_column: f64,
+    /// Of each column; the first is the mirror image of the third.
+    angles: Vec<f64>,
+    /// Each is traced when it is first needed.
+    rows: Vec<OnceLock<Vec<Node>>>,
+}
+
+/// The cubic through four equally spaced values, between the middle two.
+#[inline]
+fn weights(share: f64) -> [f32; 4] {
+    let t = share as f32;
+    let (outer, inner) = (t * (t - 1.0) / 6.0, (t + 1.0) * (t - 2.0) / 2.0);
+    [-outer * (t - 2.0), inner * (t - 1.0), -inner * t, outer * (t + 1.0)]
+}
+
+impl StarTable {
+    pub fn new(eye: f64) -> Self {
+        let rows = (0..ROWS.1).map(|_| OnceLock::new()).collect();
+        let mut table = Self {
+            eye,
+            ring_width: 2.0 * (4.0 / eye).sqrt(),
+            first_column: 0.0,
+            angles: Vec::new(),
+            rows,
+        };
+        table.first_column = table.column(0.0).0 - 1.0;
+        for index in 0..(table.column(TAU).0 as u32 + 3) {
+            let miss = |angle| {
+                let (column, rate) = table.column(angle);
+                (column - f64::from(index), rate)
+            };
+            table.angles.push(
+                find_root(miss, (-PI, 3.0 * PI), table.angles.last().copied().unwrap_or(0.0), 1e-9)
+                    .unwrap_or(0.0),
+            );
+        }
+        table
+    }
+
+    /// With its derivative.
+    #[inline]
+    fn column(&self, angle: f64) -> (f64, f64) {
+        let (past, width) = (angle - PI, self.ring_width);
+        let inverse = (past * past + width * width).sqrt().recip();
+        (
+            COLUMNS_PER_RADIAN * angle + RING_COLUMNS * past * inverse - self.first_column,
+            COLUMNS_PER_RADIAN + RING_COLUMNS * width * width * inverse.powi(3),
+        )
+    }
+
+    fn trace_row(&self, row: usize) -> Vec<Node> {
+        let source = 2.0 + (ROWS.0 + ROW_STEP * row as f64).exp();
+        let mut slopes = Vec::with_capacity(self.angles.len());
+        let node = |&angle: &f64| {
+            let guess = if let [.., a, b, c, d] = slopes[..] {
+                Some(4.0 * (b + d) - 6.0 * c - a)
+            } else {
+                slopes.last().copied()
+            };
+            let StarRay { offset, leaving, slowness, slope } =
+                QUICK.ray(self.eye, source, angle.abs(), guess);
+            slopes.push(slope);
+            let scale = DVec2::new(1.0, angle.signum()) / (self.eye + source);
+            let (offset, leaving) = (offset * scale, leaving * scale);
+            [offset.x, offset.y, leaving.x, leaving.y, slowness].map(|part| part as f32)
+        };
+        self.angles.iter().map(node).collect()
+    }
+
+    #[inline]
+    pub fn ray(&self, source: f64, angle: f64) -> StarRay {
+        let (row, column) =
+            (((source - 2.0).ln() - ROWS.0) / ROW_STEP, self.column(angle).0.max(1.0));
+        if !(1.0..(ROWS.1 - 2) as f64).contains(&row) {
+            return EXACT.ray(self.eye, source, angle, None);
+        }
+        let (first_row, first_column) = (row as usize - 1, column as usize - 1);
+        let (down, across) =
+            (weights(row - (first_row + 1) as f64), weights(column - (first_column + 1) as f64));
+        let mut sum = [0.0; 5];
+        for (row, down) in (first_row..).zip(down) {
+            let nodes =
+                &self.rows[row].get_or_init(|| self.trace_row(row))[first_column..first_column + 4];
+            for (part, sum) in sum.iter_mut().enumerate() {
+                *sum +=
+                    down * (0..4).map(|column| across[column] * nodes[column][part]).sum::<f32>();
+            }
+        }
+        let [x, y, leaving_x, leaving_y, slowness] = sum.map(f64::from);
+        let scale = self.eye + source;
+        StarRay {
+            offset: DVec2::new(x, y) * scale,
+            leaving: DVec2::new(leaving_x, leaving_y) * scale,
+            slowness,
+            slope: 0.0,
+        }
+    }
+}

@@ -1,0 +1,229 @@
+use super::light::Eye;
+use crate::{
+    Arrival, Chart, Crossing, DVec2, Event, FourVector, FourVelocity, Frame, Gravity, Moment,
+    RestState, Sight, Spacetime, Worldline, find_root,
+};
+
+/// An observer's "now" or past light cone under gravity.
+///
+/// **Seen** puts each event in the direction from which its light arrives, at its affine distance.
+///
+/// **Now** has no one meaning. Here a place at the offset `x` on the observer's rulers lies
+/// `v.x / c^2` later on its clock, as in flat spacetime, but scaled by `ln(1 + |x|/L) / (|x|/L)`.
+/// Within the length `L` the speed of light on the map changes by less than itself, so the slice is
+/// the plane of simultaneity nearby and stays outside the observer's light cones everywhere.
+#[derive(Clone, Debug)]
+pub struct CurvedSurface {
+    spacetime: Spacetime,
+    observer: Frame,
+    sight: Sight,
+    eye: Eye,
+    /// `1 / L`.
+    unevenness: f64,
+    long_way: bool,
+    /// The relative error to which crossings are found.
+    precision: f64,
+}
+
+/// What the surface has at one place.
+struct Meeting {
+    /// World time after the observer's.
+    lead: f64,
+    /// For an observer at rest at the eye.
+    offset: FourVector,
+    /// The lead grows by about this for each metre on the source's rulers, in its time and over `c`.
+    slope: DVec2,
+    arrives: bool,
+}
+
+impl CurvedSurface {
+    /// The surface that `observer` takes in with `sight`, along the quickest paths of light.
+    pub fn new(spacetime: Spacetime, observer: Frame, sight: Sight) -> Self {
+        let (position, c) = (observer.origin.position, spacetime.c());
+        let eye = Eye::new(spacetime, position);
+        let twisting = if eye.chart.distortion() > 1.0 {
+            2.0 * (eye.chart.distortion() - 1.0) / position.length()
+        } else {
+            0.0
+        };
+        let unevenness =
+            2.0 * spacetime.pull(position).length() / (c * c * eye.chart.lapse) + twisting;
+        Self { spacetime, observer, sight, eye, unevenness, long_way: false, precision: 1e-12 }
+    }
+
+    /// One world time, with positions as they are on the map.
+    pub fn of_map(spacetime: Spacetime, time: f64) -> Self {
+        let mut surface =
+            Self::new(spacetime, Frame::at_rest(Event::new(time, DVec2::ZERO)), Sight::Now);
+        (surface.eye.chart, surface.unevenness) = (Chart::FLAT, 0.0);
+        surface
+    }
+
+    /// Right only to what a screen can show, and many times faster.
+    #[must_use]
+    pub fn hurried(mut self) -> Self {
+        if self.sight == Sight::Seen {
+            self.eye.hurry();
+        }
+        Self { precision: 1e-4, ..self }
+    }
+
+    /// The same along the paths that go the other way round the origin, if light has such.
+    pub fn second_image(&self) -> Option<Self> {
+        let has_centre =
+            matches!(self.spacetime.gravity(), Gravity::Star { .. } | Gravity::Cone { .. });
+        (has_centre && self.sight == Sight::Seen && !self.long_way)
+            .then(|| Self { long_way: true, ..self.clone() })
+    }
+
+    #[inline]
+    fn meet(&self, position: DVec2) -> Meeting {
+        if self.sight == Sight::Seen {
+            let ray = self.eye.ray(position, self.long_way);
+            let offset = FourVector::new(-ray.offset.length_squared().sqrt(), ray.offset);
+            return Meeting { lead: -ray.delay, offset, slope: ray.leaving, arrives: ray.arrives };
+        }
+        let (offset, beta) =
+            (self.eye.chart.to_local(position - self.eye.position), self.observer.velocity.beta());
+        let far = offset.length_squared().sqrt() * self.unevenness;
+        let taper = if far > 0.0 { far.ln_1p() / far } else { 1.0 };
+        let lead = beta.dot(offset) * taper / (self.spacetime.c() * self.eye.chart.lapse);
+        Meeting {
+            lead,
+            offset: FourVector::new(beta.dot(offset), offset),
+            slope: beta * taper,
+            arrives: true,
+        }
+    }
+
+    #[inline]
+    fn crossing(
+        &self,
+        meeting: &Meeting,
+        event: Event,
+        velocity: FourVelocity,
+        tau: f64,
+    ) -> Option<Crossing> {
+        let shift = |velocity: FourVelocity, direction: DVec2| {
+            velocity.gamma() - velocity.proper().dot(direction)
+        };
+        let arriving = meeting.offset.space
+            * if meeting.offset.ct < 0.0 { meeting.offset.ct.recip() } else { 0.0 };
+        let lapse = self.spacetime.chart(event.position).lapse;
+        let doppler = match self.sight {
+            Sight::Seen => {
+                lapse / self.eye.chart.lapse * shift(self.observer.velocity, arriving)
+                    / shift(velocity, meeting.slope)
+            }
+            Sight::Now => lapse / self.eye.chart.lapse,
+        };
+        let offset = self.observer.to_own(meeting.offset);
+        (meeting.arrives && offset.space.is_finite()).then(|| Crossing {
+            offset,
+            velocity: self.observer.own_velocity(velocity),
+            tau,
+            sheet: 0,
+            arrival: Some(Arrival { time: event.time, doppler: doppler.min(f64::MAX) }),
+        })
+    }
+
+    /// Where a place that is at rest in the world crosses; `tau` is the world time there.
+    pub fn place(&self, position: DVec2) -> Option<Crossing> {
+        let meeting = self.meet(position);
+        let event = Event::new(self.observer.origin.time + meeting.lead, position);
+        // The map has places behind a horizon, though no light comes from them.
+        let is_dark = self.sight == Sight::Seen && self.spacetime.is_beyond_reach(position);
+        self.crossing(&meeting, event, FourVelocity::REST, event.time).filter(|_| !is_dark)
+    }
+
+    /// The event that the observer finds at `position`; `None` in the shadow of a horizon.
+    pub fn event_at(&self, position: DVec2) -> Option<Event> {
+        let ct = if self.sight == Sight::Seen { -position.length() } else { 0.0 };
+        let offset = self.observer.to_world(FourVector::new(ct, position)).space;
+        let place = if self.sight == Sight::Seen {
+            self.eye.source(offset)?
+        } else {
+            self.eye.position + self.eye.chart.to_map(offset)
+        };
+        Some(Event::new(self.observer.origin.time + self.meet(place).lead, place))
+    }
+
+    /// Where `worldline` crosses.
+    #[inline]
+    pub fn cross(&self, worldline: &Worldline) -> Option<Crossing> {
+        self.solve(worldline, self.observer.origin.time, |moment| {
+            Some((moment.frame.origin, moment.frame.velocity))
+        })
+    }
+
+    /// Where the point with the rest coordinates `rest` crosses, for a body whose centre crosses at
+    /// about the world time `near`. The body must be small against the curvature, but for uniform
+    /// gravity, where it is exact.
+    #[inline]
+    pub fn cross_point(
+        &self,
+        worldline: &Worldline,
+        near: f64,
+        rest: impl Fn(f64) -> RestState,
+    ) -> Option<Crossing> {
+        let c = self.spacetime.c();
+        self.solve(worldline, near, |Moment { frame, tau }| {
+            let (RestState { at, rate }, chart) =
+                (rest(*tau), self.spacetime.chart(frame.origin.position));
+            let mut step = frame.to_world(FourVector::spatial(at));
+            if let Gravity::Uniform { g } = self.spacetime.gravity() {
+                let height = chart.lapse * c * c / g;
+                let tilt = Some(step.ct / (height + step.space.y))
+                    .filter(|tilt| tilt.abs() < 1.0 && height + step.space.y > 0.0)?;
+                step.space.y -= step.ct * tilt / (1.0 + (1.0 - tilt * tilt).sqrt());
+                step.ct = height * libm::atanh(tilt);
+            }
+            let event = Event::new(
+                frame.origin.time + step.ct / (c * chart.lapse),
+                frame.origin.position + chart.to_map(step.space),
+            );
+            let own = FourVelocity::along(FourVector::new(1.0, rate / c));
+            Some((
+                event,
+                if rate == DVec2::ZERO { frame.velocity } else { frame.world_velocity(own) },
+            ))
+        })
+    }
+
+    /// Newton's method on the centre's world time, with the secant once there are two tries.
+    #[inline]
+    fn solve(
+        &self,
+        worldline: &Worldline,
+        guess: f64,
+        point: impl Fn(&Moment) -> Option<(Event, FourVelocity)>,
+    ) -> Option<Crossing> {
+        let (c, mut last, mut found) = (self.spacetime.c(), None, None);
+        let lateness = |time: f64| {
+            let moment = worldline.at_time(time, c);
+            let Some((event, velocity)) = point(&moment) else { return (f64::NAN, f64::NAN) };
+            let meeting = self.meet(event.position);
+            let late = event.time - self.observer.origin.time - meeting.lead;
+            let allowed = self.precision * meeting.offset.space.abs().element_sum() / c
+                + 8.0 * f64::EPSILON * (time.abs() + self.observer.origin.time.abs());
+            let tangent = 1.0 - meeting.slope.dot(velocity.beta());
+            let secant = last
+                .replace((time, late))
+                .map(|(before, earlier)| (late - earlier) / (time - before));
+            let is_exact_slope = self.sight == Sight::Seen && event.time == time;
+            found = Some((meeting, event, velocity, moment.tau, late.abs() / allowed));
+            (
+                if late.abs() <= allowed { 0.0 } else { late },
+                secant
+                    .filter(|&secant| secant > 0.0 && !is_exact_slope)
+                    .unwrap_or(tangent)
+                    .max(1e-9),
+            )
+        };
+        find_root(lateness, (f64::NEG_INFINITY, f64::INFINITY), guess, 0.0)?;
+        // A search that has closed in on the jump of a kick has found nothing.
+        let (meeting, event, velocity, tau, _) =
+            found.filter(|found| found.4 < 1e4 || found.4.is_nan())?;
+        self.crossing(&meeting, event, velocity, tau)
+    }
+}
