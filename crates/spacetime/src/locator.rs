@@ -1,3 +1,4 @@
+use crate::surface::hyperbola_root;
 use crate::{
     Crossing, DVec2, FourVector, FourVelocity, Frame, Sight, Surface, Worldline, find_root,
 };
@@ -16,8 +17,8 @@ pub struct RestState {
 /// A point's worldline is `z(tau) + X e1(tau) + Y e2(tau)`. After a kick, or behind the body's own
 /// horizon, it may cross twice or never; the crossing with the latest `tau` is the one reported.
 #[derive(Clone, Debug)]
-pub struct Locator {
-    surface: Surface,
+pub struct Locator<'s> {
+    surface: &'s Surface,
     reach: f64,
     /// The pieces in which some point may cross, latest first.
     stretches: Vec<Stretch>,
@@ -40,9 +41,9 @@ struct Stretch {
 /// each side are examined even if those between them are out of reach.
 const FAR_PIECES: usize = 32;
 
-impl Locator {
+impl<'s> Locator<'s> {
     /// Prepares for points that lie within `reach` of the centre.
-    pub fn new(surface: Surface, worldline: &Worldline, reach: f64) -> Self {
+    pub fn new(surface: &'s Surface, worldline: &Worldline, reach: f64) -> Self {
         let c = surface.c;
         let centre = surface.piece_index(worldline);
         let stretch = |index: usize, tau: f64, frame: &Frame| {
@@ -91,10 +92,10 @@ impl Locator {
         let mut stretches = Vec::with_capacity(2);
         collect(&mut (centre + 1..worldline.piece_count()), &mut stretches);
         stretches.reverse();
-        if let Some((tau, frame)) =
+        if let Some((tau, ..)) =
             surface.cross_piece(worldline.piece(centre), worldline.span(centre))
         {
-            stretches.push(stretch(centre, tau, &frame));
+            stretches.push(stretch(centre, tau, &worldline.piece(centre).frame_at(tau, c)));
         }
         collect(&mut (0..centre).rev(), &mut stretches);
         Self { surface, reach, stretches }
@@ -107,7 +108,15 @@ impl Locator {
             #[inline(always)]
             |stretch, bounds| {
                 if stretch.curvature != DVec2::ZERO {
-                    return self.iterate(stretch, bounds, &|_| RestState { at, rate: DVec2::ZERO });
+                    return match self.on_hyperbola(stretch, at) {
+                        Some((length, crossing)) => (bounds.0 - 1e-12 * self.reach
+                            ..=bounds.1 + 1e-12 * self.reach)
+                            .contains(&length)
+                            .then_some(crossing),
+                        None => {
+                            self.iterate(stretch, bounds, &|_| RestState { at, rate: DVec2::ZERO })
+                        }
+                    };
                 }
                 let velocity = stretch.axes.velocity;
                 let base = stretch.origin + stretch.axes.to_world(FourVector::spatial(at));
@@ -143,6 +152,49 @@ impl Locator {
             let (later, earlier) = (&pair[0], &pair[1]);
             solve(later, (f64::NEG_INFINITY, later.bounds.0))?;
             solve(earlier, (earlier.bounds.1, f64::INFINITY))
+        })
+    }
+
+    /// The closed form for a fixed point under thrust, with the centre's proper length to it. `None`
+    /// near the body's horizon, or if it has lost digits.
+    #[inline]
+    fn on_hyperbola(&self, stretch: &Stretch, at: DVec2) -> Option<(f64, Crossing)> {
+        let k = stretch.curvature.length_squared().sqrt();
+        let (lever, forward) = (1.0 + stretch.curvature.dot(at), stretch.axes.velocity.vector());
+        let (radius, sideways) =
+            (lever / k, stretch.axes.to_world(FourVector::spatial(stretch.curvature / k)));
+        let base = stretch.origin + stretch.axes.to_world(FourVector::spatial(at));
+        let m = match self.surface.sight {
+            Sight::Now => hyperbola_root(forward.ct, sideways.ct, base.ct / radius),
+            Sight::Seen => hyperbola_root(
+                base.dot(forward),
+                base.dot(sideways) - radius,
+                0.5 * base.interval() / radius,
+            ),
+        };
+        let cosh_less_one = 0.5 * m * m / (1.0 + m);
+        let sinh = m - cosh_less_one;
+        let offset = base + (forward * sinh + sideways * cosh_less_one) * radius;
+        let is_sound = lever > 0.1
+            && m > -0.9
+            && self.surface.lateness(offset).abs() <= 1e-13 * (self.reach + offset.ct.abs());
+        is_sound.then(|| {
+            let (length, velocity) = (
+                libm::log1p(m) / k,
+                FourVelocity::from_proper(
+                    forward.space * (1.0 + cosh_less_one) + sideways.space * sinh,
+                ),
+            );
+            (
+                length,
+                Crossing {
+                    offset,
+                    velocity,
+                    tau: stretch.tau + length / self.surface.c,
+                    sheet: stretch.sheet,
+                    arrival: None,
+                },
+            )
         })
     }
 

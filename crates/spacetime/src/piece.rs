@@ -143,9 +143,10 @@ impl Piece {
         }
     }
 
-    /// The body's frame when its clock reads `tau`.
-    #[inline]
-    pub fn frame_at(&self, tau: f64, c: f64) -> Frame {
+    /// The event at which the body's clock reads `tau`, and the boost along its own axes that has
+    /// brought it there from the start. Only for pieces in flat spacetime.
+    #[inline(always)]
+    fn flat_step(&self, tau: f64, c: f64) -> (Event, Option<FourVelocity>) {
         let elapsed = tau - self.tau;
         let drifted = |velocity: FourVelocity, duration: f64| {
             let Event { time, position } = self.start.origin;
@@ -154,21 +155,33 @@ impl Piece {
                 position + velocity.proper() * (c * duration),
             )
         };
-        match self.motion {
-            Motion::Coast => Frame { origin: drifted(self.start.velocity, elapsed), ..self.start },
-            Motion::Thrust(thrust) => {
-                // A chord of the hyperbola is parallel to the tangent at its middle and has the
-                // proper time (2c/a) sinh(eta/2). Unlike cosh(eta) - 1, this never cancels.
-                let a = thrust.length_squared().sqrt();
-                let direction = thrust / a;
-                let sinh = libm::sinh(0.5 * a * elapsed / c);
-                let half = FourVelocity::from_proper(direction * sinh);
-                let origin = drifted(self.start.world_velocity(half), 2.0 * c * sinh / a);
-                let whole = FourVelocity::from_proper(direction * (2.0 * sinh * half.gamma()));
-                Frame { origin, ..self.start.boosted(whole) }
-            }
-            _ => self.curved_moment(self.curved_time(tau)).frame,
+        let Motion::Thrust(thrust) = self.motion else {
+            return (drifted(self.start.velocity, elapsed), None);
+        };
+        // A chord of the hyperbola is parallel to the tangent at its middle and has the proper time
+        // (2c/a) sinh(eta/2). Unlike cosh(eta) - 1, this never cancels.
+        let a = thrust.length_squared().sqrt();
+        let (direction, sinh) = (thrust / a, libm::sinh(0.5 * a * elapsed / c));
+        let half = FourVelocity::from_proper(direction * sinh);
+        let whole = FourVelocity::from_proper(direction * (2.0 * sinh * half.gamma()));
+        (drifted(self.start.world_velocity(half), 2.0 * c * sinh / a), Some(whole))
+    }
+
+    /// Like [`frame_at`](Self::frame_at) in flat spacetime, without the work for the axes.
+    #[inline(always)]
+    pub(crate) fn event_at(&self, tau: f64, c: f64) -> (Event, FourVelocity) {
+        let (event, boost) = self.flat_step(tau, c);
+        (event, boost.map_or(self.start.velocity, |boost| self.start.world_velocity(boost)))
+    }
+
+    /// The body's frame when its clock reads `tau`.
+    #[inline]
+    pub fn frame_at(&self, tau: f64, c: f64) -> Frame {
+        if !matches!(self.motion, Motion::Coast | Motion::Thrust(_)) {
+            return self.curved_moment(self.curved_time(tau)).frame;
         }
+        let (origin, boost) = self.flat_step(tau, c);
+        Frame { origin, ..boost.map_or(self.start, |boost| self.start.boosted(boost)) }
     }
 
     /// The world time at which the body's clock reads `tau`; infinite if that overflows, or lies

@@ -131,10 +131,10 @@ impl Surface {
     pub fn cross(&self, worldline: &Worldline) -> Option<Crossing> {
         let index = self.piece_index(worldline);
         let piece = worldline.piece(index);
-        let (tau, frame) = self.cross_piece(piece, worldline.span(index))?;
+        let (tau, event, velocity) = self.cross_piece(piece, worldline.span(index))?;
         Some(Crossing {
-            offset: self.observer.coordinates(frame.origin, self.c),
-            velocity: self.observer.own_velocity(frame.velocity),
+            offset: self.observer.coordinates(event, self.c),
+            velocity: self.observer.own_velocity(velocity),
             tau,
             sheet: piece.kicks,
             arrival: None,
@@ -148,8 +148,12 @@ impl Surface {
         })
     }
 
-    #[inline]
-    pub(crate) fn cross_piece(&self, piece: &Piece, span: (f64, f64)) -> Option<(f64, Frame)> {
+    #[inline(always)]
+    pub(crate) fn cross_piece(
+        &self,
+        piece: &Piece,
+        span: (f64, f64),
+    ) -> Option<(f64, Event, FourVelocity)> {
         let c = self.c;
         let start = piece.start();
         if piece.is_coasting() {
@@ -167,22 +171,23 @@ impl Surface {
                 Sight::Seen => self.straight_to(-ahead, start.velocity),
             };
             let tau = piece.start_tau() + length / c;
-            return Some((tau, piece.frame_at(tau, c)));
+            return Some((tau, piece.event_at(tau, c).0, start.velocity));
         }
         let guess = piece.start_tau() + self.hyperbola_guess(piece);
-        let mut frame = *start;
+        let (mut event, mut velocity) = (start.origin, start.velocity);
         let lateness = |tau| {
-            frame = piece.frame_at(tau, c);
-            let tangent = self.observer.own_velocity(frame.velocity).vector() * c;
-            self.lateness_along(self.observer.coordinates(frame.origin, c), tangent)
+            (event, velocity) = piece.event_at(tau, c);
+            let tangent = self.observer.own_velocity(velocity).vector() * c;
+            self.lateness_along(self.observer.coordinates(event, c), tangent)
         };
         let tolerance = 1e-14 * (guess.abs() + piece.start_tau().abs());
         match find_root(lateness, span, guess, tolerance) {
-            Some(tau) => Some((tau, frame)),
+            Some(tau) => Some((tau, event, velocity)),
             // The search for the piece has shown that a bounded one is crossed, if only at its end.
             None if span.1.is_finite() => {
                 let tau = guess.max(span.0).min(span.1);
-                Some((tau, piece.frame_at(tau, c)))
+                let (event, velocity) = piece.event_at(tau, c);
+                Some((tau, event, velocity))
             }
             None => None,
         }
@@ -190,8 +195,7 @@ impl Surface {
 
     /// The proper time from a thrusting piece's start to the surface. Exact but for cancellation.
     fn hyperbola_guess(&self, piece: &Piece) -> f64 {
-        // Both surfaces give  p sinh(eta) + q (cosh(eta) - 1) + r = 0,  which for m = e^eta - 1 is
-        // (p + q) m^2 + 2 (p + r) m + 2 r = 0. Lengths are in units of c^2/a.
+        // Lengths are in units of c^2/a.
         let (c, a) = (self.c, piece.thrust().length_squared().sqrt());
         let direction = piece.thrust() / a;
         let eye = piece.start().coordinates(self.observer.origin, c) * (a / (c * c));
@@ -202,9 +206,15 @@ impl Surface {
             }
             Sight::Seen => (eye.ct, -1.0 - eye.space.dot(direction), 0.5 * eye.interval()),
         };
-        let root = ((p + r) * (p + r) - 2.0 * r * (p + q)).max(0.0).sqrt();
-        let m = if p + r > 0.0 { -2.0 * r / (p + r + root) } else { (root - p - r) / (p + q) };
-        let guess = c / a * libm::log1p(m);
+        let guess = c / a * libm::log1p(hyperbola_root(p, q, r));
         if guess.is_finite() { guess } else { 0.0 }
     }
+}
+
+/// Either surface meets a hyperbola where  p sinh(eta) + q (cosh(eta) - 1) + r = 0,  which for
+/// m = e^eta - 1 is  (p + q) m^2 + 2 (p + r) m + 2 r = 0.  Returns the m at which that rises through 0.
+#[inline]
+pub(crate) fn hyperbola_root(p: f64, q: f64, r: f64) -> f64 {
+    let root = ((p + r) * (p + r) - 2.0 * r * (p + q)).max(0.0).sqrt();
+    if p + r > 0.0 { -2.0 * r / (p + r + root) } else { (root - p - r) / (p + q) }
 }

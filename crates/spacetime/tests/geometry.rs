@@ -64,7 +64,7 @@ proptest! {
         worldline.extend(Piece::thrusting(start, 0.0, thrust));
         worldline.extend(Piece::coasting(worldline.at_tau(3.0, C), 3.0));
         let surface = Surface::new(eye, if seen { Sight::Seen } else { Sight::Now }, C);
-        let crossing = Locator::new(surface, &worldline, at.length()).fixed(at).unwrap();
+        let crossing = Locator::new(&surface, &worldline, at.length()).fixed(at).unwrap();
         let size = 1.0 + crossing.offset.space.length();
         let delay = if seen { crossing.offset.space.length() } else { 0.0 };
         prop_assert!((crossing.offset.ct + delay).abs() < 1e-8 * size);

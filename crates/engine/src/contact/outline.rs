@@ -99,7 +99,7 @@ impl Stage<'_> {
         let present =
             Surface::new(Frame::at_rest(Event::new(self.time, DVec2::ZERO)), Sight::Now, self.c);
         let locator =
-            self.is_born_rigid(body).then(|| Locator::new(present, &body.worldline, graph.reach));
+            self.is_born_rigid(body).then(|| Locator::new(&present, &body.worldline, graph.reach));
         let corner = |rest: &dyn Fn(f64) -> RestState| {
             let (at, velocity) = match locator.as_ref().and_then(|locator| locator.moving(rest)) {
                 Some(crossing) => (crossing.offset.space, crossing.velocity),

@@ -163,7 +163,7 @@ impl World {
             _ if !self.spacetime.is_flat() => None,
             End::Fixed(position) => Some(surface.place(position)),
             End::On(id, DVec2::ZERO) => surface.cross(&self.body(id).worldline),
-            End::On(id, at) => Locator::new(surface, &self.body(id).worldline, at.length())
+            End::On(id, at) => Locator::new(&surface, &self.body(id).worldline, at.length())
                 .moving(|tau| self.rest_state(id, at, tau)),
         }
     }

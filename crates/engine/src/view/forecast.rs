@@ -10,6 +10,7 @@ use crate::spacetime::CurvedSurface;
 use crate::world::Until;
 use crate::{History, ObjectId, Sight, World, WorldError};
 use std::borrow::Cow;
+use std::cell::Cell;
 
 /// An exact view gives up after this many events, and leaves out what it has not reached.
 const MOST_WORK: u64 = 20_000_000;
@@ -96,6 +97,7 @@ pub struct Forecast {
     /// When the newest was started: the world time, and the count of disturbances.
     started: (f64, u64),
     work: u64,
+    leads: Vec<[Cell<f64>; 2]>,
 }
 
 impl Default for Forecast {
@@ -107,12 +109,13 @@ impl Default for Forecast {
 impl Forecast {
     /// One that handles at most about this many events for each view.
     pub fn with_work(work: u64) -> Self {
-        Self { copies: Vec::new(), started: (f64::NEG_INFINITY, 0), work }
+        Self { copies: Vec::new(), started: (f64::NEG_INFINITY, 0), work, leads: Vec::new() }
     }
 
     /// Forgets the future. Call it when the world is replaced, as by a restart.
     pub fn clear(&mut self) {
         self.copies.clear();
+        self.leads.clear();
     }
 
     /// The present view from `observer`, with the future worked out for things within `range` of
@@ -146,9 +149,11 @@ impl Forecast {
                             / (world.c() * world.spacetime.chart(view.frame.origin.position).lapse),
                 );
             }
-            None => self.clear(),
+            None => self.copies.clear(),
         }
-        view.futures = Cow::Borrowed(&self.copies);
+        self.leads
+            .resize(if view.curved.is_some() { world.bodies.len() } else { 0 }, Default::default());
+        (view.futures, view.leads) = (Cow::Borrowed(&self.copies[..]), &self.leads);
         view.curved = view.curved.map(CurvedSurface::hurried);
         Ok(view)
     }

@@ -12,11 +12,13 @@ pub use trace::Resolution;
 
 use crate::body::{BodyId, Role};
 use crate::error::At;
+use crate::spacetime::Worldline;
 use crate::spacetime::{
     Arrival, Crossing, CurvedSurface, FourVector, FourVelocity, Frame, Sight, Surface,
 };
 use crate::{DVec2, Event, ObjectId, World, WorldError};
 use std::borrow::Cow;
+use std::cell::Cell;
 
 /// One point of the world, as a [`View`] has it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +52,8 @@ pub struct View<'w> {
     /// Takes the place of `surface` under gravity.
     curved: Option<CurvedSurface>,
     is_second_image: bool,
+    /// For each body and image, how far ahead in world time it was in the last frame: a first guess.
+    leads: &'w [[Cell<f64>; 2]],
 }
 
 impl World {
@@ -115,6 +119,7 @@ impl<'w> View<'w> {
             surface,
             curved,
             is_second_image: false,
+            leads: &[],
         }
     }
 
@@ -236,11 +241,23 @@ impl<'w> View<'w> {
     }
 
     /// Where a body's centre crosses, in the newest world that has got far enough to say.
-    #[inline]
+    #[inline(always)]
     fn find(&self, id: BodyId) -> Option<(&World, Crossing)> {
+        match self.cross(self.world, id) {
+            Some(crossing) if self.shortfall(self.world, id, &crossing).1 <= 0.0 => {
+                Some((self.world, crossing))
+            }
+            present => self.find_ahead(id, present),
+        }
+    }
+
+    #[inline(never)]
+    fn find_ahead(&self, id: BodyId, present: Option<Crossing>) -> Option<(&World, Crossing)> {
         let mut centre_only = None;
-        for world in std::iter::once(self.world).chain(self.futures_of(id)) {
-            let Some(crossing) = self.cross(world, id) else { continue };
+        let ahead = self.futures_of(id).filter_map(|world| Some((world, self.cross(world, id)?)));
+        for (world, crossing) in
+            present.map(|crossing| (self.world, crossing)).into_iter().chain(ahead)
+        {
             let (centre, points) = self.shortfall(world, id, &crossing);
             if points <= 0.0 {
                 return Some((world, crossing));
@@ -268,7 +285,7 @@ impl<'w> View<'w> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn cross(&self, world: &World, id: BodyId) -> Option<Crossing> {
         if self.observer == Some(id) && !self.is_second_image {
             let arrival = Some(Arrival { time: self.frame.origin.time, doppler: 1.0 });
@@ -281,13 +298,30 @@ impl<'w> View<'w> {
             });
         }
         let worldline = &world.body(id).worldline;
-        self.curved
-            .as_ref()
-            .map_or_else(|| self.surface.cross(worldline), |curved| curved.cross(worldline))
+        match &self.curved {
+            None => self.surface.cross(worldline),
+            Some(curved) => self.cross_curved(curved, id, worldline),
+        }
+    }
+
+    #[inline(never)]
+    fn cross_curved(
+        &self,
+        curved: &CurvedSurface,
+        id: BodyId,
+        worldline: &Worldline,
+    ) -> Option<Crossing> {
+        let (now, last_lead) = (
+            self.frame.origin.time,
+            self.leads.get(id as usize).map(|leads| &leads[usize::from(self.is_second_image)]),
+        );
+        let crossing = curved.cross(worldline, now + last_lead.map_or(0.0, Cell::get))?;
+        last_lead.inspect(|lead| lead.set(self.time_of(&crossing) - now));
+        Some(crossing)
     }
 
     /// How much further `world` must run before a body's centre, and all its points, are decided.
-    #[inline]
+    #[inline(always)]
     fn shortfall(&self, world: &World, id: BodyId, crossing: &Crossing) -> (f64, f64) {
         let body = world.body(id);
         let decided = match body.role {

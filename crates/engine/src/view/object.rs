@@ -3,7 +3,7 @@ use super::{Sighting, View};
 use crate::body::{Body, Role};
 use crate::force::Elastic;
 use crate::shape::Graph;
-use crate::spacetime::{Crossing, Locator, RestState};
+use crate::spacetime::{Crossing, CurvedSurface, Locator, RestState};
 use crate::{BodyKind, DVec2, ObjectId, World};
 use std::cell::OnceCell;
 
@@ -18,7 +18,7 @@ pub struct ObjectView<'v> {
     source: &'v World,
     id: ObjectId,
     centre: Crossing,
-    locator: OnceCell<Locator>,
+    locator: OnceCell<Locator<'v>>,
 }
 
 /// An edge of an object in a [`View`].
@@ -36,7 +36,7 @@ pub struct EdgeState<'v> {
 }
 
 impl<'v> ObjectView<'v> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         view: &'v View<'v>,
         source: &'v World,
@@ -133,10 +133,10 @@ impl<'v> ObjectView<'v> {
     }
 
     #[inline]
-    fn locator(&self) -> &Locator {
+    fn locator(&self) -> &Locator<'v> {
         self.locator.get_or_init(|| {
             Locator::new(
-                self.view.surface,
+                &self.view.surface,
                 &self.body().worldline,
                 self.reach() + if self.body().radius > 0.0 { 0.0 } else { SURROUNDINGS },
             )
@@ -157,11 +157,23 @@ impl<'v> ObjectView<'v> {
     #[inline]
     pub fn along(&self, rest: impl Fn(f64) -> RestState) -> Option<Sighting> {
         self.sighting(match &self.view.curved {
-            Some(curved) => {
-                curved.cross_point(&self.body().worldline, self.view.time_of(&self.centre), rest)
-            }
+            Some(curved) => self.cross_curved(curved, Some(self.reach() + SURROUNDINGS), rest),
             None => self.locator().moving(rest),
         })
+    }
+
+    fn cross_curved(
+        &self,
+        curved: &CurvedSurface,
+        kept_within: Option<f64>,
+        rest: impl Fn(f64) -> RestState,
+    ) -> Option<Crossing> {
+        curved.cross_point(
+            &self.body().worldline,
+            self.view.time_of(&self.centre),
+            kept_within,
+            rest,
+        )
     }
 
     #[inline]
@@ -172,12 +184,16 @@ impl<'v> ObjectView<'v> {
         match particle {
             // Before its clock read 0, an elastic body kept its shape and its spin.
             Some(particle) if particle.is_none_or(|particle| particle.tau >= 0.0) => particle,
+            _ if let Some(curved) = &self.view.curved => {
+                self.sighting(self.cross_curved(curved, None, |tau| graph.point(point, tau)))
+            }
             _ if graph.is_still() => self.at(graph.points[point].first()),
             _ => self.along(|tau| graph.point(point, tau)),
         }
     }
 
-    /// Its points by name. A point is `None` where a kick has torn it from the view.
+    /// Its points by name. A point is `None` where a kick has torn it from the view. Under gravity
+    /// each has its own quickest light, while a small object is traced whole along its centre's.
     #[inline]
     pub fn points(&self) -> impl Iterator<Item = (&'v str, Option<Sighting>)> + '_ {
         let graph = self.graph().into_iter();

@@ -215,7 +215,7 @@ fn a_running_world_takes_spawns_pushes_and_raycasts() {
     world.advance_to(6.0).unwrap();
     let hit = world.raycast([0.0, 0.0], [30.0, 0.0], None).unwrap();
     assert_eq!(hit.obstacle, Obstacle::Object(id));
-assert_at(hit.normal, DVec2::NEG_X, 1e-15);
+    assert_at(hit.normal, DVec2::NEG_X, 1e-15);
     assert_near(hit.distance, 12.0 - 0.3, 1e-12);
     world.remove(id).unwrap();
     assert_eq!(world.raycast([0.0, 0.0], [30.0, 0.0], None).unwrap().obstacle, Obstacle::Wall(0));

@@ -40,6 +40,7 @@ pub struct Controls {
     tapped: Vec<Action>,
     pub pointer: Option<DVec2>,
     last_click: Option<(f64, Pos2)>,
+    has_focus: bool,
 }
 
 fn point(position: Pos2) -> DVec2 {
@@ -78,9 +79,10 @@ impl Controls {
                     Some(Command::Zoom(1.15_f64.powf(notches.into())))
                 }
                 Event::Zoom(factor) => Some(Command::Zoom(factor.into())),
-                Event::WindowFocused(false) => {
-                    self.release_all();
-                    Some(Command::FocusLost)
+                // A window that has just opened says that it has no focus, without having lost it.
+                Event::WindowFocused(has_focus) => {
+                    let is_lost = std::mem::replace(&mut self.has_focus, has_focus) && !has_focus;
+                    is_lost.then(|| self.release_all()).map(|()| Command::FocusLost)
                 }
                 _ => None,
             });
@@ -104,6 +106,7 @@ impl Controls {
                 .or((key == Key::Escape).then_some(Command::Menu))
                 .filter(|_| pressed && !repeat);
         };
+        self.has_focus = true;
         let was_down = self.down.contains(&action);
         self.down.retain(|&held| held != action);
         if pressed {

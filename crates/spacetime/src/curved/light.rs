@@ -20,6 +20,15 @@ pub struct Ray {
     pub arrives: bool,
 }
 
+/// Which way light goes round the origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    Short,
+    Long,
+    /// Whichever is nearer to this angle.
+    Like(f64),
+}
+
 #[derive(Clone, Debug)]
 pub struct Eye {
     spacetime: Spacetime,
@@ -48,15 +57,20 @@ impl Eye {
         }
     }
 
-    /// The angle about the origin from the eye to `source`: the short way, or else the long way.
+    /// The angle about the origin from the eye to `source`.
     #[inline]
-    fn angle_to(&self, source: DVec2, long_way: bool) -> f64 {
-        let angle = self.position.perp_dot(source).atan2(self.position.dot(source));
-        if long_way { angle - TAU.copysign(angle) } else { angle }
+    pub fn angle_to(&self, source: DVec2, way: Way) -> f64 {
+        let short = self.position.perp_dot(source).atan2(self.position.dot(source));
+        let long = short - TAU.copysign(short);
+        match way {
+            Way::Like(angle) if (long - angle).abs() < (short - angle).abs() => long,
+            Way::Long => long,
+            _ => short,
+        }
     }
 
     #[inline]
-    pub fn ray(&self, source: DVec2, long_way: bool) -> Ray {
+    pub fn ray(&self, source: DVec2, way: Way) -> Ray {
         let (c, apart, outward) = (self.spacetime.c(), source - self.position, self.chart.outward);
         match self.spacetime.gravity() {
             Gravity::Uniform { g } => {
@@ -75,7 +89,7 @@ impl Eye {
             }
             Gravity::Cone { .. } => {
                 // Straight lines, once the cone is unrolled.
-                let angle = self.angle_to(source, long_way) * self.chart.scales.1;
+                let angle = self.angle_to(source, way) * self.chart.scales.1;
                 let turn = DVec2::from_angle(angle.clamp(-PI, PI));
                 let offset = turn * source.length() - DVec2::X * self.position.length();
                 let leaving =
@@ -89,7 +103,7 @@ impl Eye {
             }
             Gravity::Star { gm } => {
                 let (mass, angle, distance) =
-                    (gm / (c * c), self.angle_to(source, long_way), source.length_squared().sqrt());
+                    (gm / (c * c), self.angle_to(source, way), source.length_squared().sqrt());
                 let radius = (distance / mass).max(2.0 + 1e-12);
                 let ray = match &self.table {
                     Some(table) => table.ray(radius, angle.abs()),

@@ -1,4 +1,4 @@
-use super::light::Eye;
+use super::light::{Eye, Way};
 use crate::{
     Arrival, Chart, Crossing, DVec2, Event, FourVector, FourVelocity, Frame, Gravity, Moment,
     RestState, Sight, Spacetime, Worldline, find_root,
@@ -20,7 +20,7 @@ pub struct CurvedSurface {
     eye: Eye,
     /// `1 / L`.
     unevenness: f64,
-    long_way: bool,
+    way: Way,
     /// The relative error to which crossings are found.
     precision: f64,
 }
@@ -48,7 +48,7 @@ impl CurvedSurface {
         };
         let unevenness =
             2.0 * spacetime.pull(position).length() / (c * c * eye.chart.lapse) + twisting;
-        Self { spacetime, observer, sight, eye, unevenness, long_way: false, precision: 1e-12 }
+        Self { spacetime, observer, sight, eye, unevenness, way: Way::Short, precision: 1e-12 }
     }
 
     /// One world time, with positions as they are on the map.
@@ -72,14 +72,14 @@ impl CurvedSurface {
     pub fn second_image(&self) -> Option<Self> {
         let has_centre =
             matches!(self.spacetime.gravity(), Gravity::Star { .. } | Gravity::Cone { .. });
-        (has_centre && self.sight == Sight::Seen && !self.long_way)
-            .then(|| Self { long_way: true, ..self.clone() })
+        (has_centre && self.sight == Sight::Seen && self.way == Way::Short)
+            .then(|| Self { way: Way::Long, ..self.clone() })
     }
 
     #[inline]
-    fn meet(&self, position: DVec2) -> Meeting {
+    fn meet(&self, position: DVec2, way: Way) -> Meeting {
         if self.sight == Sight::Seen {
-            let ray = self.eye.ray(position, self.long_way);
+            let ray = self.eye.ray(position, way);
             let offset = FourVector::new(-ray.offset.length_squared().sqrt(), ray.offset);
             return Meeting { lead: -ray.delay, offset, slope: ray.leaving, arrives: ray.arrives };
         }
@@ -129,7 +129,7 @@ impl CurvedSurface {
 
     /// Where a place that is at rest in the world crosses; `tau` is the world time there.
     pub fn place(&self, position: DVec2) -> Option<Crossing> {
-        let meeting = self.meet(position);
+        let meeting = self.meet(position, self.way);
         let event = Event::new(self.observer.origin.time + meeting.lead, position);
         // The map has places behind a horizon, though no light comes from them.
         let is_dark = self.sight == Sight::Seen && self.spacetime.is_beyond_reach(position);
@@ -145,13 +145,13 @@ impl CurvedSurface {
         } else {
             self.eye.position + self.eye.chart.to_map(offset)
         };
-        Some(Event::new(self.observer.origin.time + self.meet(place).lead, place))
+        Some(Event::new(self.observer.origin.time + self.meet(place, self.way).lead, place))
     }
 
-    /// Where `worldline` crosses.
+    /// Where `worldline` crosses. The search starts at the world time `near`.
     #[inline]
-    pub fn cross(&self, worldline: &Worldline) -> Option<Crossing> {
-        self.solve(worldline, self.observer.origin.time, |moment| {
+    pub fn cross(&self, worldline: &Worldline, near: f64) -> Option<Crossing> {
+        self.solve(worldline, near, self.way, |moment| {
             Some((moment.frame.origin, moment.frame.velocity))
         })
     }
@@ -159,15 +159,25 @@ impl CurvedSurface {
     /// Where the point with the rest coordinates `rest` crosses, for a body whose centre crosses at
     /// about the world time `near`. The body must be small against the curvature, but for uniform
     /// gravity, where it is exact.
+    ///
+    /// If the body lies `within` some reach that keeps it clear of the origin, the light goes the same
+    /// way round as the centre's, so that the image stays whole.
     #[inline]
     pub fn cross_point(
         &self,
         worldline: &Worldline,
         near: f64,
+        within: Option<f64>,
         rest: impl Fn(f64) -> RestState,
     ) -> Option<Crossing> {
         let c = self.spacetime.c();
-        self.solve(worldline, near, |Moment { frame, tau }| {
+        let centre = within
+            .filter(|_| self.sight == Sight::Seen)
+            .map(|reach| (reach, worldline.at_time(near, c).frame.origin.position));
+        let way = centre
+            .filter(|(reach, centre)| *reach < 0.7 * centre.length())
+            .map_or(self.way, |(_, centre)| Way::Like(self.eye.angle_to(centre, self.way)));
+        self.solve(worldline, near, way, |Moment { frame, tau }| {
             let (RestState { at, rate }, chart) =
                 (rest(*tau), self.spacetime.chart(frame.origin.position));
             let mut step = frame.to_world(FourVector::spatial(at));
@@ -190,19 +200,41 @@ impl CurvedSurface {
         })
     }
 
+    /// In a hurry, a short way along the tangent is as good as another look at the worldline.
+    #[inline]
+    fn extrapolated(&self, Moment { frame, tau }: Moment, time: f64) -> Option<Moment> {
+        let (c, Event { time: known, position }) = (self.spacetime.c(), frame.origin);
+        let is_short = ((time - known) * c).powi(2)
+            < 0.25 * self.precision * position.distance_squared(self.eye.position);
+        (is_short && self.precision > 1e-6).then(|| {
+            let (chart, elapsed) = (self.spacetime.chart(position), time - known);
+            let origin = Event::new(
+                time,
+                position + chart.to_map(frame.velocity.beta()) * (c * chart.lapse * elapsed),
+            );
+            Moment {
+                frame: Frame { origin, ..frame },
+                tau: tau + elapsed * chart.lapse / frame.velocity.gamma(),
+            }
+        })
+    }
+
     /// Newton's method on the centre's world time, with the secant once there are two tries.
     #[inline]
     fn solve(
         &self,
         worldline: &Worldline,
         guess: f64,
+        way: Way,
         point: impl Fn(&Moment) -> Option<(Event, FourVelocity)>,
     ) -> Option<Crossing> {
         let (c, mut last, mut found) = (self.spacetime.c(), None, None);
+        let mut looked_up: Option<Moment> = None;
         let lateness = |time: f64| {
-            let moment = worldline.at_time(time, c);
+            let near = looked_up.and_then(|known| self.extrapolated(known, time));
+            let moment = near.unwrap_or_else(|| *looked_up.insert(worldline.at_time(time, c)));
             let Some((event, velocity)) = point(&moment) else { return (f64::NAN, f64::NAN) };
-            let meeting = self.meet(event.position);
+            let meeting = self.meet(event.position, way);
             let late = event.time - self.observer.origin.time - meeting.lead;
             let allowed = self.precision * meeting.offset.space.abs().element_sum() / c
                 + 8.0 * f64::EPSILON * (time.abs() + self.observer.origin.time.abs());
