@@ -2,7 +2,7 @@ use crate::Outcome;
 use crate::timing::Frames;
 use propertime::{DVec2, Forecast, Input, Object, Player, Sight, Swarm, Wall, World};
 use propertime_level::Looks;
-use propertime_picture::{Camera, Scene};
+use propertime_picture::{Camera, Scene, Style};
 
 /// The player pushes a disc down a lane between two gases, which spill into it. Both are heavy, so
 /// that the gas does not knock them apart and the push never lets up.
@@ -37,7 +37,9 @@ pub fn run() -> Outcome<bool> {
         let is_complete = frames.time(|| {
             world.advance_to_clock(player, f64::from(frame) / 60.0)?;
             let view = forecast.view(&world, player, Sight::Now, camera.range())?;
-            std::hint::black_box(Scene::draw(&view, &looks, camera).into_picture());
+            std::hint::black_box(
+                Scene::draw(&view, &looks, camera, Style::default()).into_picture(),
+            );
             Ok(view.known_until()
                 >= world.time()
                     + view.frame().velocity.proper().length() * camera.range() / world.c())

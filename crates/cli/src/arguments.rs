@@ -51,6 +51,18 @@ pub enum Command {
         #[arg(required = true, value_name = "LEVEL")]
         levels: Vec<PathBuf>,
     },
+    /// Play levels by their replays, and see whether they need relativity
+    Verify {
+        /// Level files, each with its NAME.replay.toml beside it, or ids [default: the campaign]
+        #[arg(value_name = "LEVEL")]
+        levels: Vec<PathBuf>,
+        /// Also try small slips of timing and aim, and thoughtless shortcuts
+        #[arg(long)]
+        thorough: bool,
+        /// Print JSON instead of a table
+        #[arg(long)]
+        json: bool,
+    },
     /// Draw a view as PNG or SVG, without a display or a GPU
     Render(Render),
 }

@@ -3,7 +3,7 @@ use crate::failure::Failure;
 use crate::{json, table};
 use propertime::{DVec2, History, ObjectId, Sight, View, World, WorldError};
 use propertime_level::{Level, Replay};
-use propertime_picture::{Camera, Scene};
+use propertime_picture::{Camera, Scene, Style};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -16,6 +16,9 @@ pub fn carry_out(command: Option<Command>) -> Result<(), Failure> {
             observe(&files, &observer, tau, view.into(), json)
         }
         Some(Command::Check { levels }) => check(&levels),
+        Some(Command::Verify { levels, thorough, json }) => {
+            crate::verify::verify(&levels, thorough, json)
+        }
         Some(Command::Render(call)) => render(&call),
     }
 }
@@ -135,7 +138,7 @@ fn render(call: &Render) -> Result<(), Failure> {
         Some(observer) => call.files.view(&mut world, observer, call.tau, sight)?,
         None => world.snapshot(),
     };
-    let picture = Scene::draw(&view, &looks, camera).into_picture();
+    let picture = Scene::draw(&view, &looks, camera, Style::default()).into_picture();
     let bytes = if extension == "png" { picture.to_png()? } else { picture.to_svg().into_bytes() };
     std::fs::write(&call.output, bytes)
         .map_err(|source| Failure::Write { path: call.output.clone(), source })

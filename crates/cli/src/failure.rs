@@ -11,6 +11,8 @@ pub enum Failure {
     File(#[from] FileError),
     #[error("{refused} of {total} files refused")]
     Refused { refused: usize, total: usize },
+    #[error("{failed} of {total} levels failed")]
+    Unverified { failed: usize, total: usize },
     #[error("{}: {source}", level.display())]
     World { level: PathBuf, source: WorldError },
     #[error("{0}")]
@@ -22,7 +24,7 @@ pub enum Failure {
     #[error(transparent)]
     Picture(#[from] propertime_picture::PngError),
     #[error(
-        "{0}\nThese commands need no window: run, observe, check and render. See `propertime --help`."
+        "{0}\nThese commands need no window: run, observe, check, verify and render. See `propertime --help`."
     )]
     Window(#[from] propertime_game::WindowError),
 }

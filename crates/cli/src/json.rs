@@ -37,6 +37,8 @@ pub fn fate_name(fate: Fate) -> &'static str {
     match fate {
         Fate::Won => "won",
         Fate::Fell => "fell",
+        Fate::Hit => "hit",
+        Fate::Crushed => "crushed",
         Fate::Swallowed => "swallowed",
         _ => "lost",
     }
@@ -71,6 +73,8 @@ struct Object<'a> {
     doppler: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     height: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on: Option<bool>,
 }
 
 #[derive(serde::Serialize)]
@@ -106,6 +110,7 @@ impl<'a> Object<'a> {
                 .collect(),
             doppler: (view.sight() == Sight::Seen).then_some(centre.doppler),
             height: (view.world().player() == Some(id)).then(|| object.height()),
+            on: object.has_device().then(|| object.is_on()),
             points: Points(object),
         })
     }

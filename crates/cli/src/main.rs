@@ -5,6 +5,7 @@ mod commands;
 mod failure;
 mod json;
 mod table;
+mod verify;
 
 use clap::Parser;
 use std::io::Write;

@@ -30,6 +30,10 @@ pub(crate) struct Body {
     pub stepped: bool,
     pub portable: bool,
     pub opaque: bool,
+    pub mirror: bool,
+    pub has_device: bool,
+    /// Whether its device has made it let things through.
+    pub passable: bool,
     /// How many bounces have followed each other with hardly any motion between them.
     pub burst: u32,
     /// How many jams that burst has been through.
@@ -74,6 +78,8 @@ pub(crate) enum Role {
     /// The grapple's hook in flight.
     Hook,
     Light,
+    /// One flash of a beam.
+    Photon,
 }
 
 impl Body {
@@ -93,6 +99,9 @@ impl Body {
             stepped: false,
             portable: false,
             opaque: false,
+            mirror: false,
+            has_device: false,
+            passable: false,
             burst: 0,
             jams: 0,
             last_partner: id,
@@ -147,7 +156,14 @@ impl Body {
     pub fn is_solid(&self) -> bool {
         (self.radius > 0.0 || self.solid_graph().is_some())
             && self.role != Role::Lifted
+            && !self.passable
             && self.ended().is_none()
+    }
+
+    /// Whether it only finds what it touches, and never pushes it.
+    #[inline]
+    pub fn is_probe(&self) -> bool {
+        matches!(self.role, Role::Hook | Role::Photon)
     }
 
     /// Whether contacts change its motion.
@@ -180,7 +196,10 @@ impl Body {
 
     /// A copy that goes on from the present, with the past only if its points may still need it.
     pub fn fork(&self) -> Self {
-        if self.graph.is_some() || self.role == Role::Scripted {
+        if self.graph.is_some()
+            || self.has_device
+            || matches!(self.role, Role::Scripted | Role::Photon)
+        {
             return self.clone();
         }
         let worldline = Worldline::new(self.worldline.last().clone());

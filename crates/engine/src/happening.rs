@@ -8,6 +8,10 @@ pub enum Happening {
     Contact(Contact),
     /// A rope, or an edge of an elastic body, broke here.
     Snapped(Event),
+    /// The output of this object's device changed.
+    Switched(ObjectId, bool),
+    /// This object's device has something to say.
+    Spoke(ObjectId),
     /// The player reached the goal with this index.
     GoalReached(usize),
     /// The player won or lost.

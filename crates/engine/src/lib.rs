@@ -28,6 +28,7 @@ mod body;
 mod build;
 mod contact;
 mod describe;
+pub mod device;
 mod error;
 mod force;
 mod happening;
@@ -50,5 +51,5 @@ pub use player::{Aim, Fate, GrappleState, Input, Outcome, RoutePreview, Stamp, S
 pub use propertime_spacetime as spacetime;
 pub use propertime_spacetime::{DVec2, Event, Gravity, Sight};
 pub use roster::ObjectId;
-pub use view::{EdgeState, Forecast, ObjectView, Resolution, RopeView, Sighting, View};
+pub use view::{EdgeState, Flash, Forecast, ObjectView, Resolution, RopeView, Sighting, View};
 pub use world::{History, State, World};

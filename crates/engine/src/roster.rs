@@ -69,6 +69,14 @@ impl Roster {
         self.entry(id).filter(|entry| entry.swarm_size.is_some()).map(|entry| entry.name.as_str())
     }
 
+    /// Those that are in no swarm.
+    pub fn singles(&self) -> impl Iterator<Item = ObjectId> + '_ {
+        self.entries
+            .iter()
+            .filter(|entry| entry.swarm_size.is_none())
+            .map(|entry| ObjectId(entry.first))
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = ObjectId> + '_ {
         (self.entries.iter())
             .flat_map(|entry| entry.first..entry.first + entry.swarm_size.unwrap_or(1))

@@ -16,6 +16,8 @@ pub(crate) enum Step {
 pub(crate) struct Script {
     steps: Arc<[Step]>,
     repeats: bool,
+    /// Whether it waits to be released.
+    is_held: bool,
     end: Moment,
     /// The world time at which the last round that was laid begins.
     last_round: f64,
@@ -29,9 +31,21 @@ impl Script {
         Self {
             steps: steps.into(),
             repeats,
+            is_held: false,
             end: start,
             last_round: start.frame.origin.time,
             top_speed,
+        }
+    }
+
+    pub fn held(self) -> Self {
+        Self { is_held: true, ..self }
+    }
+
+    pub fn release(&mut self, start: Moment, worldline: &mut Worldline, spacetime: &Spacetime) {
+        if std::mem::take(&mut self.is_held) {
+            self.end = start;
+            self.lay_round(worldline, spacetime);
         }
     }
 
@@ -42,7 +56,7 @@ impl Script {
 
     /// When to lay the next round, so that there is always one ahead.
     pub fn due(&self) -> f64 {
-        if self.repeats { self.last_round } else { f64::INFINITY }
+        if self.repeats && !self.is_held { self.last_round } else { f64::INFINITY }
     }
 
     /// Lays one round, and returns the index of the step that got too fast, if one did.

@@ -1,19 +1,21 @@
 use crate::source::{self, Source};
 use crate::value::{Result, Table, Value, set};
-use crate::{Look, Looks, gravity, object, player, scenery};
+use crate::{Look, Looks, Proof, Text, device, gravity, object, player, scenery};
 use propertime::{Object, Sight, World, WorldBuilder};
 use std::path::Path;
 
 const KEYS: &[&str] = &[
-    "format", "c", "title", "text", "view", "range", "drag", "player", "object", "swarm", "wall",
-    "rope", "pit", "goal", "pulse", "gravity", "friction",
+    "format", "c", "title", "text", "hints", "proof", "view", "range", "drag", "player", "object",
+    "swarm", "wall", "rope", "pit", "goal", "pulse", "gravity", "friction",
 ];
 
 /// A level file that has been read and found sound.
 #[derive(Clone, Debug)]
 pub struct Level {
-    title: Option<String>,
-    text: Option<String>,
+    title: Option<Text>,
+    text: Option<Text>,
+    hints: Vec<Text>,
+    proof: Option<Proof>,
     sight: Sight,
     range: f64,
     looks: Looks,
@@ -42,8 +44,11 @@ impl Level {
         table.only_if("range", (1e-6..=1e20).contains(&range), "must be from 1e-6 to 1e20")?;
         let sights = [("now", Sight::Now), ("seen", Sight::Seen)];
         Ok(Self {
-            title: table.optional("title", Value::text)?.map(str::to_owned),
-            text: table.optional("text", Value::text)?.map(str::to_owned),
+            title: table.optional("title", Text::read)?,
+            text: table.optional("text", Text::read)?,
+            hints: table.optional("hints", |hints| hints.each(Text::read))?.unwrap_or_default(),
+            proof: table
+                .optional("proof", |proof| Proof::read(proof, root, speed_of_light(table)?))?,
             sight: table.optional("view", |view| view.keyword(&sights))?.unwrap_or(Sight::Now),
             range,
             looks,
@@ -68,13 +73,29 @@ impl Level {
     }
 
     /// Its name for people.
-    pub fn title(&self) -> Option<&str> {
-        self.title.as_deref()
+    pub fn title(&self) -> Option<&Text> {
+        self.title.as_ref()
     }
 
     /// The line at the bottom of the screen.
-    pub fn text(&self) -> Option<&str> {
-        self.text.as_deref()
+    pub fn text(&self) -> Option<&Text> {
+        self.text.as_ref()
+    }
+
+    /// From a nudge to the explanation.
+    pub fn hints(&self) -> &[Text] {
+        &self.hints
+    }
+
+    /// Why no play could win it in a Newtonian world.
+    pub fn proof(&self) -> Option<&Proof> {
+        self.proof.as_ref()
+    }
+
+    /// The same level with another speed of light, and every other speed as it is in m/s.
+    pub fn with_c(&self, c: f64) -> std::result::Result<Self, propertime::BuildError> {
+        let builder = self.builder.clone().c(c);
+        Ok(Self { start: builder.build()?, builder, ..self.clone() })
     }
 
     /// The view that it opens in.
@@ -93,8 +114,12 @@ impl Level {
     }
 }
 
+fn speed_of_light(table: Table) -> Result<f64> {
+    Ok(table.optional("c", Value::number)?.unwrap_or(10.0))
+}
+
 fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
-    let c = table.optional("c", Value::number)?.unwrap_or(10.0);
+    let c = speed_of_light(table)?;
     let mut builder =
         set!(World::builder(c), table, { drag: Value::number, friction: Value::number });
     if let Some(value) = table.get("gravity") {
@@ -105,10 +130,15 @@ fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
         looks.by_id.insert("player".into(), Look::read(table)?);
     }
     for item in table.items("object")? {
-        let table = item.table(object::SHARED_KEYS)?;
+        let (table, symbol) = device::table(item)?;
         let id = table.need("id")?.text()?;
-        builder = builder.object(object::object(Object::new(id), table, c)?);
-        looks.by_id.insert(id.into(), Look::read(table)?);
+        let object = object::object(Object::new(id), table, c)?;
+        builder = builder.object(if let Some(symbol) = symbol {
+            device::fit(object, symbol, table)?
+        } else {
+            object
+        });
+        looks.by_id.insert(id.into(), Look { symbol, ..Look::read(table)? });
     }
     for item in table.items("swarm")? {
         let table = item.table(object::SWARM_KEYS)?;

@@ -12,21 +12,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod audit;
+mod device;
 mod error;
 mod gravity;
 mod level;
 mod look;
 mod object;
 mod player;
+mod proof;
 mod replay;
 mod scenery;
+mod shipped;
 mod source;
+mod text;
 mod value;
 
 pub use error::FileError;
 pub use level::Level;
-pub use look::{Colour, Look, Looks};
+pub use look::{Colour, Look, Looks, Symbol};
+pub use proof::Proof;
 pub use replay::Replay;
+pub use shipped::Shipped;
+pub use text::{Language, Text};
 
 /// The newest version of the level and replay formats that this crate reads, and the one it writes.
 pub const FORMAT: u32 = 1;

@@ -1,5 +1,6 @@
+use crate::Text;
 use crate::value::{Result, Table, Value};
-use propertime::{ObjectId, World};
+use propertime::{ObjectId, Window, World};
 use std::collections::BTreeMap;
 
 /// The light that something gives off, in its own frame.
@@ -37,6 +38,31 @@ impl Colour {
     }
 }
 
+/// Which device an object has, and so how it is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is named as in a level file")]
+#[non_exhaustive]
+pub enum Symbol {
+    Laser,
+    Lamp,
+    Sensor,
+    Turret,
+    Switch,
+    Plate,
+    Door,
+    Platform,
+    Clock,
+    Fuse,
+    Lock,
+    And,
+    Or,
+    Not,
+    Delay,
+    Latch,
+    Character,
+    Trigger,
+}
+
 /// How a level wants something drawn. None of it touches the physics.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -44,8 +70,14 @@ pub struct Look {
     /// `None` leaves it to the kind of thing.
     pub colour: Option<Colour>,
     /// Written beside it.
-    pub label: Option<String>,
-    /// Whether it shows a clock face; by default every object does but a swarm's.
+    pub label: Option<Text>,
+    /// Its device.
+    pub symbol: Option<Symbol>,
+    /// What a character or a trigger says.
+    pub say: Option<Text>,
+    /// The frequencies that a sensor or a lock takes.
+    pub band: Option<Window>,
+    /// Whether it shows a clock face; by default every object does but a swarm's and most devices.
     pub clock: Option<bool>,
 }
 
@@ -53,7 +85,10 @@ impl Look {
     pub(crate) fn read(table: Table) -> Result<Self> {
         Ok(Self {
             colour: table.optional("colour", Colour::read)?,
-            label: table.optional("label", Value::text)?.map(str::to_owned),
+            label: table.optional("label", Text::read)?,
+            symbol: None,
+            say: table.optional("say", Text::read)?,
+            band: table.optional("band", crate::device::band)?,
             clock: table.optional("clock", Value::truth)?,
         })
     }

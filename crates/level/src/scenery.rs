@@ -3,11 +3,12 @@
 use crate::value::{Result, Table, Value, set};
 use propertime::{Goal, Pit, Wall, Window};
 
-pub const WALL_KEYS: &[&str] = &["path", "closed", "restitution", "height", "colour"];
+pub const WALL_KEYS: &[&str] = &["path", "closed", "restitution", "height", "mirror", "colour"];
 
 pub fn wall(table: Table) -> Result<Wall> {
     Ok(set!(Wall::new(table.need("path")?.each(Value::vector)?), table, {
         closed: Value::truth,
+        mirror: Value::truth,
         restitution: Value::number,
         height: Value::number,
     }))
@@ -18,16 +19,17 @@ pub fn pit(value: Value) -> Result<Pit> {
 }
 
 pub fn goal(value: Value, c: f64) -> Result<Goal> {
-    let table = value.table(&["position", "radius", "own_time", "world_time", "speed"])?;
+    let table = value.table(&["position", "radius", "own_time", "world_time", "speed", "input"])?;
     Ok(set!(Goal::new(table.need("position")?.vector()?), table, {
         radius: Value::number,
+        input: |value| value.text().map(str::to_owned),
         own_time: |value| window(value, Value::number),
         world_time: |value| window(value, Value::number),
         speed: |value| window(value, |limit| limit.speed(c)),
     }))
 }
 
-fn window<'d>(value: Value<'d>, read: impl Fn(Value<'d>) -> Result<f64>) -> Result<Window> {
+pub fn window<'d>(value: Value<'d>, read: impl Fn(Value<'d>) -> Result<f64>) -> Result<Window> {
     let table = value.table(&["min", "max"])?;
     Ok(Window { min: table.optional("min", &read)?, max: table.optional("max", &read)? })
 }

@@ -7,9 +7,11 @@ mod picture;
 mod png;
 mod scene;
 mod svg;
+mod words;
 
 pub use camera::Camera;
 pub use light::{BACKGROUND, Light};
 pub use picture::{Label, Pen, Picture, Shape, Vertex};
 pub use png::PngError;
-pub use scene::{Scene, goal_terms};
+pub use scene::{Scene, Style};
+pub use words::goal_terms;

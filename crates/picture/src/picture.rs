@@ -132,6 +132,14 @@ impl Picture {
         }
     }
 
+    /// Dims whatever shines more strongly than `most`.
+    pub(crate) fn cap_strength(&mut self, most: f32) {
+        self.vertices
+            .iter_mut()
+            .filter(|vertex| vertex.light.hue != [0.0; 3])
+            .for_each(|vertex| vertex.light.strength = vertex.light.strength.min(most));
+    }
+
     fn push(&mut self, at: DVec2, light: Light) {
         self.vertices.push(Vertex { at: [at.x as f32, at.y as f32], light });
     }

@@ -206,6 +206,11 @@ impl Spacetime {
         FourVelocity::from_proper(velocity.proper() + change)
     }
 
+    /// The world time that light needs from one place to another, by its quickest path.
+    pub fn light_time(&self, from: DVec2, to: DVec2) -> f64 {
+        crate::curved::Eye::new(*self, to).ray(from, crate::curved::Way::Short).delay
+    }
+
     /// A time after which light from `from`, along either main path, has passed every place in the
     /// box from `low` to `high`.
     pub fn longest_delay(&self, from: DVec2, (low, high): (DVec2, DVec2)) -> f64 {

@@ -90,8 +90,6 @@ impl WorldBuilder {
     }
 
     setters! {
-        /// Changes the speed of light. Every other speed stays as it is in metres per second.
-        c: f64;
         /// Gives the world its player.
         player: Player => Some;
         /// Curves the spacetime.
@@ -108,6 +106,14 @@ impl WorldBuilder {
         history: History;
         /// Whether each impact is reported as a [`Happening`](crate::Happening).
         report_contacts: bool;
+    }
+
+    /// Changes the speed of light. Every other speed stays as it is in metres per second, the
+    /// player's defaults too.
+    #[must_use]
+    pub fn c(mut self, c: f64) -> Self {
+        self.player = self.player.map(|player| player.with_defaults_for(self.c));
+        Self { c, ..self }
     }
 
     /// Checks the description and makes the world at time 0.
@@ -138,6 +144,18 @@ impl WorldBuilder {
         }
         for (index, rope) in self.ropes.iter().enumerate() {
             world.add_rope(rope, &At::root("rope").index(index))?;
+        }
+        for (index, object) in self.objects.iter().enumerate() {
+            let id = world.roster.id(&object.id).map_or(0, |id| id.0);
+            world.wire(id, object, &At::root("object").index(index))?;
+        }
+        for (index, name) in self
+            .goals
+            .iter()
+            .enumerate()
+            .filter_map(|(index, goal)| Some((index, goal.input.as_ref()?)))
+        {
+            world.device_named(name, &At::root("goal").index(index).key("input"))?;
         }
         world.start();
         Ok(world)

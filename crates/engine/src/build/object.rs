@@ -23,6 +23,7 @@ impl World {
             restitution: at.key("restitution").fraction(object.restitution)?,
             graph: super::graph::build(object, at, c)?.map(Arc::new),
             opaque: object.opaque,
+            mirror: object.mirror,
             portable: object.portable && object.body == BodyKind::Free,
             ..Body::new(id, role, worldline, at.key("mass").positive(object.mass)?)
         };
@@ -40,6 +41,11 @@ impl World {
                 self.check_edge((place(from), place(to)), &at.key("points"))
             })?;
         }
+        let needs = object.device.as_ref().map(|device| device.needs()).unwrap_or_default();
+        needs
+            .positive
+            .iter()
+            .try_for_each(|&(key, value)| at.key(key).positive(value).map(drop))?;
         if !object.motion.is_empty() {
             let at = at.key("motion");
             at.require(role == Role::Scripted, "only a scripted body follows a `motion`")?;
@@ -49,10 +55,14 @@ impl World {
                 repeats,
                 Moment { frame, tau: 0.0 },
             );
+            let (unmoved, unlaid) = (body.worldline.clone(), script.clone());
             if let Some(step) = script.lay_round(&mut body.worldline, &self.spacetime) {
                 return Err(at
                     .index(step)
                     .error(Cause::Inconsistent("this takes gamma above 1e30")));
+            }
+            if needs.holds_motion {
+                (body.worldline, script) = (unmoved, unlaid.held());
             }
             body.rare_mut().script = Some(script);
         }
@@ -60,6 +70,9 @@ impl World {
             self.add_elastic(body, object, at)?;
         } else {
             self.bodies.push(body);
+        }
+        if let Some(device) = &object.device {
+            self.fit_device(id, device.as_ref());
         }
         Arc::make_mut(&mut self.roster).add(&object.id, id, None);
         Ok(id)

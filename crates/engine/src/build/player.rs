@@ -8,6 +8,7 @@ const HIGHEST_PROPER_SPEED: f64 = 1e9;
 impl World {
     pub(crate) fn add_player(&mut self, player: &Player, at: &At) -> Result<(), BuildError> {
         let c = self.c();
+        let player = &player.clone().with_defaults_for(c);
         let body = self.add_object(&player.object, at)?;
         let limit = match player.max_speed {
             Some(limit) => {
@@ -40,8 +41,8 @@ impl World {
         grapple.breaks_at.map(|strain| at_grapple.key("breaks_at").positive(strain)).transpose()?;
 
         let handling = Handling {
-            thrust: at.key("thrust").not_negative(player.thrust.unwrap_or((0.5 * c).min(5.0)))?,
-            speed: at.key("speed").speed(player.speed.unwrap_or((0.6 * c).min(60.0)), c)?,
+            thrust: at.key("thrust").not_negative(player.thrust.unwrap_or_default())?,
+            speed: at.key("speed").speed(player.speed.unwrap_or_default(), c)?,
             limit,
             transition: player.transition,
             jump: player.jump,

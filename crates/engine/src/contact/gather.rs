@@ -228,6 +228,17 @@ impl World {
         out.clearance
     }
 
+    pub(crate) fn overlap(&self, a: BodyId, b: BodyId) -> bool {
+        let mut touches = Vec::new();
+        self.gather((a, Party::Body(b)), self.now, 0.0, &mut touches);
+        // Two sides that cross may have no corner near enough to count as a touch.
+        let stage = Stage::new(self, self.now).around(self.body(b));
+        let [ours, theirs] = [a, b]
+            .map(|id| self.body(id).solid_graph().map(|graph| stage.outline(self.body(id), graph)));
+        touches.iter().any(|touch| touch.gap < 0.0)
+            || ours.zip(theirs).is_some_and(|(ours, theirs)| ours.crosses(&theirs))
+    }
+
     fn jumps_over(&self, (a, b): (BodyId, Party), time: f64) -> bool {
         let clears = |jumper, height: f64| {
             height.is_finite() && self.height_at_time(self.root(jumper), time) > height
@@ -243,7 +254,9 @@ impl World {
         match b {
             Party::Wall(_) => ours.yields(),
             Party::Body(b) => {
-                (ours.yields() || self.body(b).yields()) && ours.family != self.body(b).family
+                (ours.yields() || self.body(b).yields())
+                    && ours.family != self.body(b).family
+                    && !(ours.is_probe() && self.body(b).is_probe())
             }
         }
     }

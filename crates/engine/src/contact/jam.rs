@@ -3,7 +3,7 @@
 use super::bounce::bounce;
 use super::{Ignore, Party, Touch};
 use crate::World;
-use crate::body::{BodyId, Role};
+use crate::body::BodyId;
 use crate::spacetime::{FourVector, FourVelocity};
 use std::collections::BTreeSet;
 
@@ -34,7 +34,6 @@ impl World {
             for collider in self.colliders(id) {
                 self.body_mut(collider).burst = 0;
                 self.visit_touches(collider, margin, |pair, touch| match self.yielding(pair.1) {
-                    Some(other) if self.body(other).role == Role::Hook => {}
                     Some(other) => waiting.extend(
                         self.carriers(other, 0.5).into_iter().flatten().map(|carrier| carrier.0),
                     ),

@@ -19,7 +19,7 @@ impl World {
     #[inline]
     pub(super) fn meet(&mut self, a: BodyId, b: Party) {
         let pair = match b {
-            Party::Body(b) if !self.body(a).yields() || self.body(b).role == Role::Hook => {
+            Party::Body(b) if !self.body(a).yields() || self.body(b).is_probe() => {
                 (b, Party::Body(a))
             }
             _ => (a, b),
@@ -32,6 +32,9 @@ impl World {
         match touch {
             None => self.predict(a),
             Some(touch) if self.body(pair.0).role == Role::Hook => self.catch(pair.1, &touch),
+            Some(touch) if self.body(pair.0).role == Role::Photon => {
+                self.illuminate(pair.0, pair.1, &touch)
+            }
             Some(touch) => self.collide(pair, &touch),
         }
         // A scripted body keeps its course, but its entry has been used up.

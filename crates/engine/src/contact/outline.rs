@@ -35,6 +35,18 @@ impl Outline {
         other.reach < self.reach && other.centre.is_some_and(|centre| corner.embraces(centre))
     }
 
+    pub fn crosses(&self, other: &Self) -> bool {
+        let ends = |outline: &Self, side: &[usize; 2]| {
+            (outline.corners[side[0]].at, outline.corners[side[1]].at)
+        };
+        self.sides.iter().any(|ours| {
+            other
+                .sides
+                .iter()
+                .any(|theirs| segment_crossing(ends(self, ours), ends(other, theirs)).is_some())
+        })
+    }
+
     fn tips(&self) -> impl Iterator<Item = &Corner> {
         self.corners.iter().filter(|corner| corner.neighbours.len() < 2)
     }

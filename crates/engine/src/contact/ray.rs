@@ -1,6 +1,6 @@
 use super::Party;
 use super::gather::Stage;
-use crate::body::{BodyId, Role};
+use crate::body::BodyId;
 use crate::shape::{circle_entry, segment_crossing, segment_distance};
 use crate::{DVec2, ObjectId, Obstacle, World};
 
@@ -62,7 +62,7 @@ impl World {
         for ((id, body), mover) in (0 as BodyId..).zip(&self.bodies).zip(&self.contacts.movers) {
             let party = Party::Body(id);
             let near = segment_distance(mover.at(time), from, to) <= mover.radius;
-            if !near || !body.is_solid() || body.role == Role::Hook || !blocks(party) {
+            if !near || !body.is_solid() || body.is_probe() || !blocks(party) {
                 continue;
             }
             if let Some([a, b]) = stage.strut(body) {

@@ -44,7 +44,8 @@ impl World {
                     segment_distance(own.at(self.now), from, to)
                 }
             };
-            if clearance <= own.radius + margin && self.may_touch(id, party) {
+            let is_probe = matches!(party, Party::Body(other) if self.body(other).is_probe());
+            if clearance <= own.radius + margin && !is_probe && self.may_touch(id, party) {
                 self.gather((id, party), self.now, margin, &mut touches);
                 touches
                     .iter()
@@ -83,10 +84,9 @@ impl World {
                 self.visit_touches(collider, 0.05, |pair, touch| {
                     let other = self.yielding(pair.1);
                     let creep = self.creep(pair, touch);
-                    let is_hook = other.is_some_and(|other| self.body(other).role == Role::Hook);
+
                     if touch.own_closing() >= creep
                         || touch.gap > 2.0 * creep * tick
-                        || is_hook
                         || other.is_some_and(|other| done.contains(&other))
                     {
                         return;

@@ -141,6 +141,12 @@ impl Touch {
         })
     }
 
+    /// The first party's velocity after a lossless bounce off the second, which does not give way.
+    pub fn mirrored(&self) -> FourVelocity {
+        super::bounce::bounce([1.0, f64::INFINITY], self.velocities, self.rebound, 1.0).velocities
+            [0]
+    }
+
     /// How fast they slide past each other.
     pub fn sliding(&self, c: f64) -> f64 {
         c * self.normal.perp_dot(self.velocities[1].beta() - self.velocities[0].beta()).abs()

@@ -1,4 +1,5 @@
 use crate::DVec2;
+use crate::device::Device;
 
 /// What decides how an object moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +52,9 @@ pub struct Object {
     pub(crate) radius: Option<f64>,
     pub(crate) solid: bool,
     pub(crate) opaque: bool,
+    pub(crate) mirror: bool,
+    pub(crate) device: Option<Box<dyn Device>>,
+    pub(crate) inputs: Vec<String>,
     pub(crate) portable: bool,
     pub(crate) restitution: f64,
     pub(crate) height: Option<f64>,
@@ -73,6 +77,9 @@ impl Object {
             radius: None,
             solid: false,
             opaque: false,
+            mirror: false,
+            device: None,
+            inputs: Vec::new(),
             portable: true,
             restitution: 1.0,
             height: None,
@@ -104,12 +111,28 @@ impl Object {
         solid: bool;
         /// Whether faces that are turned away from the viewer are hidden.
         opaque: bool;
+        /// Whether it reflects beams, where it is solid.
+        mirror: bool;
         /// Whether the player may carry it, if it is free. By default the player may.
         portable: bool;
         /// From 0 (sticks) to 1 (loses nothing). A pair uses the lower of the two.
         restitution: f64;
         /// Makes it low: a player who jumps higher than this passes over it.
         height: f64 => Some;
+    }
+
+    /// Fits it with a device.
+    #[must_use]
+    pub fn device(mut self, device: impl Device + 'static) -> Self {
+        self.device = Some(Box::new(device));
+        self
+    }
+
+    /// Adds the output of the device with this id to its own device's inputs.
+    #[must_use]
+    pub fn input(mut self, source: impl Into<String>) -> Self {
+        self.inputs.push(source.into());
+        self
     }
 
     /// A constant spin, anticlockwise, in radians per second of its own clock.

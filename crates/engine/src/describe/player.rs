@@ -153,6 +153,12 @@ impl Player {
         grapple: Grapple;
     }
 
+    pub(crate) fn with_defaults_for(mut self, c: f64) -> Self {
+        self.thrust.get_or_insert((0.5 * c).min(5.0));
+        self.speed.get_or_insert((0.6 * c).min(60.0));
+        self
+    }
+
     /// Switches `ability` off, so that its inputs do nothing.
     #[must_use]
     pub fn without(mut self, ability: Ability) -> Self {

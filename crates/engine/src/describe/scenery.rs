@@ -12,13 +12,15 @@ pub struct Wall {
     pub restitution: f64,
     /// If it is low, the height that a jump must clear.
     pub height: Option<f64>,
+    /// Whether it reflects beams.
+    pub mirror: bool,
 }
 
 impl Wall {
     /// An open wall through these corners.
     pub fn new(path: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
         let path = path.into_iter().map(Into::into).collect();
-        Self { path, closed: false, restitution: 1.0, height: None }
+        Self { path, closed: false, restitution: 1.0, height: None, mirror: false }
     }
 
     setters! {
@@ -28,6 +30,8 @@ impl Wall {
         restitution: f64;
         /// Makes it low: a player who jumps higher than this passes over it.
         height: f64 => Some;
+        /// Whether it reflects beams.
+        mirror: bool;
     }
 
     /// The ends of each of its edges.
@@ -87,6 +91,8 @@ pub struct Goal {
     pub world_time: Window,
     /// How fast the player must be, in the level's frame.
     pub speed: Window,
+    /// The id of a device whose output must be on, as its light arrives at the goal.
+    pub input: Option<String>,
 }
 
 impl Goal {
@@ -99,6 +105,7 @@ impl Goal {
             own_time: open,
             world_time: open,
             speed: open,
+            input: None,
         }
     }
 
@@ -111,5 +118,7 @@ impl Goal {
         world_time: Window;
         /// How fast the player must be, in the level's frame.
         speed: Window;
+        /// The id of a device whose output must be on, as its light arrives at the goal.
+        input: String => Some;
     }
 }

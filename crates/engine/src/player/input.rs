@@ -27,7 +27,7 @@ pub enum Input {
     Release,
     /// Holds the reel: from -1 (in) through 0 (still) to 1 (out).
     Reel(f64),
-    /// Drops the load, or else picks up what is nearest.
+    /// Operates the nearest device; with none in reach, drops the load or picks up what is nearest.
     Use,
 }
 
@@ -53,7 +53,7 @@ impl Waypoint {
 }
 
 impl Input {
-    /// The ability that it needs.
+    /// The ability that it needs. Operating a device needs none.
     pub fn ability(&self) -> Ability {
         match self {
             Self::Thrust(_) => Ability::Thrust,
@@ -131,6 +131,9 @@ impl World {
     }
 
     pub(super) fn obey(&mut self, input: Input, moment: Moment) {
+        if input == Input::Use && self.use_device() {
+            return;
+        }
         let (c, allowed) = (self.c(), self.allows(input.ability()));
         let Some(pilot) = self.pilot.as_mut().filter(|_| allowed) else { return };
         let (id, handling) = (pilot.body, &pilot.handling);

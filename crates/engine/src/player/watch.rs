@@ -31,6 +31,10 @@ pub enum Fate {
     Fell,
     /// The player reached a horizon, or the tip of a cone.
     Swallowed,
+    /// A beam, a shot or a blast hit the player.
+    Hit,
+    /// A door shut on the player or its load.
+    Crushed,
 }
 
 /// How and when a level ended.
@@ -59,6 +63,12 @@ impl World {
     /// How the level ended, once it has. The first outcome stands.
     pub fn outcome(&self) -> Option<Outcome> {
         self.pilot.as_ref()?.outcome
+    }
+
+    /// Whether a goal has no input, or the light of its input being on has reached it at `time`.
+    pub fn is_goal_open(&self, goal: &Goal, time: f64) -> bool {
+        let source = goal.input.as_ref().and_then(|name| self.roster.id(name));
+        source.is_none_or(|source| self.is_heard_on(source, crate::Event::new(time, goal.position)))
     }
 
     pub(crate) fn schedule_watch(&mut self) {
@@ -143,7 +153,7 @@ impl World {
                 _ if waiting > 0.0 => {
                     (waiting / self.spacetime.chart(position).lapse.max(1.0)).max(GLANCE)
                 }
-                _ if !goal.speed.contains(speed) => GLANCE,
+                _ if !goal.speed.contains(speed) || !self.is_goal_open(goal, time) => GLANCE,
                 _ => return Finding::Goal,
             });
         }

@@ -31,6 +31,8 @@ impl World {
             report_contacts: false,
             happenings: Vec::new(),
             failure: self.failure.clone(),
+            network: self.network.clone(),
+            is_forecast: true,
             ..*self
         };
         if let Some(player) =
@@ -130,8 +132,9 @@ impl Forecast {
     ) -> Result<View<'a>, WorldError> {
         let mut view = View::from_object(world, observer, world.clock(observer)?, sight)?;
         let is_open = |(id, body): &(u32, &Body)| {
-            let changes =
-                !matches!(body.role, Role::Scripted | Role::Light) || body.laid_until().is_finite();
+            let changes = !matches!(body.role, Role::Scripted | Role::Light)
+                || body.laid_until().is_finite()
+                || body.has_device;
             changes && body.ended().is_none() && !view.is_undecided(*id)
         };
         let reach = (0..)

@@ -1,10 +1,12 @@
 //! What an observer has at one moment: its plane of simultaneity, or its past light cone.
 
+mod beam;
 mod forecast;
 mod object;
 mod rope;
 mod trace;
 
+pub use beam::Flash;
 pub use forecast::Forecast;
 pub use object::{EdgeState, ObjectView};
 pub use rope::RopeView;
@@ -79,7 +81,16 @@ impl World {
     /// The present view with none of the future worked out, which costs nothing. It has every place
     /// in the level, but only those objects that are already decided where it meets them.
     pub fn scenery_view(&self, observer: ObjectId, sight: Sight) -> Result<View<'_>, WorldError> {
-        View::from_object(self, observer, self.clock(observer)?, sight)
+        self.scenery_view_at(observer, self.clock(observer)?, sight)
+    }
+
+    pub(crate) fn scenery_view_at(
+        &self,
+        observer: ObjectId,
+        tau: f64,
+        sight: Sight,
+    ) -> Result<View<'_>, WorldError> {
+        View::from_object(self, observer, tau, sight)
     }
 
     /// The world frame at the present world time.
@@ -210,6 +221,13 @@ impl<'w> View<'w> {
         self.is_second_image
     }
 
+    /// Like [`World::is_heard_on`], for any event that is in this view.
+    pub fn is_heard_on(&self, id: ObjectId, at: Event) -> bool {
+        let ahead =
+            self.futures.iter().find(|future| at.time > self.world.time && future.time >= at.time);
+        ahead.unwrap_or(self.world).is_heard_on(id, at)
+    }
+
     /// The world time up to which free bodies are known, if a [`Forecast`] has not yet got as far as
     /// the view needs.
     pub fn known_until(&self) -> f64 {
@@ -326,7 +344,9 @@ impl<'w> View<'w> {
         let body = world.body(id);
         let decided = match body.role {
             _ if body.ended().is_some() => f64::INFINITY,
-            Role::Scripted | Role::Light => body.laid_until(),
+            // A beam is drawn from one copy of the world, as far as that has got.
+            Role::Photon => f64::INFINITY,
+            Role::Scripted | Role::Light if !body.has_device => body.laid_until(),
             // The player is shown its own hook and load as they would go on.
             _ if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
             _ => world.time,

@@ -120,6 +120,46 @@ impl<'v> ObjectView<'v> {
         self.graph().is_some_and(|graph| graph.solid)
     }
 
+    /// Whether it is fitted with a device.
+    pub fn has_device(&self) -> bool {
+        self.body().has_device
+    }
+
+    /// Whether it has a device whose output is on, at the centre's event.
+    pub fn is_on(&self) -> bool {
+        self.source
+            .network
+            .fitting(self.id.0)
+            .is_some_and(|fitting| fitting.was_on(self.centre.tau))
+    }
+
+    /// The seconds of its own time that are left of a fuse or a timed switch, and the whole length.
+    pub fn countdown(&self) -> Option<(f64, f64)> {
+        let (from, until) = self.source.network.fitting(self.id.0)?.countdown?;
+        (from..until)
+            .contains(&self.centre.tau.max(0.0))
+            .then(|| (until - self.centre.tau.max(0.0), until - from))
+    }
+
+    /// The rest radius of its device's zone.
+    pub fn zone(&self) -> Option<f64> {
+        self.source.network.fitting(self.id.0)?.needs.zone
+    }
+
+    /// The devices whose outputs it listens to.
+    pub fn inputs(&self) -> impl Iterator<Item = ObjectId> + 'v {
+        self.source
+            .network
+            .fitting(self.id.0)
+            .into_iter()
+            .flat_map(|fitting| fitting.sources.iter().copied().map(ObjectId))
+    }
+
+    /// Whether it reflects beams.
+    pub fn is_mirror(&self) -> bool {
+        self.body().mirror
+    }
+
     /// Whether a jump can clear it.
     pub fn is_low(&self) -> bool {
         self.body().height.is_finite()
@@ -138,7 +178,8 @@ impl<'v> ObjectView<'v> {
             Locator::new(
                 &self.view.surface,
                 &self.body().worldline,
-                self.reach() + if self.body().radius > 0.0 { 0.0 } else { SURROUNDINGS },
+                (self.reach() + if self.body().radius > 0.0 { 0.0 } else { SURROUNDINGS })
+                    .max(self.zone().unwrap_or(0.0)),
             )
         })
     }

@@ -17,6 +17,7 @@ enum Due {
     Tick,
     Body(BodyId),
     Parting,
+    Devices,
     Watch,
     Pilot,
 }
@@ -76,6 +77,7 @@ impl World {
                 Due::Tick => cost = self.tick(),
                 Due::Body(id) => self.attend(id),
                 Due::Parting => self.check_partings(),
+                Due::Devices => self.attend_devices(),
                 Due::Watch => self.check_watch(),
                 Due::Pilot => self.attend_pilot(),
             }
@@ -95,6 +97,7 @@ impl World {
         let (time, id) = self.contacts.agenda.first();
         offer(time, Due::Body(id));
         offer(self.contacts.partings.due, Due::Parting);
+        offer(self.network.due, Due::Devices);
         if let Some(pilot) = &self.pilot {
             offer(pilot.watch_due, Due::Watch);
             offer(pilot.due, Due::Pilot);
@@ -105,6 +108,8 @@ impl World {
     /// Sets every body going at time 0.
     pub(crate) fn start(&mut self) {
         self.admit_bodies(0);
+        self.start_devices();
+        self.settle();
     }
 
     /// Brings the bodies from `first` on into the running world.
@@ -129,6 +134,9 @@ impl World {
             if player_moved {
                 self.schedule_pilot();
                 self.schedule_watch();
+            }
+            if !self.network.fittings.is_empty() {
+                self.schedule_devices();
             }
             self.sweep_history_if_due();
         }

@@ -8,6 +8,10 @@ use crate::{DVec2, Object, ObjectId, World, WorldError};
 impl World {
     /// Adds an object at the present world time, with its clock at 0. It has no past.
     pub fn spawn(&mut self, object: &Object) -> Result<ObjectId, WorldError> {
+        At::root("object").require(
+            object.device.is_none() && object.inputs.is_empty(),
+            "a device cannot be added to a running world",
+        )?;
         let before = std::mem::replace(&mut self.now, self.time);
         let id = self.add_object(object, &At::root("object")).inspect_err(|_| self.now = before)?;
         for body in &mut self.bodies[id as usize..] {

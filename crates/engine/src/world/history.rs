@@ -28,10 +28,9 @@ impl World {
         self.pieces_since_sweep = 0;
         let (now, c) = (self.now, self.c());
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-        let observers = self
-            .bodies
-            .iter()
-            .filter(|body| body.ended().is_none() && !matches!(body.role, Role::Strut { .. }));
+        let observers = self.bodies.iter().filter(|body| {
+            body.ended().is_none() && !matches!(body.role, Role::Strut { .. } | Role::Photon)
+        });
         for body in observers {
             let position = body.at(now, c).frame.origin.position;
             (low, high) = (low.min(position), high.max(position));

@@ -12,6 +12,7 @@ pub(crate) use motion::Join;
 
 use crate::body::{Body, BodyId};
 use crate::contact::{Contacts, Walls};
+use crate::device::Network;
 use crate::force::Forces;
 use crate::player::Pilot;
 use crate::roster::Roster;
@@ -37,6 +38,9 @@ pub struct World {
     pub(crate) contacts: Contacts,
     pub(crate) forces: Forces,
     pub(crate) pilot: Option<Box<Pilot>>,
+    pub(crate) network: Network,
+    /// Whether this is a copy that runs ahead for a view.
+    pub(crate) is_forecast: bool,
     pub(crate) history: History,
     pub(crate) pieces_since_sweep: usize,
     pub(crate) collisions: u64,
@@ -93,6 +97,8 @@ impl World {
             contacts: Contacts::default(),
             forces: Forces::default(),
             pilot: None,
+            network: Network::default(),
+            is_forecast: false,
             history,
             pieces_since_sweep: 0,
             collisions: 0,

@@ -95,7 +95,11 @@ impl World {
     pub(crate) fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
         let body = &mut self.bodies[id as usize];
         self.contacts.mark(id);
-        if self.history == History::Present && body.graph.is_none() && body.yields() {
+        if self.history == History::Present
+            && body.graph.is_none()
+            && body.yields()
+            && self.network.fittings.is_empty()
+        {
             return body.worldline.restart(piece);
         }
         match join {
@@ -133,6 +137,8 @@ impl World {
         }
         self.contacts.mark(id);
         // Something may have been resting on it.
-        self.forces.wake(self.now);
+        if !self.body(id).is_probe() {
+            self.forces.wake(self.now);
+        }
     }
 }

@@ -61,7 +61,7 @@ pub fn show(
     corner(context, "text", Align2::CENTER_BOTTOM, 0.0, |ui| {
         ui.set_width((width - 4.0 * EDGE).min(1060.0));
         if let Some(text) = session.level.text() {
-            ui.label(RichText::new(text).size(18.0));
+            ui.label(RichText::new(text.get(Default::default())).size(18.0));
             ui.separator();
         }
         key_hints(ui, session, settings);
@@ -92,7 +92,12 @@ pub fn show(
 
 fn title(ui: &mut Ui, session: &mut Session, settings: &Settings) {
     ui.set_width(290.0);
-    ui.label(RichText::new(session.level.title().unwrap_or("Proper Time")).size(22.0));
+    ui.label(
+        RichText::new(
+            session.level.title().map_or("Proper Time", |title| title.get(Default::default())),
+        )
+        .size(22.0),
+    );
     ui.horizontal(|ui| {
         ui.selectable_value(&mut session.sight, Sight::Now, "Now");
         ui.selectable_value(&mut session.sight, Sight::Seen, "Seen");
@@ -111,7 +116,7 @@ fn title(ui: &mut Ui, session: &mut Session, settings: &Settings) {
         } else {
             "Reach the ring".into()
         };
-        propertime_picture::goal_terms(goal, session.world.c())
+        propertime_picture::goal_terms(goal, session.world.c(), Default::default())
             .iter()
             .for_each(|term| text += &format!(", {term}"));
         ui.label(RichText::new(text).size(15.0).color(GOLD));

@@ -113,8 +113,10 @@ fn level_list(ui: &mut Ui, levels: &[Entry], current: Option<usize>) -> Option<M
         if index == 0 || levels[index - 1].shelf != entry.shelf {
             section(ui, entry.shelf);
         }
-        let button = Button::new(entry.level.title().unwrap_or(entry.shelf))
-            .selected(current == Some(index));
+        let button = Button::new(
+            entry.level.title().map_or(entry.shelf, |title| title.get(Default::default())),
+        )
+        .selected(current == Some(index));
         if ui.add_sized([280.0, 26.0], button).clicked() {
             choice = Some(MenuChoice::Level(index));
         }

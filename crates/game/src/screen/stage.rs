@@ -226,7 +226,7 @@ impl Stage {
             world, forecast, level, observer, sight, waypoints, flying, contacts, ..
         } = &mut self.session;
         let view = forecast.view(world, *observer, *sight, camera.range()).ok()?;
-        let mut scene = Scene::draw(&view, level.looks(), camera);
+        let mut scene = Scene::draw(&view, level.looks(), camera, Default::default());
         let arrival = |route: &RoutePreview| {
             [format!("own time {:.1} s", route.tau), format!("world time {:.1} s", route.end.time)]
         };

@@ -1,31 +1,11 @@
 use super::{BOLD, FINE, GREEN, Scene, YELLOW};
 use crate::Light;
-use propertime::{DVec2, Goal, Window};
+use crate::goal_terms;
+use propertime::{DVec2, Goal};
 use std::f64::consts::TAU;
 
 /// The pointer to a goal that is off the screen stays this far inside its edges.
 const POINTER_INSET: DVec2 = DVec2::new(46.0, 150.0);
-
-/// A goal's conditions, one short phrase each.
-pub fn goal_terms(goal: &Goal, c: f64) -> Vec<String> {
-    let term =
-        |name: &str, window: Window, show: &dyn Fn(f64) -> String| match (window.min, window.max) {
-            (Some(min), Some(max)) => Some(format!("{name} {} to {}", show(min), show(max))),
-            (Some(min), None) => Some(format!("{name} at least {}", show(min))),
-            (None, Some(max)) => Some(format!("{name} at most {}", show(max))),
-            (None, None) => None,
-        };
-    let seconds = |value: f64| format!("{value} s");
-    let part_of_c = |value: f64| format!("{}c", (value / c) as f32);
-    [
-        term("own time", goal.own_time, &seconds),
-        term("world time", goal.world_time, &seconds),
-        term("speed", goal.speed, &part_of_c),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
-}
 
 impl Scene<'_> {
     pub(super) fn goals(&mut self) {
@@ -45,10 +25,23 @@ impl Scene<'_> {
     }
 
     fn next_goal(&mut self, goal: &Goal) {
-        self.ring(goal.position, goal.radius, (BOLD, YELLOW, 1.15));
         let Some(centre) = self.view.place(goal.position) else { return };
+        let is_open = self.view.world().is_goal_open(goal, centre.time);
+        self.ring(
+            goal.position,
+            goal.radius,
+            if is_open { (BOLD, YELLOW, 1.15) } else { (FINE, YELLOW, 0.55) },
+        );
+        if !is_open {
+            self.picture.label(
+                self.camera.to_screen(centre.position),
+                self.word("shut", "닫힘"),
+                13.0,
+                Light::received(YELLOW, 1.0),
+            );
+        }
         // It turns by its own clock, at the event that is in view.
-        for arc in 0..3 {
+        for arc in 0..if is_open { 3 } else { 0 } {
             let start = centre.tau + TAU * f64::from(arc) / 3.0;
             self.fixed(
                 |share| {
@@ -67,7 +60,9 @@ impl Scene<'_> {
             (0.5 * self.camera.size - POINTER_INSET).max(0.2 * self.camera.size),
         );
         if (at - middle).abs().cmple(middle).all() {
-            for (row, term) in (0..).zip(goal_terms(goal, self.view.world().c())) {
+            for (row, term) in
+                (0..).zip(goal_terms(goal, self.view.world().c(), self.style.language))
+            {
                 let below = goal.radius * self.camera.scale + 18.0 + 17.0 * f64::from(row);
                 self.picture.label(at + DVec2::Y * below, term, 14.0, light);
             }

@@ -1,5 +1,6 @@
 //! Draws what is in a view.
 
+mod devices;
 mod goals;
 mod gravity;
 mod grid;
@@ -7,11 +8,9 @@ mod objects;
 mod overlays;
 mod scenery;
 
-pub use goals::goal_terms;
-
 use crate::{Camera, Light, Pen, Picture};
 use propertime::{DVec2, Resolution, Sight, Sighting, View};
-use propertime_level::{Colour, Looks};
+use propertime_level::{Colour, Language, Looks};
 
 const BOLD: Pen = Pen { width: 2.2, glow: 15.0 };
 const FINE: Pen = Pen { width: 1.3, glow: 7.0 };
@@ -22,23 +21,37 @@ const YELLOW: Colour = Colour::Pure(0.8);
 const GREEN: Colour = Colour::Pure(1.0);
 const CYAN: Colour = Colour::Pure(1.25);
 
+/// Choices that suit a picture to whoever looks at it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Style {
+    /// Of all its words.
+    pub language: Language,
+    /// Whether frequencies and Doppler shifts are also written out, for those who cannot go by hue.
+    pub spells_colours: bool,
+    /// Whether things that switch, and Doppler brightening, are toned down.
+    pub is_calm: bool,
+}
+
 /// A view that is being drawn.
 #[derive(Debug)]
 pub struct Scene<'a> {
     view: &'a View<'a>,
     looks: &'a Looks,
     camera: Camera,
+    style: Style,
     resolution: Resolution,
     picture: Picture,
 }
 
 impl<'a> Scene<'a> {
     /// Draws the grid, the scenery and every object. Overlays can then be added.
-    pub fn draw(view: &'a View<'a>, looks: &'a Looks, camera: Camera) -> Self {
+    pub fn draw(view: &'a View<'a>, looks: &'a Looks, camera: Camera, style: Style) -> Self {
         let mut scene = Self {
             view,
             looks,
             camera,
+            style,
             resolution: camera.resolution(),
             picture: Picture::new(camera.size),
         };
@@ -59,10 +72,18 @@ impl<'a> Scene<'a> {
         self.walls();
         self.ropes();
         self.objects();
+        self.beams();
+    }
+
+    fn word(&self, english: &'static str, korean: &'static str) -> &'static str {
+        crate::words::word(self.style.language, english, korean)
     }
 
     /// The finished picture.
-    pub fn into_picture(self) -> Picture {
+    pub fn into_picture(mut self) -> Picture {
+        if self.style.is_calm {
+            self.picture.cap_strength(0.85);
+        }
         self.picture
     }
 

@@ -3,7 +3,7 @@
 use super::{BOLD, CYAN, FINE, GREEN, HAIR, ORANGE, Scene};
 use crate::{Light, Pen};
 use propertime::{BodyKind, DVec2, ObjectView, Sighting};
-use propertime_level::{Colour, Look};
+use propertime_level::{Colour, Look, Symbol};
 use std::f64::consts::TAU;
 
 /// Seconds for one turn of a clock's hand.
@@ -19,6 +19,7 @@ impl Scene<'_> {
     pub(super) fn objects(&mut self) {
         let (view, world) = (self.view, self.view.world());
         for object in view.objects() {
+            self.wires(&object);
             // Approaching at speed, an object looks longer than it is by the Doppler factor.
             let is_far = |centre: Sighting| {
                 let stretch = if view.sight() == propertime::Sight::Seen {
@@ -29,7 +30,12 @@ impl Scene<'_> {
                 let beyond = (self.camera.to_screen(centre.position) - 0.5 * self.camera.size)
                     .abs()
                     - 0.5 * self.camera.size;
-                beyond.max_element() > 2.0 * object.reach() * stretch * self.camera.scale + 60.0
+                beyond.max_element()
+                    > 2.0
+                        * (object.reach() + object.zone().unwrap_or(0.0))
+                        * stretch
+                        * self.camera.scale
+                        + 60.0
             };
             // Lensing can carry part of a large body far from its centre.
             let is_compact = object.kind() != BodyKind::Elastic
@@ -58,27 +64,44 @@ impl Scene<'_> {
     fn object(&mut self, object: &ObjectView, look: &Look, is_player: bool) {
         let in_swarm = self.view.world().swarm_of(object.id()).is_some();
         let colour = look.colour.unwrap_or(match object.kind() {
-            _ if is_player => Colour::White,
+            _ if is_player || object.is_mirror() => Colour::White,
+            _ if let Some(symbol) = look.symbol => super::devices::colour(symbol, look),
             BodyKind::Scripted if object.is_solid() && !object.is_low() => CYAN,
             BodyKind::Free => ORANGE,
             BodyKind::Light => Colour::White,
             _ => GREEN,
         });
-        self.rim(object, colour, in_swarm);
-        self.edges(object, colour);
+        if look.symbol == Some(Symbol::Door) && object.is_on() {
+            object.trace_edges(self.resolution, |_, run| self.stroke(run, HAIR, colour, 0.4));
+        } else {
+            self.rim(object, colour, in_swarm);
+            self.edges(object, colour);
+        }
+        if let Some(symbol) = look.symbol {
+            self.device(object, symbol, look, colour);
+        }
         let Some(centre) = object.centre() else { return };
         let (at, light) = (self.camera.to_screen(centre.position), self.light(colour, &centre));
         let face = object.radius().map_or(CLOCK_RADIUS, |radius| radius.min(2.0 * CLOCK_RADIUS));
         let clearance = face.max(object.radius().unwrap_or(0.0)) * self.camera.scale + 12.0;
-        let shows_clock = look.clock.unwrap_or(!in_swarm && object.kind() != BodyKind::Light);
+        let shows_clock = look.clock.unwrap_or(
+            !in_swarm
+                && object.kind() != BodyKind::Light
+                && look.symbol.is_none_or(|symbol| symbol == Symbol::Clock),
+        );
         if shows_clock && face * self.camera.scale > 4.0 {
             self.clock(object, &centre, face, colour);
-        } else if object.reach() * self.camera.scale < 1.5 {
+        } else if object.reach() * self.camera.scale < 1.5 && look.symbol.is_none() {
             self.picture.dot(Pen { width: 3.5, glow: 10.0 }, at, light);
         }
         let is_self = self.view.observer() == Some(object.id());
         if is_self && self.view.is_second_image() {
-            self.picture.label(at - DVec2::Y * clearance, "you, earlier", 14.0, light);
+            self.picture.label(
+                at - DVec2::Y * clearance,
+                self.word("you, earlier", "조금 전의 나"),
+                14.0,
+                light,
+            );
         }
         if shows_clock && (!is_self || self.view.is_second_image()) {
             self.picture.label(
@@ -88,8 +111,26 @@ impl Scene<'_> {
                 light.dimmed(1.2),
             );
         }
+        if self.style.spells_colours
+            && self.view.sight() == propertime::Sight::Seen
+            && !in_swarm
+            && (centre.doppler - 1.0).abs() > 0.05
+        {
+            let sign = if centre.doppler > 1.0 { '▲' } else { '▼' };
+            self.picture.label(
+                at + DVec2::X * (clearance + 22.0),
+                format!("{sign} ×{:.2}", centre.doppler),
+                12.0,
+                Light::received(Colour::White, 1.0),
+            );
+        }
         if let Some(label) = &look.label {
-            self.picture.label(at - DVec2::Y * clearance, label.as_str(), 14.0, light.dimmed(1.2));
+            self.picture.label(
+                at - DVec2::Y * clearance,
+                label.get(self.style.language),
+                14.0,
+                light.dimmed(1.2),
+            );
         }
     }
 

@@ -14,6 +14,11 @@ impl Scene<'_> {
             for (from, to) in wall.edges() {
                 match wall.height {
                     Some(_) => self.dashes(from, to, (FINE, colour.unwrap_or(ORANGE), 1.0)),
+                    None if wall.mirror => self.fixed(
+                        |share| from.lerp(to, share),
+                        2,
+                        (BOLD, colour.unwrap_or(Colour::White), 1.3),
+                    ),
                     None => self.fixed(
                         |share| from.lerp(to, share),
                         2,

@@ -60,7 +60,7 @@ impl Eye {
     /// The angle about the origin from the eye to `source`.
     #[inline]
     pub fn angle_to(&self, source: DVec2, way: Way) -> f64 {
-        let short = self.position.perp_dot(source).atan2(self.position.dot(source));
+        let short = libm::atan2(self.position.perp_dot(source), self.position.dot(source));
         let long = short - TAU.copysign(short);
         match way {
             Way::Like(angle) if (long - angle).abs() < (short - angle).abs() => long,

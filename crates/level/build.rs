@@ -16,8 +16,15 @@ fn main() -> io::Result<()> {
         for path in sorted(shelf)? {
             let [shelf, file] =
                 [shelf, &path].map(|path| path.file_name().unwrap_or_default().to_string_lossy());
-            if file.ends_with(".toml") && !file.ends_with(".replay.toml") {
-                list += &format!("({:?}, include_str!({path:?})),\n", format!("{shelf}/{file}"));
+            if let Some(name) = file.strip_suffix(".toml").filter(|name| !name.ends_with(".replay"))
+            {
+                let replay = path.with_extension("replay.toml");
+                let replay = if replay.exists() {
+                    format!("Some(include_str!({replay:?}))")
+                } else {
+                    "None".into()
+                };
+                list += &format!("({shelf:?}, {name:?}, include_str!({path:?}), {replay}),\n");
             }
         }
     }

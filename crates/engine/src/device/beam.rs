@@ -1,0 +1,129 @@
+//! A beam is a train of flashes, each a body that no clock could tell from light. So it has a front
+//! and a tail, bends under gravity, and takes its colour from a moving mirror, by the engine's own
+//! rules of motion and collision.
+
+use super::{Laser, Stimulus};
+use crate::body::{Body, BodyId, Role};
+use crate::contact::{Party, Touch};
+use crate::spacetime::{FourVelocity, Frame};
+use crate::{DVec2, Fate, World};
+
+/// A flash's `gamma v / c` in the frame that sends it. Its frequency in any other frame is in
+/// proportion to its gamma there.
+pub const SENT_GAMMA: f64 = 1e5;
+/// Seconds of the sender's clock between two flashes.
+pub const FLASH_INTERVAL: f64 = 1.0 / 30.0;
+/// Nothing that crosses a beam at up to 10 m/s can slip between two flashes of this radius.
+const FLASH_RADIUS: f64 = 0.17;
+/// A spent flash's body is used again once light could have gone this far since, in metres.
+const REMEMBERED_FOR: f64 = 120.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Photon {
+    pub body: BodyId,
+    pub sender: BodyId,
+    /// Counts the sender's flashes.
+    pub serial: u64,
+    frequency: f64,
+    deadly: bool,
+    /// The world time at which it has flown its range, or at which it ended.
+    pub ends: f64,
+    /// Whether it ended by hitting something.
+    pub has_hit: bool,
+}
+
+impl Photon {
+    /// As measured by someone who finds it moving with `velocity`.
+    pub fn frequency_at(&self, velocity: FourVelocity) -> f64 {
+        self.frequency * velocity.gamma() / SENT_GAMMA
+    }
+}
+
+impl World {
+    pub(super) fn emit(&mut self, sender: BodyId, frame: Frame, direction: DVec2, beam: &Laser) {
+        let (Some(direction), c) = (direction.try_normalize(), self.c()) else { return };
+        let Ok(index) = self.network.fittings.binary_search_by_key(&sender, |fitting| fitting.body)
+        else {
+            return;
+        };
+        self.network.fittings[index].flashes += 1;
+        let spent = self.network.photons.iter().position(|photon| {
+            photon.ends + REMEMBERED_FOR / c < self.now && self.body(photon.body).ended().is_some()
+        });
+        let id = spent.map_or(self.next_id(), |spent| self.network.photons.remove(spent).body);
+        let velocity = frame.world_velocity(FourVelocity::from_proper(direction * SENT_GAMMA));
+        let worldline = self.spacetime.worldline(Frame::new(frame.origin, velocity), false);
+        let mut body = Body {
+            radius: FLASH_RADIUS,
+            family: sender,
+            height: beam.height.unwrap_or(f64::INFINITY),
+            ..Body::new(id, Role::Photon, worldline, 1.0)
+        };
+        body.rare_mut().spawned = true;
+        let (serial, ends) = (self.network.fittings[index].flashes, self.now + beam.range / c);
+        self.network.photons.push(Photon {
+            body: id,
+            sender,
+            serial,
+            frequency: beam.frequency,
+            deadly: beam.deadly,
+            ends,
+            has_hit: false,
+        });
+        if spent.is_some() {
+            *self.body_mut(id) = body;
+        } else {
+            self.bodies.push(body);
+            self.contacts.make_room(&self.bodies, &self.scenery.edges, self.now, c);
+        }
+        self.contacts.mark(id);
+    }
+
+    pub(super) fn next_photon_end(&self) -> f64 {
+        let flying =
+            self.network.photons.iter().filter(|photon| {
+                photon.ends >= self.now && self.body(photon.body).ended().is_none()
+            });
+        flying.map(|photon| photon.ends).fold(f64::INFINITY, f64::min)
+    }
+
+    pub(super) fn end_spent_photons(&mut self) {
+        for index in 0..self.network.photons.len() {
+            if self.network.photons[index].ends <= self.now {
+                self.end(self.network.photons[index].body);
+            }
+        }
+    }
+
+    /// The flash `id` has touched `party`.
+    pub(crate) fn illuminate(&mut self, id: BodyId, party: Party, touch: &Touch) {
+        let (target, is_mirror) = match party {
+            Party::Wall(edge) => {
+                (None, self.scenery.walls[self.scenery.edges.edge(edge).wall].mirror)
+            }
+            Party::Body(target) => (Some(target), self.body(target).mirror),
+        };
+        self.disturbances +=
+            u64::from(target.is_some_and(|target| self.is_player(self.body(target).family)));
+        if is_mirror {
+            return self.kick(id, touch.mirrored());
+        }
+        let Some(photon) = self.network.photons.iter_mut().find(|photon| photon.body == id) else {
+            return;
+        };
+        (photon.ends, photon.has_hit) = (self.now, true);
+        let (frequency, is_deadly) = (
+            photon.frequency_at(touch.velocities[0].relative_to(touch.velocities[1])),
+            photon.deadly,
+        );
+        self.end(id);
+        let Some(target) = target else { return };
+        if let Ok(index) =
+            self.network.fittings.binary_search_by_key(&target, |fitting| fitting.body)
+        {
+            self.stimulate(index, Stimulus::Light(frequency));
+        } else if is_deadly && self.is_player(target) {
+            self.decide(Fate::Hit);
+        }
+    }
+}

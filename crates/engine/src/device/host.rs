@@ -1,0 +1,189 @@
+use super::Stimulus;
+use crate::body::BodyId;
+use crate::contact::Party;
+use crate::spacetime::{Frame, Moment};
+use crate::{DVec2, Fate, Happening, ObjectId, Sight, Sighting, World};
+
+/// No alarm rings sooner than this, and no signal arrives sooner, so that a loop cannot hang.
+pub(super) const REACTION_TIME: f64 = 1e-3;
+
+/// A device's object, at the event of a [`Stimulus`]. It offers only what could be known there.
+#[derive(Debug)]
+pub struct Host<'w> {
+    pub(super) world: &'w mut World,
+    pub(super) index: usize,
+    pub(super) body: BodyId,
+    pub(super) moment: Moment,
+}
+
+impl Host<'_> {
+    fn fitting(&self) -> &super::Fitting {
+        &self.world.network.fittings[self.index]
+    }
+
+    /// The reading of its own clock.
+    pub fn tau(&self) -> f64 {
+        self.moment.tau
+    }
+
+    /// Its event, velocity and axes.
+    pub fn frame(&self) -> &Frame {
+        &self.moment.frame
+    }
+
+    /// The speed of light.
+    pub fn c(&self) -> f64 {
+        self.world.c()
+    }
+
+    /// The player, if there is one.
+    pub fn player(&self) -> Option<ObjectId> {
+        self.world.player()
+    }
+
+    /// The object at this place in [`Needs::names`](super::Needs::names).
+    pub fn named(&self, place: usize) -> Option<ObjectId> {
+        self.fitting().named.get(place).copied()
+    }
+
+    /// Its inputs, as their light has last brought them.
+    pub fn inputs(&self) -> &[bool] {
+        &self.fitting().heard
+    }
+
+    /// Whether it has no inputs, or any of them is on.
+    pub fn is_powered(&self) -> bool {
+        self.inputs().is_empty() || self.inputs().contains(&true)
+    }
+
+    /// Those who are in its zone.
+    pub fn visitors(&self) -> &[ObjectId] {
+        &self.fitting().visitors
+    }
+
+    /// Its output.
+    pub fn is_on(&self) -> bool {
+        self.fitting().is_on()
+    }
+
+    /// Sets its output.
+    pub fn set(&mut self, on: bool) {
+        self.world.set_output(self.index, on, self.moment);
+    }
+
+    /// Asks for [`Stimulus::Alarm`] after this long on its own clock, in place of any earlier request.
+    pub fn alarm_after(&mut self, duration: f64) {
+        self.world.network.fittings[self.index].alarm = self.tau() + duration.max(REACTION_TIME);
+    }
+
+    /// Like [`alarm_after`](Self::alarm_after), and shows the time that is left to whoever looks.
+    pub fn count_down(&mut self, duration: f64) {
+        self.alarm_after(duration);
+        self.world.network.fittings[self.index].countdown =
+            Some((self.moment.tau, self.moment.tau + duration));
+    }
+
+    /// Gives off light of this frequency while its output is on. Anything else shines with 1.
+    pub fn shine(&mut self, frequency: f64) {
+        self.world.network.fittings[self.index].frequency = Some(frequency);
+    }
+
+    /// An object's centre, by the light that arrives here now. Nothing blocks that light.
+    pub fn see(&mut self, id: ObjectId) -> Option<Sighting> {
+        // A copy that runs ahead has no player to see.
+        self.world.disturbances +=
+            u64::from(self.world.known(id).is_ok_and(|body| self.world.is_player(body.family)));
+        self.world
+            .scenery_view_at(ObjectId(self.body), self.tau(), Sight::Seen)
+            .ok()?
+            .object(id)?
+            .centre()
+    }
+
+    /// The frequency at which the light of an object arrives; `None` for a lamp that was dark.
+    pub fn colour_of(&mut self, id: ObjectId) -> Option<f64> {
+        let seen = self.see(id)?;
+        let lamp = self
+            .world
+            .network
+            .fitting(id.0)
+            .and_then(|fitting| Some((fitting.frequency?, fitting.was_on(seen.tau))));
+        let (frequency, is_lit) = lamp.unwrap_or((1.0, true));
+        is_lit.then_some(frequency * seen.doppler)
+    }
+
+    /// Whether no wall stands between it and a place that it sees.
+    pub fn has_clear_line(&self, position: DVec2) -> bool {
+        let view = self.world.scenery_view_at(ObjectId(self.body), self.tau(), Sight::Seen);
+        let Some(target) = view.ok().and_then(|view| view.event_at(position)) else { return false };
+        self.world
+            .cast((self.frame().origin.position, target.position), self.world.now, |party| {
+                matches!(party, Party::Wall(_))
+            })
+            .is_none()
+    }
+
+    /// The clock and frame of a visitor, who is near enough to be asked.
+    pub fn visitor(&self, id: ObjectId) -> Option<Moment> {
+        self.visitors().contains(&id).then(|| self.world.moment(id.0))
+    }
+
+    /// Sends one flash of a beam along its own axes, which turn with its spin.
+    pub fn fire(&mut self, direction: DVec2, beam: &super::Laser) {
+        let spun = self
+            .world
+            .body(self.body)
+            .graph
+            .as_ref()
+            .map_or(DVec2::X, |graph| graph.turn(self.tau()));
+        self.world.emit(self.body, self.moment.frame, spun.rotate(direction), beam);
+    }
+
+    /// Makes its object's disc and solid edges stop things, or let them through.
+    pub fn set_passable(&mut self, passable: bool) {
+        self.world.body_mut(self.body).passable = passable;
+        self.world.contacts.mark(self.body);
+        self.world.forces.wake(self.world.now);
+    }
+
+    /// Whether the player, or what it carries, overlaps its object.
+    pub fn overlaps_player(&self) -> bool {
+        let colliders = self
+            .player()
+            .filter(|player| self.world.living(*player).is_ok())
+            .map(|player| self.world.colliders(player.0));
+        colliders.unwrap_or_default().into_iter().any(|id| self.world.overlap(id, self.body))
+    }
+
+    /// Sets its object's motion going, if that is held and has not begun.
+    pub fn start_motion(&mut self) {
+        self.world.release_motion(self.body, self.moment);
+    }
+
+    /// Ends the level with the player lost.
+    pub fn defeat(&mut self, fate: Fate) {
+        self.world.decide(fate);
+    }
+
+    /// Reports [`Happening::Spoke`].
+    pub fn speak(&mut self) {
+        self.world.happenings.push(Happening::Spoke(ObjectId(self.body)));
+    }
+
+    /// Ends its object.
+    pub fn vanish(&mut self) {
+        self.world.end(self.body);
+    }
+}
+
+impl World {
+    pub(super) fn stimulate(&mut self, index: usize, stimulus: Stimulus) {
+        let body = self.network.fittings[index].body;
+        let Some(mut device) = self.network.fittings[index].device.take() else { return };
+        if self.body(body).ended().is_none() {
+            let moment = self.moment(body);
+            device.react(stimulus, &mut Host { world: self, index, body, moment });
+        }
+        self.network.fittings[index].device = Some(device);
+    }
+}

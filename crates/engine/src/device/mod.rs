@@ -1,0 +1,124 @@
+//! Devices: what an object does, as against how it moves.
+//!
+//! A [`Device`] is fitted to an [`Object`](crate::Object), so it moves, ages and is seen like any
+//! other. It has one output, on or off, which travels at the speed of light to each device that
+//! lists it as an input. All that it learns and does goes through its [`Host`].
+
+mod beam;
+mod host;
+mod light;
+mod logic;
+mod mechanism;
+mod network;
+mod sensing;
+
+pub(crate) use beam::Photon;
+pub use host::Host;
+pub use light::{Lamp, Laser, Sensor, Turret};
+pub use logic::{Clock, Delay, Gate, Latch};
+pub use mechanism::{Door, Fuse, Lock, Plate, Platform, Switch, Trigger, When};
+pub(crate) use network::{Fitting, Network};
+
+use crate::ObjectId;
+use std::fmt::Debug;
+
+/// Something that a device is told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Stimulus {
+    /// The world starts.
+    Start,
+    /// The light of a change in one of its inputs has arrived.
+    Signal,
+    /// The time that it asked for has come.
+    Alarm,
+    /// The player, or a free object that is in no swarm, has come into its zone.
+    Entered(ObjectId),
+    /// One of those has left it.
+    Left(ObjectId),
+    /// The player has used it.
+    Used,
+    /// A beam has hit it, with this frequency in its own frame.
+    Light(f64),
+}
+
+/// What a device needs of the world. Start from [`Needs::default`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The rest radius of a circle about its centre whose visitors it is told of.
+    pub zone: Option<f64>,
+    /// Whether the player can use it.
+    pub is_usable: bool,
+    /// Whether its object's motion waits for [`Host::start_motion`].
+    pub holds_motion: bool,
+    /// The objects that it refers to, each with the name of the setting that does. The world is
+    /// refused unless they exist, and [`Host::named`] gives their ids.
+    pub names: Vec<(&'static str, String)>,
+    /// Settings that must be above 0, by name.
+    pub positive: Vec<(&'static str, f64)>,
+}
+
+/// The behaviour of a device. It must be deterministic: worlds are cloned, run ahead and replayed.
+///
+/// ```
+/// use propertime::device::{Device, Host, Stimulus};
+/// use propertime::{Object, World};
+///
+/// /// Turns on at the third change of its input.
+/// #[derive(Clone, Debug)]
+/// struct Counter(u32);
+///
+/// impl Device for Counter {
+///     fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
+///         self.0 += u32::from(stimulus == Stimulus::Signal);
+///         host.set(self.0 >= 3);
+///     }
+/// }
+///
+/// let blinker = propertime::device::Clock::new(1.0).until(2.0).period(2.0);
+/// let mut world = World::builder(10.0)
+///     .object(Object::new("blinker").device(blinker))
+///     .object(Object::new("counter").position([50.0, 0.0]).device(Counter(0)).input("blinker"))
+///     .build()?;
+/// let counter = world.id("counter")?;
+/// world.advance_to(7.9)?;
+/// assert!(!world.is_on(counter)); // The third change is at 3 s, and its light needs 5 s.
+/// world.advance_to(8.1)?;
+/// assert!(world.is_on(counter));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Device: CloneDevice + Debug + Send + Sync {
+    /// Asked once, when the world is built.
+    fn needs(&self) -> Needs {
+        Needs::default()
+    }
+
+    /// Called for each stimulus, at its event on the device's worldline.
+    fn react(&mut self, stimulus: Stimulus, host: &mut Host);
+}
+
+/// Lets a boxed device be cloned. Every device that is `Clone` has it.
+pub trait CloneDevice {
+    /// A copy in a box.
+    fn boxed(&self) -> Box<dyn Device>;
+}
+
+impl<T: Device + Clone + 'static> CloneDevice for T {
+    fn boxed(&self) -> Box<dyn Device> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Device> {
+    fn clone(&self) -> Self {
+        self.as_ref().boxed()
+    }
+}
+
+/// Two devices count as equal if they print alike.
+impl PartialEq for dyn Device {
+    fn eq(&self, other: &Self) -> bool {
+        format!("{self:?}") == format!("{other:?}")
+    }
+}

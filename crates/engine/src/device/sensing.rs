@@ -1,0 +1,107 @@
+//! Who is in a device's zone, and which device the player can use.
+
+use super::Stimulus;
+use crate::body::{BodyId, Role};
+use crate::{ObjectId, World};
+
+/// The border of a zone is found to this part of its radius.
+const SHARPNESS: f64 = 0.01;
+/// Nobody is taken to gain more speed than this, in m/s, between two looks.
+const SUDDEN_SPEED: f64 = 20.0;
+/// A device can be used from this far beyond its own reach, in the player's radii.
+const ARM: f64 = 4.5;
+
+impl World {
+    fn distance_in_frame_of(&self, device: BodyId, other: BodyId, time: f64) -> f64 {
+        let [ours, theirs] = [device, other].map(|id| self.body(id).at(time, self.c()).frame);
+        let apart = self
+            .spacetime
+            .chart(ours.origin.position)
+            .to_local(theirs.origin.position - ours.origin.position);
+        ours.velocity.stretch(apart).length()
+    }
+
+    /// Tells of comings and goings, and looks again before anyone can have reached the border.
+    pub(super) fn look_at_zone(&mut self, index: usize) {
+        let (device, zone) = (
+            self.network.fittings[index].body,
+            self.network.fittings[index].needs.zone.unwrap_or(0.0),
+        );
+        let (own, mut wait) = (self.moment(device).frame, f64::INFINITY);
+        let can_visit = |id: &ObjectId| {
+            id.0 != device
+                && matches!(self.body(id.0).role, Role::Free | Role::Lifted | Role::Carried)
+        };
+        for id in self.roster.singles().filter(can_visit).collect::<Vec<_>>() {
+            let (is_gone, is_players) =
+                (self.body(id.0).ended().is_some(), self.is_player(self.body(id.0).family));
+            let was_inside = self.network.fittings[index].visitors.contains(&id);
+            // A copy that runs ahead must not take the missing player for one who has left.
+            if is_gone && (!was_inside || self.is_forecast) {
+                continue;
+            }
+            let beyond = self.distance_in_frame_of(device, id.0, self.now) - zone;
+            let speed = (own.velocity.beta().length()
+                + self.moment(id.0).frame.velocity.beta().length())
+                * self.c();
+            let pace = (speed + SUDDEN_SPEED.min(self.c()))
+                * own.velocity.gamma()
+                * self.spacetime.chart(own.origin.position).lapse.max(1.0);
+            wait = wait.min(beyond.abs().max(SHARPNESS * zone) / pace);
+            let is_inside = beyond <= 0.0
+                && !is_gone
+                && !(is_players
+                    && self.player().is_some_and(|player| self.is_in_the_air(player.0)));
+            if is_inside != was_inside {
+                let visitors = &mut self.network.fittings[index].visitors;
+                if is_inside {
+                    visitors.push(id)
+                } else {
+                    visitors.retain(|&visitor| visitor != id)
+                }
+                self.disturbances += u64::from(is_players);
+                self.stimulate(
+                    index,
+                    if is_inside { Stimulus::Entered(id) } else { Stimulus::Left(id) },
+                );
+            }
+        }
+        self.network.fittings[index].next_look = if self.body(device).ended().is_some() {
+            f64::INFINITY
+        } else {
+            (self.now + wait).max(self.now.next_up())
+        };
+    }
+
+    fn nearest_usable(&self, time: f64) -> Option<usize> {
+        let player = self.pilot.as_ref()?.body;
+        let fittings = self.network.fittings.iter().enumerate().filter(|(_, fitting)| {
+            fitting.needs.is_usable && self.body(fitting.body).ended().is_none()
+        });
+        let distances = fittings.map(|(index, fitting)| {
+            (
+                self.distance_in_frame_of(fitting.body, player, time)
+                    - self.body(fitting.body).reach(),
+                index,
+            )
+        });
+        distances
+            .filter(|near| near.0 <= ARM * self.body(player).size())
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|nearest| nearest.1)
+    }
+
+    /// The device that [`Input::Use`](crate::Input::Use) would operate now.
+    pub fn usable(&self) -> Option<ObjectId> {
+        self.nearest_usable(self.time).map(|index| ObjectId(self.network.fittings[index].body))
+    }
+
+    /// Returns whether there was a device to use.
+    pub(crate) fn use_device(&mut self) -> bool {
+        let Some(index) = self.nearest_usable(self.now) else { return false };
+        self.disturbances += 1;
+        self.stimulate(index, Stimulus::Used);
+        self.schedule_devices();
+        true
+    }
+}

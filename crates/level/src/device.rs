@@ -1,0 +1,115 @@
+//! The devices that an `[[object]]` can have.
+
+use crate::look::{Colour, Symbol};
+use crate::scenery::window;
+use crate::value::{Result, Table, Value, set};
+use propertime::device::{
+    Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
+    Trigger, Turret, When,
+};
+use propertime::{Object, Window};
+
+/// Each kind, with the keys that it adds to those of any object.
+const KINDS: [(&str, (Symbol, &[&str])); 18] = [
+    ("laser", (Symbol::Laser, &["direction", "deadly", "range", "beam_height"])),
+    ("lamp", (Symbol::Lamp, &["on"])),
+    ("sensor", (Symbol::Sensor, &["band", "watch", "latch"])),
+    ("turret", (Symbol::Turret, &["period", "range", "lead"])),
+    ("switch", (Symbol::Switch, &["on", "hold"])),
+    ("plate", (Symbol::Plate, &["zone", "by", "hold", "latch"])),
+    ("door", (Symbol::Door, &["invert", "deadly"])),
+    ("platform", (Symbol::Platform, &[])),
+    ("clock", (Symbol::Clock, &["from", "until", "period"])),
+    ("fuse", (Symbol::Fuse, &["length", "when", "zone", "deadly"])),
+    ("lock", (Symbol::Lock, &["key", "zone", "age", "lag", "angle", "band"])),
+    ("and", (Symbol::And, &[])),
+    ("or", (Symbol::Or, &[])),
+    ("not", (Symbol::Not, &[])),
+    ("delay", (Symbol::Delay, &["duration"])),
+    ("latch", (Symbol::Latch, &[])),
+    ("character", (Symbol::Character, &["say", "when", "zone"])),
+    ("trigger", (Symbol::Trigger, &["say", "when", "zone"])),
+];
+const WHENS: &[(&str, When)] = &[
+    ("start", When::Start),
+    ("touched", When::Touched),
+    ("used", When::Used),
+    ("signalled", When::Signalled),
+];
+/// A band that is given as one colour reaches this factor to each side.
+const BAND_WIDTH: f64 = 1.15;
+
+/// Checks the keys of an object, which depend on its device.
+pub fn table(value: Value) -> Result<(Table, Option<Symbol>)> {
+    let kind = value.child("device").map(|kind| kind.keyword(&KINDS)).transpose()?;
+    let keys = [
+        crate::object::SHARED_KEYS,
+        &["device"],
+        kind.map_or(&[], |_| &["input"]),
+        kind.map_or(&[], |kind| kind.1),
+    ]
+    .concat();
+    Ok((value.table(&keys)?, kind.map(|kind| kind.0)))
+}
+
+fn frequency(value: Value) -> Result<f64> {
+    Colour::read(value)
+        .map(|colour| if let Colour::Pure(frequency) = colour { frequency } else { 1.0 })
+}
+
+pub fn band(value: Value) -> Result<Window> {
+    if value.is_table() {
+        return window(value, frequency);
+    }
+    frequency(value)
+        .map(|middle| Window { min: Some(middle / BAND_WIDTH), max: Some(middle * BAND_WIDTH) })
+}
+
+fn name(value: Value) -> Result<String> {
+    value.text().map(str::to_owned)
+}
+
+/// Fits the device. Where the file gives the object no shape, those that need one get a small disc.
+pub fn fit(mut object: Object, symbol: Symbol, table: Table) -> Result<Object> {
+    let number = |key, default| Ok(table.optional(key, Value::number)?.unwrap_or(default));
+    let numbers = |value| window(value, Value::number);
+    let when = |default| Ok(table.optional("when", |when| when.keyword(WHENS))?.unwrap_or(default));
+    let colour = |default| Ok(table.optional("colour", frequency)?.unwrap_or(default));
+    let is_shapeless = table.get("radius").or(table.get("points")).is_none();
+    if is_shapeless
+        && matches!(symbol, Symbol::Laser | Symbol::Turret | Symbol::Sensor | Symbol::Door)
+        && table.get("watch").is_none()
+    {
+        object = object.radius(0.5);
+    }
+    if matches!(symbol, Symbol::Door | Symbol::Platform) && table.get("solid").is_none() {
+        object = object.solid(true);
+    }
+    let inputs = table.optional("input", |input| {
+        if input.is_list() { input.each(name) } else { Ok(vec![name(input)?]) }
+    })?;
+    object = inputs.into_iter().flatten().fold(object, Object::input);
+    Ok(match symbol {
+        Symbol::Laser => {
+            let laser = set!(Laser::new(table.need("direction")?.vector()?).frequency(colour(0.5)?), table, { deadly: Value::truth, range: Value::number });
+            object.device(table.optional("beam_height", Value::number)?.into_iter().fold(laser, Laser::height))
+        }
+        Symbol::Lamp => object.device(set!(Lamp::new(colour(1.0)?), table, { on: Value::truth })),
+        Symbol::Sensor => object.device(set!(Sensor::new(table.optional("band", band)?.unwrap_or_default()), table, { watch: name, latch: Value::truth })),
+        Symbol::Turret => object.device(set!(Turret::default(), table, { period: Value::number, range: Value::number, lead: Value::truth })),
+        Symbol::Switch => object.device(set!(Switch::default(), table, { on: Value::truth, hold: Value::number })),
+        Symbol::Plate => object.device(set!(Plate::new(number("zone", 1.5)?), table, { by: name, hold: Value::number, latch: Value::truth })),
+        Symbol::Door => object.device(set!(Door::default(), table, { invert: Value::truth, deadly: Value::truth })),
+        Symbol::Platform => object.device(Platform),
+        Symbol::Clock => object.device(set!(Clock::new(number("from", 0.0)?), table, { until: Value::number, period: Value::number })),
+        Symbol::Fuse => object.device(set!(Fuse::new(table.need("length")?.number()?).when(when(When::Start)?), table, { zone: Value::number, deadly: Value::truth })),
+        Symbol::Lock => object.device(set!(Lock::new(table.optional("key", Value::text)?.unwrap_or("player")), table, { zone: Value::number, age: numbers, lag: numbers, angle: numbers, band: band })),
+        Symbol::And => object.device(Gate::And),
+        Symbol::Or => object.device(Gate::Or),
+        Symbol::Not => object.device(Gate::Not),
+        Symbol::Delay => object.device(Delay::new(table.need("duration")?.number()?)),
+        Symbol::Latch => object.device(Latch),
+        Symbol::Character => object.device(Trigger::new(when(When::Used)?, number("zone", 3.0)?)),
+        Symbol::Trigger => object.device(Trigger::new(when(When::Touched)?, number("zone", 3.0)?)),
+    })
+}

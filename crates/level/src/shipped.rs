@@ -1,0 +1,48 @@
+//! The levels that are built into the program.
+
+use crate::{FileError, Level, Replay};
+
+/// The folder, the name, the level and its replay; `build.rs` lists them in order.
+const FILES: &[(&str, &str, &str, Option<&str>)] = include!(concat!(env!("OUT_DIR"), "/levels.rs"));
+
+/// A level that comes with the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shipped(usize);
+
+impl Shipped {
+    /// The campaign in order, and then the sandboxes.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..FILES.len()).map(Self)
+    }
+
+    /// Its name, without the number that sets the order. Saves refer to it.
+    pub fn id(self) -> &'static str {
+        unnumbered(FILES[self.0].1)
+    }
+
+    /// The name of its chapter, or `sandbox`.
+    pub fn chapter(self) -> &'static str {
+        unnumbered(FILES[self.0].0)
+    }
+
+    /// Whether it is a puzzle of the campaign.
+    pub fn is_puzzle(self) -> bool {
+        self.chapter() != "sandbox"
+    }
+
+    /// Reads it.
+    pub fn level(self) -> Result<Level, FileError> {
+        Level::parse(self.id(), FILES[self.0].2)
+    }
+
+    /// The replay that wins it, for its speed of light `c`.
+    pub fn solution(self, c: f64) -> Result<Option<Replay>, FileError> {
+        FILES[self.0].3.map(|text| Replay::parse(self.id(), text, c)).transpose()
+    }
+}
+
+fn unnumbered(name: &str) -> &str {
+    name.split_once('-')
+        .filter(|(number, _)| number.parse::<u32>().is_ok())
+        .map_or(name, |(_, rest)| rest)
+}

@@ -1,0 +1,42 @@
+use crate::value::{Result, Value};
+
+/// A language that the game speaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// English.
+    #[default]
+    English,
+    /// Korean.
+    Korean,
+}
+
+/// Words for the player, in English and perhaps in Korean.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Text {
+    english: String,
+    korean: Option<String>,
+}
+
+impl Text {
+    /// In `language`, or else in English.
+    pub fn get(&self, language: Language) -> &str {
+        self.korean.as_deref().filter(|_| language == Language::Korean).unwrap_or(&self.english)
+    }
+
+    /// Whether it is given in every language.
+    pub fn is_translated(&self) -> bool {
+        self.korean.is_some()
+    }
+
+    pub(crate) fn read(value: Value) -> Result<Self> {
+        if !value.is_table() {
+            return Ok(Self { english: value.text()?.to_owned(), korean: None });
+        }
+        let table = value.table(&["en", "ko"])?;
+        Ok(Self {
+            english: table.need("en")?.text()?.to_owned(),
+            korean: table.optional("ko", Value::text)?.map(str::to_owned),
+        })
+    }
+}
