@@ -69,7 +69,7 @@ impl Files {
 
 fn play(files: &Files) -> Result<(), Failure> {
     let level = Level::load(&files.level)?;
-    if level.world().objects().next().is_none() {
+    if level.world().default_observer().is_none() {
         return Err(files.failure(WorldError::NoPlayer));
     }
     Ok(propertime_game::open(Some(level))?)
@@ -133,7 +133,7 @@ fn render(call: &Render) -> Result<(), Failure> {
     let (looks, sight) = (level.looks().clone(), call.view.map_or(level.sight(), Sight::from));
     let mut world = call.files.world(level, History::Visible)?;
     let named = call.observer.as_ref().map(|name| call.files.observer(&world, name)).transpose()?;
-    let first = world.objects().next();
+    let first = world.default_observer();
     let view = match named.or(first) {
         Some(observer) => call.files.view(&mut world, observer, call.tau, sight)?,
         None => world.snapshot(),

@@ -82,6 +82,8 @@ pub enum WorldError {
         "the path of {name:?} cannot be followed within its error bound beyond world time {time} s"
     )]
     Inaccurate { name: String, time: f64 },
+    #[error("{0:?} is light, which has no clock and no frame to observe from")]
+    NoFrame(String),
     #[error("this world has no player")]
     NoPlayer,
     #[error("the inputs have been closed")]

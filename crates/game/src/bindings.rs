@@ -1,6 +1,7 @@
 //! Which key does what. Keys are positions on the keyboard, named as on a US layout.
 
 use eframe::egui::Key;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -22,28 +23,40 @@ pub enum Action {
     Pause,
     Restart,
     Contacts,
+    Rewind,
+    SlowMotion,
+    Hint,
+    Diagram,
+    Measure,
+    Stopwatch,
 }
 
-/// Each action with its default key and its name.
-const ACTIONS: [(Action, Key, &str); 18] = [
-    (Action::Forward, Key::W, "Forward"),
-    (Action::Backward, Key::S, "Backward"),
-    (Action::Left, Key::A, "Left"),
-    (Action::Right, Key::D, "Right"),
-    (Action::Brake, Key::X, "Brake"),
-    (Action::Jump, Key::Space, "Jump"),
-    (Action::Use, Key::F, "Use or carry"),
-    (Action::Grapple, Key::ShiftLeft, "Hold the grapple"),
-    (Action::ReelIn, Key::Q, "Reel in"),
-    (Action::ReelOut, Key::E, "Reel out"),
-    (Action::RunRoute, Key::Enter, "Run the route"),
-    (Action::RemoveWaypoint, Key::Backspace, "Remove a waypoint"),
-    (Action::SwitchView, Key::V, "Switch the view"),
-    (Action::ZoomIn, Key::Equals, "Zoom in"),
-    (Action::ZoomOut, Key::Minus, "Zoom out"),
-    (Action::Pause, Key::P, "Pause"),
-    (Action::Restart, Key::R, "Restart"),
-    (Action::Contacts, Key::C, "Show contacts"),
+/// Each action with its default key and its name in the save file and the messages.
+const ACTIONS: [(Action, Key, &str); 24] = [
+    (Action::Forward, Key::W, "forward"),
+    (Action::Backward, Key::S, "backward"),
+    (Action::Left, Key::A, "left"),
+    (Action::Right, Key::D, "right"),
+    (Action::Brake, Key::X, "brake"),
+    (Action::Jump, Key::Space, "jump"),
+    (Action::Use, Key::F, "use"),
+    (Action::Grapple, Key::ShiftLeft, "grapple"),
+    (Action::ReelIn, Key::Q, "reel-in"),
+    (Action::ReelOut, Key::E, "reel-out"),
+    (Action::RunRoute, Key::Enter, "run-route"),
+    (Action::RemoveWaypoint, Key::Backspace, "remove-waypoint"),
+    (Action::SwitchView, Key::V, "switch-view"),
+    (Action::ZoomIn, Key::Equals, "zoom-in"),
+    (Action::ZoomOut, Key::Minus, "zoom-out"),
+    (Action::Pause, Key::P, "pause"),
+    (Action::Restart, Key::R, "restart"),
+    (Action::Contacts, Key::C, "contacts"),
+    (Action::Rewind, Key::Z, "rewind"),
+    (Action::SlowMotion, Key::T, "slow-motion"),
+    (Action::Hint, Key::H, "hint"),
+    (Action::Diagram, Key::G, "diagram"),
+    (Action::Measure, Key::M, "measure"),
+    (Action::Stopwatch, Key::K, "stopwatch"),
 ];
 
 impl Action {
@@ -72,6 +85,31 @@ impl Bindings {
         let mut bindings = Self::default();
         bindings.bind(Action::Right, Key::S);
         bindings
+    }
+
+    /// Names that this version does not know are passed over.
+    pub fn from_names(names: &BTreeMap<String, String>) -> Self {
+        let mut bindings = Self::default();
+        for action in Action::all() {
+            names
+                .get(action.name())
+                .and_then(|name| Key::from_name(name))
+                .into_iter()
+                .for_each(|key| bindings.bind(action, key));
+        }
+        bindings
+    }
+
+    /// Those that differ from the defaults.
+    pub fn names(&self) -> BTreeMap<String, String> {
+        let changed = ACTIONS.into_iter().filter(|&(action, usual, _)| self.key(action) != usual);
+        changed
+            .map(|(action, _, name)| (name.to_owned(), self.key(action).name().to_owned()))
+            .collect()
+    }
+
+    pub fn key(&self, action: Action) -> Key {
+        self.0[action as usize]
     }
 
     pub fn action(&self, key: Key) -> Option<Action> {

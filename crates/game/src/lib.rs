@@ -2,12 +2,17 @@
 
 mod app;
 mod bindings;
-mod campaign;
 mod glow;
+mod instruments;
+mod lab;
 mod play;
+mod profile;
 mod screen;
-mod settings;
+mod sound;
 mod theme;
+#[cfg(test)]
+mod ui_tests;
+mod words;
 
 use propertime_level::{FileError, Level};
 
@@ -28,15 +33,16 @@ pub enum WindowError {
     Level(#[from] FileError),
 }
 
-/// Opens the window on `level`, or on the game's own levels, and returns when it is closed.
+/// Opens the window on `level`, or on the title screen, and returns when it is closed.
 pub fn open(level: Option<Level>) -> Result<(), WindowError> {
-    let app = app::App::new(level)?;
+    let mut app = app::App::new(level, profile::Profile::load(profile::usual_path()))?;
     let viewport = eframe::egui::ViewportBuilder::default()
         .with_inner_size([1280.0, 800.0])
         .with_min_inner_size([720.0, 480.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
         theme::apply(&creation.egui_ctx);
+        (app.speaker, app.pad) = (sound::Speaker::open(), play::Pad::open());
         Ok(Box::new(app))
     });
     eframe::run_native("Proper Time", options, create).map_err(|error| match error {

@@ -12,9 +12,18 @@ pub const TEXT: Color32 = Color32::from_rgb(226, 236, 255);
 pub const QUIET: Color32 = Color32::from_rgb(140, 160, 200);
 pub const CYAN: Color32 = Color32::from_rgb(90, 222, 255);
 pub const GOLD: Color32 = Color32::from_rgb(255, 224, 110);
+pub const GREEN: Color32 = Color32::from_rgb(130, 255, 170);
 pub const RED: Color32 = Color32::from_rgb(255, 110, 120);
 
 pub fn apply(context: &egui::Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    fonts
+        .font_data
+        .insert("Pretendard".into(), egui::FontData::from_static(propertime_picture::FONT).into());
+    for (family, names) in &mut fonts.families {
+        names.insert(usize::from(*family == egui::FontFamily::Monospace), "Pretendard".into());
+    }
+    context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
         for (kind, size) in [
@@ -53,4 +62,26 @@ pub fn panel() -> Frame {
         .stroke(Stroke::new(1.0, RULE))
         .corner_radius(9)
         .inner_margin(Margin::symmetric(14, 10))
+}
+
+pub fn section(ui: &mut egui::Ui, name: &str) {
+    ui.add_space(4.0);
+    ui.label(egui::RichText::new(name).small().color(QUIET));
+}
+
+/// Names on the left, and values on the right.
+pub fn read_outs(
+    ui: &mut egui::Ui,
+    id: &str,
+    rows: impl IntoIterator<Item = (String, String, Color32)>,
+) {
+    egui::Grid::new(id).num_columns(2).spacing([8.0, 1.0]).show(ui, |ui| {
+        for (name, value, colour) in rows {
+            ui.label(egui::RichText::new(name).size(14.0).color(QUIET));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.label(egui::RichText::new(value).monospace().size(16.0).color(colour))
+            });
+            ui.end_row();
+        }
+    });
 }

@@ -22,6 +22,7 @@ mod object;
 mod player;
 mod proof;
 mod replay;
+mod save;
 mod scenery;
 mod shipped;
 mod source;
@@ -33,8 +34,9 @@ pub use level::Level;
 pub use look::{Colour, Look, Looks, Symbol};
 pub use proof::Proof;
 pub use replay::Replay;
+pub use save::{Best, Save, SaveError};
 pub use shipped::Shipped;
 pub use text::{Language, Text};
 
-/// The newest version of the level and replay formats that this crate reads, and the one it writes.
+/// The newest version of the level, replay and save formats that this crate reads, and the one it writes.
 pub const FORMAT: u32 = 1;

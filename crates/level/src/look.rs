@@ -103,6 +103,11 @@ pub struct Looks {
 }
 
 impl Looks {
+    /// Everything in its usual colour, and with no clock faces.
+    pub fn without_clocks() -> Self {
+        Self { plain: Look { clock: Some(false), ..Look::default() }, ..Self::default() }
+    }
+
     /// The look of an object, or of its swarm.
     pub fn object(&self, world: &World, id: ObjectId) -> &Look {
         let look = match world.swarm_of(id) {

@@ -1,45 +1,77 @@
 //! The levels that come with the game.
 
-use propertime::{Fate, Sight};
-use propertime_level::{Level, Replay};
-use std::path::{Path, PathBuf};
+use propertime::Sight;
+use propertime_level::{Level, Replay, Shipped};
+use std::collections::BTreeSet;
 
-fn levels(shelf: &str) -> Vec<(PathBuf, Level)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../levels").join(shelf);
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let levels: Vec<_> = paths
-        .filter(|path| !path.to_string_lossy().ends_with(".replay.toml"))
-        .map(|path| (path.clone(), Level::load(path).unwrap()))
-        .collect();
-    assert!(levels.len() >= 5);
-    levels
+fn puzzles() -> impl Iterator<Item = (Shipped, Level, Replay)> {
+    Shipped::all().filter(|shipped| shipped.is_puzzle()).map(|shipped| {
+        let level = shipped.level().unwrap();
+        let solution = shipped.solution(level.c()).unwrap().unwrap();
+        (shipped, level, solution)
+    })
 }
 
 #[test]
-fn each_campaign_level_is_won_by_its_replay_and_not_by_waiting() {
-    for (path, level) in levels("campaign") {
-        assert!(level.title().is_some() && level.text().is_some());
-        let (mut played, mut idle) = (level.world(), level.world());
-        Replay::load(path.with_extension("replay.toml"), level.c())
-            .unwrap()
-            .feed(&mut played)
-            .unwrap();
-        played.advance_to(100.0).unwrap();
-        idle.advance_to(100.0).unwrap();
-        assert_eq!(
-            played.outcome().map(|outcome| outcome.fate),
-            Some(Fate::Won),
-            "{}",
-            path.display()
-        );
-        assert_eq!(idle.outcome(), None, "{}", path.display());
+fn every_puzzle_is_won_and_most_provably_need_relativity() {
+    let mut proven = 0;
+    for (shipped, level, solution) in puzzles() {
+        assert!(level.is_won_by(&solution), "{}", shipped.id());
+        assert_eq!(level.needs_relativity(&solution), level.proof().is_some(), "{}", shipped.id());
+        assert!(level.proof().is_none_or(|proof| proof.holds()), "{}", shipped.id());
+        proven += usize::from(level.proof().is_some());
+    }
+    assert!(puzzles().count() >= 40 && proven >= 32, "{proven} of {}", puzzles().count());
+}
+
+#[test]
+fn every_solution_survives_small_slips() {
+    for (shipped, level, solution) in puzzles() {
+        assert_eq!(level.fatal_slips(&solution), [""; 0], "{}", shipped.id());
     }
 }
 
 #[test]
-fn each_sandbox_runs_and_can_be_seen() {
-    for (path, level) in levels("sandbox") {
-        let mut world = level.world();
+fn after_the_first_chapter_no_thoughtless_play_wins() {
+    for (shipped, level, _) in puzzles().filter(|puzzle| puzzle.0.chapter() != "moving") {
+        assert_eq!(level.shortcuts(), [""; 0], "{}", shipped.id());
+    }
+}
+
+#[test]
+fn every_level_has_its_own_id_and_all_its_words_in_both_languages() {
+    assert_eq!(
+        Shipped::all().map(Shipped::id).collect::<BTreeSet<_>>().len(),
+        Shipped::all().count()
+    );
+    for shipped in Shipped::all() {
+        let level = shipped.level().unwrap();
+        assert_eq!(
+            level.hints().len(),
+            if shipped.is_puzzle() { 3 } else { 0 },
+            "{}",
+            shipped.id()
+        );
+        let world = level.world();
+        let looks = world.objects().map(|id| level.looks().object(&world, id));
+        let texts = [level.title().unwrap(), level.text().unwrap()]
+            .into_iter()
+            .chain(level.hints())
+            .chain(level.proof().map(|proof| &proof.why));
+        assert!(
+            texts
+                .chain(looks.flat_map(|look| look.label.iter().chain(&look.say)))
+                .all(|text| text.is_translated()),
+            "{}",
+            shipped.id()
+        );
+    }
+}
+
+#[test]
+fn every_sandbox_runs_and_can_be_seen() {
+    for shipped in Shipped::all().filter(|shipped| !shipped.is_puzzle()) {
+        let mut world = shipped.level().unwrap().world();
         world.advance_to(8.0).unwrap();
         for sight in [Sight::Now, Sight::Seen] {
             let view = world.view(world.player().unwrap(), sight).unwrap();
@@ -47,7 +79,7 @@ fn each_sandbox_runs_and_can_be_seen() {
             assert!(
                 centres.len() > 1 && centres.iter().all(|centre| centre.position.is_finite()),
                 "{}",
-                path.display()
+                shipped.id()
             );
         }
     }

@@ -15,3 +15,6 @@ pub use picture::{Label, Pen, Picture, Shape, Vertex};
 pub use png::PngError;
 pub use scene::{Scene, Style};
 pub use words::goal_terms;
+
+/// Pretendard, which has Latin and Hangul. Its licence is in the `font` folder.
+pub const FONT: &[u8] = include_bytes!("../font/Pretendard-Regular.otf");

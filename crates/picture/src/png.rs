@@ -11,7 +11,7 @@ impl Picture {
     /// own font, so it is the same on every machine.
     pub fn to_png(&self) -> Result<Vec<u8>, PngError> {
         let mut fonts = usvg::fontdb::Database::new();
-        fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
+        fonts.load_font_data(crate::FONT.to_vec());
         let resolvers =
             usvg::Resolvers { font: &usvg::FontdbResolver::new(|| fonts), ..Default::default() };
         let tree = usvg::Tree::from_str(&self.to_svg(), &usvg::Options::default(), &resolvers)

@@ -41,7 +41,7 @@ impl fmt::Display for Svg<'_> {
                 })?;
             }
         }
-        writeln!(out, r#"</g></g><g font-family="Ubuntu, sans-serif" text-anchor="middle">"#)?;
+        writeln!(out, r#"</g></g><g font-family="Pretendard, sans-serif" text-anchor="middle">"#)?;
         for label in picture.labels() {
             let ((hue, opacity), [x, y]) = (label.light.core(), label.at);
             let (y, size) = (y + 0.35 * label.size, label.size);

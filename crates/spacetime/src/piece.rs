@@ -89,6 +89,13 @@ impl Piece {
         }
     }
 
+    /// Whether the body's past is known at `time`: it had come out of the horizon, and not too many
+    /// steps ago.
+    pub(crate) fn reaches_back_to(&self, time: f64) -> bool {
+        let Motion::Past(past) = &self.motion else { return true };
+        past.read(|end| end.frame.origin.time > time, |curve| curve.end.frame.origin.time <= time)
+    }
+
     pub(crate) fn end_tau(&self) -> f64 {
         if let Motion::Curve(curve) = &self.motion { curve.end.tau } else { f64::INFINITY }
     }

@@ -28,6 +28,7 @@ impl World {
                 !is_elastic,
                 "tie a rope to a point of an elastic body, as in \"id.point\"",
             )?;
+            at.require(self.body(id.0).role != Role::Light, "a rope cannot be tied to light")?;
             return Ok(End::centre(id.0));
         }
         let unknown = || at.error(Cause::UnknownObject(name.to_owned()));

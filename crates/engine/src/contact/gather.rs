@@ -4,7 +4,7 @@ use super::discs::{Pairing, Round};
 use super::touch::Rebound;
 use super::{Party, Touch};
 use crate::body::{Body, BodyId, Role};
-use crate::spacetime::{Chart, FourVector, Moment};
+use crate::spacetime::{Chart, FourVector, FourVelocity, Moment};
 use crate::{DVec2, Event, World};
 
 /// Collects the touches that lie within a margin.
@@ -65,6 +65,33 @@ impl<'w> Stage<'w> {
         Self { anchor: Some((centre, self.world.spacetime.chart(centre))), ..self }
     }
 
+    /// Under gravity, two discs are worked out where they would touch, so that neither is favoured.
+    fn between(self, a: &Body, b: &Body) -> Self {
+        let [from, to] = [a, b].map(|body| body.at(self.time, self.c).frame.origin.position);
+        let centre = from.lerp(to, a.radius / (a.radius + b.radius));
+        Self { anchor: Some((centre, self.world.spacetime.chart(centre))), ..self }
+    }
+
+    /// The stage for a pair.
+    #[inline]
+    fn of_pair(world: &'w World, (a, b): (BodyId, Party), time: f64) -> Self {
+        let stage = Self::new(world, time);
+        if world.spacetime.is_flat() {
+            return stage;
+        }
+        // A strut's own worldline is not kept up.
+        let placed = |id| {
+            world.body(if let Role::Strut { ends } = world.body(id).role { ends[0] } else { id })
+        };
+        match (placed(a), b) {
+            (ours, Party::Body(b)) if ours.solid_graph().or(placed(b).solid_graph()).is_none() => {
+                stage.between(ours, placed(b))
+            }
+            (ours, Party::Body(b)) if placed(b).reach() > ours.reach() => stage.around(placed(b)),
+            (ours, _) => stage.around(ours),
+        }
+    }
+
     pub fn on_map(&self, local: DVec2) -> DVec2 {
         self.anchor.map_or(local, |(centre, chart)| centre + chart.to_map(local - centre))
     }
@@ -116,7 +143,10 @@ impl<'w> Stage<'w> {
     #[inline]
     pub fn round(&self, body: &Body) -> Round {
         let frame = self.moment(body).frame;
-        Round { position: frame.origin.position, velocity: frame.velocity, radius: body.radius }
+        // Contracted, a flash would be too thin for any digits to find. It is given its velocity back
+        // once its touches are known.
+        let velocity = if body.role == Role::Photon { FourVelocity::REST } else { frame.velocity };
+        Round { position: frame.origin.position, velocity, radius: body.radius }
     }
 
     #[inline]
@@ -201,27 +231,30 @@ impl World {
         touches.clear();
         let mut out =
             Gathering { margin, touches, clearance: f64::INFINITY, is_flipped: false, part: 0 };
-        let larger = match b {
-            Party::Body(b)
-                if !self.spacetime.is_flat() && self.body(b).reach() > self.body(a).reach() =>
-            {
-                b
-            }
-            _ => a,
-        };
-        // A strut's own worldline is not kept up.
-        let stage = Stage::new(self, time).around(self.body(
-            if let Role::Strut { ends } = self.body(larger).role { ends[0] } else { larger },
-        ));
+        let stage = Stage::of_pair(self, (a, b), time);
         match b {
             Party::Wall(edge) => stage.body_and_wall(self.body(a), edge, &mut out),
             Party::Body(b) => stage.bodies(self.body(a), self.body(b), &mut out),
+        }
+        for (side, party) in
+            [Party::Body(a), b].into_iter().enumerate().filter(|_| !self.network.photons.is_empty())
+        {
+            if let Party::Body(id) = party
+                && self.body(id).role == Role::Photon
+            {
+                let velocity = self.body(id).at(time, self.c()).frame.velocity;
+                out.touches
+                    .iter_mut()
+                    .for_each(|touch| touch.set_velocity(side, velocity, self.c()));
+            }
         }
         if let Some((_, chart)) = stage.anchor {
             out.touches.iter_mut().for_each(|touch| stage.localise(touch, chart));
             out.clearance /= chart.distortion();
         }
-        if self.pilot.is_some() && self.jumps_over((a, b), time) {
+        if (self.pilot.is_some() || !self.network.photons.is_empty())
+            && self.jumps_over((a, b), time)
+        {
             out.touches.clear();
         }
         self.contacts.partings.remove_ignored((a, b), out.touches);
@@ -241,7 +274,10 @@ impl World {
 
     fn jumps_over(&self, (a, b): (BodyId, Party), time: f64) -> bool {
         let clears = |jumper, height: f64| {
-            height.is_finite() && self.height_at_time(self.root(jumper), time) > height
+            let is_high_beam =
+                || self.body(jumper).role == Role::Photon && self.body(jumper).height.is_infinite();
+            height.is_finite()
+                && (is_high_beam() || self.height_at_time(self.root(jumper), time) > height)
         };
         match b {
             Party::Wall(edge) => clears(a, self.scenery.edges.edge(edge).height),

@@ -26,8 +26,7 @@ impl World {
         };
         let mut touches = std::mem::take(&mut self.contacts.spare_touches);
         self.gather(pair, self.now, 0.1 * self.pair_size(pair), &mut touches);
-        let touch =
-            self.due_touch(pair, self.now, &touches).filter(|_| self.may_touch(pair.0, pair.1));
+        let touch = self.predicted_touch(pair, &touches).filter(|_| self.may_touch(pair.0, pair.1));
         self.contacts.spare_touches = touches;
         match touch {
             None => self.predict(a),

@@ -103,14 +103,23 @@ impl World {
             .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// The touch that must bounce at `time`, if there is one.
+    /// The touch that a hit was predicted for. It is let off more lightly than `due_touch`, or noise
+    /// in the gap could have the same hit predicted, and found not due, for ever.
     #[inline]
-    pub(super) fn due_touch(
+    pub(super) fn predicted_touch(
         &self,
         pair: (BodyId, Party),
-        time: f64,
         touches: &[Touch],
     ) -> Option<Touch> {
+        let nearly = self
+            .tightest(pair, touches)
+            .filter(|tightest| tightest.0 <= 1e-4 * self.pair_size(pair));
+        nearly.map(|tightest| tightest.1).or_else(|| self.due_touch(pair, self.now, touches))
+    }
+
+    /// The touch that must bounce at `time`, if there is one.
+    #[inline]
+    fn due_touch(&self, pair: (BodyId, Party), time: f64, touches: &[Touch]) -> Option<Touch> {
         let (slack, touch) = self.tightest(pair, touches)?;
         let speed = touch
             .velocities

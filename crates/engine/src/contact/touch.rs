@@ -141,6 +141,16 @@ impl Touch {
         })
     }
 
+    /// Changes one party's velocity, and makes the other's surface a face that it bounces off.
+    pub fn set_velocity(&mut self, side: usize, velocity: FourVelocity, c: f64) {
+        self.velocities[side] = velocity;
+        self.closing = c * self.normal.dot(self.velocities[1].beta() - self.velocities[0].beta());
+        self.rebound = Rebound::Face(FourVector::new(
+            self.normal.dot(self.velocities[1 - side].beta()),
+            self.normal,
+        ));
+    }
+
     /// The first party's velocity after a lossless bounce off the second, which does not give way.
     pub fn mirrored(&self) -> FourVelocity {
         super::bounce::bounce([1.0, f64::INFINITY], self.velocities, self.rebound, 1.0).velocities

@@ -7,7 +7,7 @@ use crate::{DVec2, World};
 
 /// Damping, and a moving anchor's pull, depend on the velocity half way through the kick. Each pass
 /// makes that better by an order of the tick.
-const PASSES: u32 = 3;
+const PASSES: u32 = 5;
 /// A strain below this is rounding, so an undisturbed body stays exactly as it is.
 const NO_STRAIN: f64 = 1e-11;
 
@@ -22,6 +22,8 @@ struct Pull {
     extension: f64,
     /// Where it is, a clock at rest ticks this long for each tick of the world.
     tick: f64,
+    /// Of the energy that it holds.
+    weight: DVec2,
 }
 
 impl Pull {
@@ -83,7 +85,8 @@ impl World {
                 link.tension = tension;
                 for (slot, sign) in [(Some(pull.slots.0), 1.0), (pull.slots.1, -1.0)] {
                     if let Some(slot) = slot {
-                        momenta[slot] += force * (sign * pull.tick / c);
+                        momenta[slot] +=
+                            force * (sign * pull.tick / c) + pull.weight * (0.5 * tick / c);
                         heats[slot] += 0.5 * power * pull.tick / (c * c);
                     }
                 }
@@ -161,6 +164,8 @@ impl World {
                     direction: apart.normalize_or_zero(),
                     extension,
                     tick: tick * chart.lapse,
+                    weight: self.spacetime.pull(ours.midpoint(theirs))
+                        * (self.forces.links[index].energy() / self.c().powi(2)),
                 });
             }
         }

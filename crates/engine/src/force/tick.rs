@@ -19,24 +19,11 @@ impl World {
             self.regroup();
         }
         self.reframe(&mobiles);
+        // Half before the links and half after, so that the step reads the same backward.
+        self.push_alone(&mut mobiles, 0.5 * tick);
         restless |= self.pull_links(&mut mobiles, tick);
+        self.push_alone(&mut mobiles, 0.5 * tick);
         self.keep_course(&mut mobiles, tick);
-        let slowing = libm::exp(-self.forces.drag * tick);
-        for mobile in mobiles.list.iter_mut().filter(|mobile| self.body(mobile.id).stepped) {
-            let (unforced, position) = (mobile.velocity, mobile.start.frame.origin.position);
-            if self.is_player(mobile.id) {
-                mobile.velocity = self.thrust_for(
-                    mobile.start.frame,
-                    mobile.velocity,
-                    tick * self.spacetime.chart(position).lapse,
-                );
-            }
-            if !self.is_side_view() || self.body(mobile.id).pressed > 0 {
-                mobile.velocity = FourVelocity::from_proper(mobile.velocity.proper() * slowing);
-            }
-            mobile.velocity = self.spacetime.fall(position, mobile.velocity, tick);
-            mobile.forced |= mobile.velocity != unforced;
-        }
         let rested = self.rest(&mut mobiles, tick);
         restless |= rested.restless;
 
@@ -45,7 +32,7 @@ impl World {
             let mut proper = mobile.velocity.proper();
             let body = self.body(id);
             let is_slowed = rested.loaded[slot]
-                || (slowing < 1.0 && body.drive.thrust == DVec2::ZERO && body.pull == 0.0);
+                || (self.forces.drag > 0.0 && body.drive.thrust == DVec2::ZERO && body.pull == 0.0);
             if is_slowed && mobile.forced && proper.length() * self.c() < STANDSTILL * body.size() {
                 proper = DVec2::ZERO;
             }
@@ -83,6 +70,26 @@ impl World {
             self.forces.next_tick = f64::INFINITY;
         }
         1 + 4 * mobiles.list.len() as u64
+    }
+
+    /// The forces that act on each body by itself: thrust, drag and gravity.
+    fn push_alone(&self, mobiles: &mut Mobiles, duration: f64) {
+        let slowing = libm::exp(-self.forces.drag * duration);
+        for mobile in mobiles.list.iter_mut().filter(|mobile| self.body(mobile.id).stepped) {
+            let (unforced, position) = (mobile.velocity, mobile.start.frame.origin.position);
+            if self.is_player(mobile.id) {
+                mobile.velocity = self.thrust_for(
+                    mobile.start.frame,
+                    mobile.velocity,
+                    duration * self.spacetime.chart(position).lapse,
+                );
+            }
+            if !self.is_side_view() || self.body(mobile.id).pressed > 0 {
+                mobile.velocity = FourVelocity::from_proper(mobile.velocity.proper() * slowing);
+            }
+            mobile.velocity = self.spacetime.fall(position, mobile.velocity, duration);
+            mobile.forced |= mobile.velocity != unforced;
+        }
     }
 
     fn stepped_mobiles(&mut self) -> Mobiles {

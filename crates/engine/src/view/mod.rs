@@ -146,6 +146,9 @@ impl<'w> View<'w> {
     ) -> Result<Self, WorldError> {
         let frame =
             world.known(observer)?.worldline.at_tau(At::root("tau").finite(tau)?, world.c());
+        if world.body(observer.0).role == Role::Light {
+            return Err(WorldError::NoFrame(world.name(observer).into_owned()));
+        }
         if frame.origin.time > world.time && tau > world.clock(observer)? {
             return Err(WorldError::NotYet(tau));
         }
@@ -277,7 +280,9 @@ impl<'w> View<'w> {
             present.map(|crossing| (self.world, crossing)).into_iter().chain(ahead)
         {
             let (centre, points) = self.shortfall(world, id, &crossing);
-            if points <= 0.0 {
+            if self.is_up_to_the_player(world, id, &crossing) {
+                return None;
+            } else if points <= 0.0 {
                 return Some((world, crossing));
             } else if centre <= 0.0
                 && centre_only.is_none_or(|(best, _): (&World, _)| best.time < world.time)
@@ -293,6 +298,23 @@ impl<'w> View<'w> {
         let exists =
             move |future: &&World| (id as usize) < future.bodies.len() && !self.is_undecided(id);
         self.futures.iter().filter(exists)
+    }
+
+    /// Another object's slice can reach into the player's future light cone, where whatever yields or
+    /// switches has yet to be decided.
+    fn is_up_to_the_player(&self, world: &World, id: BodyId, crossing: &Crossing) -> bool {
+        let player = self
+            .world
+            .player()
+            .filter(|player| self.observer != Some(player.0) && self.is_undecided(player.0));
+        let (body, time) = (world.body(id), self.time_of(crossing));
+        player.and_then(|player| self.world.state(player).ok()).is_some_and(|player| {
+            let delay = world
+                .spacetime
+                .light_time(player.position, body.at(time, world.c()).frame.origin.position);
+            (body.role != Role::Scripted || body.has_device)
+                && time > self.world.time + delay + 1e-9
+        })
     }
 
     /// Whether a body's future hangs on inputs that have yet to come.

@@ -41,7 +41,9 @@ impl World {
         tau: f64,
         mut work: u64,
     ) -> Result<bool, WorldError> {
-        self.known(id)?;
+        if self.known(id)?.role == crate::body::Role::Light {
+            return Err(WorldError::NoFrame(self.name(id).into_owned()));
+        }
         self.run(Until::Clock(id.0, At::root("tau").finite(tau)?), &mut work)
     }
 

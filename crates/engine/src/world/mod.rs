@@ -13,7 +13,7 @@ pub(crate) use motion::Join;
 use crate::body::{Body, BodyId};
 use crate::contact::{Contacts, Walls};
 use crate::device::Network;
-use crate::force::Forces;
+use crate::force::{End, Forces};
 use crate::player::Pilot;
 use crate::roster::Roster;
 use crate::spacetime::{Frame, Moment, Spacetime, Worldline};
@@ -156,6 +156,11 @@ impl World {
         self.roster.ids()
     }
 
+    /// The player, or else the first object that has a frame to observe from.
+    pub fn default_observer(&self) -> Option<ObjectId> {
+        self.objects().find(|id| self.body(id.0).role != crate::body::Role::Light)
+    }
+
     /// The walls, as described.
     pub fn walls(&self) -> &[Wall] {
         &self.scenery.walls
@@ -191,6 +196,25 @@ impl World {
             },
             frame,
         })
+    }
+
+    /// Where an object's centre, and then each of its points, is at the present world time. The points
+    /// are laid out as they are for contacts, so this needs none of the future.
+    pub fn outline(&self, id: ObjectId) -> Result<Vec<DVec2>, WorldError> {
+        let body = self.living(id)?;
+        let Moment { frame, tau } = body.at(self.time, self.c());
+        let point = |(index, path): (u32, &crate::shape::Keyframes<DVec2>)| match body.role {
+            crate::body::Role::Elastic(elastic) => {
+                End::centre(self.forces.elastics[elastic as usize].particles.start + index)
+            }
+            _ => End::On(id.0, path.at(tau).0),
+        };
+        let points = body
+            .graph
+            .iter()
+            .flat_map(|graph| (0..).zip(&graph.points))
+            .map(|path| self.end_at(point(path), self.time).0);
+        Ok([frame.origin.position].into_iter().chain(points).collect())
     }
 
     /// The reading of an object's clock at the present world time, or when it ended.

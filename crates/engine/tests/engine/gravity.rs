@@ -304,3 +304,19 @@ fn a_bounce_near_a_star_keeps_the_orbits_energy() {
     assert!(after.collisions() > 5);
     assert_near(energy(&after), energy(&before), 1e-10);
 }
+
+#[test]
+fn mirror_images_stay_so_through_a_collision() {
+    let scene = hole().object(ball("a", [12.0, 0.0], [0.0, circling(12.0)])).object(ball(
+        "b",
+        [-12.0, 0.0],
+        [0.0, circling(12.0)],
+    ));
+    let world = played(scene, [], 9.0);
+    assert_eq!(world.collisions(), 1);
+    assert_at(
+        state(&world, "a").position * DVec2::new(-1.0, 1.0),
+        state(&world, "b").position,
+        1e-9,
+    );
+}

@@ -2,6 +2,7 @@
 
 mod collisions;
 mod contacts;
+mod devices;
 mod elastic;
 mod forecast;
 mod grapple;

@@ -120,12 +120,16 @@ fn an_undamped_pendulum_keeps_its_energy_for_ten_minutes() {
     let scene = builder()
         .gravity(Gravity::Uniform { g: 2.0 })
         .object(Object::new("peg"))
-        .object(ball("bob", [3.0, -4.0], [0.0, 0.0]));
+        .object(ball("bob", [5.0, 0.0], [0.0, 0.0]));
     let world = played(scene.rope(Rope::new("bob", "peg").damping(0.0)), [], 600.0);
     let bob = state(&world, "bob");
     let lapse = |y: f64| 1.0 + 0.02 * y;
     let spring = 50.0 * (bob.position.length() - 5.0).max(0.0).powi(2);
-    assert_near(bob.energy * lapse(bob.position.y) + spring, C * C * lapse(-4.0), 0.02);
+    assert_near(
+        bob.energy * lapse(bob.position.y) + spring * lapse(0.5 * bob.position.y),
+        C * C,
+        0.005,
+    );
 }
 
 #[test]
@@ -176,4 +180,19 @@ fn a_load_is_carried_through_a_jump() {
     let world = played(scene, [(0.5, Input::Use), (1.0, Input::Jump)], 1.4);
     assert!(state(&world, "player").position.y > 0.9);
     assert_at(state(&world, "stone").position, state(&world, "player").position, 1e-9);
+}
+
+#[test]
+fn a_damped_rope_hangs_at_the_length_that_its_stiffness_gives() {
+    let scene = World::builder(3e8)
+        .gravity(Gravity::Uniform { g: 9.8 })
+        .object(Object::new("peg"))
+        .object(ball("bob", [0.0, -5.0], [0.0, 0.0]));
+    assert_near(
+        state(&played(scene.rope(Rope::new("bob", "peg").damping(20.0)), [], 30.0), "bob")
+            .position
+            .y,
+        -5.098,
+        1e-7,
+    );
 }

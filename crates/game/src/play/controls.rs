@@ -25,6 +25,7 @@ const SPEED_KEYS: [(Key, f64); 10] = [
 pub enum Command {
     Press(Action),
     LayWaypoint(DVec2),
+    Click(DVec2),
     Cruise(DVec2),
     ChooseSpeed(f64),
     /// By this factor.
@@ -131,7 +132,11 @@ impl Controls {
                     time - then < DOUBLE_CLICK.0 && there.distance(position) < DOUBLE_CLICK.1
                 });
                 self.last_click = (!is_second).then_some((time, position));
-                is_second.then_some(Command::Cruise(point(position)))
+                Some(if is_second {
+                    Command::Cruise(point(position))
+                } else {
+                    Command::Click(point(position))
+                })
             }
             _ => None,
         }
@@ -221,7 +226,7 @@ mod tests {
             modifiers,
         };
         let (mut controls, point) = (Controls::default(), DVec2::new(3.0, 4.0));
-        assert_eq!(read(&mut controls, &[click(Modifiers::NONE)]), []);
+        assert_eq!(read(&mut controls, &[click(Modifiers::NONE)]), [Command::Click(point)]);
         assert_eq!(read(&mut controls, &[click(Modifiers::NONE)]), [Command::Cruise(point)]);
         assert_eq!(read(&mut controls, &[click(Modifiers::CTRL)]), [Command::LayWaypoint(point)]);
     }

@@ -1,14 +1,19 @@
 //! A world, the clock that drives it, and the route that is being laid in it.
 
+use super::timeline::Timeline;
+use crate::sound::Listener;
 use propertime::{
     Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, Waypoint, World,
     WorldError,
 };
-use propertime_level::Level;
+use propertime::{Fate, Stamp, View};
+use propertime_level::{Language, Level};
 use std::collections::VecDeque;
 
 /// The most events that one frame may take. Beyond that, play slows down and the window stays alive.
 const WORK_PER_FRAME: u64 = 60_000;
+/// Seconds of play for which something that is said stays on the screen.
+const DIALOGUE_TIME: f64 = 12.0;
 const CONTACTS_KEPT: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +32,12 @@ pub struct Session {
     pub observer: ObjectId,
     /// The observer's clock. It is kept here because it is exact, while the world's is derived.
     tau: f64,
+    /// Whose view is shown: the observer's, unless the player rides along with something.
+    pub eye: ObjectId,
+    timeline: Timeline,
+    pub listener: Listener,
+    /// Who spoke last, and when.
+    speaker: Option<(ObjectId, f64)>,
     pub pace: Pace,
     pub sight: Sight,
     /// For the next cruise or leg.
@@ -45,12 +56,18 @@ pub struct Session {
 
 impl Session {
     pub fn new(level: Level) -> Result<Self, WorldError> {
-        let world = level.clone().into_builder().report_contacts(true).build()?;
-        let observer = world.objects().next().ok_or(WorldError::NoPlayer)?;
+        let mut world = level.clone().into_builder().report_contacts(true).build()?;
+        let observer = world.default_observer().ok_or(WorldError::NoPlayer)?;
+        let spoke =
+            |happening| if let Happening::Spoke(id) = happening { Some((id, 0.0)) } else { None };
         Ok(Self {
             sight: level.sight(),
             speed: world.cruise_speed().unwrap_or(0.0),
             pace: if world.goals().is_empty() { Pace::Running } else { Pace::Waiting },
+            speaker: world.take_happenings().into_iter().filter_map(spoke).next_back(),
+            eye: observer,
+            timeline: Timeline::new(&world),
+            listener: Listener::default(),
             level,
             world,
             forecast: Forecast::default(),
@@ -72,6 +89,75 @@ impl Session {
         }
     }
 
+    pub fn tau(&self) -> f64 {
+        self.tau
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        Stamp { time: self.world.time(), tau: self.world.clock(self.observer).unwrap_or(self.tau) }
+    }
+
+    pub fn timeline_end(&self) -> f64 {
+        self.timeline.end
+    }
+
+    /// Goes back, or forward again, to a moment that has been played. What came after is kept until
+    /// play goes on from there.
+    pub fn seek(&mut self, tau: f64) {
+        self.tau = tau.clamp(0.0, self.timeline.end);
+        self.world = self.timeline.world_at(self.observer, self.tau);
+        (self.pace, self.flying, self.trouble, self.listener) =
+            (Pace::Waiting, None, None, Listener::default());
+        // What was held then is let go, unless it is held now too.
+        (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
+        self.contacts.retain(|contact| contact.event.time <= self.world.time());
+        self.forecast.clear();
+    }
+
+    pub fn ride(&mut self, id: ObjectId) {
+        if self.world.scenery_view(id, self.sight).is_ok() {
+            self.eye = id;
+        }
+    }
+
+    /// An object's label, or else its id.
+    pub fn name(&self, id: ObjectId, language: Language) -> String {
+        let label = self.level.looks().object(&self.world, id).label.as_ref();
+        label.map_or_else(
+            || self.world.name(id).into_owned(),
+            |label| label.get(language).to_owned(),
+        )
+    }
+
+    pub fn dialogue(&self, language: Language) -> Option<String> {
+        let (id, _) = self
+            .speaker
+            .filter(|&(_, since)| (since..since + DIALOGUE_TIME).contains(&self.tau))?;
+        let look = self.level.looks().object(&self.world, id);
+        let name =
+            look.label.as_ref().map_or(String::new(), |label| format!("{}: ", label.get(language)));
+        Some(name + look.say.as_ref()?.get(language))
+    }
+
+    /// The view with nothing of the future worked out: enough to find places in the level.
+    pub fn scenery(&self, sight: Sight) -> Option<View<'_>> {
+        self.world.scenery_view(self.eye, sight).ok()
+    }
+
+    pub fn pause(&mut self) {
+        if self.pace == Pace::Running {
+            self.pace = Pace::Paused;
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.pace == Pace::Running && !self.is_over()
+    }
+
+    pub fn win(&self) -> Option<Stamp> {
+        self.world.outcome().filter(|outcome| outcome.fate == Fate::Won).map(|outcome| outcome.at)
+    }
+
     pub fn is_over(&self) -> bool {
         self.world.outcome().is_some() || self.trouble.is_some()
     }
@@ -86,9 +172,10 @@ impl Session {
 
     /// One second of play is one second of the observer's clock.
     pub fn advance(&mut self, seconds: f64) {
-        if self.pace != Pace::Running || self.is_over() {
+        if !self.is_running() {
             return;
         }
+        self.timeline.branch(self.tau);
         self.tau += seconds;
         match self.world.advance_to_clock_within(self.observer, self.tau, WORK_PER_FRAME) {
             Ok(true) | Err(WorldError::Ended { .. }) => {}
@@ -99,9 +186,16 @@ impl Session {
             Err(error) => self.trouble = Some(error),
         }
         for happening in self.world.take_happenings() {
-            if let Happening::Contact(contact) = happening {
-                self.contacts.push_back(contact);
+            self.listener.note(&self.world, &happening);
+            match happening {
+                Happening::Contact(contact) => self.contacts.push_back(contact),
+                Happening::Spoke(id) => self.speaker = Some((id, self.tau)),
+                _ => {}
             }
+        }
+        self.timeline.note_advance(self.tau, &self.world);
+        if self.world.state(self.eye).is_err() {
+            self.eye = self.observer;
         }
         self.contacts.drain(..self.contacts.len().saturating_sub(CONTACTS_KEPT));
         self.flying.take_if(|_| !self.world.is_manoeuvring());
@@ -110,17 +204,20 @@ impl Session {
     /// Stamps an input with the clock of the frame on screen, so that it shows in the next one. It
     /// sets a waiting or paused world going.
     pub fn act(&mut self, input: Input) {
-        if self.world.allows(input.ability())
-            && !self.is_over()
-            && self.world.input(self.tau, input).is_ok()
-        {
+        let is_possible = self.world.allows(input.ability())
+            || (input == Input::Use && self.world.usable().is_some());
+        if is_possible && !self.is_over() && self.world.input(self.tau, input.clone()).is_ok() {
+            self.timeline.branch(self.tau);
+            self.timeline.note_input(self.tau, input);
             self.pace = Pace::Running;
         }
     }
 
     /// Passes on the held keys whenever they change.
     pub fn hold(&mut self, thrust: DVec2, reel: f64) {
-        if self.pace == Pace::Paused {
+        if self.pace == Pace::Paused
+            || (self.pace == Pace::Waiting && thrust == DVec2::ZERO && reel == 0.0)
+        {
             return;
         }
         if std::mem::replace(&mut self.thrust, thrust) != thrust {
@@ -133,7 +230,7 @@ impl Session {
 
     /// The place in the level that the view on screen has at `position`.
     pub fn place_at(&self, position: DVec2) -> Option<DVec2> {
-        Some(self.world.scenery_view(self.observer, self.sight).ok()?.event_at(position)?.position)
+        Some(self.scenery(self.sight)?.event_at(position)?.position)
     }
 
     fn waypoint(&self, (place, speed): (DVec2, f64)) -> Option<Waypoint> {
@@ -186,6 +283,27 @@ mod tests {
             let state = session.world.state(session.observer).unwrap();
             assert!((state.tau - 2.0).abs() < 1e-9 && (state.gamma - 1.0_f64.cosh()).abs() < 1e-9);
         }
+    }
+
+    #[test]
+    fn scrubbing_back_and_forth_gives_the_worlds_that_were_played() {
+        let mut session = session("[[wall]]\npath = [[9, -50], [9, 50]]");
+        let mut hashes = Vec::new();
+        for step in 0..200 {
+            session.hold(DVec2::from_angle(f64::from(step / 20)), 0.0);
+            session.advance(0.5);
+            hashes.push(session.world.hash());
+        }
+        for step in [150, 3, 199, 77] {
+            session.seek(0.5 * (step + 1) as f64);
+            assert_eq!(session.world.hash(), hashes[step]);
+        }
+        session.act(Input::Brake);
+        session.advance(1.0);
+        assert_eq!(
+            (session.timeline_end(), session.world.state(session.observer).unwrap().velocity),
+            (40.0, DVec2::ZERO)
+        );
     }
 
     #[test]

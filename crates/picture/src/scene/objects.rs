@@ -72,7 +72,16 @@ impl Scene<'_> {
             _ => GREEN,
         });
         if look.symbol == Some(Symbol::Door) && object.is_on() {
-            object.trace_edges(self.resolution, |_, run| self.stroke(run, HAIR, colour, 0.4));
+            object.trace_edges(self.resolution, |_, run| {
+                self.stroke(run, Pen { width: 1.5, glow: 0.0 }, colour, 0.45)
+            });
+            for post in object.points().filter_map(|point| point.1) {
+                self.picture.dot(
+                    Pen { width: 7.0, glow: 12.0 },
+                    self.camera.to_screen(post.position),
+                    self.light(colour, &post),
+                );
+            }
         } else {
             self.rim(object, colour, in_swarm);
             self.edges(object, colour);

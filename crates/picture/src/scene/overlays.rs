@@ -93,6 +93,17 @@ impl Scene<'_> {
         }
     }
 
+    /// Marks places in the level, numbered from 1, and joins them.
+    pub fn ruler(&mut self, places: &[DVec2]) {
+        let light = Light::received(Colour::White, 1.0);
+        let marks: Vec<_> = places.iter().filter_map(|&place| self.on_screen(place)).collect();
+        self.picture.line(FINE, marks.iter().map(|&at| (at, light.dimmed(0.6))));
+        for (number, at) in (1..).zip(marks) {
+            self.mark(at, 5.0, light);
+            self.picture.label(at - DVec2::Y * 18.0, format!("{number}"), 13.0, light);
+        }
+    }
+
     /// Marks where the hook would catch.
     pub fn aim(&mut self, aim: &Aim) {
         if let Some(at) = aim.catch.and_then(|catch| self.on_screen(catch)) {

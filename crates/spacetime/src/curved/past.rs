@@ -2,7 +2,7 @@ use super::Curve;
 use crate::{Drive, Frame, Moment, Spacetime};
 use std::sync::{Mutex, PoisonError};
 
-/// Further back than this many steps, a body stands where it was.
+/// Further back than this many steps, a body is not in any view.
 const MOST_STEPS: usize = 50_000;
 
 /// A worldline before its start, integrated backward only as far as anyone looks.

@@ -252,7 +252,10 @@ impl CurvedSurface {
                     .max(1e-9),
             )
         };
-        find_root(lateness, (f64::NEG_INFINITY, f64::INFINITY), guess, 0.0)?;
+        let time = find_root(lateness, (f64::NEG_INFINITY, f64::INFINITY), guess, 0.0)?;
+        if time < worldline.piece(0).start_time() && !worldline.piece(0).reaches_back_to(time) {
+            return None;
+        }
         // A search that has closed in on the jump of a kick has found nothing.
         let (meeting, event, velocity, tau, _) =
             found.filter(|found| found.4 < 1e4 || found.4.is_nan())?;

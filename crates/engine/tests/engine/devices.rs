@@ -1,0 +1,264 @@
+use crate::support::*;
+use propertime::device::{
+    Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
+    Trigger, Turret, When,
+};
+use propertime::{
+    BodyKind, DVec2, Edge, Fate, Goal, Happening, Input, Motion, Object, Player, Sight, Wall,
+    Waypoint, Window, World, WorldBuilder,
+};
+
+fn at(id: &str, x: f64, y: f64) -> Object {
+    Object::new(id).position([x, y])
+}
+
+fn upright(object: Object, half: f64) -> Object {
+    object.point("p", [0.0, -half]).point("q", [0.0, half]).edge(Edge::new("p", "q")).solid(true)
+}
+
+fn flying(velocity: [f64; 2]) -> WorldBuilder {
+    builder().player(Player::new().object(|body| body.velocity(velocity)))
+}
+
+fn around(middle: f64) -> Window {
+    Window { min: Some(0.98 * middle), max: Some(1.02 * middle) }
+}
+
+/// The world times, to a hundredth of a second, at which a device's output changes.
+fn changes(mut world: World, name: &str, until: u32) -> Vec<f64> {
+    let id = world.id(name).unwrap();
+    let mut has_changed = |step: &f64| {
+        let before = world.is_on(id);
+        world.advance_to(*step + 0.005).unwrap();
+        world.is_on(id) != before
+    };
+    (0..100 * until).map(|step| f64::from(step) / 100.0).filter(|step| has_changed(step)).collect()
+}
+
+fn fate(
+    scene: WorldBuilder,
+    inputs: impl IntoIterator<Item = (f64, Input)>,
+) -> Option<(Fate, f64)> {
+    played(scene, inputs, 30.0).outcome().map(|outcome| (outcome.fate, outcome.at.time))
+}
+
+#[test]
+fn signals_travel_at_c_through_logic() {
+    let scene = builder()
+        .object(at("early", 0.0, 0.0).device(Clock::new(1.0).until(5.0)))
+        .object(at("late", 10.0, 0.0).device(Clock::new(3.0).until(8.0)))
+        .object(at("and", 30.0, 0.0).device(Gate::And).input("early").input("late"))
+        .object(at("or", 30.0, 0.0).device(Gate::Or).input("early").input("late"))
+        .object(at("not", 40.0, 0.0).device(Gate::Not).input("and"))
+        .object(at("delay", 40.0, 0.0).device(Delay::new(1.5)).input("and"))
+        .object(at("latch", 40.0, 0.0).device(Latch).input("and"))
+        .object(at("runner", 10.0, 0.0).velocity([5.0, 0.0]).device(Gate::Or).input("early"));
+    for (name, times) in [
+        ("and", &[5.0, 8.0][..]),
+        ("or", &[4.0, 10.0]),
+        ("not", &[6.0, 9.0]),
+        ("delay", &[7.5, 10.5]),
+        ("latch", &[6.0]),
+        ("runner", &[4.0, 12.0]),
+    ] {
+        assert_eq!(changes(scene.build().unwrap(), name, 13), times, "{name}");
+    }
+}
+
+#[test]
+fn a_signal_that_is_wired_in_a_loop_does_not_hang() {
+    assert_eq!(
+        played(builder().object(at("not", 0.0, 0.0).device(Gate::Not).input("not")), [], 5.0)
+            .time(),
+        5.0
+    );
+}
+
+#[test]
+fn a_beam_kills_when_its_front_arrives_unless_it_is_blocked() {
+    let scene =
+        || flying([0.0, 0.0]).object(at("laser", 30.5, 0.0).device(Laser::new([-1.0, 0.0])));
+    let (how, when) = fate(scene(), []).unwrap();
+    assert_eq!(how, Fate::Hit);
+    // The front of a flash is 0.17 m ahead of its middle.
+    assert_near(when, 2.983, 1e-6);
+    assert_eq!(fate(scene().wall(Wall::new([[9.0, -1.0], [9.0, 1.0]])), []), None);
+}
+
+#[test]
+fn nothing_slips_across_a_beam_however_fast() {
+    for step in 0..20 {
+        let scene = flying([9.99, 0.0]).object(
+            at("laser", 20.0 + 0.02 * f64::from(step), 5.0).device(Laser::new([0.0, -1.0])),
+        );
+        assert_eq!(fate(scene, []).unwrap().0, Fate::Hit);
+    }
+}
+
+#[test]
+fn an_approaching_mirror_shifts_a_beam_twice() {
+    let scene = builder()
+        .object(at("laser", 0.0, 0.0).device(Laser::new([1.0, 0.0]).range(200.0)))
+        .object(upright(at("mirror", 60.0, 0.0), 2.0).velocity([-6.0, 0.0]).mirror(true))
+        .object(
+            at("sensor", -5.0, 0.0).radius(0.5).device(Sensor::new(around(4.0 * 0.5)).latch(true)),
+        );
+    // Out for 3.75 s and back for 4.2 s, less the flash's own size at each end.
+    let times = changes(scene.build().unwrap(), "sensor", 9);
+    assert!(matches!(times[..], [7.9..7.95]), "{times:?}");
+}
+
+#[test]
+fn a_sensor_acts_only_on_light_that_has_reached_it() {
+    let scene = flying([0.0, 0.0])
+        .object(at("sensor", 40.0, 0.0).device(Sensor::new(around(2.0)).watch("player".into())));
+    let times =
+        changes(played(scene, [(1.0, Input::Cruise(Waypoint::new([1.0, 0.0])))], 0.0), "sensor", 6);
+    assert!(matches!(times[..], [5.0..5.04]), "{times:?}");
+}
+
+#[test]
+fn a_lamp_that_is_switched_off_goes_dark_for_a_sensor_when_that_light_arrives() {
+    let scene = flying([0.0, 0.0])
+        .object(at("lamp", 1.0, 0.0).device(Lamp::new(0.5)))
+        .object(at("sensor", 21.0, 0.0).device(Sensor::new(around(0.5)).watch("lamp".into())));
+    let times = changes(played(scene, [(1.0, Input::Use)], 0.0), "sensor", 6);
+    assert!(matches!(times[..], [3.0..3.04]), "{times:?}");
+}
+
+#[test]
+fn a_turret_acts_only_on_light_that_has_reached_it() {
+    // It shoots at time 4, by light that left the player at about time 1.
+    let scene = |lead| {
+        flying([0.0, 0.0])
+            .object(at("turret", 30.0, 0.0).device(Turret::default().period(4.0).lead(lead)))
+    };
+    let is_first_shot_fatal = |lead, sets_off| {
+        fate(scene(lead), [(sets_off, Input::Cruise(Waypoint::at_speed([0.0, 1.0], 1.0)))])
+            .is_some_and(|fate| fate.1 < 8.0)
+    };
+    assert_eq!(
+        [(true, 0.5), (true, 1.5), (false, 0.5)]
+            .map(|(lead, sets_off)| is_first_shot_fatal(lead, sets_off)),
+        [true, false, false]
+    );
+}
+
+#[test]
+fn a_switch_opens_a_door_and_a_goal_and_starts_a_platform() {
+    let scene = flying([0.0, 0.0])
+        .object(at("switch", 0.0, 1.0).device(Switch::default()))
+        .object(upright(at("door", 6.0, 0.0), 3.0).device(Door::default()).input("switch"))
+        .object(
+            at("lift", 0.0, 11.0)
+                .then(Motion::Kick([0.0, 2.0].into()))
+                .device(Platform)
+                .input("switch"),
+        )
+        .goal(Goal::new([12.0, 0.0]).input("switch".into()));
+    let go = (3.0, Input::Cruise(Waypoint::new([1.0, 0.0])));
+    assert_eq!(fate(scene.clone(), [go.clone()]), None);
+    let world = played(scene, [(1.0, Input::Use), go], 7.0);
+    assert_eq!(world.outcome().unwrap().fate, Fate::Won);
+    assert_at(state(&world, "lift").position, [0.0, 21.0], 1e-9);
+}
+
+#[test]
+fn a_fast_pole_fits_between_doors_that_a_slow_one_does_not() {
+    let crushed = |speed: f64| {
+        let door = |id, x| {
+            upright(at(id, x, 0.0), 2.0)
+                .device(Door::default().invert(true).deadly(true))
+                .input("timer")
+        };
+        let shuts = 1.0 + 30.0 / speed - 0.4;
+        let scene = flying([0.0, 0.0])
+            .object(
+                Object::new("pole").body(BodyKind::Free).rod(10.0).solid(true).position([0.0, 1.0]),
+            )
+            .object(at("timer", 30.0, 0.0).device(Clock::new(shuts).until(shuts + 0.05)))
+            .object(door("near", 26.0))
+            .object(door("far", 34.0));
+        fate(
+            scene,
+            [(0.0, Input::Use), (1.0, Input::Cruise(Waypoint::at_speed([1.0, 0.0], speed)))],
+        )
+        .is_some()
+    };
+    assert_eq!([3.0, 8.0].map(crushed), [true, false]);
+}
+
+#[test]
+fn a_fuse_burns_by_its_own_time_and_a_lock_reads_its_keys_age() {
+    let fuse = ball("fuse", [0.0, 0.0], [8.0, 0.0]).device(Fuse::new(3.0));
+    let lock = |id, x| {
+        at(id, x, 0.0).device(Lock::new("fuse").zone(1.0).lag(Window { min: Some(1.0), max: None }))
+    };
+    let scene = builder()
+        .object(fuse)
+        .object(lock("near", 10.0))
+        .object(lock("far", 30.0))
+        .object(lock("too far", 45.0));
+    assert_eq!(changes(scene.build().unwrap(), "fuse", 9), [5.0]);
+    let world = played(scene, [], 9.0);
+    assert_eq!(
+        ["near", "far", "too far"].map(|name| world.is_on(world.id(name).unwrap())),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn two_triggers_crossed_within_one_frame_both_fire_the_nearer_first() {
+    let trigger = |id, x| at(id, x, 0.0).device(Trigger::new(When::Touched, 0.02));
+    let mut world = played(
+        flying([9.0, 0.0])
+            .object(trigger("far", 1.1))
+            .object(trigger("near", 1.0))
+            .object(at("plate", 1.0, 0.0).device(Plate::new(0.1))),
+        [],
+        1.0,
+    );
+    let spoke = |happening| if let Happening::Spoke(id) = happening { Some(id) } else { None };
+    assert_eq!(
+        world.take_happenings().into_iter().filter_map(spoke).collect::<Vec<_>>(),
+        ["near", "far"].map(|name| world.id(name).unwrap())
+    );
+    assert!(!world.is_on(world.id("plate").unwrap()));
+}
+
+#[test]
+fn riding_along_shows_nothing_that_the_player_could_still_change() {
+    let train = at("train", -50.0, 0.0).velocity([8.0, 0.0]);
+    let scene = flying([0.0, 0.0])
+        .object(train)
+        .object(ball("near", [3.0, 0.0], [0.0, 0.0]))
+        .object(ball("far", [0.0, 90.0], [0.0, 0.0]));
+    let world = played(scene.object(at("switch", 0.0, 1.0).device(Switch::default())), [], 1.0);
+    let shown = ["player", "near", "switch", "far"]
+        .map(|name| centre(&world, "train", Sight::Now, name).is_some());
+    assert_eq!(shown, [false, false, false, true]);
+}
+
+#[test]
+fn a_beam_has_a_front_and_a_tail() {
+    let scene = builder()
+        .object(at("timer", 0.0, 0.0).device(Clock::new(0.0).until(1.0)))
+        .object(at("laser", 0.0, 0.0).device(Laser::new(DVec2::X)).input("timer"));
+    let world = played(scene, [], 3.0);
+    let flashes = world.snapshot().flashes();
+    assert_near(flashes[0].at.position.x, 30.0, 1e-6);
+    assert_near(flashes[flashes.len() - 1].at.position.x, 20.0, 0.34);
+    assert!(flashes[1..].iter().all(|flash| flash.is_joined));
+}
+
+#[test]
+fn a_fast_player_crosses_a_harmless_beam_and_a_beam_passes_over_a_low_wall() {
+    for speed in [6.0, 8.0, 9.0] {
+        let scene = flying([speed, 0.0])
+            .object(at("laser", 17.0, 5.0).device(Laser::new([0.0, -1.0]).deadly(false)))
+            .wall(Wall::new([[10.0, 3.0], [30.0, 3.0]]).height(1.0))
+            .object(at("sensor", 17.0, -5.0).radius(0.5).device(Sensor::new(Window::default())));
+        let world = played(scene, [], 9.0);
+        assert!(world.outcome().is_none() && world.is_on(world.id("sensor").unwrap()));
+    }
+}

@@ -1,0 +1,114 @@
+use crate::theme::{self, TEXT};
+use crate::words::{Words, quantity, speed_text};
+use eframe::egui::Ui;
+use propertime::{DVec2, ObjectId, Resolution, Sight, Sighting, View};
+
+/// The object whose outline or centre is nearest to `position`, if that is within `reach`.
+pub fn object_at(
+    view: &View,
+    position: DVec2,
+    reach: f64,
+    resolution: Resolution,
+) -> Option<ObjectId> {
+    let distances = view.objects().map(|object| {
+        let to_centre =
+            object.centre().map_or(f64::INFINITY, |centre| centre.position.distance(position));
+        let mut nearest = to_centre - object.radius().unwrap_or(0.4);
+        object.trace_edges(resolution, |_, run| {
+            for (from, along) in
+                run.windows(2).map(|pair| (pair[0].position, pair[1].position - pair[0].position))
+            {
+                nearest = nearest.min(position.distance(
+                    from + along
+                        * ((position - from).dot(along) / along.length_squared()).clamp(0.0, 1.0),
+                ));
+            }
+        });
+        (nearest, object.id())
+    });
+    distances
+        .filter(|near| near.0 <= reach)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|nearest| nearest.1)
+}
+
+/// What the view on screen has of one object.
+#[derive(Clone, Copy, Debug)]
+pub struct Inspection {
+    centre: Sighting,
+    mass: f64,
+    /// Along its motion: in the view, and at rest.
+    lengths: [f64; 2],
+    is_seen: bool,
+}
+
+impl Inspection {
+    pub fn of(view: &View, id: ObjectId) -> Option<Self> {
+        let object = view.object(id)?;
+        let centre = object.centre()?;
+        let along = centre.velocity.normalize_or(DVec2::X);
+        let extent = |view: &View, along: DVec2| {
+            let (object, mut span) = (view.object(id)?, (f64::INFINITY, f64::NEG_INFINITY));
+            let mut take = |run: &[Sighting]| {
+                run.iter()
+                    .map(|point| point.position.dot(along))
+                    .for_each(|at| span = (span.0.min(at), span.1.max(at)))
+            };
+            let resolution = Resolution::new(1e-3 * object.reach(), f64::INFINITY);
+            object.trace_rim(resolution, &mut take);
+            object.trace_edges(resolution, |_, run| take(run));
+            Some((span.1 - span.0).max(0.0))
+        };
+        let own = view.world().scenery_view(id, Sight::Now).ok();
+        // In its own frame the observer goes the opposite way, along the same line.
+        let at_rest = own.and_then(|own| {
+            let backward = own.frame().own_velocity(view.frame().velocity).beta();
+            extent(&own, backward.normalize_or(DVec2::X))
+        });
+        Some(Self {
+            centre,
+            mass: object.mass(),
+            lengths: [extent(view, along)?, at_rest.unwrap_or(0.0)],
+            is_seen: view.sight() == Sight::Seen,
+        })
+    }
+
+    pub fn show(&self, ui: &mut Ui, c: f64, words: &Words) {
+        let mut rows = vec![
+            ("speed", speed_text(self.centre.velocity.length(), c)),
+            ("its-clock", quantity(self.centre.tau, "s")),
+            ("its-length", quantity(self.lengths[0], "m")),
+            ("rest-length", quantity(self.lengths[1], "m")),
+            ("mass", quantity(self.mass, "kg")),
+        ];
+        rows.extend(self.is_seen.then(|| ("doppler", format!("×{:.2}", self.centre.doppler))));
+        theme::read_outs(
+            ui,
+            "inspection",
+            rows.into_iter().map(|(key, value)| (words.get(key), value, TEXT)),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use propertime::{Object, World};
+
+    #[test]
+    fn a_click_on_a_moving_rod_gives_both_its_lengths() {
+        let world = World::builder(10.0)
+            .object(Object::new("eye"))
+            .object(Object::new("rod").position([0.0, 5.0]).velocity([8.0, 0.0]).rod(10.0))
+            .build()
+            .unwrap();
+        let view = world.view(world.id("eye").unwrap(), Sight::Now).unwrap();
+        let clicked =
+            object_at(&view, DVec2::new(2.5, 5.1), 0.3, Resolution::new(0.01, 50.0)).unwrap();
+        assert!(
+            DVec2::from(Inspection::of(&view, clicked).unwrap().lengths)
+                .distance(DVec2::new(6.0, 10.0))
+                < 1e-9
+        );
+    }
+}

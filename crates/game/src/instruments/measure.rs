@@ -1,0 +1,93 @@
+//! The ruler, which compares two events, and the stopwatch.
+
+use crate::theme::{self, GOLD, QUIET, TEXT};
+use crate::words::{Words, quantity};
+use eframe::egui::{Grid, RichText, Ui};
+use propertime::spacetime::Frame;
+use propertime::{DVec2, Event, Stamp};
+
+/// The last two events that were clicked.
+#[derive(Clone, Debug, Default)]
+pub struct Picks(Vec<Event>);
+
+impl Picks {
+    pub fn pick(&mut self, event: Event) {
+        if self.0.len() == 2 {
+            self.0.clear();
+        }
+        self.0.push(event);
+    }
+
+    pub fn places(&self) -> Vec<DVec2> {
+        self.0.iter().map(|event| event.position).collect()
+    }
+
+    /// A column for each named frame; `advice` until there are two events.
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        frames: [(String, Frame); 2],
+        c: f64,
+        advice: &str,
+        words: &Words,
+    ) {
+        let [first, second] = self.0[..] else {
+            ui.label(RichText::new(words.get(advice)).small().color(QUIET));
+            return;
+        };
+        let apart = frames.each_ref().map(|(_, frame)| frame.to_own(second.since(first, c)));
+        Grid::new("events").spacing([14.0, 2.0]).show(ui, |ui| {
+            for (name, cells) in [
+                (String::new(), frames.map(|frame| frame.0)),
+                (words.get("time-apart"), apart.map(|apart| quantity(apart.ct / c, "s"))),
+                (words.get("distance"), apart.map(|apart| quantity(apart.space.length(), "m"))),
+                (words.get("interval"), apart.map(|apart| quantity(apart.interval(), "m²"))),
+            ] {
+                ui.label(RichText::new(name).size(14.0).color(QUIET));
+                cells.into_iter().for_each(|cell| drop(ui.label(RichText::new(cell).size(14.0))));
+                ui.end_row();
+            }
+        });
+        let kind = match apart[0].interval() / apart[0].space.length_squared() {
+            ..-1e-3 => "timelike",
+            1e-3.. => "spacelike",
+            _ => "lightlike",
+        };
+        ui.label(RichText::new(words.get(kind)).small().color(GOLD));
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stopwatch {
+    #[default]
+    Away,
+    Running(Stamp),
+    Stopped(Stamp, Stamp),
+}
+
+impl Stopwatch {
+    /// Starts, stops, and puts it away.
+    pub fn press(&mut self, now: Stamp) {
+        *self = match *self {
+            Self::Away => Self::Running(now),
+            Self::Running(start) => Self::Stopped(start, now),
+            Self::Stopped(..) => Self::Away,
+        };
+    }
+
+    pub fn show(&self, ui: &mut Ui, now: Stamp, words: &Words) {
+        let (start, end) = match *self {
+            Self::Away => return,
+            Self::Running(start) => (start, now),
+            Self::Stopped(start, end) => (start, end),
+        };
+        theme::section(ui, &words.get("action-stopwatch"));
+        let rows =
+            [("own-time", end.tau - start.tau, GOLD), ("world-time", end.time - start.time, TEXT)];
+        theme::read_outs(
+            ui,
+            "stopwatch",
+            rows.map(|(key, seconds, colour)| (words.get(key), quantity(seconds, "s"), colour)),
+        );
+    }
+}

@@ -1,0 +1,11 @@
+//! What lets a player look closer: the diagram, the ruler, the stopwatch and the inspector.
+
+mod diagram;
+mod inspector;
+mod measure;
+mod trails;
+
+pub use diagram::Diagram;
+pub use inspector::{Inspection, object_at};
+pub use measure::{Picks, Stopwatch};
+pub use trails::Trails;

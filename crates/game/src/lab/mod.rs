@@ -1,0 +1,196 @@
+//! The lab: the classic paradoxes, each in two frames side by side.
+
+mod paradoxes;
+
+use crate::glow::Glow;
+use crate::instruments::Picks;
+use crate::profile::Profile;
+use crate::theme::{self, CYAN, RED, RULE};
+use eframe::egui::{Align2, FontId, RichText, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
+use paradoxes::{PARADOXES, Paradox};
+use propertime::spacetime::Frame;
+use propertime::{DVec2, History, Sight, World};
+use propertime_level::Level;
+use propertime_picture::{Camera, Scene};
+
+type Failure = Box<dyn std::error::Error>;
+
+/// A paradox, run to its end.
+struct Experiment {
+    level: Level,
+    world: World,
+    /// How long each of the two observers is followed, on its own clock.
+    durations: [f64; 2],
+}
+
+impl Experiment {
+    fn new(paradox: &Paradox, values: &[f64]) -> Result<Self, Failure> {
+        let (text, duration) = (paradox.level)(values);
+        let level = Level::parse(paradox.name, &text)?;
+        let mut world = level.clone().into_builder().history(History::All).build()?;
+        world.advance_to(duration)?;
+        let [first, second] = paradox.observers.map(|name| world.clock(world.id(name)?));
+        Ok(Self { level, durations: [first?, second?], world })
+    }
+}
+
+#[derive(Default)]
+pub struct Lab {
+    paradox: usize,
+    values: Vec<f64>,
+    experiment: Option<Result<Experiment, Failure>>,
+    /// From 0 to 1.
+    progress: f64,
+    is_stopped: bool,
+    is_seen: bool,
+    picks: Picks,
+    glow: Glow,
+}
+
+impl Lab {
+    /// Returns whether the player wants to leave.
+    pub fn show(&mut self, ui: &mut Ui, profile: &Profile) -> bool {
+        let (words, mut leaves) = (&profile.words, false);
+        ui.horizontal_wrapped(|ui| {
+            leaves = ui.button(words.get("back")).clicked();
+            for (index, paradox) in PARADOXES.iter().enumerate() {
+                if ui
+                    .selectable_label(
+                        self.paradox == index,
+                        words.get(&format!("lab-{}", paradox.name)),
+                    )
+                    .clicked()
+                {
+                    *self = Self { paradox: index, ..Self::default() };
+                }
+            }
+        });
+        let paradox = &PARADOXES[self.paradox];
+        ui.label(words.get(&format!("lab-{}-text", paradox.name)));
+        self.controls(ui, paradox, profile);
+        let experiment =
+            self.experiment.take().unwrap_or_else(|| Experiment::new(paradox, &self.values));
+        if let Some(error) = experiment
+            .as_ref()
+            .map_err(ToString::to_string)
+            .and_then(|experiment| {
+                self.frames(ui, paradox, experiment, profile).map_err(|error| error.to_string())
+            })
+            .err()
+        {
+            ui.label(RichText::new(error).color(RED));
+        }
+        self.experiment = Some(experiment);
+        leaves
+    }
+
+    fn controls(&mut self, ui: &mut Ui, paradox: &Paradox, profile: &Profile) {
+        let words = &profile.words;
+        if self.values.is_empty() {
+            self.values = paradox.sliders.iter().map(|slider| slider.2).collect();
+        }
+        ui.horizontal_wrapped(|ui| {
+            for ((name, range, _), value) in paradox.sliders.iter().zip(&mut self.values) {
+                if ui
+                    .add(Slider::new(value, range.clone()).max_decimals(2).text(words.get(name)))
+                    .changed()
+                {
+                    (self.experiment, self.picks) = (None, Picks::default());
+                }
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            self.is_stopped ^= ui
+                .button(words.get(if self.is_stopped { "lab-run" } else { "lab-stop" }))
+                .clicked();
+            ui.spacing_mut().slider_width = 380.0;
+            self.is_stopped |= ui
+                .add(
+                    Slider::new(&mut self.progress, 0.0..=1.0)
+                        .show_value(false)
+                        .text(words.get("lab-time")),
+                )
+                .dragged();
+            ui.selectable_value(&mut self.is_seen, false, words.get("now"));
+            ui.selectable_value(&mut self.is_seen, true, words.get("seen"));
+        });
+        if !self.is_stopped {
+            self.progress = (self.progress
+                + f64::from(ui.input(|input| input.stable_dt).min(0.2)) / 10.0)
+                .fract();
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn frames(
+        &mut self,
+        ui: &mut Ui,
+        paradox: &Paradox,
+        experiment: &Experiment,
+        profile: &Profile,
+    ) -> Result<(), Failure> {
+        let (Experiment { level, world, durations }, words) = (experiment, &profile.words);
+        let size =
+            vec2(0.5 * ui.available_width() - 6.0, (ui.available_height() - 135.0).max(120.0));
+        let panes =
+            ui.horizontal(|ui| [0, 1].map(|_| ui.allocate_painter(size, Sense::click()))).inner;
+        let mut frames = [0, 1].map(|_| (String::new(), Frame::at_rest(Default::default())));
+        for (side, (response, painter)) in panes.into_iter().enumerate() {
+            let (name, sight) =
+                (paradox.observers[side], if self.is_seen { Sight::Seen } else { Sight::Now });
+            let view = world.view_at(world.id(name)?, self.progress * durations[side], sight)?;
+            let camera = Camera::new(DVec2::new(size.x.into(), size.y.into()), level.range());
+            let clicked = response
+                .interact_pointer_pos()
+                .filter(|_| response.clicked())
+                .map(|at| at - response.rect.min);
+            if let Some(event) = clicked
+                .and_then(|at| view.event_at(camera.to_view(DVec2::new(at.x.into(), at.y.into()))))
+            {
+                self.picks.pick(event);
+            }
+            let mut scene = Scene::draw(&view, level.looks(), camera, profile.style());
+            scene.ruler(&self.picks.places());
+            self.glow.paint(&painter, response.rect.min, &scene.into_picture());
+            frames[side] = (words.get(&format!("name-{name}")), *view.frame());
+            let caption = format!(
+                "{}   {:.1} s",
+                words.with("lab-frame", &[("name", &frames[side].0)]),
+                view.tau()
+            );
+            painter.text(
+                response.rect.min + vec2(12.0, 10.0),
+                Align2::LEFT_TOP,
+                caption,
+                FontId::proportional(17.0),
+                CYAN,
+            );
+            painter.rect_stroke(response.rect, 6.0, Stroke::new(1.0, RULE), StrokeKind::Inside);
+        }
+        theme::panel().show(ui, |ui| self.picks.show(ui, frames, world.c(), "lab-pick", words));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_paradox_runs_at_every_end_of_its_sliders() {
+        for paradox in &PARADOXES {
+            for corner in 0..1 << paradox.sliders.len() {
+                let ends = paradox.sliders.iter().enumerate().map(|(bit, slider)| {
+                    if corner >> bit & 1 == 0 { *slider.1.start() } else { *slider.1.end() }
+                });
+                let experiment = Experiment::new(paradox, &ends.collect::<Vec<_>>()).unwrap();
+                assert!(
+                    experiment.durations[1] <= experiment.durations[0]
+                        && experiment.durations[1] > 0.0,
+                    "{}",
+                    paradox.name
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The level map: a row for each chapter.
+
+use super::Go;
+use crate::profile::Profile;
+use crate::theme::{GOLD, QUIET, RULE, TEXT};
+use eframe::egui::{Button, RichText, ScrollArea, Stroke, Ui};
+use propertime_level::{FileError, Shipped, Text};
+
+pub struct Map {
+    levels: Vec<(Shipped, Text)>,
+}
+
+impl Map {
+    pub fn new() -> Result<Self, FileError> {
+        let titled =
+            |shipped: Shipped| Ok((shipped, shipped.level()?.title().cloned().unwrap_or_default()));
+        Ok(Self { levels: Shipped::all().map(titled).collect::<Result<_, _>>()? })
+    }
+
+    pub fn show(&self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
+        let (words, mut go) = (&profile.words, None);
+        let puzzles = || self.levels.iter().filter(|level| level.0.is_puzzle());
+        ui.horizontal(|ui| {
+            go = ui.button(words.get("back")).clicked().then_some(Go::Title);
+            ui.heading(words.get("levels"));
+            let won =
+                puzzles().filter(|level| profile.save.best.contains_key(level.0.id())).count();
+            ui.label(
+                RichText::new(
+                    words.with("progress", &[("won", &won), ("all", &puzzles().count())]),
+                )
+                .color(GOLD),
+            );
+        });
+        ScrollArea::vertical().show(ui, |ui| {
+            for chapter in self.levels.chunk_by(|a, b| a.0.chapter() == b.0.chapter()) {
+                ui.horizontal(|ui| {
+                    ui.add_sized(
+                        [130.0, 44.0],
+                        eframe::egui::Label::new(
+                            RichText::new(
+                                words.get(&format!("chapter-{}", chapter[0].0.chapter())),
+                            )
+                            .color(QUIET),
+                        ),
+                    );
+                    ui.horizontal_wrapped(|ui| {
+                        for (shipped, title) in chapter {
+                            go = level_button(ui, *shipped, title, profile)
+                                .then_some(Go::Level(*shipped))
+                                .or(go);
+                        }
+                    });
+                });
+            }
+        });
+        go
+    }
+}
+
+fn level_button(ui: &mut Ui, shipped: Shipped, title: &Text, profile: &Profile) -> bool {
+    let (best, title) = (profile.save.best.get(shipped.id()), title.get(profile.words.language));
+    let times = best.map(|best| [best.own_time, best.world_time].map(|time| format!("{time:.1}")));
+    let text = times
+        .as_ref()
+        .map_or(title.to_owned(), |[own, world]| format!("{title}\n★ {own} s · {world} s"));
+    let (colour, edge) =
+        if best.is_some() { (GOLD, GOLD.gamma_multiply(0.6)) } else { (TEXT, RULE) };
+    let response = ui.add(
+        Button::new(RichText::new(text).size(15.0).color(colour))
+            .stroke(Stroke::new(1.0, edge))
+            .min_size([200.0, 44.0].into()),
+    );
+    match times {
+        Some([own, world]) => {
+            response.on_hover_text(profile.words.with("best", &[("own", &own), ("world", &world)]))
+        }
+        None => response,
+    }
+    .clicked()
+}

@@ -1,0 +1,74 @@
+//! What is said when a level waits, is paused, is won or is lost.
+
+use super::hud::corner;
+use super::{Go, Stage};
+use crate::bindings::Action;
+use crate::play::Pace;
+use crate::profile::Profile;
+use crate::theme::{GOLD, QUIET, RED};
+use eframe::egui::{Align2, Context, Label, RichText, Ui};
+use propertime::Fate;
+
+pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<Go> {
+    let (mut go, inset) = (None, if context.content_rect().width() < 1100.0 { 200.0 } else { 0.0 });
+    if stage.session.is_over() || stage.session.is_too_late() {
+        corner(context, "outcome", Align2::CENTER_TOP, inset, |ui| {
+            go = verdict(ui, stage, profile)
+        });
+    } else if stage.session.pace != Pace::Running {
+        let key = if stage.session.pace == Pace::Waiting { "waiting" } else { "paused" };
+        let text = profile.words.with(key, &[("key", &profile.bindings.key_name(Action::Pause))]);
+        corner(context, "pace", Align2::CENTER_TOP, inset, |ui| {
+            drop(ui.add(Label::new(RichText::new(text).color(GOLD)).extend()))
+        });
+    }
+    go
+}
+
+fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
+    let (session, words, key) =
+        (&stage.session, &profile.words, |action| profile.bindings.key_name(action));
+    let heading = match session.world.outcome().map(|outcome| outcome.fate) {
+        Some(Fate::Won) => "solved",
+        Some(Fate::Fell) => "fell",
+        Some(Fate::Swallowed) => "swallowed",
+        Some(Fate::Crushed) => "crushed",
+        Some(_) => "hit",
+        None if session.trouble.is_some() => "trouble",
+        None => "too-late",
+    };
+    let win = session.win();
+    ui.set_width(420.0);
+    ui.label(RichText::new(words.get(heading)).heading().color(if win.is_some() {
+        GOLD
+    } else {
+        RED
+    }));
+    ui.label(match (&session.trouble, win) {
+        (Some(trouble), _) => trouble.to_string(),
+        (_, Some(win)) => words.with(
+            "took",
+            &[("own", &format!("{:.1}", win.tau)), ("world", &format!("{:.1}", win.time))],
+        ),
+        _ => words.with("rewind-advice", &[("key", &key(Action::Rewind))]),
+    });
+    if let Some(proof) = session.level.proof().filter(|_| win.is_some()) {
+        ui.label(
+            RichText::new(words.with("newton", &[("why", &proof.why.get(words.language))]))
+                .size(14.0)
+                .color(QUIET),
+        );
+    }
+    let buttons = |ui: &mut Ui| {
+        let mut button = |text: &str, action| {
+            ui.button(format!("{} ({})", words.get(text), key(action))).clicked()
+        };
+        let onward =
+            stage.onward().filter(|_| win.is_some() && button("next-level", Action::RunRoute));
+        if button("again", Action::Restart) {
+            stage.session.restart();
+        }
+        ui.button(words.get("menu")).clicked().then_some(Go::PauseMenu).or(onward)
+    };
+    ui.horizontal(buttons).inner
+}

@@ -1,0 +1,87 @@
+//! Draws the world of a [`Stage`], with the marks that help the player.
+
+use super::Stage;
+use crate::bindings::Action;
+use crate::instruments::Inspection;
+use crate::play::Session;
+use crate::profile::{Choice, Profile};
+use crate::words::speed_text;
+use eframe::egui::{CursorIcon, Ui};
+use propertime::{Ability, GrappleState, RoutePreview};
+use propertime_picture::{Camera, Picture, Scene};
+
+/// Under gravity the player's free fall is drawn this far ahead, in seconds of its own time.
+const FORESIGHT: f64 = 30.0;
+
+impl Stage {
+    pub fn paint(&mut self, ui: &Ui, profile: &Profile) {
+        if let Some(picture) = self.picture(self.camera(ui, profile), profile) {
+            self.glow.paint(ui.painter(), ui.max_rect().min, &picture);
+        }
+        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+    }
+
+    fn picture(&mut self, camera: Camera, profile: &Profile) -> Option<Picture> {
+        let (facing, aim, preview, words) = (
+            self.facing(&camera, profile),
+            self.aim(&camera),
+            self.session.preview(),
+            &profile.words,
+        );
+        let Session { world, forecast, level, eye, sight, waypoints, flying, contacts, .. } =
+            &mut self.session;
+        let view = forecast.view(world, *eye, *sight, camera.range()).ok()?;
+        self.tools.inspection = self.tools.inspected.and_then(|id| Inspection::of(&view, id));
+        let mut scene = Scene::draw(&view, level.looks(), camera, profile.style());
+        let arrival = |route: &RoutePreview| {
+            [("own-time", route.tau), ("world-time", route.end.time)]
+                .map(|(key, time)| format!("{} {time:.1} s", words.get(key)))
+        };
+        if let Some(path) = (!world.spacetime().is_flat() && flying.is_none())
+            .then(|| world.preview_fall(FORESIGHT).ok())
+            .flatten()
+        {
+            scene.fall(&path);
+        }
+        if let Some(route) = flying {
+            scene.route(&[], route, arrival(route));
+        }
+        if let Some(route) = &preview {
+            let captioned: Vec<_> = waypoints
+                .iter()
+                .map(|&(place, speed)| (place, speed_text(speed, world.c())))
+                .collect();
+            scene.route(&captioned, route, arrival(route));
+        }
+        if profile.has(Choice::Contacts) {
+            scene.contacts(contacts.iter());
+        }
+        self.tools.ruler.iter().for_each(|picks| scene.ruler(&picks.places()));
+        if let Some(state) = world
+            .player()
+            .filter(|player| player == eye)
+            .and_then(|player| world.state(player).ok())
+        {
+            scene.heading(
+                view.object(*eye).and_then(|player| player.radius()).unwrap_or(0.0),
+                facing,
+                state.thrust,
+            );
+            aim.filter(|_| world.grapple_state() == GrappleState::Idle)
+                .inspect(|aim| scene.aim(aim));
+            let portable = || {
+                world
+                    .within_reach()
+                    .filter(|_| world.allows(Ability::Carry))
+                    .map(|id| (id, "near-carry"))
+            };
+            if let Some((near, key)) = world.usable().map(|id| (id, "near-use")).or_else(portable) {
+                scene.hint(
+                    near,
+                    &words.with(key, &[("key", &profile.bindings.key_name(Action::Use))]),
+                );
+            }
+        }
+        Some(scene.into_picture())
+    }
+}

@@ -1,0 +1,93 @@
+//! The title screen, and the menu of a paused level.
+
+use super::Go;
+use crate::glow::Glow;
+use crate::profile::Profile;
+use crate::theme::{self, CYAN, QUIET};
+use eframe::egui::{Button, Context, Id, Modal, RichText, Ui};
+use propertime::{DVec2, Object, Sight, World};
+use propertime_level::{Looks, Shipped};
+use propertime_picture::{Camera, Picture, Scene, Style};
+
+#[derive(Default)]
+pub struct Title {
+    glow: Glow,
+}
+
+/// An avenue of boxes as it is seen at 0.8c. It stands still, so an idle menu draws no frames.
+fn backdrop(size: DVec2, style: Style) -> Option<Picture> {
+    let post = |index: i32| {
+        let place = [7.0 * f64::from(index / 2) - 40.0, if index % 2 == 0 { 9.0 } else { -9.0 }];
+        Object::new(format!("post{index}"))
+            .position(place)
+            .polygon([[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]])
+            .solid(true)
+    };
+    let world = (0..18)
+        .map(post)
+        .fold(
+            World::builder(10.0).object(Object::new("eye").velocity([8.0, 0.0])),
+            |world, post| world.object(post),
+        )
+        .build()
+        .ok()?;
+    let (view, looks) =
+        (world.view(world.default_observer()?, Sight::Seen).ok()?, Looks::without_clocks());
+    Some(Scene::draw(&view, &looks, Camera::new(size, 14.0), style).into_picture())
+}
+
+fn buttons(ui: &mut Ui, profile: &Profile, choices: &[(&str, Go)]) -> Option<Go> {
+    let clicked = |(key, _): &&(&str, Go)| {
+        ui.add_sized([240.0, 36.0], Button::new(RichText::new(profile.words.get(key)).size(18.0)))
+            .clicked()
+    };
+    choices.iter().filter(clicked).map(|choice| choice.1).fold(None, |_, go| Some(go))
+}
+
+impl Title {
+    pub fn show(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
+        let screen = ui.ctx().content_rect();
+        if let Some(picture) =
+            backdrop(DVec2::new(screen.width().into(), screen.height().into()), profile.style())
+        {
+            self.glow.paint(&ui.ctx().layer_painter(ui.layer_id()), screen.min, &picture);
+        }
+        let unsolved = Shipped::all()
+            .find(|level| level.is_puzzle() && !profile.save.best.contains_key(level.id()));
+        let play = (
+            if profile.save.best.is_empty() { "play" } else { "continue" },
+            unsolved.map_or(Go::Map, Go::Level),
+        );
+        let column = |ui: &mut Ui| {
+            ui.add_space((0.5 * screen.height() - 200.0).max(0.0));
+            ui.label(RichText::new("Proper Time").size(64.0).color(CYAN));
+            ui.label(RichText::new(profile.words.get("tagline")).size(18.0).color(QUIET));
+            ui.add_space(18.0);
+            buttons(
+                ui,
+                profile,
+                &[
+                    play,
+                    ("levels", Go::Map),
+                    ("lab", Go::Lab),
+                    ("settings", Go::Settings),
+                    ("quit", Go::Quit),
+                ],
+            )
+        };
+        ui.vertical_centered(column).inner
+    }
+}
+
+pub fn pause_menu(context: &Context, profile: &Profile) -> Option<Go> {
+    let choices = [
+        ("resume", Go::Stage),
+        ("levels", Go::Map),
+        ("settings", Go::Settings),
+        ("title-screen", Go::Title),
+    ];
+    Modal::new(Id::unique("pause"))
+        .frame(theme::panel().inner_margin(22))
+        .show(context, |ui| buttons(ui, profile, &choices))
+        .inner
+}

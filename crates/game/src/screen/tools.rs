@@ -1,0 +1,175 @@
+//! Which instruments are out on a [`Stage`](super::Stage), and their panels.
+
+use crate::bindings::Action;
+use crate::instruments::{Diagram, Inspection, Picks, Stopwatch, Trails, object_at};
+use crate::play::Session;
+use crate::profile::Profile;
+use crate::theme::{self, QUIET, RED};
+use eframe::egui::{Button, RichText, Slider, Ui};
+use propertime::spacetime::Frame;
+use propertime::{DVec2, ObjectId, Sight};
+use propertime_level::Level;
+use propertime_picture::Camera;
+
+const RATES: [(f64, &str); 3] = [(1.0, ""), (0.5, " ×½"), (0.25, " ×¼")];
+
+pub struct Tools {
+    pub trails: Trails,
+    pub diagram: Option<Diagram>,
+    pub ruler: Option<Picks>,
+    pub stopwatch: Stopwatch,
+    pub inspected: Option<ObjectId>,
+    /// Of that object, in the view on screen.
+    pub inspection: Option<Inspection>,
+    pub hints_shown: usize,
+    slowness: usize,
+    /// The level as it was written, the speed of light that is asked for, and why that is refused.
+    original: Level,
+    c: f64,
+    refusal: Option<String>,
+}
+
+impl Tools {
+    pub fn new(level: &Level) -> Self {
+        Self {
+            trails: Trails::default(),
+            diagram: None,
+            ruler: None,
+            stopwatch: Stopwatch::Away,
+            inspected: None,
+            inspection: None,
+            hints_shown: 0,
+            slowness: 0,
+            original: level.clone(),
+            c: level.c(),
+            refusal: None,
+        }
+    }
+
+    /// Seconds of play for each real one.
+    pub fn rate(&self) -> f64 {
+        RATES[self.slowness].0
+    }
+
+    pub fn press(&mut self, action: Action, session: &Session) {
+        match action {
+            Action::SlowMotion => self.slowness = (self.slowness + 1) % RATES.len(),
+            Action::Hint => {
+                self.hints_shown = (self.hints_shown + 1) % (session.level.hints().len() + 1)
+            }
+            Action::Diagram => self.diagram = self.diagram.is_none().then(Diagram::default),
+            Action::Measure => self.ruler = self.ruler.is_none().then(Picks::default),
+            Action::Stopwatch => self.stopwatch.press(session.stamp()),
+            _ => {}
+        }
+    }
+
+    /// Picks an event for the ruler, or else an object to inspect.
+    pub fn click(&mut self, session: &mut Session, camera: &Camera, point: DVec2) {
+        let Ok(view) =
+            session.forecast.view(&session.world, session.eye, session.sight, camera.range())
+        else {
+            return;
+        };
+        let position = camera.to_view(point);
+        match &mut self.ruler {
+            Some(picks) => view.event_at(position).into_iter().for_each(|event| picks.pick(event)),
+            None => {
+                self.inspected =
+                    object_at(&view, position, 10.0 / camera.scale, camera.resolution())
+            }
+        }
+    }
+
+    /// The timeline, and a button for each instrument.
+    pub fn bar(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
+        ui.horizontal(|ui| {
+            let hints = session.level.hints().len();
+            for (action, is_out, suffix) in [
+                (Action::Hint, self.hints_shown > 0, format!(" {}/{hints}", self.hints_shown)),
+                (Action::SlowMotion, self.slowness > 0, RATES[self.slowness].1.to_owned()),
+                (Action::Diagram, self.diagram.is_some(), String::new()),
+                (Action::Measure, self.ruler.is_some(), String::new()),
+                (Action::Stopwatch, self.stopwatch != Stopwatch::Away, String::new()),
+            ] {
+                let text = format!(
+                    "{}{suffix} ({})",
+                    profile.words.get(&format!("action-{}", action.name())),
+                    profile.bindings.key_name(action)
+                );
+                if (action != Action::Hint || hints > 0)
+                    && ui
+                        .add(Button::new(RichText::new(text).size(13.0)).small().selected(is_out))
+                        .clicked()
+                {
+                    self.press(action, session);
+                }
+            }
+            let (mut tau, end) = (session.tau(), session.timeline_end());
+            ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(40.0);
+            if ui
+                .add_enabled(
+                    end > 0.0,
+                    Slider::new(&mut tau, 0.0..=end.max(1e-9)).smart_aim(false).show_value(false),
+                )
+                .is_pointer_button_down_on()
+            {
+                session.seek(tau);
+            }
+        });
+    }
+
+    /// The stopwatch, the ruler and the inspector, whichever are out.
+    pub fn panels(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
+        let (words, c) = (&profile.words, session.world.c());
+        self.stopwatch.show(ui, session.stamp(), words);
+        if let (Some(picks), Some(view)) = (&self.ruler, session.scenery(Sight::Now)) {
+            theme::section(ui, &words.get("action-measure"));
+            let frames = [
+                (words.get("your-frame"), *view.frame()),
+                (words.get("world-frame"), Frame::at_rest(view.frame().origin)),
+            ];
+            picks.show(ui, frames, c, "measure-advice", words);
+        }
+        if let Some(id) = self.inspected {
+            theme::section(ui, &session.name(id, words.language));
+            match &self.inspection {
+                Some(inspection) => inspection.show(ui, c, words),
+                None => {
+                    drop(ui.label(RichText::new(words.get("out-of-view")).small().color(QUIET)))
+                }
+            }
+            ui.horizontal(|ui| {
+                if id != session.eye && ui.small_button(words.get("ride")).clicked() {
+                    session.ride(id);
+                }
+                self.inspected.take_if(|_| ui.small_button(words.get("close")).clicked());
+            });
+        }
+    }
+
+    /// Starts the level again with another speed of light, and every other speed as it is.
+    pub fn light_slider(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
+        theme::section(ui, &format!("{}: {:.0} m/s", profile.words.get("light-speed"), self.c));
+        let usual = self.original.c();
+        if ui
+            .add(
+                Slider::new(&mut self.c, usual..=(100.0 * usual).min(1e9))
+                    .logarithmic(true)
+                    .show_value(false),
+            )
+            .changed()
+        {
+            self.refusal = self
+                .original
+                .with_c(self.c)
+                .map(|level| session.level = level)
+                .err()
+                .map(|error| error.to_string());
+            session.restart();
+        }
+        self.refusal
+            .iter()
+            .for_each(|refusal| drop(ui.label(RichText::new(refusal).small().color(RED))));
+    }
+}

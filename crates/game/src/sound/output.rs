@@ -1,0 +1,39 @@
+use super::Mixer;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The sound device, which plays a mixer for as long as this lives.
+pub struct Speaker {
+    mixer: Arc<Mutex<Mixer>>,
+    _stream: Box<dyn std::any::Any>,
+}
+
+impl Speaker {
+    pub fn open() -> Option<Self> {
+        let mixer = Arc::<Mutex<Mixer>>::default();
+        Some(Self { _stream: stream(mixer.clone())?, mixer })
+    }
+
+    pub fn with_mixer(&self, change: impl FnOnce(&mut Mixer)) {
+        change(&mut self.mixer.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+#[cfg(any(feature = "sound", not(target_os = "linux")))]
+fn stream(mixer: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
+    use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+    let device = cpal::default_host().default_output_device()?;
+    let config = device.default_output_config().ok()?;
+    let (channels, rate) = (usize::from(config.channels()), f64::from(config.sample_rate()));
+    let fill = move |samples: &mut [f32], _: &_| {
+        let mut mixer = mixer.lock().unwrap_or_else(PoisonError::into_inner);
+        samples.chunks_mut(channels).for_each(|frame| frame.fill(mixer.sample(rate)));
+    };
+    // A device that goes away leaves the game silent, and no worse.
+    let stream = device.build_output_stream(config.config(), fill, drop, None).ok()?;
+    stream.play().ok().map(|()| Box::new(stream) as _)
+}
+
+#[cfg(all(target_os = "linux", not(feature = "sound")))]
+fn stream(_: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
+    None
+}
