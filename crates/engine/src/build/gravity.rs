@@ -16,8 +16,8 @@ pub fn spacetime(c: f64, gravity: Gravity, tolerance: f64) -> Result<Spacetime, 
         Gravity::Star { gm } => at.key("gm").not_negative(gm)?,
         Gravity::Cone { deficit } => at.key("deficit").within(
             deficit,
-            (0.0..6.28).contains(&deficit),
-            "from 0 to less than a full turn (6.28)",
+            (0.0..std::f64::consts::TAU).contains(&deficit),
+            "from 0 to less than a full turn (2π)",
         )?,
         _ => 0.0,
     };

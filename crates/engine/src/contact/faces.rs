@@ -131,7 +131,7 @@ impl Stage<'_> {
     }
 
     pub fn disc_and_graph(&self, disc: &Round, body: &Body, graph: &Graph, out: &mut Gathering) {
-        let through_centre = Slice::new(self, body, graph, disc);
+        let through_centre = Slice::new(self, body, graph, disc, 0.0);
         let gamma = through_centre.frame.velocity.gamma();
         for edge in 0..graph.edges.len() {
             let curve = graph.curve(edge, through_centre.tau);
@@ -187,10 +187,7 @@ impl Stage<'_> {
         let most = 1.01 * is_flat * disc.radius * present.frame.velocity.proper().length() / self.c;
         let (mut lead, mut share) = (-most, by_centre.share);
         for step in 0..if most > 0.0 { 40 } else { 0 } {
-            let moved =
-                Round { position: disc.position + disc.velocity.beta() * (self.c * lead), ..*disc };
-            let slice =
-                Slice::new(&Stage { time: self.time + lead, ..*self }, body, present.graph, &moved);
+            let slice = Slice::new(self, body, present.graph, disc, lead);
             let mut nearest = f64::INFINITY;
             present.graph.curve(by_centre.edge, slice.tau).nearest_places(
                 slice.disc.position,
@@ -248,15 +245,15 @@ struct Meeting {
 }
 
 impl<'g> Slice<'g> {
-    fn new(stage: &Stage, body: &Body, graph: &'g Graph, disc: &Round) -> Self {
+    /// Through where the disc's centre would be after `lead` of world time.
+    fn new(stage: &Stage, body: &Body, graph: &'g Graph, disc: &Round, lead: f64) -> Self {
         let c = stage.c;
-        let (moment, thrust) = stage.slice_through(body, disc.position);
+        let event =
+            Event::new(stage.time + lead, disc.position + disc.velocity.beta() * (c * lead));
+        let (moment, thrust) = stage.slice_through(body, event);
         let spun = graph.turn(moment.tau);
         let frame = Frame { turn: spun.rotate(moment.frame.turn), ..moment.frame };
-        let (centre, velocity) = (
-            frame.coordinates(Event::new(stage.time, disc.position), c),
-            frame.own_velocity(disc.velocity),
-        );
+        let (centre, velocity) = (frame.coordinates(event, c), frame.own_velocity(disc.velocity));
         Self {
             graph,
             frame,

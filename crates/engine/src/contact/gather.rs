@@ -128,9 +128,8 @@ impl<'w> Stage<'w> {
         body.role == Role::Scripted && self.world.spacetime.is_flat()
     }
 
-    /// The body's slice through `position` at this time, and its proper acceleration there.
-    pub fn slice_through(&self, body: &Body, position: DVec2) -> (Moment, DVec2) {
-        let event = Event::new(self.time, position);
+    /// The body's slice through `event`, which is near this time, and its proper acceleration there.
+    pub fn slice_through(&self, body: &Body, event: Event) -> (Moment, DVec2) {
         if self.is_born_rigid(body) {
             return body.worldline.slice_through(event, self.c);
         }

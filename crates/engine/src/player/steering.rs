@@ -76,8 +76,8 @@ impl World {
             return velocity;
         };
         // As a force, so that a wall can cancel exactly the part of it that points at the wall.
-        let force = frame.boosted_to(velocity).to_world(FourVector::spatial(pilot.thrust)).space
-            / velocity.gamma();
+        let force =
+            frame.to_world(FourVector::spatial(pilot.thrust)).space / frame.velocity.gamma();
         limited(
             FourVelocity::from_proper(velocity.proper() + force * (tick / self.c())),
             velocity,

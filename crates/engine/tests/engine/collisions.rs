@@ -261,3 +261,19 @@ fn lossy_bodies_stay_in_a_box_that_spins_or_accelerates() {
         }
     }
 }
+
+#[test]
+fn a_heavy_disc_hits_a_light_box_once_as_it_would_a_disc() {
+    let [boxed, round] = [free_box([0.0, 0.0]), Object::disc("box", 1.0)].map(|target| {
+        let world = played(
+            builder()
+                .object(ball("ball", [-9.0, 0.0], [8.0, 0.0]).mass(20.0))
+                .object(target.mass(0.1)),
+            [],
+            2.0,
+        );
+        assert_eq!(world.collisions(), 1);
+        state(&world, "box").velocity
+    });
+    assert_at(boxed, round, 1e-9);
+}

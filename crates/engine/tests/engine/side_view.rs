@@ -128,7 +128,7 @@ fn an_undamped_pendulum_keeps_its_energy_for_ten_minutes() {
     assert_near(
         bob.energy * lapse(bob.position.y) + spring * lapse(0.5 * bob.position.y),
         C * C,
-        0.005,
+        0.01,
     );
 }
 

@@ -89,7 +89,8 @@ impl Lab {
         if self.values.is_empty() {
             self.values = paradox.sliders.iter().map(|slider| slider.2).collect();
         }
-        ui.horizontal_wrapped(|ui| {
+        ui.horizontal(|ui| {
+            ui.set_min_height(30.0);
             for ((name, range, _), value) in paradox.sliders.iter().zip(&mut self.values) {
                 if ui
                     .add(Slider::new(value, range.clone()).max_decimals(2).text(words.get(name)))

@@ -32,9 +32,9 @@ impl Map {
                 .color(GOLD),
             );
         });
-        ScrollArea::vertical().show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for chapter in self.levels.chunk_by(|a, b| a.0.chapter() == b.0.chapter()) {
-                ui.horizontal(|ui| {
+                ui.horizontal_top(|ui| {
                     ui.add_sized(
                         [130.0, 44.0],
                         eframe::egui::Label::new(

@@ -17,7 +17,7 @@ pub struct Title {
 /// An avenue of boxes as it is seen at 0.8c. It stands still, so an idle menu draws no frames.
 fn backdrop(size: DVec2, style: Style) -> Option<Picture> {
     let post = |index: i32| {
-        let place = [7.0 * f64::from(index / 2) - 40.0, if index % 2 == 0 { 9.0 } else { -9.0 }];
+        let place = [7.0 * f64::from(index / 2) - 40.0, if index % 2 == 0 { 10.8 } else { -10.8 }];
         Object::new(format!("post{index}"))
             .position(place)
             .polygon([[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]])
@@ -59,7 +59,7 @@ impl Title {
             unsolved.map_or(Go::Map, Go::Level),
         );
         let column = |ui: &mut Ui| {
-            ui.add_space((0.5 * screen.height() - 200.0).max(0.0));
+            ui.add_space((0.5 * screen.height() - 185.0).max(0.0));
             ui.label(RichText::new("Proper Time").size(64.0).color(CYAN));
             ui.label(RichText::new(profile.words.get("tagline")).size(18.0).color(QUIET));
             ui.add_space(18.0);

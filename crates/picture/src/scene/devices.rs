@@ -1,6 +1,6 @@
 //! Devices: their symbols, zones, wires and beams.
 
-use super::{BOLD, FINE, GREEN, HAIR, ORANGE, Scene, YELLOW};
+use super::{FINE, GREEN, HAIR, ORANGE, Scene, YELLOW};
 use crate::{Light, Pen};
 use propertime::{DVec2, Event, ObjectView, Sighting, Window};
 use propertime_level::{Colour, Look, Symbol};
@@ -102,12 +102,7 @@ impl Scene<'_> {
         if let Some(zone) = object.zone().filter(|_| matches!(symbol, Symbol::Plate | Symbol::Lock))
         {
             object.trace_circle(zone, self.resolution, |run| {
-                self.stroke(
-                    run,
-                    if is_on { BOLD } else { FINE },
-                    colour,
-                    if is_on { 1.1 } else { 0.55 },
-                )
+                self.stroke(run, FINE, colour, if is_on { 1.1 } else { 0.55 })
             });
         }
         if is_on
@@ -126,6 +121,9 @@ impl Scene<'_> {
         };
         let mut notes = Vec::new();
         notes.extend(object.countdown().map(|(left, _)| format!("{left:.1} s")));
+        notes.extend(
+            (symbol == Symbol::Lock && look.clock.is_none()).then(|| format!("{:.1}", centre.tau)),
+        );
         if self.style.spells_colours {
             let bound = |bound: Option<f64>| {
                 bound.map_or(String::new(), |frequency| format!("{frequency:.2}"))

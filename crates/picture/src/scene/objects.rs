@@ -96,7 +96,9 @@ impl Scene<'_> {
         let shows_clock = look.clock.unwrap_or(
             !in_swarm
                 && object.kind() != BodyKind::Light
-                && look.symbol.is_none_or(|symbol| symbol == Symbol::Clock),
+                && look
+                    .symbol
+                    .is_none_or(|symbol| matches!(symbol, Symbol::Clock | Symbol::Platform)),
         );
         if shows_clock && face * self.camera.scale > 4.0 {
             self.clock(object, &centre, face, colour);
