@@ -61,7 +61,7 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
         writeln!(out, "{}", serde_json::json!({ "levels": verdicts }))?;
     } else {
         verdicts.iter().try_for_each(|verdict| {
-            writeln!(out, "{:<32} {}", verdict.id.escape_debug(), summary(verdict))
+            writeln!(out, "{:<32} {}", verdict.id.escape_debug().to_string(), summary(verdict))
         })?;
     }
     match verdicts

@@ -137,7 +137,12 @@ impl World {
         // slides round a curve.
         let allowed = |touch: &Touch| {
             let tick = tick * touch.lapse;
-            (touch.gap.max(0.0) / tick + 0.5 * touch.bend * touch.sliding(c).powi(2) * tick) / c
+            // A change of speed also changes a contracted body's length, so a moving row that closed
+            // its gaps in one tick would overshoot and rattle.
+            let carried = touch.velocities.map(|velocity| velocity.beta().dot(touch.normal).abs());
+            let lag = 2.0 * touch.give * carried[0].min(carried[1]) / c;
+            (touch.gap.max(0.0) / (tick + lag) + 0.5 * touch.bend * touch.sliding(c).powi(2) * tick)
+                / c
         };
         solve(
             &mut constraints,

@@ -58,6 +58,9 @@ fn the_player_pushes_a_row_of_discs_as_one_mass_and_pins_it_to_a_wall() {
     assert_near(four_momentum(&world).1.x, 10.0, 0.05);
     let length = state(&world, "row.2").position.x - state(&world, "player").position.x;
     assert_near(length, 3.0 / state(&world, "row.1").gamma, 2e-3);
+    // The row contracts without rattling, so each disc is a little slower than the one behind it.
+    let speeds = ["player", "row.0", "row.1", "row.2"].map(|id| state(&world, id).velocity.x);
+    speeds.windows(2).for_each(|pair| assert_near(pair[0] - pair[1], 0.027, 0.003));
     world.advance_to(30.0).unwrap();
     assert_at(state(&world, "player").position, [16.5, 0.0], 2e-3);
     assert_eq!(state(&world, "row.1").velocity, DVec2::ZERO);

@@ -112,14 +112,14 @@ impl Scene<'_> {
             self.picture.dot(Pen { width: 5.0, glow: 34.0 }, at, light.dimmed(1.3));
         }
         let sign = match symbol {
-            Symbol::And => "&",
-            Symbol::Or => "≥1",
-            Symbol::Not => "!",
-            Symbol::Delay => "…",
-            Symbol::Latch => "SR",
+            Symbol::And => self.word("all on", "모두 켜짐"),
+            Symbol::Or => self.word("any on", "하나라도 켜짐"),
+            Symbol::Not => self.word("not", "반대"),
+            Symbol::Delay => self.word("delay", "지연"),
+            Symbol::Latch => self.word("stays on", "계속 켜짐"),
             _ => "",
         };
-        let mut notes = Vec::new();
+        let mut notes: Vec<_> = (!sign.is_empty()).then(|| sign.to_owned()).into_iter().collect();
         notes.extend(object.countdown().map(|(left, _)| format!("{left:.1} s")));
         notes.extend(
             (symbol == Symbol::Lock && look.clock.is_none()).then(|| format!("{:.1}", centre.tau)),
@@ -135,12 +135,9 @@ impl Scene<'_> {
                 notes.push(format!("f {frequency:.2}"));
             }
         }
-        for (text, below) in
-            [(sign.to_owned(), 0.0), (notes.join(", "), 0.8 * self.camera.scale + 10.0)]
-        {
-            if !text.is_empty() {
-                self.picture.label(at + DVec2::Y * below, text, 13.0, light);
-            }
+        if !notes.is_empty() {
+            let below = 0.8 * self.camera.scale + 10.0;
+            self.picture.label(at + DVec2::Y * below, notes.join(", "), 13.0, light);
         }
     }
 

@@ -33,8 +33,10 @@ impl Scene<'_> {
             if is_open { (BOLD, YELLOW, 1.15) } else { (FINE, YELLOW, 0.55) },
         );
         if !is_open {
+            // Above the middle, where the player or a lock often stands.
+            let above = DVec2::NEG_Y * (0.6 * goal.radius * self.camera.scale);
             self.picture.label(
-                self.camera.to_screen(centre.position),
+                self.camera.to_screen(centre.position) + above,
                 self.word("shut", "닫힘"),
                 13.0,
                 Light::received(YELLOW, 1.0),
