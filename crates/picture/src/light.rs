@@ -76,3 +76,26 @@ fn hue_at(octaves: f32) -> [f32; 3] {
     let (from, to) = (SPECTRUM[after - 1], SPECTRUM[after]);
     blend(from.1, to.1, ((octaves - from.0) / (to.0 - from.0)).clamp(0.0, 1.0))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lamp_brightens_in_every_channel_as_it_is_approached() {
+        for received in [0.8, 1.0, 1.2] {
+            // Each lamp is tuned to arrive in the same hue, so only the brightness can differ.
+            let [leaving, resting, coming] = [0.5, 1.0, 2.0].map(|doppler| {
+                let light = Light::received(Colour::Pure(received / doppler), doppler);
+                let (core, opacity) = light.core();
+                (light.strength, core.map(|channel| channel * opacity))
+            });
+            for (dim, bright) in [(leaving, resting), (resting, coming)] {
+                assert!(bright.0 > 1.3 * dim.0);
+                for (dim, bright) in dim.1.into_iter().zip(bright.1) {
+                    assert!(bright > dim || dim > 0.999, "{dim} became {bright}");
+                }
+            }
+        }
+    }
+}
