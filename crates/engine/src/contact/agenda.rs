@@ -1,4 +1,5 @@
 use crate::body::BodyId;
+use prefetch_index::prefetch_index;
 
 const WIDTH: usize = 8;
 
@@ -65,6 +66,22 @@ impl Agenda {
     #[inline]
     pub fn first(&self) -> (f64, BodyId) {
         self.first.unwrap_or((f64::INFINITY, 0))
+    }
+
+    /// The earliest body in each of the three largest branches that hold `id`, smallest branch first.
+    /// Once `id` has had its turn, these are due in some hundreds, some tens and a few turns.
+    #[inline]
+    pub fn upcoming(&self, id: BodyId) -> Option<[BodyId; 3]> {
+        let lowest = self.levels.len().checked_sub(3).filter(|&lowest| lowest >= 2)?;
+        Some(std::array::from_fn(|step| {
+            let height = lowest + step;
+            self.levels[height].winners[id as usize >> (WIDTH.ilog2() as usize * height)]
+        }))
+    }
+
+    #[inline]
+    pub fn warm(&self, id: BodyId) {
+        prefetch_index(&self.levels[0].times, id as usize / WIDTH);
     }
 
     #[inline]

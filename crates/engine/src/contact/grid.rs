@@ -3,6 +3,7 @@ use super::mover::Mover;
 use crate::DVec2;
 use crate::body::BodyId;
 use crate::shape::segment_distance;
+use prefetch_index::prefetch_index;
 use std::sync::Arc;
 
 /// Ends a cell's list.
@@ -144,10 +145,42 @@ impl Grid {
         f64::from(cell[0].abs().max(cell[1].abs())) < FARTHEST_CELL
     }
 
+    /// A cell and its eight neighbours.
+    #[inline]
+    pub fn around([x, y]: Cell) -> [Cell; 9] {
+        std::array::from_fn(|index| [x + index as i32 % 3 - 1, y + index as i32 / 3 - 1])
+    }
+
+    /// The three neighbours of a cell that lie a `step` along `axis`.
+    #[inline]
+    pub fn ahead([x, y]: Cell, axis: usize, step: i32) -> [Cell; 3] {
+        [-1, 0, 1].map(|side| if axis == 0 { [x + step, y + side] } else { [x + side, y + step] })
+    }
+
     #[inline]
     fn slot(&self, cell: Cell) -> usize {
         let wrapped = |axis: usize| cell[axis] as usize & ((1 << self.bits[axis]) - 1);
         wrapped(1) << self.bits[0] | wrapped(0)
+    }
+
+    /// Starts loading the slots within two rows of `cell`.
+    #[inline]
+    pub fn warm_slots(&self, [x, y]: Cell) {
+        for row in y - 2..=y + 2 {
+            for column in [x - 2, x + 1] {
+                prefetch_index(&self.slots, self.slot([column, row]));
+            }
+        }
+    }
+
+    /// Starts loading the movers of the first two bodies in each of `cells`.
+    #[inline]
+    pub fn warm_movers<const N: usize>(&self, movers: &[Mover], cells: [Cell; N]) {
+        for cell in cells {
+            for id in &self.slots[self.slot(cell)].first[..2] {
+                prefetch_index(movers, (*id as usize).min(movers.len() - 1));
+            }
+        }
     }
 
     #[inline]

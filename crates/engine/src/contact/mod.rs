@@ -24,6 +24,7 @@ mod resting;
 mod search;
 mod touch;
 mod walls;
+mod warm;
 
 pub(crate) use constraint::Mobiles;
 pub(crate) use parting::Ignore;

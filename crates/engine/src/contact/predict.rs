@@ -83,13 +83,7 @@ impl World {
             return self.contacts.mark(id);
         }
         self.contacts.move_home(id, Home::Cell(cell));
-        let ahead = [-1, 0, 1].map(|side| {
-            if axis == 0 {
-                [cell[0] + step, cell[1] + side]
-            } else {
-                [cell[0] + side, cell[1] + step]
-            }
-        });
+        let ahead = Grid::ahead(cell, axis, step);
         let mut seeker = Seeker::new(self, id, self.contacts.outlooks[id as usize].expected);
         if let Some(grid) = &self.contacts.grid {
             grid.visit_cells(&self.contacts.movers, ahead, |other, mover| {
@@ -139,9 +133,7 @@ impl World {
         match (self.contacts.outlooks[id as usize].home, &self.contacts.grid) {
             (Home::Nowhere, _) => return,
             (Home::Cell(cell), Some(grid)) => {
-                let around: [_; 9] = std::array::from_fn(|index| {
-                    [cell[0] + index as i32 % 3 - 1, cell[1] + index as i32 / 3 - 1]
-                });
+                let around = Grid::around(cell);
                 grid.visit_cells(
                     movers,
                     around,

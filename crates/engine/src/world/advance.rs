@@ -84,6 +84,9 @@ impl World {
                 Due::Pilot => self.attend_pilot(),
             }
             self.settle();
+            if let Due::Body(id) = due {
+                self.warm_upcoming(id);
+            }
             *work = work.saturating_sub(cost);
         }
     }
