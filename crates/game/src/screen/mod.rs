@@ -1,5 +1,7 @@
 //! What the window shows.
 
+#[cfg(test)]
+mod comfort_tests;
 mod hud;
 mod map;
 mod outcome;
