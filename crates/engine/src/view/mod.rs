@@ -2,6 +2,7 @@
 
 mod beam;
 mod forecast;
+mod locate;
 mod object;
 mod rope;
 mod trace;
@@ -14,10 +15,7 @@ pub use trace::Resolution;
 
 use crate::body::{BodyId, Role};
 use crate::error::At;
-use crate::spacetime::Worldline;
-use crate::spacetime::{
-    Arrival, Crossing, CurvedSurface, FourVector, FourVelocity, Frame, Sight, Surface,
-};
+use crate::spacetime::{Crossing, CurvedSurface, Frame, Sight, Surface};
 use crate::{DVec2, Event, ObjectId, World, WorldError};
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -259,133 +257,5 @@ impl<'w> View<'w> {
             time: self.time_of(&crossing),
             sheet: crossing.sheet,
         }
-    }
-
-    /// Where a body's centre crosses, in the newest world that has got far enough to say.
-    #[inline(always)]
-    fn find(&self, id: BodyId) -> Option<(&World, Crossing)> {
-        match self.cross(self.world, id) {
-            Some(crossing) if self.shortfall(self.world, id, &crossing).1 <= 0.0 => {
-                Some((self.world, crossing))
-            }
-            present => self.find_ahead(id, present),
-        }
-    }
-
-    #[inline(never)]
-    fn find_ahead(&self, id: BodyId, present: Option<Crossing>) -> Option<(&World, Crossing)> {
-        let mut centre_only = None;
-        let ahead = self.futures_of(id).filter_map(|world| Some((world, self.cross(world, id)?)));
-        for (world, crossing) in
-            present.map(|crossing| (self.world, crossing)).into_iter().chain(ahead)
-        {
-            let (centre, points) = self.shortfall(world, id, &crossing);
-            if self.is_up_to_the_player(world, id, &crossing) {
-                return None;
-            } else if points <= 0.0 {
-                return Some((world, crossing));
-            } else if centre <= 0.0
-                && centre_only.is_none_or(|(best, _): (&World, _)| best.time < world.time)
-            {
-                centre_only = Some((world, crossing));
-            }
-        }
-        centre_only
-    }
-
-    #[inline]
-    fn futures_of(&self, id: BodyId) -> impl Iterator<Item = &World> {
-        let exists =
-            move |future: &&World| (id as usize) < future.bodies.len() && !self.is_undecided(id);
-        self.futures.iter().filter(exists)
-    }
-
-    /// Another object's slice can reach into the player's future light cone, where whatever yields or
-    /// switches has yet to be decided.
-    fn is_up_to_the_player(&self, world: &World, id: BodyId, crossing: &Crossing) -> bool {
-        let player = self
-            .world
-            .player()
-            .filter(|player| self.observer != Some(player.0) && self.is_undecided(player.0));
-        let (body, time) = (world.body(id), self.time_of(crossing));
-        player.and_then(|player| self.world.state(player).ok()).is_some_and(|player| {
-            let delay = world
-                .spacetime
-                .light_time(player.position, body.at(time, world.c()).frame.origin.position);
-            (body.role != Role::Scripted || body.has_device)
-                && time > self.world.time + delay + 1e-9
-        })
-    }
-
-    /// Whether a body's future hangs on inputs that have yet to come.
-    #[inline]
-    fn is_undecided(&self, id: BodyId) -> bool {
-        self.world.pilot.as_ref().is_some_and(|pilot| {
-            !pilot.inputs_are_closed && pilot.body == self.world.body(id).family
-        })
-    }
-
-    #[inline(always)]
-    fn cross(&self, world: &World, id: BodyId) -> Option<Crossing> {
-        if self.observer == Some(id) && !self.is_second_image {
-            let arrival = Some(Arrival { time: self.frame.origin.time, doppler: 1.0 });
-            return Some(Crossing {
-                offset: FourVector::ZERO,
-                velocity: FourVelocity::REST,
-                tau: self.tau,
-                sheet: 0,
-                arrival,
-            });
-        }
-        let worldline = &world.body(id).worldline;
-        match &self.curved {
-            None => self.surface.cross(worldline),
-            Some(curved) => self.cross_curved(curved, id, worldline),
-        }
-    }
-
-    #[inline(never)]
-    fn cross_curved(
-        &self,
-        curved: &CurvedSurface,
-        id: BodyId,
-        worldline: &Worldline,
-    ) -> Option<Crossing> {
-        let (now, last_lead) = (
-            self.frame.origin.time,
-            self.leads.get(id as usize).map(|leads| &leads[usize::from(self.is_second_image)]),
-        );
-        let crossing = curved.cross(worldline, now + last_lead.map_or(0.0, Cell::get))?;
-        last_lead.inspect(|lead| lead.set(self.time_of(&crossing) - now));
-        Some(crossing)
-    }
-
-    /// How much further `world` must run before a body's centre, and all its points, are decided.
-    #[inline(always)]
-    fn shortfall(&self, world: &World, id: BodyId, crossing: &Crossing) -> (f64, f64) {
-        let body = world.body(id);
-        let decided = match body.role {
-            _ if body.ended().is_some() => f64::INFINITY,
-            // A beam is drawn from one copy of the world, as far as that has got.
-            Role::Photon => f64::INFINITY,
-            Role::Scripted | Role::Light if !body.has_device => body.laid_until(),
-            // The player is shown its own hook and load as they would go on.
-            _ if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
-            _ => world.time,
-        };
-        if decided == f64::INFINITY {
-            return (f64::NEG_INFINITY, f64::NEG_INFINITY);
-        }
-        let time = self.time_of(crossing);
-        let centre = time
-            - decided
-            - 1e-12 * (1.0 + time.abs() + crossing.offset.space.abs().element_sum() / world.c());
-        // A point's event lies off the centre's by its reach, times the tilt between the two frames.
-        let reach = body.graph.as_ref().map_or(0.0, |graph| graph.reach);
-        let tilt = match self.sight {
-            Sight::Now => crossing.velocity.beta().length(),
-            Sight::Seen => 1.0,
-        };
-        (centre, centre + reach * tilt * body.worldline.last().start().velocity.gamma() / world.c())
     }
 }
