@@ -31,6 +31,8 @@ pub(crate) struct Body {
     pub portable: bool,
     pub opaque: bool,
     pub mirror: bool,
+    /// Whether it is one of the many that stand in for the player in a shared world.
+    pub is_ship: bool,
     pub has_device: bool,
     /// Whether its device has made it let things through.
     pub passable: bool,
@@ -100,6 +102,7 @@ impl Body {
             portable: false,
             opaque: false,
             mirror: false,
+            is_ship: false,
             has_device: false,
             passable: false,
             burst: 0,
@@ -138,6 +141,15 @@ impl Body {
         (self.rare.as_ref()).is_none_or(|rare| {
             (tau >= 0.0 || !rare.spawned) && rare.ended.is_none_or(|end| tau < end)
         })
+    }
+
+    /// Drops the pieces that end at a stale event, and the masses that it had in them.
+    pub fn forget_while(&mut self, is_stale: impl Fn(crate::Event) -> bool) {
+        self.worldline.forget_while(is_stale);
+        let oldest = self.worldline.piece(0).start_tau();
+        if let Some(rare) = &mut self.rare {
+            rare.earlier_masses.retain(|change| change.0 >= oldest);
+        }
     }
 
     pub fn mass_at(&self, tau: f64) -> f64 {

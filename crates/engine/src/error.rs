@@ -82,6 +82,10 @@ pub enum WorldError {
         "the path of {name:?} cannot be followed within its error bound beyond world time {time} s"
     )]
     Inaccurate { name: String, time: f64 },
+    #[error(
+        "at world time {0} s the level needs more work than the limit allows; look for many bodies in one place, or for something that bounces or switches millions of times a second"
+    )]
+    TooBusy(f64),
     #[error("{0:?} is light, which has no clock and no frame to observe from")]
     NoFrame(String),
     #[error("this world has no player")]

@@ -36,6 +36,7 @@ mod player;
 mod roster;
 mod script;
 mod shape;
+pub mod shared;
 mod view;
 mod world;
 
@@ -53,3 +54,10 @@ pub use propertime_spacetime::{DVec2, Event, Gravity, Sight};
 pub use roster::ObjectId;
 pub use view::{EdgeState, Flash, Forecast, ObjectView, Resolution, RopeView, Sighting, View};
 pub use world::{History, State, World};
+
+/// The Rust in the manual is compiled and run with the other examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/devices.md")]
+struct Manual;

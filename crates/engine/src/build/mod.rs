@@ -3,6 +3,7 @@
 mod elastic;
 mod graph;
 mod gravity;
+mod limits;
 mod object;
 mod player;
 mod rope;
@@ -120,10 +121,11 @@ impl WorldBuilder {
     pub fn build(&self) -> Result<World, BuildError> {
         let c =
             At::root("c").within(self.c, (1e-3..=1e9).contains(&self.c), "from 0.001 to 1e9")?;
+        self.check_limits()?;
         let scenery = scenery::check(&self.walls, &self.pits, &self.goals, c)?;
         let mut world = World::empty(
             gravity::spacetime(c, self.gravity, self.tolerance)?,
-            scenery,
+            scenery.into(),
             self.history,
         );
         world.check_scenery()?;
@@ -158,6 +160,11 @@ impl WorldBuilder {
             world.device_named(name, &At::root("goal").index(index).key("input"))?;
         }
         world.start();
+        let is_calm = !matches!(world.failure, Some(crate::WorldError::TooBusy(_)));
+        At::root(if self.swarms.is_empty() { "object" } else { "swarm" }).require(
+            is_calm,
+            "so many bodies start in one place that the limit on work is passed",
+        )?;
         Ok(world)
     }
 }

@@ -3,14 +3,14 @@ use crate::error::At;
 use crate::spacetime::Frame;
 use crate::{BuildError, DVec2, Event, Swarm, World};
 
-const MOST_DISCS: f64 = 4e6;
+const MOST_DISCS: f64 = 2e6;
 
 impl World {
     pub(crate) fn add_swarm(&mut self, swarm: &Swarm, at: &At) -> Result<(), BuildError> {
         at.key("columns").positive(swarm.columns.into())?;
         at.key("rows").positive(swarm.rows.into())?;
         let total = f64::from(swarm.columns) * f64::from(swarm.rows) + self.bodies.len() as f64;
-        at.key("rows").require(total <= MOST_DISCS, "a world holds at most 4,000,000 discs")?;
+        at.key("rows").require(total <= MOST_DISCS, "a world holds at most 2,000,000 discs")?;
         let count = swarm.columns * swarm.rows;
         self.check_name(&swarm.id, Some(count), at)?;
         let origin = at.key("origin").vector(swarm.origin)?;

@@ -5,6 +5,7 @@ use super::touch::Rebound;
 use super::{Party, Touch};
 use crate::body::{Body, BodyId, Role};
 use crate::spacetime::{Chart, FourVector, FourVelocity, Moment};
+use crate::world::effort;
 use crate::{DVec2, Event, World};
 
 /// Collects the touches that lie within a margin.
@@ -227,6 +228,13 @@ impl World {
         margin: f64,
         touches: &mut Vec<Touch>,
     ) -> f64 {
+        let size = |id| {
+            self.body(id)
+                .solid_graph()
+                .map_or(0, |graph| (graph.points.len() + graph.edges.len()) as u64)
+        };
+        let (ours, theirs) = (size(a), if let Party::Body(b) = b { size(b) } else { 0 });
+        self.effort.spend(effort::PAIR + effort::PAIR / 3 * (ours + theirs) + ours * theirs);
         touches.clear();
         let mut out =
             Gathering { margin, touches, clearance: f64::INFINITY, is_flipped: false, part: 0 };

@@ -29,7 +29,7 @@ impl World {
         let touch = self.predicted_touch(pair, &touches).filter(|_| self.may_touch(pair.0, pair.1));
         self.contacts.spare_touches = touches;
         match touch {
-            None => self.predict(a),
+            None => self.predict_after_miss(a, b, self.pair_size(pair)),
             Some(touch) if self.body(pair.0).role == Role::Hook => self.catch(pair.1, &touch),
             Some(touch) if self.body(pair.0).role == Role::Photon => {
                 self.illuminate(pair.0, pair.1, &touch)

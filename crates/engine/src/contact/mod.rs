@@ -27,6 +27,7 @@ mod walls;
 mod warm;
 
 pub(crate) use constraint::Mobiles;
+pub(crate) use mover::Mover;
 pub(crate) use parting::Ignore;
 pub use ray::RayHit;
 pub(crate) use touch::{Party, Touch};
@@ -35,14 +36,14 @@ pub(crate) use walls::Walls;
 use crate::body::{Body, BodyId};
 use agenda::Agenda;
 use grid::Grid;
-use mover::{Mover, Outlook};
+use mover::Outlook;
 use parting::Partings;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
     pub agenda: Agenda,
     pub partings: Partings,
-    movers: Vec<Mover>,
+    pub movers: Vec<Mover>,
     outlooks: Vec<Outlook>,
     /// Holds the small solid bodies, if there are enough of them for that to pay.
     grid: Option<Grid>,

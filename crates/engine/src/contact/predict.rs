@@ -6,6 +6,7 @@ use super::grid::Grid;
 use super::mover::{Expected, Home, Mover};
 use crate::body::{BodyId, Role};
 use crate::shape::circle_entry;
+use crate::world::effort;
 use crate::{DVec2, World};
 
 impl World {
@@ -18,8 +19,11 @@ impl World {
         for &id in &marked {
             self.refit(id);
         }
-        for &id in &marked {
-            self.predict(id);
+        for (count, &id) in marked.iter().enumerate() {
+            // A crowd in one place can cost too much within a single event.
+            if count < 4 || self.is_within_effort() {
+                self.predict(id);
+            }
             self.contacts.outlooks[id as usize].marked = false;
         }
         marked.clear();
@@ -93,7 +97,7 @@ impl World {
                 edges.iter().for_each(|&edge| seeker.try_wall(edge));
             }
         }
-        let expected = seeker.expected;
+        let expected = seeker.finish();
         self.expect(id, expected);
     }
 
@@ -110,8 +114,19 @@ impl World {
                 Party::Wall(edge) => seeker.try_wall(edge),
             },
         );
-        let expected = seeker.expected;
+        let expected = seeker.finish();
         self.expect(id, expected);
+    }
+
+    /// A graze can be due as one party sees it and not as the other does. The same hit would then be
+    /// predicted at this instant for ever, so it is looked at again a moment later.
+    pub(super) fn predict_after_miss(&mut self, id: BodyId, party: Party, size: f64) {
+        self.predict(id);
+        let Expected { time, hit } = self.contacts.outlooks[id as usize].expected;
+        if time <= self.now && hit.is_some_and(|hit| hit.0 == party) {
+            let time = (self.now + 1e-2 * size / self.c()).max(self.now.next_up());
+            self.expect(id, Expected { time, hit: None });
+        }
     }
 
     #[inline]
@@ -174,18 +189,26 @@ struct Seeker<'w> {
     mover: Mover,
     position: DVec2,
     expected: Expected,
+    tried: u64,
 }
 
 impl<'w> Seeker<'w> {
     #[inline]
     fn new(world: &'w World, id: BodyId, expected: Expected) -> Self {
         let mover = world.contacts.movers[id as usize];
-        Self { world, id, mover, position: mover.at(world.now), expected }
+        Self { world, id, mover, position: mover.at(world.now), expected, tried: 0 }
+    }
+
+    #[inline]
+    fn finish(self) -> Expected {
+        self.world.effort.spend(self.tried * effort::NEIGHBOUR);
+        self.expected
     }
 
     /// A contracted disc lies inside its rest circle, so circles that stay apart rule a pair out.
     #[inline(always)]
     fn try_body(&mut self, other: BodyId, mover: &Mover) {
+        self.tried += 1;
         let (offset, velocity) =
             (self.position - mover.at(self.world.now), self.mover.velocity - mover.velocity);
         let radius = (self.mover.radius + mover.radius) * (1.0 + 1e-9);
@@ -238,6 +261,7 @@ impl<'w> Seeker<'w> {
 
     #[inline(never)]
     fn try_wall(&mut self, edge: u32) {
+        self.tried += 2;
         let (now, c, mover) = (self.world.now, self.world.c(), self.mover);
         let wall = self.world.scenery.edges.edge(edge);
         let (verdict, enters) = if mover.is_plain() {

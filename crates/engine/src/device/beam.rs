@@ -24,6 +24,8 @@ pub struct Photon {
     pub sender: BodyId,
     /// Counts the sender's flashes.
     pub serial: u64,
+    /// The world time at which it was sent.
+    pub sent: f64,
     frequency: f64,
     deadly: bool,
     /// The world time at which it has flown its range, or at which it ended.
@@ -65,6 +67,7 @@ impl World {
             body: id,
             sender,
             serial,
+            sent: self.now,
             frequency: beam.frequency,
             deadly: beam.deadly,
             ends,

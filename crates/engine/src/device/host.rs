@@ -41,6 +41,13 @@ impl Host<'_> {
         self.world.player()
     }
 
+    /// Whether `visitor` is `wanted`, or is a ship that stands in for it in a shared world.
+    pub fn counts_as(&self, visitor: ObjectId, wanted: ObjectId) -> bool {
+        visitor == wanted
+            || (self.player() == Some(wanted)
+                && self.world.known(visitor).is_ok_and(|body| body.is_ship))
+    }
+
     /// The object at this place in [`Needs::names`](super::Needs::names).
     pub fn named(&self, place: usize) -> Option<ObjectId> {
         self.fitting().named.get(place).copied()

@@ -85,7 +85,7 @@ impl Device for Plate {
     }
 
     fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
-        let counts = |id: &ObjectId| host.named(0).is_none_or(|only| only == *id);
+        let counts = |id: &ObjectId| host.named(0).is_none_or(|only| host.counts_as(*id, only));
         match (stimulus, self.hold) {
             _ if self.latch && host.is_on() => {}
             (Stimulus::Entered(id), Some(hold)) if counts(&id) => {
@@ -162,7 +162,9 @@ impl When {
     fn is_met(self, stimulus: Stimulus, host: &Host) -> bool {
         match (self, stimulus) {
             (Self::Start, Stimulus::Start) | (Self::Used, Stimulus::Used) => true,
-            (Self::Touched, Stimulus::Entered(id)) => host.player() == Some(id),
+            (Self::Touched, Stimulus::Entered(id)) => {
+                host.player().is_some_and(|player| host.counts_as(id, player))
+            }
             (Self::Signalled, Stimulus::Signal) => host.is_powered(),
             _ => false,
         }

@@ -5,6 +5,7 @@ use super::{Device, Needs, Photon, Stimulus};
 use crate::body::BodyId;
 use crate::error::At;
 use crate::spacetime::{Moment, find_root};
+use crate::world::effort;
 use crate::{BuildError, Cause, DVec2, Event, Happening, Object, ObjectId, World};
 
 #[derive(Clone, Debug)]
@@ -35,6 +36,8 @@ pub struct Fitting {
     pub heard: Vec<bool>,
     /// Each change of its output, which starts off: its clock, and the event.
     pub changes: Vec<(f64, Event)>,
+    /// How many earlier ones have been dropped; an even number.
+    pub forgotten: u64,
     /// On its own clock.
     pub alarm: f64,
     pub countdown: Option<(f64, f64)>,
@@ -116,6 +119,7 @@ impl World {
             sources: Vec::new(),
             heard: Vec::new(),
             changes: Vec::new(),
+            forgotten: 0,
             alarm: f64::INFINITY,
             countdown: None,
             frequency: None,
@@ -170,6 +174,7 @@ impl World {
             return;
         }
         fitting.changes.push((tau, frame.origin));
+        self.pieces_since_sweep += 1;
         let source = fitting.body;
         for (listener, fitting) in self.network.fittings.iter().enumerate() {
             let ports = fitting.sources.iter().enumerate().filter(|port| *port.1 == source);
@@ -225,6 +230,8 @@ impl World {
     }
 
     pub(crate) fn schedule_devices(&mut self) {
+        let Network { fittings, signals, photons, .. } = &self.network;
+        self.effort.spend(effort::DEVICE * (fittings.len() + signals.len() + photons.len()) as u64);
         let mut due = self.next_photon_end();
         for index in 0..self.network.signals.len() {
             let Signal { sent, fitting, course, .. } = self.network.signals[index];

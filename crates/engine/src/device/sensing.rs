@@ -32,7 +32,8 @@ impl World {
             id.0 != device
                 && matches!(self.body(id.0).role, Role::Free | Role::Lifted | Role::Carried)
         };
-        for id in self.roster.singles().filter(can_visit).collect::<Vec<_>>() {
+        let ships = self.ships.iter().copied().map(ObjectId);
+        for id in self.roster.singles().chain(ships).filter(can_visit).collect::<Vec<_>>() {
             let (is_gone, is_players) =
                 (self.body(id.0).ended().is_some(), self.is_player(self.body(id.0).family));
             let was_inside = self.network.fittings[index].visitors.contains(&id);
@@ -40,6 +41,7 @@ impl World {
             if is_gone && (!was_inside || self.is_forecast) {
                 continue;
             }
+            self.effort.spend(crate::world::effort::PAIR);
             let beyond = self.distance_in_frame_of(device, id.0, self.now) - zone;
             let speed = (own.velocity.beta().length()
                 + self.moment(id.0).frame.velocity.beta().length())
@@ -73,8 +75,7 @@ impl World {
         };
     }
 
-    fn nearest_usable(&self, time: f64) -> Option<usize> {
-        let player = self.pilot.as_ref()?.body;
+    fn nearest_usable(&self, player: BodyId, time: f64) -> Option<usize> {
         let fittings = self.network.fittings.iter().enumerate().filter(|(_, fitting)| {
             fitting.needs.is_usable && self.body(fitting.body).ended().is_none()
         });
@@ -93,12 +94,13 @@ impl World {
 
     /// The device that [`Input::Use`](crate::Input::Use) would operate now.
     pub fn usable(&self) -> Option<ObjectId> {
-        self.nearest_usable(self.time).map(|index| ObjectId(self.network.fittings[index].body))
+        self.nearest_usable(self.player()?.0, self.time)
+            .map(|index| ObjectId(self.network.fittings[index].body))
     }
 
     /// Returns whether there was a device to use.
-    pub(crate) fn use_device(&mut self) -> bool {
-        let Some(index) = self.nearest_usable(self.now) else { return false };
+    pub(crate) fn use_device(&mut self, user: BodyId) -> bool {
+        let Some(index) = self.nearest_usable(user, self.now) else { return false };
         self.disturbances += 1;
         self.stimulate(index, Stimulus::Used);
         self.schedule_devices();

@@ -1,7 +1,7 @@
 use crate::body::Role;
 use crate::contact::Mobiles;
 use crate::spacetime::{FourVelocity, Moment};
-use crate::world::Join;
+use crate::world::{Join, effort};
 use crate::{DVec2, World};
 
 /// A body that something slows comes to rest below this speed, in its own sizes per second.
@@ -69,6 +69,7 @@ impl World {
         if !restless && self.forces.impacts.is_empty() {
             self.forces.next_tick = f64::INFINITY;
         }
+        self.effort.spend(effort::STEP * (mobiles.list.len() + self.forces.links.len()) as u64);
         1 + 4 * mobiles.list.len() as u64
     }
 
@@ -77,8 +78,9 @@ impl World {
         let slowing = libm::exp(-self.forces.drag * duration);
         for mobile in mobiles.list.iter_mut().filter(|mobile| self.body(mobile.id).stepped) {
             let (unforced, position) = (mobile.velocity, mobile.start.frame.origin.position);
-            if self.is_player(mobile.id) {
+            if self.is_player(mobile.id) || self.body(mobile.id).is_ship {
                 mobile.velocity = self.thrust_for(
+                    mobile.id,
                     mobile.start.frame,
                     mobile.velocity,
                     duration * self.spacetime.chart(position).lapse,

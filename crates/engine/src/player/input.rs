@@ -131,7 +131,7 @@ impl World {
     }
 
     pub(super) fn obey(&mut self, input: Input, moment: Moment) {
-        if input == Input::Use && self.use_device() {
+        if input == Input::Use && self.player().is_some_and(|player| self.use_device(player.0)) {
             return;
         }
         let (c, allowed) = (self.c(), self.allows(input.ability()));

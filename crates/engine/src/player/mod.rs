@@ -22,6 +22,7 @@ use autopilot::Autopilot;
 use carry::Load;
 pub(crate) use grapple::Hook;
 use std::collections::VecDeque;
+pub(crate) use steering::headroom;
 
 /// What the level allows the player, with the defaults filled in.
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ pub(crate) struct Handling {
 #[derive(Clone, Debug)]
 pub(crate) struct Pilot {
     pub body: BodyId,
-    handling: Handling,
+    pub handling: Handling,
     inputs: VecDeque<(f64, Input)>,
     latest_input: f64,
     pub inputs_are_closed: bool,
@@ -54,7 +55,7 @@ pub(crate) struct Pilot {
     /// From -1 (in) to 1 (out).
     reel: f64,
     load: Option<Load>,
-    reached: Vec<Stamp>,
+    pub reached: Vec<Stamp>,
     outcome: Option<Outcome>,
     /// World times.
     pub due: f64,

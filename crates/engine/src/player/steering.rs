@@ -65,19 +65,22 @@ impl World {
         }
     }
 
-    /// The stepped player's `velocity` after one tick's thrust along the axes of `frame`.
+    /// The stepped player's or ship's `velocity` after one tick's thrust along the axes of `frame`.
     pub(crate) fn thrust_for(
         &self,
+        id: crate::body::BodyId,
         frame: Frame,
         velocity: FourVelocity,
         tick: f64,
     ) -> FourVelocity {
-        let Some(pilot) = self.pilot.as_ref().filter(|pilot| pilot.thrust != DVec2::ZERO) else {
+        let driven = self.pilot.as_ref().map(|pilot| {
+            (pilot, if pilot.body == id { pilot.thrust } else { self.body(id).drive.thrust })
+        });
+        let Some((pilot, thrust)) = driven.filter(|driven| driven.1 != DVec2::ZERO) else {
             return velocity;
         };
         // As a force, so that a wall can cancel exactly the part of it that points at the wall.
-        let force =
-            frame.to_world(FourVector::spatial(pilot.thrust)).space / frame.velocity.gamma();
+        let force = frame.to_world(FourVector::spatial(thrust)).space / frame.velocity.gamma();
         limited(
             FourVelocity::from_proper(velocity.proper() + force * (tick / self.c())),
             velocity,

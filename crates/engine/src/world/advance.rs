@@ -28,6 +28,12 @@ impl World {
         self.run(Until::Time(At::root("time").finite(time)?), &mut { u64::MAX }).map(drop)
     }
 
+    /// Like [`advance_to`](Self::advance_to), but stops after about `work` events and says whether it
+    /// got there.
+    pub fn advance_to_within(&mut self, time: f64, mut work: u64) -> Result<bool, WorldError> {
+        self.run(Until::Time(At::root("time").finite(time)?), &mut work)
+    }
+
     /// Advances until the clock of the object `id` reads `tau`.
     pub fn advance_to_clock(&mut self, id: ObjectId, tau: f64) -> Result<(), WorldError> {
         self.advance_to_clock_within(id, tau, u64::MAX).map(drop)
@@ -74,6 +80,7 @@ impl World {
             }
             self.now = self.now.max(time);
             self.time = self.time.max(self.now);
+            self.effort.begin();
             let mut cost = 1;
             match due {
                 Due::Tick => cost = self.tick(),
@@ -88,7 +95,19 @@ impl World {
                 self.warm_upcoming(id);
             }
             *work = work.saturating_sub(cost);
+            self.effort.spend(super::effort::EVENT);
+            self.is_within_effort();
         }
+    }
+
+    /// If not, the world has failed.
+    #[inline]
+    pub(crate) fn is_within_effort(&mut self) -> bool {
+        let is_within = self.effort.account(self.now, self.bodies.len());
+        if !is_within {
+            self.failure = Some(WorldError::TooBusy(self.now));
+        }
+        is_within
     }
 
     #[inline]

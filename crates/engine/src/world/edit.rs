@@ -18,6 +18,7 @@ impl World {
             body.rare_mut().spawned = true;
         }
         self.disturbances += 1;
+        self.effort.begin();
         self.admit_bodies(id);
         Ok(ObjectId(id))
     }
@@ -47,8 +48,9 @@ impl World {
         Ok(())
     }
 
-    fn intervene(&mut self, change: impl FnOnce(&mut Self)) {
+    pub(crate) fn intervene(&mut self, change: impl FnOnce(&mut Self)) {
         self.now = self.time;
+        self.effort.begin();
         self.disturbances += 1;
         change(self);
         self.settle();

@@ -35,17 +35,26 @@ impl World {
             let position = body.at(now, c).frame.origin.position;
             (low, high) = (low.min(position), high.max(position));
         }
+        // A goal hears a device, and is itself seen later still.
+        let all = self.scenery.goals.iter().fold((low, high), |(low, high), goal| {
+            (low.min(goal.position), high.max(goal.position))
+        });
+        for fitting in &mut self.network.fittings {
+            let is_stale = |(_, at): &(f64, Event)| {
+                at.time + 3.0 * self.spacetime.longest_delay(at.position, all) + 1.0 < now
+            };
+            let stale =
+                fitting.changes.iter().take_while(|change| is_stale(change)).count() / 2 * 2;
+            fitting.changes.drain(..stale);
+            fitting.forgotten += stale as u64;
+        }
         for body in &mut self.bodies {
             // A point lies off its centre by the body's reach, and by more in time if it is fast.
             let reach = body.graph.as_ref().map_or(0.0, |graph| graph.reach) + body.radius;
             let slack = 4.0 * reach * body.worldline.piece(0).start().velocity.gamma();
-            body.worldline.forget_while(|Event { time, position }| {
+            body.forget_while(|Event { time, position }| {
                 time + self.spacetime.longest_delay(position, (low, high)) + slack / c < now
             });
-            let oldest = body.worldline.piece(0).start_tau();
-            if let Some(rare) = &mut body.rare {
-                rare.earlier_masses.retain(|change| change.0 >= oldest);
-            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod advance;
 mod edit;
+pub(crate) mod effort;
 mod hash;
 mod history;
 mod motion;
@@ -38,12 +39,14 @@ pub struct World {
     pub(crate) contacts: Contacts,
     pub(crate) forces: Forces,
     pub(crate) pilot: Option<Box<Pilot>>,
+    pub(crate) ships: Vec<BodyId>,
     pub(crate) network: Network,
     /// Whether this is a copy that runs ahead for a view.
     pub(crate) is_forecast: bool,
     pub(crate) history: History,
     pub(crate) pieces_since_sweep: usize,
     pub(crate) collisions: u64,
+    pub(crate) effort: effort::Effort,
     /// Counts what a copy that runs ahead without the player could not have foreseen.
     pub(crate) disturbances: u64,
     pub(crate) report_contacts: bool,
@@ -86,22 +89,24 @@ pub struct State {
 }
 
 impl World {
-    pub(crate) fn empty(spacetime: Spacetime, scenery: Scenery, history: History) -> Self {
+    pub(crate) fn empty(spacetime: Spacetime, scenery: Arc<Scenery>, history: History) -> Self {
         Self {
             spacetime,
             now: 0.0,
             time: 0.0,
             bodies: Vec::new(),
             roster: Arc::default(),
-            scenery: Arc::new(scenery),
+            scenery,
             contacts: Contacts::default(),
             forces: Forces::default(),
             pilot: None,
+            ships: Vec::new(),
             network: Network::default(),
             is_forecast: false,
             history,
             pieces_since_sweep: 0,
             collisions: 0,
+            effort: effort::Effort::default(),
             disturbances: 0,
             report_contacts: false,
             happenings: Vec::new(),

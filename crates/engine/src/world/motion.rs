@@ -93,6 +93,9 @@ impl World {
 
     #[inline]
     pub(crate) fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
+        if piece.end_time() < f64::INFINITY {
+            self.effort.spend(super::effort::CURVE);
+        }
         let body = &mut self.bodies[id as usize];
         self.contacts.mark(id);
         if self.history == History::Present

@@ -1,0 +1,14 @@
+//! What a world with many players needs of the engine: an [`Authority`] that flies their ships, and a
+//! [`Replica`] that shows worldlines which it is told.
+
+mod authority;
+mod helm;
+mod replica;
+
+pub use authority::{Authority, Part};
+pub use helm::Order;
+pub use replica::Replica;
+
+/// Names a body of a shared world: an object, a point of an elastic one, a flash or a ship. Those
+/// that the level starts with have the same number in every world that is built from it.
+pub type PartId = u32;
