@@ -9,7 +9,9 @@ fn main() -> io::Result<()> {
             .map(PathBuf::from)
             .ok_or_else(|| io::Error::other(format!("{name} is not set")))
     };
-    let levels = variable("CARGO_MANIFEST_DIR")?.join("../../levels");
+    // The link puts the levels in the package. A checkout on Windows may have it as a plain file.
+    let linked = variable("CARGO_MANIFEST_DIR")?.join("levels");
+    let levels = if linked.is_dir() { linked } else { linked.with_file_name("../../levels") };
     println!("cargo::rerun-if-changed={}", levels.display());
     let mut list = String::new();
     for shelf in sorted(&levels)?.iter().filter(|shelf| shelf.is_dir()) {

@@ -1,5 +1,6 @@
 //! The devices that an `[[object]]` can have.
 
+use crate::fields::{devices::KINDS, object_fields};
 use crate::look::{Colour, Symbol};
 use crate::scenery::window;
 use crate::value::{Result, Table, Value, set};
@@ -9,27 +10,6 @@ use propertime::device::{
 };
 use propertime::{Object, Window};
 
-/// Each kind, with the keys that it adds to those of any object.
-const KINDS: [(&str, (Symbol, &[&str])); 18] = [
-    ("laser", (Symbol::Laser, &["direction", "deadly", "range", "beam_height"])),
-    ("lamp", (Symbol::Lamp, &["on"])),
-    ("sensor", (Symbol::Sensor, &["band", "watch", "latch"])),
-    ("turret", (Symbol::Turret, &["period", "range", "lead"])),
-    ("switch", (Symbol::Switch, &["on", "hold"])),
-    ("plate", (Symbol::Plate, &["zone", "by", "hold", "latch"])),
-    ("door", (Symbol::Door, &["invert", "deadly"])),
-    ("platform", (Symbol::Platform, &[])),
-    ("clock", (Symbol::Clock, &["from", "until", "period"])),
-    ("fuse", (Symbol::Fuse, &["length", "when", "zone", "deadly"])),
-    ("lock", (Symbol::Lock, &["key", "zone", "age", "lag", "angle", "band"])),
-    ("and", (Symbol::And, &[])),
-    ("or", (Symbol::Or, &[])),
-    ("not", (Symbol::Not, &[])),
-    ("delay", (Symbol::Delay, &["duration"])),
-    ("latch", (Symbol::Latch, &[])),
-    ("character", (Symbol::Character, &["say", "when", "zone"])),
-    ("trigger", (Symbol::Trigger, &["say", "when", "zone"])),
-];
 const WHENS: &[(&str, When)] = &[
     ("start", When::Start),
     ("touched", When::Touched),
@@ -41,15 +21,9 @@ const BAND_WIDTH: f64 = 1.15;
 
 /// Checks the keys of an object, which depend on its device.
 pub fn table(value: Value) -> Result<(Table, Option<Symbol>)> {
-    let kind = value.child("device").map(|kind| kind.keyword(&KINDS)).transpose()?;
-    let keys = [
-        crate::object::SHARED_KEYS,
-        &["device"],
-        kind.map_or(&[], |_| &["input"]),
-        kind.map_or(&[], |kind| kind.1),
-    ]
-    .concat();
-    Ok((value.table(&keys)?, kind.map(|kind| kind.0)))
+    let device = value.child("device");
+    let symbol = device.map(|name| name.keyword(&KINDS)).transpose()?.map(|kind| kind.0);
+    Ok((value.fields(&object_fields(device.map(Value::text).transpose()?))?, symbol))
 }
 
 fn frequency(value: Value) -> Result<f64> {

@@ -20,3 +20,10 @@ impl fmt::Display for FileError {
         }
     }
 }
+
+impl FileError {
+    /// A fault of the whole file.
+    pub fn new(file: &str, cause: impl Into<String>) -> Self {
+        Self { file: file.into(), place: None, cause: cause.into() }
+    }
+}

@@ -1,9 +1,8 @@
 //! `[gravity]` and `[[pulse]]`.
 
+use crate::fields::level::GRAVITY;
 use crate::value::{Result, Table, Value, set};
 use propertime::{Gravity, Pulse, WorldBuilder};
-
-pub const PULSE_KEYS: &[&str] = &["id", "position", "direction", "colour", "label"];
 
 /// The key that gives a kind's strength, and how to make it from that.
 type Kind = (&'static str, fn(f64) -> Gravity);
@@ -15,7 +14,7 @@ const KINDS: [(&str, Kind); 3] = [
 ];
 
 pub fn gravity(builder: WorldBuilder, value: Value) -> Result<WorldBuilder> {
-    let table = value.table(&["kind", "g", "gm", "deficit", "tolerance"])?;
+    let table = value.fields(&[GRAVITY])?;
     let (strength, make) = table.need("kind")?.keyword(&KINDS)?;
     for (kind, (key, _)) in KINDS {
         table.only_if(

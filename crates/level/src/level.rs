@@ -1,17 +1,15 @@
-use crate::source::{self, Source};
+use crate::fields::level::{LEVEL, PULSE, SWARM, WALL};
+use crate::source::Source;
 use crate::value::{Result, Table, Value, set};
-use crate::{Look, Looks, Proof, Text, device, gravity, object, player, scenery};
+use crate::{Look, Looks, Proof, Text, device, files, gravity, object, player, scenery};
 use propertime::{Object, Sight, World, WorldBuilder};
 use std::path::Path;
-
-const KEYS: &[&str] = &[
-    "format", "c", "title", "text", "hints", "proof", "view", "range", "drag", "player", "object",
-    "swarm", "wall", "rope", "pit", "goal", "pulse", "gravity", "friction",
-];
+use std::sync::Arc;
 
 /// A level file that has been read and found sound.
 #[derive(Clone, Debug)]
 pub struct Level {
+    source: Arc<str>,
     title: Option<Text>,
     text: Option<Text>,
     hints: Vec<Text>,
@@ -26,7 +24,7 @@ pub struct Level {
 impl Level {
     /// Reads and checks the file at `path`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(&path.as_ref().display().to_string(), &source::read(path.as_ref())?)
+        Self::parse(&path.as_ref().display().to_string(), &files::read(path.as_ref())?)
     }
 
     /// Reads and checks `text`. Errors call it `name`.
@@ -37,13 +35,14 @@ impl Level {
         if let Some(input) = root.child("input") {
             return Err(input.error("this is a replay, where a level was expected"));
         }
-        let table = root.table(KEYS)?;
+        let table = root.fields(&[LEVEL])?;
         let mut looks = Looks::default();
         let builder = describe(table, &mut looks)?;
         let range = table.optional("range", Value::number)?.unwrap_or(15.0);
         table.only_if("range", (1e-6..=1e20).contains(&range), "must be from 1e-6 to 1e20")?;
         let sights = [("now", Sight::Now), ("seen", Sight::Seen)];
         Ok(Self {
+            source: source.text().into(),
             title: table.optional("title", Text::read)?,
             text: table.optional("text", Text::read)?,
             hints: table.optional("hints", |hints| hints.each(Text::read))?.unwrap_or_default(),
@@ -55,6 +54,11 @@ impl Level {
             start: builder.build().map_err(|error| root.refusal(&error))?,
             builder,
         })
+    }
+
+    /// The text that it was read from.
+    pub fn source(&self) -> &str {
+        &self.source
     }
 
     /// A fresh world at time 0.
@@ -141,17 +145,17 @@ fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
         looks.by_id.insert(id.into(), Look { symbol, ..Look::read(table)? });
     }
     for item in table.items("swarm")? {
-        let table = item.table(object::SWARM_KEYS)?;
+        let table = item.fields(&[SWARM])?;
         builder = builder.swarm(object::swarm(table, c)?);
         looks.by_id.insert(table.need("id")?.text()?.into(), Look::read(table)?);
     }
     for item in table.items("pulse")? {
-        let table = item.table(gravity::PULSE_KEYS)?;
+        let table = item.fields(&[PULSE])?;
         builder = builder.pulse(gravity::pulse(table)?);
         looks.by_id.insert(table.need("id")?.text()?.into(), Look::read(table)?);
     }
     for item in table.items("wall")? {
-        let table = item.table(scenery::WALL_KEYS)?;
+        let table = item.fields(&[WALL])?;
         builder = builder.wall(scenery::wall(table)?);
         looks.walls.push(Look::read(table)?);
     }

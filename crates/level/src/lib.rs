@@ -15,8 +15,11 @@
 mod audit;
 mod device;
 mod error;
+pub mod fields;
+pub mod files;
 mod gravity;
 mod level;
+mod link;
 mod look;
 mod object;
 mod player;
@@ -31,6 +34,7 @@ mod value;
 
 pub use error::FileError;
 pub use level::Level;
+pub use link::{Link, LinkError};
 pub use look::{Colour, Look, Looks, Symbol};
 pub use proof::Proof;
 pub use replay::Replay;
@@ -40,3 +44,6 @@ pub use text::{Language, Text};
 
 /// The newest version of the level, replay and save formats that this crate reads, and the one it writes.
 pub const FORMAT: u32 = 1;
+
+/// A small level with comments, to start a new one from.
+pub const STARTER: &str = include_str!("starter.toml");

@@ -117,6 +117,11 @@ impl Looks {
         look.unwrap_or(&self.plain)
     }
 
+    /// Gives the object with this id a look.
+    pub fn set(&mut self, id: &str, look: Look) {
+        self.by_id.insert(id.into(), look);
+    }
+
     /// The look of the wall with this index.
     pub fn wall(&self, index: usize) -> &Look {
         self.walls.get(index).unwrap_or(&self.plain)

@@ -1,45 +1,9 @@
 //! `[[object]]`, `[[swarm]]` and `[[rope]]`.
 
+use crate::fields::level::ROPE;
+use crate::fields::objects::{EDGE, STEP};
 use crate::value::{Result, Table, Value, set};
 use propertime::{BodyKind, Edge, Motion, Object, Repeat, Rope, Swarm};
-
-/// The keys that the player shares with any object.
-pub const SHARED_KEYS: &[&str] = &[
-    "id",
-    "body",
-    "position",
-    "velocity",
-    "mass",
-    "radius",
-    "solid",
-    "opaque",
-    "mirror",
-    "restitution",
-    "height",
-    "spin",
-    "points",
-    "edges",
-    "motion",
-    "repeat",
-    "portable",
-    "colour",
-    "label",
-    "clock",
-];
-pub const SWARM_KEYS: &[&str] = &[
-    "id",
-    "origin",
-    "columns",
-    "rows",
-    "pitch",
-    "radius",
-    "speed",
-    "seed",
-    "mass",
-    "restitution",
-    "colour",
-    "clock",
-];
 
 const BODIES: &[(&str, BodyKind)] =
     &[("scripted", BodyKind::Scripted), ("free", BodyKind::Free), ("elastic", BodyKind::Elastic)];
@@ -100,8 +64,7 @@ fn keys<'d, T>(
 }
 
 fn edge(value: Value) -> Result<Edge> {
-    let table =
-        value.table(&["from", "to", "length", "radius", "stiffness", "damping", "breaks_at"])?;
+    let table = value.fields(&[EDGE])?;
     Ok(set!(Edge::new(table.need("from")?.text()?, table.need("to")?.text()?), table, {
         length: Value::number,
         radius: Value::number,
@@ -112,7 +75,7 @@ fn edge(value: Value) -> Result<Edge> {
 }
 
 fn motion(value: Value, c: f64) -> Result<Motion> {
-    let table = value.table(&["coast", "thrust", "for", "kick"])?;
+    let table = value.fields(&[STEP])?;
     let (kind, value) = table.one_of(&["coast", "thrust", "kick"])?;
     table.only_if("for", kind == "thrust", "only a `thrust` takes this")?;
     Ok(match kind {
@@ -136,7 +99,7 @@ pub fn swarm(table: Table, c: f64) -> Result<Swarm> {
 }
 
 pub fn rope(value: Value) -> Result<Rope> {
-    let table = value.table(&["from", "to", "length", "stiffness", "damping", "breaks_at"])?;
+    let table = value.fields(&[ROPE])?;
     Ok(set!(Rope::new(table.need("from")?.text()?, table.need("to")?.text()?), table, {
         length: Value::number,
         stiffness: Value::number,

@@ -1,11 +1,10 @@
 //! `[player]`.
 
-use crate::object::{SHARED_KEYS, object};
+use crate::fields::objects::{BODY, GRAPPLE, JUMP, MOTION, PLAYER};
+use crate::object::object;
 use crate::value::{Result, Table, Value, set};
 use propertime::{Ability, Grapple, Jump, Object, Player, Transition};
 
-const OWN_KEYS: &[&str] =
-    &["thrust", "speed", "max_speed", "transition", "jump", "grapple", "abilities"];
 const ABILITIES: &[(&str, Ability)] = &[
     ("thrust", Ability::Thrust),
     ("brake", Ability::Brake),
@@ -17,7 +16,7 @@ const ABILITIES: &[(&str, Ability)] = &[
 ];
 
 pub fn table(value: Value) -> Result<Table> {
-    value.table(&[SHARED_KEYS, OWN_KEYS].concat())
+    value.fields(&[BODY, MOTION, PLAYER])
 }
 
 pub fn player(table: Table, c: f64) -> Result<Player> {
@@ -57,7 +56,7 @@ fn transition(value: Value) -> Result<Transition> {
 }
 
 fn jump(value: Value) -> Result<Jump> {
-    let table = value.table(&["kind", "a", "scale"])?;
+    let table = value.fields(&[JUMP])?;
     let a = table.optional("a", Value::number)?.unwrap_or(1.0);
     let scale = table.optional("scale", Value::number)?.unwrap_or(4.0);
     let kinds =
@@ -66,14 +65,7 @@ fn jump(value: Value) -> Result<Jump> {
 }
 
 fn grapple(value: Value) -> Result<Grapple> {
-    let table = value.table(&[
-        "stiffness",
-        "damping",
-        "min_length",
-        "max_length",
-        "reel_speed",
-        "breaks_at",
-    ])?;
+    let table = value.fields(&[GRAPPLE])?;
     Ok(set!(Grapple::default(), table, {
         stiffness: Value::number,
         damping: Value::number,

@@ -22,7 +22,7 @@ impl Proof {
     }
 
     pub(crate) fn read(value: Value, level: Value, c: f64) -> Result<Self> {
-        let table = value.table(&["why", "less", "than"])?;
+        let table = value.fields(&[crate::fields::level::PROOF])?;
         let [(less, ours), (than, theirs)] =
             [formula(table.need("less")?, level, c)?, formula(table.need("than")?, level, c)?];
         table.only_if(

@@ -1,8 +1,11 @@
-use crate::source::{self, Source};
+use crate::source::Source;
 use crate::value::{Result, Table, Value};
-use propertime::{Input, Waypoint, World, WorldError};
+use crate::{FORMAT, files};
+use propertime::{DVec2, Input, Waypoint, World, WorldError};
 use std::path::Path;
 
+/// Over eighty minutes of a new input in every frame.
+const MOST_INPUTS: usize = 300_000;
 const ACTIONS: &[&str] =
     &["thrust", "cruise", "route", "brake", "jump", "grapple", "release", "reel", "use"];
 
@@ -17,7 +20,7 @@ pub struct Replay {
 impl Replay {
     /// Reads the file at `path`, for a level whose speed of light is `c`.
     pub fn load(path: impl AsRef<Path>, c: f64) -> Result<Self> {
-        Self::parse(&path.as_ref().display().to_string(), &source::read(path.as_ref())?, c)
+        Self::parse(&path.as_ref().display().to_string(), &files::read(path.as_ref())?, c)
     }
 
     /// Reads `text`, for a level whose speed of light is `c`. Errors call it `name`.
@@ -31,12 +34,35 @@ impl Replay {
             .into_iter()
             .enumerate()
         {
+            if index == MOST_INPUTS {
+                return Err(item.error(format!("a replay has at most {MOST_INPUTS} inputs")));
+            }
             let table = item.table(&keys)?;
             let tau = table.need("tau")?.number()?;
             inputs.extend(input(table, c)?.map(|input| (index, tau, input)));
         }
         drop(document);
         Ok(Self { inputs, source })
+    }
+
+    /// The text of a replay file that holds exactly these inputs. `usual_speed` is the level's, for a
+    /// route that names the speeds of only some of its legs.
+    pub fn write<'i>(
+        inputs: impl IntoIterator<Item = (f64, &'i Input)>,
+        usual_speed: f64,
+    ) -> String {
+        let entry = |(tau, input)| {
+            Some(format!("  {{ tau = {tau:?}, {} }},\n", written(input, usual_speed)?))
+        };
+        format!(
+            "format = {FORMAT}\ninput = [\n{}]\n",
+            inputs.into_iter().filter_map(entry).collect::<String>()
+        )
+    }
+
+    /// The text that it was read from.
+    pub fn source(&self) -> &str {
+        self.source.text()
     }
 
     /// The inputs, in the order of the file.
@@ -59,6 +85,28 @@ impl Replay {
         }
         Ok(())
     }
+}
+
+fn written(input: &Input, usual_speed: f64) -> Option<String> {
+    let point = |at: DVec2| format!("[{:?}, {:?}]", at.x, at.y);
+    Some(match input {
+        Input::Thrust(direction) => format!("thrust = {}", point(*direction)),
+        Input::Grapple(direction) => format!("grapple = {}", point(*direction)),
+        Input::Reel(rate) => format!("reel = {rate:?}"),
+        Input::Cruise(to) => {
+            format!("cruise = {}, speed = {:?}", point(to.at), to.speed.unwrap_or(usual_speed))
+        }
+        Input::Route(legs) => {
+            let points: Vec<_> = legs.iter().map(|leg| point(leg.at)).collect();
+            let speeds: Vec<_> = legs.iter().map(|leg| leg.speed.unwrap_or(usual_speed)).collect();
+            format!("route = [{}], speed = {speeds:?}", points.join(", "))
+        }
+        Input::Brake => "brake = true".into(),
+        Input::Jump => "jump = true".into(),
+        Input::Release => "release = true".into(),
+        Input::Use => "use = true".into(),
+        _ => return None,
+    })
 }
 
 /// `None` for a button that is written as `false`.

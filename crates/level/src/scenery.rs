@@ -1,9 +1,9 @@
 //! `[[wall]]`, `[[pit]]` and `[[goal]]`.
 
+use crate::fields::NUMBER_BOUNDS;
+use crate::fields::level::{GOAL, PIT};
 use crate::value::{Result, Table, Value, set};
 use propertime::{Goal, Pit, Wall, Window};
-
-pub const WALL_KEYS: &[&str] = &["path", "closed", "restitution", "height", "mirror", "colour"];
 
 pub fn wall(table: Table) -> Result<Wall> {
     Ok(set!(Wall::new(table.need("path")?.each(Value::vector)?), table, {
@@ -15,11 +15,11 @@ pub fn wall(table: Table) -> Result<Wall> {
 }
 
 pub fn pit(value: Value) -> Result<Pit> {
-    Ok(Pit::new(value.table(&["path"])?.need("path")?.each(Value::vector)?))
+    Ok(Pit::new(value.fields(&[PIT])?.need("path")?.each(Value::vector)?))
 }
 
 pub fn goal(value: Value, c: f64) -> Result<Goal> {
-    let table = value.table(&["position", "radius", "own_time", "world_time", "speed", "input"])?;
+    let table = value.fields(&[GOAL])?;
     Ok(set!(Goal::new(table.need("position")?.vector()?), table, {
         radius: Value::number,
         input: |value| value.text().map(str::to_owned),
@@ -30,6 +30,6 @@ pub fn goal(value: Value, c: f64) -> Result<Goal> {
 }
 
 pub fn window<'d>(value: Value<'d>, read: impl Fn(Value<'d>) -> Result<f64>) -> Result<Window> {
-    let table = value.table(&["min", "max"])?;
+    let table = value.fields(&[NUMBER_BOUNDS])?;
     Ok(Window { min: table.optional("min", &read)?, max: table.optional("max", &read)? })
 }

@@ -30,9 +30,19 @@ impl Shipped {
         self.chapter() != "sandbox"
     }
 
+    /// The one with this id.
+    pub fn named(id: &str) -> Option<Self> {
+        Self::all().find(|level| level.id() == id)
+    }
+
+    /// The text of its file.
+    pub fn source(self) -> &'static str {
+        FILES[self.0].2
+    }
+
     /// Reads it.
     pub fn level(self) -> Result<Level, FileError> {
-        Level::parse(self.id(), FILES[self.0].2)
+        Level::parse(self.id(), self.source())
     }
 
     /// The replay that wins it, for its speed of light `c`.

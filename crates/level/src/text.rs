@@ -18,6 +18,13 @@ pub struct Text {
     korean: Option<String>,
 }
 
+impl From<&str> for Text {
+    /// The same in every language.
+    fn from(text: &str) -> Self {
+        Self { english: text.into(), korean: None }
+    }
+}
+
 impl Text {
     /// In `language`, or else in English.
     pub fn get(&self, language: Language) -> &str {

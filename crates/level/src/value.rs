@@ -1,6 +1,7 @@
 //! Typed access to a TOML document, with errors that point at the value.
 
 use crate::FileError;
+use crate::fields::Field;
 use crate::source::Source;
 use propertime::{BuildError, DVec2, PathStep};
 use toml::Spanned;
@@ -96,6 +97,10 @@ impl<'d> Value<'d> {
                 (key.get_ref().as_ref(), Self { value, key: key.get_ref(), ..*self })
             })
             .collect())
+    }
+
+    pub fn fields(self, groups: &[&[Field]]) -> Result<Table<'d>> {
+        self.table(&groups.iter().copied().flatten().map(|field| field.key).collect::<Vec<_>>())
     }
 
     pub fn table(self, known: &[&str]) -> Result<Table<'d>> {

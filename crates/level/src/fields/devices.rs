@@ -1,0 +1,97 @@
+//! The keys that each device adds to those of an object.
+
+use super::Form::{self, *};
+use super::{Field, RANGE, bounds, key, required};
+use crate::Symbol;
+
+pub const INPUT: &[Field] = &[key(
+    "input",
+    Either(&[(Reference, "\"\""), (List(&Reference), "[]")]),
+    "[]",
+    "The devices whose signals it receives, at the speed of light",
+)];
+
+const COLOURS: Form = Either(&[
+    (Colour, "\"green\""),
+    (Table(&[&bounds(Colour, "0.8", "1.25")]), "{ min = 0.8, max = 1.25 }"),
+]);
+const BAND: Field = key("band", COLOURS, "\"green\"", "The frequencies that it accepts");
+const DEADLY: Field = key("deadly", Truth, "true", "Whether it can end the player");
+const HOLD: Field = key("hold", Number, "2", "Seconds after which it turns off again");
+const LATCH: Field = key("latch", Truth, "true", "Whether it stays on for good");
+const ON: Field = key("on", Truth, "true", "Whether it starts on");
+const REACH: Field = key("range", Number, "40", "How far it reaches, in metres");
+const WHEN: Field = key(
+    "when",
+    Word(&["start", "touched", "used", "signalled"]),
+    "\"touched\"",
+    "What sets it off",
+);
+const ZONE: Field = key("zone", Number, "2", "The radius within which it acts");
+
+const LASER: &[Field] = &[
+    required("direction", Vector, "[1, 0]", "Of its beam, along its own axes"),
+    DEADLY,
+    REACH,
+    key("beam_height", Number, "0.5", "Makes the beam low enough to jump"),
+];
+const SENSOR: &[Field] = &[
+    BAND,
+    key("watch", Reference, "\"player\"", "Looks at this object instead of waiting for a beam"),
+    LATCH,
+];
+const TURRET: &[Field] = &[
+    key("period", Number, "1", "Seconds between shots"),
+    REACH,
+    key("lead", Truth, "true", "Whether it aims ahead"),
+];
+const PLATE: &[Field] =
+    &[ZONE, key("by", Reference, "\"player\"", "The only object that counts"), HOLD, LATCH];
+const DOOR: &[Field] = &[key("invert", Truth, "true", "Open until an input shuts it"), DEADLY];
+const CLOCK: &[Field] = &[
+    key("from", Number, "3", "The reading at which it turns on"),
+    key("until", Number, "5", "The reading at which it turns off"),
+    key("period", Number, "10", "Seconds after which it does so again"),
+];
+const FUSE: &[Field] =
+    &[required("length", Number, "5", "Seconds for which it burns"), WHEN, ZONE, DEADLY];
+const LOCK: &[Field] = &[
+    key("key", Reference, "\"player\"", "The object that opens it"),
+    ZONE,
+    key("age", RANGE, "{ max = 10 }", "What the key's clock must read"),
+    key("lag", RANGE, "{ min = 1 }", "How far the key's clock must be behind the lock's"),
+    key("angle", RANGE, "{ min = 0.1 }", "How far the key must be turned, in radians"),
+    BAND,
+];
+const DELAY: &[Field] = &[required("duration", Number, "1", "Seconds by which it is late")];
+const SPEAKER: &[Field] = &[key("say", Text, "\"Hello.\"", "What it says"), WHEN, ZONE];
+
+pub const KINDS: [(&str, (Symbol, &[Field])); 18] = [
+    ("laser", (Symbol::Laser, LASER)),
+    ("lamp", (Symbol::Lamp, &[ON])),
+    ("sensor", (Symbol::Sensor, SENSOR)),
+    ("turret", (Symbol::Turret, TURRET)),
+    ("switch", (Symbol::Switch, &[ON, HOLD])),
+    ("plate", (Symbol::Plate, PLATE)),
+    ("door", (Symbol::Door, DOOR)),
+    ("platform", (Symbol::Platform, &[])),
+    ("clock", (Symbol::Clock, CLOCK)),
+    ("fuse", (Symbol::Fuse, FUSE)),
+    ("lock", (Symbol::Lock, LOCK)),
+    ("and", (Symbol::And, &[])),
+    ("or", (Symbol::Or, &[])),
+    ("not", (Symbol::Not, &[])),
+    ("delay", (Symbol::Delay, DELAY)),
+    ("latch", (Symbol::Latch, &[])),
+    ("character", (Symbol::Character, SPEAKER)),
+    ("trigger", (Symbol::Trigger, SPEAKER)),
+];
+
+pub const NAMES: [&str; KINDS.len()] = {
+    let (mut names, mut index) = ([""; KINDS.len()], 0);
+    while index < KINDS.len() {
+        names[index] = KINDS[index].0;
+        index += 1;
+    }
+    names
+};

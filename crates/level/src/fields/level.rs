@@ -1,0 +1,124 @@
+//! The keys at the top of a level, and those of its scenery.
+
+use super::Form::*;
+use super::objects::{
+    self, BREAKS_AT, CLOCK, COLOUR, DAMPING, HEIGHT, LABEL, MASS, MIRROR, POSITION, RESTITUTION,
+    STIFFNESS,
+};
+use super::{Field, RANGE, bounds, key, required};
+
+pub const LEVEL: &[Field] = &[
+    required("format", Whole, "1", "The version of the file format"),
+    key("title", Text, "\"My level\"", "Its name on screen"),
+    key("text", Text, "\"Reach the ring.\"", "The line at the bottom of the screen"),
+    key("c", Number, "10", "The speed of light, in m/s"),
+    key("view", Word(&["now", "seen"]), "\"seen\"", "The view that it opens in"),
+    key("range", Number, "15", "Metres from the middle of the screen to its nearer edge"),
+    key("gravity", Table(&[GRAVITY]), "{ kind = \"uniform\", g = 2 }", "Curves spacetime"),
+    key("hints", List(&Text), "[\"A first nudge.\"]", "Shown one by one on request"),
+    key("drag", Number, "0.1", "The rate at which free bodies lose momentum"),
+    key("friction", Number, "0.3", "The coefficient for resting and sliding contact"),
+    key(
+        "proof",
+        Table(&[PROOF]),
+        "{ why = \"Light is too slow.\", less = \"{c}\", than = \"100\" }",
+        "Why no Newtonian play could win",
+    ),
+    key(
+        "player",
+        Table(&[objects::BODY, objects::PLAYER]),
+        "{}",
+        "The free disc that the keys move",
+    ),
+    key("object", List(&Object), "[]", "Bodies and devices"),
+    key("swarm", List(&Table(&[SWARM])), "[]", "Grids of free discs"),
+    key("wall", List(&Table(&[WALL])), "[]", "Solid lines that are fixed in the level"),
+    key("rope", List(&Table(&[ROPE])), "[]", "Ropes between objects"),
+    key("pit", List(&Table(&[PIT])), "[]", "Areas that the player must jump"),
+    key("goal", List(&Table(&[GOAL])), "[]", "Rings to reach in order; the last wins"),
+    key("pulse", List(&Table(&[PULSE])), "[]", "Points of light that are sent at world time 0"),
+];
+
+pub const GRAVITY: &[Field] = &[
+    required(
+        "kind",
+        Word(&["uniform", "star", "cone"]),
+        "\"uniform\"",
+        "Uniform takes g, star takes gm, and cone takes deficit",
+    ),
+    key("g", Number, "2", "The pull downward, in m/s²"),
+    key("gm", Number, "50", "G times the mass of the star at the origin, in m³/s²"),
+    key("deficit", Number, "1", "The angle that is missing round the origin, in radians"),
+    key("tolerance", Number, "1e-13", "The error bound for each step of a path"),
+];
+
+pub const PROOF: &[Field] = &[
+    required("why", Text, "\"\"", "The argument, shown after a win"),
+    required(
+        "less",
+        Name,
+        "\"{c}\"",
+        "A formula that must be the smaller, such as {goal.0.own_time.max}",
+    ),
+    required("than", Name, "\"100\"", "A formula that must be the greater"),
+];
+
+pub const SWARM: &[Field] = &[
+    required("id", Name, "\"gas\"", "Its discs are named ID.0, ID.1 and so on"),
+    key("origin", Vector, "[0, 0]", "Where the first disc is"),
+    key("columns", Whole, "4", "Discs in each row"),
+    key("rows", Whole, "4", "Discs in each column"),
+    key("pitch", Number, "2", "Metres between their centres"),
+    key("radius", Number, "0.5", "Of each disc"),
+    key("speed", Speed, "\"0.3c\"", "Of each disc"),
+    key("seed", Whole, "1", "Picks their directions"),
+    MASS,
+    RESTITUTION,
+    COLOUR,
+    CLOCK,
+];
+
+const PATH: Field =
+    required("path", List(&Vector), "[[0, 0], [4, 0], [4, 4]]", "Its corners, in order");
+
+pub const WALL: &[Field] = &[
+    PATH,
+    key("closed", Truth, "true", "Joins the last corner to the first"),
+    RESTITUTION,
+    HEIGHT,
+    MIRROR,
+    COLOUR,
+];
+
+pub const PIT: &[Field] = &[PATH];
+
+pub const ROPE: &[Field] = &[
+    required("from", Reference, "\"player\"", "ID for an object's centre, or ID.POINT"),
+    required("to", Reference, "\"player\"", "ID for an object's centre, or ID.POINT"),
+    key("length", Number, "5", "Its rest length; without this key, the starting distance"),
+    STIFFNESS,
+    DAMPING,
+    BREAKS_AT,
+];
+
+pub const GOAL: &[Field] = &[
+    required("position", Vector, "[0, 0]", "Its centre"),
+    key("radius", Number, "1.5", "The player's centre must come this near"),
+    key("own_time", RANGE, "{ max = 10 }", "What the player's clock must read"),
+    key("world_time", RANGE, "{ max = 10 }", "What the world's clock must read"),
+    key(
+        "speed",
+        Table(&[&bounds(Speed, "\"0.5c\"", "\"0.1c\"")]),
+        "{ min = \"0.5c\" }",
+        "How fast the player must be",
+    ),
+    key("input", Reference, "\"\"", "A device that must be seen to be on"),
+];
+
+pub const PULSE: &[Field] = &[
+    required("id", Name, "\"ray\"", "Its name, which no other object has"),
+    POSITION,
+    required("direction", Vector, "[1, 0]", "Which way it goes"),
+    COLOUR,
+    LABEL,
+];

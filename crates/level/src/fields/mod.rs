@@ -1,0 +1,105 @@
+//! Every key of a level file. The reader takes its known keys from here, and the JSON Schema and
+//! the editor's forms are made from it, so the three cannot disagree.
+
+pub(crate) mod devices;
+pub(crate) mod level;
+pub(crate) mod objects;
+mod schema;
+
+pub use schema::json_schema;
+
+/// The keys at the top of a level file.
+pub const LEVEL: &[Field] = level::LEVEL;
+
+/// One key of a table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Field {
+    /// As it is written in the file.
+    pub key: &'static str,
+    /// What it holds.
+    pub form: Form,
+    /// A value to start from, as TOML.
+    pub example: &'static str,
+    /// What it means, in English.
+    pub about: &'static str,
+    /// Whether its table is refused without it.
+    pub is_required: bool,
+}
+
+/// What a value looks like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Form {
+    /// Any number.
+    Number,
+    /// A whole number, 0 or more.
+    Whole,
+    /// `true` or `false`.
+    Truth,
+    /// A string.
+    Name,
+    /// The id of an object, or the name of one of its points.
+    Reference,
+    /// A string, or one for each language.
+    Text,
+    /// A number, or a part of c such as `"0.6c"`.
+    Speed,
+    /// `[x, y]`.
+    Vector,
+    /// Two speeds.
+    Velocity,
+    /// A colour's name, or a frequency.
+    Colour,
+    /// One of these strings.
+    Word(&'static [&'static str]),
+    /// A table with the keys of all these groups.
+    Table(&'static [&'static [Field]]),
+    /// An object: [`object_fields`] gives its keys.
+    Object,
+    /// Any number of these.
+    List(&'static Form),
+    /// A table of these, under keys of the user's own.
+    Map(&'static Form),
+    /// Any one of these, each with a value to start from.
+    Either(&'static [(Form, &'static str)]),
+}
+
+/// The names of the devices.
+pub fn device_names() -> impl Iterator<Item = &'static str> {
+    devices::KINDS.iter().map(|kind| kind.0)
+}
+
+/// The keys of an object that has this device, or none.
+pub fn object_fields(device: Option<&str>) -> [&'static [Field]; 5] {
+    let is_named =
+        |name: &str| device.is_some_and(|device| device.trim().eq_ignore_ascii_case(name));
+    let own = devices::KINDS.iter().find(|kind| is_named(kind.0)).map(|kind| kind.1.1);
+    [
+        objects::IDENTITY,
+        own.unwrap_or(&[]),
+        own.map_or(&[], |_| devices::INPUT),
+        objects::BODY,
+        objects::MOTION,
+    ]
+}
+
+const fn key(key: &'static str, form: Form, example: &'static str, about: &'static str) -> Field {
+    Field { key, form, example, about, is_required: false }
+}
+
+const fn required(
+    name: &'static str,
+    form: Form,
+    example: &'static str,
+    about: &'static str,
+) -> Field {
+    Field { is_required: true, ..key(name, form, example, about) }
+}
+
+const fn bounds(form: Form, low: &'static str, high: &'static str) -> [Field; 2] {
+    [key("min", form, low, "The least that counts"), key("max", form, high, "The most that counts")]
+}
+
+pub(crate) const NUMBER_BOUNDS: &[Field] = &bounds(Form::Number, "0", "10");
+const RANGE: Form = Form::Table(&[NUMBER_BOUNDS]);

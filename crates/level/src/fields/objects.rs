@@ -1,0 +1,141 @@
+//! The keys of objects and of the player.
+
+use super::Form::{self, *};
+use super::{Field, devices, key, required};
+
+pub const POSITION: Field =
+    key("position", Vector, "[0, 0]", "Where its centre is at world time 0, in metres");
+pub const COLOUR: Field =
+    key("colour", Colour, "\"green\"", "A colour's name, or a frequency as a multiple of green's");
+pub const LABEL: Field = key("label", Text, "\"Label\"", "Written beside it");
+pub const MASS: Field = key("mass", Number, "1", "Rest mass, in kilograms");
+pub const RESTITUTION: Field = key("restitution", Number, "1", "How well it bounces, from 0 to 1");
+pub const HEIGHT: Field =
+    key("height", Number, "0.5", "A player who jumps higher than this passes over it");
+pub const MIRROR: Field = key("mirror", Truth, "true", "Whether it reflects beams");
+pub const CLOCK: Field = key("clock", Truth, "false", "Whether its clock is drawn");
+pub const STIFFNESS: Field = key("stiffness", Number, "100", "Newtons for each metre of stretch");
+pub const DAMPING: Field = key("damping", Number, "5", "Newtons for each m/s of stretching");
+pub const BREAKS_AT: Field = key("breaks_at", Number, "0.2", "The strain at which it snaps");
+const TAU: Field = required("tau", Number, "0", "A reading of the object's clock");
+
+pub const IDENTITY: &[Field] = &[
+    required("id", Name, "\"thing\"", "Its name, which no other object has"),
+    key("device", Word(&devices::NAMES), "\"switch\"", "Makes it a device with one output"),
+];
+
+const POINT_KEYS: Form =
+    List(&Table(&[&[TAU, required("at", Vector, "[1, 0]", "Where the point is then")]]));
+const SPIN_KEYS: Form = List(&Table(&[&[TAU, required("rate", Number, "1", "Its spin then")]]));
+const PART: Form = Word(&["motion", "points", "spin"]);
+
+pub const BODY: &[Field] = &[
+    POSITION,
+    key("velocity", Velocity, "[\"0.6c\", 0]", "At world time 0, in m/s or as a part of c"),
+    key(
+        "body",
+        Word(&["scripted", "free", "elastic"]),
+        "\"free\"",
+        "Scripted follows only its motion, free is moved by what hits it, and elastic is a net of springs",
+    ),
+    key("radius", Number, "0.5", "Gives it a solid disc"),
+    LABEL,
+    COLOUR,
+    MASS,
+    key("solid", Truth, "true", "Whether its points and edges collide"),
+    RESTITUTION,
+    HEIGHT,
+    key(
+        "spin",
+        Either(&[(Number, "1"), (SPIN_KEYS, "[{ tau = 0, rate = 0 }, { tau = 2, rate = 1 }]")]),
+        "1",
+        "Radians anticlockwise for each second of its clock",
+    ),
+    key("opaque", Truth, "true", "Hides the faces that point away from the viewer"),
+    MIRROR,
+    key("portable", Truth, "false", "Whether the player can carry it"),
+    CLOCK,
+    key(
+        "points",
+        Map(&Either(&[
+            (Vector, "[1, 0]"),
+            (POINT_KEYS, "[{ tau = 0, at = [1, 0] }, { tau = 2, at = [2, 0] }]"),
+        ])),
+        "{ a = [-1, 0], b = [1, 0] }",
+        "Named points, in rest coordinates from its centre",
+    ),
+    key("edges", List(&Table(&[EDGE])), "[]", "Lines and arcs between its points"),
+    key(
+        "repeat",
+        Either(&[(Truth, "true"), (PART, "\"motion\""), (List(&PART), "[\"motion\"]")]),
+        "true",
+        "What starts again when it ends",
+    ),
+];
+
+pub const MOTION: &[Field] = &[key(
+    "motion",
+    List(&Table(&[STEP])),
+    "[{ coast = 1 }]",
+    "Steps that it takes in order, by its own clock; then it coasts",
+)];
+
+pub const STEP: &[Field] = &[
+    key("coast", Number, "1", "Seconds without acceleration"),
+    key("thrust", Vector, "[3, 0]", "Proper acceleration along its own axes, in m/s²"),
+    key("for", Number, "2", "Seconds that the thrust lasts"),
+    key(
+        "kick",
+        Velocity,
+        "[\"0.5c\", 0]",
+        "An instant change to this velocity, measured in its own frame",
+    ),
+];
+
+pub const EDGE: &[Field] = &[
+    required("from", Reference, "\"a\"", "The point at which it starts"),
+    required("to", Reference, "\"b\"", "The point at which it ends"),
+    key("length", Number, "1", "Its rest length"),
+    key("radius", Number, "5", "Makes it an arc that bulges left, or right if negative"),
+    STIFFNESS,
+    DAMPING,
+    BREAKS_AT,
+];
+
+const ABILITY: Form = Word(&["thrust", "brake", "route", "cruise", "jump", "grapple", "carry"]);
+
+pub const PLAYER: &[Field] = &[
+    key("thrust", Number, "5", "The proper acceleration of the movement keys, in m/s²"),
+    key("speed", Speed, "\"0.6c\"", "Of a cruise or a leg that names none"),
+    key("max_speed", Speed, "\"0.9c\"", "The most that its own inputs reach"),
+    key(
+        "transition",
+        Either(&[(Number, "30"), (Word(&["instant"]), "\"instant\"")]),
+        "30",
+        "The proper acceleration of cruise, route and brake",
+    ),
+    key(
+        "abilities",
+        List(&ABILITY),
+        "[\"thrust\", \"brake\", \"route\", \"cruise\"]",
+        "What it may do; without this key, everything",
+    ),
+    key("jump", Table(&[JUMP]), "{ a = 1 }", "How it jumps"),
+    key("grapple", Table(&[GRAPPLE]), "{ max_length = 20 }", "Its hook and rope"),
+    key("id", Word(&["player"]), "\"player\"", "Always \"player\""),
+];
+
+pub const JUMP: &[Field] = &[
+    key("kind", Word(&["quadratic", "dynamic"]), "\"quadratic\"", "The curve of its height"),
+    key("a", Number, "1", "Seconds in the air; a dynamic jump takes half as long again"),
+    key("scale", Number, "4", "Multiplies the height"),
+];
+
+pub const GRAPPLE: &[Field] = &[
+    STIFFNESS,
+    DAMPING,
+    key("min_length", Number, "2", "The shortest that it reels in to"),
+    key("max_length", Number, "20", "The longest that it reels out to, and the hook's range"),
+    key("reel_speed", Number, "10", "Metres for each second of the player's clock"),
+    BREAKS_AT,
+];

@@ -1,0 +1,82 @@
+use super::{Field, Form, LEVEL, devices, object_fields};
+use crate::Colour;
+use serde_json::{Map, Value, json};
+
+/// A JSON Schema (draft 7) of level files, with which text editors complete and check them. It
+/// checks keys and kinds of value; only the reader checks the physics.
+pub fn json_schema() -> String {
+    let mut schema = table(&[LEVEL]);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "Proper Time level".into();
+    schema["properties"]["format"]["enum"] = (1..=crate::FORMAT).collect();
+    format!("{schema:#}")
+}
+
+fn table(groups: &[&[Field]]) -> Value {
+    let fields = || groups.iter().copied().flatten();
+    let property = |field: &Field| {
+        let mut property = form(field.form);
+        property["description"] = field.about.into();
+        (field.key.to_owned(), property)
+    };
+    json!({
+        "type": "object",
+        "properties": fields().map(property).collect::<Map<_, _>>(),
+        "required": fields().filter(|field| field.is_required).map(|field| field.key).collect::<Value>(),
+        "additionalProperties": false,
+    })
+}
+
+/// One table for a plain object and one for each device, which name the shared keys without
+/// describing them again.
+fn object() -> Value {
+    let plain = object_fields(None);
+    let mut shared = table(&plain);
+    shared["additionalProperties"] = true.into();
+    let with = |device: Option<&str>| {
+        let mut keys = table(&object_fields(device));
+        plain.into_iter().flatten().for_each(|field| keys["properties"][field.key] = true.into());
+        let condition = match device {
+            Some(name) => {
+                json!({ "required": ["device"], "properties": { "device": { "const": name } } })
+            }
+            None => json!({ "not": { "required": ["device"] } }),
+        };
+        json!({ "if": condition, "then": keys })
+    };
+    shared["allOf"] = devices::NAMES.map(Some).into_iter().chain([None]).map(with).collect();
+    shared
+}
+
+fn form(shape: Form) -> Value {
+    let pair = |part| json!({ "type": "array", "items": form(part), "minItems": 2, "maxItems": 2 });
+    let string = json!({ "type": "string" });
+    match shape {
+        Form::Number => json!({ "type": "number" }),
+        Form::Whole => json!({ "type": "integer", "minimum": 0 }),
+        Form::Truth => json!({ "type": "boolean" }),
+        Form::Name | Form::Reference => string,
+        Form::Text => json!({ "anyOf": [string, {
+            "type": "object",
+            "properties": { "en": string, "ko": string },
+            "required": ["en"],
+            "additionalProperties": false,
+        }] }),
+        Form::Speed => {
+            json!({ "anyOf": [{ "type": "number" }, { "type": "string", "pattern": "^[-+−0-9.eE ]*[cC] *$" }] })
+        }
+        Form::Vector => pair(Form::Number),
+        Form::Velocity => pair(Form::Speed),
+        Form::Colour => {
+            json!({ "anyOf": [{ "enum": Colour::NAMED.map(|colour| colour.0) }, { "type": "number", "exclusiveMinimum": 0 }] })
+        }
+        Form::Word(words) => json!({ "enum": words }),
+        Form::Table(groups) => table(groups),
+        Form::Object => object(),
+        Form::List(item) => json!({ "type": "array", "items": form(*item) }),
+        Form::Map(item) => json!({ "type": "object", "additionalProperties": form(*item) }),
+        Form::Either(forms) => {
+            json!({ "anyOf": forms.iter().map(|one| form(one.0)).collect::<Value>() })
+        }
+    }
+}
