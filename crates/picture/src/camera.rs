@@ -56,3 +56,13 @@ impl Camera {
         Resolution::new(0.5 / (self.scale * self.density), self.range())
     }
 }
+
+/// The least of 1, 2 and 5 times a power of ten that is no less than `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0]
+        .map(|factor| factor * power)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * power)
+}

@@ -1,20 +1,25 @@
-//! Turns a [`View`](propertime::View) into glowing lines, and those into SVG or PNG. It needs no
+//! Turns a [`View`](propertime::View) into glowing lines, and those into SVG, PNG or GIF. It needs no
 //! window and no GPU; the game draws the same [`Picture`] its own way.
 
 mod camera;
+mod diagram;
+mod export;
 mod light;
 mod picture;
 mod png;
 mod scene;
 mod svg;
+mod trails;
 mod words;
 
-pub use camera::Camera;
+pub use camera::{Camera, round_step};
+pub use diagram::Diagram;
+pub use export::{Export, ExportError, Shot, Still, Subject};
 pub use light::{BACKGROUND, Light};
 pub use picture::{Label, Pen, Picture, Shape, Vertex};
-pub use png::PngError;
 pub use scene::{Scene, Style};
+pub use trails::Trails;
 pub use words::goal_terms;
 
 /// Pretendard, which has Latin and Hangul. Its licence is in the `font` folder.
-pub const FONT: &[u8] = include_bytes!("../font/Pretendard-Regular.otf");
+pub static FONT: &[u8] = include_bytes!("../font/Pretendard-Regular.otf");

@@ -1,0 +1,53 @@
+use crate::{ExportError, Picture};
+use propertime::DVec2;
+
+/// In all frames together. A GIF holds about a byte for each ten.
+const MOST_PIXELS: f64 = 2e9;
+/// Of the palette's search, from 1 (best) to 30.
+const HASTE: i32 = 20;
+
+/// An animated GIF that loops.
+pub struct Film {
+    encoder: Option<gif::Encoder<Vec<u8>>>,
+    rate: u32,
+    frames: u32,
+}
+
+impl Film {
+    pub fn new(size: DVec2, rate: u32, frames: f64) -> Result<Self, ExportError> {
+        if !(1..=50).contains(&rate) {
+            return Err(ExportError::Limit("a GIF has from 1 to 50 frames a second".into()));
+        }
+        if frames * size.element_product().max(1e5) > MOST_PIXELS {
+            let most = (MOST_PIXELS / size.element_product().max(1e5)).floor();
+            return Err(ExportError::Limit(format!(
+                "this would be {frames:.3e} frames, and the limit at this size is {most}; make it shorter or smaller"
+            )));
+        }
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), size.x.round() as u16, size.y.round() as u16, &[])
+                .map_err(ExportError::encoding)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(ExportError::encoding)?;
+        Ok(Self { encoder: Some(encoder), rate, frames: 0 })
+    }
+
+    pub fn add(&mut self, picture: &Picture) -> Result<(), ExportError> {
+        let mut pixels = picture.to_pixels()?;
+        let (width, height) = (pixels.width() as u16, pixels.height() as u16);
+        let mut frame = gif::Frame::from_rgba_speed(width, height, pixels.data_mut(), HASTE);
+        // Delays are whole hundredths of a second, so they vary to keep the rate true.
+        frame.delay = (100 * (self.frames + 1) / self.rate - 100 * self.frames / self.rate) as u16;
+        self.frames += 1;
+        self.encoder
+            .iter_mut()
+            .try_for_each(|encoder| encoder.write_frame(&frame))
+            .map_err(ExportError::encoding)
+    }
+
+    pub fn finish(&mut self) -> Result<Vec<u8>, ExportError> {
+        self.encoder
+            .take()
+            .map_or(Ok(Vec::new()), gif::Encoder::into_inner)
+            .map_err(ExportError::encoding)
+    }
+}

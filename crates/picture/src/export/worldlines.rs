@@ -1,0 +1,53 @@
+use crate::ExportError;
+use propertime::World;
+
+const MOST_ROWS: f64 = 2e6;
+
+/// A table of every object's centre in the world's frame.
+pub struct Worldlines(Box<csv::Writer<Vec<u8>>>);
+
+/// Spreadsheets run a cell that starts like a formula, unless an apostrophe marks it as text.
+fn as_text(name: &str) -> String {
+    let is_formula =
+        name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r', '\'']);
+    format!("{}{name}", if is_formula { "'" } else { "" })
+}
+
+impl Worldlines {
+    pub fn new(world: &World, step: f64, samples: f64) -> Result<Self, ExportError> {
+        let rows = samples * world.objects().count().max(1) as f64;
+        if !(step > 0.0 && rows <= MOST_ROWS) {
+            return Err(ExportError::Limit(format!(
+                "this would be {rows:.3e} rows, and the limit is {MOST_ROWS}; take a longer step or an earlier end"
+            )));
+        }
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer
+            .write_record(["object", "time", "x", "y", "vx", "vy", "tau"])
+            .map_err(ExportError::encoding)?;
+        Ok(Self(Box::new(writer)))
+    }
+
+    pub fn add(&mut self, world: &World) -> Result<(), ExportError> {
+        for (id, state) in world.objects().filter_map(|id| Some((id, world.state(id).ok()?))) {
+            let (at, velocity) = (state.position + 0.0, state.velocity + 0.0);
+            let row = (
+                as_text(&world.name(id)),
+                world.time(),
+                at.x,
+                at.y,
+                velocity.x,
+                velocity.y,
+                state.tau,
+            );
+            self.0.serialize(row).map_err(ExportError::encoding)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(&mut self) -> Result<Vec<u8>, ExportError> {
+        std::mem::replace(&mut *self.0, csv::Writer::from_writer(Vec::new()))
+            .into_inner()
+            .map_err(ExportError::encoding)
+    }
+}
