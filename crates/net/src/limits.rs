@@ -1,0 +1,43 @@
+//! What a room accepts. Times are in seconds.
+
+/// Bytes in a message from a client.
+pub const MESSAGE_SIZE: usize = 1024;
+/// Messages that a client may send each second.
+pub const MESSAGE_RATE: f64 = 60.0;
+/// And all at once, as after a stall of the network.
+pub const MESSAGE_BURST: f64 = 240.0;
+/// Characters in a player's name.
+pub const NAME_LENGTH: usize = 24;
+/// Characters in a room's name.
+pub const ROOM_NAME_LENGTH: usize = 40;
+/// Players in one room, with those who may yet come back.
+pub const PLAYERS: usize = 2000;
+/// Bodies in a room's level.
+pub const BODIES: usize = 2000;
+/// How far ahead of the room's time an input may be dated.
+pub const EARLY: f64 = 2.0;
+/// How far behind. A late input takes effect when it arrives.
+pub const LATE: f64 = 30.0;
+/// A client that has said nothing for this long, or is this far behind in its reading, is dropped.
+pub const SILENCE: f64 = 10.0;
+/// For this long after that, its ship coasts and waits for it.
+pub const ABSENCE: f64 = 300.0;
+/// Of a ship's own time between two shots. One that comes sooner is ignored.
+pub const RELOAD: f64 = 0.5;
+/// A longer round trip earns no wider margin, so that a client cannot see ahead by feigning one.
+pub const ROUND_TRIP: f64 = 0.6;
+
+/// Whether `name` can be a room's: letters, digits, `-` and `_`, all ASCII.
+pub fn is_room_name(name: &str) -> bool {
+    (1..=ROOM_NAME_LENGTH).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+}
+
+/// Whether `name` can be a player's: not blank, and with nothing that steers the text around it.
+pub fn is_player_name(name: &str) -> bool {
+    let steers = |letter: char| {
+        letter.is_control()
+            || matches!(letter, '\u{200b}' | '\u{200e}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    !name.trim().is_empty() && name.chars().count() <= NAME_LENGTH && !name.contains(steers)
+}

@@ -1,0 +1,182 @@
+//! Players who come, go and come back.
+
+use super::seat::{Line, Seat};
+use super::track::Log;
+use super::{Connection, Output, Room, TICK, tick_time};
+use crate::protocol::{Kind, Record, SeatId, TrackId, Welcome, encode};
+use crate::{Hello, Mode, Refusal, limits};
+use propertime::DVec2;
+use propertime::shared::{Order, PartId};
+
+const MOST_TRIES: u32 = 60;
+
+/// SplitMix64, for where ships start and how bots fly.
+#[derive(Clone, Debug)]
+pub struct Dice(pub u64);
+
+impl Dice {
+    /// From -1 to 1.
+    pub fn signed(&mut self) -> f64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ (mixed >> 31)) as i64 as f64 / i64::MAX as f64
+    }
+}
+
+impl Room {
+    /// Seats a new player, or gives one its ship back. `token` must be unguessable, since it is all
+    /// that a player needs to come back.
+    pub fn join(&mut self, connection: Connection, hello: &Hello, token: u128) {
+        let (now, time) = (self.time(), tick_time(self.ticks));
+        let known = self
+            .seat_ids()
+            .find(|&id| self.seat(id).is_some_and(|seat| Some(seat.token) == hello.token));
+        let id = match known {
+            _ if !self.password.is_empty() && !hello.knows(&self.password) => {
+                Err(Refusal::Password)
+            }
+            Some(id) => Ok(id),
+            None => self.seat_player(hello, token),
+        };
+        let id = match id {
+            Ok(id) => id,
+            Err(refusal) => return self.outputs.push(Output::Close(connection, refusal)),
+        };
+        self.seats[id as usize].iter_mut().for_each(|seat| seat.has_played |= known.is_some());
+        if let Some(earlier) = self.seat(id).and_then(|seat| Some(seat.line.as_ref()?.connection)) {
+            self.close(earlier, Refusal::Replaced);
+        }
+        let Some(seat) = &mut self.seats[id as usize] else { return };
+        seat.line.insert(Line::new(connection, now)).news.push(Record::RingsTaken(seat.rings));
+        self.connections.insert(connection, id);
+        let welcome = Welcome {
+            token: seat.token,
+            seat: id,
+            mode: self.rules.mode(),
+            level: self.rules.level().source().into(),
+            time,
+        };
+        self.outputs.push(Output::Send(connection, encode(&welcome)));
+    }
+
+    fn seat_player(&mut self, hello: &Hello, token: u128) -> Result<SeatId, Refusal> {
+        if self.seats.iter().flatten().count() >= limits::PLAYERS {
+            let away = self.seat_ids().filter_map(|id| {
+                Some((id, self.seat(id).filter(|seat| seat.line.is_none())?.away_since))
+            });
+            let longest_away = away.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or(Refusal::Full)?;
+            self.unseat(longest_away.0);
+        }
+        let id = self.seats.iter().position(Option::is_none).unwrap_or(self.seats.len());
+        self.seats.resize_with(self.seats.len().max(id + 1), || None);
+        let is_free = |name: &String| self.seats.iter().flatten().all(|seat| seat.name != *name);
+        let name = Some(hello.name.trim().to_owned())
+            .filter(is_free)
+            .unwrap_or_else(|| format!("{} ({})", hello.name.trim(), id + 1));
+        let (ship, track) = self.launch(id as SeatId).ok_or(Refusal::Full)?;
+        let (serial, points) = (self.chronicle.serials, Log::new());
+        self.seats[id] = Some(Seat {
+            name,
+            token,
+            serial,
+            ship,
+            track,
+            order: Order::Coast,
+            points,
+            loaded_at: 0.0,
+            shielded_until: 0.0,
+            rings: 0,
+            line: None,
+            away_since: 0.0,
+            has_played: false,
+        });
+        Ok(id as SeatId)
+    }
+
+    /// Near the level's start; in laser tag, anywhere within its walls.
+    fn launch(&mut self, seat: SeatId) -> Option<(PartId, TrackId)> {
+        let (mut moment, radius) = (self.authority.start(), self.authority.ship_radius());
+        let start = moment.frame.origin.position;
+        let corners = self
+            .authority
+            .world()
+            .walls()
+            .iter()
+            .flat_map(|wall| wall.edges())
+            .map(|edge| (edge.0 - start).abs());
+        let arena = corners.reduce(DVec2::max).filter(|_| self.rules.mode() == Mode::Tag);
+        let crowd = (self.connections.len() as f64).sqrt();
+        let spread = |attempt: u32| {
+            arena.unwrap_or(DVec2::splat(radius * f64::from(attempt).sqrt() * (2.0 + crowd)))
+        };
+        let mut places = (0..MOST_TRIES).map(|attempt| {
+            start + DVec2::new(self.dice.signed(), self.dice.signed()) * spread(attempt)
+        });
+        moment.frame.origin.position =
+            places.find(|&place| self.authority.has_room_at(place)).unwrap_or(start);
+        // The new ship may take the body of a lost one, which its player must no longer steer.
+        self.disown_lost_ships();
+        let ship = self.authority.launch(moment);
+        Some((
+            ship,
+            self.chronicle.start(&self.authority, (ship, 1.0), Kind::Ship(seat), self.time())?,
+        ))
+    }
+
+    fn disown_lost_ships(&mut self) {
+        for seat in self.seats.iter_mut().flatten() {
+            if self.chronicle.get(seat.track).is_none_or(|track| track.ended.is_some()) {
+                seat.ship = PartId::MAX;
+            }
+        }
+    }
+
+    /// A ship that a horizon has swallowed is followed by a new one, with a new clock.
+    pub(super) fn replace_lost_ship(&mut self, id: SeatId) {
+        let is_lost = self.seat(id).is_some_and(|seat| {
+            self.chronicle.get(seat.track).is_none_or(|track| track.ended.is_some())
+        });
+        if let Some((new, seat)) =
+            is_lost.then(|| self.launch(id)).flatten().zip(self.seats[id as usize].as_mut())
+        {
+            ((seat.ship, seat.track), seat.order, seat.loaded_at, seat.shielded_until) =
+                (new, Order::Coast, 0.0, 0.0);
+        }
+    }
+
+    /// The connection is gone. Its ship coasts, and waits for the player to come back.
+    pub fn disconnect(&mut self, connection: Connection) {
+        let (now, Some(id)) = (self.time(), self.connections.remove(&connection)) else { return };
+        if let Some(seat) = &mut self.seats[id as usize] {
+            seat.has_played |= seat.line.take().is_some_and(|line| line.has_answered());
+            (seat.away_since, seat.order) =
+                (now, self.authority.steer(seat.ship, Order::Coast, TICK));
+        }
+        // Or a stream of greetings would fill the room with empty ships.
+        if self.seat(id).is_some_and(|seat| !seat.has_played) {
+            self.unseat(id);
+        }
+    }
+
+    /// Ends a connection. A player who has left or broken a rule loses its seat too.
+    pub fn close(&mut self, connection: Connection, refusal: Refusal) {
+        let Some(&id) = self.connections.get(&connection) else { return };
+        self.disconnect(connection);
+        if !matches!(refusal, Refusal::Silent | Refusal::Replaced) {
+            self.unseat(id);
+        }
+        self.outputs.push(Output::Close(connection, refusal));
+    }
+
+    pub(super) fn unseat(&mut self, id: SeatId) {
+        if let Some(seat) = self.seats[id as usize].take() {
+            self.authority.retire(seat.ship);
+            self.chronicle
+                .get_mut(seat.track)
+                .filter(|track| track.ended.is_none())
+                .into_iter()
+                .for_each(|track| track.end());
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! A room and its clients on a simulated network, in virtual time.
+
+mod conduct;
+mod interest;
+mod play;
+
+use crate::protocol::{Frame, decode};
+use crate::room::Dice;
+use crate::*;
+use propertime::{DVec2, Event, Sight};
+use std::collections::{BTreeMap, VecDeque};
+
+/// Seconds between two frames on a player's screen.
+const STEP: f64 = 1.0 / 60.0;
+/// Clients' clocks have nothing to do with the room's.
+const LOCAL_OFFSET: f64 = 1234.5;
+
+/// One way, in seconds: the least delay, and the most that is added to it.
+#[derive(Clone, Copy)]
+struct Delay(f64, f64);
+
+const SLOW: Delay = Delay(0.2, 0.05);
+const USUAL: Delay = Delay(0.1, 0.04);
+
+struct Player {
+    client: Client,
+    connection: Connection,
+    bot: Option<Bot>,
+    /// Only players who are watched have one.
+    mirror: Option<Mirror>,
+    is_watched: bool,
+    up: VecDeque<(f64, Vec<u8>)>,
+    down: VecDeque<(f64, Vec<u8>)>,
+    /// Each as the room made it.
+    frames: Vec<Frame>,
+    bytes: usize,
+    closed: Option<Refusal>,
+    is_asleep: bool,
+}
+
+struct Network {
+    room: Room,
+    players: Vec<Player>,
+    delay: Delay,
+    dice: Dice,
+    now: f64,
+    connections: Connection,
+    /// Where each seat's ship truly was at each tick.
+    history: BTreeMap<u32, Vec<Event>>,
+}
+
+fn rules(mode: Mode, level: &str) -> Rules {
+    Rules::new(
+        mode,
+        propertime_level::Level::parse("test", &format!("format = 1\n{level}")).unwrap(),
+    )
+    .unwrap()
+}
+
+fn arena(players: u32) -> Rules {
+    Rules::wished(Mode::Tag, &Wish { players, ..Wish::default() }).unwrap()
+}
+
+impl Network {
+    fn new(rules: Rules, interest: Interest, delay: Delay) -> Self {
+        Self {
+            room: Room::new(rules, interest, ""),
+            players: Vec::new(),
+            delay,
+            dice: Dice(7),
+            now: 0.0,
+            connections: 0,
+            history: BTreeMap::new(),
+        }
+    }
+
+    fn add(&mut self, is_bot: bool, is_watched: bool) -> usize {
+        let (index, (up, down, frames, mirror, closed)) = (self.players.len(), Default::default());
+        let (client, bot) =
+            (Client::new(Hello::new(format!("p{index}"))), is_bot.then(|| Bot::new(index as u64)));
+        self.players.push(Player {
+            client,
+            connection: 0,
+            bot,
+            mirror,
+            is_watched,
+            up,
+            down,
+            frames,
+            bytes: 0,
+            closed,
+            is_asleep: false,
+        });
+        self.connect(index);
+        index
+    }
+
+    fn connect(&mut self, index: usize) {
+        self.connections += 1;
+        let player = &mut self.players[index];
+        (player.connection, player.closed, player.up, player.down, player.bytes) =
+            (self.connections, None, VecDeque::new(), VecDeque::new(), 0);
+        player.client.connect(self.now + LOCAL_OFFSET);
+    }
+
+    fn act(&mut self, index: usize, act: Act) {
+        assert!(self.players[index].client.act(act, self.now + LOCAL_OFFSET));
+    }
+
+    fn seat(&self, index: usize) -> u32 {
+        self.players[index].client.standing().unwrap().seat
+    }
+
+    fn mirror(&self, index: usize) -> &Mirror {
+        self.players[index].mirror.as_ref().unwrap()
+    }
+
+    fn place(&self, index: usize) -> DVec2 {
+        self.room.ship(self.seat(index)).unwrap().frame.origin.position
+    }
+
+    fn run(&mut self, seconds: f64) {
+        (0..(seconds / STEP).round() as u32).for_each(|_| self.step());
+    }
+
+    fn step(&mut self) {
+        self.now += STEP;
+        let (now, local, Delay(least, jitter)) = (self.now, self.now + LOCAL_OFFSET, self.delay);
+        let mut arrival = || now + least + jitter * self.dice.signed().abs();
+        for player in &mut self.players {
+            while let Some((arrived, bytes)) = player.up.pop_front_if(|message| message.0 <= now) {
+                match Hello::read(&bytes).ok().filter(|_| player.bytes == 0) {
+                    Some(hello) => {
+                        self.room.join(player.connection, &hello, player.connection.into())
+                    }
+                    None => self.room.receive(player.connection, &bytes, arrived),
+                }
+            }
+        }
+        while self.room.next_tick() <= now {
+            self.room.tick().unwrap();
+            for seat in 0..self.players.len() as u32 {
+                self.history
+                    .entry(seat)
+                    .or_default()
+                    .extend(self.room.ship(seat).map(|ship| ship.frame.origin));
+            }
+        }
+        for output in self.room.take_outputs() {
+            let (Output::Send(connection, _) | Output::Close(connection, _)) = output;
+            let Some(player) =
+                self.players.iter_mut().find(|player| player.connection == connection)
+            else {
+                continue;
+            };
+            match output {
+                Output::Send(_, bytes) => {
+                    player.frames.extend(
+                        decode(&bytes).ok().filter(|_| player.is_watched && player.bytes > 0),
+                    );
+                    player.bytes += bytes.len() + 2;
+                    player.down.push_back((arrival(), bytes));
+                }
+                Output::Close(_, refusal) => player.closed = Some(refusal),
+            }
+        }
+        for player in self.players.iter_mut().filter(|player| !player.is_asleep) {
+            while let Some((_, bytes)) = player.down.pop_front_if(|message| message.0 <= now) {
+                player.client.receive(&bytes, local).unwrap();
+            }
+            player.bot.iter_mut().for_each(|bot| bot.fly(&mut player.client, local));
+            if player.is_watched {
+                Mirror::update(&mut player.mirror, &mut player.client, local);
+            }
+            player.up.extend(
+                player.client.take_messages(local).into_iter().map(|bytes| (arrival(), bytes)),
+            );
+        }
+    }
+
+    /// Where a seat's ship truly was, if the room has got that far.
+    fn truth(&self, seat: u32, time: f64) -> Option<DVec2> {
+        let events = &self.history[&seat];
+        let after = events.partition_point(|event| event.time < time);
+        let (from, to) = (events.get(after.checked_sub(1)?)?, events.get(after)?);
+        Some(from.position.lerp(to.position, (time - from.time) / (to.time - from.time)))
+    }
+
+    /// The events at which a player's screen has the other ships.
+    fn sightings(&self, index: usize) -> BTreeMap<u32, Event> {
+        let (mirror, world) = (self.mirror(index), self.mirror(index).world());
+        let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
+        mirror
+            .ships()
+            .filter_map(|ship| {
+                Some((ship.seat, view.event_at(view.object(ship.object)?.centre()?.position)?))
+            })
+            .collect()
+    }
+}

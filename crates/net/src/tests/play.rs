@@ -1,0 +1,203 @@
+//! How it feels to play.
+
+use super::*;
+use propertime_level::Shipped;
+
+#[test]
+fn the_players_own_motion_answers_in_the_next_frame_and_needs_no_correction() {
+    let posts = (0..24).map(|number| {
+        format!(
+            "[[object]]\nid = '{number}'\nradius = 4\nposition = {:?}\n",
+            (DVec2::from_angle(f64::from(number) * 0.262) * 16.0).to_array()
+        )
+    });
+    let level = format!(
+        "[player]\nmax_speed = '0.8c'\ntransition = 12\n[[wall]]\npath = [[-20, -6], [20, -6]]\n{}",
+        posts.collect::<String>()
+    );
+    let mut network = Network::new(rules(Mode::Free, &level), Interest::View, SLOW);
+    network.add(false, true);
+    network.run(12.0);
+    network.act(0, Act::Thrust(DVec2::new(1.0, 2.0)));
+    network.step();
+    assert!(network.mirror(0).own().frame.velocity.beta().y > 0.005);
+    let mut shown = Vec::new();
+    for act in [
+        Act::Thrust(DVec2::X),
+        Act::Thrust(DVec2::NEG_Y),
+        Act::Brake,
+        Act::Cruise(DVec2::NEG_X, 7.0),
+    ] {
+        network.act(0, act);
+        for _ in 0..240 {
+            network.step();
+            shown.push(network.mirror(0).own().frame.origin);
+        }
+    }
+    network.run(1.0);
+    let worst = shown
+        .iter()
+        .map(|event| network.truth(0, event.time).unwrap().distance(event.position))
+        .fold(0.0, f64::max);
+    // The history is straight between ticks, and so cuts the corner of a bounce.
+    assert!(worst < 0.2, "{worst} m");
+}
+
+#[test]
+fn in_a_room_that_has_run_for_an_hour_nobody_freezes_or_jumps() {
+    let mut network = Network::new(arena(0), Interest::View, SLOW);
+    (0..3).for_each(|_| _ = network.add(true, false));
+    network.run(3600.0);
+    network.players[0].is_watched = true;
+    let late = network.add(true, true);
+    network.run(1.5);
+    let (mut before, mut met) = (
+        [0, late].map(|index| (network.mirror(index).own().frame.origin, network.sightings(index))),
+        0,
+    );
+    for _ in 0..1200 {
+        network.step();
+        for (index, (then, ships)) in [0, late].into_iter().zip(&mut before) {
+            let (now, seen) = (network.mirror(index).own().frame.origin, network.sightings(index));
+            assert!(
+                (0.89 * STEP..1.11 * STEP).contains(&(now.time - then.time))
+                    && now.position.distance(then.position) < 0.6
+            );
+            for (old, new) in seen.iter().filter_map(|(seat, new)| Some((ships.get(seat)?, new))) {
+                assert!(
+                    new.time > old.time - 0.03
+                        && new.position.distance(old.position)
+                            < 10.0 * (new.time - old.time).abs() + 0.5
+                );
+                met += 1;
+            }
+            (*then, *ships) = (now, seen);
+        }
+    }
+    let age = |index| network.mirror(index).own().tau;
+    assert!(met > 1000 && age(late) < 22.0 && (2000.0..3400.0).contains(&age(0)));
+    assert!((age(0) - network.room.ship(network.seat(0)).unwrap().tau).abs() < 0.4);
+}
+
+#[test]
+fn twins_meet_again_with_different_ages_on_the_scoreboard() {
+    let mut network = Network::new(rules(Mode::Free, "[player]"), Interest::View, USUAL);
+    let [home, traveller] = [0, 1].map(|_| network.add(false, true));
+    network.run(3.0);
+    for act in [Act::Cruise(DVec2::Y, 8.0), Act::Cruise(DVec2::NEG_Y, 8.0)] {
+        network.act(traveller, act);
+        network.run(10.0);
+    }
+    network.act(traveller, Act::Brake);
+    network.run(4.0);
+    let ages: Vec<_> = network.players[home]
+        .client
+        .standing()
+        .unwrap()
+        .scores
+        .iter()
+        .map(|score| score.age.unwrap())
+        .collect();
+    assert!(
+        (ages[network.seat(home) as usize] - ages[network.seat(traveller) as usize] - 8.0).abs()
+            < 0.7,
+        "{ages:?}"
+    );
+}
+
+#[test]
+fn the_first_round_the_rings_gets_the_most_points_and_a_false_start_none() {
+    let level = "[player]\nmax_speed = '0.9c'\n[[goal]]\nposition = [0, 0]\nradius = 6\n[[goal]]\nposition = [40, 0]\nradius = 9";
+    let mut network = Network::new(rules(Mode::Race, level), Interest::View, USUAL);
+    (0..3).for_each(|_| _ = network.add(false, true));
+    network.run(2.0);
+    // In order from the front, so that none runs into another.
+    let mut order = [0, 1, 2];
+    order.sort_by(|&a, &b| network.place(b).x.total_cmp(&network.place(a).x));
+    for (index, speed, wait) in [(order[0], 8.0, 13.5), (order[1], 8.0, 0.0), (order[2], 6.0, 25.0)]
+    {
+        network.act(index, Act::Cruise(DVec2::X, speed));
+        network.run(wait);
+    }
+    let points = |index: usize| {
+        network.players[index]
+            .client
+            .standing()
+            .unwrap()
+            .scores
+            .iter()
+            .find(|score| score.seat == network.seat(index))
+            .unwrap()
+            .points
+    };
+    assert_eq!(order.map(points), [0, 5, 3]);
+}
+
+#[test]
+fn a_ship_works_a_switch_and_sees_the_door_open() {
+    let level = "[player]\n[[object]]\nid = 'switch'\ndevice = 'switch'\nposition = [0, 1.5]\n[[object]]\nid = 'door'\ndevice = 'door'\ninput = 'switch'\nposition = [10, 0]";
+    let mut network = Network::new(rules(Mode::Free, level), Interest::View, USUAL);
+    network.add(false, true);
+    network.run(2.0);
+    network.act(0, Act::Use);
+    let is_seen_open = [1.9, 0.25].map(|wait| {
+        network.run(wait);
+        let world = network.mirror(0).world();
+        world
+            .scenery_view(world.player().unwrap(), Sight::Seen)
+            .unwrap()
+            .object(world.id("door").unwrap())
+            .unwrap()
+            .is_on()
+    });
+    assert_eq!(is_seen_open, [false, true]);
+}
+
+#[test]
+fn every_shipped_level_can_be_flown_in_and_looks_as_it_does_alone() {
+    let mut compared = 0;
+    for shipped in Shipped::all() {
+        let Ok(rules) = Rules::new(Mode::Free, shipped.level().unwrap()) else {
+            panic!("{} is refused", shipped.id())
+        };
+        println!("{}", shipped.id());
+        let (mut alone, range) = (rules.world().clone(), rules.level().range());
+        let mut network = Network::new(rules, Interest::All, USUAL);
+        network.add(false, true);
+        network.run(4.0);
+        alone.remove(alone.player().unwrap()).unwrap();
+        alone.advance_to(5.0).unwrap();
+        let world = network.mirror(0).world();
+        let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
+        for object in view.objects().filter(|object| {
+            object.kind() == propertime::BodyKind::Scripted && !object.has_device()
+        }) {
+            let Some(seen) = object
+                .centre()
+                .and_then(|centre| view.event_at(centre.position))
+                .filter(|_| world.spacetime().is_flat())
+            else {
+                continue;
+            };
+            let truth = alone
+                .worldline(object.id())
+                .unwrap()
+                .at_time(seen.time, world.c())
+                .frame
+                .origin
+                .position;
+            assert!(
+                truth.distance(seen.position) < 0.02 * range,
+                "{} in {}",
+                world.name(object.id()),
+                shipped.id()
+            );
+            compared += 1;
+        }
+        network.players[0].bot = Some(Bot::new(3));
+        network.add(true, true);
+        network.run(6.0);
+        assert!(network.players.iter().all(|player| player.closed.is_none()), "{}", shipped.id());
+    }
+    assert!(compared > 50, "{compared}");
+}

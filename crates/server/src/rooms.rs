@@ -1,0 +1,222 @@
+//! Each room runs on a thread of its own and shares nothing, so one that is slow or fails takes no
+//! other with it.
+
+use crate::Settings;
+use crate::metrics::Metrics;
+use propertime_net::{Connection, Hello, Output, Refusal, Room, Rules, TICKS_PER_SECOND};
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicU64;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use tokio::sync::{mpsc, oneshot, watch};
+
+/// More wait for the next tick, so that a crowd at the door holds up nobody inside.
+const JOINS_PER_TICK: usize = 16;
+/// A room that has been more than a second behind for this long cannot keep up.
+const OVERLOAD: Duration = Duration::from_secs(30);
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A room's way to one connection.
+pub struct Guest {
+    pub frames: mpsc::Sender<Vec<u8>>,
+    pub verdict: oneshot::Sender<Refusal>,
+}
+
+pub enum Event {
+    Join(Connection, Box<Hello>, Guest),
+    Message(Connection, Vec<u8>, Instant),
+    Gone(Connection, Option<Refusal>),
+}
+
+pub struct Rooms {
+    pub settings: Settings,
+    pub metrics: Metrics,
+    pub shutdown: watch::Sender<bool>,
+    pub next_connection: AtomicU64,
+    /// How many connections each address has.
+    pub peers: Mutex<HashMap<IpAddr, usize>>,
+    open: Mutex<HashMap<String, Sender<Event>>>,
+}
+
+struct Host<'r> {
+    rooms: &'r Rooms,
+    name: &'r str,
+    inbox: Receiver<Event>,
+    guests: HashMap<Connection, Guest>,
+    waiting: std::collections::VecDeque<(Connection, Box<Hello>)>,
+}
+
+impl Rooms {
+    pub fn new(settings: Settings) -> Self {
+        let (peers, open, next_connection) = Default::default();
+        Self {
+            settings,
+            metrics: Metrics::new(),
+            shutdown: watch::Sender::new(false),
+            next_connection,
+            peers,
+            open,
+        }
+    }
+
+    /// Opens the room if it is not open, and returns the way to it.
+    pub fn enter(
+        self: &Arc<Self>,
+        name: &str,
+        id: Connection,
+        hello: Hello,
+        guest: Guest,
+    ) -> Result<Sender<Event>, Refusal> {
+        let mut open = lock(&self.open);
+        if !open.contains_key(name) {
+            if self.settings.password.as_ref().is_some_and(|password| !hello.knows(password)) {
+                return Err(Refusal::Password);
+            } else if open.len() >= self.settings.most_rooms {
+                return Err(Refusal::Full);
+            }
+            let ((sender, inbox), rooms, room, opener) =
+                (channel(), self.clone(), name.to_owned(), hello.clone());
+            std::thread::Builder::new()
+                .name(format!("room {name}"))
+                .spawn(move || rooms.host(&room, &opener, inbox))
+                .map_err(|_| Refusal::Full)?;
+            open.insert(name.into(), sender);
+        }
+        let _ = open[name].send(Event::Join(id, Box::new(hello), guest));
+        Ok(open[name].clone())
+    }
+
+    fn host(&self, name: &str, opener: &Hello, inbox: Receiver<Event>) {
+        let mut host =
+            Host { rooms: self, name, inbox, guests: HashMap::new(), waiting: Default::default() };
+        self.metrics.rooms.inc();
+        let ending = catch_unwind(AssertUnwindSafe(|| host.run(opener)))
+            .unwrap_or_else(|_| Err(Refusal::Failed("there is a bug in the server".into())));
+        if let Err(refusal) = ending {
+            tracing::warn!(room = name, cause = %refusal, "room failed");
+            lock(&self.open).remove(name);
+            let late = host.inbox.try_iter().filter_map(|event| {
+                if let Event::Join(_, _, guest) = event { Some(guest) } else { None }
+            });
+            host.guests
+                .into_values()
+                .chain(late)
+                .for_each(|guest| _ = guest.verdict.send(refusal.clone()));
+        }
+        self.metrics.note_room_closed(name);
+        tracing::info!(room = name, "room closed");
+    }
+}
+
+impl Host<'_> {
+    fn run(&mut self, opener: &Hello) -> Result<(), Refusal> {
+        let (settings, metrics) = (&self.rooms.settings, &self.rooms.metrics);
+        let mode = opener.wish.mode.unwrap_or(settings.mode);
+        let rules = match settings.level.clone().filter(|_| opener.wish.level.is_none()) {
+            Some(level) => Rules::new(mode, level)?,
+            None => Rules::wished(mode, &opener.wish)?,
+        };
+        tracing::info!(room = self.name, ?mode, "room opened");
+        let (mut room, start) =
+            (Room::new(rules, settings.interest, &opener.password), Instant::now());
+        let mut behind_since = None;
+        for tick in 1_u64.. {
+            let due = start + Duration::from_secs_f64(room.next_tick());
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            let began = Instant::now();
+            behind_since =
+                (began > due + Duration::from_secs(1)).then(|| behind_since.unwrap_or(began));
+            if behind_since.is_some_and(|since| began - since > OVERLOAD) {
+                return Err(Refusal::Failed("it cannot keep up with the clock".into()));
+            }
+            while let Ok(event) = self.inbox.try_recv() {
+                self.handle(&mut room, event, start);
+            }
+            for (id, hello) in self
+                .waiting
+                .drain(..self.waiting.len().min(JOINS_PER_TICK))
+                .filter(|waiting| self.guests.contains_key(&waiting.0))
+            {
+                let mut token = [0; 16];
+                getrandom::fill(&mut token).map_err(|error| Refusal::Failed(error.to_string()))?;
+                room.join(id, &hello, u128::from_le_bytes(token));
+            }
+            room.tick()?;
+            metrics.ticks.observe(began.elapsed().as_secs_f64());
+            self.deliver(&mut room);
+            if tick.is_multiple_of(TICKS_PER_SECOND)
+                && (*self.rooms.shutdown.borrow() || self.is_deserted(&mut room, start))
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, room: &mut Room, event: Event, start: Instant) {
+        match event {
+            Event::Join(id, hello, guest) => {
+                self.guests.insert(id, guest);
+                self.waiting.push_back((id, hello));
+            }
+            Event::Message(id, bytes, arrived) => {
+                room.receive(id, &bytes, (arrived - start).as_secs_f64())
+            }
+            Event::Gone(id, refusal) => {
+                self.guests.remove(&id);
+                match refusal {
+                    Some(refusal) => room.close(id, refusal),
+                    None => room.disconnect(id),
+                }
+            }
+        }
+    }
+
+    fn deliver(&mut self, room: &mut Room) {
+        let mut sent = 0;
+        for output in room.take_outputs() {
+            let (id, refusal) = match output {
+                Output::Send(id, frame) => {
+                    sent += frame.len() as u64;
+                    (
+                        id,
+                        self.guests
+                            .get(&id)
+                            .and_then(|guest| guest.frames.try_send(frame).err())
+                            .map(|_| Refusal::Silent),
+                    )
+                }
+                Output::Close(id, refusal) => (id, Some(refusal)),
+                _ => continue,
+            };
+            if let Some((refusal, guest)) =
+                refusal.and_then(|refusal| Some((refusal, self.guests.remove(&id)?)))
+            {
+                room.disconnect(id);
+                let _ = guest.verdict.send(refusal);
+            }
+        }
+        self.rooms.metrics.sent.inc_by(sent);
+    }
+
+    /// If so, the room is no longer listed, and nobody is on the way in.
+    fn is_deserted(&mut self, room: &mut Room, start: Instant) -> bool {
+        let census = room.census();
+        self.rooms.metrics.note_census(self.name, census);
+        // Waiting for those who may come back must not keep others from opening a room.
+        let is_in_the_way = self.rooms.metrics.rooms.get() >= self.rooms.settings.most_rooms as i64;
+        if (census.seated > 0 && !is_in_the_way) || !self.guests.is_empty() {
+            return false;
+        }
+        let mut open = lock(&self.rooms.open);
+        let event = self.inbox.try_recv().ok();
+        event.map(|event| self.handle(room, event, start)).is_none()
+            && open.remove(self.name).is_some()
+    }
+}

@@ -1,0 +1,115 @@
+//! A server on this machine's loopback, with good clients and bad ones.
+
+use propertime_level::Level;
+use propertime_net::{Client, Hello, RoomAddress};
+use propertime_server::{BotReport, Server, Settings, run_bots};
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+
+fn start(change: impl FnOnce(&mut Settings)) -> Server {
+    let mut settings = Settings::default();
+    change(&mut settings);
+    Server::start("127.0.0.1:0", settings).unwrap()
+}
+
+fn room(server: &Server, name: &str) -> RoomAddress {
+    format!("{}/room/{name}", server.address()).parse().unwrap()
+}
+
+fn bots(address: &RoomAddress, hello: &Hello, seconds: u64) -> BotReport {
+    run_bots(address, hello, 3, Duration::from_secs(seconds)).unwrap()
+}
+
+fn get(server: &Server, path: &str) -> String {
+    let (mut stream, mut answer) = (TcpStream::connect(server.address()).unwrap(), String::new());
+    write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
+    stream.read_to_string(&mut answer).unwrap();
+    answer
+}
+
+fn greet(server: &Server, name: &str) -> WebSocket<TcpStream> {
+    let stream = TcpStream::connect(server.address()).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let (mut socket, mut client) = (
+        tungstenite::client(room(server, name).socket(), stream).unwrap().0,
+        Client::new(Hello::new("bad")),
+    );
+    client.connect(0.0);
+    socket.send(client.take_messages(0.0).remove(0).into()).unwrap();
+    socket
+}
+
+fn reason(mut socket: WebSocket<TcpStream>) -> String {
+    loop {
+        if let Message::Close(frame) = socket.read().unwrap() {
+            return frame.unwrap().reason.to_string();
+        }
+    }
+}
+
+#[test]
+fn bad_clients_are_told_why_they_are_dropped_while_the_others_play_on() {
+    let server = start(|_| {});
+    let address = room(&server, "a");
+    let good = std::thread::spawn(move || bots(&address, &Hello::new("bot"), 13));
+    let deaf = greet(&server, "a");
+    let cases = [
+        (vec![Message::binary(vec![0xff; 9])], "not be understood"),
+        (vec![Message::text("hello")], "not be understood"),
+        (vec![Message::binary(vec![0; 2000])], "longer than"),
+        (vec![Message::Pong(Default::default()); 400], "messages a second"),
+    ];
+    for (messages, cause) in cases {
+        let mut socket = greet(&server, "a");
+        socket.read().unwrap();
+        messages.into_iter().for_each(|message| socket.send(message).unwrap());
+        assert!(reason(socket).contains(cause), "{cause}");
+    }
+    let report = good.join().unwrap();
+    assert_eq!((report.connected, report.dropped), (3, 0));
+    assert!(reason(deaf).contains("stopped reading"));
+    assert!(get(&server, "/metrics").contains("propertime_closed_total{reason=\"flood\"} 1\n"));
+}
+
+#[test]
+fn a_room_that_fails_takes_no_other_with_it() {
+    let doomed = "format = 1\n[gravity]\nkind = 'star'\ngm = 50\ntolerance = 1e-30\n[player]\nposition = [9, 0]\nvelocity = [0, 2]";
+    let server = start(|settings| settings.level = Some(Level::parse("doomed", doomed).unwrap()));
+    let (address, mut hello) = (room(&server, "sound"), Hello::new("bot"));
+    hello.wish.level = Some("twins".into());
+    let good = std::thread::spawn(move || bots(&address, &hello, 2));
+    let said = reason(greet(&server, "doomed"));
+    assert!(said.starts_with("the room has failed"), "{said}");
+    assert_eq!(good.join().unwrap().first_failure, None);
+}
+
+#[test]
+fn rooms_connections_and_passwords_have_their_limits() {
+    let server = start(|settings| (settings.most_rooms, settings.most_connections) = (1, 3));
+    let mut first = greet(&server, "a");
+    first.read().unwrap();
+    let _second = greet(&server, "a");
+    assert!(reason(greet(&server, "b")).contains("full"));
+    assert!(bots(&room(&server, "a"), &Hello::new("bot"), 1).connected <= 1);
+
+    let (server, mut hello) =
+        (start(|settings| settings.password = Some("sesame".into())), Hello::new("bot"));
+    assert!(reason(greet(&server, "a")).contains("password"));
+    hello.password = "sesame".into();
+    assert_eq!(bots(&room(&server, "a"), &hello, 0).connected, 3);
+}
+
+#[test]
+fn it_reports_its_health_sends_browsers_to_the_game_and_says_goodbye() {
+    let server = start(|_| {});
+    assert!(get(&server, "/healthz").ends_with("ok\n"));
+    assert!(get(&server, "/room/7b").contains("location: ../#room=7b"));
+    assert!(get(&server, "/room/%3Cb%3E").starts_with("HTTP/1.0 400"));
+    let mut socket = greet(&server, "a");
+    socket.read().unwrap();
+    assert!(get(&server, "/metrics").contains("propertime_rooms 1\n"));
+    drop(server);
+    assert!(reason(socket).contains("shutting down"));
+}
