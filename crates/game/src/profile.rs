@@ -1,10 +1,13 @@
 //! The player's settings and progress, and the file that keeps them.
 
 use crate::bindings::Bindings;
+use crate::platform::{self, Store};
 use crate::words::Words;
 use propertime_level::{Save, SaveError};
 use propertime_picture::Style;
-use std::path::PathBuf;
+use std::io::ErrorKind;
+
+pub const FILE: &str = "save.toml";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -30,43 +33,70 @@ pub struct Profile {
     pub save: Save,
     pub bindings: Bindings,
     pub words: Words,
-    /// What the player should know about the save file.
+    /// What the player should be told, until it is dismissed.
     pub notice: Option<String>,
-    /// `None` if there is nowhere to save, or the file there must not be written over.
-    path: Option<PathBuf>,
-    stored: Save,
+    pub store: Store,
+    /// What the file holds; `None` if it must not be written over.
+    stored: Option<Save>,
 }
 
-/// In the platform's folder for application data.
-pub fn usual_path() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("propertime").join("save.toml"))
+pub fn site_of(save: &Save) -> String {
+    Some(save.site.trim())
+        .filter(|site| !site.is_empty())
+        .map_or_else(platform::usual_site, str::to_owned)
 }
 
 impl Profile {
-    pub fn load(mut path: Option<PathBuf>) -> Self {
-        let loaded = path.as_deref().map_or(Ok(Save::default()), Save::load);
-        let save = loaded.as_ref().cloned().unwrap_or_default();
-        let words = Words::new(&if save.language.is_empty() {
-            std::env::var("LANG").unwrap_or_default()
-        } else {
-            save.language.clone()
-        });
-        let notice = loaded.err().map(|error| match error {
-            SaveError::SetAside { error, kept_at } => words
-                .with("save-set-aside", &[("cause", &error.cause), ("path", &kept_at.display())]),
-            error => {
-                path = None;
-                words.with("save-untouched", &[("cause", &error)])
-            }
-        });
-        Self {
-            bindings: Bindings::from_names(&save.keys),
-            stored: save.clone(),
-            save,
+    pub fn load(store: Store) -> Self {
+        let words = Words::new(&platform::locale());
+        let mut profile = Self {
+            save: Save::default(),
+            bindings: Bindings::default(),
             words,
-            notice,
-            path,
+            notice: None,
+            store,
+            stored: None,
+        };
+        profile.stored = profile.read(FILE, |text| Save::parse(FILE, text));
+        profile.save = profile.stored.clone().unwrap_or_default();
+        profile.bindings = Bindings::from_names(&profile.save.keys);
+        if !profile.save.language.is_empty() {
+            profile.words = Words::new(&profile.save.language);
         }
+        profile
+    }
+
+    /// Reads one of the game's own files, and sets it aside if it is damaged. `None` means that it
+    /// must not be written over.
+    pub fn read<T: Default>(
+        &mut self,
+        name: &str,
+        parse: impl FnOnce(&str) -> Result<T, SaveError>,
+    ) -> Option<T> {
+        let (cause, is_damaged) = match self.store.read(name).map(|text| text.as_deref().map(parse))
+        {
+            Ok(None) => return Some(T::default()),
+            Ok(Some(Ok(contents))) => return Some(contents),
+            Ok(Some(Err(error))) => (error.to_string(), matches!(error, SaveError::Damaged(_))),
+            Err(error) => (format!("{name}: {error}"), error.kind() == ErrorKind::InvalidData),
+        };
+        let kept_at = is_damaged.then(|| self.store.set_aside(name).ok()).flatten();
+        self.notice = Some(match &kept_at {
+            Some(path) => self.words.with("save-set-aside", &[("cause", &cause), ("path", path)]),
+            None => self.words.with("save-untouched", &[("cause", &cause)]),
+        });
+        kept_at.map(|_| T::default())
+    }
+
+    pub fn write(&mut self, name: &str, text: &str) {
+        if let Err(error) = self.store.write(name, text) {
+            self.notice = Some(self.words.with("save-failed", &[("cause", &error)]));
+        }
+    }
+
+    /// The address that links point to.
+    pub fn site(&self) -> String {
+        site_of(&self.save)
     }
 
     pub fn has(&self, choice: Choice) -> bool {
@@ -100,11 +130,16 @@ impl Profile {
     /// Writes the file if anything has changed.
     pub fn store(&mut self) {
         self.save.keys = self.bindings.names();
-        if self.save != self.stored {
-            self.stored = self.save.clone();
-            if let Some(Err(error)) = self.path.as_deref().map(|path| self.save.store(path)) {
-                self.notice = Some(self.words.with("save-failed", &[("cause", &error)]));
-            }
+        if self.stored.as_ref().is_some_and(|stored| *stored != self.save) {
+            // Another tab or window may have won levels meanwhile.
+            let theirs =
+                self.store.read(FILE).ok().flatten().and_then(|text| Save::parse(FILE, &text).ok());
+            theirs
+                .into_iter()
+                .flat_map(|save| save.best)
+                .for_each(|(level, best)| self.save.record(&level, best));
+            self.stored = Some(self.save.clone());
+            self.write(FILE, &self.save.to_text());
         }
     }
 }

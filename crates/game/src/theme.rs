@@ -6,7 +6,7 @@ use eframe::egui::{
 use propertime_picture::BACKGROUND;
 
 pub const NIGHT: Color32 = Color32::from_rgb(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2]);
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 11, 26, 228);
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 11, 26, 240);
 pub const RULE: Color32 = Color32::from_rgb(38, 56, 96);
 pub const TEXT: Color32 = Color32::from_rgb(226, 236, 255);
 pub const QUIET: Color32 = Color32::from_rgb(140, 160, 200);
@@ -16,13 +16,23 @@ pub const GREEN: Color32 = Color32::from_rgb(130, 255, 170);
 pub const RED: Color32 = Color32::from_rgb(255, 110, 120);
 
 pub fn apply(context: &egui::Context) {
-    let mut fonts = egui::FontDefinitions::default();
+    let mut fonts = egui::FontDefinitions::empty();
+    let files = [
+        ("Pretendard", propertime_picture::FONT),
+        ("Hack", epaint_default_fonts::HACK_REGULAR),
+        ("Icons", epaint_default_fonts::EGUI_ICONS),
+    ];
     fonts
         .font_data
-        .insert("Pretendard".into(), egui::FontData::from_static(propertime_picture::FONT).into());
-    for (family, names) in &mut fonts.families {
-        names.insert(usize::from(*family == egui::FontFamily::Monospace), "Pretendard".into());
-    }
+        .extend(files.map(|(name, file)| (name.into(), egui::FontData::from_static(file).into())));
+    fonts.families.insert(
+        egui::FontFamily::Proportional,
+        ["Pretendard", "Hack", "Icons"].map(String::from).into(),
+    );
+    fonts.families.insert(
+        egui::FontFamily::Monospace,
+        ["Hack", "Pretendard", "Icons"].map(String::from).into(),
+    );
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
@@ -41,11 +51,15 @@ pub fn apply(context: &egui::Context) {
         visuals.selection.bg_fill = Color32::from_rgb(20, 74, 112);
         visuals.selection.stroke = Stroke::new(1.0, TEXT);
         visuals.slider_trailing_fill = true;
+        (visuals.window_fill, visuals.window_stroke.color) = (Color32::from_rgb(9, 14, 32), RULE);
+        (visuals.extreme_bg_color, visuals.weak_text_color) =
+            (Color32::from_rgb(2, 4, 12), Some(QUIET));
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
         visuals.widgets.noninteractive.bg_stroke.color = RULE;
         for (widget, fill, edge) in [
             (&mut visuals.widgets.inactive, Color32::from_rgb(18, 28, 56), RULE),
             (&mut visuals.widgets.hovered, Color32::from_rgb(24, 44, 84), CYAN),
+            (&mut visuals.widgets.open, Color32::from_rgb(24, 44, 84), CYAN),
             (&mut visuals.widgets.active, Color32::from_rgb(20, 74, 112), CYAN),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =

@@ -1,17 +1,19 @@
 //! The whole game, driven by clicks and keys.
 
 use crate::app::App;
+use crate::platform::Store;
 use crate::profile::Profile;
-use eframe::egui::{Key, pos2};
+use eframe::egui::{Event, Key, Modifiers, Pos2, accesskit::Role, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use propertime_level::{Level, Link, Replay, STARTER};
 use std::path::Path;
 
 const RATE: u32 = 50;
 
 /// Starts the game in English on the save file in `folder`.
 fn start(folder: &Path) -> Harness<'static, App> {
-    let mut profile = Profile::load(Some(folder.join("save.toml")));
+    let mut profile = Profile::load(Store(Some(folder.into())));
     if profile.save.language.is_empty() {
         profile.set_language("en");
     }
@@ -19,12 +21,19 @@ fn start(folder: &Path) -> Harness<'static, App> {
         .with_size([1280.0, 800.0])
         .with_step_dt(1.0 / RATE as f32)
         .with_context_setup(crate::theme::apply);
-    builder.build_ui_state(|ui, app: &mut App| app.show(ui), App::new(None, profile).unwrap())
+    builder.build_ui_state(|ui, app: &mut App| app.show(ui), App::new(profile))
 }
 
 fn click(game: &mut Harness<App>, label: &str) {
     game.get_by_label(label).click();
     game.run_steps(4);
+}
+
+fn click_at(game: &mut Harness<App>, at: Pos2) {
+    game.hover_at(at);
+    game.drag_at(at);
+    game.drop_at(at);
+    game.run_steps(3);
 }
 
 fn wait(game: &mut Harness<App>, seconds: f64) {
@@ -92,14 +101,78 @@ fn the_language_and_the_keys_are_kept() {
 }
 
 #[test]
-fn a_damaged_save_is_set_aside_with_a_message() {
+fn a_damaged_save_is_set_aside_with_a_message_and_a_newer_one_is_left_alone() {
     let folder = tempfile::TempDir::new().unwrap();
-    std::fs::write(folder.path().join("save.toml"), "format = 1\n[best").unwrap();
-    start(folder.path()).get_by_label_contains("save.damaged-1.toml");
-    assert_eq!(
-        std::fs::read_to_string(folder.path().join("save.damaged-1.toml")).unwrap(),
-        "format = 1\n[best"
-    );
+    let path = |name: &str| folder.path().join(name);
+    for (number, bytes) in (1..).zip([&b"format = 1\n[best"[..], b"\xc3\x28"]) {
+        let kept_at = format!("save.damaged-{number}.toml");
+        std::fs::write(path("save.toml"), bytes).unwrap();
+        start(folder.path()).get_by_label_contains(&kept_at);
+        assert_eq!(std::fs::read(path(&kept_at)).unwrap(), bytes);
+    }
+    std::fs::write(path("save.toml"), "format = 2").unwrap();
+    start(folder.path()).get_by_label_contains("newer version");
+    assert_eq!(std::fs::read(path("save.toml")).unwrap(), b"format = 2");
+}
+
+#[test]
+fn a_file_that_changes_on_disk_is_loaded_again_and_a_fault_in_it_loses_nothing() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (mut game, path) = (start(folder.path()), folder.path().join("mine.toml"));
+    let versions = [
+        ("title = 'First'", "First"),
+        ("titel = 'Second'", "did you mean `title`"),
+        ("title = 'The third'", "The third"),
+    ];
+    game.state_mut().courier.watch(Some(path.clone()));
+    for (line, shown) in versions {
+        std::fs::write(&path, format!("format = 1\n{line}\n[player]")).unwrap();
+        game.run_steps(4);
+        game.get_by_label_contains(shown);
+    }
+    assert!(game.query_by_label_contains("did you mean").is_none());
+}
+
+#[test]
+fn a_level_is_drawn_tried_and_saved_with_its_solution_even_across_a_crash() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut game = start(folder.path());
+    click(&mut game, "Editor");
+    click(&mut game, "Goal");
+    click_at(&mut game, pos2(700.0, 396.0));
+    click(&mut game, "▶ Try it");
+    thrust_right(&mut game, 3.0);
+    game.get_by_label_contains("Recorded as");
+    drop(game);
+
+    let (mut game, path) = (start(folder.path()), folder.path().join("mine.toml"));
+    click(&mut game, "Editor");
+    game.get_by_label_contains("It wins");
+    click(&mut game, "New");
+    click(&mut game, "Keep editing it");
+    click(&mut game, "Save");
+    game.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    game.get_by_role_and_label(Role::TextInput, "Save a file").type_text(path.to_str().unwrap());
+    game.run_steps(2);
+    click(&mut game, "OK");
+    let level = Level::load(&path).unwrap();
+    assert!(level.is_won_by(&Replay::load(path.with_extension("replay.toml"), level.c()).unwrap()));
+}
+
+#[test]
+fn a_link_opens_paused_at_its_moment_and_plays_on_to_the_win() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (mut game, mut link) = (start(folder.path()), Link::new(STARTER));
+    link.replay = Some("format = 1\ninput = [{ tau = 0, cruise = [1, 0], speed = 8 }]".into());
+    link.tau = 1.5;
+    game.event(Event::Paste(link.to_address("").unwrap()));
+    wait(&mut game, 0.5);
+    ["1.50 s", "2.50 s", "A replay."]
+        .into_iter()
+        .for_each(|text| _ = game.get_by_label_contains(text));
+    game.key_press(Key::P);
+    wait(&mut game, 2.0);
+    game.get_by_label("Solved");
 }
 
 #[test]
@@ -126,10 +199,7 @@ fn two_events_in_the_lab_are_compared_in_both_frames() {
     click(&mut game, "Lab");
     click(&mut game, "Stop");
     for x in [200.0, 400.0] {
-        game.hover_at(pos2(x, 400.0));
-        game.drag_at(pos2(x, 400.0));
-        game.drop_at(pos2(x, 400.0));
-        game.run_steps(3);
+        click_at(&mut game, pos2(x, 400.0));
     }
     game.get_by_label_contains("Spacelike");
     let intervals: Vec<_> =

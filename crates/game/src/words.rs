@@ -1,7 +1,7 @@
 //! All the game's own text, in each language.
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
-use propertime_level::Language;
+use propertime_level::{Language, Level, LinkError};
 
 /// Each with its code, its name for itself, and its messages.
 pub const LANGUAGES: [(Language, &str, &str, &str); 2] = [
@@ -31,6 +31,14 @@ impl Words {
         self.with(key, &[])
     }
 
+    pub fn link_error(&self, error: LinkError) -> String {
+        match error {
+            LinkError::CutOff => self.get("link-cut-off"),
+            LinkError::TooLarge => self.get("link-too-large"),
+            error => error.to_string(),
+        }
+    }
+
     pub fn with(&self, key: &str, values: &[(&str, &dyn std::fmt::Display)]) -> String {
         let Some(pattern) = self.bundle.get_message(key).and_then(|message| message.value()) else {
             return key.to_owned();
@@ -52,6 +60,16 @@ pub fn speed_text(speed: f64, c: f64) -> String {
             part.min(1.0 - 1e-8)
         ),
     }
+}
+
+/// A level's title, as the start of a file's name.
+pub fn file_stem(level: &Level) -> String {
+    let title = level.title().map_or("", |title| title.get(Language::English)).to_lowercase();
+    let words: Vec<_> = title
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.is_empty() { "level".into() } else { words.join("-").chars().take(60).collect() }
 }
 
 /// With two decimals and its unit.

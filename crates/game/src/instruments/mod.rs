@@ -3,9 +3,7 @@
 mod diagram;
 mod inspector;
 mod measure;
-mod trails;
 
 pub use diagram::Diagram;
 pub use inspector::{Inspection, object_at};
 pub use measure::{Picks, Stopwatch};
-pub use trails::Trails;

@@ -5,7 +5,7 @@ use eframe::egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2};
 use propertime::DVec2;
 
 /// Two left clicks this close, in seconds and in points, are a double click.
-const DOUBLE_CLICK: (f64, f32) = (0.45, 12.0);
+const DOUBLE_CLICK: (f64, f32) = (0.45, 24.0);
 /// The keys that choose a speed, and their parts of c.
 const SPEED_KEYS: [(Key, f64); 10] = [
     (Key::Num1, 0.1),
@@ -44,7 +44,7 @@ pub struct Controls {
     has_focus: bool,
 }
 
-fn point(position: Pos2) -> DVec2 {
+pub fn point(position: Pos2) -> DVec2 {
     DVec2::new(position.x.into(), position.y.into())
 }
 
@@ -72,6 +72,7 @@ impl Controls {
                 Event::PointerButton { pos, button, pressed: true, modifiers }
                     if is_on_world(pos) =>
                 {
+                    self.pointer = Some(point(pos));
                     self.click(pos, button, modifiers.ctrl, time)
                 }
                 Event::MouseWheel { unit, delta, .. } => {
@@ -155,6 +156,15 @@ impl Controls {
     /// 1 if only `positive` is held, -1 if only `negative` is, and else 0.
     pub fn axis(&self, negative: Action, positive: Action) -> f64 {
         f64::from(i8::from(self.is_held(positive)) - i8::from(self.is_held(negative)))
+    }
+
+    /// Toward the pointer, or else the top of the screen; along the player's own axes.
+    pub fn facing(&self, camera: &propertime_picture::Camera, is_fixed: bool) -> DVec2 {
+        let pointed = self
+            .pointer
+            .filter(|_| !is_fixed)
+            .and_then(|pointer| camera.to_view(pointer).try_normalize());
+        pointed.unwrap_or(camera.direction_of(DVec2::NEG_Y))
     }
 
     /// The direction that the movement keys ask for, given which ways are forward and left.

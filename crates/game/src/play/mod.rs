@@ -2,9 +2,12 @@
 
 mod controls;
 mod pad;
+mod playback;
 mod session;
 mod timeline;
+mod touch;
 
-pub use controls::{Command, Controls};
+pub use controls::{Command, Controls, point};
 pub use pad::Pad;
 pub use session::{Pace, Session};
+pub use touch::Touches;

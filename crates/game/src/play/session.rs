@@ -1,5 +1,6 @@
 //! A world, the clock that drives it, and the route that is being laid in it.
 
+use super::playback::Playback;
 use super::timeline::Timeline;
 use crate::sound::Listener;
 use propertime::{
@@ -34,7 +35,8 @@ pub struct Session {
     tau: f64,
     /// Whose view is shown: the observer's, unless the player rides along with something.
     pub eye: ObjectId,
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
+    pub(super) playback: Option<Playback>,
     pub listener: Listener,
     /// Who spoke last, and when.
     speaker: Option<(ObjectId, f64)>,
@@ -67,6 +69,7 @@ impl Session {
             speaker: world.take_happenings().into_iter().filter_map(spoke).next_back(),
             eye: observer,
             timeline: Timeline::new(&world),
+            playback: None,
             listener: Listener::default(),
             level,
             world,
@@ -111,6 +114,7 @@ impl Session {
         // What was held then is let go, unless it is held now too.
         (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
         self.contacts.retain(|contact| contact.event.time <= self.world.time());
+        self.playback.iter_mut().for_each(|playback| playback.rewind_to(self.tau));
         self.forecast.clear();
     }
 
@@ -172,11 +176,15 @@ impl Session {
 
     /// One second of play is one second of the observer's clock.
     pub fn advance(&mut self, seconds: f64) {
-        if !self.is_running() {
-            return;
+        if self.is_running() {
+            self.follow_to(self.tau + seconds);
         }
+    }
+
+    /// Returns whether it got there within one frame's work.
+    pub(super) fn advance_to(&mut self, tau: f64) -> bool {
         self.timeline.branch(self.tau);
-        self.tau += seconds;
+        self.tau = tau;
         match self.world.advance_to_clock_within(self.observer, self.tau, WORK_PER_FRAME) {
             Ok(true) | Err(WorldError::Ended { .. }) => {}
             // A hair later, so that an input comes after the events that have been handled.
@@ -199,6 +207,7 @@ impl Session {
         }
         self.contacts.drain(..self.contacts.len().saturating_sub(CONTACTS_KEPT));
         self.flying.take_if(|_| !self.world.is_manoeuvring());
+        self.tau == tau
     }
 
     /// Stamps an input with the clock of the frame on screen, so that it shows in the next one. It
@@ -206,17 +215,30 @@ impl Session {
     pub fn act(&mut self, input: Input) {
         let is_possible = self.world.allows(input.ability())
             || (input == Input::Use && self.world.usable().is_some());
-        if is_possible && !self.is_over() && self.world.input(self.tau, input.clone()).is_ok() {
-            self.timeline.branch(self.tau);
-            self.timeline.note_input(self.tau, input);
+        if is_possible && !self.is_over() && self.give(input) {
+            // The player has taken over, and lets go of what the replay held.
+            if self.playback.take().is_some() {
+                (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
+            }
             self.pace = Pace::Running;
         }
+    }
+
+    pub(super) fn give(&mut self, input: Input) -> bool {
+        let is_taken = self.world.input(self.tau, input.clone()).is_ok();
+        if is_taken {
+            self.timeline.branch(self.tau);
+            self.timeline.note_input(self.tau, input);
+        }
+        is_taken
     }
 
     /// Passes on the held keys whenever they change.
     pub fn hold(&mut self, thrust: DVec2, reel: f64) {
         if self.pace == Pace::Paused
-            || (self.pace == Pace::Waiting && thrust == DVec2::ZERO && reel == 0.0)
+            || ((self.pace == Pace::Waiting || self.is_watching())
+                && thrust == DVec2::ZERO
+                && reel == 0.0)
         {
             return;
         }

@@ -39,6 +39,10 @@ impl Timeline {
         }
     }
 
+    pub fn inputs(&self) -> &[(f64, Input)] {
+        &self.inputs
+    }
+
     pub fn note_input(&mut self, tau: f64, input: Input) {
         self.inputs.push((tau, input));
     }

@@ -14,7 +14,7 @@ fn session(text: &str) -> Session {
 }
 
 fn profile(choice: Option<Choice>) -> Profile {
-    let mut profile = Profile::load(None);
+    let mut profile = Profile::load(crate::platform::Store(None));
     choice.into_iter().for_each(|choice| profile.toggle(choice));
     profile
 }
@@ -38,8 +38,10 @@ fn a_colour_puzzle_can_be_read_without_its_hues() {
 #[test]
 fn hard_turns_do_not_shake_the_camera_and_the_world_can_be_kept_upright() {
     for choice in [None, Some(Choice::Upright)] {
-        let (mut stage, profile) =
-            (Stage::new(session("format = 1\n[player]"), None), profile(choice));
+        let (mut stage, profile) = (
+            Stage::new(session("format = 1\n[player]"), super::Origin::Elsewhere),
+            profile(choice),
+        );
         let camera = |stage: &Stage| {
             let mut camera = None;
             Harness::new_ui(|ui| camera = Some(stage.camera(ui, &profile))).step();
@@ -66,7 +68,7 @@ fn hard_turns_do_not_shake_the_camera_and_the_world_can_be_kept_upright() {
 
 #[test]
 fn play_never_asks_for_the_input_method_that_would_swallow_its_keys() {
-    let stage = Stage::new(session("format = 1\n[player]"), None);
+    let stage = Stage::new(session("format = 1\n[player]"), super::Origin::Elsewhere);
     let mut game = Harness::builder().with_context_setup(crate::theme::apply).build_ui_state(
         |ui, (stage, profile): &mut (Stage, Profile)| {
             stage.show(ui, profile, None);

@@ -1,6 +1,6 @@
 //! The read-outs, text and key hints around the world.
 
-use super::Stage;
+use super::{Go, Origin, Stage, touch_bar};
 use crate::bindings::Action;
 use crate::play::Session;
 use crate::profile::{Choice, Profile};
@@ -29,18 +29,32 @@ pub fn corner(
         .show(context, |ui| theme::panel().show(ui, contents));
 }
 
-pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) {
-    let Stage { session, tools, range, .. } = stage;
+pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<Go> {
+    let (Stage { session, tools, range, touches, origin, .. }, mut go) = (stage, None);
     corner(context, "title", Align2::LEFT_TOP, 0.0, |ui| {
         title(ui, session, profile);
+        ui.horizontal(|ui| {
+            let back = (*origin == Origin::Editor).then_some(("to-editor", Go::Editor));
+            for (key, to) in [("menu", Go::PauseMenu), ("share", Go::Share)].into_iter().chain(back)
+            {
+                go = ui.small_button(profile.words.get(key)).clicked().then_some(to).or(go);
+            }
+        });
         if let (Some(diagram), Some(now)) = (&mut tools.diagram, session.scenery(Sight::Now)) {
             ui.separator();
-            diagram.show(ui, &now, &tools.trails, 2.0 * *range, &profile.words);
+            diagram.show(
+                ui,
+                (&now, &tools.trails, session.level.looks()),
+                Some(2.0 * *range),
+                profile,
+            );
         }
     });
     corner(context, "read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
         read_outs(ui, session, profile);
-        if stage.shipped.is_none_or(|level| !level.is_puzzle()) {
+        if *origin != Origin::Editor
+            && !matches!(origin, Origin::Shipped(level) if level.is_puzzle())
+        {
             tools.light_slider(ui, session, profile);
         }
         tools.panels(ui, session, profile);
@@ -60,9 +74,15 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) {
         if let Some(line) = session.dialogue(language) {
             ui.label(RichText::new(line).color(theme::GREEN));
         }
-        key_hints(ui, session, profile);
+        touches.buttons.clear();
+        if touches.is_in_use {
+            touch_bar::show(ui, session, touches, &profile.words);
+        } else {
+            key_hints(ui, session, profile);
+        }
         tools.bar(ui, session, profile);
     });
+    go
 }
 
 fn title(ui: &mut Ui, session: &mut Session, profile: &Profile) {
@@ -199,14 +219,24 @@ fn key_hints(ui: &mut Ui, session: &Session, profile: &Profile) {
         single(true, Action::Restart),
         (true, "Esc".into(), "hint-menu".into()),
     ];
+    hint_row(
+        ui,
+        hints
+            .into_iter()
+            .filter(|hint| hint.0)
+            .map(|(_, keys, meaning)| (keys, words.get(&meaning))),
+    );
+}
+
+/// Keys, each with what it does.
+pub fn hint_row(ui: &mut Ui, hints: impl Iterator<Item = (String, String)>) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(14.0, 0.0);
-        for (_, keys, meaning) in hints.into_iter().filter(|hint| hint.0) {
+        for (keys, meaning) in hints {
             let mut job = LayoutJob::default();
-            for part in [
-                RichText::new(keys).color(CYAN),
-                RichText::new(format!(" {}", words.get(&meaning))).color(QUIET),
-            ] {
+            for part in
+                [RichText::new(keys).color(CYAN), RichText::new(format!(" {meaning}")).color(QUIET)]
+            {
                 part.size(13.0).append_to(&mut job, ui.style(), Default::default(), Align::Center);
             }
             ui.add(Label::new(job).extend());

@@ -4,17 +4,21 @@ use super::Go;
 use crate::profile::Profile;
 use crate::theme::{GOLD, QUIET, RULE, TEXT};
 use eframe::egui::{Button, RichText, ScrollArea, Stroke, Ui};
-use propertime_level::{FileError, Shipped, Text};
+use propertime_level::{Shipped, Text};
 
 pub struct Map {
     levels: Vec<(Shipped, Text)>,
 }
 
+pub fn titled_levels() -> Vec<(Shipped, Text)> {
+    Shipped::all()
+        .filter_map(|shipped| Some((shipped, shipped.level().ok()?.title()?.clone())))
+        .collect()
+}
+
 impl Map {
-    pub fn new() -> Result<Self, FileError> {
-        let titled =
-            |shipped: Shipped| Ok((shipped, shipped.level()?.title().cloned().unwrap_or_default()));
-        Ok(Self { levels: Shipped::all().map(titled).collect::<Result<_, _>>()? })
+    pub fn new() -> Self {
+        Self { levels: titled_levels() }
     }
 
     pub fn show(&self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
@@ -22,6 +26,7 @@ impl Map {
         let puzzles = || self.levels.iter().filter(|level| level.0.is_puzzle());
         ui.horizontal(|ui| {
             go = ui.button(words.get("back")).clicked().then_some(Go::Title);
+            go = ui.button(words.get("open-file")).clicked().then_some(Go::OpenFile).or(go);
             ui.heading(words.get("levels"));
             let won =
                 puzzles().filter(|level| profile.save.best.contains_key(level.0.id())).count();

@@ -7,14 +7,19 @@ mod map;
 mod outcome;
 mod painting;
 mod settings;
+mod share;
 mod stage;
 mod title;
 mod tools;
+mod touch_bar;
 
-pub use map::Map;
+pub use hud::{corner, hint_row};
+pub use map::{Map, titled_levels};
 pub use settings::SettingsPage;
-pub use stage::Stage;
+pub use share::Share;
+pub use stage::{Origin, Stage};
 pub use title::{Title, pause_menu};
+pub use touch_bar::buttons as touch_buttons;
 
 use propertime_level::Shipped;
 
@@ -24,10 +29,19 @@ pub enum Go {
     Title,
     Map,
     Lab,
+    Lobby,
     Settings,
     Level(Shipped),
     /// Back to the level that is being played.
     Stage,
     PauseMenu,
+    /// With the level that is being played, if there is one.
+    Editor,
+    /// Play the editor's level, or watch its solution.
+    Try {
+        watches: bool,
+    },
+    Share,
+    OpenFile,
     Quit,
 }

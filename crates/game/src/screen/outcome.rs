@@ -1,11 +1,11 @@
 //! What is said when a level waits, is paused, is won or is lost.
 
 use super::hud::corner;
-use super::{Go, Stage};
+use super::{Go, Origin, Stage};
 use crate::bindings::Action;
 use crate::play::Pace;
 use crate::profile::Profile;
-use crate::theme::{GOLD, QUIET, RED};
+use crate::theme::{GOLD, GREEN, QUIET, RED};
 use eframe::egui::{Align2, Context, Label, RichText, Ui};
 use propertime::Fate;
 
@@ -16,8 +16,17 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
             go = verdict(ui, stage, profile)
         });
     } else if stage.session.pace != Pace::Running {
-        let key = if stage.session.pace == Pace::Waiting { "waiting" } else { "paused" };
-        let text = profile.words.with(key, &[("key", &profile.bindings.key_name(Action::Pause))]);
+        let key = match stage.session.pace {
+            _ if stage.session.is_watching() => "replay-paused",
+            Pace::Waiting => "waiting",
+            _ => "paused",
+        };
+        let pause = if stage.touches.is_in_use {
+            "▶".into()
+        } else {
+            profile.bindings.key_name(Action::Pause).to_owned()
+        };
+        let text = profile.words.with(key, &[("key", &pause)]);
         corner(context, "pace", Align2::CENTER_TOP, inset, |ui| {
             drop(ui.add(Label::new(RichText::new(text).color(GOLD)).extend()))
         });
@@ -59,12 +68,20 @@ fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
                 .color(QUIET),
         );
     }
+    if win.is_some() && stage.origin == Origin::Editor && !session.is_watching() {
+        ui.colored_label(GREEN, words.get("solution-recorded"));
+    }
     let buttons = |ui: &mut Ui| {
         let mut button = |text: &str, action| {
             ui.button(format!("{} ({})", words.get(text), key(action))).clicked()
         };
-        let onward =
-            stage.onward().filter(|_| win.is_some() && button("next-level", Action::RunRoute));
+        let onward = stage.onward().filter(|_| {
+            win.is_some()
+                && button(
+                    if stage.origin == Origin::Editor { "to-editor" } else { "next-level" },
+                    Action::RunRoute,
+                )
+        });
         if button("again", Action::Restart) {
             stage.session.restart();
         }

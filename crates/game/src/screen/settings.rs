@@ -2,7 +2,7 @@ use crate::bindings::{Action, Bindings};
 use crate::profile::{Choice, Profile};
 use crate::theme::{QUIET, section};
 use crate::words::LANGUAGES;
-use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
+use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, TextEdit, Ui};
 
 #[derive(Debug, Default)]
 pub struct SettingsPage {
@@ -92,6 +92,8 @@ fn general(ui: &mut Ui, profile: &mut Profile, has_sound: bool) {
     if !has_sound {
         ui.label(RichText::new(profile.words.get("no-sound")).small().color(QUIET));
     }
+    section(ui, &profile.words.get("site"));
+    ui.add(TextEdit::singleline(&mut profile.save.site).hint_text(crate::platform::usual_site()));
     section(ui, &profile.words.get("comfort"));
     for (choice, name) in Choice::ALL {
         if ui

@@ -4,12 +4,13 @@ use super::tools::Tools;
 use super::{Go, hud, outcome};
 use crate::bindings::Action;
 use crate::glow::Glow;
-use crate::play::{Command, Controls, Pace, Session};
+use crate::play::{Command, Controls, Pace, Session, Touches};
 use crate::profile::{Choice, Profile};
 use eframe::egui::{Order, Ui, Vec2};
 use propertime::{Ability, Aim, DVec2, GrappleState, Input, Sight};
 use propertime_level::Shipped;
 use propertime_picture::Camera;
+use std::path::PathBuf;
 
 /// A frame that took longer than this advances play only by this much.
 const LONGEST_FRAME: f64 = 0.25;
@@ -22,12 +23,28 @@ const ZOOM_RATE: f64 = 1.5;
 /// Seconds of play that are undone in each second of rewinding.
 const REWIND_RATE: f64 = 2.0;
 
+/// Where a level came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Shipped(Shipped),
+    Editor,
+    File(PathBuf),
+    /// A link, or a file whose path is not known.
+    Elsewhere,
+}
+
+impl Origin {
+    pub fn path(&self) -> Option<PathBuf> {
+        if let Self::File(path) = self { Some(path.clone()) } else { None }
+    }
+}
+
 pub struct Stage {
     pub session: Session,
-    /// `None` for a file of the user's.
-    pub shipped: Option<Shipped>,
+    pub origin: Origin,
     pub tools: Tools,
     pub(super) controls: Controls,
+    pub(super) touches: Touches,
     pub(super) glow: Glow,
     /// Metres from the player to the nearer edge of the screen.
     pub(super) range: f64,
@@ -36,11 +53,12 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(session: Session, shipped: Option<Shipped>) -> Self {
+    pub fn new(session: Session, origin: Origin) -> Self {
         let (range, tools) = (session.level.range(), Tools::new(&session.level));
         Self {
             session,
-            shipped,
+            origin,
+            touches: Touches::default(),
             tools,
             controls: Controls::default(),
             glow: Glow::default(),
@@ -49,16 +67,23 @@ impl Stage {
         }
     }
 
+    /// Takes over the view and the zoom, for a file that has been loaded again.
+    pub fn look_as(&mut self, before: &Self) {
+        self.session.sight = before.session.sight;
+        self.range *= before.range / before.session.level.range();
+    }
+
     /// For while another screen has the keys and the time.
     pub fn suspend(&mut self) {
         self.controls.release_all();
+        self.touches.release_all();
         self.last_frame = None;
     }
 
     /// `stick` is the direction on the screen in which a gamepad thrusts.
     pub fn show(&mut self, ui: &Ui, profile: &mut Profile, stick: Option<Vec2>) -> Option<Go> {
         let context = ui.ctx();
-        let (events, time) = context.input(|input| (input.events.clone(), input.time));
+        let (mut events, time) = context.input(|input| (input.events.clone(), input.time));
         let elapsed = self.last_frame.map_or(0.0, |last| time - last);
         if elapsed > ABSENCE {
             self.session.pause();
@@ -67,7 +92,10 @@ impl Stage {
             context.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
         };
         let (camera, mut go) = (self.camera(ui, profile), None);
-        for command in self.controls.read(&events, time, &profile.bindings, is_on_world) {
+        let mut commands = self.touches.read(&mut events, time, &profile.bindings, is_on_world);
+        commands.extend(self.controls.read(&events, time, &profile.bindings, is_on_world));
+        let stick = stick.or(self.touches.stick().map(|stick| stick.1));
+        for command in commands {
             go = self.obey(command, &camera, profile).or(go);
         }
         let seconds = elapsed.min(LONGEST_FRAME);
@@ -80,20 +108,23 @@ impl Stage {
             self.session.seek(self.session.tau() - REWIND_RATE * seconds);
         } else {
             self.hold(&camera, profile, stick);
-            self.session.advance(seconds * self.tools.rate());
+            self.session.advance_watched(seconds * self.tools.rate(), |world| {
+                self.tools.trails.follow(world)
+            });
         }
         self.tools.trails.follow(&self.session.world);
 
         self.paint(ui, profile);
         let before =
             (self.session.tau(), self.session.sight, self.session.eye, self.session.world.c());
-        hud::show(context, self, profile);
+        go = hud::show(context, self, profile).or(go);
         go = outcome::show(context, self, profile).or(go);
         // The keys belong to the game, never to a button that was once clicked.
         context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
         let is_moving = zooming != 0.0 || is_rewinding || self.session.is_running();
         self.last_frame = is_moving.then_some(time);
         if is_moving
+            || self.touches.is_down()
             || before
                 != (
                     self.session.tau(),
@@ -109,8 +140,11 @@ impl Stage {
 
     /// Where to go from a level that has been won.
     pub(super) fn onward(&self) -> Option<Go> {
-        let next = Shipped::all().skip_while(|&level| Some(level) != self.shipped).nth(1);
-        self.shipped.map(|_| next.filter(|next| next.is_puzzle()).map_or(Go::Map, Go::Level))
+        let Origin::Shipped(shipped) = self.origin else {
+            return (self.origin == Origin::Editor).then_some(Go::Editor);
+        };
+        let next = Shipped::all().skip_while(|&level| level != shipped).nth(1);
+        Some(next.filter(|next| next.is_puzzle()).map_or(Go::Map, Go::Level))
     }
 
     fn zoom(&mut self, factor: f64) {
@@ -134,10 +168,7 @@ impl Stage {
 
     /// Along the player's own axes.
     pub(super) fn facing(&self, camera: &Camera, profile: &Profile) -> DVec2 {
-        let pointer = self.controls.pointer.filter(|_| !profile.has(Choice::FixedFacing));
-        pointer
-            .and_then(|pointer| camera.to_view(pointer).try_normalize())
-            .unwrap_or(camera.direction_of(DVec2::NEG_Y))
+        self.controls.facing(camera, profile.has(Choice::FixedFacing))
     }
 
     pub(super) fn aim(&self, camera: &Camera) -> Option<Aim> {
@@ -159,7 +190,11 @@ impl Stage {
         });
         self.session.hold(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
         let is_out = self.session.world.grapple_state() != GrappleState::Idle;
-        if is_out && self.session.pace == Pace::Running && !self.controls.is_held(Action::Grapple) {
+        if is_out
+            && self.session.pace == Pace::Running
+            && !self.session.is_watching()
+            && !self.controls.is_held(Action::Grapple)
+        {
             self.session.act(Input::Release);
         }
     }
@@ -185,6 +220,7 @@ impl Stage {
             }
             Command::ChooseSpeed(part) => session.speed = part * session.world.c(),
             Command::Zoom(factor) => self.zoom(factor),
+            Command::Menu if self.origin == Origin::Editor => return Some(Go::Editor),
             Command::Menu => return Some(Go::PauseMenu),
             Command::FocusLost => session.pause(),
         }

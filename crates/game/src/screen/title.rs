@@ -2,6 +2,7 @@
 
 use super::Go;
 use crate::glow::Glow;
+use crate::platform::IS_BROWSER;
 use crate::profile::Profile;
 use crate::theme::{self, CYAN, QUIET};
 use eframe::egui::{Button, Context, Id, Modal, RichText, Ui};
@@ -59,21 +60,21 @@ impl Title {
             unsolved.map_or(Go::Map, Go::Level),
         );
         let column = |ui: &mut Ui| {
-            ui.add_space((0.5 * screen.height() - 185.0).max(0.0));
+            ui.add_space((0.5 * screen.height() - 235.0).max(0.0));
             ui.label(RichText::new("Proper Time").size(64.0).color(CYAN));
             ui.label(RichText::new(profile.words.get("tagline")).size(18.0).color(QUIET));
             ui.add_space(18.0);
-            buttons(
-                ui,
-                profile,
-                &[
-                    play,
-                    ("levels", Go::Map),
-                    ("lab", Go::Lab),
-                    ("settings", Go::Settings),
-                    ("quit", Go::Quit),
-                ],
-            )
+            let choices = [
+                play,
+                ("levels", Go::Map),
+                ("together", Go::Lobby),
+                ("lab", Go::Lab),
+                ("editor", Go::Editor),
+                ("settings", Go::Settings),
+                ("quit", Go::Quit),
+            ];
+            // A page cannot close itself.
+            buttons(ui, profile, &choices[..choices.len() - usize::from(IS_BROWSER)])
         };
         ui.vertical_centered(column).inner
     }
@@ -82,6 +83,8 @@ impl Title {
 pub fn pause_menu(context: &Context, profile: &Profile) -> Option<Go> {
     let choices = [
         ("resume", Go::Stage),
+        ("share", Go::Share),
+        ("edit-level", Go::Editor),
         ("levels", Go::Map),
         ("settings", Go::Settings),
         ("title-screen", Go::Title),

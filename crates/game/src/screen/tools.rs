@@ -1,7 +1,7 @@
 //! Which instruments are out on a [`Stage`](super::Stage), and their panels.
 
 use crate::bindings::Action;
-use crate::instruments::{Diagram, Inspection, Picks, Stopwatch, Trails, object_at};
+use crate::instruments::{Diagram, Inspection, Picks, Stopwatch, object_at};
 use crate::play::Session;
 use crate::profile::Profile;
 use crate::theme::{self, QUIET, RED};
@@ -9,8 +9,10 @@ use eframe::egui::{Button, RichText, Slider, Ui};
 use propertime::spacetime::Frame;
 use propertime::{DVec2, ObjectId, Sight};
 use propertime_level::Level;
-use propertime_picture::Camera;
+use propertime_picture::{Camera, Trails};
 
+/// In world time.
+const TRAIL_INTERVAL: f64 = 0.04;
 const RATES: [(f64, &str); 3] = [(1.0, ""), (0.5, " ×½"), (0.25, " ×¼")];
 
 pub struct Tools {
@@ -32,7 +34,7 @@ pub struct Tools {
 impl Tools {
     pub fn new(level: &Level) -> Self {
         Self {
-            trails: Trails::default(),
+            trails: Trails::new(TRAIL_INTERVAL),
             diagram: None,
             ruler: None,
             stopwatch: Stopwatch::Away,
@@ -44,6 +46,10 @@ impl Tools {
             c: level.c(),
             refusal: None,
         }
+    }
+
+    pub fn has_changed_c(&self) -> bool {
+        self.c != self.original.c()
     }
 
     /// Seconds of play for each real one.

@@ -1,0 +1,248 @@
+//! The pointer on the canvas: looking around, selecting, dragging and drawing.
+
+use super::Editor;
+use super::draft::{Change, Place};
+use super::sketch::{Handle, Sketch};
+use super::things::Thing;
+use super::tools::{self, Tool};
+use super::values::vector;
+use crate::play::point;
+use eframe::egui::{PointerButton, Response, Sense, Ui};
+use propertime::DVec2;
+use propertime_picture::{Camera, round_step};
+
+/// How near the pointer must be, in points.
+const REACH: f64 = 11.0;
+/// The grid that things snap to is at least this coarse, in points.
+const FINEST_GRID: f64 = 9.0;
+
+pub enum Drag {
+    Pan,
+    Handle(Handle),
+    /// From this place, with the anchors as they were then.
+    Things(DVec2, Vec<(Place, DVec2)>),
+    Area(DVec2),
+}
+
+impl Editor {
+    /// 1, 2 or 5 times a power of ten, in metres.
+    pub(super) fn grid(&self) -> f64 {
+        round_step(if self.snaps { FINEST_GRID } else { 0.5 } / self.scale)
+    }
+
+    pub(super) fn snap(&self, length: f64) -> f64 {
+        (length / self.grid()).round() * self.grid()
+    }
+
+    /// Brings the whole level into a canvas of this size.
+    fn frame_all(&mut self, size: DVec2) {
+        let sketches = Sketch::all(&self.draft, 1.0);
+        let corners = || sketches.iter().flat_map(Sketch::extremes);
+        let [low, high] =
+            [DVec2::min, DVec2::max].map(|pick| corners().reduce(pick).unwrap_or_default());
+        let least = self.preview.as_ref().map_or(15.0, |sound| sound.level.range());
+        (self.focus, self.scale) = (
+            low.midpoint(high),
+            (0.85 * size / (high - low).max(DVec2::splat(2.0 * least))).min_element(),
+        );
+    }
+
+    pub(super) fn canvas(&mut self, ui: &mut Ui, profile: &crate::profile::Profile) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let (corner, size) =
+            (point(response.rect.min), point(response.rect.size().to_pos2()).max(DVec2::ONE));
+        if std::mem::take(&mut self.wants_framing) {
+            self.frame_all(size);
+        }
+        let camera = |editor: &Self| {
+            let mut camera = Camera::new(size, 1.0);
+            (camera.focus, camera.scale, camera.density) =
+                (editor.focus, editor.scale, ui.pixels_per_point().into());
+            camera
+        };
+        let place = |editor: &Self, at| camera(editor).to_view(point(at) - corner);
+        if let Some(at) = response.hover_pos() {
+            let factor = ui.input(|input| {
+                f64::from(input.zoom_delta())
+                    * (0.004 * f64::from(input.smooth_scroll_delta.y)).exp2()
+            });
+            let before = place(self, at);
+            self.scale = (self.scale * factor).clamp(1e-18, 1e9);
+            self.focus += before - place(self, at);
+        }
+        let pointer =
+            response.interact_pointer_pos().or(response.hover_pos()).map(|at| place(self, at));
+        let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
+        if let Some(start) =
+            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started())
+        {
+            self.drag = Some(self.grab(
+                place(self, start),
+                response.dragged_by(PointerButton::Primary),
+                adds,
+            ));
+        }
+        if ui.input(|input| input.multi_touch().is_some()) {
+            self.drag = Some(Drag::Pan);
+        }
+        if let Some(pointer) = pointer {
+            self.carry_on(&response, pointer, adds);
+        }
+        self.drag.take_if(|_| !response.dragged());
+        self.refresh();
+        self.paint(&painter, camera(self), pointer, profile);
+    }
+
+    fn under(&self, at: DVec2) -> Option<Sketch> {
+        let reach = REACH / self.scale;
+        let near = Sketch::all(&self.draft, self.scale)
+            .into_iter()
+            .rev()
+            .map(|sketch| (sketch.distance(at, reach), sketch));
+        near.filter(|near| near.0 <= reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|near| near.1)
+    }
+
+    fn grab(&mut self, at: DVec2, is_primary: bool, adds: bool) -> Drag {
+        if !is_primary || !matches!(self.tool, Tool::Select | Tool::Area) {
+            return Drag::Pan;
+        }
+        let only = Sketch::all(&self.draft, self.scale)
+            .into_iter()
+            .find(|sketch| self.selection == [sketch.thing]);
+        // The centre of a small thing moves it, though a handle is near.
+        let reach = only
+            .as_ref()
+            .and_then(|only| only.centre)
+            .map_or(f64::INFINITY, |centre| centre.distance(at) + 1e-9)
+            .min(REACH / self.scale);
+        let handles = only
+            .into_iter()
+            .flat_map(|only| only.handles)
+            .filter(|handle| handle.at.distance(at) < reach);
+        if let Some(handle) = handles.min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))
+        {
+            return Drag::Handle(handle);
+        }
+        match self.under(at) {
+            _ if adds || self.tool == Tool::Area => Drag::Area(at),
+            None => Drag::Pan,
+            Some(Sketch { thing, .. }) => {
+                if !self.selection.contains(&thing) {
+                    self.selection = vec![thing];
+                }
+                Drag::Things(
+                    at,
+                    self.selection.iter().flat_map(|thing| thing.anchors(&self.draft)).collect(),
+                )
+            }
+        }
+    }
+
+    fn carry_on(&mut self, response: &Response, pointer: DVec2, adds: bool) {
+        let mut drag = self.drag.take();
+        match &mut drag {
+            Some(Drag::Pan) => {
+                self.focus -=
+                    point(response.drag_delta().to_pos2()) * DVec2::new(1.0, -1.0) / self.scale
+            }
+            Some(Drag::Handle(handle)) => {
+                let change = handle.drag(pointer, self.scale, |length| self.snap(length));
+                self.draft.apply([change]);
+            }
+            Some(Drag::Things(start, anchors)) => {
+                let by = (pointer - *start).map(|length| self.snap(length));
+                let moved =
+                    |(place, at): &(Place, DVec2)| Change::Set(place.clone(), vector(*at + by));
+                self.draft.apply(anchors.iter().map(moved));
+            }
+            Some(Drag::Area(start)) if response.drag_stopped() => {
+                let is_inside = |at: DVec2| {
+                    at.cmpge(start.min(pointer)).all() && at.cmple(start.max(pointer)).all()
+                };
+                let inside = Sketch::all(&self.draft, self.scale).into_iter().filter(|sketch| {
+                    sketch.centre.map_or_else(|| sketch.extremes().all(is_inside), is_inside)
+                });
+                (self.selection, self.tool) =
+                    (inside.map(|sketch| sketch.thing).collect(), Tool::Select);
+            }
+            None if response.clicked() => self.click(pointer, adds),
+            None if response.secondary_clicked() => self.finish_path(false),
+            _ => {}
+        }
+        self.drag = drag;
+    }
+
+    fn click(&mut self, pointer: DVec2, adds: bool) {
+        let (under, snapped) = (self.under(pointer), pointer.map(|length| self.snap(length)));
+        let is_at = |corner: Option<&DVec2>| {
+            corner.is_some_and(|&corner| {
+                corner == snapped || corner.distance(pointer) < REACH / self.scale
+            })
+        };
+        match (self.tool, under) {
+            (Tool::Select | Tool::Area, under) => {
+                let thing = under.map(|sketch| sketch.thing);
+                let was_selected = adds && self.selection.iter().any(|other| Some(*other) == thing);
+                self.selection.retain(|other| adds && Some(*other) != thing);
+                self.selection.extend(thing.filter(|_| !was_selected));
+            }
+            (tool, _) if tool.draws_path() && is_at(self.corners.last()) => self.finish_path(false),
+            (tool, _) if tool.draws_path() && is_at(self.corners.first()) => {
+                self.finish_path(self.corners.len() > 2)
+            }
+            (tool, _) if tool.draws_path() => self.corners.push(snapped),
+            (Tool::Wire | Tool::Rope, Some(sketch)) => self.join(&sketch, pointer),
+            (tool, _) => {
+                let placed = tool.place(&mut self.draft, snapped);
+                self.select_new(placed);
+            }
+        }
+    }
+
+    /// Takes one end of a wire or a rope.
+    fn join(&mut self, sketch: &Sketch, pointer: DVec2) {
+        let point = sketch.points.iter().find(|point| {
+            self.tool == Tool::Rope && point.1.distance(pointer) < REACH / self.scale
+        });
+        let id = sketch
+            .thing
+            .id(&self.draft)
+            .map(|id| point.map_or(id.to_owned(), |point| format!("{id}.{}", point.0)));
+        let made = match (self.first_end.take(), id) {
+            (Some((from, _)), _) if self.tool == Tool::Wire => {
+                tools::wire(&mut self.draft, from, sketch.thing)
+            }
+            (Some((from, start)), Some(end)) if from != sketch.thing => {
+                Some(tools::rope(&mut self.draft, start, end))
+            }
+            (_, Some(id))
+                if self.tool == Tool::Rope || sketch.thing.get(&self.draft, "device").is_some() =>
+            {
+                (self.first_end, self.corners) = (
+                    Some((sketch.thing, id)),
+                    Vec::from_iter(point.map(|point| point.1).or(sketch.centre)),
+                );
+                return;
+            }
+            _ => None,
+        };
+        self.select_new(made);
+    }
+
+    pub(super) fn finish_path(&mut self, is_closed: bool) {
+        let drawn = self
+            .tool
+            .draws_path()
+            .then(|| self.tool.draw(&mut self.draft, &self.corners, is_closed));
+        self.select_new(drawn.flatten());
+    }
+
+    fn select_new(&mut self, thing: Option<Thing>) {
+        self.take_tool(if thing.is_some() { Tool::Select } else { self.tool });
+        self.selection = Vec::from_iter(thing);
+    }
+
+    pub(super) fn take_tool(&mut self, tool: Tool) {
+        (self.tool, self.first_end, self.corners) = (tool, None, Vec::new());
+    }
+}

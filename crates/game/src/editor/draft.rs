@@ -1,0 +1,231 @@
+//! The text of the level that is being edited, and its history. The text is the only state, so
+//! whatever an edit does not touch stays as it was written, comments and all.
+
+use toml_edit::{DocumentMut, Item, Value};
+
+/// The history holds at most this many bytes of older texts.
+const HISTORY_SIZE: usize = 64 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Key(String),
+    Index(usize),
+}
+
+/// The way from the top of the file to a value.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place(Vec<Step>);
+
+impl Place {
+    pub fn key(&self, key: &str) -> Self {
+        Self([&self.0[..], &[Step::Key(key.into())]].concat())
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        Self([&self.0[..], &[Step::Index(index)]].concat())
+    }
+
+    pub fn find<'d>(&self, root: &'d Item) -> Option<&'d Item> {
+        self.0.iter().try_fold(root, |item, step| match step {
+            Step::Key(key) => item.get(key),
+            Step::Index(index) => item.get(index),
+        })
+    }
+}
+
+fn find_mut<'d>(root: &'d mut Item, steps: &[Step]) -> Option<&'d mut Item> {
+    steps.iter().try_fold(root, |item, step| match step {
+        Step::Key(key) => item.as_table_like_mut()?.get_mut(key),
+        Step::Index(index) => item.get_mut(index),
+    })
+}
+
+/// One edit.
+#[derive(Clone, Debug)]
+pub enum Change {
+    Set(Place, Value),
+    Remove(Place),
+    /// Into a list, before this index or at its end.
+    Insert(Place, usize, Value),
+    /// A new `[[key]]`, or `[player]`.
+    Add(&'static str, toml_edit::Table),
+}
+
+pub struct Draft {
+    text: String,
+    /// Empty while the text is not TOML.
+    document: DocumentMut,
+    pub is_toml: bool,
+    /// The text after the last whole gesture.
+    settled: String,
+    earlier: Vec<String>,
+    later: Vec<String>,
+    /// Counts the changes of the text.
+    pub revision: u64,
+}
+
+impl Draft {
+    pub fn new(text: &str) -> Self {
+        let mut draft = Self {
+            text: String::new(),
+            document: DocumentMut::new(),
+            is_toml: false,
+            settled: text.into(),
+            earlier: Vec::new(),
+            later: Vec::new(),
+            revision: 0,
+        };
+        draft.set_text(text.into());
+        draft
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn root(&self) -> &Item {
+        self.document.as_item()
+    }
+
+    pub fn get(&self, place: &Place) -> Option<&Item> {
+        place.find(self.root())
+    }
+
+    pub fn set_text(&mut self, text: String) {
+        let document = text.parse().ok();
+        (self.is_toml, self.document) = (document.is_some(), document.unwrap_or_default());
+        (self.text, self.revision) = (text, self.revision + 1);
+    }
+
+    pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) {
+        let mut changes = changes.into_iter().peekable();
+        if !self.is_toml || changes.peek().is_none() {
+            return;
+        }
+        let before = self.document.to_string();
+        changes.for_each(|change| _ = carry_out(self.document.as_item_mut(), change));
+        let text = self.document.to_string();
+        if text != before {
+            self.set_text(if self.text.contains("\r\n") {
+                text.replace("\r\n", "\n").replace('\n', "\r\n")
+            } else {
+                text
+            });
+        }
+    }
+
+    /// Ends a gesture: all since the last one is a single step to undo.
+    pub fn settle(&mut self) {
+        if self.settled != self.text {
+            self.earlier.push(std::mem::replace(&mut self.settled, self.text.clone()));
+            self.earlier.drain(
+                ..self.earlier.len().saturating_sub(HISTORY_SIZE / self.text.len().max(1 << 14)),
+            );
+            self.later.clear();
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.earlier.is_empty() || self.settled != self.text
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.later.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        self.settle();
+        if let Some(text) = self.earlier.pop() {
+            self.later.push(std::mem::replace(&mut self.settled, text.clone()));
+            self.set_text(text);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.settle();
+        if let Some(text) = self.later.pop() {
+            self.earlier.push(std::mem::replace(&mut self.settled, text.clone()));
+            self.set_text(text);
+        }
+    }
+}
+
+/// Replaces as little as it can, and keeps the spaces and comments around that.
+fn assign(old: &mut Value, mut new: Value) {
+    match (&mut *old, &new) {
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter_mut().zip(new).for_each(|(old, new)| assign(old, new.clone()));
+        }
+        (old, new)
+            if super::values::as_number(old)
+                .is_some_and(|old| Some(old) == super::values::as_number(new)) => {}
+        _ => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+    }
+}
+
+/// `None` if the place is not there.
+fn carry_out(root: &mut Item, change: Change) -> Option<()> {
+    match change {
+        Change::Set(Place(steps), value) => {
+            match (find_mut(root, &steps).and_then(Item::as_value_mut), steps.split_last()?) {
+                (Some(old), _) => assign(old, value),
+                (None, (Step::Key(key), parent)) => {
+                    let parent = find_mut(root, parent)?;
+                    parent.as_table_like_mut()?.insert(key, value.into());
+                    tidy(parent);
+                }
+                _ => {}
+            }
+        }
+        Change::Remove(Place(steps)) => {
+            let (last, parent) = steps.split_last()?;
+            let parent = find_mut(root, parent)?;
+            match (last, &mut *parent) {
+                (Step::Key(key), table) => drop(table.as_table_like_mut()?.remove(key)),
+                (&Step::Index(index), Item::ArrayOfTables(list)) if index < list.len() => {
+                    drop(list.remove(index))
+                }
+                (&Step::Index(index), list) => {
+                    drop(list.as_array_mut().filter(|list| index < list.len())?.remove(index))
+                }
+            }
+            tidy(parent);
+        }
+        Change::Insert(Place(steps), index, value) => {
+            let parent = find_mut(root, &steps)?;
+            match &mut *parent {
+                Item::ArrayOfTables(list) => {
+                    list.push(value.as_inline_table()?.clone().into_table())
+                }
+                list => {
+                    list.as_array_mut().map(|list| list.insert(index.min(list.len()), value))?
+                }
+            }
+            tidy(parent);
+        }
+        Change::Add(key @ "player", table) => drop(root.as_table_mut()?.insert(key, table.into())),
+        Change::Add(key, table) => {
+            match root.as_table_mut()?.entry(key).or_insert(toml_edit::array()) {
+                Item::ArrayOfTables(list) => list.push(table),
+                list => list.as_array_mut()?.push(table.into_inline_table()),
+            }
+        }
+    }
+    Some(())
+}
+
+/// Spaces a list or a table evenly, if it stands on one line and so holds no comment.
+fn tidy(item: &mut Item) {
+    let Some(value) = item.as_value_mut() else { return };
+    match value.clone().decorated("", "").to_string().contains('\n') {
+        true => {}
+        false => match value {
+            Value::Array(list) => list.fmt(),
+            Value::InlineTable(table) => table.fmt(),
+            _ => {}
+        },
+    }
+}

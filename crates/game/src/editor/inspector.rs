@@ -1,0 +1,153 @@
+//! The panel beside the canvas: the keys of what is selected, or else of the level.
+
+use super::Editor;
+use super::draft::Place;
+use super::form::Forms;
+use super::things::{self, Thing};
+use crate::profile::Profile;
+use crate::screen::Go;
+use crate::theme::{self, GREEN, QUIET, RED};
+use crate::words::Words;
+use eframe::egui::{RichText, TextEdit, Ui};
+use propertime_level::fields::LEVEL;
+
+impl Editor {
+    pub(super) fn title_of(&self, thing: Thing, words: &Words) -> String {
+        let kind = words.get(&format!("kind-{}", thing.kind));
+        match thing.id(&self.draft) {
+            _ if thing == Thing::PLAYER => kind,
+            Some(id) => format!("{kind}: {id}"),
+            None => format!("{kind} {}", thing.index + 1),
+        }
+    }
+
+    pub(super) fn inspector(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
+        let words = &profile.words;
+        ui.spacing_mut().button_padding = [6.0, 2.0].into();
+        let heading = match self.selection[..] {
+            [] => words.get("kind-level"),
+            [thing] => self.title_of(thing, words),
+            _ => words.with("selected", &[("count", &self.selection.len())]),
+        };
+        ui.label(RichText::new(heading).size(20.0));
+        if let Some(fault) = self
+            .preview
+            .as_ref()
+            .err()
+            .filter(|fault| fault.thing == self.selection.first().copied())
+        {
+            ui.colored_label(RED, &fault.error.cause);
+        }
+        if !self.selection.is_empty() {
+            ui.horizontal(|ui| {
+                if ui.button(words.get("duplicate")).clicked() {
+                    self.paste(&things::copy(&self.draft, &self.selection));
+                }
+                if ui.button(words.get("delete")).clicked() {
+                    self.delete();
+                }
+            });
+        }
+        match self.selection[..] {
+            [] => {
+                self.keys(ui, None, words);
+                let go = self.solution(ui, words);
+                self.contents(ui, words);
+                return go;
+            }
+            [thing] => {
+                self.id_field(ui, thing, words);
+                self.keys(ui, Some(thing), words);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// What is typed takes effect as soon as it is a free id.
+    fn id_field(&mut self, ui: &mut Ui, thing: Thing, words: &Words) {
+        let Some(id) = thing.id(&self.draft).filter(|_| thing != Thing::PLAYER).map(str::to_owned)
+        else {
+            return;
+        };
+        let mut typed = self.typed_id.take().unwrap_or(id);
+        ui.horizontal(|ui| {
+            let name = ui.label(RichText::new(words.get("key-id")).size(14.0).color(QUIET));
+            let field = ui
+                .add(TextEdit::singleline(&mut typed).desired_width(f32::INFINITY))
+                .labelled_by(name.id);
+            if field.changed() && !typed.is_empty() && Thing::named(&self.draft, &typed).is_none() {
+                things::rename(&mut self.draft, thing, &typed);
+            }
+            self.typed_id = field.has_focus().then_some(typed);
+        });
+    }
+
+    fn keys(&mut self, ui: &mut Ui, thing: Option<Thing>, words: &Words) {
+        let (draft, place) = (&self.draft, thing.map_or(Place::default(), Thing::place));
+        let Some(table) = draft.get(&place).filter(|_| draft.is_toml) else { return };
+        let groups = thing.map_or(vec![LEVEL], |thing| thing.fields(draft));
+        let is_offered = |key| key != "id" && key != "format" && !Thing::is_kind(key);
+        let fields: Vec<_> =
+            groups.into_iter().flatten().filter(|field| is_offered(field.key)).collect();
+        let points = table
+            .get("points")
+            .and_then(|points| points.as_table_like())
+            .into_iter()
+            .flat_map(|points| points.iter());
+        let mut forms = Forms {
+            words,
+            ids: Thing::all(draft.root())
+                .filter_map(|thing| thing.id(draft))
+                .map(str::to_owned)
+                .collect(),
+            points: points.map(|point| point.0.to_owned()).collect(),
+            changes: Vec::new(),
+            label: eframe::egui::Id::NULL,
+        };
+        // A shape's points and edges are long, and are easier dragged than typed.
+        let is_shape = |key| matches!(key, "points" | "edges" | "path") && table.get(key).is_some();
+        let (shape, rest): (Vec<_>, Vec<_>) =
+            fields.into_iter().partition(|field| is_shape(field.key));
+        forms.table(ui, &place, table, &rest);
+        if !shape.is_empty() {
+            ui.collapsing(words.get("coordinates"), |ui| forms.table(ui, &place, table, &shape));
+        }
+        self.draft.apply(forms.changes);
+    }
+
+    fn solution(&mut self, ui: &mut Ui, words: &Words) -> Option<Go> {
+        let sound =
+            self.preview.as_mut().ok().filter(|sound| !sound.level.world().goals().is_empty())?;
+        theme::section(ui, &words.get("solution"));
+        if self.desk.solution.is_none() {
+            ui.small(words.get("solution-none"));
+            return None;
+        }
+        match sound.win() {
+            Some(win) => ui.colored_label(
+                GREEN,
+                words.with("solution-wins", &[("own", &format!("{:.1}", win.tau))]),
+            ),
+            None => ui.colored_label(RED, words.get("solution-loses")),
+        };
+        let buttons = |ui: &mut Ui| {
+            let go = ui.button(words.get("watch")).clicked().then_some(Go::Try { watches: true });
+            self.desk.solution.take_if(|_| ui.button(words.get("forget")).clicked());
+            go
+        };
+        ui.horizontal(buttons).inner
+    }
+
+    fn contents(&mut self, ui: &mut Ui, words: &Words) {
+        theme::section(ui, &words.get("contents"));
+        let all: Vec<_> = Thing::all(self.draft.root()).collect();
+        ui.horizontal_wrapped(|ui| {
+            for &thing in all.iter().rev().take(200) {
+                if ui.small_button(self.title_of(thing, words)).clicked() {
+                    self.selection = vec![thing];
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,182 @@
+//! The level editor.
+
+mod bars;
+mod canvas;
+mod desk;
+mod draft;
+mod form;
+mod inspector;
+mod keys;
+mod painting;
+mod preview;
+mod sketch;
+#[cfg(test)]
+mod tests;
+mod things;
+mod tools;
+mod values;
+
+use crate::glow::Glow;
+use crate::instruments::Diagram;
+use crate::platform::Courier;
+use crate::profile::Profile;
+use crate::screen::Go;
+use crate::theme::GLASS;
+use desk::Desk;
+use draft::Draft;
+use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, TextEdit, Ui};
+use preview::{Fault, Sound};
+use propertime::DVec2;
+use propertime_level::{Level, Replay};
+use things::Thing;
+use tools::Tool;
+
+/// Seconds of world time for which worldlines are drawn at first.
+const HORIZON: f64 = 12.0;
+
+pub struct Editor {
+    draft: Draft,
+    desk: Desk,
+    /// What the store holds; `None` if that must not be written over.
+    kept: Option<Desk>,
+    /// A level that would replace unsaved work.
+    waiting: Option<Desk>,
+    preview: Result<Sound, Fault>,
+    /// The revision, the solution and the horizon that the preview is of.
+    previewed: (u64, Option<String>, f64),
+    horizon: f64,
+    /// The world time that the canvas shows.
+    time: f64,
+    selection: Vec<Thing>,
+    tool: Tool,
+    drag: Option<canvas::Drag>,
+    /// Of the path, wire or rope that is being drawn.
+    corners: Vec<DVec2>,
+    first_end: Option<(Thing, String)>,
+    typed_id: Option<String>,
+    /// The place in the middle of the canvas, and its points for each metre.
+    focus: DVec2,
+    scale: f64,
+    wants_framing: bool,
+    snaps: bool,
+    shows_text: bool,
+    diagram: Option<Diagram>,
+    glow: Glow,
+}
+
+impl Editor {
+    fn new(desk: Desk) -> Self {
+        let draft = Draft::new(&desk.text);
+        Self {
+            preview: preview::preview(&draft, desk.solution.as_deref(), HORIZON),
+            previewed: (draft.revision, desk.solution.clone(), HORIZON),
+            shows_text: !draft.is_toml,
+            draft,
+            desk,
+            kept: None,
+            waiting: None,
+            horizon: HORIZON,
+            time: 0.0,
+            selection: Vec::new(),
+            tool: Tool::Select,
+            drag: None,
+            corners: Vec::new(),
+            first_end: None,
+            typed_id: None,
+            focus: DVec2::ZERO,
+            scale: 20.0,
+            wants_framing: true,
+            snaps: true,
+            diagram: None,
+            glow: Glow::default(),
+        }
+    }
+
+    /// With its solution, unless the draft has a fault.
+    pub fn level(&self) -> Option<(Level, Option<Replay>)> {
+        self.preview.as_ref().ok().map(|sound| (sound.level.clone(), sound.solution.clone()))
+    }
+
+    fn refresh(&mut self) {
+        let wanted = (self.draft.revision, self.desk.solution.clone(), self.horizon);
+        if self.previewed != wanted {
+            self.preview = preview::preview(&self.draft, wanted.1.as_deref(), self.horizon);
+            self.previewed = wanted;
+            if self.first_end.take().is_some() {
+                self.corners.clear();
+            }
+            self.selection.retain(|thing| self.draft.get(&thing.place()).is_some());
+        }
+    }
+
+    fn delete(&mut self) {
+        things::delete(&mut self.draft, &std::mem::take(&mut self.selection));
+    }
+
+    fn paste(&mut self, text: &str) {
+        let offset = DVec2::new(2.0, -2.0) * self.grid();
+        self.selection = things::paste(&mut self.draft, text, offset);
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        profile: &mut Profile,
+        courier: &mut Courier,
+    ) -> Option<Go> {
+        let before = (self.draft.revision, self.selection.clone(), self.tool);
+        let frame = Frame::new().fill(GLASS).inner_margin(8);
+        let mut go = self.keys_pressed(ui.ctx(), profile, courier);
+        self.refresh();
+        go = Panel::top("files")
+            .frame(frame)
+            .show(ui, |ui| self.file_bar(ui, profile, courier))
+            .inner
+            .or(go);
+        Panel::bottom("status").frame(frame).show(ui, |ui| self.status_bar(ui, &profile.words));
+        Panel::left("tools")
+            .frame(frame)
+            .resizable(false)
+            .exact_size(128.0)
+            .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.tool_bar(ui, &profile.words)));
+        Panel::right("inspector").frame(frame).resizable(false).exact_size(330.0).show(ui, |ui| {
+            if let (Some(diagram), Ok(sound)) = (&mut self.diagram, &self.preview) {
+                diagram.show(
+                    ui,
+                    (&sound.world().snapshot(), &sound.trails, sound.level.looks()),
+                    None,
+                    profile,
+                );
+                ui.separator();
+            }
+            go = ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| self.inspector(ui, profile))
+                .inner
+                .or(go);
+        });
+        CentralPanel::no_frame().show(ui, |ui| {
+            if self.shows_text { self.source(ui) } else { self.canvas(ui, profile) }
+        });
+        self.ask_about_unsaved_work(ui.ctx(), &profile.words);
+        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
+            self.draft.settle();
+        }
+        self.refresh();
+        if before != (self.draft.revision, self.selection.clone(), self.tool) {
+            ui.ctx().request_repaint();
+        }
+        go
+    }
+
+    fn source(&mut self, ui: &mut Ui) {
+        let mut text = self.draft.text().to_owned();
+        let field = TextEdit::multiline(&mut text)
+            .code_editor()
+            .desired_width(f32::INFINITY)
+            .min_size(ui.available_size());
+        if ScrollArea::vertical().show(ui, |ui| ui.add(field).changed()).inner {
+            self.draft.set_text(text);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Draws the canvas: the level as the game would, then worldlines, outlines, handles and the fault.
+
+use super::Editor;
+use super::canvas::Drag;
+use super::sketch::{Grip, Sketch};
+use super::things::Thing;
+use super::values::{read_number, read_velocity};
+use crate::profile::Profile;
+use crate::theme::{CYAN, GLASS, GOLD, NIGHT, QUIET, RED, TEXT};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+use propertime::DVec2;
+use propertime_picture::{Camera, Scene};
+
+struct Easel<'p> {
+    painter: &'p Painter,
+    camera: Camera,
+}
+
+impl Easel<'_> {
+    fn at(&self, place: DVec2) -> Pos2 {
+        let at = self.camera.to_screen(place).clamp_length_max(1e5);
+        self.painter.clip_rect().min + vec2(at.x as f32, at.y as f32)
+    }
+
+    fn line(&self, places: impl IntoIterator<Item = DVec2>, width: f32, colour: Color32) {
+        self.painter.line(
+            places.into_iter().map(|place| self.at(place)).collect(),
+            Stroke::new(width, colour),
+        );
+    }
+
+    fn note(&self, at: Pos2, text: String, colour: Color32) {
+        let galley = self.painter.layout(text, FontId::proportional(13.0), colour, 280.0);
+        let plate = Align2::CENTER_BOTTOM.anchor_size(at, galley.size());
+        let plate = Rect::from_min_size(
+            plate
+                .min
+                .min(self.painter.clip_rect().max - plate.size())
+                .max(self.painter.clip_rect().min),
+            plate.size(),
+        );
+        self.painter.rect_filled(plate.expand(3.0), 4.0, GLASS);
+        self.painter.galley(plate.min, galley, colour);
+    }
+
+    fn outline(&self, sketch: &Sketch, width: f32, colour: Color32) {
+        sketch.lines.iter().for_each(|line| self.line(line.iter().copied(), width, colour));
+        if let Some(centre) = sketch.centre.filter(|_| sketch.thing.kind != "swarm") {
+            let radius = (sketch.radius * self.camera.scale).clamp(5.0, 1e5) as f32;
+            self.painter.circle_stroke(self.at(centre), radius, Stroke::new(width, colour));
+        }
+    }
+}
+
+impl Editor {
+    pub(super) fn paint(
+        &mut self,
+        painter: &Painter,
+        camera: Camera,
+        pointer: Option<DVec2>,
+        profile: &Profile,
+    ) {
+        let (easel, sketches) = (Easel { painter, camera }, Sketch::all(&self.draft, self.scale));
+        if let Ok(sound) = &mut self.preview {
+            sound.show_at(self.time);
+            let (world, snapshot) = (sound.world(), sound.world().snapshot());
+            let picture =
+                Scene::draw(&snapshot, sound.level.looks(), camera, profile.style()).into_picture();
+            self.glow.paint(painter, painter.clip_rect().min, &picture);
+            for id in world.objects().filter(|&id| world.swarm_of(id).is_none()) {
+                let is_selected = self
+                    .selection
+                    .iter()
+                    .any(|thing| thing.id(&self.draft) == Some(&world.name(id)));
+                let colour = GOLD.gamma_multiply(if is_selected { 0.9 } else { 0.35 });
+                let start = sound.trails.path(id).next().map(|event| event.position);
+                if sound.trails.path(id).any(|event| Some(event.position) != start) {
+                    easel.line(sound.trails.path(id).map(|event| event.position), 1.2, colour);
+                    sound.trails.ticks(id, 1.0).for_each(|tick| {
+                        _ = painter.circle_filled(easel.at(tick.position), 2.5, colour)
+                    });
+                }
+            }
+        }
+        let fault = self.preview.as_ref().err();
+        for sketch in &sketches {
+            match (
+                fault.filter(|fault| fault.thing == Some(sketch.thing)),
+                self.selection.contains(&sketch.thing),
+            ) {
+                (Some(fault), _) => {
+                    easel.outline(sketch, 2.5, RED);
+                    let top = sketch.extremes().reduce(DVec2::max).unwrap_or(self.focus);
+                    easel.note(
+                        easel.at(top.with_x(sketch.centre.unwrap_or(top).x)) - vec2(0.0, 16.0),
+                        fault.error.cause.clone(),
+                        RED,
+                    );
+                }
+                (_, true) => easel.outline(sketch, 2.0, TEXT),
+                _ => easel.outline(
+                    sketch,
+                    1.0,
+                    QUIET.gamma_multiply(if fault.is_some() { 1.0 } else { 0.3 }),
+                ),
+            }
+            self.wires(&easel, sketch, &sketches);
+        }
+        sketches
+            .iter()
+            .filter(|sketch| self.selection == [sketch.thing])
+            .for_each(|sketch| self.handles(&easel, sketch));
+        pointer.inspect(|&pointer| self.gesture(&easel, pointer));
+    }
+
+    fn wires(&self, easel: &Easel, to: &Sketch, all: &[Sketch]) {
+        let is_wanted = |from: &Sketch| {
+            self.preview.is_err()
+                || to.thing.kind == "goal"
+                || [from.thing, to.thing].iter().any(|end| self.selection.contains(end))
+        };
+        for (_, name) in to.thing.references(&self.draft) {
+            let from = Thing::named(&self.draft, name)
+                .and_then(|thing| all.iter().find(|sketch| sketch.thing == thing));
+            if let Some((from, to)) =
+                from.filter(|from| is_wanted(from)).and_then(|from| from.centre.zip(to.centre))
+            {
+                let (from, to, stroke) = (easel.at(from), easel.at(to), Stroke::new(1.2, CYAN));
+                easel.painter.extend(Shape::dashed_line(&[from, to], stroke, 5.0, 6.0));
+                easel.painter.arrow(from.lerp(to, 0.5), (to - from).normalized() * 24.0, stroke);
+            }
+        }
+    }
+
+    fn handles(&self, easel: &Easel, sketch: &Sketch) {
+        for handle in &sketch.handles {
+            let at = easel.at(handle.at);
+            match handle.grip {
+                Grip::Velocity(centre) => {
+                    easel.line([centre, handle.at], 1.5, GOLD);
+                    let ahead = (at - easel.at(centre)).normalized() * 7.0;
+                    easel.painter.add(Shape::convex_polygon(
+                        vec![at + ahead, at - ahead + ahead.rot90(), at - ahead - ahead.rot90()],
+                        GOLD,
+                        Stroke::NONE,
+                    ));
+                    let c = read_number(self.draft.root().get("c")).unwrap_or(10.0);
+                    if let Some(beta) = read_velocity(self.draft.get(&handle.place), c)
+                        .filter(|beta| *beta != DVec2::ZERO)
+                    {
+                        easel.note(at - vec2(0.0, 13.0), format!("{:.2}c", beta.length()), GOLD);
+                    }
+                }
+                Grip::Bend(..) | Grip::Split(_) => {
+                    _ = easel.painter.circle(at, 4.0, NIGHT, Stroke::new(1.5, CYAN))
+                }
+                _ => {
+                    _ = easel.painter.rect_filled(
+                        Rect::from_center_size(at, vec2(9.0, 9.0)),
+                        2.0,
+                        CYAN,
+                    )
+                }
+            }
+        }
+    }
+
+    /// The line or the box that is being drawn.
+    fn gesture(&self, easel: &Easel, pointer: DVec2) {
+        if let Some(Drag::Area(start)) = self.drag {
+            let area = Rect::from_two_pos(easel.at(start), easel.at(pointer));
+            easel.painter.rect(
+                area,
+                0.0,
+                CYAN.gamma_multiply(0.08),
+                Stroke::new(1.0, CYAN),
+                StrokeKind::Middle,
+            );
+        } else if !matches!(self.tool, super::Tool::Select | super::Tool::Area) {
+            let next = pointer.map(|length| self.snap(length));
+            easel.line(self.corners.iter().copied().chain([next]), 2.0, CYAN);
+            self.corners
+                .iter()
+                .chain([&next])
+                .for_each(|&corner| _ = easel.painter.circle_filled(easel.at(corner), 4.0, CYAN));
+            easel.note(
+                easel.at(next) - vec2(0.0, 14.0),
+                super::values::vector(next).to_string(),
+                QUIET,
+            );
+        }
+    }
+}

@@ -1,0 +1,188 @@
+use super::desk::BLANK;
+use super::draft::Change;
+use super::*;
+use crate::platform::Store;
+use egui_kittest::Harness;
+use propertime_level::fields::{Form, LEVEL, device_names};
+use propertime_level::{STARTER, Shipped};
+
+fn comments(text: &str) -> Vec<&str> {
+    text.lines().filter_map(|line| Some(&line[line.find("# ")?..])).collect()
+}
+
+#[test]
+fn every_shipped_level_passes_through_the_editor_unchanged() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (mut profile, mut courier) = (Profile::load(Store(None)), Courier::default());
+    let show = |ui: &mut Ui, (editor, saves): &mut (Editor, bool)| {
+        editor.show(ui, &mut profile, &mut courier);
+        if std::mem::take(saves) {
+            editor.save(true, &mut profile, &mut courier);
+        }
+    };
+    let builder =
+        Harness::builder().with_size([1280.0, 800.0]).with_context_setup(crate::theme::apply);
+    let mut window = builder.build_ui_state(show, (Editor::new(Desk::holding(BLANK, None)), false));
+    for shipped in Shipped::all() {
+        let (text, path) =
+            (shipped.level().unwrap().source().to_owned(), folder.path().join("level.toml"));
+        std::fs::write(&path, &text).unwrap();
+        window.state_mut().0.open(&text, Some(path.clone()));
+        let all: Vec<_> = Thing::all(window.state().0.draft.root()).collect();
+        for thing in all.iter().copied().map(Some).chain([None]) {
+            window.state_mut().0.selection = Vec::from_iter(thing);
+            window.step();
+        }
+        // There and back again, so that the file is written from the edited document.
+        let placed: Vec<_> = all
+            .into_iter()
+            .filter(|thing| {
+                thing
+                    .anchors(&window.state().0.draft)
+                    .iter()
+                    .all(|anchor| window.state().0.draft.get(&anchor.0).is_some())
+            })
+            .collect();
+        for by in [3.0, -3.0] {
+            things::shift(&mut window.state_mut().0.draft, &placed, DVec2::splat(by));
+        }
+        window.state_mut().1 = true;
+        window.step();
+        assert!(!window.state().0.is_unsaved());
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text, "{}", shipped.id());
+    }
+}
+
+#[test]
+fn comments_and_line_endings_outlast_edits_and_undo_restores_the_text() {
+    let original = STARTER.replace('\n', "\r\n");
+    let mut draft = Draft::new(&original);
+    let all: Vec<_> = Thing::all(draft.root()).collect();
+    things::shift(&mut draft, &all, DVec2::new(0.1, 0.2));
+    draft.apply([Change::Set(draft::Place::default().key("c"), values::number(12.5))]);
+    Tool::Goal.place(&mut draft, DVec2::ONE);
+    assert_eq!(comments(draft.text()), comments(&original));
+    assert!(
+        draft.text().contains("c = 12.5      # the speed")
+            && draft.text().contains("position = [40.1, 0.2]\r\n")
+    );
+    let edited = draft.text().to_owned();
+    draft.undo();
+    assert_eq!(draft.text(), original);
+    draft.redo();
+    assert_eq!(draft.text(), edited);
+}
+
+#[test]
+fn whatever_a_tool_adds_is_a_sound_level() {
+    for tool in Tool::ALL.map(|tool| tool.0).into_iter().chain(device_names().map(Tool::Device)) {
+        let (mut draft, corners) =
+            (Draft::new(BLANK), [[4.0, 4.0], [8.0, 4.0], [8.0, 9.0]].map(DVec2::from));
+        let made = if tool.draws_path() {
+            tool.draw(&mut draft, &corners, true)
+        } else {
+            tool.place(&mut draft, corners[0])
+        };
+        assert_eq!(
+            made.is_none(),
+            matches!(tool, Tool::Select | Tool::Area | Tool::Wire | Tool::Rope)
+        );
+        Level::parse("draft", draft.text()).unwrap();
+    }
+}
+
+#[test]
+fn every_key_and_device_has_a_name_in_each_language() {
+    fn keys(form: Form) -> Vec<&'static str> {
+        let groups = match form {
+            Form::Table(groups) => groups.to_vec(),
+            Form::Object => device_names()
+                .flat_map(|name| propertime_level::fields::object_fields(Some(name)))
+                .collect(),
+            Form::List(&inner) | Form::Map(&inner) => return keys(inner),
+            Form::Either(forms) => return forms.iter().flat_map(|form| keys(form.0)).collect(),
+            _ => Vec::new(),
+        };
+        groups
+            .into_iter()
+            .flatten()
+            .flat_map(|field| [vec![field.key], keys(field.form)].concat())
+            .collect()
+    }
+    let keys = keys(Form::Table(&[LEVEL]))
+        .into_iter()
+        .filter(|&key| !Thing::is_kind(key) && key != "format");
+    for message in keys
+        .map(|key| format!("key-{key}"))
+        .chain(device_names().map(|name| format!("device-{name}")))
+    {
+        assert_ne!(crate::words::Words::new("ko").get(&message), message);
+    }
+}
+
+#[test]
+fn wires_and_ropes_follow_a_rename_a_copy_and_a_deletion() {
+    let mut draft = Draft::new(BLANK);
+    let [switch, door] = [("switch", 3.0), ("door", 9.0)]
+        .map(|(name, x)| Tool::Device(name).place(&mut draft, DVec2::X * x).unwrap());
+    tools::wire(&mut draft, switch, door).unwrap();
+    tools::rope(&mut draft, "player".into(), "door.a".into());
+    things::rename(&mut draft, door, "gate");
+    let copied = things::copy(&draft, &[switch, door]);
+    let copies = things::paste(&mut draft, &copied, DVec2::Y * 9.0);
+    assert_eq!(copies[1].references(&draft)[0].1, "switch-2");
+    assert!(draft.text().contains("\"gate.a\"") && Level::parse("draft", draft.text()).is_ok());
+    things::delete(&mut draft, &[door, copies[0]]);
+    assert!(!draft.text().contains("rope") && !draft.text().contains("input"));
+    Level::parse("draft", draft.text()).unwrap();
+}
+
+#[test]
+fn a_fault_is_shown_at_the_thing_that_has_it() {
+    let cases = [
+        (
+            "[[object]]\nid = 'a'\n[[object]]\nid = 'b'\nmass = -1\n[[object]]\nid = 'c'",
+            Some(Thing { kind: "object", index: 1 }),
+        ),
+        ("goal = [{ position = [0, 0] }, { radius = 1 }]", Some(Thing { kind: "goal", index: 1 })),
+        ("[player]\npoints.a = [1]", Some(Thing::PLAYER)),
+        ("c = -1\n[player]", None),
+    ];
+    for (text, thing) in cases {
+        let fault =
+            preview::preview(&Draft::new(&format!("format = 1\n{text}")), None, 1.0).err().unwrap();
+        assert_eq!(fault.thing, thing, "{text}");
+    }
+}
+
+#[test]
+fn saving_keeps_a_replay_that_something_else_has_written() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let [level, replay, backup] =
+        ["a.toml", "a.replay.toml", "a.replay.toml.1.bak"].map(|name| folder.path().join(name));
+    std::fs::write(&level, BLANK).unwrap();
+    let (mut editor, mut profile) =
+        (Editor::new(Desk::holding(BLANK, Some(level))), Profile::load(Store(None)));
+    std::fs::write(&replay, "theirs").unwrap();
+    editor.record("ours".into());
+    editor.save(true, &mut profile, &mut Courier::default());
+    assert_eq!(
+        [&replay, &backup].map(|path| std::fs::read_to_string(path).unwrap()),
+        ["ours", "theirs"]
+    );
+    editor.desk.solution = None;
+    editor.save(true, &mut profile, &mut Courier::default());
+    assert!(!replay.exists());
+}
+
+#[test]
+fn worldlines_are_drawn_to_the_horizon_though_a_rope_swings() {
+    let mut draft = Draft::new(BLANK);
+    Tool::Ball.place(&mut draft, DVec2::X * 5.0);
+    draft.apply([Change::Set(Thing::PLAYER.place().key("velocity"), values::vector(DVec2::Y))]);
+    tools::rope(&mut draft, "player".into(), "ball".into());
+    assert_eq!(
+        preview::preview(&draft, None, HORIZON).ok().map(|sound| sound.reach),
+        Some(HORIZON)
+    );
+}

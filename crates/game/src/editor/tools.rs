@@ -1,0 +1,168 @@
+//! What each tool adds to the draft.
+
+use super::draft::{Change, Draft};
+use super::things::{self, Thing, free_id};
+use super::values::{items, read_text, vector, written};
+use propertime::DVec2;
+use propertime_level::fields::object_fields;
+use toml_edit::{InlineTable, Table, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Select,
+    Area,
+    Wall,
+    Shape,
+    Ball,
+    Clock,
+    Goal,
+    Device(&'static str),
+    Wire,
+    Rope,
+    Pit,
+    Swarm,
+    Pulse,
+    Player,
+}
+
+impl Tool {
+    /// Each with its name in the messages.
+    pub const ALL: [(Self, &str); 14] = [
+        (Self::Select, "select"),
+        (Self::Area, "area"),
+        (Self::Wall, "wall"),
+        (Self::Shape, "shape"),
+        (Self::Ball, "ball"),
+        (Self::Clock, "clock"),
+        (Self::Goal, "goal"),
+        (Self::Device("character"), "dialogue"),
+        (Self::Wire, "wire"),
+        (Self::Rope, "rope"),
+        (Self::Pit, "pit"),
+        (Self::Swarm, "swarm"),
+        (Self::Pulse, "pulse"),
+        (Self::Player, "player"),
+    ];
+
+    pub fn draws_path(self) -> bool {
+        matches!(self, Self::Wall | Self::Shape | Self::Pit)
+    }
+
+    /// The key of the message that says how to use it.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Select => "advice-select",
+            Self::Area => "advice-area",
+            Self::Wire => "advice-wire",
+            Self::Rope => "advice-rope",
+            _ if self.draws_path() => "advice-path",
+            _ => "advice-place",
+        }
+    }
+
+    /// Adds what takes one click.
+    pub fn place(self, draft: &mut Draft, at: DVec2) -> Option<Thing> {
+        let (kind, stem, rest): (_, _, &[(&str, &str)]) = match self {
+            Self::Ball => ("object", "ball", &[("body", "\"free\""), ("radius", "1")]),
+            Self::Clock => ("object", "clock", &[]),
+            Self::Goal => ("goal", "", &[("radius", "2")]),
+            Self::Swarm => {
+                ("swarm", "gas", &[("columns", "4"), ("rows", "4"), ("speed", "\"0.3c\"")])
+            }
+            Self::Pulse => ("pulse", "ray", &[("direction", "[1, 0]")]),
+            Self::Player if Thing::named(draft, "player").is_some() => {
+                draft.apply([Change::Set(Thing::PLAYER.place().key("position"), vector(at))]);
+                return Some(Thing::PLAYER);
+            }
+            Self::Player => ("player", "", &[]),
+            Self::Device(name @ ("door" | "platform")) => (
+                "object",
+                name,
+                &[
+                    ("points", "{ a = [0, -2], b = [0, 2] }"),
+                    ("edges", "[{ from = \"a\", to = \"b\" }]"),
+                ],
+            ),
+            Self::Device(name @ ("character" | "trigger")) => {
+                ("object", name, &[("say", "\"Hello.\""), ("when", "\"touched\"")])
+            }
+            Self::Device(name) => ("object", name, &[]),
+            _ => return None,
+        };
+        let mut table = Table::new();
+        table.extend((!stem.is_empty()).then(|| ("id", free_id(draft, stem))));
+        table.insert(if kind == "swarm" { "origin" } else { "position" }, vector(at).into());
+        if let Self::Device(name) = self {
+            table.insert("device", name.into());
+            let needed = object_fields(Some(name))
+                .into_iter()
+                .flatten()
+                .filter(|field| field.is_required && field.key != "id");
+            table.extend(needed.map(|field| (field.key, written(field.example))));
+        }
+        table.extend(rest.iter().map(|(key, value)| (*key, written(value))));
+        Some(things::add(draft, kind, table))
+    }
+
+    /// Adds what is drawn corner by corner.
+    pub fn draw(self, draft: &mut Draft, corners: &[DVec2], is_closed: bool) -> Option<Thing> {
+        let mut table = Table::new();
+        if corners.len() < if self == Self::Pit { 3 } else { 2 } {
+            return None;
+        } else if self != Self::Shape {
+            table.insert("path", corners.iter().copied().map(vector).collect::<Value>().into());
+            table.extend((self == Self::Wall && is_closed).then_some(("closed", true)));
+            return Some(things::add(
+                draft,
+                if self == Self::Wall { "wall" } else { "pit" },
+                table,
+            ));
+        }
+        let (low, high) =
+            corners.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &at| {
+                (low.min(at), high.max(at))
+            });
+        let (centre, name) =
+            (low.midpoint(high), |index: usize| format!("p{}", index % corners.len() + 1));
+        let points: InlineTable = corners
+            .iter()
+            .enumerate()
+            .map(|(index, &at)| (name(index), vector(at - centre)))
+            .collect();
+        let edge = |index| InlineTable::from_iter([("from", name(index)), ("to", name(index + 1))]);
+        let edges = (0..corners.len() - usize::from(!is_closed)).map(edge).collect();
+        table.extend([
+            ("id", free_id(draft, "shape").into()),
+            ("position", vector(centre)),
+            ("solid", true.into()),
+            ("points", points.into()),
+            ("edges", edges),
+        ]);
+        Some(things::add(draft, "object", table))
+    }
+}
+
+/// Has `to` listen to the device `from`, or stop if it does. `None` if they cannot be wired.
+pub fn wire(draft: &mut Draft, from: Thing, to: Thing) -> Option<Thing> {
+    from.get(draft, "device")?;
+    let (id, place, input) = (from.id(draft)?, to.place().key("input"), to.get(draft, "input"));
+    let mut names: Vec<_> =
+        read_text(input).into_iter().chain(items(input).filter_map(|name| name.as_str())).collect();
+    match names.iter().position(|name| *name == id) {
+        Some(index) => _ = names.remove(index),
+        None if to.kind == "goal" => names = vec![id],
+        None => names.push(to.get(draft, "device").map(|_| id)?),
+    }
+    let change = match names[..] {
+        [] => Change::Remove(place),
+        [only] => Change::Set(place, only.into()),
+        _ => Change::Set(place, names.into_iter().collect()),
+    };
+    draft.apply([change]);
+    Some(to)
+}
+
+/// Each end is an id, perhaps with a point's name.
+pub fn rope(draft: &mut Draft, from: String, to: String) -> Thing {
+    things::add(draft, "rope", Table::from_iter([("from", from), ("to", to)]))
+}

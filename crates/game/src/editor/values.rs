@@ -1,0 +1,76 @@
+//! Numbers and vectors, to and from TOML values.
+
+use propertime::DVec2;
+use toml_edit::{Item, Value};
+
+pub fn as_number(value: &Value) -> Option<f64> {
+    value
+        .as_float()
+        .or(value.as_integer().map(|whole| whole as f64))
+        .filter(|number| number.is_finite())
+}
+
+pub fn read_number(item: Option<&Item>) -> Option<f64> {
+    as_number(item?.as_value()?)
+}
+
+/// The number in a speed such as `"0.6c"`.
+pub fn read_part_of_c(item: Option<&Item>) -> Option<f64> {
+    item?
+        .as_str()?
+        .trim()
+        .strip_suffix(['c', 'C'])?
+        .trim()
+        .parse()
+        .ok()
+        .filter(|part: &f64| part.is_finite())
+}
+
+pub fn read_vector(item: Option<&Item>) -> Option<DVec2> {
+    Some(DVec2::new(read_number(item?.get(0))?, read_number(item?.get(1))?))
+}
+
+/// As parts of `c`.
+pub fn read_velocity(item: Option<&Item>, c: f64) -> Option<DVec2> {
+    let part = |index: usize| {
+        read_part_of_c(item?.get(index)).or_else(|| Some(read_number(item?.get(index))? / c))
+    };
+    Some(DVec2::new(part(0)?, part(1)?))
+}
+
+pub fn read_text(item: Option<&Item>) -> Option<&str> {
+    item?.as_str()
+}
+
+/// Without the last digits that arithmetic leaves.
+fn neat(number: f64) -> f64 {
+    let rounded = format!("{number:.11e}").parse().unwrap_or(number);
+    if number.abs() < 1e-14 { 0.0 } else { rounded }
+}
+
+pub fn number(number: f64) -> Value {
+    let number = neat(number);
+    if number.fract() == 0.0 && number.abs() < 1e15 {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
+}
+
+pub fn part_of_c(part: f64) -> Value {
+    if part == 0.0 { 0.into() } else { format!("{}c", neat(part)).into() }
+}
+
+pub fn vector(vector: DVec2) -> Value {
+    vector.to_array().map(number).into_iter().collect()
+}
+
+/// A value that is written out in the source, such as a field's example.
+pub fn written(toml: &str) -> Value {
+    toml.parse().unwrap_or_else(|_| toml.into())
+}
+
+/// The items of a list, however it is written.
+pub fn items(list: Option<&Item>) -> impl Iterator<Item = &Item> {
+    (0..).map_while(move |index: usize| list?.get(index))
+}

@@ -1,0 +1,212 @@
+//! The scoreboard, the read-outs and the menu of a room.
+
+use super::Online;
+use crate::bindings::Action;
+use crate::platform::clock;
+use crate::profile::Profile;
+use crate::screen::{corner, hint_row, touch_buttons};
+use crate::theme::{self, CYAN, GOLD, QUIET, RED, TEXT};
+use crate::words::{quantity, speed_text};
+use eframe::egui::{Align2, Color32, Context, Grid, Id, Label, Modal, RichText, Ui};
+use propertime_net::Mode;
+
+/// Seconds for which a hit is announced.
+const NEWS: f64 = 2.5;
+
+impl Online {
+    /// Returns whether the player leaves.
+    pub(super) fn hud(&mut self, context: &Context, profile: &Profile) -> bool {
+        let words = &profile.words;
+        if self.mirror.is_some() {
+            corner(context, "room", Align2::LEFT_TOP, 0.0, |ui| self.board(ui, profile));
+            corner(context, "room-read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
+                self.read_outs(ui, profile)
+            });
+            corner(context, "room-text", Align2::CENTER_BOTTOM, 0.0, |ui| self.advice(ui, profile));
+        }
+        if let Some((text, colour)) = self.banner(profile) {
+            corner(context, "banner", Align2::CENTER_TOP, 0.0, |ui| {
+                drop(ui.add(Label::new(RichText::new(text).color(colour)).extend()))
+            });
+        }
+        if !self.shows_menu && self.mirror.is_some() {
+            // The keys belong to the game, never to a button that was once clicked.
+            context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
+            return false;
+        }
+        let menu = |ui: &mut Ui| {
+            ui.small(words.get("no-pause"));
+            ui.horizontal(|ui| {
+                self.shows_menu &= !ui.button(words.get("resume")).clicked();
+                ui.button(words.get("leave")).clicked()
+            })
+        };
+        Modal::new(Id::unique("room-menu")).frame(theme::panel()).show(context, menu).inner.inner
+    }
+
+    fn banner(&self, profile: &Profile) -> Option<(String, Color32)> {
+        let (client, words) = (&self.line.client, &profile.words);
+        let Some(mirror) = self.mirror.as_ref().filter(|_| client.is_live(clock())) else {
+            return Some((
+                words.get(if self.mirror.is_some() { "reconnecting" } else { "connecting" }),
+                RED,
+            ));
+        };
+        let (time, standing, rings) =
+            (mirror.world().time(), client.standing()?, mirror.world().goals().len());
+        if let Some((seat, _)) = standing.tagged.filter(|tagged| time < tagged.1 + NEWS) {
+            return Some((words.with("tagged", &[("name", &client.name(seat))]), RED));
+        }
+        let round = client.rules()?.round(time)?;
+        let (key, until) = match standing.rings as usize {
+            _ if time < round.starts => ("round-starts", round.starts),
+            taken if taken >= rings => ("round-finished", round.ends),
+            _ => ("round-on", round.ends),
+        };
+        Some((
+            words.with(
+                key,
+                &[
+                    ("round", &round.number),
+                    ("seconds", &(until - time).ceil()),
+                    ("next", &(standing.rings + 1)),
+                    ("all", &rings),
+                ],
+            ),
+            GOLD,
+        ))
+    }
+
+    fn board(&mut self, ui: &mut Ui, profile: &Profile) {
+        let (client, words) = (&self.line.client, &profile.words);
+        let Some((rules, standing)) = client.rules().zip(client.standing()) else { return };
+        ui.set_width(270.0);
+        ui.label(
+            RichText::new(
+                rules.level().title().map_or("Proper Time", |title| title.get(words.language)),
+            )
+            .size(21.0),
+        );
+        ui.label(
+            RichText::new(words.with(
+                "in-room",
+                &[("room", &self.line.address.room()), ("count", &standing.players)],
+            ))
+            .small()
+            .color(QUIET),
+        );
+        Grid::new("scores").spacing([12.0, 1.0]).min_col_width(48.0).max_col_width(130.0).show(
+            ui,
+            |ui| {
+                let has_points = rules.mode() != Mode::Free;
+                let row = |ui: &mut Ui, [name, points, age]: [String; 3], colour| {
+                    for cell in
+                        [Some(name), has_points.then_some(points), Some(age)].into_iter().flatten()
+                    {
+                        ui.add(Label::new(RichText::new(cell).size(14.0).color(colour)).truncate());
+                    }
+                    ui.end_row();
+                };
+                row(ui, ["kind-player", "points", "age-seen"].map(|key| words.get(key)), QUIET);
+                for score in &standing.scores {
+                    let (mark, colour) =
+                        if score.seat == standing.seat { ("▶ ", GOLD) } else { ("", TEXT) };
+                    let age = score.age.map_or("?".into(), |age| format!("{age:.0} s"));
+                    row(
+                        ui,
+                        [
+                            format!("{mark}{}", client.name(score.seat)),
+                            score.points.to_string(),
+                            age,
+                        ],
+                        colour,
+                    );
+                }
+            },
+        );
+        ui.horizontal(|ui| {
+            self.shows_menu |= ui.small_button(words.get("menu")).clicked();
+            if ui.small_button(words.get("copy-link")).clicked() {
+                ui.ctx().copy_text(self.line.address.link());
+            }
+            self.shows_areas ^= ui
+                .add(
+                    eframe::egui::Button::new(words.get("areas"))
+                        .small()
+                        .selected(self.shows_areas),
+                )
+                .clicked();
+        });
+    }
+
+    fn read_outs(&self, ui: &mut Ui, profile: &Profile) {
+        let Some((mirror, standing)) = self.mirror.as_ref().zip(self.line.client.standing()) else {
+            return;
+        };
+        let (own, c) = (mirror.own(), mirror.world().c());
+        let mut rows = vec![
+            ("speed", speed_text(own.frame.velocity.beta().length() * c, c), CYAN),
+            ("gamma", quantity(own.frame.velocity.gamma(), ""), CYAN),
+            ("own-time", quantity(own.tau, "s"), GOLD),
+            ("world-time", quantity(own.frame.origin.time, "s"), TEXT),
+            ("round-trip", format!("{:.0} ms", 1000.0 * standing.round_trip), QUIET),
+        ];
+        rows.extend(self.shows_areas.then(|| ("withheld", standing.withheld.to_string(), TEXT)));
+        ui.set_width(220.0);
+        theme::read_outs(
+            ui,
+            "room-read-outs",
+            rows.into_iter().map(|(key, value, colour)| (profile.words.get(key), value, colour)),
+        );
+    }
+
+    fn advice(&mut self, ui: &mut Ui, profile: &Profile) {
+        let (words, is_tag) = (&profile.words, self.mode() == Some(Mode::Tag));
+        ui.set_width(ui.ctx().content_rect().width() - 54.0);
+        // A puzzle's own text asks for what cannot be done here.
+        let level = self
+            .line
+            .client
+            .rules()
+            .map(|rules| rules.level())
+            .filter(|level| level.hints().is_empty());
+        level.and_then(|level| level.text()).inspect(|text| _ = ui.label(text.get(words.language)));
+        let key = |action| profile.bindings.key_name(action).to_owned();
+        self.touches.buttons.clear();
+        if self.touches.is_in_use {
+            let buttons = [
+                (Action::Brake, "action-brake"),
+                if is_tag { (Action::Jump, "hint-fire") } else { (Action::Use, "hint-use") },
+            ];
+            return touch_buttons(
+                ui,
+                &mut self.touches,
+                buttons.into_iter().map(|(action, key)| (action, words.get(key))),
+            );
+        }
+        let mut hints = vec![
+            (
+                [Action::Forward, Action::Left, Action::Backward, Action::Right].map(key).join(" "),
+                "hint-thrust",
+            ),
+            (key(Action::Brake), "action-brake"),
+        ];
+        match is_tag {
+            true => hints.push((
+                format!("{} / {}", words.get("hint-click"), key(Action::Jump)),
+                "hint-fire",
+            )),
+            false => hints.extend([
+                (words.get("hint-double-click"), "hint-cruise"),
+                ("1…9 0".into(), "hint-speed"),
+                (key(Action::Use), "hint-use"),
+            ]),
+        }
+        hints.extend([
+            (words.get("hint-wheel"), "hint-zoom"),
+            (key(Action::Contacts), "hint-areas"),
+            ("Esc".into(), "hint-menu"),
+        ]);
+        hint_row(ui, hints.into_iter().map(|(keys, meaning)| (keys, words.get(meaning))));
+    }
+}

@@ -1,0 +1,141 @@
+//! The form with which a room is joined or opened.
+
+use super::Online;
+use crate::profile::Profile;
+use crate::screen::Go;
+use crate::theme::{self, QUIET, RED};
+use eframe::egui::{Button, ComboBox, Grid, Key, RichText, TextEdit, Ui};
+use propertime_level::{Shipped, Text};
+use propertime_net::{Hello, Mode, RoomAddress, limits};
+
+const MODES: [(Option<Mode>, &str); 4] = [
+    (None, "mode-any"),
+    (Some(Mode::Free), "mode-free"),
+    (Some(Mode::Race), "mode-race"),
+    (Some(Mode::Tag), "mode-tag"),
+];
+
+pub struct Lobby {
+    address: String,
+    hello: Hello,
+    levels: Vec<(Shipped, Text)>,
+    pub error: Option<String>,
+    /// Whether to join without being told to, if nothing is missing.
+    is_eager: bool,
+}
+
+impl Lobby {
+    /// With an address, as from a link, it goes straight in once the player has a name.
+    pub fn new(address: Option<&RoomAddress>, mut hello: Hello, profile: &Profile) -> Self {
+        let usual =
+            || profile.site().parse::<RoomAddress>().map(|site| site.link()).unwrap_or_default();
+        if hello.name.is_empty() {
+            hello.name.clone_from(&profile.save.name);
+        }
+        Self {
+            address: address
+                .map(RoomAddress::link)
+                .or(Some(profile.save.room.clone()).filter(|room| !room.is_empty()))
+                .unwrap_or_else(usual),
+            is_eager: address.is_some() && !hello.name.is_empty(),
+            hello,
+            levels: Vec::new(),
+            error: None,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, profile: &mut Profile) -> Result<Option<Online>, Go> {
+        let words = &profile.words;
+        let heading = |ui: &mut Ui| {
+            (ui.button(words.get("back")).clicked(), ui.heading(words.get("together"))).0
+        };
+        if ui.horizontal(heading).inner {
+            return Err(Go::Title);
+        }
+        ui.set_max_width(640.0);
+        ui.label(RichText::new(words.get("together-text")).color(QUIET));
+        Grid::new("lobby").spacing([14.0, 10.0]).show(ui, |ui| {
+            for (key, text) in [
+                ("your-name", &mut self.hello.name),
+                ("room", &mut self.address),
+                ("password", &mut self.hello.password),
+            ] {
+                let name = ui.label(words.get(key));
+                let most = if key == "your-name" { limits::NAME_LENGTH } else { 200 };
+                let field = ui
+                    .add_sized(
+                        [440.0, 26.0],
+                        TextEdit::singleline(text).char_limit(most).password(key == "password"),
+                    )
+                    .labelled_by(name.id);
+                self.is_eager |=
+                    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                if key == "your-name"
+                    && text.is_empty()
+                    && ui.memory(|memory| memory.focused().is_none())
+                {
+                    field.request_focus();
+                }
+                ui.end_row();
+            }
+        });
+        self.wishes(ui, profile);
+        ui.add_space(8.0);
+        let is_asked =
+            ui.add_sized([200.0, 36.0], Button::new(profile.words.get("join"))).clicked()
+                | std::mem::take(&mut self.is_eager);
+        self.error.iter().for_each(|error| drop(ui.colored_label(RED, error)));
+        Ok(is_asked
+            .then(|| self.join(profile).map_err(|error| self.error = Some(error)).ok())
+            .flatten())
+    }
+
+    fn wishes(&mut self, ui: &mut Ui, profile: &Profile) {
+        let (words, wish) = (&profile.words, &mut self.hello.wish);
+        theme::section(ui, &words.get("if-new"));
+        ui.horizontal(|ui| {
+            let before = wish.mode;
+            MODES.into_iter().for_each(|(mode, key)| {
+                _ = ui.selectable_value(&mut wish.mode, mode, words.get(key))
+            });
+            wish.level.take_if(|_| wish.mode != before);
+            if wish.mode != Some(Mode::Free) && wish.level.is_none() {
+                return;
+            }
+            if self.levels.is_empty() {
+                self.levels = crate::screen::titled_levels();
+            }
+            let chosen =
+                self.levels.iter().find(|level| Some(level.0.id()) == wish.level.as_deref());
+            ComboBox::from_id_salt("level")
+                .height(320.0)
+                .selected_text(
+                    chosen.map_or(words.get("open-space"), |level| {
+                        level.1.get(words.language).into()
+                    }),
+                )
+                .show_ui(ui, |ui| {
+                    ui.selectable_value(&mut wish.level, None, words.get("open-space"));
+                    self.levels.iter().for_each(|(level, title)| {
+                        _ = ui.selectable_value(
+                            &mut wish.level,
+                            Some(level.id().into()),
+                            title.get(words.language),
+                        )
+                    });
+                });
+        });
+    }
+
+    fn join(&self, profile: &mut Profile) -> Result<Online, String> {
+        let address: RoomAddress = self
+            .address
+            .parse()
+            .map_err(|error: propertime_net::AddressError| error.to_string())?;
+        if !limits::is_player_name(&self.hello.name) {
+            return Err(profile.words.get("name-needed"));
+        }
+        (profile.save.name, profile.save.room) = (self.hello.name.clone(), address.link());
+        Ok(Online::new(address, self.hello.clone()))
+    }
+}

@@ -1,0 +1,203 @@
+//! Playing in a room: one frame's input, and what is shown of it.
+
+mod hud;
+mod line;
+mod lobby;
+mod painting;
+#[cfg(test)]
+mod tests;
+
+pub use lobby::Lobby;
+
+use crate::bindings::Action;
+use crate::glow::Glow;
+use crate::platform::clock;
+use crate::play::{Command, Controls, Touches, point};
+use crate::profile::{Choice, Profile};
+use eframe::egui::{Context, Order, Ui, Vec2};
+use line::Line;
+use propertime::{DVec2, Sight, View};
+use propertime_net::{Act, Hello, Mirror, Mode, RoomAddress, limits};
+use propertime_picture::Camera;
+
+/// A change of thrust by more than so many radians is sent after so many seconds. Each costs every
+/// onlooker a piece of worldline.
+const STEERING: [(f64, f64); 2] = [(0.6, 0.03), (0.05, 0.1)];
+/// The camera shows this many times the level's range, so that most of area B is on the screen.
+const WIDER: f64 = 1.1;
+
+pub struct Online {
+    line: Line,
+    mirror: Option<Mirror>,
+    controls: Controls,
+    touches: Touches,
+    glow: Glow,
+    zoom: f64,
+    /// Of a cruise, as a part of c.
+    speed: f64,
+    /// The thrust that was last sent, and when.
+    thrust: (DVec2, f64),
+    /// The reading of the player's clock from which it can fire.
+    loaded_at: f64,
+    shows_areas: bool,
+    shows_menu: bool,
+}
+
+impl Online {
+    pub fn new(address: RoomAddress, hello: Hello) -> Self {
+        let (controls, touches, glow, thrust) = Default::default();
+        Self {
+            line: Line::new(address, hello),
+            mirror: None,
+            controls,
+            touches,
+            glow,
+            zoom: 1.0,
+            speed: 0.6,
+            thrust,
+            loaded_at: 0.0,
+            shows_areas: false,
+            shows_menu: false,
+        }
+    }
+
+    /// What a browser's address should end in, if the room is on the page's own server.
+    pub fn fragment(&self) -> String {
+        let fragment = format!("#room={}", self.line.address.room());
+        let is_here =
+            (crate::platform::usual_site() + &fragment).parse().as_ref() == Ok(&self.line.address);
+        if is_here { fragment } else { String::new() }
+    }
+
+    /// Keeps the connection up, also while the window is hidden; the keys are then let go.
+    pub fn tend(&mut self, context: &Context, is_hidden: bool) {
+        if is_hidden {
+            self.controls.release_all();
+            self.touches.release_all();
+            self.steer(DVec2::ZERO, clock());
+        }
+        self.line.pump(context);
+    }
+
+    /// `Some` once the player has left or been refused, with what to say about it.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        profile: &Profile,
+        stick: Option<Vec2>,
+    ) -> Option<Option<String>> {
+        self.tend(ui.ctx(), false);
+        if let Some(reason) = &self.line.refusal {
+            let cause =
+                if reason.is_empty() { profile.words.get("no-answer") } else { reason.clone() };
+            return Some(Some(profile.words.with("not-joined", &[("cause", &cause)])));
+        }
+        let now = clock();
+        Mirror::update(&mut self.mirror, &mut self.line.client, now);
+        if let Some(camera) = self.camera(ui, profile) {
+            self.take_input(ui.ctx(), &camera, profile, (stick, now));
+            self.line.flush();
+            self.paint(ui, camera, profile);
+            ui.ctx().request_repaint();
+        }
+        self.hud(ui.ctx(), profile).then_some(None)
+    }
+
+    fn view(&self) -> Option<View<'_>> {
+        let world = self.mirror.as_ref()?.world();
+        world.scenery_view(world.player()?, Sight::Seen).ok()
+    }
+
+    fn mode(&self) -> Option<Mode> {
+        self.line.client.rules().map(|rules| rules.mode())
+    }
+
+    fn camera(&self, ui: &Ui, profile: &Profile) -> Option<Camera> {
+        let (mirror, range) = (self.mirror.as_ref()?, self.line.client.rules()?.level().range());
+        let mut camera =
+            Camera::new(point(ui.max_rect().size().to_pos2()), WIDER * range / self.zoom);
+        camera.density = ui.pixels_per_point().into();
+        if profile.has(Choice::Upright) || mirror.world().is_side_view() {
+            camera.turn = mirror.own().frame.turn;
+        }
+        Some(camera)
+    }
+
+    fn take_input(
+        &mut self,
+        context: &Context,
+        camera: &Camera,
+        profile: &Profile,
+        (stick, now): (Option<Vec2>, f64),
+    ) {
+        let (mut events, time) = context.input(|input| (input.events.clone(), input.time));
+        let is_on_world = |position| {
+            context.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
+        };
+        let mut commands = self.touches.read(&mut events, time, &profile.bindings, is_on_world);
+        commands.extend(self.controls.read(&events, time, &profile.bindings, is_on_world));
+        let stick = stick
+            .or(self.touches.stick().map(|stick| stick.1))
+            .map(|stick| camera.direction_of(point(stick.to_pos2())));
+        let facing = self.controls.facing(camera, profile.has(Choice::FixedFacing));
+        self.line.client.face(stick.filter(|_| self.touches.is_in_use).unwrap_or(facing));
+        commands.into_iter().for_each(|command| self.obey(command, camera, facing, now));
+        self.zoom_by((0.025 * self.controls.axis(Action::ZoomOut, Action::ZoomIn)).exp2());
+        let is_side_view = self.mirror.as_ref().is_some_and(|mirror| mirror.world().is_side_view());
+        let keys = self.controls.thrust(
+            facing,
+            if is_side_view { camera.direction_of(DVec2::NEG_X) } else { facing.perp() },
+        );
+        self.steer(stick.unwrap_or(keys).normalize_or_zero(), now);
+    }
+
+    fn steer(&mut self, thrust: DVec2, now: f64) {
+        let is_due = STEERING.iter().any(|&(angle, wait)| {
+            thrust.distance(self.thrust.0) > angle && now - self.thrust.1 >= wait
+        });
+        if !self.line.client.is_live(now) {
+            // The room lets go of the keys of a player who is away.
+            self.thrust.0 = DVec2::splat(2.0);
+        } else if is_due && self.line.client.act(Act::Thrust(thrust), now) {
+            self.thrust = (thrust, now);
+        }
+    }
+
+    fn zoom_by(&mut self, factor: f64) {
+        self.zoom = (self.zoom * factor).clamp(0.3, 6.0);
+    }
+
+    fn obey(&mut self, command: Command, camera: &Camera, facing: DVec2, now: f64) {
+        let Some(own) = self.mirror.as_ref().map(Mirror::own) else { return };
+        let is_tag = self.mode() == Some(Mode::Tag);
+        let act = match command {
+            Command::Click(at) | Command::Cruise(at) if is_tag => {
+                Act::Fire(camera.to_view(at).normalize_or(facing))
+            }
+            Command::Press(Action::Jump) if is_tag => Act::Fire(facing),
+            Command::Press(Action::Brake) => Act::Brake,
+            Command::Press(Action::Use) => Act::Use,
+            Command::Cruise(at) => match self
+                .view()
+                .and_then(|view| Some((view.event_at(camera.to_view(at))?, view.world().c())))
+            {
+                Some((event, c)) => {
+                    Act::Cruise(event.position - own.frame.origin.position, self.speed * c)
+                }
+                None => return,
+            },
+            Command::Press(Action::Contacts) => return self.shows_areas ^= true,
+            Command::Menu => return self.shows_menu ^= true,
+            Command::ChooseSpeed(part) => return self.speed = part,
+            Command::Zoom(factor) => return self.zoom_by(factor),
+            _ => return,
+        };
+        if matches!(act, Act::Fire(_)) {
+            if (self.loaded_at - limits::RELOAD..self.loaded_at).contains(&own.tau) {
+                return;
+            }
+            self.loaded_at = own.tau + limits::RELOAD;
+        }
+        self.line.client.act(act, now);
+    }
+}

@@ -1,0 +1,147 @@
+//! Draws a room: the world with names and beams, the fog beyond the areas, and the overlay of those.
+
+use super::Online;
+use crate::play::point;
+use crate::profile::{Choice, Profile};
+use crate::theme::NIGHT;
+use eframe::egui::{Color32, CursorIcon, Mesh, Rect, Ui, vec2};
+use propertime::{DVec2, View};
+use propertime_level::{Colour, Look};
+use propertime_net::{Areas, Circle, Mirror, Reason};
+use propertime_picture::{Camera, Light, Pen, Picture, Scene};
+use std::f64::consts::TAU;
+
+/// Points between the corners of the fog's mesh, and over which it thickens.
+const FOG_CELL: f32 = 24.0;
+const FOG_EDGE: f64 = 30.0;
+const FOG: Color32 = Color32::from_rgb(NIGHT.r() + 9, NIGHT.g() + 11, NIGHT.b() + 16);
+/// The walls still show through it.
+const FOG_OPACITY: f32 = 0.8;
+const BEAM: Pen = Pen { width: 2.4, glow: 14.0 };
+/// Only a help: names tell players apart, and the Doppler shift changes every hue anyway.
+const SHIP_COLOURS: [f64; 5] = [0.63, 1.25, 0.8, 1.6, 1.0];
+
+impl Online {
+    pub(super) fn paint(&mut self, ui: &Ui, camera: Camera, profile: &Profile) {
+        let Some((picture, fog)) =
+            self.picture(camera, profile).zip(self.fog(ui.max_rect(), &camera))
+        else {
+            return;
+        };
+        self.glow.paint(ui.painter(), ui.max_rect().min, &picture);
+        ui.painter().add(fog);
+        self.overlay(&camera, profile)
+            .inspect(|overlay| self.glow.paint(ui.painter(), ui.max_rect().min, overlay));
+        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+    }
+
+    pub(super) fn picture(&self, camera: Camera, profile: &Profile) -> Option<Picture> {
+        let (mirror, view, client) = (self.mirror.as_ref()?, self.view()?, &self.line.client);
+        let mut looks = client.rules()?.level().looks().clone();
+        for ship in mirror.ships() {
+            let mut look = Look::default();
+            (look.label, look.colour) = (
+                Some(client.name(ship.seat).into()),
+                Some(Colour::Pure(SHIP_COLOURS[ship.seat as usize % SHIP_COLOURS.len()])),
+            );
+            looks.set(&mirror.world().name(ship.object), look);
+        }
+        let mut scene = Scene::draw(&view, &looks, camera, profile.style());
+        let radius = view.observer().and_then(|own| view.object(own)?.radius()).unwrap_or(0.0);
+        scene.heading(
+            radius,
+            self.controls.facing(&camera, profile.has(Choice::FixedFacing)),
+            mirror.thrust(),
+        );
+        Some(scene.into_picture())
+    }
+
+    fn fog(&self, screen: Rect, camera: &Camera) -> Option<Mesh> {
+        let (areas, view, mut mesh) =
+            (self.mirror.as_ref()?.areas(), self.view()?, Mesh::default());
+        let [columns, rows] =
+            [screen.width(), screen.height()].map(|side| (side / FOG_CELL) as u32 + 2);
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
+        {
+            let at = vec2(column as f32, row as f32) * FOG_CELL;
+            // Nothing comes from a horizon's shadow, so nothing is hidden there.
+            let beyond = view
+                .event_at(camera.to_view(point(at.to_pos2())))
+                .map_or(f64::NEG_INFINITY, |event| areas.beyond(event.position));
+            let thickness = (1.0 + beyond * camera.scale / FOG_EDGE).clamp(0.0, 1.0) as f32;
+            mesh.colored_vertex(screen.min + at, FOG.gamma_multiply(FOG_OPACITY * thickness));
+            if row > 0 && column > 0 {
+                let here = row * columns + column;
+                mesh.add_triangle(here, here - 1, here - columns);
+                mesh.add_triangle(here - 1, here - columns, here - columns - 1);
+            }
+        }
+        Some(mesh)
+    }
+
+    /// What shines through the fog.
+    fn overlay(&self, camera: &Camera, profile: &Profile) -> Option<Picture> {
+        let (mirror, view, mut picture) =
+            (self.mirror.as_ref()?, self.view()?, Picture::new(camera.size));
+        for beam in mirror.beams() {
+            let light = |brightness: f64| {
+                Light::received(Colour::Pure(0.5 * beam.frequency.clamp(0.5, 4.0)), 1.0)
+                    .dimmed(1.4 * brightness as f32)
+            };
+            picture.line(
+                BEAM,
+                beam.points.iter().filter_map(|&(place, brightness)| {
+                    Some((camera.to_screen(view.place(place)?.position), light(brightness)))
+                }),
+            );
+        }
+        if self.shows_areas {
+            draw_areas(&mut picture, (mirror, &view), camera, profile);
+        }
+        Some(picture)
+    }
+}
+
+fn draw_areas(
+    picture: &mut Picture,
+    (mirror, view): (&Mirror, &View),
+    camera: &Camera,
+    profile: &Profile,
+) {
+    let (Areas { a, b, .. }, light) =
+        (mirror.areas(), Light::received(Colour::White, 1.0).dimmed(0.8));
+    for (Circle { centre, radius }, name) in
+        [(a, "A"), (b, "B")].into_iter().filter(|area| area.0.radius.is_finite())
+    {
+        let on_rim = |step: u32| {
+            view.place(centre + DVec2::from_angle(TAU * (0.25 + f64::from(step) / 96.0)) * radius)
+        };
+        let rim: Vec<_> = (0..=96)
+            .filter_map(on_rim)
+            .map(|seen| (camera.to_screen(seen.position), light))
+            .collect();
+        rim.iter().step_by(24).take(4).for_each(|point| picture.label(point.0, name, 16.0, light));
+        picture.line(Pen { width: 1.2, glow: 0.0 }, rim);
+    }
+    for (ship, seen) in
+        mirror.ships().filter_map(|ship| Some((ship, view.object(ship.object)?.centre()?)))
+    {
+        if view
+            .event_at(seen.position)
+            .is_some_and(|event| mirror.areas().beyond(event.position) > 0.0)
+        {
+            let key = match ship.reason {
+                Reason::Approaching => "sent-approaching",
+                Reason::Attack => "sent-attack",
+                Reason::Affects => "sent-affects",
+                _ => "sent-margin",
+            };
+            picture.label(
+                camera.to_screen(seen.position) + DVec2::Y * 40.0,
+                profile.words.get(key),
+                12.0,
+                Light::received(Colour::Pure(0.8), 1.0),
+            );
+        }
+    }
+}

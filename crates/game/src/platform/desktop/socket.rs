@@ -1,0 +1,36 @@
+use crate::platform::{Signal, clock};
+use eframe::egui::Context;
+use propertime_net::RoomAddress;
+use propertime_server::SocketEvent;
+
+pub struct Socket(propertime_server::Socket);
+
+impl Socket {
+    pub fn open(address: &RoomAddress, context: &Context) -> Self {
+        let context = context.clone();
+        Self(propertime_server::Socket::open(address, move || context.request_repaint()))
+    }
+
+    pub fn send(&self, bytes: Vec<u8>) {
+        self.0.send(bytes);
+    }
+
+    pub fn signals(&self) -> Vec<Signal> {
+        let signal = |event| match event {
+            SocketEvent::Opened => Some(Signal::Opened),
+            SocketEvent::Message(bytes, arrived) => {
+                Some(Signal::Message(bytes, clock() - arrived.elapsed().as_secs_f64()))
+            }
+            SocketEvent::Closed(code, reason) => Some(Signal::Closed(code, reason)),
+            _ => None,
+        };
+        self.0.events().filter_map(signal).collect()
+    }
+
+    /// Two windows are two players, so a window keeps no token beyond its own life.
+    pub fn recall_token(_address: &RoomAddress) -> Option<u128> {
+        None
+    }
+
+    pub fn keep_token(_address: &RoomAddress, _token: u128) {}
+}

@@ -1,0 +1,78 @@
+use crate::app::App;
+use crate::platform::Store;
+use crate::profile;
+use propertime_level::{FileError, Link, Save};
+use propertime_net::{Hello, RoomAddress};
+use std::path::PathBuf;
+
+/// Why the game could not open.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WindowError {
+    /// There is no desktop to open a window on.
+    #[error("no display was found, so the game cannot open its window ({0})")]
+    NoDisplay(String),
+    /// There is a desktop, but nothing to draw with.
+    #[error(
+        "no graphics driver was found; the game needs Vulkan, Metal, DirectX 12 or OpenGL ({0})"
+    )]
+    NoGraphics(String),
+}
+
+/// What the window opens on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Start {
+    /// The title screen.
+    Title,
+    /// A level file, which is loaded again whenever it changes, and perhaps a replay of it.
+    Play(PathBuf, Option<PathBuf>),
+    /// What a link holds.
+    Link(Link),
+    /// The editor, on a file or on the work that was last left in it.
+    Edit(Option<PathBuf>),
+    /// A room. With an empty name, the player's last one is used, or asked for.
+    Join(RoomAddress, Hello),
+}
+
+/// The address of the site that the player's links point to.
+pub fn site() -> Result<String, FileError> {
+    // Only read: a damaged save is for the game to set aside, since it can say so.
+    let refusal = |cause: String| {
+        FileError::new("the game's settings", cause + "; open the game, or name the site")
+    };
+    let text = Store::usual().read(profile::FILE).map_err(|error| refusal(error.to_string()))?;
+    let save = text.map(|text| Save::parse(profile::FILE, &text)).transpose();
+    Ok(profile::site_of(&save.map_err(|error| refusal(error.to_string()))?.unwrap_or_default()))
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn open(start: Start) -> Result<(), WindowError> {
+    let viewport = eframe::egui::ViewportBuilder::default()
+        .with_inner_size([1280.0, 800.0])
+        .with_min_inner_size([720.0, 480.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator = Box::new(|creation| {
+        let mut app = App::start(&creation.egui_ctx);
+        match start {
+            Start::Title => {}
+            Start::Join(address, hello) => app.open_lobby(Some(&address), hello),
+            Start::Play(level, replay) => {
+                [Some(level), replay].into_iter().flatten().for_each(|path| app.courier.fetch(path))
+            }
+            Start::Link(link) => app.follow(&link),
+            Start::Edit(path) => {
+                app.open_editor();
+                path.into_iter().for_each(|path| app.courier.fetch(path));
+            }
+        }
+        Ok(Box::new(app))
+    });
+    eframe::run_native("Proper Time", options, create).map_err(|error| match error {
+        eframe::Error::Wgpu(error) => WindowError::NoGraphics(error.to_string()),
+        // The window library puts a place in its own source before the cause.
+        error => WindowError::NoDisplay(
+            error.to_string().rsplit(": ").next().unwrap_or_default().to_owned(),
+        ),
+    })
+}

@@ -1,0 +1,105 @@
+//! Files and addresses in a browser.
+
+use super::{address, cause, window};
+use crate::platform::{Arrival, Parcel};
+use crate::words::Words;
+use eframe::egui::Context;
+use propertime_level::{FileError, files};
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use web_sys::js_sys::{Array, Uint8Array};
+use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, Url};
+
+/// Milliseconds for which a download's data stays at hand.
+const DOWNLOAD_TIME: i32 = 60_000;
+
+#[derive(Clone, Default)]
+pub struct Courier {
+    arrivals: Rc<RefCell<Vec<Arrival>>>,
+}
+
+fn element<T: JsCast>(tag: &str) -> Option<T> {
+    window().document()?.create_element(tag).ok()?.dyn_into().ok()
+}
+
+impl Courier {
+    /// Has the page's address arrive now, and whenever the user changes its fragment.
+    pub(super) fn follow_address(&self, context: &Context) {
+        let (arrivals, context) = (self.arrivals.clone(), context.clone());
+        let arrive = move || {
+            arrivals.borrow_mut().push(Arrival::Address(address()));
+            context.request_repaint();
+        };
+        arrive();
+        window().set_onhashchange(Some(
+            Closure::<dyn Fn()>::new(arrive).into_js_value().unchecked_ref(),
+        ));
+    }
+
+    /// A page cannot watch a file.
+    pub fn watch(&mut self, _path: Option<PathBuf>) {}
+
+    fn receive(
+        &self,
+        context: &Context,
+        name: String,
+        bytes: impl Future<Output = Result<Vec<u8>, String>> + 'static,
+    ) {
+        let (arrivals, context) = (self.arrivals.clone(), context.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            let text = bytes
+                .await
+                .map_err(|cause| FileError::new(&name, format!("cannot be read: {cause}")));
+            let text = text.and_then(|bytes| files::decode(&name, bytes));
+            arrivals.borrow_mut().push(Arrival::File { name, path: None, text });
+            context.request_repaint();
+        });
+    }
+
+    pub fn ask_for_file(&mut self, context: &Context) {
+        let Some(input) = element::<HtmlInputElement>("input") else { return };
+        input.set_type("file");
+        let (courier, context, chooser) = (self.clone(), context.clone(), input.clone());
+        let chosen = move || {
+            let Some(file) = chooser.files().and_then(|files| files.get(0)) else { return };
+            courier.receive(&context, file.name(), async move {
+                let start = file
+                    .slice_with_f64_and_f64(0.0, files::LARGEST_FILE as f64 + 1.0)
+                    .map_err(|error| cause(&error))?;
+                let buffer = wasm_bindgen_futures::JsFuture::from(start.array_buffer()).await;
+                Ok(Uint8Array::new(&buffer.map_err(|error| cause(&error))?).to_vec())
+            });
+        };
+        input.set_onchange(Some(Closure::once_into_js(chosen).unchecked_ref()));
+        input.click();
+    }
+
+    /// As a download.
+    pub fn hand_over(&mut self, parcel: Parcel) {
+        let blob =
+            Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&parcel.bytes[..])));
+        let url = blob.and_then(|blob| Url::create_object_url_with_blob(&blob));
+        let (Ok(url), Some(anchor)) = (url, element::<HtmlAnchorElement>("a")) else { return };
+        anchor.set_href(&url);
+        anchor.set_download(&parcel.name.to_string_lossy());
+        anchor.click();
+        let release = Closure::once_into_js(move || drop(Url::revoke_object_url(&url)));
+        let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(
+            release.unchecked_ref(),
+            DOWNLOAD_TIME,
+        );
+        self.arrivals.borrow_mut().extend(parcel.is_draft.then_some(Arrival::Saved(None)));
+    }
+
+    /// Returns what has come in.
+    pub fn attend(&mut self, context: &Context, _words: &Words) -> Vec<Arrival> {
+        for file in context.input(|input| input.raw.dropped_files.clone()) {
+            self.receive(context, file.path().display().to_string(), async move {
+                file.bytes_async().await
+            });
+        }
+        self.arrivals.take()
+    }
+}

@@ -1,0 +1,76 @@
+use super::{cause, clock, window};
+use crate::platform::Signal;
+use eframe::egui::Context;
+use propertime_net::RoomAddress;
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Uint8Array;
+use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
+
+pub struct Socket {
+    socket: Option<WebSocket>,
+    signals: Rc<RefCell<Vec<Signal>>>,
+    _listener: Closure<dyn Fn(JsValue)>,
+}
+
+fn signal_of(event: &JsValue) -> Signal {
+    match (event.dyn_ref::<MessageEvent>(), event.dyn_ref::<CloseEvent>()) {
+        (Some(message), _) => Signal::Message(Uint8Array::new(&message.data()).to_vec(), clock()),
+        (_, Some(close)) => Signal::Closed(Some(close.code()), close.reason()),
+        _ => Signal::Opened,
+    }
+}
+
+impl Socket {
+    pub fn open(address: &RoomAddress, context: &Context) -> Self {
+        let signals = Rc::<RefCell<Vec<Signal>>>::default();
+        let (inbox, context) = (signals.clone(), context.clone());
+        let listener = Closure::<dyn Fn(JsValue)>::new(move |event| {
+            inbox.borrow_mut().push(signal_of(&event));
+            context.request_repaint();
+        });
+        let socket = WebSocket::new(&address.socket())
+            .map_err(|error| signals.borrow_mut().push(Signal::Closed(None, cause(&error))))
+            .ok();
+        socket.iter().for_each(|socket| listen(socket, Some(listener.as_ref().unchecked_ref())));
+        Self { socket, signals, _listener: listener }
+    }
+
+    pub fn send(&self, bytes: Vec<u8>) {
+        self.socket.iter().for_each(|socket| _ = socket.send_with_u8_array(&bytes));
+    }
+
+    pub fn signals(&self) -> Vec<Signal> {
+        self.signals.take()
+    }
+
+    /// A tab keeps its own, so that a reload comes back to the same ship.
+    pub fn recall_token(address: &RoomAddress) -> Option<u128> {
+        window().session_storage().ok()??.get_item(&address.socket()).ok()??.parse().ok()
+    }
+
+    pub fn keep_token(address: &RoomAddress, token: u128) {
+        window()
+            .session_storage()
+            .into_iter()
+            .flatten()
+            .for_each(|storage| _ = storage.set_item(&address.socket(), &token.to_string()));
+    }
+}
+
+fn listen(socket: &WebSocket, listener: Option<&web_sys::js_sys::Function>) {
+    socket.set_binary_type(BinaryType::Arraybuffer);
+    socket.set_onopen(listener);
+    socket.set_onmessage(listener);
+    socket.set_onclose(listener);
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        if let Some(socket) = &self.socket {
+            listen(socket, None);
+            let _ = socket.close();
+        }
+    }
+}

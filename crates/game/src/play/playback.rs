@@ -1,0 +1,78 @@
+//! A session that follows a replay until the player takes over, and the replay of any session.
+
+use super::{Pace, Session};
+use propertime::Input;
+use propertime_level::Replay;
+
+/// On the way to a link's moment, one frame goes through this many strides of this many seconds.
+const HURRY: (u32, f64) = (40, 0.05);
+
+pub(super) struct Playback {
+    inputs: Vec<(f64, Input)>,
+    /// How many of them the world has been given.
+    given: usize,
+    /// The reading to hurry to, and pause at.
+    moment: Option<f64>,
+}
+
+impl Playback {
+    pub fn rewind_to(&mut self, tau: f64) {
+        (self.given, self.moment) = (self.inputs.partition_point(|input| input.0 < tau), None);
+    }
+}
+
+impl Session {
+    /// Starts again, on the inputs of `replay`.
+    pub fn watch(&mut self, replay: &Replay, moment: Option<f64>) {
+        self.restart();
+        let inputs = replay.inputs().map(|(tau, input)| (tau, input.clone())).collect();
+        (self.playback, self.pace) = (Some(Playback { inputs, given: 0, moment }), Pace::Running);
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.playback.is_some()
+    }
+
+    /// One second of play is one second of the observer's clock. `each` sees the world after every stride.
+    pub fn advance_watched(&mut self, seconds: f64, mut each: impl FnMut(&propertime::World)) {
+        let Some(moment) = self.playback.as_ref().and_then(|playback| playback.moment) else {
+            self.advance(seconds);
+            return each(&self.world);
+        };
+        for _ in 0..HURRY.0 {
+            let has_arrived = self.is_running() && self.follow_to(moment.min(self.tau() + HURRY.1));
+            each(&self.world);
+            if self.tau() >= moment || !self.is_running() {
+                self.playback.iter_mut().for_each(|playback| playback.moment = None);
+                return self.pause();
+            } else if !has_arrived {
+                return;
+            }
+        }
+    }
+
+    /// Returns whether it got there within one frame's work.
+    pub(super) fn follow_to(&mut self, tau: f64) -> bool {
+        let next = |playback: &Playback| {
+            playback.inputs.get(playback.given).filter(|input| input.0 < tau).cloned()
+        };
+        while let Some((stamp, input)) = self.playback.as_ref().and_then(next) {
+            if stamp > self.tau() && !self.advance_to(stamp) {
+                return false;
+            }
+            self.give(input);
+            self.playback.iter_mut().for_each(|playback| playback.given += 1);
+        }
+        self.advance_to(tau)
+    }
+
+    /// The text of a replay file with all that has been played, or that is being watched.
+    pub fn replay(&self) -> String {
+        let inputs =
+            self.playback.as_ref().map_or(self.timeline.inputs(), |playback| &playback.inputs);
+        Replay::write(
+            inputs.iter().map(|(tau, input)| (*tau, input)),
+            self.world.cruise_speed().unwrap_or(0.0),
+        )
+    }
+}
