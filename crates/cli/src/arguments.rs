@@ -1,3 +1,4 @@
+use crate::online::{Bots, Join, Serve};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use propertime::Sight;
 use std::path::PathBuf;
@@ -12,10 +13,17 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Play a level file in a window
-    Play {
-        /// The level file
-        level: PathBuf,
+    /// Play a level file or a link in a window; a file is loaded again whenever it changes
+    Play(Files),
+    /// Open the level editor
+    Edit {
+        /// The level file [default: the work that was last left in the editor]
+        level: Option<PathBuf>,
+    },
+    /// Write a small level with comments, to start from
+    New {
+        /// The file to write; it must not exist yet
+        file: PathBuf,
     },
     /// Report the world frame at a world time
     Run {
@@ -63,8 +71,38 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Draw a view as PNG or SVG, without a display or a GPU
+    /// Draw a view or a spacetime diagram as PNG or SVG, or a replay as GIF, without a display
     Render(Render),
+    /// Write every object's worldline as CSV
+    Worldlines {
+        #[command(flatten)]
+        files: Files,
+        /// The last world time, in seconds
+        #[arg(long, value_name = "T", value_parser = finite)]
+        until: f64,
+        /// World time between rows, in seconds
+        #[arg(long, default_value = "0.1", value_name = "SECONDS", value_parser = range)]
+        step: f64,
+        /// The file to write [default: standard output]
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Print a link that holds a level, and perhaps a replay and a moment
+    Link(LinkCall),
+    /// Print a JSON Schema of level files, for text editors
+    Schema,
+    /// Host rooms for many players, and the web build if there is one
+    Serve(Serve),
+    /// Join a room in a window
+    Join(Join),
+    /// Put a load on a server, with clients that fly, turn and shoot
+    Bots(Bots),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -80,24 +118,45 @@ pub struct Files {
 pub struct Render {
     #[command(flatten)]
     pub files: Files,
-    /// The file to write; its name ends in .png or .svg
+    /// The file to write; its name ends in .png, .svg or .gif
     #[arg(long, short, value_name = "FILE")]
     pub output: PathBuf,
     /// The id of the object that observes [default: the player, or else the first object]
     #[arg(long, value_name = "ID")]
     pub observer: Option<String>,
-    /// The reading of its clock, in seconds
-    #[arg(long, default_value = "0", value_parser = finite, allow_hyphen_values = true)]
-    pub tau: f64,
+    /// The reading of its clock, in seconds; a diagram or a GIF runs from 0 to it [default: 0, or for those the end of play]
+    #[arg(long, value_parser = finite, allow_hyphen_values = true)]
+    pub tau: Option<f64>,
+    /// Draw a spacetime diagram instead of the view
+    #[arg(long)]
+    pub diagram: bool,
+    /// A GIF's frames for each second of the observer's clock
+    #[arg(long, default_value = "20", value_name = "N")]
+    pub fps: u32,
     /// Which of the two views [default: the level's]
     #[arg(long, ignore_case = true)]
     pub view: Option<ViewName>,
-    /// In pixels
-    #[arg(long, default_value = "1280x720", value_name = "WIDTHxHEIGHT", value_parser = size)]
-    pub size: [u32; 2],
+    /// In pixels [default: 1280x720, or 640x360 for a GIF]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    pub size: Option<[u32; 2]>,
     /// From the middle of the picture to its nearer edge [default: the level's]
     #[arg(long, value_name = "METRES", value_parser = range)]
     pub range: Option<f64>,
+}
+
+#[derive(Debug, Args)]
+pub struct LinkCall {
+    #[command(flatten)]
+    pub files: Files,
+    /// The reading of the player's clock at which it opens, in seconds
+    #[arg(long, default_value = "0", value_parser = finite)]
+    pub tau: f64,
+    /// The view that it opens in [default: the level's]
+    #[arg(long, ignore_case = true)]
+    pub view: Option<ViewName>,
+    /// The address of the site that hosts the game [default: the one in the game's settings]
+    #[arg(long, value_name = "URL")]
+    pub site: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

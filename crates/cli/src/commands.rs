@@ -1,16 +1,31 @@
-use crate::arguments::{Command, Files, Render};
+use crate::arguments::{Arguments, Command, Files};
 use crate::failure::Failure;
-use crate::{json, table};
-use propertime::{DVec2, History, ObjectId, Sight, View, World, WorldError};
-use propertime_level::{Level, Replay};
-use propertime_picture::{Camera, Scene, Style};
+use crate::progress::Progress;
+use crate::{export, json, online, table};
+use propertime::{History, ObjectId, Sight, View, World, WorldError};
+use propertime_game::Start;
+use propertime_level::{Level, Link, Replay, fields, files};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+/// Events between two looks at the progress.
+const STRIDE: u64 = 20_000;
+
 pub fn carry_out(command: Option<Command>) -> Result<(), Failure> {
     match command {
-        None => Ok(propertime_game::open(None)?),
-        Some(Command::Play { level }) => play(&Files { level, replay: None }),
+        None => Ok(propertime_game::open(Start::Title)?),
+        Some(Command::Edit { level }) => edit(level),
+        Some(Command::New { file }) => export::new(&file),
+        Some(Command::Schema) => Ok(writeln!(io::stdout(), "{}", fields::json_schema())?),
+        Some(Command::Serve(call)) => online::serve(call),
+        Some(Command::Join(call)) => online::join(call),
+        Some(Command::Bots(call)) => online::bots(&call),
+        Some(Command::Completions { shell }) => completions(shell),
+        Some(Command::Link(call)) => export::link(&call),
+        Some(Command::Worldlines { files, until, step, output }) => {
+            export::worldlines(&files, until, step, output.as_deref())
+        }
+        Some(Command::Play(files)) => play(files),
         Some(Command::Run { files, until, json }) => run(&files, until, json),
         Some(Command::Observe { files, observer, tau, view, json }) => {
             observe(&files, &observer, tau, view.into(), json)
@@ -19,17 +34,17 @@ pub fn carry_out(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Verify { levels, thorough, json }) => {
             crate::verify::verify(&levels, thorough, json)
         }
-        Some(Command::Render(call)) => render(&call),
+        Some(Command::Render(call)) => export::render(&call),
     }
 }
 
 impl Files {
-    fn failure(&self, source: WorldError) -> Failure {
+    pub fn failure(&self, source: WorldError) -> Failure {
         Failure::World { level: self.level.clone(), source }
     }
 
     /// The replay is all the input that there will be, so the player's future is known.
-    fn world(&self, level: Level, history: History) -> Result<World, Failure> {
+    pub fn world(&self, level: Level, history: History) -> Result<World, Failure> {
         let mut world = level
             .into_builder()
             .history(history)
@@ -42,7 +57,7 @@ impl Files {
         Ok(world)
     }
 
-    fn observer(&self, world: &World, name: &str) -> Result<ObjectId, Failure> {
+    pub fn observer(&self, world: &World, name: &str) -> Result<ObjectId, Failure> {
         world.id(name).map_err(|error| {
             let some: Vec<_> =
                 world.objects().take(8).map(|id| format!("{:?}", world.name(id))).collect();
@@ -55,30 +70,61 @@ impl Files {
         })
     }
 
-    fn view<'w>(
+    /// To a reading of an object's clock, or with none to a world time.
+    fn advance(
         &self,
-        world: &'w mut World,
-        observer: ObjectId,
-        tau: f64,
-        sight: Sight,
-    ) -> Result<View<'w>, Failure> {
-        world.advance_to_clock(observer, tau).map_err(|error| self.failure(error))?;
-        world.view_at(observer, tau, sight).map_err(|error| self.failure(error))
+        world: &mut World,
+        clock: Option<ObjectId>,
+        until: f64,
+    ) -> Result<(), Failure> {
+        let mut progress = Progress::new();
+        loop {
+            let step = match clock {
+                Some(id) => world.advance_to_clock_within(id, until, STRIDE),
+                None => world.advance_to_within(until, STRIDE),
+            };
+            if step.map_err(|error| self.failure(error))? {
+                return Ok(());
+            }
+            world.take_happenings();
+            progress
+                .note(clock.and_then(|id| world.clock(id).ok()).unwrap_or(world.time()) / until)?;
+        }
     }
 }
 
-fn play(files: &Files) -> Result<(), Failure> {
-    let level = Level::load(&files.level)?;
-    if level.world().default_observer().is_none() {
+fn play(files: Files) -> Result<(), Failure> {
+    if let Some(address) = files.level.to_str().filter(|address| Link::is_in(address)) {
+        return Ok(propertime_game::open(Start::Link(Link::parse(address)?))?);
+    }
+    // Refused here, where the message can be read, before any window opens.
+    if files.world(Level::load(&files.level)?, History::Present)?.default_observer().is_none() {
         return Err(files.failure(WorldError::NoPlayer));
     }
-    Ok(propertime_game::open(Some(level))?)
+    Ok(propertime_game::open(Start::Play(files.level, files.replay))?)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    // Into memory first, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut <Arguments as clap::CommandFactory>::command(),
+        "propertime",
+        &mut script,
+    );
+    Ok(io::stdout().write_all(&script)?)
+}
+
+fn edit(level: Option<PathBuf>) -> Result<(), Failure> {
+    level.as_deref().map(files::read).transpose()?;
+    Ok(propertime_game::open(Start::Edit(level))?)
 }
 
 fn run(files: &Files, until: f64, as_json: bool) -> Result<(), Failure> {
     let history = if until < 0.0 { History::All } else { History::Present };
     let mut world = files.world(Level::load(&files.level)?, history)?;
-    world.advance_to(until).map_err(|error| files.failure(error))?;
+    files.advance(&mut world, None, until)?;
     report(&world.snapshot_at(until).map_err(|error| files.failure(error))?, as_json)
 }
 
@@ -91,7 +137,8 @@ fn observe(
 ) -> Result<(), Failure> {
     let mut world = files.world(Level::load(&files.level)?, History::Visible)?;
     let observer = files.observer(&world, observer)?;
-    report(&files.view(&mut world, observer, tau, sight)?, as_json)
+    files.advance(&mut world, Some(observer), tau)?;
+    report(&world.view_at(observer, tau, sight).map_err(|error| files.failure(error))?, as_json)
 }
 
 fn report(view: &View, as_json: bool) -> Result<(), Failure> {
@@ -117,29 +164,4 @@ fn check(levels: &[PathBuf]) -> Result<(), Failure> {
         }
     }
     if refused > 0 { Err(Failure::Refused { refused, total: levels.len() }) } else { Ok(()) }
-}
-
-fn render(call: &Render) -> Result<(), Failure> {
-    let extension = call.output.extension().unwrap_or_default().to_ascii_lowercase();
-    if extension != "png" && extension != "svg" {
-        return Err(Failure::WrongCall(format!(
-            "{}: the output's name must end in .png or .svg",
-            call.output.display()
-        )));
-    }
-    let level = Level::load(&call.files.level)?;
-    let camera =
-        Camera::new(DVec2::from(call.size.map(f64::from)), call.range.unwrap_or(level.range()));
-    let (looks, sight) = (level.looks().clone(), call.view.map_or(level.sight(), Sight::from));
-    let mut world = call.files.world(level, History::Visible)?;
-    let named = call.observer.as_ref().map(|name| call.files.observer(&world, name)).transpose()?;
-    let first = world.default_observer();
-    let view = match named.or(first) {
-        Some(observer) => call.files.view(&mut world, observer, call.tau, sight)?,
-        None => world.snapshot(),
-    };
-    let picture = Scene::draw(&view, &looks, camera, Style::default()).into_picture();
-    let bytes = if extension == "png" { picture.to_png()? } else { picture.to_svg().into_bytes() };
-    std::fs::write(&call.output, bytes)
-        .map_err(|source| Failure::Write { path: call.output.clone(), source })
 }

@@ -17,14 +17,20 @@ pub enum Failure {
     World { level: PathBuf, source: WorldError },
     #[error("{0}")]
     WrongCall(String),
+    #[error("{0}")]
+    Online(String),
+    #[error("at its present pace this would take more than a week; ask for an earlier time")]
+    Hopeless,
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{}: cannot be written: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error(transparent)]
-    Picture(#[from] propertime_picture::PngError),
+    Picture(propertime_picture::ExportError),
+    #[error(transparent)]
+    Link(#[from] propertime_level::LinkError),
     #[error(
-        "{0}\nThese commands need no window: run, observe, check, verify and render. See `propertime --help`."
+        "{0}\nMost commands need no window, among them run, observe, check, verify and render. See `propertime --help`."
     )]
     Window(#[from] propertime_game::WindowError),
 }

@@ -2,8 +2,11 @@
 
 mod arguments;
 mod commands;
+mod export;
 mod failure;
 mod json;
+mod online;
+mod progress;
 mod table;
 mod verify;
 

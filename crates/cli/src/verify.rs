@@ -36,9 +36,7 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
         Ok(judge(puzzle.id().into(), &level, puzzle.solution(level.c())?.as_ref(), is_thorough))
     };
     let file = |path: &PathBuf| {
-        if let Some(puzzle) =
-            Shipped::all().find(|puzzle| !path.exists() && path.as_os_str() == puzzle.id())
-        {
+        if let Some(puzzle) = path.to_str().and_then(Shipped::named).filter(|_| !path.exists()) {
             return shipped(puzzle);
         }
         let level = Level::load(path)?;

@@ -15,7 +15,7 @@ fn call(level: &str, words: &str) -> Outcome {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("level.toml"), format!("format = 1\n{level}")).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_propertime"));
-    command.current_dir(&folder).args(words.split_whitespace());
+    command.env("XDG_DATA_HOME", folder.path()).current_dir(&folder).args(words.split_whitespace());
     let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome {
@@ -107,4 +107,88 @@ fn without_a_display_it_names_the_commands_that_work() {
         "{}",
         outcome.err
     );
+}
+
+#[test]
+fn worldlines_are_csv_in_which_a_name_stays_text() {
+    let level = "[[object]]\nid = '=SUM(1,\"a\")'\nvelocity = [6, 0]";
+    let out = call(level, "worldlines level.toml --until 2.5 --step 1").out;
+    let rows: Vec<_> = out.lines().collect();
+    assert_eq!((rows.len(), rows[0]), (5, "object,time,x,y,vx,vy,tau"));
+    let numbers = rows[4].strip_prefix(r#""'=SUM(1,""a"")","#).unwrap().split(',');
+    for (number, expected) in numbers.zip([2.5, 15.0, 0.0, 6.0, 0.0, 2.0]) {
+        assert!((number.parse::<f64>().unwrap() - expected).abs() < 1e-12, "{out}");
+    }
+    assert_eq!(call(level, "worldlines level.toml --until 1e9").status, 2);
+}
+
+#[test]
+fn a_gif_runs_to_the_end_of_play_at_the_rate_of_the_players_clock() {
+    let level = "[player]\nvelocity = [6, 0]\n[[goal]]\nposition = [9, 0]";
+    let outcome = call(level, "render level.toml -o a.gif --size 96x64 --fps 6");
+    let file = std::fs::File::open(outcome.folder.path().join("a.gif")).unwrap();
+    let frames: Vec<_> = gif::Decoder::new(file).unwrap().into_iter().map(Result::unwrap).collect();
+    assert_eq!((frames.len(), frames[..6].iter().map(|frame| frame.delay).sum::<u16>()), (7, 100));
+    assert!(frames[0].buffer != frames[6].buffer);
+}
+
+#[test]
+fn a_diagram_names_each_worldline_with_its_age() {
+    let level = "[player]\nvelocity = [8, 0]\n[[object]]\nid = '<home>'";
+    let outcome = call(level, "render level.toml --diagram --tau 3 -o a.svg");
+    let svg = std::fs::read_to_string(outcome.folder.path().join("a.svg")).unwrap();
+    assert!(svg.contains(">player 3.0 s<") && svg.contains(">&lt;home&gt; 5.0 s<"));
+}
+
+#[test]
+fn new_writes_a_sound_level_and_never_over_a_file() {
+    let outcome = call("", "new mine.toml");
+    propertime_level::Level::load(outcome.folder.path().join("mine.toml")).unwrap();
+    let outcome = call("c = 3", "new level.toml");
+    let kept = std::fs::read_to_string(outcome.folder.path().join("level.toml")).unwrap();
+    assert_eq!((outcome.status, kept.as_str()), (1, "format = 1\nc = 3"));
+}
+
+#[test]
+fn a_link_holds_the_level_and_one_that_is_cut_off_is_named_as_such() {
+    let address = call("[player]", "link level.toml --tau 2 --site https://example.org/").out;
+    let link = propertime_level::Link::parse(&address).unwrap();
+    assert_eq!((link.level.as_str(), link.tau), ("format = 1\n[player]", 2.0));
+    let outcome = call("", &format!("play {}", &address[..60]));
+    assert!(outcome.status == 1 && outcome.err.contains("cut off"), "{}", outcome.err);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_pipe_is_no_error_and_a_full_disk_is_a_plain_one() {
+    let folder = call("[player]", "check level.toml").folder;
+    let calls = [
+        "run level.toml --until 1",
+        "check level.toml",
+        "schema",
+        "completions bash",
+        "link level.toml --site x",
+        "worldlines level.toml --until 1",
+        "verify twins",
+    ];
+    for words in calls {
+        let run = |out: std::process::Stdio| {
+            Command::new(env!("CARGO_BIN_EXE_propertime"))
+                .current_dir(&folder)
+                .args(words.split(' '))
+                .stdout(out)
+                .output()
+                .unwrap()
+        };
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let closed = run(writer.into());
+        assert_eq!((closed.status.code(), closed.stderr.len()), (Some(0), 0), "{words}");
+        let full = run(std::fs::File::create("/dev/full").unwrap().into());
+        assert!(
+            full.status.code() == Some(1)
+                && String::from_utf8_lossy(&full.stderr).contains("No space left"),
+            "{words}"
+        );
+    }
 }

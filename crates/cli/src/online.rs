@@ -1,0 +1,206 @@
+//! `serve`, `join` and `bots`, with their arguments.
+
+use crate::failure::Failure;
+use clap::{Args, ValueEnum};
+use propertime_game::Start;
+use propertime_level::{Level, Shipped};
+use propertime_net::{Hello, Interest, Mode, Refusal, RoomAddress, Rules, limits};
+use propertime_server::{Server, Settings, run_bots};
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Debug, Args)]
+pub struct Serve {
+    /// The address to listen on; 0.0.0.0:8080 lets other machines in
+    #[arg(long, default_value = "127.0.0.1:8080", value_name = "HOST:PORT")]
+    listen: String,
+    /// What each player is sent
+    #[arg(long, default_value = "view", ignore_case = true)]
+    interest: InterestName,
+    /// The game in a room whose first player asks for none
+    #[arg(long, default_value = "free", ignore_case = true)]
+    mode: ModeName,
+    /// Likewise its level: a file, or the id of a built-in one [default: the mode's own]
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<PathBuf>,
+    /// The folder of the web build [default: `site`, here or beside the program, if there is one]
+    #[arg(long, value_name = "FOLDER")]
+    site: Option<PathBuf>,
+    /// A password for every room
+    #[arg(long, env = "PROPERTIME_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// The most rooms at once
+    #[arg(long, default_value_t = Settings::default().most_rooms, value_name = "N")]
+    max_rooms: usize,
+    /// The most connections at once
+    #[arg(long, default_value_t = Settings::default().most_connections, value_name = "N")]
+    max_connections: usize,
+    /// The most connections from one address other than this machine's
+    #[arg(long, default_value_t = Settings::default().most_from_one_address, value_name = "N")]
+    max_per_address: usize,
+}
+
+#[derive(Debug, Args)]
+pub struct Entry {
+    /// The room, as in ws://localhost:8080/room/lobby
+    url: RoomAddress,
+    /// The room's password; whoever opens a room sets it
+    #[arg(long, env = "PROPERTIME_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// The game, if this opens the room [default: the server's; tag for bots]
+    #[arg(long, ignore_case = true)]
+    mode: Option<ModeName>,
+    /// The id of a built-in level, if this opens the room
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Join {
+    #[command(flatten)]
+    entry: Entry,
+    /// The name that others see [default: the one that was last used]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Bots {
+    #[command(flatten)]
+    entry: Entry,
+    /// How many bots
+    #[arg(long, default_value = "10", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::PLAYERS as i64))]
+    players: u32,
+    /// For how long they fly
+    #[arg(long, default_value = "10", value_name = "S", value_parser = duration)]
+    seconds: Duration,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum ModeName {
+    /// Free flight
+    Free,
+    /// Through the rings, in rounds
+    Race,
+    /// Laser tag
+    Tag,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum InterestName {
+    /// A circle around the player, a larger one ahead, and what is coming at it
+    View,
+    /// One circle that reaches as far
+    Radius,
+    /// Everything
+    All,
+}
+
+impl From<ModeName> for Mode {
+    fn from(name: ModeName) -> Self {
+        [Self::Free, Self::Race, Self::Tag][name as usize]
+    }
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e7).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds, from 0 to 1e7")
+}
+
+impl Entry {
+    fn hello(&self, name: &str) -> Hello {
+        let mut hello = Hello::new(name);
+        (hello.password, hello.wish.mode, hello.wish.level) = (
+            self.password.clone().unwrap_or_default(),
+            self.mode.map(Mode::from),
+            self.level.clone(),
+        );
+        hello
+    }
+}
+
+pub fn serve(call: Serve) -> Result<(), Failure> {
+    let mut settings = Settings::default();
+    (settings.mode, settings.interest) = (
+        call.mode.into(),
+        [Interest::View, Interest::Radius, Interest::All][call.interest as usize],
+    );
+    (settings.most_rooms, settings.most_connections, settings.most_from_one_address) =
+        (call.max_rooms, call.max_connections, call.max_per_address);
+    settings.password = call.password.filter(|password| !password.is_empty());
+    if let Some(path) = &call.level {
+        let shipped = path.to_str().and_then(Shipped::named).filter(|_| !path.exists());
+        let level =
+            settings.level.insert(shipped.map_or_else(|| Level::load(path), Shipped::level)?);
+        Rules::new(settings.mode, level.clone())
+            .map_err(|refusal| Failure::Online(format!("{}: {refusal}", path.display())))?;
+    }
+    let is_site = |folder: &PathBuf| folder.join("propertime_bg.wasm").is_file();
+    let usual = [
+        Some("site".into()),
+        std::env::current_exe().ok().map(|program| program.with_file_name("site")),
+    ];
+    settings.site = match call.site {
+        Some(folder) if !is_site(&folder) => {
+            return Err(Failure::WrongCall(format!(
+                "{}: this is not the web build; `cargo xtask site` makes it",
+                folder.display()
+            )));
+        }
+        named => named.or(usual.into_iter().flatten().find(is_site)),
+    };
+    let logs = tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_target(false)
+        .log_internal_errors(false);
+    if io::stderr().is_terminal() {
+        logs.init()
+    } else {
+        logs.json().flatten_event(true).init()
+    }
+    let failure = |error| Failure::Online(format!("cannot listen on {}: {error}", call.listen));
+    let server = Server::start(&call.listen, settings).map_err(failure)?;
+    server
+        .wait_for_signal(|| {
+            _ = writeln!(io::stdout(), "Rooms are at http://{}/room/NAME", server.address())
+        })
+        .map_err(failure)
+}
+
+pub fn join(call: Join) -> Result<(), Failure> {
+    if call.name.as_deref().is_some_and(|name| !limits::is_player_name(name)) {
+        return Err(Failure::WrongCall(Refusal::Name.to_string()));
+    }
+    let hello = call.entry.hello(&call.name.unwrap_or_default());
+    Ok(propertime_game::open(Start::Join(call.entry.url, hello))?)
+}
+
+pub fn bots(call: &Bots) -> Result<(), Failure> {
+    let mut hello = call.entry.hello("bot");
+    (hello.wish.mode, hello.wish.players) = (hello.wish.mode.or(Some(Mode::Tag)), call.players);
+    let report = run_bots(&call.entry.url, &hello, call.players, call.seconds)
+        .map_err(|error| Failure::Online(error.to_string()))?;
+    let (connected, dropped, rate) =
+        (report.connected, report.dropped, report.bytes_per_player_per_second);
+    match call.json {
+        true => writeln!(
+            io::stdout(),
+            "{}",
+            serde_json::json!({ "connected": connected, "dropped": dropped, "bytes_per_player_per_second": rate })
+        )?,
+        false => writeln!(
+            io::stdout(),
+            "{connected} of {} connected, {dropped} dropped, {rate:.0} bytes per player per second",
+            call.players
+        )?,
+    }
+    report.first_failure.map_or(Ok(()), |cause| {
+        Err(Failure::Online(
+            format!("{}: {}", call.entry.url.socket(), cause.escape_debug()).replace("\\'", "'"),
+        ))
+    })
+}
