@@ -1,8 +1,11 @@
 //! Measures what the documentation claims. Exits with 1 if a target is missed.
 
+mod bandwidth;
 mod frame;
 mod gas;
+mod hour;
 mod lensing;
+mod server;
 mod timing;
 mod views;
 
@@ -18,6 +21,12 @@ struct Arguments {
     /// Runs one engine on one gas scene and prints its figures, so that its memory is its own
     #[arg(long, hide = true, num_args = 2)]
     gas_run: Vec<String>,
+    /// How long the server is held under load
+    #[arg(long, default_value = "600", value_parser = clap::value_parser!(u64).range(20..))]
+    seconds: u64,
+    /// Runs as the server or as its bots
+    #[arg(long, hide = true, num_args = 1..=3)]
+    role: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -30,6 +39,12 @@ enum Name {
     Frame,
     /// A gas of discs, against rapier2d
     Gas,
+    /// Memory over an hour of play
+    Hour,
+    /// A thousand bots in one room
+    Server,
+    /// What each kind of interest sends them
+    Bandwidth,
 }
 
 fn main() -> Outcome<ExitCode> {
@@ -38,6 +53,9 @@ fn main() -> Outcome<ExitCode> {
         gas::run_alone(engine, scene)?;
         return Ok(ExitCode::SUCCESS);
     }
+    if !arguments.role.is_empty() {
+        return server::play_role(&arguments.role).map(|()| ExitCode::SUCCESS);
+    }
     let mut all_met = true;
     for name in if arguments.names.is_empty() { Name::value_variants() } else { &arguments.names } {
         all_met &= match name {
@@ -45,6 +63,9 @@ fn main() -> Outcome<ExitCode> {
             Name::Lensing => lensing::run()?,
             Name::Frame => frame::run()?,
             Name::Gas => gas::run()?,
+            Name::Hour => hour::run()?,
+            Name::Bandwidth => bandwidth::run()?,
+            Name::Server => server::run(arguments.seconds)?,
         };
     }
     Ok(if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -1,0 +1,63 @@
+//! The bytes that each kind of interest sends to a thousand bots. It runs in virtual time, because one
+//! core cannot send everything to everyone as fast as it happens.
+
+use crate::Outcome;
+use crate::timing::verdict;
+use propertime_net::{Bot, Hello, Interest, Mode, Output, Room, Rules, Wish};
+
+const PLAYERS: usize = 1000;
+/// Seconds before the count, in which light crosses the arena, and then of the count.
+const WARMING: f64 = 30.0;
+const COUNTED: f64 = 10.0;
+/// Each way, in seconds.
+const DELAY: f64 = 0.01;
+
+/// For each player and second, with WebSocket's framing.
+fn bytes(interest: Interest) -> Outcome<f64> {
+    let mut wish = Wish::default();
+    wish.players = PLAYERS as u32;
+    let (mut room, mut bots, mut bytes) =
+        (Room::new(Rules::wished(Mode::Tag, &wish)?, interest, ""), Vec::new(), 0);
+    while room.time() < WARMING + COUNTED {
+        for number in (bots.len()..PLAYERS).take(11) {
+            let hello = Hello::new(format!("bot {number}"));
+            room.join(number as u64, &hello, number as u128);
+            bots.push((Bot::client(hello), Bot::new(number as u64)));
+        }
+        room.tick()?;
+        let now = room.time() + DELAY;
+        for output in room.take_outputs() {
+            let Output::Send(connection, frame) = output else {
+                return Err("a bot was dropped".into());
+            };
+            let (client, bot) = &mut bots[connection as usize];
+            bytes += usize::from(room.time() > WARMING)
+                * (frame.len() + if frame.len() < 126 { 2 } else { 4 });
+            client.receive(&frame, now)?;
+            bot.fly(client, now);
+            client
+                .take_messages(now)
+                .iter()
+                .for_each(|message| room.receive(connection, message, now + DELAY));
+        }
+    }
+    let rate = bytes as f64 / COUNTED / PLAYERS as f64;
+    println!(
+        "{interest:?}: {rate:.0} bytes per player per second, {:.1} others in B",
+        room.census().in_b
+    );
+    Ok(rate)
+}
+
+pub fn run() -> Outcome<bool> {
+    let [view, radius, all] =
+        [bytes(Interest::View)?, bytes(Interest::Radius)?, bytes(Interest::All)?];
+    let is_met = view <= 0.5 * radius && view <= 0.1 * all;
+    println!(
+        "View sends {:.3} of Radius and {:.3} of All  {}",
+        view / radius,
+        view / all,
+        verdict(is_met)
+    );
+    Ok(is_met)
+}

@@ -1,0 +1,118 @@
+//! A thousand bots in one room over loopback, with the server on one core and the bots on another.
+//! It needs Linux, for `taskset` and `/proc`.
+
+use crate::Outcome;
+use crate::timing::verdict;
+use propertime_net::{Hello, Mode};
+use propertime_server::{Server, Settings, run_bots};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+const PLAYERS: u32 = 1000;
+/// By then the room's history is full, and memory should grow by no more than this part.
+const SETTLED: Duration = Duration::from_secs(60);
+const FLAT: f64 = 0.1;
+
+/// The work of a child process: `serve`, or `bots ADDRESS SECONDS`.
+pub fn play_role(words: &[String]) -> Outcome<()> {
+    if let [_, address, seconds] = words {
+        let mut hello = Hello::new("bot");
+        (hello.wish.mode, hello.wish.players) = (Some(Mode::Tag), PLAYERS);
+        let report =
+            run_bots(&address.parse()?, &hello, PLAYERS, Duration::from_secs(seconds.parse()?))?;
+        println!("{} {}", report.connected - report.dropped, report.bytes_per_player_per_second);
+        return Ok(());
+    }
+    let server = Server::start("127.0.0.1:0", Settings::default())?;
+    println!("{}", server.address());
+    Ok(std::io::stdin().read_to_end(&mut Vec::new()).map(drop)?)
+}
+
+fn on_core(core: &str, role: &[&str]) -> Outcome<Child> {
+    let mut command = Command::new("taskset");
+    command.args(["-c", core]).arg(std::env::current_exe()?).arg("--role").args(role);
+    Ok(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?)
+}
+
+fn first_line(child: &mut Child) -> Outcome<String> {
+    Ok(BufReader::new(child.stdout.take().ok_or("no output")?)
+        .lines()
+        .next()
+        .ok_or("no output")??)
+}
+
+/// The value of each metric whose name starts so, with the rest of its name.
+fn metrics(address: &str, name: &str) -> Outcome<Vec<(String, f64)>> {
+    let (mut stream, mut text) = (std::net::TcpStream::connect(address)?, String::new());
+    stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n")?;
+    stream.read_to_string(&mut text)?;
+    let entries = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("propertime_")?.strip_prefix(name)?.rsplit_once(' '));
+    Ok(entries.filter_map(|(rest, value)| Some((rest.to_owned(), value.parse().ok()?))).collect())
+}
+
+/// Megabytes that are resident, and seconds of CPU so far.
+pub fn usage(process: u32) -> Outcome<(f64, f64)> {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let fields: Vec<f64> = stat
+        .rsplit(") ")
+        .next()
+        .unwrap_or_default()
+        .split(' ')
+        .map(|field| field.parse().unwrap_or(0.0))
+        .collect();
+    Ok((fields[21] * 4096.0 / 1e6, (fields[11] + fields[12]) / 100.0))
+}
+
+pub fn run(seconds: u64) -> Outcome<bool> {
+    let mut server = on_core("0", &["serve"])?;
+    let address = first_line(&mut server)?;
+    let (mut bots, start) =
+        (on_core("1", &["bots", &address, &seconds.to_string()])?, Instant::now());
+    let (mut memory, mut in_b, mut last) = (Vec::new(), Vec::new(), None);
+    while start.elapsed().as_secs() + 5 <= seconds {
+        std::thread::sleep(Duration::from_millis(4990));
+        in_b.extend(metrics(&address, "others_in_b")?.first().map(|metric| metric.1));
+        let (megabytes, cpu) = usage(server.id())?;
+        memory.extend(
+            (start.elapsed() >= SETTLED.min(Duration::from_secs(seconds / 2))).then_some(megabytes),
+        );
+        last =
+            Some((metrics(&address, "tick_seconds_bucket")?, cpu, start.elapsed().as_secs_f64()));
+    }
+    let said = first_line(&mut bots)?;
+    bots.wait()?;
+    server.wait()?;
+    let (stayed, bytes) = said.split_once(' ').ok_or("no report")?;
+    let (stayed, bytes): (u32, f64) = (stayed.parse()?, bytes.parse()?);
+    let (buckets, cpu, elapsed) = last.ok_or("the run is too short")?;
+    let ticks = buckets.last().ok_or("no ticks")?.1;
+    let under = |share: f64| {
+        let bucket = buckets.iter().find(|bucket| bucket.1 >= share * ticks);
+        1e3 * bucket
+            .and_then(|bucket| bucket.0.split('"').nth(1)?.parse().ok())
+            .unwrap_or(f64::INFINITY)
+    };
+    let (first, most, in_b) = (
+        memory[0],
+        memory.iter().copied().fold(0.0, f64::max),
+        in_b.iter().sum::<f64>() / in_b.len() as f64,
+    );
+    println!(
+        "{seconds} s: {stayed} stayed, {in_b:.1} others in B, {bytes:.0} bytes per player per second\n  {:.1} ticks a second, median under {:.0} ms, 99th percentile under {:.0} ms, {:.0}% of a core, memory {first:.1} MB and then at most {most:.1} MB",
+        ticks / elapsed,
+        under(0.5),
+        under(0.99),
+        100.0 * cpu / elapsed
+    );
+    let is_met = stayed == PLAYERS
+        && in_b >= 50.0
+        && bytes < 4000.0
+        && ticks / elapsed > 29.8
+        && under(0.99) <= 16.0
+        && most < first * (1.0 + FLAT);
+    println!("  {}", verdict(is_met));
+    Ok(is_met)
+}
