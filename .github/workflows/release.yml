@@ -1,0 +1,71 @@
+# A tag such as v0.1.0 drafts a release, with the program for each system and the site.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  site:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo xtask site
+      - run: tar -czf propertime-site.tar.gz site
+      - uses: actions/upload-artifact@v4
+        with:
+          name: site
+          path: propertime-site.tar.gz
+
+  program:
+    needs: site
+    strategy:
+      matrix:
+        include:
+          # An older Ubuntu, so that the program runs with older C libraries too.
+          - { system: ubuntu-22.04, name: linux-x86_64 }
+          - { system: macos-latest, name: macos-arm64 }
+          - { system: windows-latest, name: windows-x86_64 }
+    runs-on: ${{ matrix.system }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      # Where the desktop game's links point; set it as a repository variable.
+      PROPERTIME_SITE: ${{ vars.PROPERTIME_SITE }}
+      NAME: propertime-${{ matrix.name }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: site
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libasound2-dev libudev-dev
+      - run: cargo install --locked --path crates/cli --features sound,gamepad --root staged
+      - run: staged/bin/propertime verify
+      - name: Pack it with the site, which `serve` finds beside it
+        run: |
+          mv staged/bin "$NAME"
+          tar -xzf propertime-site.tar.gz -C "$NAME"
+          cp -r README.md LICENSE-* docs deploy crates/picture/font/LICENSE-OFL.txt "$NAME"
+          tar -czf "$NAME.tar.gz" "$NAME"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: ${{ env.NAME }}.tar.gz
+
+  release:
+    needs: program
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,62 @@
+//! Plays a world, and checks that it stays physical.
+
+use crate::levels::Dice;
+use libfuzzer_sys::arbitrary::Unstructured;
+use propertime::{Forecast, Sight, World};
+use propertime_level::{Level, Replay};
+
+/// Events for one step. A busier world is left there, so that a hang within one event shows.
+const WORK: u64 = 3000;
+
+fn check(world: &World) {
+    for (id, state) in world.objects().take(100).filter_map(|id| Some((id, world.state(id).ok()?)))
+    {
+        let is_finite = state.position.is_finite()
+            && state.tau.is_finite()
+            && state.gamma.is_finite()
+            && state.mass.is_finite();
+        // Above this gamma a speed rounds to c, though the proper velocity is still exact.
+        assert!(
+            is_finite && (state.velocity.length() < world.c() || state.gamma > 1e7),
+            "{}: {state:?}",
+            world.name(id)
+        );
+    }
+}
+
+pub fn glance(mut world: World) {
+    let _ = world.advance_to_within(1.0, WORK / 10);
+    check(&world);
+}
+
+/// With `FUZZ_SHOW` set, it prints the level and the replay as it goes.
+pub fn play(bytes: &[u8]) {
+    let mut dice = Dice(Unstructured::new(bytes));
+    let text = dice.level();
+    let inputs: Vec<_> = (0..dice.below(8)).map(|step| (0.5 * step as f64, dice.input())).collect();
+    if std::env::var_os("FUZZ_SHOW").is_some() {
+        println!("{text}\n{}", Replay::write(inputs.iter().map(|(tau, input)| (*tau, input)), 6.0));
+    }
+    let Ok(level) = Level::parse("fuzz", &text) else { return };
+    let (mut world, mut forecast) = (level.world(), Forecast::with_work(WORK / 10));
+    let Some(player) = world.player() else { return };
+    inputs.into_iter().for_each(|(tau, input)| _ = world.input(tau, input));
+    for step in 1..=8 {
+        let has_arrived =
+            world.advance_to_clock_within(player, 0.5 * f64::from(step), WORK) == Ok(true);
+        check(&world);
+        if !has_arrived {
+            break;
+        }
+        let Ok(view) =
+            forecast.view(&world, player, [Sight::Now, Sight::Seen][step as usize % 2], 20.0)
+        else {
+            break;
+        };
+        for seen in view.objects().flat_map(|object| {
+            object.points().filter_map(|point| point.1).chain(object.centre()).collect::<Vec<_>>()
+        }) {
+            assert!(!seen.position.is_nan() && !seen.doppler.is_nan(), "{seen:?}");
+        }
+    }
+}

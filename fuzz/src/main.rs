@@ -1,0 +1,49 @@
+//! One fuzzer for each reader, and one for the engine. `FUZZ_TARGET` chooses.
+
+#![no_main]
+
+mod engine;
+mod levels;
+mod network;
+
+use propertime_level::{Level, Link, Replay, STARTER, Save, files};
+use std::sync::LazyLock;
+
+static TARGET: LazyLock<String> =
+    LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap_or_default());
+static LEVEL: LazyLock<Level> =
+    LazyLock::new(|| Level::parse("starter", STARTER).expect("it is sound"));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = || files::decode("fuzz", bytes.to_vec()).unwrap_or_default();
+    match TARGET.as_str() {
+        "level" => Level::parse("fuzz", &text())
+            .into_iter()
+            .for_each(|level| engine::glance(level.world())),
+        "replay" => {
+            let mut world = LEVEL.world();
+            if Replay::parse("fuzz", &text(), LEVEL.c())
+                .and_then(|replay| replay.feed(&mut world))
+                .is_ok()
+            {
+                engine::glance(world);
+            }
+        }
+        "link" => {
+            // The checksum stops nearly every change, so whatever comes is also packed and read back.
+            let _ = Link::parse(&text());
+            let link = Link::new(text());
+            assert_eq!(link.to_address("").and_then(|address| Link::parse(&address)), Ok(link));
+        }
+        "save" => Save::parse("fuzz", &text()).into_iter().for_each(|save| {
+            let written = save.to_text();
+            assert_eq!(
+                Save::parse("again", &written).map(|again| again.to_text()).ok(),
+                Some(written)
+            );
+        }),
+        "network" => network::converse(bytes),
+        "engine" => engine::play(bytes),
+        _ => panic!("run this with `cargo xtask fuzz NAME`"),
+    }
+});

@@ -1,0 +1,68 @@
+//! Builds the fuzzers with libFuzzer's coverage hooks, on stable Rust, and runs one.
+
+use crate::{Result, root, target_folder};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares -Coverflow-checks -Cdebug-assertions";
+
+/// The project's own files of the kind that `name` reads.
+fn seeds(name: &str) -> Result<Vec<PathBuf>> {
+    let mut seeds = Vec::new();
+    for folder in fs::read_dir(root().join("levels"))?
+        .map(|shelf| Ok(shelf?.path()))
+        .chain([Result::Ok(root().join("crates/level/tests/format-1"))])
+    {
+        for path in fs::read_dir(folder?)?.flatten().map(|file| file.path()) {
+            let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let kind = ["replay.toml", "save.toml", "link.txt"]
+                .into_iter()
+                .find(|ending| file.ends_with(ending));
+            seeds.extend(kind.unwrap_or("level").starts_with(name).then_some(path));
+        }
+    }
+    Ok(seeds)
+}
+
+pub fn run(name: &str, seconds: u32) -> Result<()> {
+    let host =
+        String::from_utf8(Command::new("rustc").args(["--print", "host-tuple"]).output()?.stdout)?;
+    let (host, folder) = (host.trim(), target_folder().join("fuzz"));
+    // With a target named, the flags are kept from build scripts, which cannot link the hooks.
+    let mut cargo = Command::new("cargo");
+    cargo
+        .args([
+            "build",
+            "--release",
+            "--package",
+            "propertime-fuzz",
+            "--target",
+            host,
+            "--target-dir",
+        ])
+        .arg(&folder);
+    if !cargo.env("RUSTFLAGS", COVERAGE).status()?.success() {
+        return Err("the fuzzers could not be built".into());
+    }
+    let corpus = folder.join("corpus").join(name);
+    fs::create_dir_all(&corpus)?;
+    for seed in seeds(name)? {
+        fs::copy(&seed, corpus.join(seed.file_name().unwrap_or_default()))?;
+    }
+    let mut fuzzer = Command::new(folder.join(host).join("release/propertime-fuzz"));
+    fuzzer.env("FUZZ_TARGET", name).arg(corpus).args([
+        "-timeout=30",
+        "-rss_limit_mb=3000",
+        "-len_control=0",
+        "-max_len=8192",
+    ]);
+    fuzzer
+        .arg(format!("-max_total_time={seconds}"))
+        .arg(format!("-artifact_prefix={}/{name}-", folder.display()));
+    if fuzzer.status()?.success() {
+        Ok(())
+    } else {
+        Err(format!("the fuzzer has left what it found in {}", folder.display()).into())
+    }
+}

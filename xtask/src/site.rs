@@ -1,0 +1,59 @@
+//! The static site: the game as WebAssembly, and the page that loads it.
+
+use crate::toolchain::{self, TARGET};
+use crate::{Result, root};
+use flate2::{Compression, write::GzEncoder};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// All files together, with gzip.
+const MOST_BYTES: usize = 5_000_000;
+const MODULE: &str = "propertime_bg.wasm";
+
+/// Apart from the native build's, because it may be another compiler's.
+fn target_folder() -> PathBuf {
+    crate::target_folder().join("browser")
+}
+
+fn cargo(command: &str, more: &[&str]) -> Result<()> {
+    let mut cargo = toolchain::cargo()?;
+    cargo.args([command, "--locked", "--package", "propertime-game", "--lib", "--target", TARGET]);
+    let status = cargo.arg("--target-dir").arg(target_folder()).args(more).status()?;
+    if status.success() { Ok(()) } else { Err(format!("cargo {command} failed").into()) }
+}
+
+pub fn lint() -> Result<()> {
+    cargo("clippy", &["--", "-D", "warnings"])
+}
+
+pub fn build(folder: &Path) -> Result<()> {
+    cargo("rustc", &["--profile", "web", "--crate-type", "cdylib"])?;
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(target_folder().join(TARGET).join("web/propertime_game.wasm"))
+        .out_name("propertime")
+        .web(true)?
+        .typescript(false)
+        .remove_name_section(true)
+        .generate(folder)?;
+    // A server that compresses does not tell the page how many bytes to expect.
+    let size = fs::metadata(folder.join(MODULE))?.len().to_string();
+    let page = fs::read_to_string(root().join("web/index.html"))?;
+    fs::write(folder.join("index.html"), page.replace("{{size}}", &size))?;
+    fs::copy(root().join("web/loader.js"), folder.join("loader.js"))?;
+    fs::copy(root().join("crates/picture/font/LICENSE-OFL.txt"), folder.join("font-licence.txt"))?;
+
+    let mut total = 0;
+    for name in ["index.html", "loader.js", "propertime.js", MODULE] {
+        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+        packer.write_all(&fs::read(folder.join(name))?)?;
+        let packed = packer.finish()?;
+        total += packed.len();
+        fs::write(folder.join(format!("{name}.gz")), packed)?;
+    }
+    println!("{}: {:.2} MB with gzip", folder.display(), total as f64 / 1e6);
+    if total > MOST_BYTES {
+        return Err(format!("the site is larger than its limit of {MOST_BYTES} bytes").into());
+    }
+    Ok(())
+}
