@@ -1,12 +1,31 @@
 //! Every track of a room, and the index over them.
 
 use super::index::Index;
+use super::stride::Stride;
 use super::track::{HISTORY, Track};
-use crate::course::{GREEN_GAMMA, Units};
+use crate::course::{Course, GREEN_GAMMA, Units};
 use crate::protocol::{Kind, Millis, TrackId, millis};
+use prefetch_index::prefetch_index;
 use propertime::Event;
 use propertime::shared::{Authority, PartId};
 use std::collections::{BTreeMap, VecDeque};
+
+/// One of several equal shares of the tracks. Work is done in turns, so that no tick has it all.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    number: u32,
+    of: u32,
+}
+
+impl Turn {
+    pub fn at(tick: u64, turns: u64) -> Self {
+        Self { number: (tick % turns) as u32, of: turns as u32 }
+    }
+
+    fn has(self, id: TrackId) -> bool {
+        id % self.of == self.number
+    }
+}
 
 #[derive(Debug)]
 pub struct Chronicle {
@@ -16,13 +35,15 @@ pub struct Chronicle {
     /// Those whose end, if any, has not been sampled yet.
     moving: Vec<TrackId>,
     pub index: Index,
-    /// Those that the index does not take.
-    pub large: Vec<TrackId>,
+    /// Those that the index does not take: the large, and under gravity all.
+    pub unindexed: Vec<TrackId>,
     /// The latest track of each body, and the world time at which that began.
     by_part: BTreeMap<PartId, (TrackId, f64)>,
     /// Those that began in the last second, each with its serial number and its first event.
     pub fresh: VecDeque<(u64, TrackId, Event)>,
     pub serials: u64,
+    /// Strides that are yet to be filed.
+    strides: Vec<Stride>,
 }
 
 impl Chronicle {
@@ -33,19 +54,35 @@ impl Chronicle {
             free: Vec::new(),
             moving: Vec::new(),
             index: Index::new(cell, units.spacetime.c()),
-            large: Vec::new(),
+            unindexed: Vec::new(),
             by_part: BTreeMap::new(),
             fresh: VecDeque::new(),
             serials: 0,
+            strides: Vec::new(),
         };
         authority
             .level_parts()
             .for_each(|part| _ = chronicle.start(authority, (part, 1.0), Kind::Part(part), 0.0));
+        // The level's own bodies come with a past.
+        chronicle.strides.sort_by(|a, b| a.to.time.total_cmp(&b.to.time));
+        for stride in std::mem::take(&mut chronicle.strides) {
+            chronicle.index.file(&stride, stride.to.time);
+        }
         chronicle
     }
 
     pub fn get(&self, id: TrackId) -> Option<&Track> {
         self.tracks.get(id as usize)?.as_ref()
+    }
+
+    /// Starts to load what a [`Cursor`](super::cursor::Cursor) reads of a track.
+    #[inline]
+    pub fn warm(&self, id: TrackId) {
+        if let Some(track) = self.get(id) {
+            prefetch_index(std::slice::from_ref(track), 0);
+            prefetch_index(std::slice::from_ref(&track.notes), 0);
+            prefetch_index(std::slice::from_ref(&track.present), 0);
+        }
     }
 
     pub fn get_mut(&mut self, id: TrackId) -> Option<&mut Track> {
@@ -68,6 +105,10 @@ impl Chronicle {
         ))
     }
 
+    fn is_indexed(&self, track: &Track) -> bool {
+        self.units.spacetime.is_flat() && self.index.takes(track.reach)
+    }
+
     pub fn add(&mut self, mut track: Track) -> TrackId {
         let id = self.free.pop().unwrap_or_else(|| {
             self.tracks.push(None);
@@ -75,10 +116,12 @@ impl Chronicle {
         });
         self.serials += 1;
         track.serial = self.serials;
-        for sample in (track.samples.first..).map_while(|number| track.samples.get(number)) {
-            self.index.add(id, sample.0, track.reach, track.lingers());
+        if self.is_indexed(&track) {
+            self.strides.extend(track.first_stride(id));
+            self.strides.extend(std::iter::from_fn(|| track.next_stride(id)));
+        } else {
+            self.unindexed.push(id);
         }
-        self.large.extend((!self.index.takes(track.reach)).then_some(id));
         self.fresh.push_back((self.serials, id, track.present.frame.origin));
         self.tracks[id as usize] = Some(track);
         self.moving.push(id);
@@ -94,7 +137,8 @@ impl Chronicle {
         since: f64,
     ) -> Option<TrackId> {
         let part = authority.part(source.0)?;
-        let course = Track::course_of(&part, source.1, millis(since), &self.units).0;
+        let (moment, drive) = Track::truth(&part, source.1, millis(since), &self.units);
+        let course = Course::new(millis(since), moment, drive, &self.units);
         let mut track = Track::new(kind, course, part.reach, &self.units);
         track.source = Some(source);
         let id = self.add(track);
@@ -103,7 +147,7 @@ impl Chronicle {
     }
 
     /// Publishes what the engine has done up to `time`.
-    pub fn follow(&mut self, authority: &Authority, time: Millis) {
+    pub fn follow(&mut self, authority: &Authority, time: Millis, turn: Turn) {
         for (part, sent, frequency) in authority.flashes() {
             if self.by_part.get(&part).is_none_or(|latest| latest.1 != sent) {
                 self.start(authority, (part, frequency * GREEN_GAMMA), Kind::Flash, sent);
@@ -116,7 +160,7 @@ impl Chronicle {
                 track
                     .source
                     .and_then(|source| authority.part(source.0))
-                    .inspect(|part| track.follow(part, time, &self.units));
+                    .inspect(|part| track.follow(part, time, turn.has(id), &self.units));
             }
         }
         for (link, part) in authority.snapped() {
@@ -129,33 +173,38 @@ impl Chronicle {
         }
     }
 
-    /// The index takes every second round of samples, and each track's last.
-    pub fn sample(&mut self, is_indexed: bool) {
-        self.moving.retain(|&id| {
-            let Some(track) = &mut self.tracks[id as usize] else { return false };
-            let has_ended = track.ended.is_some();
-            if let Some(event) = track
-                .sample()
-                .or(has_ended.then_some(track.present.frame.origin))
-                .filter(|_| is_indexed || has_ended)
-            {
-                self.index.add(id, event, track.reach, track.lingers());
-            }
-            !has_ended
-        });
+    pub fn sample(&mut self, now: f64, turn: Turn) {
+        let mut moving = std::mem::take(&mut self.moving);
+        moving.retain(|&id| !turn.has(id) || self.sample_one(id));
+        self.moving = moving;
+        self.strides.drain(..).for_each(|stride| self.index.file(&stride, now));
     }
 
-    /// Does one of `turn.1` equal shares of the work, so that no tick has it all.
-    pub fn forget(&mut self, now: f64, turn: (usize, usize)) {
-        self.index.forget_before(now - HISTORY, turn);
-        self.large.retain(|&id| self.tracks[id as usize].is_some());
+    /// Returns whether it goes on.
+    fn sample_one(&mut self, id: TrackId) -> bool {
+        let is_indexed = self.get(id).is_some_and(|track| self.is_indexed(track));
+        let Some(track) = &mut self.tracks[id as usize] else { return false };
+        track.sample();
+        if is_indexed {
+            self.strides.extend(track.next_stride(id));
+        }
+        track.ended.is_none()
+    }
+
+    pub fn forget(&mut self, now: f64, turn: Turn) {
+        if turn.number == 0 {
+            self.index.forget(now);
+        }
         while self.fresh.pop_front_if(|fresh| fresh.2.time < now - 1.0).is_some() {}
-        for (id, slot) in (0..).zip(&mut self.tracks).skip(turn.0).step_by(turn.1) {
+        for (id, slot) in
+            (0..).zip(&mut self.tracks).skip(turn.number as usize).step_by(turn.of as usize)
+        {
             slot.iter_mut().for_each(|track| track.forget_before(now - HISTORY));
             self.free.extend(
                 slot.take_if(|track| track.ended.is_some_and(|end| end < now - HISTORY - 2.0))
                     .map(|_| id),
             );
         }
+        self.unindexed.retain(|&id| self.tracks[id as usize].is_some());
     }
 }

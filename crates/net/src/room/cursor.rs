@@ -27,8 +27,8 @@ impl Cursor {
     pub fn new(id: TrackId, track: &Track, reason: Reason, eye: &Eye) -> Self {
         let across = track.reach / eye.spacetime.c();
         let course =
-            track.courses.latest(|event| eye.wait_for(event) <= -2.0 * across - track.lingers());
-        let (note, next) = (track.notes.latest(|event| eye.wait_for(event) <= 0.0), eye.at);
+            track.courses.latest(|event| eye.is_within(event, -2.0 * across - track.lingers()));
+        let (note, next) = (track.notes.latest(|event| eye.is_within(event, 0.0)), eye.at);
         Self {
             id,
             has_entered: false,
@@ -46,6 +46,22 @@ impl Cursor {
         chronicle.get(self.id).filter(|track| track.serial == self.serial)
     }
 
+    /// Whether [`release`](Self::release) may have something to send.
+    #[inline]
+    pub fn is_due(&self, eye: &Eye, margin: f64) -> bool {
+        eye.is_within(self.next, margin + self.across)
+    }
+
+    #[inline]
+    pub fn warm(&self, chronicle: &Chronicle) {
+        if let Some(track) = self.track(chronicle) {
+            [self.course, self.course + 1]
+                .into_iter()
+                .for_each(|course| track.courses.warm(course));
+            track.notes.warm(self.note);
+        }
+    }
+
     /// Sends all whose light is within `margin` of the player, from the body's nearest point.
     #[inline]
     pub fn release(
@@ -57,10 +73,8 @@ impl Cursor {
         records: &mut Vec<Record>,
     ) {
         let margin = margin + self.across;
-        let is_due = |event| eye.wait_for(event) <= margin;
-        let Some(track) = is_due(self.next).then(|| self.track(chronicle)).flatten() else {
-            return;
-        };
+        let is_due = |event| eye.is_within(event, margin);
+        let Some(track) = self.track(chronicle) else { return };
         // How a level starts is in its file, and no news.
         let is_known = |event: Event| event.time == 0.0 && matches!(track.kind, Kind::Part(_));
         (self.course, self.note) =
@@ -95,10 +109,10 @@ impl Cursor {
             track.notes.get(self.note).map(|entry| entry.0),
             track.snapped.get(self.snapped).map(|entry| entry.0),
         ];
-        self.next = waiting
-            .into_iter()
-            .flatten()
-            .min_by(|a, b| a.time.total_cmp(&b.time))
-            .unwrap_or(track.present.frame.origin);
+        let present = track.present.frame.origin;
+        let later =
+            if track.ended.is_some() { Event { time: f64::INFINITY, ..present } } else { present };
+        self.next =
+            waiting.into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time)).unwrap_or(later);
     }
 }

@@ -1,153 +1,112 @@
-//! Finds the bodies that a player may see in an area. Far things are seen where they were, so each cell
-//! of a grid keeps its samples in order of time, and is read over the times at which its light left.
-//! A search thus reads short runs of memory, and no track.
+//! Finds the bodies that a player sees in an area. Far things are seen where they were, so each cell
+//! of a grid keeps the strides that were made in it in order of time, and is read over the times at
+//! which its light left. A search thus reads short runs of memory, and no track.
 
-use super::track::{Eye, SAMPLING};
-use crate::areas::Circle;
+use super::stride::{Bundle, Nearness, Question, SPAN, Stride};
+use super::track::{AFTERGLOW, HISTORY};
 use crate::protocol::TrackId;
 use propertime::{DVec2, Event};
+use std::collections::{HashMap, VecDeque};
 
-/// The grid wraps round after this many cells, so it covers a level of any size.
-const SIDE: i32 = 32;
 /// A body that reaches farther than this part of a cell is left out.
 const LARGEST: f64 = 0.15;
-/// The index has every second sample, so no event is farther than this from one in time.
-const GAP: f64 = SAMPLING;
-/// Seconds after which samples are dated from a new epoch, to keep their digits.
-const ERA: f64 = 64.0;
+/// A search that spans more cells than this, along either axis, would be slower than asking every track.
+const WIDEST: f64 = 32.0;
 
-/// Its place is in cells, from the corner of its own. Its times are in seconds, from the epoch.
-#[derive(Clone, Copy, Debug)]
-struct Sample {
-    at: [f32; 2],
-    time: f32,
-    /// The same, with the time for which it lingers in sight.
-    until: f32,
-    id: TrackId,
+#[derive(Debug, Default)]
+struct Cell {
+    bundles: VecDeque<Bundle>,
+    /// When each took its first stride; apart, so that skipping them reads little.
+    opened: VecDeque<f64>,
 }
 
 #[derive(Debug)]
 pub struct Index {
-    cell: f64,
+    width: f64,
     c: f64,
-    cells: Vec<Vec<Sample>>,
-    epoch: f64,
+    cells: HashMap<[i64; 2], Cell>,
     /// Of the largest body in it.
     reach: f64,
 }
 
-fn slot([x, y]: [i32; 2]) -> usize {
-    (x.rem_euclid(SIDE) * SIDE + y.rem_euclid(SIDE)) as usize
-}
-
-pub fn cells([low, high]: [[i32; 2]; 2]) -> impl Iterator<Item = [i32; 2]> {
-    (low[0]..=high[0]).flat_map(move |x| (low[1]..=high[1]).map(move |y| [x, y]))
-}
-
-fn narrow(vector: DVec2) -> [f32; 2] {
-    [vector.x as f32, vector.y as f32]
-}
-
-/// How many of `samples` are before `time`. It is near the end, so the search starts there.
-fn count_before(samples: &[Sample], time: f32) -> usize {
-    let mut from = samples.len();
-    while from > 0 && samples[from - 1].time >= time {
-        from = from.saturating_sub(32);
-    }
-    from + samples[from..samples.len().min(from + 32)].partition_point(|sample| sample.time < time)
-}
-
 impl Index {
-    pub fn new(cell: f64, c: f64) -> Self {
-        Self { cell, c, cells: vec![Vec::new(); (SIDE * SIDE) as usize], epoch: 0.0, reach: 0.0 }
+    pub fn new(width: f64, c: f64) -> Self {
+        Self { width, c, cells: HashMap::new(), reach: 0.0 }
     }
 
     pub fn takes(&self, reach: f64) -> bool {
-        reach <= LARGEST * self.cell
+        reach <= LARGEST * self.width
     }
 
-    fn cell_of(&self, place: DVec2) -> [i32; 2] {
-        let cell = (place / self.cell).floor();
-        [cell.x as i32, cell.y as i32]
+    fn cell_of(&self, place: DVec2) -> [i64; 2] {
+        (place / self.width).floor().to_array().map(|count| count as i64)
     }
 
-    /// Notes a sample of a body that stays in sight for `lingers` seconds after its light has passed.
-    pub fn add(&mut self, id: TrackId, event: Event, reach: f64, lingers: f64) {
-        if self.takes(reach) {
-            let (slot, time) =
-                (slot(self.cell_of(event.position)), (event.time - self.epoch) as f32);
-            let sample = Sample {
-                at: narrow((event.position / self.cell).fract_gl()),
-                time,
-                until: time + lingers as f32,
-                id,
-            };
-            let place = count_before(&self.cells[slot], time.next_up());
-            self.cells[slot].insert(place, sample);
-            self.reach = self.reach.max(reach);
+    fn corner(&self, cell: [i64; 2]) -> DVec2 {
+        DVec2::from(cell.map(|count| count as f64)) * self.width
+    }
+
+    /// Strides must be filed in order of `now`.
+    pub fn file(&mut self, stride: &Stride, now: f64) {
+        let key = self.cell_of(stride.from.position.midpoint(stride.to.position));
+        let corner = self.corner(key);
+        let cell = self.cells.entry(key).or_default();
+        let is_old = cell.opened.back().is_some_and(|opened| now - opened > HISTORY);
+        if is_old || cell.bundles.back().is_none_or(Bundle::is_full) {
+            cell.bundles.push_back(Bundle::new());
+            cell.opened.push_back(now);
         }
+        if let Some((bundle, &opened)) = cell.bundles.back_mut().zip(cell.opened.back()) {
+            bundle.add(stride, Event::new(opened, corner));
+        }
+        self.reach = self.reach.max(stride.reach);
     }
 
-    /// In one of `turns` equal shares of the cells.
-    pub fn forget_before(&mut self, time: f64, (turn, turns): (usize, usize)) {
-        if time > self.epoch + ERA {
-            self.epoch += ERA;
-            self.cells.iter_mut().flatten().for_each(|sample| {
-                (sample.time, sample.until) = (sample.time - ERA as f32, sample.until - ERA as f32)
-            });
-        }
-        let oldest = (time - self.epoch) as f32;
-        for samples in self.cells.iter_mut().skip(turn).step_by(turns) {
-            samples.drain(..samples.partition_point(|sample| sample.time < oldest));
-        }
+    pub fn forget(&mut self, now: f64) {
+        self.cells.retain(|_, cell| {
+            while cell.opened.get(1).is_some_and(|&next| next < now - HISTORY) {
+                cell.opened.pop_front();
+                cell.bundles.pop_front();
+            }
+            let last = cell.bundles.back().zip(cell.opened.back());
+            last.is_some_and(|(bundle, opened)| opened + bundle.end() >= now - HISTORY)
+        });
     }
 
-    /// Adds to `found`, perhaps often, every body in it that is seen in `circle` between now and `ahead`
-    /// seconds on, and some that come within a sample's step of that. None lingers for longer than
-    /// `lingers`. Returns false, having found nothing, where a grid is no help.
-    pub fn search(
-        &self,
-        eye: &Eye,
-        circle: Circle,
-        (lingers, ahead): (f64, f64),
-        found: &mut Vec<TrackId>,
-    ) -> bool {
-        let Circle { centre, radius } = circle.widened(self.c * GAP + self.reach);
-        if !eye.spacetime.is_flat()
-            || 2.0 * radius > f64::from(SIDE) * self.cell
-            || centre.abs().max_element() > 1e9 * self.cell
-        {
+    /// Tells `found`, perhaps often, of every body in it that is near the question's circles. Returns
+    /// false, having found nothing, where a grid is no help.
+    pub fn search(&self, question: &Question, mut found: impl FnMut(TrackId, Nearness)) -> bool {
+        let Question { eye, circles, ahead, slack, .. } = *question;
+        // No part of a body, at any moment of a stride, is farther than this from the stride's cell.
+        let spill = 0.5 * self.c * SPAN + self.reach;
+        let [a, b] = circles.map(|circle| circle.widened(spill + slack));
+        let (low, high) = (
+            (a.centre - a.radius).min(b.centre - b.radius),
+            (a.centre + a.radius).max(b.centre + b.radius),
+        );
+        if (high - low).max_element() > WIDEST * self.width {
             return false;
         }
-        // Over a gap, the arrival of a body's light moves by at most twice as much.
-        let (now, slack) = (eye.at.time - self.epoch, 2.0 * GAP + self.reach / self.c);
-        let (early, late, pace) =
-            ((now - slack) as f32, (now + ahead + slack) as f32, (self.cell / self.c) as f32);
-        let radius_squared = (radius / self.cell).powi(2) as f32;
-        for cell in cells([centre - radius, centre + radius].map(|corner| self.cell_of(corner))) {
-            let corner = DVec2::new(cell[0].into(), cell[1].into());
-            let (eye, centre) = (eye.at.position / self.cell - corner, centre / self.cell - corner);
-            let nearest = |to: DVec2| to.distance(to.clamp(DVec2::ZERO, DVec2::ONE));
-            if nearest(centre) * self.cell > radius {
-                continue;
+        let ([low, high], half) = ([low, high].map(|place| self.cell_of(place)), 0.5 * self.width);
+        for key in (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).map(move |y| [x, y])) {
+            let corner = self.corner(key);
+            let apart = |from: DVec2| (from - corner - half).abs();
+            let gap = |from: DVec2| (apart(from) - half).max(DVec2::ZERO).length_squared();
+            let is_reached =
+                [a, b].iter().any(|circle| gap(circle.centre) <= circle.radius.powi(2));
+            let Some(cell) = is_reached.then(|| self.cells.get(&key)).flatten() else { continue };
+            let (nearest, farthest) =
+                (gap(eye.position).sqrt(), (apart(eye.position) + half).length_squared().sqrt());
+            let last_filed = eye.time + ahead - (nearest - spill) / self.c + SPAN;
+            let first_filed = eye.time - AFTERGLOW - (farthest + spill) / self.c;
+            for (place, &opened) in cell.opened.iter().enumerate().rev() {
+                if opened <= last_filed {
+                    cell.bundles[place].answer(question, Event::new(opened, corner), &mut found);
+                }
+                if opened < first_filed {
+                    break;
+                }
             }
-            let (samples, farthest) = (&self.cells[slot(cell)], ((eye - 0.5).abs() + 0.5).length());
-            let samples = &samples[..count_before(samples, late - nearest(eye) as f32 * pace)];
-            let samples =
-                &samples[count_before(samples, early - lingers as f32 - farthest as f32 * pace)..];
-            let (eye, centre, mut count) = (narrow(eye), narrow(centre), found.len());
-            found.resize(count + samples.len(), 0);
-            // Without a branch for each sample, which could not be predicted.
-            for sample in samples {
-                let squared =
-                    |to: [f32; 2]| (sample.at[0] - to[0]).powi(2) + (sample.at[1] - to[1]).powi(2);
-                let delay = squared(eye).sqrt() * pace;
-                found[count] = sample.id;
-                count += usize::from(sample.until + delay >= early)
-                    & usize::from(sample.time + delay <= late)
-                    & usize::from(squared(centre) <= radius_squared);
-            }
-            found.truncate(count);
         }
         true
     }

@@ -1,7 +1,7 @@
 //! Players who come, go and come back.
 
+use super::log::Log;
 use super::seat::{Line, Seat};
-use super::track::Log;
 use super::{Connection, Output, Room, TICK, tick_time};
 use crate::protocol::{Kind, Record, SeatId, TrackId, Welcome, encode};
 use crate::{Hello, Mode, Refusal, limits};
@@ -48,7 +48,10 @@ impl Room {
             self.close(earlier, Refusal::Replaced);
         }
         let Some(seat) = &mut self.seats[id as usize] else { return };
-        seat.line.insert(Line::new(connection, now)).news.push(Record::RingsTaken(seat.rings));
+        seat.line
+            .insert(Box::new(Line::new(connection, now)))
+            .news
+            .push(Record::RingsTaken(seat.rings));
         self.connections.insert(connection, id);
         let welcome = Welcome {
             token: seat.token,

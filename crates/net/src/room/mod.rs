@@ -4,9 +4,12 @@ mod chronicle;
 mod cursor;
 mod index;
 mod joining;
+mod log;
 mod race;
+mod review;
 mod seat;
 mod sending;
+mod stride;
 mod tag;
 mod track;
 mod viewer;
@@ -18,7 +21,7 @@ pub(crate) use track::AFTERGLOW;
 
 use crate::protocol::{Input, Kind, Millis, Reason, SeatId, TrackId, decode, seconds};
 use crate::{Interest, Refusal, Rules, limits};
-use chronicle::Chronicle;
+use chronicle::{Chronicle, Turn};
 use propertime::shared::{Authority, Order, PartId};
 use propertime::spacetime::Moment;
 use seat::Seat;
@@ -27,6 +30,7 @@ use std::collections::BTreeMap;
 /// How often a room steers its ships and publishes their motion.
 pub const TICKS_PER_SECOND: u64 = 30;
 pub(crate) const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
+const TICKS_PER_SAMPLE: u64 = 3;
 /// A level that needs more events than this between two inputs cannot keep up, and its room fails.
 const MOST_WORK: u64 = 2_000_000;
 /// Seconds for which a body that has hit a player is sent to it, wherever it is.
@@ -69,7 +73,7 @@ pub struct Room {
     password: String,
     authority: Authority,
     chronicle: Chronicle,
-    marks: viewer::Marks,
+    review: review::Review,
     seats: Vec<Option<Seat>>,
     connections: BTreeMap<Connection, SeatId>,
     shots: Vec<tag::Shot>,
@@ -90,7 +94,7 @@ impl Room {
             rules,
             interest,
             password: password.into(),
-            marks: viewer::Marks::default(),
+            review: review::Review::default(),
             seats: Vec::new(),
             connections: BTreeMap::new(),
             shots: Vec::new(),
@@ -146,7 +150,7 @@ impl Room {
             .seats
             .iter()
             .flatten()
-            .filter_map(|seat| seat.line.as_ref())
+            .filter_map(|seat| seat.line.as_deref())
             .step_by(1 + places.len() / 100);
         let others = |line: &seat::Line| {
             places
@@ -198,17 +202,12 @@ impl Room {
         for seat in self.seats.iter_mut().flatten().filter(|seat| seat.order != Order::Coast) {
             seat.order = self.authority.steer(seat.ship, seat.order, TICK);
         }
-        self.chronicle.follow(&self.authority, end);
+        let sampled = Turn::at(self.ticks, TICKS_PER_SAMPLE);
+        self.chronicle.follow(&self.authority, end, sampled);
         self.fly_shots(seconds(start));
         self.judge_race();
-        if self.ticks.is_multiple_of(3) {
-            self.chronicle.sample(self.ticks.is_multiple_of(6));
-        }
-        self.chronicle.forget(
-            seconds(end),
-            ((self.ticks % TICKS_PER_SECOND) as usize, TICKS_PER_SECOND as usize),
-        );
-        // In a tick that takes no samples.
+        self.chronicle.sample(seconds(end), sampled);
+        self.chronicle.forget(seconds(end), Turn::at(self.ticks, TICKS_PER_SECOND));
         if self.ticks % TICKS_PER_SECOND == 1 {
             self.keep_house();
         }

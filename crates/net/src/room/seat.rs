@@ -1,6 +1,6 @@
 //! One player in a room, and its connection.
 
-use super::track::Log;
+use super::log::Log;
 use super::viewer::{Standpoint, Viewer};
 use super::{Connection, TICK};
 use crate::protocol::{Input, Millis, Record, SeatId, ToRoom, TrackId, seconds};
@@ -30,7 +30,7 @@ pub struct Seat {
     pub loaded_at: f64,
     pub shielded_until: f64,
     pub rings: u32,
-    pub line: Option<Line>,
+    pub line: Option<Box<Line>>,
     /// The world time at which its connection was lost.
     pub away_since: f64,
     /// Whether an earlier connection got as far as answering a frame.
@@ -49,7 +49,8 @@ pub struct Line {
     pub named: Vec<u64>,
     pub next_board: f64,
     facing: DVec2,
-    round_trips: VecDeque<f64>,
+    /// The latest measurements, in a ring, and how many there have been.
+    round_trips: ([f64; MEASUREMENTS], usize),
     /// The time of the latest frame that it has confirmed.
     pub confirmed: f64,
 }
@@ -79,7 +80,7 @@ impl Line {
             named: Vec::new(),
             next_board: 0.0,
             facing: DVec2::X,
-            round_trips: VecDeque::new(),
+            round_trips: ([0.0; MEASUREMENTS], 0),
             confirmed: now,
         }
     }
@@ -104,10 +105,10 @@ impl Line {
             ToRoom::Input(..) if self.inputs.len() >= MOST_WAITING => return Err(Refusal::Flood),
             ToRoom::Input(time, input) => self.inputs.push_back((time, input)),
             ToRoom::Pulse { seen, held, facing } => {
-                self.round_trips.push_back(
-                    (now - seconds(seen) - seconds(held)).clamp(0.0, limits::ROUND_TRIP),
-                );
-                self.round_trips.drain(..self.round_trips.len().saturating_sub(MEASUREMENTS));
+                let (ring, count) = &mut self.round_trips;
+                ring[*count % MEASUREMENTS] =
+                    (now - seconds(seen) - seconds(held)).clamp(0.0, limits::ROUND_TRIP);
+                *count += 1;
                 (self.confirmed, self.facing) =
                     (self.confirmed.max(seconds(seen)), facing.direction());
             }
@@ -124,9 +125,9 @@ impl Line {
         interest: Interest,
         every: u64,
     ) -> Standpoint {
-        let [least, most] = [f64::min, f64::max].map(|pick| {
-            self.round_trips.iter().copied().reduce(pick).unwrap_or(0.5 * limits::ROUND_TRIP)
-        });
+        let measured = &self.round_trips.0[..self.round_trips.1.min(MEASUREMENTS)];
+        let [least, most] = [f64::min, f64::max]
+            .map(|pick| measured.iter().copied().reduce(pick).unwrap_or(0.5 * limits::ROUND_TRIP));
         // The client runs a round trip ahead of its quickest frames. A slow frame adds to that, and so
         // does the wait for the next one.
         let lead = most + (most - least) + (every + 1) as f64 * TICK;
@@ -142,7 +143,7 @@ impl Line {
     }
 
     pub fn has_answered(&self) -> bool {
-        !self.round_trips.is_empty()
+        self.round_trips.1 > 0
     }
 
     pub fn learn_name(&mut self, id: SeatId, seat: &Seat, records: &mut Vec<Record>) {

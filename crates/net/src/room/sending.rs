@@ -56,6 +56,7 @@ impl Room {
                     .map(|part| part.floor() as i64)
             })
         });
+        let mut records = Vec::new();
         for id in due {
             let Some((track, order, mut line)) = self.seats[id as usize]
                 .as_mut()
@@ -63,12 +64,11 @@ impl Room {
             else {
                 continue;
             };
-            let (mut records, standpoint) = (
-                std::mem::take(&mut line.news),
-                line.standpoint(track, self.rules.level().range(), self.interest, every),
-            );
-            records.reserve(48);
-            line.viewer.update(&self.chronicle, &mut self.marks, &standpoint, time, &mut records);
+            let standpoint =
+                line.standpoint(track, self.rules.level().range(), self.interest, every);
+            records.clear();
+            records.append(&mut line.news);
+            line.viewer.update(&self.chronicle, &mut self.review, &standpoint, time, &mut records);
             if now >= line.next_board {
                 line.next_board = now + BOARD_INTERVAL;
                 let withheld = self.chronicle.living().saturating_sub(line.viewer.sent_count());
@@ -98,10 +98,9 @@ impl Room {
                 Order::Turn(_) => Doing::Turning,
                 _ => Doing::AsTold,
             };
-            self.outputs.push(Output::Send(
-                line.connection,
-                encode(&Frame { time, done: line.done, doing, records }),
-            ));
+            let frame = Frame { time, done: line.done, doing, records };
+            self.outputs.push(Output::Send(line.connection, encode(&frame)));
+            records = frame.records;
             if let Some(seat) = &mut self.seats[id as usize] {
                 seat.line = Some(line);
             }

@@ -1,7 +1,6 @@
 //! Shots: points of light that end on a wall, on a ship or at their range.
 
 use super::Room;
-use super::index::cells;
 use super::track::Track;
 use crate::course::shot;
 use crate::limits::RELOAD;
@@ -9,7 +8,6 @@ use crate::protocol::{Kind, Millis, Reason, Record, SeatId, TrackId, millis, sec
 use crate::rules::SHOT_RANGE;
 use crate::{Mode, Rules};
 use propertime::DVec2;
-use std::collections::HashMap;
 
 /// Seconds of its own time for which a ship that has been hit gives no more points.
 const SHIELD: f64 = 2.0;
@@ -97,18 +95,20 @@ impl Room {
         let near = self.authority.ship_radius() + 2.0 * units.spacetime.c() * (now - start);
         let cell =
             |place: DVec2| (place / (2.0 * near)).floor().to_array().map(|count| count as i32);
-        let mut grid: HashMap<[i32; 2], Vec<SeatId>> = HashMap::new();
-        self.seat_ids().filter_map(|id| Some((id, self.ship(id)?))).for_each(|(id, ship)| {
-            grid.entry(cell(ship.frame.origin.position)).or_default().push(id)
-        });
+        let mut ships: Vec<_> = (self.seat_ids())
+            .filter_map(|id| Some((cell(self.ship(id)?.frame.origin.position), id)))
+            .collect();
+        ships.sort_unstable();
         for shot in std::mem::take(&mut self.shots) {
             let Some(flash) = self.chronicle.get_mut(shot.track) else { continue };
             let since = ((flash.present.frame.origin.time - start) / (now - start)).clamp(0.0, 1.0);
             flash.fly_to(now, &units);
             let path = (flash.previous, flash.present.frame.origin.position);
-            let nearby = cells([cell(path.1 - near), cell(path.1 + near)])
-                .filter_map(|cell| grid.get(&cell))
-                .flatten();
+            let (low, high) = (cell(path.1 - near), cell(path.1 + near));
+            let nearby = (low[0]..=high[0]).flat_map(|column| {
+                let first = ships.partition_point(|ship| ship.0 < [column, low[1]]);
+                ships[first..].iter().take_while(move |ship| ship.0 <= [column, high[1]])
+            });
             let hit = |&id: &SeatId| {
                 Some((
                     start
@@ -118,6 +118,7 @@ impl Room {
                 ))
             };
             let first = nearby
+                .map(|ship| &ship.1)
                 .filter(|&&id| id != shot.shooter.0)
                 .filter_map(hit)
                 .filter(|hit| hit.0 <= shot.ends)

@@ -1,60 +1,22 @@
 //! What a room has published of one body, and where that body has been.
 
+use super::log::Log;
+use super::stride::{STRIDE_STEPS, Stride};
 use crate::areas::Circle;
 use crate::course::{Course, Line, Units};
-use crate::protocol::{Kind, Millis, Note, millis, seconds};
+use crate::protocol::{Kind, Millis, Note, TrackId, millis, seconds};
 use propertime::shared::{Part, PartId};
 use propertime::spacetime::{Drive, FourVelocity, Moment, Spacetime};
 use propertime::{DVec2, Event};
-use std::collections::VecDeque;
 
 /// Seconds of the past that are kept. What is farther off than light goes in this time is not seen.
 pub const HISTORY: f64 = 30.0;
 /// Seconds between samples.
-pub const SAMPLING: f64 = 0.1;
+pub const SAMPLING: f64 = super::TICKS_PER_SAMPLE as f64 / super::TICKS_PER_SECOND as f64;
 /// A flash is drawn for this long after it has been seen.
 pub const AFTERGLOW: f64 = 0.3;
 /// A published line may stray by this many quanta, this part of c and these seconds of its clock.
 const STRAY: (f64, f64, f64) = (4.0, 0.03, 0.015);
-
-/// A list that forgets its oldest entries, while each keeps its number.
-#[derive(Clone, Debug)]
-pub struct Log<T> {
-    entries: VecDeque<(Event, T)>,
-    pub first: u64,
-}
-
-impl<T> Log<T> {
-    pub fn new() -> Self {
-        Self { entries: VecDeque::new(), first: 0 }
-    }
-
-    pub fn push(&mut self, event: Event, entry: T) {
-        self.entries.push_back((event, entry));
-    }
-
-    pub fn get(&self, number: u64) -> Option<&(Event, T)> {
-        self.entries.get(number.checked_sub(self.first)? as usize)
-    }
-
-    pub fn last(&self) -> Option<&(Event, T)> {
-        self.entries.back()
-    }
-
-    /// The number of the last entry for which `holds`, or of the first if there is none. It is usually
-    /// among the newest, so the search starts there.
-    pub fn latest(&self, holds: impl Fn(Event) -> bool) -> u64 {
-        self.first + self.entries.iter().rposition(|entry| holds(entry.0)).unwrap_or(0) as u64
-    }
-
-    /// Keeps the entry that held at `time`, and all since.
-    pub fn forget_before(&mut self, time: f64) {
-        while self.entries.get(1).is_some_and(|next| next.0.time < time) {
-            self.entries.pop_front();
-            self.first += 1;
-        }
-    }
-}
 
 /// A player's place and time, from which light is reckoned.
 #[derive(Clone, Copy)]
@@ -73,26 +35,40 @@ impl Eye<'_> {
         };
         event.time + delay - self.at.time
     }
+
+    /// Whether that wait is at most `seconds`. It needs no square root in flat spacetime.
+    #[inline]
+    pub fn is_within(&self, event: Event, seconds: f64) -> bool {
+        if !self.spacetime.is_flat() {
+            return self.wait_for(event) <= seconds;
+        }
+        let flown = (self.at.time + seconds - event.time) * self.spacetime.c();
+        event.position.distance_squared(self.at.position) <= flown * flown.abs()
+    }
 }
 
+/// What is read for every player that sees it comes first, and so lies together.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Track {
-    pub kind: Kind,
     /// Tells it from earlier tracks with the same id.
     pub serial: u64,
-    /// The engine's body that it follows, with the factor that gives a flash's gamma its colour.
-    pub source: Option<(PartId, f64)>,
-    pub reach: f64,
+    pub kind: Kind,
     /// Each with the reading of the clock there.
     pub courses: Log<(Course, f64)>,
     pub notes: Log<Note>,
-    /// With its clock, every tenth of a second.
-    pub samples: Log<f64>,
     pub snapped: Vec<(Event, u32)>,
+    pub reach: f64,
+    pub ended: Option<f64>,
     /// At the last tick and at the one before, or at its end.
     pub present: Moment,
     pub previous: DVec2,
-    pub ended: Option<f64>,
+    /// The engine's body that it follows, with the factor that gives a flash's gamma its colour.
+    pub source: Option<(PartId, f64)>,
+    /// With its clock, every tenth of a second.
+    pub samples: Log<f64>,
+    /// The number of the sample at which its last stride ended.
+    strode_to: u64,
     is_on: bool,
     line: Line,
     /// The start of the latest true piece that has been looked at.
@@ -123,6 +99,7 @@ impl Track {
             courses,
             notes,
             samples,
+            strode_to: 0,
             snapped,
             present,
             previous,
@@ -133,13 +110,8 @@ impl Track {
         }
     }
 
-    /// The course that a body is on at a time.
-    pub fn course_of(
-        part: &Part,
-        tint: f64,
-        time: Millis,
-        units: &Units,
-    ) -> (Course, Moment, Drive) {
+    /// How a body moves at a time.
+    pub fn truth(part: &Part, tint: f64, time: Millis, units: &Units) -> (Moment, Drive) {
         let piece = part.worldline.piece_at_time(seconds(time) + 1e-9);
         let (mut moment, drive) = (
             piece.moment_at(seconds(time), units.spacetime.c()),
@@ -149,11 +121,12 @@ impl Track {
             moment.frame.velocity =
                 FourVelocity::from_proper(moment.frame.velocity.proper() * tint);
         }
-        (Course::new(time, moment, drive, units), moment, drive)
+        (moment, drive)
     }
 
-    /// Publishes whatever of a body's motion up to `time` its line does not foretell.
-    pub fn follow(&mut self, part: &Part, time: Millis, units: &Units) {
+    /// Publishes whatever of a body's motion up to `time` its line does not foretell. Between changes of
+    /// course the line drifts only slowly, so that is looked for only if `checks_drift`.
+    pub fn follow(&mut self, part: &Part, time: Millis, checks_drift: bool, units: &Units) {
         let until = part.ended.map_or(time, |end| millis(end).min(time));
         let (worldline, tint) = (part.worldline, self.source.map_or(1.0, |source| source.1));
         let mut index = worldline.index_at_time(self.looked_at) + 1;
@@ -161,15 +134,15 @@ impl Track {
             && worldline.piece(index).start_time() <= seconds(until)
         {
             self.looked_at = worldline.piece(index).start_time();
-            self.compare(
-                Self::course_of(part, tint, millis(self.looked_at).min(until), units),
-                units,
-            );
+            let time = millis(self.looked_at).min(until);
+            self.compare(Self::truth(part, tint, time, units), time, units);
             index += 1;
         }
-        let now = Self::course_of(part, tint, until, units);
-        self.compare(now, units);
-        (self.previous, self.present) = (self.present.frame.origin.position, now.1);
+        let now = Self::truth(part, tint, until, units);
+        if checks_drift {
+            self.compare(now, until, units);
+        }
+        (self.previous, self.present) = (self.present.frame.origin.position, now.0);
         if std::mem::replace(&mut self.is_on, part.is_on) != part.is_on {
             self.notes.push(self.present.frame.origin, Note::Switched(part.is_on));
         }
@@ -178,15 +151,16 @@ impl Track {
         }
     }
 
-    fn compare(&mut self, (mut course, truth, drive): (Course, Moment, Drive), units: &Units) {
-        let told = self.line.at(seconds(course.time), units);
+    fn compare(&mut self, (truth, drive): (Moment, Drive), time: Millis, units: &Units) {
+        let told = self.line.at(seconds(time), units);
         let is_clock_off = (told.tau - truth.tau).abs() > STRAY.2;
         let strays = told.frame.origin.position.distance(truth.frame.origin.position)
             > STRAY.0 * units.quantum
             || told.frame.velocity.beta().distance(truth.frame.velocity.beta()) > STRAY.1
             || self.line.drive.thrust.distance(drive.thrust) > 1e-3 * drive.thrust.length()
             || is_clock_off;
-        if strays && self.courses.last().is_some_and(|last| last.1.0.time <= course.time) {
+        if strays && self.courses.last().is_some_and(|last| last.1.0.time <= time) {
+            let mut course = Course::new(time, truth, drive, units);
             course.tau.take_if(|_| !is_clock_off);
             let tau = self.line.push(&course, DVec2::ZERO, units);
             self.courses.push(course.event(units), (course, tau));
@@ -209,10 +183,34 @@ impl Track {
         self.notes.push(self.present.frame.origin, Note::Ended);
     }
 
-    /// Notes and returns the present event; `None` once its end has been noted.
-    pub fn sample(&mut self) -> Option<Event> {
-        let (last, now) = (self.samples.last()?.0, self.present.frame.origin);
-        (now.time > last.time).then(|| self.samples.push(now, self.present.tau)).map(|()| now)
+    pub fn sample(&mut self) {
+        let now = self.present.frame.origin;
+        if self.samples.last().is_some_and(|last| now.time > last.0.time) {
+            self.samples.push(now, self.present.tau);
+        }
+    }
+
+    /// The stride of no length that it starts with.
+    pub fn first_stride(&self, id: TrackId) -> Option<Stride> {
+        let (at, lingers) = (self.samples.get(0)?.0, self.lingers());
+        Some(Stride { id, from: at, to: at, bend: 0.0, reach: self.reach, lingers })
+    }
+
+    /// Its next whole stride, once it has made one; or what is left at its end.
+    pub fn next_stride(&mut self, id: TrackId) -> Option<Stride> {
+        let steps = self.samples.next_number().saturating_sub(self.strode_to + 1).min(STRIDE_STEPS);
+        if steps == 0 || (steps < STRIDE_STEPS && self.ended.is_none()) {
+            return None;
+        }
+        let sample = |step| self.samples.get(self.strode_to + step).map(|sample| sample.0);
+        let (from, to) = (sample(0)?, sample(steps)?);
+        let off_line = |event: Event| {
+            let share = (event.time - from.time) / (to.time - from.time);
+            from.position.lerp(to.position, share).distance(event.position)
+        };
+        let bend = (1..steps).filter_map(sample).map(off_line).fold(0.0, f64::max);
+        self.strode_to += steps;
+        Some(Stride { id, from, to, bend, reach: self.reach, lingers: self.lingers() })
     }
 
     pub fn forget_before(&mut self, time: f64) {

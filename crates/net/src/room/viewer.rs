@@ -3,7 +3,9 @@
 use super::TICK;
 use super::chronicle::Chronicle;
 use super::cursor::Cursor;
-use super::track::{AFTERGLOW, Eye, SAMPLING, Track};
+use super::review::{Finding, Review};
+use super::stride::{Nearness, Question, STRIDE_TIME};
+use super::track::{Eye, Track};
 use crate::areas::{Areas, Interest, Outlook};
 use crate::protocol::{Kind, Millis, Reason, Record, TrackId, millis};
 use propertime::DVec2;
@@ -46,16 +48,6 @@ pub struct Viewer {
     pub exposed: Vec<(TrackId, Reason, f64)>,
 }
 
-/// What the review in hand knows of each track. One is shared by all viewers, and never cleared.
-#[derive(Debug, Default)]
-pub struct Marks {
-    /// A track's mark is less than this if it has not been met, this if it is being sent, and more
-    /// once it has been met.
-    review: u64,
-    marks: Vec<u64>,
-    found: Vec<TrackId>,
-}
-
 impl Viewer {
     pub fn sent_count(&self) -> u32 {
         self.cursors.len() as u32
@@ -64,7 +56,7 @@ impl Viewer {
     pub fn update(
         &mut self,
         chronicle: &Chronicle,
-        marks: &mut Marks,
+        review: &mut Review,
         standpoint: &Standpoint,
         time: Millis,
         records: &mut Vec<Record>,
@@ -89,7 +81,7 @@ impl Viewer {
             // Nothing may cross A before word of it arrives, nor be seen to enter it at an event that is
             // too recent for the index.
             let least =
-                units.spacetime.c() * f64::max(2.0 * standpoint.lead, foresight + 2.0 * SAMPLING);
+                units.spacetime.c() * f64::max(2.0 * standpoint.lead, foresight + STRIDE_TIME);
             let outlook = Outlook::new(&own.present.frame, standpoint.facing, least, range);
             if self.outlook.is_stale(&outlook, range, standpoint.interest)
                 || (self.round_trip - standpoint.round_trip).abs() > 0.01
@@ -106,17 +98,22 @@ impl Viewer {
             }
         }
         self.areas.a.centre = eye.at.position;
-        self.review(chronicle, marks, (&eye, standpoint), is_due, records);
-        for cursor in &mut self.cursors {
-            cursor.release(chronicle, &eye, standpoint.margin(), (time, self.centre), records);
+        self.choose(chronicle, review, (&eye, standpoint), is_due, records);
+        // In three passes, so that the tracks and then their courses load side by side.
+        let (margin, mut due) = (standpoint.margin(), Vec::with_capacity(64));
+        due.extend(self.cursors.iter_mut().filter(|cursor| cursor.is_due(&eye, margin)));
+        due.iter().for_each(|cursor| chronicle.warm(cursor.id));
+        due.iter().for_each(|cursor| cursor.warm(chronicle));
+        for cursor in due {
+            cursor.release(chronicle, &eye, margin, (time, self.centre), records);
         }
     }
 
     /// Between searches, only tracks that have just begun are looked at.
-    fn review(
+    fn choose(
         &mut self,
         chronicle: &Chronicle,
-        marks: &mut Marks,
+        review: &mut Review,
         (eye, standpoint): (&Eye, &Standpoint),
         is_search: bool,
         records: &mut Vec<Record>,
@@ -126,70 +123,64 @@ impl Viewer {
         let circles = [self.areas.a.widened(c * foresight), self.areas.b];
         self.exposed.retain(|exposed| exposed.2 > eye.at.time);
         let exposed = &self.exposed;
-        let reason = |id: TrackId, track: &Track, slack: f64| {
+        let reason = |id: TrackId, track: &Track, finding: Finding, slack: f64| {
             if standpoint.interest == Interest::All && id != standpoint.own {
                 return (track.ended.is_none() || eye.wait_for(track.present.frame.origin) > -1.0)
                     .then_some(Reason::InView);
             }
             let is_flash = track.kind == Kind::Flash;
-            match track.meets(eye, 2.0 * foresight, &circles, slack) {
+            let is_seen_now = match finding.nearness {
+                Nearness::Far | Nearness::Border => {
+                    track.meets(eye, 2.0 * foresight, &circles, slack)
+                }
+                nearness => Some(nearness == Nearness::Seen),
+            };
+            match is_seen_now {
                 _ if id == standpoint.own => Some(Reason::Affects),
                 Some(true) => Some(Reason::InView),
                 Some(false) => Some(if is_flash { Reason::Attack } else { Reason::Approaching }),
                 None => exposed.iter().find(|exposed| exposed.0 == id).map(|exposed| exposed.1),
             }
         };
-        marks.review += 2;
-        marks.marks.resize(chronicle.ids().len(), 0);
-        let (sent, found, marks) = (marks.review, &mut marks.found, &mut marks.marks);
-        self.cursors.iter().for_each(|cursor| marks[cursor.id as usize] = sent);
-        let mut newcomers = Vec::with_capacity(if is_search { 64 } else { 0 });
-        // What the index finds is near enough to be kept, but a newcomer must pass the exact test.
-        let mut meet = |id: TrackId, is_near: bool| {
-            let mark = &mut marks[id as usize];
-            if *mark < sent {
-                newcomers.push(id);
-            }
-            *mark = if *mark == sent && !is_near { sent } else { sent + 1 };
-        };
+        review.begin(chronicle.ids().len());
         let last_serial = std::mem::replace(&mut self.last_serial, chronicle.serials);
         let fresh = chronicle.fresh.iter().rev().take_while(|fresh| fresh.0 > last_serial);
         // What is farther off than this, a search will find in time.
         let fresh = fresh
             .filter(|fresh| {
                 standpoint.interest == Interest::All
-                    || eye.wait_for(fresh.2) <= 2.0 * foresight + 0.2
+                    || eye.is_within(fresh.2, 2.0 * foresight + 0.2)
             })
             .map(|fresh| fresh.1);
         fresh
             .chain(exposed.iter().map(|exposed| exposed.0))
             .chain([standpoint.own])
-            .for_each(|id| meet(id, false));
+            .for_each(|id| review.doubt(id));
+        let slack = HYSTERESIS * standpoint.range;
         if is_search {
-            found.clear();
-            match circles.into_iter().all(|circle| {
-                chronicle.index.search(eye, circle, (AFTERGLOW, 2.0 * foresight), found)
-            }) {
-                true => {
-                    found.iter().for_each(|&id| meet(id, true));
-                    chronicle.large.iter().for_each(|&id| meet(id, false));
-                }
-                false => chronicle.ids().for_each(|id| meet(id, false)),
+            let question = Question { eye: eye.at, c, circles, ahead: 2.0 * foresight, slack };
+            match chronicle.index.search(&question, |id, nearness| review.note(id, nearness)) {
+                true => chronicle.unindexed.iter().for_each(|&id| review.doubt(id)),
+                false => chronicle.ids().for_each(|id| review.doubt(id)),
             }
-            let mut dropped = Vec::new();
-            self.cursors.retain(|cursor| {
-                let is_wanted =
-                    |track| reason(cursor.id, track, HYSTERESIS * standpoint.range).is_some();
-                let is_kept = marks[cursor.id as usize] > sent
-                    || cursor.track(chronicle).is_some_and(is_wanted);
-                dropped.extend((!is_kept && cursor.has_entered).then_some(cursor.id));
-                is_kept
-            });
-            records.extend((!dropped.is_empty()).then_some(Record::Drop(dropped)));
         }
-        for (id, track) in newcomers.into_iter().filter_map(|id| Some((id, chronicle.get(id)?))) {
-            self.cursors
-                .extend(reason(id, track, 0.0).map(|reason| Cursor::new(id, track, reason, eye)));
+        let mut dropped = Vec::new();
+        self.cursors.retain(|cursor| {
+            let finding = review.claim(cursor.id);
+            let is_wanted = |track| reason(cursor.id, track, finding, slack).is_some();
+            let is_kept = !is_search
+                || finding.nearness > Nearness::Far
+                || (finding.is_doubtful && cursor.track(chronicle).is_some_and(is_wanted));
+            dropped.extend((!is_kept && cursor.has_entered).then_some(cursor.id));
+            is_kept
+        });
+        records.extend((!dropped.is_empty()).then_some(Record::Drop(dropped)));
+        let newcomers: Vec<_> = review.newcomers().collect();
+        newcomers.iter().for_each(|newcomer| chronicle.warm(newcomer.0));
+        for (id, finding) in newcomers {
+            let Some(track) = chronicle.get(id) else { continue };
+            let reason = reason(id, track, finding, 0.0);
+            self.cursors.extend(reason.map(|reason| Cursor::new(id, track, reason, eye)));
         }
     }
 }
