@@ -15,6 +15,7 @@ mod tests;
 mod things;
 mod tools;
 mod values;
+mod widgets;
 
 use crate::glow::Glow;
 use crate::instruments::Diagram;

@@ -3,6 +3,7 @@
 mod controls;
 mod pad;
 mod playback;
+mod route;
 mod session;
 mod timeline;
 mod touch;

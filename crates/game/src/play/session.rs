@@ -1,11 +1,10 @@
-//! A world, the clock that drives it, and the route that is being laid in it.
+//! A world, and the clock that drives it.
 
 use super::playback::Playback;
 use super::timeline::Timeline;
 use crate::sound::Listener;
 use propertime::{
-    Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, Waypoint, World,
-    WorldError,
+    Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, World, WorldError,
 };
 use propertime::{Fate, Stamp, View};
 use propertime_level::{Language, Level};
@@ -249,45 +248,13 @@ impl Session {
             self.act(Input::Reel(reel));
         }
     }
-
-    /// The place in the level that the view on screen has at `position`.
-    pub fn place_at(&self, position: DVec2) -> Option<DVec2> {
-        Some(self.scenery(self.sight)?.event_at(position)?.position)
-    }
-
-    fn waypoint(&self, (place, speed): (DVec2, f64)) -> Option<Waypoint> {
-        Some(Waypoint::at_speed(self.world.departure_point(place).ok()?, speed))
-    }
-
-    pub fn cruise(&mut self, place: DVec2) {
-        if let Some(waypoint) = self.waypoint((place, self.speed)) {
-            self.flying = None;
-            self.act(Input::Cruise(waypoint));
-        }
-    }
-
-    fn route(&self) -> Vec<Waypoint> {
-        self.waypoints.iter().filter_map(|&waypoint| self.waypoint(waypoint)).collect()
-    }
-
-    pub fn preview(&self) -> Option<RoutePreview> {
-        self.world.preview_route(&self.route()).ok()
-    }
-
-    pub fn run_route(&mut self) {
-        if let Some(preview) = self.preview() {
-            self.act(Input::Route(self.route()));
-            self.flying = Some(preview);
-            self.waypoints.clear();
-        }
-    }
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
-    fn session(player: &str) -> Session {
+    pub fn session(player: &str) -> Session {
         Session::new(Level::parse("test", &format!("format = 1\n[player]\n{player}")).unwrap())
             .unwrap()
     }
@@ -326,27 +293,5 @@ mod tests {
             (session.timeline_end(), session.world.state(session.observer).unwrap().velocity),
             (40.0, DVec2::ZERO)
         );
-    }
-
-    #[test]
-    fn a_click_means_the_place_under_the_pointer_in_the_view_that_is_shown() {
-        let mut session = session("velocity = [6, 0]");
-        let clicked = DVec2::new(8.0, 0.0);
-        assert!((session.place_at(clicked).unwrap().x - 10.0).abs() < 1e-9);
-        session.sight = Sight::Seen;
-        assert!((session.place_at(clicked).unwrap().x - 4.0).abs() < 1e-9);
-    }
-
-    #[test]
-    fn a_route_laid_while_paused_ends_where_and_when_its_preview_says() {
-        let mut session = session("velocity = [3, 1]\ntransition = 15");
-        session.pace = Pace::Paused;
-        session.waypoints = vec![(DVec2::new(9.0, 0.0), 5.0), (DVec2::new(9.0, 12.0), 8.0)];
-        let preview = session.preview().unwrap();
-        session.run_route();
-        session.advance(preview.tau);
-        let state = session.world.state(session.observer).unwrap();
-        assert!(state.position.distance(preview.end.position) < 1e-9);
-        assert!((session.world.time() - preview.end.time).abs() < 1e-9);
     }
 }

@@ -1,0 +1,67 @@
+//! Turns places that the player has clicked into cruises and routes.
+
+use super::Session;
+use propertime::{DVec2, Input, RoutePreview, Waypoint};
+
+impl Session {
+    /// The place in the level that the view on screen has at `position`.
+    pub fn place_at(&self, position: DVec2) -> Option<DVec2> {
+        Some(self.scenery(self.sight)?.event_at(position)?.position)
+    }
+
+    fn waypoint(&self, (place, speed): (DVec2, f64)) -> Option<Waypoint> {
+        Some(Waypoint::at_speed(self.world.departure_point(place).ok()?, speed))
+    }
+
+    pub fn cruise(&mut self, place: DVec2) {
+        if let Some(waypoint) = self.waypoint((place, self.speed)) {
+            self.flying = None;
+            self.act(Input::Cruise(waypoint));
+        }
+    }
+
+    fn route(&self) -> Vec<Waypoint> {
+        self.waypoints.iter().filter_map(|&waypoint| self.waypoint(waypoint)).collect()
+    }
+
+    pub fn preview(&self) -> Option<RoutePreview> {
+        self.world.preview_route(&self.route()).ok()
+    }
+
+    pub fn run_route(&mut self) {
+        if let Some(preview) = self.preview() {
+            self.act(Input::Route(self.route()));
+            self.flying = Some(preview);
+            self.waypoints.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::play::Pace;
+    use crate::play::session::tests::session;
+    use propertime::{DVec2, Sight};
+
+    #[test]
+    fn a_click_means_the_place_under_the_pointer_in_the_view_that_is_shown() {
+        let mut session = session("velocity = [6, 0]");
+        let clicked = DVec2::new(8.0, 0.0);
+        assert!((session.place_at(clicked).unwrap().x - 10.0).abs() < 1e-9);
+        session.sight = Sight::Seen;
+        assert!((session.place_at(clicked).unwrap().x - 4.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_route_laid_while_paused_ends_where_and_when_its_preview_says() {
+        let mut session = session("velocity = [3, 1]\ntransition = 15");
+        session.pace = Pace::Paused;
+        session.waypoints = vec![(DVec2::new(9.0, 0.0), 5.0), (DVec2::new(9.0, 12.0), 8.0)];
+        let preview = session.preview().unwrap();
+        session.run_route();
+        session.advance(preview.tau);
+        let state = session.world.state(session.observer).unwrap();
+        assert!(state.position.distance(preview.end.position) < 1e-9);
+        assert!((session.world.time() - preview.end.time).abs() < 1e-9);
+    }
+}
