@@ -2,6 +2,7 @@
 
 use crate::failure::Failure;
 use propertime_level::{FileError, Level, Replay, Shipped};
+use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -49,12 +50,15 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
             is_thorough,
         ))
     };
-    let verdicts: Result<Vec<_>, FileError> = if paths.is_empty() {
-        Shipped::all().filter(|level| level.is_puzzle()).map(shipped).collect()
+    let verdicts: Vec<Result<_, FileError>> = if paths.is_empty() {
+        let puzzles: Vec<_> = Shipped::all().filter(|level| level.is_puzzle()).collect();
+        puzzles.into_par_iter().map(shipped).collect()
     } else {
-        paths.iter().map(file).collect()
+        paths.par_iter().map(file).collect()
     };
-    let (verdicts, mut out) = (verdicts?, io::stdout().lock());
+    // Of several faults, the first in the list is reported, whichever was found first.
+    let verdicts = verdicts.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut out = io::stdout().lock();
     if as_json {
         writeln!(out, "{}", serde_json::json!({ "levels": verdicts }))?;
     } else {

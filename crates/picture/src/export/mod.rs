@@ -208,7 +208,7 @@ impl Export {
                 })
             }
             Product::Film(film) => {
-                film.add(&shot.picture(&view(shot.sight)?))?;
+                film.add(shot.picture(&view(shot.sight)?))?;
                 is_last.then(|| film.finish())
             }
             Product::Worldlines(table) => {
