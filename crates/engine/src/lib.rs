@@ -24,6 +24,7 @@
 //! and starts no thread: the same description and inputs give the same bits, however the calls
 //! that advance the world are spaced.
 
+mod agenda;
 mod body;
 mod build;
 mod contact;

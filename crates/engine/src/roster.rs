@@ -69,9 +69,9 @@ impl Roster {
         self.entry(id).filter(|entry| entry.swarm_size.is_some()).map(|entry| entry.name.as_str())
     }
 
-    /// Those that are in no swarm.
-    pub fn singles(&self) -> impl Iterator<Item = ObjectId> + '_ {
-        self.entries
+    /// Those that are in no swarm, from the body `first` on.
+    pub fn singles_from(&self, first: u32) -> impl Iterator<Item = ObjectId> + '_ {
+        self.entries[self.entries.partition_point(|entry| entry.first < first)..]
             .iter()
             .filter(|entry| entry.swarm_size.is_none())
             .map(|entry| ObjectId(entry.first))

@@ -88,6 +88,7 @@ impl World {
                 object.radius.unwrap_or(skin),
             ));
         }
+        let mut struts = vec![Vec::new(); graph.points.len()];
         for (spring, edge) in springs.iter_mut().zip(&graph.edges).filter(|_| graph.solid) {
             let id = particle(parts.len());
             let role = Role::Strut { ends: [particle(edge.from), particle(edge.to)] };
@@ -98,6 +99,7 @@ impl World {
                 skin,
             ));
             spring.strut = Some(id);
+            [edge.from, edge.to].into_iter().for_each(|point| struts[point].push(id));
         }
 
         let role = Role::Elastic(self.forces.elastics.len() as u32);
@@ -106,6 +108,7 @@ impl World {
             centre: family,
             particles: particle(0)..particle(graph.points.len()),
             parts: particle(0)..particle(parts.len()),
+            struts: struts.into(),
             links: first_link..first_link + springs.len(),
             momentum: crate::DVec2::ZERO,
         });

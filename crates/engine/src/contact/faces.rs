@@ -1,7 +1,8 @@
 //! The geometry of a disc against an edge, in the rest frame of the touched place.
 
 use super::discs::{Round, rim_direction};
-use super::gather::{Gathering, Stage};
+use super::gather::Gathering;
+use super::stage::Stage;
 use super::touch::{Found, Touch};
 use crate::body::Body;
 use crate::shape::{Curve, Graph, nearest_share};

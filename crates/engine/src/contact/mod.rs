@@ -5,10 +5,11 @@
 //! `predict_marked` then renews its entry. Entries that count on the old course are found stale by
 //! their stamp when they come due.
 
-mod agenda;
 mod bounce;
+mod boxes;
 mod closed_form;
 mod constraint;
+mod corners;
 mod discs;
 mod faces;
 mod gather;
@@ -22,6 +23,8 @@ mod predict;
 mod ray;
 mod resting;
 mod search;
+mod seeker;
+mod stage;
 mod touch;
 mod walls;
 mod warm;
@@ -33,8 +36,8 @@ pub use ray::RayHit;
 pub(crate) use touch::{Party, Touch};
 pub(crate) use walls::Walls;
 
+use crate::agenda::Agenda;
 use crate::body::{Body, BodyId};
-use agenda::Agenda;
 use grid::Grid;
 use mover::Outlook;
 use parting::Partings;
@@ -70,8 +73,8 @@ impl Contacts {
     }
 
     #[inline]
-    pub fn has_marks(&self) -> bool {
-        !self.marked.is_empty()
+    pub fn marked(&self) -> &[BodyId] {
+        &self.marked
     }
 
     #[inline]

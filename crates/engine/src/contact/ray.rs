@@ -1,5 +1,5 @@
 use super::Party;
-use super::gather::Stage;
+use super::stage::Stage;
 use crate::body::BodyId;
 use crate::shape::{circle_entry, segment_crossing, segment_distance};
 use crate::{DVec2, ObjectId, Obstacle, World};

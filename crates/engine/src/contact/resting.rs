@@ -59,11 +59,7 @@ impl World {
     pub(crate) fn colliders(&self, id: BodyId) -> Vec<BodyId> {
         let mut colliders = vec![id];
         colliders.extend(self.load_of(id));
-        if let Role::Elastic(index) = self.body(self.body(id).family).role {
-            let elastic = &self.forces.elastics[index as usize];
-            let ends_here = |&strut: &BodyId| matches!(self.body(strut).role, Role::Strut { ends } if ends.contains(&id));
-            colliders.extend((elastic.particles.end..elastic.parts.end).filter(ends_here));
-        }
+        colliders.extend(self.struts_at(id));
         colliders
     }
 

@@ -32,7 +32,7 @@ impl World {
             if self.due_touch(pair, time, &touches).is_some() {
                 return Some((self.first_touch(pair, (before, time), &mut touches), true));
             }
-            if time >= span.1 || speed == 0.0 {
+            if time >= span.1 || speed == 0.0 || self.effort.is_exhausted(self.bodies.len()) {
                 return None;
             }
             let mut step = clearance.max(stride) / speed;
@@ -58,7 +58,7 @@ impl World {
         let size = self.pair_size(pair);
         let (resolution, mut time, mut last_slack) = (1e-11 * (hit - clear), hit, f64::INFINITY);
         for _ in 0..80 {
-            if hit - clear <= resolution {
+            if hit - clear <= resolution || self.effort.is_exhausted(self.bodies.len()) {
                 break;
             }
             let mut next = f64::NAN;

@@ -3,10 +3,12 @@
 //! rules of motion and collision.
 
 use super::{Laser, Stimulus};
+use crate::agenda::Agenda;
 use crate::body::{Body, BodyId, Role};
 use crate::contact::{Party, Touch};
 use crate::spacetime::{FourVelocity, Frame};
 use crate::{DVec2, Fate, World};
+use std::collections::VecDeque;
 
 /// A flash's `gamma v / c` in the frame that sends it. Its frequency in any other frame is in
 /// proportion to its gamma there.
@@ -41,18 +43,40 @@ impl Photon {
     }
 }
 
+/// Every flash that is lit or lately spent.
+#[derive(Clone, Debug, Default)]
+pub struct Photons {
+    /// In order of body. The other fields hold places in this list.
+    list: Vec<Photon>,
+    /// When each one that is lit will have flown its range.
+    ends: Agenda,
+    /// The earliest first.
+    spent: VecDeque<usize>,
+}
+
+impl Photons {
+    pub fn iter(&self) -> impl Iterator<Item = &Photon> {
+        self.list.iter()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub(super) fn next_end(&self) -> f64 {
+        self.ends.first().0
+    }
+}
+
 impl World {
     pub(super) fn emit(&mut self, sender: BodyId, frame: Frame, direction: DVec2, beam: &Laser) {
         let (Some(direction), c) = (direction.try_normalize(), self.c()) else { return };
-        let Ok(index) = self.network.fittings.binary_search_by_key(&sender, |fitting| fitting.body)
-        else {
-            return;
-        };
+        let Some(index) = self.network.index_of(sender) else { return };
         self.network.fittings[index].flashes += 1;
-        let spent = self.network.photons.iter().position(|photon| {
-            photon.ends + REMEMBERED_FOR / c < self.now && self.body(photon.body).ended().is_some()
-        });
-        let id = spent.map_or(self.next_id(), |spent| self.network.photons.remove(spent).body);
+        let Photons { list, spent, .. } = &mut self.network.photons;
+        let spent = spent.pop_front_if(|place| list[*place].ends + REMEMBERED_FOR / c < self.now);
+        let id = spent.map_or(self.next_id(), |place| self.network.photons.list[place].body);
         let velocity = frame.world_velocity(FourVelocity::from_proper(direction * SENT_GAMMA));
         let worldline = self.spacetime.worldline(Frame::new(frame.origin, velocity), false);
         let mut body = Body {
@@ -63,7 +87,7 @@ impl World {
         };
         body.rare_mut().spawned = true;
         let (serial, ends) = (self.network.fittings[index].flashes, self.now + beam.range / c);
-        self.network.photons.push(Photon {
+        let photon = Photon {
             body: id,
             sender,
             serial,
@@ -72,29 +96,26 @@ impl World {
             deadly: beam.deadly,
             ends,
             has_hit: false,
-        });
+        };
+        let photons = &mut self.network.photons;
+        let place = spent.unwrap_or(photons.list.len());
+        photons.ends.grow(place + 1);
+        photons.ends.set(place as u32, ends);
         if spent.is_some() {
+            photons.list[place] = photon;
             *self.body_mut(id) = body;
         } else {
+            photons.list.push(photon);
             self.bodies.push(body);
             self.contacts.make_room(&self.bodies, &self.scenery.edges, self.now, c);
         }
         self.contacts.mark(id);
     }
 
-    pub(super) fn next_photon_end(&self) -> f64 {
-        let flying =
-            self.network.photons.iter().filter(|photon| {
-                photon.ends >= self.now && self.body(photon.body).ended().is_none()
-            });
-        flying.map(|photon| photon.ends).fold(f64::INFINITY, f64::min)
-    }
-
     pub(super) fn end_spent_photons(&mut self) {
-        for index in 0..self.network.photons.len() {
-            if self.network.photons[index].ends <= self.now {
-                self.end(self.network.photons[index].body);
-            }
+        while let Some(place) = self.network.photons.ends.take_due(self.now) {
+            self.network.photons.spent.push_back(place as usize);
+            self.end(self.network.photons.list[place as usize].body);
         }
     }
 
@@ -111,9 +132,11 @@ impl World {
         if is_mirror {
             return self.kick(id, touch.mirrored());
         }
-        let Some(photon) = self.network.photons.iter_mut().find(|photon| photon.body == id) else {
-            return;
-        };
+        let Photons { list, ends, spent } = &mut self.network.photons;
+        let Ok(place) = list.binary_search_by_key(&id, |photon| photon.body) else { return };
+        ends.set(place as u32, f64::INFINITY);
+        spent.push_back(place);
+        let photon = &mut list[place];
         (photon.ends, photon.has_hit) = (self.now, true);
         let (frequency, is_deadly) = (
             photon.frequency_at(touch.velocities[0].relative_to(touch.velocities[1])),
@@ -121,9 +144,7 @@ impl World {
         );
         self.end(id);
         let Some(target) = target else { return };
-        if let Ok(index) =
-            self.network.fittings.binary_search_by_key(&target, |fitting| fitting.body)
-        {
+        if let Some(index) = self.network.index_of(target) {
             self.stimulate(index, Stimulus::Light(frequency));
         } else if is_deadly && self.is_player(target) {
             self.decide(Fate::Hit);

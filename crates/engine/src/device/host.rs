@@ -186,6 +186,7 @@ impl Host<'_> {
 impl World {
     pub(super) fn stimulate(&mut self, index: usize, stimulus: Stimulus) {
         let body = self.network.fittings[index].body;
+        self.network.schedule.renew(index);
         let Some(mut device) = self.network.fittings[index].device.take() else { return };
         if self.body(body).ended().is_none() {
             let moment = self.moment(body);

@@ -10,9 +10,10 @@ mod light;
 mod logic;
 mod mechanism;
 mod network;
+mod schedule;
 mod sensing;
 
-pub(crate) use beam::Photon;
+pub(crate) use beam::{Photon, Photons};
 pub use host::Host;
 pub use light::{Lamp, Laser, Sensor, Turret};
 pub use logic::{Clock, Delay, Gate, Latch};

@@ -21,6 +21,22 @@ impl World {
         ours.velocity.stretch(apart).length()
     }
 
+    /// Has every zone look out for those of these bodies that are free, from now on.
+    pub(crate) fn admit_to_zones(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+        let network = &mut self.network;
+        for id in ids.into_iter().filter(|&id| self.bodies[id as usize].role == Role::Free) {
+            if let Err(place) = network.wanderers.binary_search(&id) {
+                network.wanderers.insert(place, id);
+            }
+        }
+        for (index, fitting) in network.fittings.iter_mut().enumerate() {
+            if fitting.needs.zone.is_some() {
+                fitting.next_look = self.now;
+                network.schedule.renew(index);
+            }
+        }
+    }
+
     /// Tells of comings and goings, and looks again before anyone can have reached the border.
     pub(super) fn look_at_zone(&mut self, index: usize) {
         let (device, zone) = (
@@ -28,17 +44,13 @@ impl World {
             self.network.fittings[index].needs.zone.unwrap_or(0.0),
         );
         let (own, mut wait) = (self.moment(device).frame, f64::INFINITY);
-        let can_visit = |id: &ObjectId| {
-            id.0 != device
-                && matches!(self.body(id.0).role, Role::Free | Role::Lifted | Role::Carried)
-        };
-        let ships = self.ships.iter().copied().map(ObjectId);
-        for id in self.roster.singles().chain(ships).filter(can_visit).collect::<Vec<_>>() {
+        for place in 0..self.network.wanderers.len() {
+            let id = ObjectId(self.network.wanderers[place]);
             let (is_gone, is_players) =
                 (self.body(id.0).ended().is_some(), self.is_player(self.body(id.0).family));
             let was_inside = self.network.fittings[index].visitors.contains(&id);
             // A copy that runs ahead must not take the missing player for one who has left.
-            if is_gone && (!was_inside || self.is_forecast) {
+            if id.0 == device || (is_gone && (!was_inside || self.is_forecast)) {
                 continue;
             }
             self.effort.spend(crate::world::effort::PAIR);

@@ -1,8 +1,9 @@
-use crate::body::BodyId;
+use crate::body::{BodyId, Role};
 use crate::spacetime::{FourVector, FourVelocity, Moment};
 use crate::world::Join;
 use crate::{DVec2, World};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The hidden parts of an elastic body.
 #[derive(Clone, Debug)]
@@ -12,6 +13,8 @@ pub struct Elastic {
     pub particles: Range<BodyId>,
     /// The particles, and then the struts.
     pub parts: Range<BodyId>,
+    /// The struts that end at each particle.
+    pub struts: Arc<[Vec<BodyId>]>,
     /// One for each edge.
     pub links: Range<usize>,
     /// Of the particles, over `c`, when the centre was last placed.
@@ -19,6 +22,18 @@ pub struct Elastic {
 }
 
 impl World {
+    /// None, unless `id` is a particle of a solid elastic body.
+    pub(crate) fn struts_at(&self, id: BodyId) -> &[BodyId] {
+        let body = self.body(id);
+        match (body.role, self.body(body.family).role) {
+            (Role::Particle { .. }, Role::Elastic(index)) => {
+                let elastic = &self.forces.elastics[index as usize];
+                &elastic.struts[(id - elastic.particles.start) as usize]
+            }
+            _ => &[],
+        }
+    }
+
     /// The centre of a body that is left alone just coasts.
     pub(super) fn follow_elastics(&mut self) {
         for index in 0..self.forces.elastics.len() {

@@ -126,9 +126,9 @@ impl World {
 
     pub(crate) fn untie_all(&mut self, id: BodyId) {
         for index in 0..self.forces.links.len() {
-            if self.body(id).ties > 0
-                && self.forces.links[index].ends.iter().any(|end| end.body() == Some(id))
-            {
+            if self.body(id).ties == 0 {
+                break;
+            } else if self.forces.links[index].ends.iter().any(|end| end.body() == Some(id)) {
                 self.untie(index);
             }
         }

@@ -15,6 +15,7 @@ pub struct Authority {
     pub(super) world: World,
     pattern: Body,
     level_parts: PartId,
+    ships: Vec<PartId>,
 }
 
 /// One body of an [`Authority`].
@@ -48,8 +49,8 @@ impl Authority {
         (world.history, world.report_contacts) = (History::All, true);
         world.remove(player)?;
         let level_parts =
-            world.network.photons.first().map_or(world.next_id(), |photon| photon.body);
-        Ok(Self { world, pattern, level_parts })
+            world.network.photons.iter().next().map_or(world.next_id(), |photon| photon.body);
+        Ok(Self { world, pattern, level_parts, ships: Vec::new() })
     }
 
     /// The world, in which the level's own player has ended.
@@ -128,7 +129,7 @@ impl Authority {
     pub fn launch(&mut self, mut moment: Moment) -> PartId {
         let world = &mut self.world;
         (world.now, moment.frame.origin.time) = (world.time, world.time);
-        let spent = world.ships.iter().copied().find(|&id| world.body(id).ended().is_some());
+        let spent = self.ships.iter().copied().find(|&id| world.body(id).ended().is_some());
         let id = spent.unwrap_or(world.next_id());
         let worldline =
             Worldline::new(world.spacetime.launch(moment.frame, moment.tau, Drive::default()));
@@ -137,18 +138,17 @@ impl Authority {
             Some(_) => *world.body_mut(id) = body,
             None => {
                 world.bodies.push(body);
-                world.ships.push(id);
+                self.ships.push(id);
             }
         }
         world.contacts.make_room(&world.bodies, &world.scenery.edges, world.now, world.c());
-        let zoned =
-            world.network.fittings.iter_mut().filter(|fitting| fitting.needs.zone.is_some());
-        zoned.for_each(|fitting| fitting.next_look = world.time);
-        world.contacts.mark(id);
-        if world.wants_steps(id) {
-            world.relaunch(id);
-        }
-        world.settle();
+        world.admit_to_zones([id]);
+        world.intervene(|world| {
+            world.contacts.mark(id);
+            if world.wants_steps(id) {
+                world.relaunch(id);
+            }
+        });
         id
     }
 
@@ -188,7 +188,8 @@ impl Authority {
                 });
             }
         }
-        let mut alone = Self { world, pattern: self.pattern.clone(), level_parts: 1 };
+        let mut alone =
+            Self { world, pattern: self.pattern.clone(), level_parts: 1, ships: Vec::new() };
         let ship = alone.launch(moment);
         (alone, ship)
     }

@@ -19,7 +19,7 @@ impl Replica {
         player.graph = None;
         let pattern = player.clone();
         world.close_inputs();
-        world.network.photons.clear();
+        world.network.photons = Default::default();
         world
             .bodies
             .iter_mut()
@@ -73,7 +73,8 @@ impl Replica {
     /// Sets the world times at which a device's output changed, starting from off.
     pub fn switch(&mut self, part: PartId, times: &[f64]) {
         let World { network, bodies, spacetime, .. } = &mut self.world;
-        if let Some(fitting) = network.fittings.iter_mut().find(|fitting| fitting.body == part) {
+        if let Some(index) = network.index_of(part) {
+            let fitting = &mut network.fittings[index];
             let moments = times.iter().map(|&time| bodies[part as usize].at(time, spacetime.c()));
             (fitting.changes, fitting.countdown) =
                 (moments.map(|moment| (moment.tau, moment.frame.origin)).collect(), None);

@@ -22,7 +22,6 @@ impl World {
     fn fork(&self) -> Self {
         let mut fork = Self {
             bodies: self.bodies.iter().map(Body::fork).collect(),
-            ships: Vec::new(),
             effort: self.effort.clone(),
             roster: self.roster.clone(),
             scenery: self.scenery.clone(),

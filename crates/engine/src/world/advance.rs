@@ -121,7 +121,7 @@ impl World {
         let (time, id) = self.contacts.agenda.first();
         offer(time, Due::Body(id));
         offer(self.contacts.partings.due, Due::Parting);
-        offer(self.network.due, Due::Devices);
+        offer(self.network.schedule.due, Due::Devices);
         if let Some(pilot) = &self.pilot {
             offer(pilot.watch_due, Due::Watch);
             offer(pilot.due, Due::Pilot);
@@ -131,6 +131,7 @@ impl World {
 
     /// Sets every body going at time 0.
     pub(crate) fn start(&mut self) {
+        self.network.schedule.make_room(self.network.fittings.len());
         self.admit_bodies(0);
         self.start_devices();
         self.settle();
@@ -145,21 +146,28 @@ impl World {
             }
             self.contacts.mark(id);
         }
+        let singles = self.roster.singles_from(first).map(|id| id.0).collect::<Vec<_>>();
+        self.admit_to_zones(singles);
         self.settle();
+        self.is_within_effort();
     }
 
     /// Renews every prediction that the last event made stale.
     #[inline]
     pub(crate) fn settle(&mut self) {
-        if self.contacts.has_marks() {
+        if !self.contacts.marked().is_empty() {
             let player_moved =
                 self.pilot.as_ref().is_some_and(|pilot| self.contacts.is_marked(pilot.body));
+            let has_devices = !self.network.fittings.is_empty();
+            if has_devices {
+                self.note_moved_devices();
+            }
             self.predict_marked();
             if player_moved {
                 self.schedule_pilot();
                 self.schedule_watch();
             }
-            if !self.network.fittings.is_empty() {
+            if has_devices {
                 self.schedule_devices();
             }
             self.sweep_history_if_due();

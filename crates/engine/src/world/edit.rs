@@ -54,5 +54,6 @@ impl World {
         self.disturbances += 1;
         change(self);
         self.settle();
+        self.is_within_effort();
     }
 }

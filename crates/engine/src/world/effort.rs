@@ -10,12 +10,12 @@ const RESERVE: (f64, f64) = (1e9, 300.0);
 const INCOME: (f64, f64) = (3e8, 1e5);
 
 /// The costs of one event, one neighbour that is looked at, one close look at a pair, one stepped body
-/// or link in a tick, and one device, signal or flash that is scheduled.
+/// or link in a tick, and one device that is scheduled.
 pub const EVENT: u64 = 50;
 pub const NEIGHBOUR: u64 = 3;
 pub const PAIR: u64 = 60;
 pub const STEP: u64 = 150;
-pub const DEVICE: u64 = 3;
+pub const DEVICE: u64 = 50;
 /// And of integrating one piece of a path under gravity.
 pub const CURVE: u64 = 5000;
 
@@ -44,6 +44,12 @@ impl Effort {
     #[inline]
     pub fn spend(&self, units: u64) {
         self.spent.store(self.spent.load(Relaxed) + units, Relaxed);
+    }
+
+    /// Whether the event in hand has by itself spent so much that the world will fail.
+    #[inline]
+    pub fn is_exhausted(&self, bodies: usize) -> bool {
+        self.spent.load(Relaxed) as f64 > RESERVE.0 + RESERVE.1 * bodies as f64
     }
 
     /// Whether all that has been spent is within the limit.

@@ -18,7 +18,7 @@ impl World {
     /// Forgets the pieces whose light has passed every object. The sweeps are spaced so that they
     /// cost a constant for each piece.
     #[inline]
-    pub(super) fn sweep_history_if_due(&mut self) {
+    pub(crate) fn sweep_history_if_due(&mut self) {
         if self.pieces_since_sweep > 1024 + 2 * self.bodies.len() && self.history != History::All {
             self.sweep_history();
         }

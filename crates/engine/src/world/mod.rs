@@ -39,7 +39,6 @@ pub struct World {
     pub(crate) contacts: Contacts,
     pub(crate) forces: Forces,
     pub(crate) pilot: Option<Box<Pilot>>,
-    pub(crate) ships: Vec<BodyId>,
     pub(crate) network: Network,
     /// Whether this is a copy that runs ahead for a view.
     pub(crate) is_forecast: bool,
@@ -100,7 +99,6 @@ impl World {
             contacts: Contacts::default(),
             forces: Forces::default(),
             pilot: None,
-            ships: Vec::new(),
             network: Network::default(),
             is_forecast: false,
             history,

@@ -3,7 +3,7 @@ use prefetch_index::prefetch_index;
 
 const WIDTH: usize = 8;
 
-/// One time for each body, and the earliest of them; the lowest id wins a tie.
+/// One time for each body, device or flash, and the earliest of them; the lowest id wins a tie.
 ///
 /// It is a tournament tree whose nodes each fill one cache line. Unlike a heap it changes an entry
 /// in place, so it never holds stale ones.
@@ -66,6 +66,12 @@ impl Agenda {
     #[inline]
     pub fn first(&self) -> (f64, BodyId) {
         self.first.unwrap_or((f64::INFINITY, 0))
+    }
+
+    /// Clears the earliest entry, if that is due by `now`.
+    pub fn take_due(&mut self, now: f64) -> Option<BodyId> {
+        let (time, id) = self.first();
+        (time <= now).then(|| self.set(id, f64::INFINITY)).map(|()| id)
     }
 
     /// The earliest body in each of the three largest branches that hold `id`, smallest branch first.

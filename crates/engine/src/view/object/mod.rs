@@ -1,4 +1,5 @@
-use super::trace::{Resolution, trace};
+mod outline;
+
 use super::{Sighting, View};
 use crate::body::{Body, Role};
 use crate::force::Elastic;
@@ -268,81 +269,5 @@ impl<'v> ObjectView<'v> {
             None => (graph.spin_strain(edge, self.centre.tau, self.source.c()), false),
         };
         EdgeState { from: &graph.names[ends[0]], to: &graph.names[ends[1]], strain, broken }
-    }
-
-    /// Calls `draw` with the index of each edge and each unbroken run of it that is visible. Of an
-    /// opaque body, that leaves out the faces that are turned away.
-    pub fn trace_edges(&self, resolution: Resolution, mut draw: impl FnMut(usize, &[Sighting])) {
-        let Some(graph) = self.graph() else { return };
-        for (index, edge) in graph.edges.iter().enumerate() {
-            let mut draw =
-                |run: &[Sighting]| self.facing(run, edge.outside, |run| draw(index, run));
-            if self.elastic().is_some() {
-                if let ([Some(from), Some(to)], false) = (
-                    [edge.from, edge.to].map(|point| self.point(graph, point)),
-                    self.edge(graph, index).broken,
-                ) {
-                    draw(&[from, to]);
-                }
-            } else if graph.is_still() {
-                let curve = graph.curve(index, 0.0);
-                trace(
-                    |share| self.at(curve.at(share).0),
-                    if edge.radius.is_some() { 4 } else { 2 },
-                    resolution,
-                    draw,
-                );
-            } else {
-                trace(
-                    |share| self.along(|tau| graph.place(index, share, tau)),
-                    5,
-                    resolution,
-                    draw,
-                );
-            }
-        }
-    }
-
-    /// Like [`trace_edges`](Self::trace_edges), for the rim of its disc.
-    pub fn trace_rim(&self, resolution: Resolution, mut draw: impl FnMut(&[Sighting])) {
-        if let Some(radius) = self.radius() {
-            self.trace_circle(radius, resolution, |run| self.facing(run, -1.0, &mut draw));
-        }
-    }
-
-    /// Traces a circle of this rest radius about the centre, anticlockwise.
-    pub fn trace_circle(&self, radius: f64, resolution: Resolution, draw: impl FnMut(&[Sighting])) {
-        // Round a square and out to the circle, which needs no sine.
-        const CORNERS: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
-        let on_circle = |share: f64| {
-            let side = (4.0 * share) as usize;
-            let on_square =
-                CORNERS[side % 4].lerp(CORNERS[(side + 1) % 4], 4.0 * share - side as f64);
-            on_square * (radius / on_square.length_squared().sqrt())
-        };
-        trace(|share| self.at(on_circle(share)), 4, resolution, draw);
-    }
-
-    /// A face is turned toward the viewer, in its own rest frame at the event in view, exactly if
-    /// the viewer lies on its outer side in the picture: both are the sign of one determinant.
-    fn facing(&self, run: &[Sighting], outside: f64, mut draw: impl FnMut(&[Sighting])) {
-        if !self.body().opaque
-            || outside == 0.0
-            || self.view.observer.is_none_or(|observer| observer == self.body().family)
-        {
-            return draw(run);
-        }
-        let mut start = 0;
-        for end in 0..run.len() {
-            let faces = run
-                .get(end + 1)
-                .is_some_and(|next| outside * run[end].position.perp_dot(next.position) > 0.0);
-            if !faces {
-                if end > start {
-                    draw(&run[start..=end]);
-                }
-                start = end + 1;
-            }
-        }
     }
 }
