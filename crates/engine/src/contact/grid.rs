@@ -14,6 +14,8 @@ const FEWEST: usize = 32;
 const GIANTS: usize = 16;
 /// Cells are this many mean spacings wide: fewer crossings against more neighbours to try.
 const SPACINGS_PER_CELL: f64 = 1.0;
+/// Cells are narrowed while a body shares its own with more than this many, on average.
+const CROWD: f64 = 4.0;
 /// Beyond this many cells from the origin, a body leaves the grid.
 const FARTHEST_CELL: f64 = 1e9;
 
@@ -61,16 +63,28 @@ struct WallSlots {
     everywhere: Vec<u32>,
 }
 
+/// A width, from `least` on, that suits bodies in clusters or along lines too. Their mean spacing says
+/// little of how near their neighbours are.
+fn narrowed(mut width: f64, least: f64, places: &[DVec2]) -> f64 {
+    while width > least {
+        let cell = |place: &DVec2| (*place / width).floor().to_array().map(|count| count as i64);
+        let mut cells: Vec<_> = places.iter().map(cell).collect();
+        cells.sort_unstable();
+        let pairs: usize = cells.chunk_by(PartialEq::eq).map(|mates| mates.len().pow(2)).sum();
+        let crowd = pairs as f64 / places.len() as f64;
+        if crowd <= CROWD {
+            return width;
+        }
+        width /= (0.5 * crowd).sqrt();
+    }
+    least
+}
+
 impl Grid {
     /// A grid for bodies with these positions and reaches, if there are enough of them.
     pub fn lay_out(bodies: impl Iterator<Item = (DVec2, f64)>, walls: &Walls) -> Option<Self> {
-        let (mut xs, mut ys, mut reaches) = (Vec::new(), Vec::new(), Vec::new());
-        for (position, reach) in bodies {
-            xs.push(position.x);
-            ys.push(position.y);
-            reaches.push(reach);
-        }
-        let count = xs.len();
+        let (places, mut reaches): (Vec<_>, Vec<_>) = bodies.unzip();
+        let count = places.len();
         if count < FEWEST {
             return None;
         }
@@ -78,17 +92,22 @@ impl Grid {
             *values.select_nth_unstable_by(rank, f64::total_cmp).1
         };
         // Twice the middle half, which a few strays cannot inflate.
-        let extent = [&mut xs, &mut ys]
-            .map(|values| 2.0 * (ranked(values, 3 * count / 4) - ranked(values, count / 4)));
+        let extent = [0, 1].map(|axis| {
+            let mut values: Vec<_> = places.iter().map(|place| place[axis]).collect();
+            2.0 * (ranked(&mut values, 3 * count / 4) - ranked(&mut values, count / 4))
+        });
         let usual = ranked(&mut reaches, count - GIANTS);
         let largest =
             reaches.iter().copied().filter(|&reach| reach <= 2.0 * usual).fold(usual, f64::max);
         let spacing = (extent[0] * extent[1] / count as f64)
             .sqrt()
             .max(extent[0].max(extent[1]) / count as f64);
-        let width = (2.5 * largest).max(SPACINGS_PER_CELL * spacing);
-        let bits =
-            extent.map(|extent| ((extent / width) as u32 + 4).next_power_of_two().trailing_zeros());
+        let width = narrowed(SPACINGS_PER_CELL * spacing, 2.5 * largest, &places);
+        let mut bits = extent
+            .map(|extent| ((extent / width).min(1e9) as u32 + 4).next_power_of_two().trailing_zeros());
+        while 1_u64 << (bits[0] + bits[1]) > 16 * count as u64 {
+            bits[usize::from(bits[1] > bits[0])] -= 1;
+        }
         let mut grid = Self {
             width,
             bits,

@@ -1,6 +1,7 @@
 //! Acts on a predicted hit: a bounce, the start of a resting contact, or a jam.
 
 use super::bounce::bounce;
+use super::search::MARGIN;
 use super::{Party, Touch};
 use crate::body::{BodyId, Role};
 use crate::force::TICK;
@@ -16,20 +17,27 @@ const BUSY: u32 = 6;
 const JAMMED: [u32; 2] = [100, 4000];
 
 impl World {
+    /// A probe comes first, and a body that does not yield last. Whether a graze closes can depend on the
+    /// order, so a hit is searched for in the same order as it is met in.
     #[inline]
-    pub(super) fn meet(&mut self, a: BodyId, b: Party) {
-        let pair = match b {
+    pub(super) fn in_order(&self, a: BodyId, b: Party) -> (BodyId, Party) {
+        match b {
             Party::Body(b) if !self.body(a).yields() || self.body(b).is_probe() => {
                 (b, Party::Body(a))
             }
             _ => (a, b),
-        };
+        }
+    }
+
+    #[inline]
+    pub(super) fn meet(&mut self, a: BodyId, b: Party) {
+        let pair = self.in_order(a, b);
         let mut touches = std::mem::take(&mut self.contacts.spare_touches);
-        self.gather(pair, self.now, 0.1 * self.pair_size(pair), &mut touches);
+        self.gather(pair, self.now, MARGIN * self.pair_size(pair), &mut touches);
         let touch = self.predicted_touch(pair, &touches).filter(|_| self.may_touch(pair.0, pair.1));
         self.contacts.spare_touches = touches;
         match touch {
-            None => self.predict_after_miss(a, b, self.pair_size(pair)),
+            None => self.predict_after_miss(a, b),
             Some(touch) if self.body(pair.0).role == Role::Hook => self.catch(pair.1, &touch),
             Some(touch) if self.body(pair.0).role == Role::Photon => {
                 self.illuminate(pair.0, pair.1, &touch)

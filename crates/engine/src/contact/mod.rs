@@ -37,7 +37,7 @@ pub(crate) use touch::{Party, Touch};
 pub(crate) use walls::Walls;
 
 use crate::agenda::Agenda;
-use crate::body::{Body, BodyId};
+use crate::body::{Body, BodyId, Role};
 use grid::Grid;
 use mover::Outlook;
 use parting::Partings;
@@ -91,11 +91,16 @@ impl Contacts {
             return;
         }
         self.laid_out_for = bodies.len();
-        let solids = bodies.iter().filter(|body| body.is_solid());
-        self.grid = Grid::lay_out(
-            solids.map(|body| (body.at(now, c).frame.origin.position, body.reach())),
-            walls,
-        );
+        let place = |body: &Body| body.at(now, c).frame.origin.position;
+        // A strut's own worldline is not kept up.
+        let circle = |body: &Body| match body.role {
+            Role::Strut { ends } => {
+                let [from, to] = ends.map(|end| place(&bodies[end as usize]));
+                (from.midpoint(to), 0.5 * from.distance(to) + body.radius)
+            }
+            _ => (place(body), body.reach()),
+        };
+        self.grid = Grid::lay_out(bodies.iter().filter(|body| body.is_solid()).map(circle), walls);
         self.roamers.clear();
         for id in 0..bodies.len() {
             self.outlooks[id].home = mover::Home::Nowhere;

@@ -111,14 +111,13 @@ impl World {
         self.expect(id, expected);
     }
 
-    /// A graze can be due as one party sees it and not as the other does. The same hit would then be
-    /// predicted at this instant for ever, so it is looked at again a moment later.
-    pub(super) fn predict_after_miss(&mut self, id: BodyId, party: Party, size: f64) {
+    /// Rounding can put a graze at this instant, though it begins only at the next. The same hit would
+    /// then be predicted for ever.
+    pub(super) fn predict_after_miss(&mut self, id: BodyId, party: Party) {
         self.predict(id);
         let Expected { time, hit } = self.contacts.outlooks[id as usize].expected;
         if time <= self.now && hit.is_some_and(|hit| hit.0 == party) {
-            let time = (self.now + 1e-2 * size / self.c()).max(self.now.next_up());
-            self.expect(id, Expected { time, hit: None });
+            self.expect(id, Expected { time: self.now.next_up(), hit });
         }
     }
 

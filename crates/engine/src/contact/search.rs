@@ -12,6 +12,8 @@ use crate::force::TICK;
 const STEPS: u32 = 48;
 /// Near each other, the parties move by at most this part of their size in a step.
 const STRIDE: f64 = 0.1;
+/// Touches are gathered within this part of their size, so that none can arise within a stride.
+pub const MARGIN: f64 = 1.5 * STRIDE;
 
 impl World {
     /// The first time in `span` at which a pair hits (`true`), or to which it is known to be clear
@@ -23,12 +25,12 @@ impl World {
         span: (f64, f64),
         speed: f64,
     ) -> Option<(f64, bool)> {
-        let (pair, c) = ((a, b), self.c());
-        let stride = STRIDE * self.pair_size(pair);
+        let (pair, c) = (self.in_order(a, b), self.c());
+        let (stride, margin) = (STRIDE * self.pair_size(pair), MARGIN * self.pair_size(pair));
         let mut touches = Vec::new();
         let (mut before, mut time) = (span.0, span.0);
         for _ in 0..STEPS {
-            let clearance = self.gather(pair, time, 1.5 * stride, &mut touches);
+            let clearance = self.gather(pair, time, margin, &mut touches);
             if self.due_touch(pair, time, &touches).is_some() {
                 return Some((self.first_touch(pair, (before, time), &mut touches), true));
             }
@@ -80,7 +82,7 @@ impl World {
             if time <= clear || time >= hit {
                 break;
             }
-            self.gather(pair, time, 1.5 * STRIDE * size, touches);
+            self.gather(pair, time, MARGIN * size, touches);
         }
         hit
     }

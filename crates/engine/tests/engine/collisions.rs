@@ -277,3 +277,23 @@ fn a_heavy_disc_hits_a_light_box_once_as_it_would_a_disc() {
     });
     assert_at(boxed, round, 1e-9);
 }
+
+#[test]
+fn outlines_of_thousands_of_sides_meet_when_discs_would() {
+    let body = |name, x: f64| {
+        let free = Object::new(name).body(propertime::BodyKind::Free);
+        ring(free.position([6.0 * x, 0.0]).velocity([-6.0 * x, 0.0]), 2000, 5.0)
+    };
+    // Each is contracted to a half length of 4 m.
+    let scene = builder().object(body("left", -1.0)).object(body("right", 1.0));
+    assert_eq!(played(scene.clone(), [], 1.0 / 3.0 - 1e-3).collisions(), 0);
+    let world = played(scene, [], 1.0);
+    assert_at(state(&world, "right").position, [8.0, 0.0], 0.05);
+}
+
+#[test]
+fn two_large_swarms_far_apart_stay_within_the_limit_on_work() {
+    let swarm = |name, at: f64| propertime::Swarm::new(name, 200, 200).origin([at, at]).speed(5.0);
+    let world = played(builder().swarm(swarm("near", 0.0)).swarm(swarm("far", 1e6)), [], 0.5);
+    assert!(world.collisions() > 10_000, "{}", world.collisions());
+}

@@ -148,3 +148,10 @@ fn bells_thread_stretches_and_snaps() {
     world.advance_to(50.0).unwrap();
     assert!(matches!(world.take_happenings()[..], [Happening::Snapped(_), ..]));
 }
+
+#[test]
+fn a_solid_ring_of_thousands_of_points_stays_within_the_limit_on_work() {
+    let body = Object::new("ring").body(BodyKind::Elastic).mass(3000.0).velocity([3.0, 0.0]);
+    let world = played(builder().object(ring(body, 3000, 480.0)), [], 0.1);
+    assert_at(state(&world, "ring").position, [0.3, 0.0], 1e-9);
+}
