@@ -10,7 +10,7 @@ pub struct Bounced {
 }
 
 /// The second mass may be infinite.
-#[inline]
+#[inline(always)]
 pub fn bounce(
     [m1, m2]: [f64; 2],
     [u1, u2]: [FourVelocity; 2],

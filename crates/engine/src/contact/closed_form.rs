@@ -9,6 +9,8 @@ use crate::DVec2;
 use crate::shape::{circle_entry, nearest_share, segment_distance};
 use crate::spacetime::FourVelocity;
 
+const MODERATE_GAMMA: f64 = 10.0;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Verdict {
     Miss,
@@ -26,11 +28,60 @@ fn round(mover: &Mover, time: f64, c: f64) -> Round {
 #[inline]
 pub fn discs(a: &Mover, b: &Mover, now: f64, c: f64) -> Verdict {
     let since = a.time.max(b.time);
-    match Pairing::new(&round(a, since, c), &round(b, since, c)).approach() {
+    let approach = if are_moderate(a, b) {
+        moderate_approach(a, b, since, c).map(|approach| approach.0)
+    } else {
+        Pairing::new(&round(a, since, c), &round(b, since, c)).approach()
+    };
+    match approach {
         Some((touch, _)) if since + touch / c > now => Verdict::Hit(since + touch / c),
         Some((_, nearest)) if since + nearest / c > now => Verdict::Unsure,
         _ => Verdict::Miss,
     }
+}
+
+#[inline]
+fn are_moderate(a: &Mover, b: &Mover) -> bool {
+    a.gamma.max(b.gamma) < MODERATE_GAMMA
+}
+
+/// The angle of [`Rebound::Angle`](super::touch::Rebound::Angle), if `now` is the very time that
+/// [`discs`] has found from invariants.
+#[inline]
+pub fn angle_of_hit(a: &Mover, b: &Mover, now: f64, c: f64) -> Option<DVec2> {
+    let since = a.time.max(b.time);
+    let ((touch, _), angle) = moderate_approach(a, b, since, c).filter(|_| are_moderate(a, b))?;
+    (since + touch / c == now).then(|| angle / angle.length_squared().sqrt())
+}
+
+/// [`Pairing::approach`] from invariants, and a multiple of the angle of the touch. With no boosts it
+/// is much quicker, but the difference of two velocities near c has too few digits for it.
+#[inline(always)]
+fn moderate_approach(a: &Mover, b: &Mover, time: f64, c: f64) -> Option<((f64, f64), DVec2)> {
+    // The pair's frame has the axes S / |S| and D / |D|, with S and D the sum and the difference of the
+    // four-velocities. With g their relative gamma, |S|^2 = 2 + 2g and P = |S|^2 |D|^2 = 4 (g^2 - 1).
+    // The discs pass at the distance m / sqrt(P), where m is the triple product of S, D and the offset.
+    let (offset, [beta_a, beta_b]) =
+        (a.at(time) - b.at(time), [a, b].map(|disc| disc.velocity * c.recip()));
+    let (closing, radius) = (beta_a - beta_b, a.radius + b.radius);
+    let [u_a, u_b] = [beta_a * a.gamma, beta_b * b.gamma];
+    let p = 4.0 * b.gamma * b.gamma * (closing.length_squared() + u_a.dot(closing).powi(2));
+    let m = 2.0 * a.gamma * b.gamma * offset.perp_dot(closing);
+    let discriminant = radius * radius * p - m * m;
+    if discriminant <= 0.0 {
+        return None;
+    }
+    // Times in that frame, over |S|: of a's event after b's, and of the nearest approach.
+    let (s_squared, over_p) = (2.0 + (4.0 + p).sqrt(), p.recip());
+    let later = -offset.dot(u_a + u_b) / s_squared;
+    let nearest = 0.5 * (later - offset.dot(u_a - u_b) * s_squared * over_p);
+    // The point of contact divides the line between the centres as the radii do.
+    let share = b.radius / radius;
+    let in_world = |time: f64| {
+        2.0 * (time * (share * a.gamma + (1.0 - share) * b.gamma) - share * a.gamma * later)
+    };
+    let root = discriminant.sqrt();
+    Some(((in_world(nearest - root * over_p), in_world(nearest)), -DVec2::new(root, m)))
 }
 
 /// Stretching space along the motion makes the disc round again and leaves the wall straight.
@@ -70,4 +121,39 @@ pub fn circle_and_wall(circle: &Mover, [from, to]: [DVec2; 2], now: f64) -> Opti
         ((position - end).dot(circle.velocity) < 0.0).then_some((circle.time + entry).max(now))
     };
     [from, to].into_iter().filter_map(corner).reduce(f64::min)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contact::touch::Rebound;
+    use proptest::prelude::*;
+
+    fn disc() -> impl Strategy<Value = Mover> {
+        let vector = |size: f64| (-size..size, -size..size).prop_map(DVec2::from);
+        (vector(4.0), vector(7.0), -8..1, 0.1..2.0).prop_map(|(position, proper, power, radius)| {
+            let velocity = FourVelocity::from_proper(proper * 10_f64.powi(power));
+            let (velocity, gamma) = (velocity.beta() * 10.0, velocity.gamma());
+            Mover { position, velocity, gamma, radius, ..Mover::default() }
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1905), ..Default::default() })]
+        #[test]
+        fn invariants_give_the_times_and_angles_that_boosts_do(a in disc(), b in disc()) {
+            let boosted = Pairing::new(&round(&a, 0.0, 10.0), &round(&b, 0.0, 10.0)).approach();
+            let quick = moderate_approach(&a, &b, 0.0, 10.0).map(|approach| approach.0);
+            prop_assert_eq!(quick.is_some(), boosted.is_some());
+            if let Some((quick, boosted)) = quick.zip(boosted) {
+                let tolerance = 1e-11 * (boosted.0.abs() + boosted.1.abs());
+                prop_assert!((quick.0 - boosted.0).abs() < tolerance, "{quick:?} {boosted:?}");
+                prop_assert!((quick.1 - boosted.1).abs() < tolerance, "{quick:?} {boosted:?}");
+                let now = quick.0 / 10.0;
+                let touch = Pairing::new(&round(&a, now, 10.0), &round(&b, now, 10.0)).touch(10.0);
+                let Rebound::Angle(angle) = touch.rebound else { panic!("{touch:?}") };
+                prop_assert!(angle_of_hit(&a, &b, now, 10.0).unwrap().distance(angle) < 1e-9);
+            }
+        }
+    }
 }

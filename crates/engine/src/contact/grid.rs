@@ -26,8 +26,9 @@ pub type Cell = [i32; 2];
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub width: f64,
-    /// The number of columns and of rows, as powers of two.
+    /// The number of columns and of rows, as powers of two, and each less one.
     bits: [u32; 2],
+    masks: [usize; 2],
     slots: Vec<Slot>,
     walls: Arc<WallSlots>,
 }
@@ -103,14 +104,16 @@ impl Grid {
             .sqrt()
             .max(extent[0].max(extent[1]) / count as f64);
         let width = narrowed(SPACINGS_PER_CELL * spacing, 2.5 * largest, &places);
-        let mut bits = extent
-            .map(|extent| ((extent / width).min(1e9) as u32 + 4).next_power_of_two().trailing_zeros());
+        let mut bits = extent.map(|extent| {
+            ((extent / width).min(1e9) as u32 + 4).next_power_of_two().trailing_zeros()
+        });
         while 1_u64 << (bits[0] + bits[1]) > 16 * count as u64 {
             bits[usize::from(bits[1] > bits[0])] -= 1;
         }
         let mut grid = Self {
             width,
             bits,
+            masks: bits.map(|bits| (1 << bits) - 1),
             slots: vec![Slot::EMPTY; 1 << (bits[0] + bits[1])],
             walls: Arc::default(),
         };
@@ -178,7 +181,7 @@ impl Grid {
 
     #[inline]
     fn slot(&self, cell: Cell) -> usize {
-        let wrapped = |axis: usize| cell[axis] as usize & ((1 << self.bits[axis]) - 1);
+        let wrapped = |axis: usize| cell[axis] as usize & self.masks[axis];
         wrapped(1) << self.bits[0] | wrapped(0)
     }
 
@@ -292,7 +295,7 @@ impl Grid {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn walls_near(&self, cell: Cell) -> [&[u32]; 2] {
         let (slot, walls) = (self.slot(cell), &*self.walls);
         let is_near = walls.any_near[slot / 64] >> (slot % 64) & 1 == 1;

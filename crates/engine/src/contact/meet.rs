@@ -241,7 +241,7 @@ impl World {
         ObjectId(if is_part { self.body(id).family } else { id })
     }
 
-    fn report(&mut self, (a, b): (BodyId, Party), touch: &Touch, impulse: DVec2) {
+    pub(super) fn report(&mut self, (a, b): (BodyId, Party), touch: &Touch, impulse: DVec2) {
         let (event, object, obstacle) =
             (Event::new(self.now, touch.point), self.owner(a), self.obstacle(b));
         self.happenings.push(Happening::Contact(Contact {

@@ -19,6 +19,7 @@ mod meet;
 mod mover;
 mod outline;
 mod parting;
+mod plain;
 mod predict;
 mod ray;
 mod resting;

@@ -188,7 +188,7 @@ pub fn later(now: f64, step: f64) -> f64 {
 }
 
 impl Contacts {
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_home(&mut self, id: BodyId, home: Home) {
         let old = std::mem::replace(&mut self.outlooks[id as usize].home, home);
         if old == home {

@@ -49,6 +49,7 @@ impl World {
             {
                 self.predict(id)
             }
+            Some((Party::Body(other), _)) if self.bounce_plainly([id, other]) => {}
             Some((party, _)) => self.meet(id, party),
             None if outlook.until <= self.now => self.renew(id),
             None => self.predict(id),
@@ -121,7 +122,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, id: BodyId, expected: Expected) {
         self.contacts.outlooks[id as usize].expected = expected;
         self.contacts.agenda.set(id, expected.time.min(self.contacts.leaving(id).0).max(self.now));

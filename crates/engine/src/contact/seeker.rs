@@ -53,10 +53,6 @@ impl<'w> Seeker<'w> {
         (offset, velocity, radius): (DVec2, DVec2, f64),
     ) {
         let (world, now) = (self.world, self.world.now);
-        let enters = now + circle_entry(offset, velocity, radius).unwrap_or(0.0).max(0.0);
-        if enters >= self.expected.time {
-            return;
-        }
         let plain = self.mover.is_plain() && mover.is_plain() && world.contacts.partings.is_empty();
         let verdict = match plain {
             true if self.has_just_bounced_off(other, mover) => Verdict::Miss,
@@ -66,6 +62,7 @@ impl<'w> Seeker<'w> {
         self.follow(verdict, (Party::Body(other), mover.stamp), || {
             // A body that is yet to be predicted in this round will try this pair itself.
             let theirs = &world.contacts.outlooks[other as usize];
+            let enters = now + circle_entry(offset, velocity, radius).unwrap_or(0.0).max(0.0);
             let leaves = circle_entry(offset, -velocity, radius)
                 .map_or(f64::INFINITY, |before| now - before);
             (!theirs.marked).then(|| {

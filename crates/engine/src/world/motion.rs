@@ -91,7 +91,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
         if piece.end_time() < f64::INFINITY {
             self.effort.spend(super::effort::CURVE);

@@ -267,10 +267,8 @@ fn a_fast_player_crosses_a_harmless_beam_and_a_beam_passes_over_a_low_wall() {
 fn a_disc_that_grazes_a_flash_does_not_hold_up_the_world() {
     let velocity = DVec2::new(0.284_788, 6.334_750);
     for nudge in -20..20 {
-        let mut world = builder()
-            .object(at("laser", 0.0, 0.0).device(Laser::new([1.0, 0.0])))
-            .build()
-            .unwrap();
+        let mut world =
+            builder().object(at("laser", 0.0, 0.0).device(Laser::new([1.0, 0.0]))).build().unwrap();
         world.advance_to(0.99).unwrap();
         let grazes_at = DVec2::new(10.417_432, 0.429_629 + 1e-5 * f64::from(nudge));
         world.spawn(&ball("disc", grazes_at - 0.01 * velocity, velocity)).unwrap();
@@ -280,7 +278,8 @@ fn a_disc_that_grazes_a_flash_does_not_hold_up_the_world() {
 
 #[test]
 fn a_zone_notices_an_object_that_is_spawned() {
-    let mut world = played(builder().object(at("plate", 0.0, 0.0).device(Plate::new(1.5))), [], 1.0);
+    let mut world =
+        played(builder().object(at("plate", 0.0, 0.0).device(Plate::new(1.5))), [], 1.0);
     world.spawn(&ball("crate", [-5.0, 0.0], [5.0, 0.0])).unwrap();
     let [on, off] = changes(world, "plate", 4)[..] else { panic!("it should switch twice") };
     assert_near(on, 1.7, 0.011);
@@ -292,9 +291,9 @@ fn thousands_of_busy_devices_stay_within_the_limit_on_work() {
     let pairs = (0..2500).fold(builder(), |scene, pair| {
         let (x, start) = (3.0 * f64::from(pair), 0.01 + 1e-6 * f64::from(pair));
         let clock = Clock::new(start).until(start + 0.01).period(0.02);
-        scene
-            .object(at(&format!("clock{pair}"), x, 0.0).device(clock))
-            .object(at(&format!("not{pair}"), x, 1.0).device(Gate::Not).input(format!("clock{pair}")))
+        scene.object(at(&format!("clock{pair}"), x, 0.0).device(clock)).object(
+            at(&format!("not{pair}"), x, 1.0).device(Gate::Not).input(format!("clock{pair}")),
+        )
     });
     let world = played(pairs, [], 0.515);
     let is_on = |name| world.is_on(world.id(name).unwrap());
