@@ -45,6 +45,10 @@ pub fn play(bytes: &[u8]) {
         let has_arrived =
             world.advance_to_clock_within(player, 0.5 * f64::from(step), WORK) == Ok(true);
         check(&world);
+        // Overflow ends in a clear error, but it has a cause that is worth finding.
+        for state in world.objects().filter_map(|id| world.state(id).ok()) {
+            assert!(state.energy < 1e40, "a body has run away: {state:?}");
+        }
         if !has_arrived {
             break;
         }

@@ -205,6 +205,9 @@ impl World {
         // The energy is convex in the impulse, and least where the approach stops.
         let list = &mut mobiles.list;
         let gained = |impulse| constraint.energy(list, impulse) - constraint.energy(list, 0.0);
+        // Near c, rounding can make the approach seem unstoppable. No mirror gives more than this.
+        let energy: f64 = list.iter().map(|mobile| mobile.mass * mobile.velocity.gamma()).sum();
+        let most = 8.0 * energy * touch.velocities[1].gamma().powi(2);
         let (mut low, mut high) = (stopping.impulse, 2.0 * stopping.impulse);
         for _ in 0..100 {
             let middle = low.midpoint(high);
@@ -214,7 +217,7 @@ impl World {
                 *(if gained(middle) < 0.0 { &mut low } else { &mut high }) = middle;
             }
         }
-        let impulse = stopping.impulse + restitution * (low - stopping.impulse);
+        let impulse = (stopping.impulse + restitution * (low - stopping.impulse)).min(most);
         let lost = -gained(impulse);
         constraint.apply(list, impulse);
         if restitution < 1.0 && self.yielding(pair.1).is_some() {

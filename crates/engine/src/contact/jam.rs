@@ -9,18 +9,45 @@ use std::collections::BTreeSet;
 
 /// Jams in a row after which a contact is given up.
 const HOPELESS: u8 = 12;
+/// A body that rattles at more than this gamma is gaining energy without end, if anything can give it.
+const RUNAWAY_GAMMA: f64 = 1e5;
+/// So is one that still closes at this part of c after many lossy bounces; it gains mass instead.
+const LOSSY_RUNAWAY: f64 = 0.5;
 
 impl World {
+    fn is_scripted(&self, party: Party) -> bool {
+        matches!(party, Party::Body(id) if !self.body(id).yields())
+    }
+
+    /// Whether a script or a spin, neither of which ever tires, has driven one of a pair to a runaway.
+    pub(super) fn is_pumped(
+        &self,
+        (a, b): (BodyId, Party),
+        touch: &Touch,
+        should_be_calm: bool,
+    ) -> bool {
+        let mut free = [Some(a), self.yielding(b)].into_iter().flatten();
+        let spins = |id| self.body(id).solid_graph().is_some_and(|graph| !graph.is_still());
+        let is_too_fast = |id| {
+            let mut carriers = self.carriers(id, 0.5).into_iter().flatten();
+            carriers.any(|carrier| self.moment(carrier.0).frame.velocity.gamma() > RUNAWAY_GAMMA)
+        };
+        let is_too_hard = should_be_calm && touch.own_closing() > LOSSY_RUNAWAY * self.c();
+        (self.is_scripted(b) || free.clone().any(spins)) && (is_too_hard || free.any(is_too_fast))
+    }
+
     /// Gives everything that is wedged together with `first` one velocity. That conserves
-    /// four-momentum among free bodies, and leaves no pair of them closing.
-    pub(super) fn clear_jam(&mut self, pair: (BodyId, Party), touch: &Touch) {
+    /// four-momentum among free bodies, and leaves no pair of them closing. If it `is_pumped`, it
+    /// takes the velocity of the slower of the touching places, and the pump gets its energy back.
+    pub(super) fn clear_jam(&mut self, pair: (BodyId, Party), touch: &Touch, is_pumped: bool) {
         // A lump that has grown by slowing down may jam again at once; each try then takes in more.
         let first = pair.0;
         let tries = self.body(first).jams;
         self.body_mut(first).jams = tries.saturating_add(1);
         let margin = (4e-3 * libm::exp2(f64::from(tries))).min(4.0);
-        // Only a body that spins, or changes its shape, can have no way at all to fit.
-        if tries > HOPELESS && self.solid_graph_in(pair) {
+        // Only a body that spins, changes its shape or is in a scripted vice can have no way at all to fit.
+        let is_hopeless = tries > HOPELESS || (is_pumped && tries > 0 && self.is_scripted(pair.1));
+        if is_hopeless && (self.solid_graph_in(pair) || self.is_scripted(pair.1)) {
             self.part(first, pair.1, Ignore::Push(touch.normal));
         }
 
@@ -42,11 +69,21 @@ impl World {
             }
         }
 
-        let momentum = |&id: &BodyId| self.moment(id).frame.velocity.vector() * self.burden(id);
+        // In the frame of the member with most energy, where their sum keeps its digits at any speed.
+        let velocity_of = |id: BodyId| self.moment(id).frame.velocity;
+        let energy = |id: &BodyId| velocity_of(*id).gamma() * self.burden(*id);
+        let leader = lump.iter().copied().max_by(|a, b| energy(a).total_cmp(&energy(b)));
+        let frame = velocity_of(leader.unwrap_or(first));
+        let momentum = |&id: &BodyId| velocity_of(id).relative_to(frame).vector() * self.burden(id);
         let total =
             lump.iter().map(momentum).fold(FourVector::ZERO, |sum, momentum| sum + momentum);
-        let free = FourVelocity::along(total);
-        let heating = total.ct / free.gamma() / lump.iter().map(|&id| self.burden(id)).sum::<f64>();
+        let drift = FourVelocity::along(total);
+        let heating =
+            total.ct / drift.gamma() / lump.iter().map(|&id| self.burden(id)).sum::<f64>();
+        let slower = touch.velocities
+            [usize::from(touch.velocities[1].gamma() < touch.velocities[0].gamma())];
+        let (free, heating) =
+            if is_pumped { (slower, 1.0) } else { (frame.compose(drift), heating) };
         let velocity = self.held_velocity(free, &bounds);
         for id in lump {
             self.stop_autopilot(id);

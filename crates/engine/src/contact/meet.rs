@@ -73,8 +73,9 @@ impl World {
         self.note_disturbance(pair);
         // A disc in a closing vice gets ever faster and thinner, until rounding would let it out.
         let is_too_thin = burst > BUSY && touch.give < 1e-7 * self.pair_size(pair);
-        if burst > JAMMED[usize::from(restitution == 1.0)] || is_too_thin {
-            return self.clear_jam(pair, touch);
+        let runs_away = burst > 1 && self.is_pumped(pair, touch, burst > BUSY && restitution < 1.0);
+        if burst > JAMMED[usize::from(restitution == 1.0)] || is_too_thin || runs_away {
+            return self.clear_jam(pair, touch, runs_away);
         }
         if let Some(skimming) = touch.skimming(self.c()) {
             self.bounce_rigid(pair, &skimming, 1.0);

@@ -5,6 +5,7 @@ use super::meet::PRESSED_TICKS;
 use super::{Party, Touch};
 use crate::body::{BodyId, Role};
 use crate::shape::segment_distance;
+use crate::spacetime::FourVelocity;
 use crate::{DVec2, World};
 use std::collections::BTreeSet;
 
@@ -13,6 +14,10 @@ const SWEEPS: u32 = 60;
 const SLOP: f64 = 1e-4;
 /// A deeper one shrinks at this rate, per second.
 const CLEARING_RATE: f64 = 12.0;
+/// In a narrow wedge no speed would be enough for that. So a nudge is at most this `gamma v / c` in the
+/// body's own frame, and parties that pass at more than this gamma get none.
+const STRONGEST_NUDGE: f64 = 0.5;
+const PASSING_GAMMA: f64 = 3.0;
 
 /// What the contacts of one tick came to, for each mobile.
 #[derive(Default)]
@@ -183,7 +188,12 @@ impl World {
                 || constraint.shares.iter().any(|share| list[share.0].forced);
             let depth = -constraint.touch.gap
                 - (SLOP * self.pair_size((a, b))).min(0.5 * constraint.touch.give);
-            if forced { depth.max(0.0) } else { 0.0 }
+            let [ours, theirs] = constraint.touch.velocities;
+            if forced && ours.relative_to(theirs).gamma() < PASSING_GAMMA {
+                depth.max(0.0)
+            } else {
+                0.0
+            }
         };
         if constraints.iter().all(|constraint| depth(constraint) == 0.0) {
             return;
@@ -197,7 +207,13 @@ impl World {
         constraints.iter_mut().for_each(|constraint| constraint.impulse = 0.0);
         solve(&mut constraints, &mut nudged, allowed, 0.0, c);
         for (slot, (nudged, mobile)) in nudged.iter().zip(list).enumerate() {
-            rested.nudges[slot] = nudged.velocity.proper() - mobile.velocity.proper();
+            let own = nudged.velocity.relative_to(mobile.velocity).proper();
+            let nudged = match own.length() > STRONGEST_NUDGE {
+                true => (mobile.velocity)
+                    .compose(FourVelocity::from_proper(own.clamp_length_max(STRONGEST_NUDGE))),
+                false => nudged.velocity,
+            };
+            rested.nudges[slot] = nudged.proper() - mobile.velocity.proper();
             rested.loaded[slot] |= rested.nudges[slot] != DVec2::ZERO;
         }
     }

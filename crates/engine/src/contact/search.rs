@@ -10,6 +10,8 @@ use crate::force::TICK;
 /// After this many steps the search asks to be taken up again, since the course will often have
 /// changed by then.
 const STEPS: u32 = 48;
+/// A step that is this part of what the parties' distance allows is a crawl.
+const CRAWL: f64 = 1e-3;
 /// Near each other, the parties move by at most this part of their size in a step.
 const STRIDE: f64 = 0.1;
 /// Touches are gathered within this part of their size, so that none can arise within a stride.
@@ -29,7 +31,7 @@ impl World {
         let (stride, margin) = (STRIDE * self.pair_size(pair), MARGIN * self.pair_size(pair));
         let mut touches = Vec::new();
         let (mut before, mut time) = (span.0, span.0);
-        for _ in 0..STEPS {
+        for count in 0..STEPS {
             let clearance = self.gather(pair, time, margin, &mut touches);
             if self.due_touch(pair, time, &touches).is_some() {
                 return Some((self.first_touch(pair, (before, time), &mut touches), true));
@@ -37,11 +39,16 @@ impl World {
             if time >= span.1 || speed == 0.0 || self.effort.is_exhausted(self.bodies.len()) {
                 return None;
             }
-            let mut step = clearance.max(stride) / speed;
+            let longest = clearance.max(stride) / speed;
+            let mut step = longest;
             for touch in touches.iter().filter(|touch| touch.is_closing(c)) {
                 // Just past where the gap would close: a graze is not missed, nor a thin disc crossed.
                 let beyond = (0.5 * touch.give / touch.closing).min(stride / (64.0 * speed));
                 step = step.min(self.slack(pair, touch).max(0.0) / touch.closing + beyond);
+            }
+            // A gap that keeps failing to close when it should would hold the search to a crawl.
+            if count >= STEPS / 2 && time - before < CRAWL * longest {
+                step = step.max(2.0 * (time - before)).min(longest);
             }
             (before, time) = (time, later(time, step).min(span.1));
             if time == f64::INFINITY {

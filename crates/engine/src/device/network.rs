@@ -162,7 +162,10 @@ impl World {
         self.pieces_since_sweep += 1;
         let source = fitting.body;
         for place in 0..fitting.listeners.len() {
-            self.network.send(self.network.fittings[index].listeners[place], frame.origin, on);
+            let listener = self.network.fittings[index].listeners[place];
+            if self.body(self.network.fittings[listener.0].body).ended().is_none() {
+                self.network.send(listener, frame.origin, on);
+            }
         }
         if self.now > 0.0 {
             self.happenings.push(Happening::Switched(ObjectId(source), on));

@@ -9,7 +9,7 @@ use crate::agenda::Agenda;
 use crate::body::BodyId;
 use crate::spacetime::find_root;
 use crate::world::effort;
-use crate::{DVec2, Event, World};
+use crate::{DVec2, Event, Gravity, World};
 
 /// At time 0, signals go through at most this many devices in a row. A loop would never settle.
 const SETTLING_ROUNDS: usize = 64;
@@ -93,7 +93,9 @@ impl World {
     /// When a receiver that keeps its course meets the light from `sent`.
     fn arrival(&self, sent: Event, receiver: BodyId) -> f64 {
         let (c, body) = (self.c(), self.body(receiver));
+        let is_traced = matches!(self.spacetime.gravity(), Gravity::Star { .. });
         let lateness = |time: f64| {
+            self.effort.spend(if is_traced { effort::CURVE } else { effort::PAIR });
             let frame = body.at(time, c).frame;
             let away =
                 (frame.origin.position - sent.position).try_normalize().unwrap_or(DVec2::ZERO);
@@ -103,10 +105,16 @@ impl World {
             )
         };
         let earliest = (sent.time + REACTION_TIME).max(self.now);
-        if lateness(earliest).0 >= 0.0 {
+        // Under gravity its path is known only so far, and this is asked again when it has gone on.
+        let known = body.worldline.last().end_time();
+        if body.ended().is_some()
+            || (known.is_finite() && (known < earliest || lateness(known).0 < 0.0))
+        {
+            f64::INFINITY
+        } else if lateness(earliest).0 >= 0.0 {
             earliest
         } else {
-            find_root(lateness, (earliest, f64::INFINITY), earliest, 1e-12).unwrap_or(f64::INFINITY)
+            find_root(lateness, (earliest, known), earliest, 1e-12).unwrap_or(f64::INFINITY)
         }
     }
 

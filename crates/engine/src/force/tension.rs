@@ -1,6 +1,7 @@
 //! The kicks that ropes and springs give at one tick.
 
 use super::{End, Link};
+use crate::body::Role;
 use crate::contact::Mobiles;
 use crate::spacetime::{FourVector, FourVelocity};
 use crate::{DVec2, World};
@@ -10,6 +11,10 @@ use crate::{DVec2, World};
 const PASSES: u32 = 5;
 /// A strain below this is rounding, so an undisturbed body stays exactly as it is.
 const NO_STRAIN: f64 = 1e-11;
+/// Any spring snaps at this strain, and a rope between free bodies when it holds this many times their
+/// rest energy. At a horizon, or in a crash near c, either would gain energy without bound.
+const MOST_STRAIN: f64 = 1000.0;
+const MOST_ENERGY: f64 = 1e6;
 
 /// A link's geometry at this tick.
 struct Pull {
@@ -125,6 +130,11 @@ impl World {
             }
             let (bodies, [(ours, our_velocity), (theirs, their_velocity)]) =
                 (ends.map(|end| self.yielding_body(end)), ends.map(|end| self.present(end)));
+            // What the player is drawing in follows the player, so a pull toward it would feed itself.
+            let is_lifted = ends[1].body().is_some_and(|id| self.body(id).role == Role::Lifted);
+            if is_lifted && bodies[0].is_some_and(|id| self.is_player(id)) {
+                continue;
+            }
             let chart = self.spacetime.chart(ours.midpoint(theirs));
             let (apart, frame) = match bodies {
                 [Some(_), Some(_)] => {
@@ -142,12 +152,22 @@ impl World {
             };
             restless |= our_velocity != their_velocity || ends.iter().any(moves_itself);
 
+            let rest_energy: f64 = bodies
+                .map(|id| id.map_or(f64::INFINITY, |id| self.burden(id) * self.c().powi(2)))
+                .iter()
+                .sum();
             let (link, length) = (&mut self.forces.links[index], apart.length());
             link.stretched_length = length;
             let extension = Some(length - link.length)
                 .filter(|extension| extension.abs() > NO_STRAIN * length)
                 .unwrap_or(0.0);
-            if link.breaks_at.is_some_and(|strain| extension > strain * link.length) {
+            let is_past = |strain| extension > strain * link.length;
+            let is_overloaded = if link.pushes {
+                is_past(MOST_STRAIN)
+            } else {
+                link.energy() > MOST_ENERGY * rest_energy
+            };
+            if is_overloaded || link.breaks_at.is_some_and(is_past) {
                 self.snap(index);
                 restless = true;
             } else if let Some(first) = bodies[0].filter(|_| bodies[0] != bodies[1]) {

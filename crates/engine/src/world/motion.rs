@@ -39,13 +39,15 @@ impl World {
         match self.spacetime.carry_on(self.body(id).worldline.last()) {
             Ok(piece) => self.add_piece(id, piece, Join::Smooth),
             Err(Ending::Swallowed) => self.swallow(id),
-            Err(_) => {
-                self.failure = Some(WorldError::Inaccurate {
-                    name: self.name(ObjectId(self.body(id).family)).into_owned(),
-                    time: self.now,
-                })
-            }
+            Err(_) => self.fail_on(id),
         }
+    }
+
+    /// Stops the world, because a body's motion has no answer that can be trusted.
+    #[cold]
+    fn fail_on(&mut self, id: BodyId) {
+        let name = self.name(ObjectId(self.body(id).family)).into_owned();
+        self.failure = Some(WorldError::Inaccurate { name, time: self.now });
     }
 
     /// Ends a body that has reached a horizon or the cone's tip. An elastic one goes as a whole.
@@ -93,6 +95,10 @@ impl World {
 
     #[inline(always)]
     pub(crate) fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
+        let Frame { origin, velocity, .. } = piece.start();
+        if !(velocity.gamma() + origin.position.element_sum()).is_finite() {
+            return self.fail_on(id);
+        }
         if piece.end_time() < f64::INFINITY {
             self.effort.spend(super::effort::CURVE);
         }
@@ -116,6 +122,8 @@ impl World {
     pub(crate) fn set_mass(&mut self, id: BodyId, mass: f64) {
         if mass == self.body(id).mass {
             return;
+        } else if !mass.is_finite() {
+            return self.fail_on(id);
         }
         if self.history != History::Present {
             let change = (self.moment(id).tau, self.body(id).mass);
