@@ -4,6 +4,7 @@ use crate::{Result, root, target_folder};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Instant;
 
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares -Coverflow-checks -Cdebug-assertions";
 
@@ -25,7 +26,39 @@ fn seeds(name: &str) -> Result<Vec<PathBuf>> {
     Ok(seeds)
 }
 
+/// The engine's fuzzer on random bytes. The hooks slow its arithmetic tenfold, so this reaches rare
+/// crashes of bodies that guidance does not.
+fn run_blind(seconds: u32) -> Result<()> {
+    let build = ["build", "--release", "--package", "propertime-fuzz"];
+    if !Command::new("cargo").args(build).status()?.success() {
+        return Err("the fuzzer could not be built".into());
+    }
+    let folder = target_folder().join("fuzz/blind");
+    fs::create_dir_all(&folder)?;
+    let files: Vec<_> = (0..100).map(|number| folder.join(number.to_string())).collect();
+    let (start, mut levels) = (Instant::now(), 0);
+    while start.elapsed().as_secs() < seconds.into() {
+        for file in &files {
+            let mut bytes = [0; 260];
+            getrandom::fill(&mut bytes).map_err(|error| error.to_string())?;
+            fs::write(file, bytes)?;
+        }
+        let mut fuzzer = Command::new(target_folder().join("release/propertime-fuzz"));
+        let output =
+            fuzzer.env("FUZZ_TARGET", "engine").arg("-timeout=30").args(&files).output()?;
+        if !output.status.success() {
+            return Err(String::from_utf8_lossy(&output.stderr).into());
+        }
+        levels += files.len();
+    }
+    println!("{levels} levels were played without a find");
+    Ok(())
+}
+
 pub fn run(name: &str, seconds: u32) -> Result<()> {
+    if name == "blind" {
+        return run_blind(seconds);
+    }
     let host =
         String::from_utf8(Command::new("rustc").args(["--print", "host-tuple"]).output()?.stdout)?;
     let (host, folder) = (host.trim(), target_folder().join("fuzz"));

@@ -23,7 +23,7 @@ enum Chore {
     LintSite,
     /// Run one fuzzer; it needs a C++ compiler
     Fuzz {
-        #[arg(value_parser = ["level", "replay", "link", "save", "network", "engine"])]
+        #[arg(value_parser = ["level", "replay", "link", "save", "network", "engine", "blind"])]
         name: String,
         #[arg(default_value = "600")]
         seconds: u32,
