@@ -31,9 +31,14 @@ struct Stretch {
     /// Proper lengths from that event to the ends of the piece.
     bounds: (f64, f64),
     origin: FourVector,
-    axes: Frame,
+    /// The body's velocity for the observer, and its x and y axes.
+    velocity: FourVelocity,
+    axes: [FourVector; 2],
     /// Proper acceleration over `c^2`.
     curvature: DVec2,
+    /// The length of that, and its direction.
+    k: f64,
+    direction: DVec2,
     sheet: u32,
 }
 
@@ -48,13 +53,18 @@ impl<'s> Locator<'s> {
         let centre = surface.piece_index(worldline);
         let stretch = |index: usize, tau: f64, frame: &Frame| {
             let (from, to) = worldline.span(index);
-            let piece = worldline.piece(index);
+            let (piece, axes) = (worldline.piece(index), surface.observer.axes_of(frame));
+            let curvature = piece.thrust() / (c * c);
+            let k = curvature.length_squared().sqrt();
             Stretch {
                 tau,
                 bounds: ((from - tau) * c, (to - tau) * c),
                 origin: surface.observer.coordinates(frame.origin, c),
-                axes: surface.observer.axes_of(frame),
-                curvature: piece.thrust() / (c * c),
+                velocity: axes.velocity,
+                axes: [DVec2::X, DVec2::Y].map(|axis| axes.to_world(FourVector::spatial(axis))),
+                curvature,
+                k,
+                direction: curvature / k,
                 sheet: piece.kicks,
             }
         };
@@ -118,8 +128,8 @@ impl<'s> Locator<'s> {
                         }
                     };
                 }
-                let velocity = stretch.axes.velocity;
-                let base = stretch.origin + stretch.axes.to_world(FourVector::spatial(at));
+                let velocity = stretch.velocity;
+                let base = stretch.origin + stretch.offset(at);
                 let length = self.surface.straight_to(base, velocity);
                 let slack = 1e-12 * (length.abs() + at.x.abs() + at.y.abs());
                 (bounds.0 - slack <= length && length <= bounds.1 + slack).then(|| Crossing {
@@ -159,11 +169,10 @@ impl<'s> Locator<'s> {
     /// near the body's horizon, or if it has lost digits.
     #[inline]
     fn on_hyperbola(&self, stretch: &Stretch, at: DVec2) -> Option<(f64, Crossing)> {
-        let k = stretch.curvature.length_squared().sqrt();
-        let (lever, forward) = (1.0 + stretch.curvature.dot(at), stretch.axes.velocity.vector());
-        let (radius, sideways) =
-            (lever / k, stretch.axes.to_world(FourVector::spatial(stretch.curvature / k)));
-        let base = stretch.origin + stretch.axes.to_world(FourVector::spatial(at));
+        let k = stretch.k;
+        let (lever, forward) = (1.0 + stretch.curvature.dot(at), stretch.velocity.vector());
+        let (radius, sideways) = (lever / k, stretch.offset(stretch.direction));
+        let base = stretch.origin + stretch.offset(at);
         let m = match self.surface.sight {
             Sight::Now => hyperbola_root(forward.ct, sideways.ct, base.ct / radius),
             Sight::Seen => hyperbola_root(
@@ -208,9 +217,8 @@ impl<'s> Locator<'s> {
         let c = self.surface.c;
         let (mut offset, mut tangent) = (FourVector::ZERO, FourVector::ZERO);
         // As if the point coasted from where it is in the slice at hand.
-        let base =
-            stretch.origin + stretch.axes.to_world(FourVector::spatial(rest(stretch.tau).at));
-        let guess = self.surface.straight_to(base, stretch.axes.velocity);
+        let base = stretch.origin + stretch.offset(rest(stretch.tau).at);
+        let guess = self.surface.straight_to(base, stretch.velocity);
         let lateness = |length: f64| {
             (offset, tangent) = stretch.point(length, rest(stretch.tau + length / c), c);
             self.surface.lateness_along(offset, tangent)
@@ -232,16 +240,21 @@ impl<'s> Locator<'s> {
 }
 
 impl Stretch {
+    /// Rest coordinates as a displacement for the observer.
+    #[inline(always)]
+    fn offset(&self, at: DVec2) -> FourVector {
+        self.axes[0] * at.x + self.axes[1] * at.y
+    }
+
     /// A point's event and tangent in the observer's frame, after the centre's proper `length`.
     #[inline(always)]
     fn point(&self, length: f64, rest: RestState, c: f64) -> (FourVector, FourVector) {
-        let drift = rest.rate / c;
+        let drift = rest.rate * c.recip();
         let (event, tangent) = if self.curvature == DVec2::ZERO {
             (FourVector::new(length, rest.at), FourVector::new(1.0, drift))
         } else {
             // Each point has a hyperbola of its own, with the radius (1 + k.X) / |k|.
-            let k = self.curvature.length_squared().sqrt();
-            let direction = self.curvature / k;
+            let Self { k, direction, .. } = *self;
             let lever = 1.0 + self.curvature.dot(rest.at);
             let eta = k * length;
             let m = libm::expm1(eta.abs());
@@ -259,6 +272,8 @@ impl Stretch {
                 ),
             )
         };
-        (self.origin + self.axes.to_world(event), self.axes.to_world(tangent))
+        let for_observer =
+            |own: FourVector| self.velocity.vector() * own.ct + self.offset(own.space);
+        (self.origin + for_observer(event), for_observer(tangent))
     }
 }

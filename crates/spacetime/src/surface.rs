@@ -173,14 +173,22 @@ impl Surface {
             let tau = piece.start_tau() + length / c;
             return Some((tau, piece.event_at(tau, c).0, start.velocity));
         }
-        let guess = piece.start_tau() + self.hyperbola_guess(piece);
-        let (mut event, mut velocity) = (start.origin, start.velocity);
+        let (elapsed, mut event, mut velocity) = self.hyperbola_guess(piece);
+        let guess = piece.start_tau() + if elapsed.is_finite() { elapsed } else { 0.0 };
+        let tolerance = 1e-14 * (guess.abs() + piece.start_tau().abs());
+        let tangent = self.observer.to_own(velocity.vector()) * c;
+        let (late, slope) = self.lateness_along(self.observer.coordinates(event, c), tangent);
+        // At high speeds the closed form loses digits, and so does this test of it.
+        let is_moderate =
+            velocity.gamma() * start.velocity.gamma() * self.observer.velocity.gamma() < 100.0;
+        if is_moderate && late.abs() <= tolerance * slope && (span.0..=span.1).contains(&guess) {
+            return Some((guess, event, velocity));
+        }
         let lateness = |tau| {
             (event, velocity) = piece.event_at(tau, c);
             let tangent = self.observer.own_velocity(velocity).vector() * c;
             self.lateness_along(self.observer.coordinates(event, c), tangent)
         };
-        let tolerance = 1e-14 * (guess.abs() + piece.start_tau().abs());
         match find_root(lateness, span, guess, tolerance) {
             Some(tau) => Some((tau, event, velocity)),
             // The search for the piece has shown that a bounded one is crossed, if only at its end.
@@ -193,8 +201,10 @@ impl Surface {
         }
     }
 
-    /// The proper time from a thrusting piece's start to the surface. Exact but for cancellation.
-    fn hyperbola_guess(&self, piece: &Piece) -> f64 {
+    /// The proper time from a thrusting piece's start to the surface, with the event and the velocity
+    /// there. Exact but for cancellation.
+    #[inline(always)]
+    fn hyperbola_guess(&self, piece: &Piece) -> (f64, Event, FourVelocity) {
         // Lengths are in units of c^2/a.
         let (c, a) = (self.c, piece.thrust().length_squared().sqrt());
         let direction = piece.thrust() / a;
@@ -206,8 +216,18 @@ impl Surface {
             }
             Sight::Seen => (eye.ct, -1.0 - eye.space.dot(direction), 0.5 * eye.interval()),
         };
-        let guess = c / a * libm::log1p(hyperbola_root(p, q, r));
-        if guess.is_finite() { guess } else { 0.0 }
+        let m = hyperbola_root(p, q, r);
+        let cosh_less_one = 0.5 * m * m / (1.0 + m);
+        let (sinh, start) = (m - cosh_less_one, piece.start());
+        let (forward, sideways) =
+            (start.velocity.vector(), start.to_world(FourVector::spatial(direction)));
+        (
+            c / a * libm::log1p(m),
+            start.origin.shifted((forward * sinh + sideways * cosh_less_one) * (c * c / a), c),
+            FourVelocity::from_proper(
+                forward.space * (1.0 + cosh_less_one) + sideways.space * sinh,
+            ),
+        )
     }
 }
 
