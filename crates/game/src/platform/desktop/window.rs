@@ -72,7 +72,12 @@ pub fn open(start: Start) -> Result<(), WindowError> {
         eframe::Error::Wgpu(error) => WindowError::NoGraphics(error.to_string()),
         // The window library puts a place in its own source before the cause.
         error => WindowError::NoDisplay(
-            error.to_string().rsplit(": ").next().unwrap_or_default().to_owned(),
+            match error.to_string().rsplit(": ").next().unwrap_or_default() {
+                cause if cause.contains("xlib") => {
+                    "libX11, libX11-xcb, libXcursor or libXi is not installed".into()
+                }
+                cause => cause.into(),
+            },
         ),
     })
 }
