@@ -6,15 +6,34 @@ use crate::timing::verdict;
 use propertime::{DVec2, Forecast, Input, Sight};
 use propertime_level::Level;
 use propertime_picture::{Camera, Scene, Style};
+use std::process::Command;
 
 const SCENE: &str = include_str!("../scenes/busy-room.toml");
 const RATE: u32 = 60;
 /// Megabytes by which memory may grow between the tenth minute and the last.
 const FLAT: f64 = 1.0;
 
+/// Each play has a process of its own, so that it cannot grow into what another benchmark has freed.
+/// glibc keeps freed pages, so by default it shows the busiest moment so far, and not what is in use.
 pub fn run() -> Outcome<bool> {
+    let play = |settings: &[&str]| -> Outcome<Vec<f64>> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg("--hour-run").envs(settings.iter().map(|name| (name, "4096")));
+        let said = String::from_utf8(command.output()?.stdout)?;
+        Ok(said.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
+    };
+    let (held, kept) = (play(&["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"])?, play(&[])?);
+    let [first, .., last] = held[..] else { return Err("the hour's play failed".into()) };
+    let is_met = last - first < FLAT;
+    println!("An hour of play, every ten minutes: {held:.1?} MB in use  {}", verdict(is_met));
+    println!("  with the pages that the allocator keeps: {kept:.1?} MB");
+    Ok(is_met)
+}
+
+/// Prints the resident megabytes after every ten minutes.
+pub fn run_alone() -> Outcome<()> {
     let level = Level::parse("busy-room", SCENE)?;
-    let (mut world, mut forecast, mut memory) = (level.world(), Forecast::default(), Vec::new());
+    let (mut world, mut forecast) = (level.world(), Forecast::default());
     let (player, camera) =
         (world.id("player")?, Camera::new(DVec2::new(1280.0, 720.0), level.range()));
     for frame in 0..3600 * RATE {
@@ -37,14 +56,8 @@ pub fn run() -> Outcome<bool> {
             );
         }
         if (frame + 1).is_multiple_of(600 * RATE) {
-            memory.push(usage(std::process::id())?.0);
+            println!("{}", usage(std::process::id())?.0);
         }
     }
-    let is_met = memory[5] - memory[0] < FLAT;
-    println!(
-        "An hour of play, {} collisions: every ten minutes {memory:.1?} MB  {}",
-        world.collisions(),
-        verdict(is_met)
-    );
-    Ok(is_met)
+    Ok(())
 }

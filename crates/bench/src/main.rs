@@ -21,6 +21,9 @@ struct Arguments {
     /// Runs one engine on one gas scene and prints its figures, so that its memory is its own
     #[arg(long, hide = true, num_args = 2)]
     gas_run: Vec<String>,
+    /// Plays the hour and prints its memory
+    #[arg(long, hide = true)]
+    hour_run: bool,
     /// How long the server is held under load
     #[arg(long, default_value = "600", value_parser = clap::value_parser!(u64).range(20..))]
     seconds: u64,
@@ -52,6 +55,9 @@ fn main() -> Outcome<ExitCode> {
     if let [engine, scene] = &arguments.gas_run[..] {
         gas::run_alone(engine, scene)?;
         return Ok(ExitCode::SUCCESS);
+    }
+    if arguments.hour_run {
+        return hour::run_alone().map(|()| ExitCode::SUCCESS);
     }
     if !arguments.role.is_empty() {
         return server::play_role(&arguments.role).map(|()| ExitCode::SUCCESS);

@@ -56,6 +56,10 @@ impl Worldline {
         while !self.earlier.is_empty() && is_stale(self.piece(1).start().origin) {
             self.earlier.pop_front();
         }
+        // Or each body would keep the room that its busiest moment needed.
+        if self.earlier.capacity() > 4 * self.earlier.len() + 16 {
+            self.earlier.shrink_to(2 * self.earlier.len());
+        }
     }
 
     /// The piece that goes on for ever.

@@ -29,7 +29,7 @@ pub(crate) const SHORTEST_TICK: f64 = 1e-6;
 pub(crate) struct Forces {
     pub drag: f64,
     pub friction: f64,
-    /// Every rope and spring that there has been.
+    /// Every rope and spring, whole or snapped.
     pub links: Vec<Link>,
     pub elastics: Vec<Elastic>,
     /// Infinite while the ticks are stopped.

@@ -11,6 +11,8 @@ use crate::{DVec2, Event, World};
 const AIMING_ANGLE: f64 = 0.2;
 /// The hook's radius, as a part of the player's.
 const HOOK_SIZE: f64 = 0.1;
+/// Seconds after which a spent hook or rope gives its place to a new one.
+const REMEMBERED_FOR: f64 = 60.0;
 
 /// What the grapple is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,9 +167,14 @@ impl World {
 
     pub(super) fn throw_hook(&mut self, direction: DVec2, Moment { frame, tau }: Moment) {
         self.release();
-        let (id, speed, velocity) =
+        let (fresh, speed, velocity) =
             (self.next_id(), self.hook_speed(), self.hook_velocity(&frame, direction));
         let Some(pilot) = &mut self.pilot else { return };
+        // Each hook had ended by the next throw.
+        let is_forgotten =
+            pilot.throws.get(1).is_some_and(|next| next.0 + REMEMBERED_FOR < self.now);
+        let id = pilot.throws.pop_front_if(|_| is_forgotten).map_or(fresh, |throw| throw.1);
+        pilot.throws.push_back((self.now, id));
         // A throw from a fast player is slow to leave it, on the player's own clock too.
         pilot.hook = Hook::Flying {
             body: id,
@@ -178,8 +185,13 @@ impl World {
         let (family, radius) = (pilot.body, HOOK_SIZE * self.bodies[pilot.body as usize].size());
         let mut hook = Body { radius, family, drive, ..Body::new(id, Role::Hook, worldline, 1.0) };
         hook.rare_mut().spawned = true;
-        self.bodies.push(hook);
-        self.admit_bodies(id);
+        if id == fresh {
+            self.bodies.push(hook);
+            self.admit_bodies(id);
+        } else {
+            *self.body_mut(id) = hook;
+            self.contacts.mark(id);
+        }
     }
 
     /// The hook has touched `party`.
@@ -201,12 +213,19 @@ impl World {
         }
         let rope =
             Link::rope(ends, length.max(grapple.min_length), grapple.stiffness, grapple.damping);
-        let link = self.tie(Link {
+        let mut link = self.tie(Link {
             made: self.now,
             breaks_at: grapple.breaks_at,
             stretched_length: length,
             ..rope
         });
+        // Only the grapple's ropes are made in play. The new one takes the place of one long gone.
+        let is_forgotten =
+            |old: &Link| old.made.is_finite() && old.broken + REMEMBERED_FOR < self.now;
+        if let Some(old) = self.forces.links.iter().position(is_forgotten) {
+            self.forces.links.swap_remove(old);
+            link = old;
+        }
         if let Some(pilot) = &mut self.pilot {
             pilot.hook = Hook::Caught { link };
         }

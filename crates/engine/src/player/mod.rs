@@ -52,6 +52,8 @@ pub(crate) struct Pilot {
     landing: f64,
     takeoffs: Vec<f64>,
     pub hook: Hook,
+    /// The world time and the body of each throw whose hook is still kept, the oldest first.
+    throws: VecDeque<(f64, BodyId)>,
     /// From -1 (in) to 1 (out).
     reel: f64,
     load: Option<Load>,
@@ -76,6 +78,7 @@ impl Pilot {
             landing: f64::INFINITY,
             takeoffs: Vec::new(),
             hook: Hook::Idle,
+            throws: VecDeque::new(),
             reel: 0.0,
             load: None,
             reached: Vec::new(),

@@ -70,3 +70,14 @@ fn a_lost_anchor_or_a_miss_leads_to_idle() {
     world.advance_to(10.0).unwrap();
     assert_eq!(world.grapple_state(), GrappleState::Idle);
 }
+
+#[test]
+fn a_hook_whose_body_is_used_again_still_catches() {
+    let mut world = builder().player(propertime::Player::new()).wall(room(8.0)).build().unwrap();
+    for throw in 0..30 {
+        let tau = 5.0 * f64::from(throw);
+        world.input(tau, Input::Grapple(DVec2::from_angle(tau))).unwrap();
+        world.advance_to(tau + 2.0).unwrap();
+        assert!(world.swing().is_some(), "{throw}");
+    }
+}
