@@ -1,14 +1,18 @@
 //! The geometry of two outlines: the corners of each against the sides of the other.
 
-use super::boxes::Bounds;
 use super::discs::Pairing;
 use super::gather::Gathering;
 use super::outline::{Corner, FLAT, Outline};
 use super::stage::Stage;
 use super::touch::{Found, Touch};
-use crate::shape::{nearest_share, segment_crossing, segment_distance};
+use crate::shape::{Bounds, Boxes, nearest_share, segment_crossing, segment_distance};
 use crate::spacetime::Frame;
 use crate::{DVec2, Event};
+
+/// A corner may lie this part of the smaller body's size beyond the end of a side that holds it.
+const OVERHANG: f64 = 1e-3;
+/// A tip is tried against this many of the other's, the nearest.
+const NEAR_TIPS: usize = 12;
 
 impl Stage<'_> {
     /// `size` is that of the smaller body.
@@ -17,13 +21,34 @@ impl Stage<'_> {
         out.flipped(|out| self.corners_and_sides(b, a, size, out));
         self.centre_and_sides(a, b, size, out);
         out.flipped(|out| self.centre_and_sides(b, a, size, out));
-        // Two rods in one line would meet no side of each other.
-        let pairs = a.tips().flat_map(|ours| b.tips().map(move |theirs| (ours, theirs)));
-        for (feature, (ours, theirs)) in (1 << 28..).zip(pairs) {
-            if out.is_near(ours.at.distance(theirs.at) - 2e-6 * size) {
+        self.tips(a, b, size, out);
+    }
+
+    /// Two rods in one line would meet no side of each other.
+    fn tips(&self, a: &Outline, b: &Outline, size: f64, out: &mut Gathering) {
+        let others: Vec<_> = b.tips().collect();
+        let boxes = Boxes::around(others.len(), |tip| [others[tip].at; 2]);
+        let mut near: Vec<(f64, usize)> = Vec::new();
+        for (index, ours) in a.tips().enumerate() {
+            let mut walk = boxes.walk(ours.at);
+            while let Some(tips) = walk.next(|cluster| {
+                let distance = cluster.bounds.distance_to(ours.at);
+                out.is_near(distance - 2e-6 * size)
+                    && near.get(NEAR_TIPS - 1).is_none_or(|last| distance <= last.0)
+            }) {
+                near.extend(tips.iter().map(|&tip| (ours.at.distance(others[tip].at), tip)));
+                near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+                near.truncate(NEAR_TIPS);
+            }
+            for (distance, tip) in near.drain(..) {
+                if !out.is_near(distance - 2e-6 * size) {
+                    continue;
+                }
+                let theirs = others[tip];
                 let touch = Pairing::new(&ours.round(1e-6 * size), &theirs.round(1e-6 * size))
                     .touch(self.c);
                 if ours.leads_to(touch.normal) && theirs.leads_to(-touch.normal) {
+                    let feature = (1 << 28) + (index * others.len() + tip) as u32;
                     out.add(Touch { feature, ..touch });
                 }
             }
@@ -74,7 +99,15 @@ impl Stage<'_> {
                 continue;
             }
             let own = Bounds::of(corner.neighbours.iter().copied().chain([corner.at]));
-            boxes.find(&mut |bounds| out.is_near(bounds.distance(own)), &mut near);
+            let mut walk = boxes.walk(corner.at);
+            while let Some(sides) = walk.next(|cluster| {
+                let distance = cluster.bounds.distance(own);
+                out.is_near(distance)
+                    && (distance == 0.0 || cluster.may_face(corner.at, 2.0 * OVERHANG * size))
+            }) {
+                near.extend_from_slice(sides);
+            }
+            near.sort_unstable();
             for side in near.drain(..) {
                 let feature = (index * theirs.sides.len() + side) as u32;
                 let touch = self.corner_and_side((ours, corner), (theirs, side), size, out);
@@ -112,7 +145,7 @@ impl Stage<'_> {
         );
         let applies = if gap >= -0.02 * size {
             // At the very end of a side, only a body that lies along that side is held by it.
-            let (margin, bulk) = (1e-3 * size, along.dot(corner.departures().sum()));
+            let (margin, bulk) = (OVERHANG * size, along.dot(corner.departures().sum()));
             (travelled > margin || (travelled >= -margin && bulk >= -FLAT))
                 && (travelled < length - margin || (travelled <= length + margin && bulk <= FLAT))
         } else {

@@ -6,7 +6,6 @@
 //! their stamp when they come due.
 
 mod bounce;
-mod boxes;
 mod closed_form;
 mod constraint;
 mod corners;
@@ -31,7 +30,7 @@ mod walls;
 mod warm;
 
 pub(crate) use constraint::Mobiles;
-pub(crate) use mover::Mover;
+pub(crate) use mover::{Mover, later};
 pub(crate) use parting::Ignore;
 pub use ray::RayHit;
 pub(crate) use touch::{Party, Touch};

@@ -1,10 +1,9 @@
 //! A graph or a wall's edge as corners and straight sides, at one world time.
 
-use super::boxes::Boxes;
 use super::discs::Round;
 use super::stage::Stage;
 use crate::body::Body;
-use crate::shape::{Graph, segment_crossing};
+use crate::shape::{Bounds, Boxes, Graph, segment_crossing};
 use crate::spacetime::{FourVector, FourVelocity, Frame, Locator, RestState, Sight, Surface};
 use crate::{DVec2, Event};
 
@@ -35,19 +34,21 @@ impl Outline {
         other.reach < self.reach && other.centre.is_some_and(|centre| corner.embraces(centre))
     }
 
+    fn ends(&self, side: usize) -> [DVec2; 2] {
+        self.sides[side].map(|end| self.corners[end].at)
+    }
+
     pub fn boxes(&self) -> Boxes {
-        Boxes::around(0..self.sides.len(), &|side| self.sides[side].map(|end| self.corners[end].at))
+        Boxes::around(self.sides.len(), |side| self.ends(side))
     }
 
     pub fn crosses(&self, other: &Self) -> bool {
-        let ends = |outline: &Self, side: &[usize; 2]| {
-            (outline.corners[side[0]].at, outline.corners[side[1]].at)
-        };
-        self.sides.iter().any(|ours| {
-            other
-                .sides
-                .iter()
-                .any(|theirs| segment_crossing(ends(self, ours), ends(other, theirs)).is_some())
+        let boxes = other.boxes();
+        (0..self.sides.len()).map(|side| self.ends(side)).any(|ours| {
+            let (own, mut walk) = (Bounds::of(ours), boxes.walk(ours[0]));
+            std::iter::from_fn(|| walk.next(|cluster| cluster.bounds.distance(own) == 0.0))
+                .flatten()
+                .any(|&side| segment_crossing(ours.into(), other.ends(side).into()).is_some())
         })
     }
 

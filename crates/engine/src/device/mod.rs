@@ -11,7 +11,9 @@ mod logic;
 mod mechanism;
 mod network;
 mod schedule;
-mod sensing;
+mod using;
+mod wanderers;
+mod zone;
 
 pub(crate) use beam::{Photon, Photons};
 pub use host::Host;

@@ -1,6 +1,7 @@
 //! The devices of a world, and their wiring.
 
 use super::schedule::{Schedule, Signal};
+use super::wanderers::Wanderers;
 use super::{Device, Needs, Photons};
 use crate::body::BodyId;
 use crate::error::At;
@@ -14,8 +15,9 @@ pub struct Network {
     pub fittings: Vec<Fitting>,
     pub photons: Photons,
     pub schedule: Schedule,
-    /// The bodies that zones look out for, in order.
-    pub(super) wanderers: Vec<BodyId>,
+    /// The fittings that have a zone.
+    pub(super) zones: Vec<usize>,
+    pub(super) wanderers: Wanderers,
 }
 
 /// A device with its state.
@@ -40,6 +42,7 @@ pub struct Fitting {
     pub alarm: f64,
     pub countdown: Option<(f64, f64)>,
     pub frequency: Option<f64>,
+    /// In order.
     pub visitors: Vec<ObjectId>,
     /// The world time at which to look at its zone again.
     pub next_look: f64,
@@ -99,6 +102,7 @@ impl World {
     pub(crate) fn fit_device(&mut self, body: BodyId, device: &dyn Device) {
         self.body_mut(body).has_device = true;
         let needs = device.needs();
+        self.network.zones.extend(needs.zone.map(|_| self.network.fittings.len()));
         self.network.fittings.push(Fitting {
             body,
             device: Some(device.boxed()),

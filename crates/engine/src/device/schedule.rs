@@ -146,11 +146,14 @@ impl World {
 
     /// Must be called while the bodies that have changed course are still marked.
     pub(crate) fn note_moved_devices(&mut self) {
-        for &id in self.contacts.marked().iter().filter(|&&id| self.bodies[id as usize].has_device)
-        {
-            if let Some(index) = self.network.index_of(id) {
+        for place in 0..self.contacts.marked().len() {
+            let id = self.contacts.marked()[place];
+            if self.body(id).has_device
+                && let Some(index) = self.network.index_of(id)
+            {
                 self.network.schedule.renew(index);
             }
+            self.warn_zones(id);
         }
     }
 

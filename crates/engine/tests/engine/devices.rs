@@ -1,38 +1,18 @@
 use crate::support::*;
 use propertime::device::{
-    Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
-    Trigger, Turret, When,
+    Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Platform, Sensor, Switch, Turret,
 };
 use propertime::{
-    BodyKind, DVec2, Edge, Fate, Goal, Happening, Input, Motion, Object, Player, Sight, Wall,
-    Waypoint, Window, World, WorldBuilder,
+    BodyKind, DVec2, Edge, Fate, Goal, Input, Motion, Object, Sight, Wall, Waypoint, Window,
+    WorldBuilder,
 };
-
-fn at(id: &str, x: f64, y: f64) -> Object {
-    Object::new(id).position([x, y])
-}
 
 fn upright(object: Object, half: f64) -> Object {
     object.point("p", [0.0, -half]).point("q", [0.0, half]).edge(Edge::new("p", "q")).solid(true)
 }
 
-fn flying(velocity: [f64; 2]) -> WorldBuilder {
-    builder().player(Player::new().object(|body| body.velocity(velocity)))
-}
-
 fn around(middle: f64) -> Window {
     Window { min: Some(0.98 * middle), max: Some(1.02 * middle) }
-}
-
-/// The world times, to a hundredth of a second, at which a device's output changes.
-fn changes(mut world: World, name: &str, until: u32) -> Vec<f64> {
-    let id = world.id(name).unwrap();
-    let mut has_changed = |step: &f64| {
-        let before = world.is_on(id);
-        world.advance_to(*step + 0.005).unwrap();
-        world.is_on(id) != before
-    };
-    (0..100 * until).map(|step| f64::from(step) / 100.0).filter(|step| has_changed(step)).collect()
 }
 
 fn fate(
@@ -208,25 +188,6 @@ fn a_fuse_burns_by_its_own_time_and_a_lock_reads_its_keys_age() {
 }
 
 #[test]
-fn two_triggers_crossed_within_one_frame_both_fire_the_nearer_first() {
-    let trigger = |id, x| at(id, x, 0.0).device(Trigger::new(When::Touched, 0.02));
-    let mut world = played(
-        flying([9.0, 0.0])
-            .object(trigger("far", 1.1))
-            .object(trigger("near", 1.0))
-            .object(at("plate", 1.0, 0.0).device(Plate::new(0.1))),
-        [],
-        1.0,
-    );
-    let spoke = |happening| if let Happening::Spoke(id) = happening { Some(id) } else { None };
-    assert_eq!(
-        world.take_happenings().into_iter().filter_map(spoke).collect::<Vec<_>>(),
-        ["near", "far"].map(|name| world.id(name).unwrap())
-    );
-    assert!(!world.is_on(world.id("plate").unwrap()));
-}
-
-#[test]
 fn riding_along_shows_nothing_that_the_player_could_still_change() {
     let train = at("train", -50.0, 0.0).velocity([8.0, 0.0]);
     let scene = flying([0.0, 0.0])
@@ -274,16 +235,6 @@ fn a_disc_that_grazes_a_flash_does_not_hold_up_the_world() {
         world.spawn(&ball("disc", grazes_at - 0.01 * velocity, velocity)).unwrap();
         assert_eq!(world.advance_to_within(1.01, 20), Ok(true), "{nudge}");
     }
-}
-
-#[test]
-fn a_zone_notices_an_object_that_is_spawned() {
-    let mut world =
-        played(builder().object(at("plate", 0.0, 0.0).device(Plate::new(1.5))), [], 1.0);
-    world.spawn(&ball("crate", [-5.0, 0.0], [5.0, 0.0])).unwrap();
-    let [on, off] = changes(world, "plate", 4)[..] else { panic!("it should switch twice") };
-    assert_near(on, 1.7, 0.011);
-    assert_near(off, 2.3, 0.011);
 }
 
 #[test]

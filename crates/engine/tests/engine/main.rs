@@ -14,3 +14,4 @@ mod ropes;
 mod side_view;
 mod support;
 mod views;
+mod zones;

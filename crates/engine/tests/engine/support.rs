@@ -1,4 +1,4 @@
-use propertime::{DVec2, Input, Object, Sight, Sighting, State, Wall, World, WorldBuilder};
+use propertime::{DVec2, Input, Object, Player, Sight, Sighting, State, Wall, World, WorldBuilder};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -104,4 +104,23 @@ pub fn ring(object: Object, corners: u32, radius: f64) -> Object {
         let edge = propertime::Edge::new(name(corner), name(corner + 1));
         object.point(name(corner), DVec2::from_angle(angle) * radius).edge(edge)
     })
+}
+
+pub fn at(id: &str, x: f64, y: f64) -> Object {
+    Object::new(id).position([x, y])
+}
+
+pub fn flying(velocity: [f64; 2]) -> WorldBuilder {
+    builder().player(Player::new().object(|body| body.velocity(velocity)))
+}
+
+/// The world times, to a hundredth of a second, at which a device's output changes.
+pub fn changes(mut world: World, name: &str, until: u32) -> Vec<f64> {
+    let id = world.id(name).unwrap();
+    let mut has_changed = |step: &f64| {
+        let before = world.is_on(id);
+        world.advance_to(*step + 0.005).unwrap();
+        world.is_on(id) != before
+    };
+    (0..100 * until).map(|step| f64::from(step) / 100.0).filter(|step| has_changed(step)).collect()
 }
