@@ -101,6 +101,12 @@ impl Source {
             })
         {
             "; write a decimal point, not a comma"
+        } else if !line.contains(['"', '\''])
+            && has(|three| {
+                three[1] == b'.' && !three[0].is_ascii_alphanumeric() && three[2].is_ascii_digit()
+            })
+        {
+            "; write a 0 before the decimal point"
         } else if !line.contains('"') && has(|three| three[1].is_ascii_digit() && three[2] == b'c')
         {
             "; a part of c goes in quotes, as in \"0.6c\""

@@ -32,6 +32,7 @@ fn faulty_objects_are_refused() {
         ),
         ("position = [nan, 0]", "not a finite number"),
         ("position = [1,5, 2]", "not commas"),
+        ("mass = .5", "a 0 before"),
         ("mass = -1", "must be above 0"),
         ("mass = 1,5", "decimal point"),
         ("restitution = 1.5", "from 0 to 1"),

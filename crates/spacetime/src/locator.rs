@@ -217,8 +217,11 @@ impl<'s> Locator<'s> {
         let c = self.surface.c;
         let (mut offset, mut tangent) = (FourVector::ZERO, FourVector::ZERO);
         // As if the point coasted from where it is in the slice at hand.
-        let base = stretch.origin + stretch.offset(rest(stretch.tau).at);
-        let guess = self.surface.straight_to(base, stretch.velocity);
+        let RestState { at, rate } = rest(stretch.tau);
+        let (base, drift) = (stretch.origin + stretch.offset(at), rate / c);
+        let pace = (1.0 - drift.length_squared()).sqrt().recip();
+        let heading = (stretch.velocity.vector() + stretch.offset(drift)) * pace;
+        let guess = self.surface.straight_to(base, FourVelocity::from_proper(heading.space)) * pace;
         let lateness = |length: f64| {
             (offset, tangent) = stretch.point(length, rest(stretch.tau + length / c), c);
             self.surface.lateness_along(offset, tangent)

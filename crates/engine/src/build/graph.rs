@@ -1,6 +1,6 @@
+use super::reach::{key_times, measure};
 use crate::error::At;
 use crate::shape::{Blend, Graph, GraphEdge, Keyframes};
-use crate::spacetime::RestState;
 use crate::{BodyKind, BuildError, Cause, DVec2, Edge, Object, Repeat};
 use std::collections::BTreeMap;
 
@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 const WEIGHT_TOLERANCE: f64 = 1e-5;
 /// A semicircle's chord may come out a rounding error longer than its diameter.
 const DIAMETER_TOLERANCE: f64 = 1e-9;
-/// Speeds are checked at this many times between two keys, and at this many places on an arc.
-const SAMPLES: u32 = 16;
+/// Each edge is checked at all the keys of its ends.
+const MOST_KEYS_AT_ENDS: usize = 20_000;
 
 /// The object's graph, or `None` if it has no points.
 pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildError> {
@@ -32,7 +32,7 @@ pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildErr
         points.push(keyframes(path, repeats(Repeat::Points), &at, At::vector)?);
     }
     let mut incident = vec![Vec::new(); points.len()];
-    let mut edges = Vec::new();
+    let (mut edges, mut keys_at_ends) = (Vec::new(), 0);
     for (index, edge) in object.edges.iter().enumerate() {
         let at = at.key("edges").index(index);
         let end = |key, name: &String| {
@@ -41,6 +41,11 @@ pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildErr
         };
         let (from, to) = (end("from", &edge.from)?, end("to", &edge.to)?);
         at.key("to").require(from != to, "an edge needs two different points")?;
+        keys_at_ends += points[from].keys().len() + points[to].keys().len() - 2;
+        at.require(
+            keys_at_ends <= MOST_KEYS_AT_ENDS,
+            "the ends of an object's edges have at most 20,000 keyframes, counted for each edge",
+        )?;
         if object.body != BodyKind::Elastic {
             check_rigid_edge(edge, [&points[from], &points[to]], &at)?;
         }
@@ -88,21 +93,6 @@ fn keyframes<T: Blend>(
     Ok(Keyframes::new(keys.to_vec(), repeats))
 }
 
-/// The times at which any of `paths` has a key, in order. Paths that repeat with different periods
-/// meet in ever new ways, so they are followed for several rounds.
-fn key_times<'a>(paths: impl IntoIterator<Item = &'a Keyframes<DVec2>>) -> Vec<f64> {
-    let mut times = Vec::new();
-    for path in paths {
-        let period = path.keys()[path.keys().len() - 1].0 - path.keys()[0].0;
-        for round in 0..if path.repeats() { SAMPLES } else { 1 } {
-            times.extend(path.keys().iter().map(|key| key.0 + period * f64::from(round)));
-        }
-    }
-    times.sort_by(f64::total_cmp);
-    times.dedup();
-    times
-}
-
 fn check_rigid_edge(edge: &Edge, ends: [&Keyframes<DVec2>; 2], at: &At) -> Result<(), BuildError> {
     for (key, value) in
         [("stiffness", edge.stiffness), ("damping", edge.damping), ("breaks_at", edge.breaks_at)]
@@ -111,7 +101,7 @@ fn check_rigid_edge(edge: &Edge, ends: [&Keyframes<DVec2>; 2], at: &At) -> Resul
             .require(value.is_none(), "only an edge of a `body = \"elastic\"` takes this")?;
     }
     // The distance between two points that move in straight lines is greatest at a key.
-    for tau in key_times(ends) {
+    for tau in key_times(&ends) {
         let distance = ends[0].at(tau).0.distance(ends[1].at(tau).0);
         if let Some(weight) = edge.length
             && (at.key("length").positive(weight)? - distance).abs() > WEIGHT_TOLERANCE * weight
@@ -130,66 +120,6 @@ fn check_rigid_edge(edge: &Edge, ends: [&Keyframes<DVec2>; 2], at: &At) -> Resul
         }
     }
     Ok(())
-}
-
-/// Finds the graph's reach and inner speed, and refuses any place that is not slower than light.
-fn measure(graph: &mut Graph, at: &At, c: f64) -> Result<(), BuildError> {
-    let (mut reach, mut inner_speed) = (0.0_f64, 0.0_f64);
-    let mut check = |paths: &[usize], own: At, place: &dyn Fn(f64) -> RestState| {
-        let paths = || paths.iter().map(|&point| &graph.points[point]);
-        let mut times = key_times(paths());
-        // A spin that repeats may meet any state of a moving place at any of its rates.
-        let out_of_step = graph.spin.repeats() || paths().any(Keyframes::repeats);
-        times.extend(graph.spin.keys().iter().map(|key| key.0));
-        times.sort_by(f64::total_cmp);
-        for tau in samples_between(&times) {
-            let RestState { at: offset, rate } = place(tau);
-            own.below_light("this moves at", rate.length(), c)?;
-            let others = graph.spin.keys().iter().map(|key| key.1).filter(|_| out_of_step);
-            for spin in others.chain([graph.spin.at(tau).0]) {
-                let speed = (rate + offset.perp() * spin).length();
-                inner_speed =
-                    inner_speed.max(at.key("spin").below_light("the rim moves at", speed, c)?);
-            }
-            reach = reach.max(offset.length());
-        }
-        Ok(())
-    };
-    for (index, name) in graph.names.iter().enumerate() {
-        check(&[index], at.key("points").key(name), &|tau| {
-            let (at, rate) = graph.points[index].at(tau);
-            RestState { at, rate }
-        })?;
-    }
-    let mut arc_reach = 0.0_f64;
-    for (index, edge) in graph.edges.iter().enumerate().filter(|(_, edge)| edge.radius.is_some()) {
-        for sample in 1..SAMPLES {
-            let share = f64::from(sample) / f64::from(SAMPLES);
-            check(&[edge.from, edge.to], at.key("edges").index(index), &|tau| {
-                graph.drawn_place(index, share, tau)
-            })?;
-        }
-        for tau in samples_between(&key_times([&graph.points[edge.from], &graph.points[edge.to]])) {
-            let farthest = graph.curve(index, tau).reach();
-            at.key("spin").below_light(
-                "the rim moves at",
-                farthest * graph.spin.at(tau).0.abs(),
-                c,
-            )?;
-            arc_reach = arc_reach.max(farthest);
-        }
-    }
-    (graph.reach, graph.inner_speed) = (reach.max(arc_reach), inner_speed);
-    Ok(())
-}
-
-/// The given times, and times from just inside one end to just inside the other of each gap.
-fn samples_between(times: &[f64]) -> impl Iterator<Item = f64> + '_ {
-    let inside = times.windows(2).filter(|pair| pair[0] < pair[1]).flat_map(|pair| {
-        let share = |sample| (f64::from(sample) / f64::from(SAMPLES)).clamp(1e-12, 1.0 - 1e-12);
-        (0..=SAMPLES).map(move |sample| pair[0] + (pair[1] - pair[0]) * share(sample))
-    });
-    times.iter().copied().chain(inside)
 }
 
 /// Marks the outer side of each edge of a plain loop, whichever way round its edges are written.

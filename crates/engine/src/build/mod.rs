@@ -6,6 +6,7 @@ mod gravity;
 mod limits;
 mod object;
 mod player;
+mod reach;
 mod rope;
 mod scenery;
 mod swarm;

@@ -7,6 +7,7 @@ use super::stage::Stage;
 use super::touch::{Found, Touch};
 use crate::shape::{Bounds, Boxes, nearest_share, segment_crossing, segment_distance};
 use crate::spacetime::Frame;
+use crate::world::effort;
 use crate::{DVec2, Event};
 
 /// A corner may lie this part of the smaller body's size beyond the end of a side that holds it.
@@ -95,7 +96,10 @@ impl Stage<'_> {
     fn corners_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
         let (boxes, mut near) = (theirs.boxes(), Vec::new());
         for (index, corner) in ours.corners.iter().enumerate() {
-            if ours.is_hollow(corner, theirs) {
+            // Many edges that meet at a point can cost too much within a single event.
+            if self.world.effort.is_exhausted(self.world.bodies.len()) {
+                return;
+            } else if ours.is_hollow(corner, theirs) {
                 continue;
             }
             let own = Bounds::of(corner.neighbours.iter().copied().chain([corner.at]));
@@ -109,6 +113,9 @@ impl Stage<'_> {
             }
             near.sort_unstable();
             for side in near.drain(..) {
+                let ends = theirs.sides[side].iter().map(|&end| &theirs.corners[end]);
+                let spokes: usize = ends.chain([corner]).map(|end| end.neighbours.len()).sum();
+                self.world.effort.spend(effort::NEIGHBOUR * spokes.saturating_sub(4) as u64);
                 let feature = (index * theirs.sides.len() + side) as u32;
                 let touch = self.corner_and_side((ours, corner), (theirs, side), size, out);
                 touch.into_iter().for_each(|touch| out.add(Touch { feature, ..touch }));

@@ -5,7 +5,7 @@ use super::gather::Gathering;
 use super::stage::Stage;
 use super::touch::{Found, Touch};
 use crate::body::Body;
-use crate::shape::{Curve, Graph, nearest_share};
+use crate::shape::{Curve, Graph, nearest_share, undoing};
 use crate::spacetime::{FourVector, FourVelocity, Frame};
 use crate::{DVec2, Event};
 
@@ -259,7 +259,7 @@ impl<'g> Slice<'g> {
             graph,
             frame,
             tau: moment.tau,
-            curvature: DVec2::new(spun.x, -spun.y).rotate(thrust) / (c * c),
+            curvature: undoing(spun).rotate(thrust) / (c * c),
             disc: Round {
                 position: centre.space - velocity.beta() * centre.ct,
                 velocity,

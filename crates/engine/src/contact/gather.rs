@@ -132,8 +132,11 @@ impl World {
             Party::Wall(edge) => stage.body_and_wall(self.body(a), edge, &mut out),
             Party::Body(b) => stage.bodies(self.body(a), self.body(b), &mut out),
         }
-        self.effort
-            .spend(effort::PAIR + effort::PAIR / 3 * features + effort::NEIGHBOUR * out.looks);
+        // Many features are sorted into boxes.
+        let sorting = 1 + u64::from((1 + features / 16).ilog2());
+        self.effort.spend(
+            effort::PAIR + effort::PAIR / 3 * features * sorting + effort::NEIGHBOUR * out.looks,
+        );
         for (side, party) in
             [Party::Body(a), b].into_iter().enumerate().filter(|_| !self.network.photons.is_empty())
         {

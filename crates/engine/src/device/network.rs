@@ -2,6 +2,7 @@
 
 use super::schedule::{Schedule, Signal};
 use super::wanderers::Wanderers;
+use super::zone::Lookout;
 use super::{Device, Needs, Photons};
 use crate::body::BodyId;
 use crate::error::At;
@@ -15,8 +16,8 @@ pub struct Network {
     pub fittings: Vec<Fitting>,
     pub photons: Photons,
     pub schedule: Schedule,
-    /// The fittings that have a zone.
-    pub(super) zones: Vec<usize>,
+    /// The fittings that have a zone, in order, and how each stood at its last look.
+    pub(super) zones: Vec<(usize, Option<Lookout>)>,
     pub(super) wanderers: Wanderers,
 }
 
@@ -102,7 +103,7 @@ impl World {
     pub(crate) fn fit_device(&mut self, body: BodyId, device: &dyn Device) {
         self.body_mut(body).has_device = true;
         let needs = device.needs();
-        self.network.zones.extend(needs.zone.map(|_| self.network.fittings.len()));
+        self.network.zones.extend(needs.zone.map(|_| (self.network.fittings.len(), None)));
         self.network.fittings.push(Fitting {
             body,
             device: Some(device.boxed()),

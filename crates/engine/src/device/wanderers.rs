@@ -10,10 +10,10 @@ use std::sync::Arc;
 const ORDINARY_SPEED: f64 = 20.0;
 /// An allowance is cut when it is this many times what it need be.
 const WASTEFUL: f64 = 64.0;
-/// This many of the fastest are left out of a census, which they would soon put out of date.
+/// This many that are far faster than the rest are left out of a census, which they would soon put out of date.
 const FASTEST: usize = 16;
 /// A census is taken again when the zones have looked at this many times as many as it holds.
-const LOOKS_PER_CENSUS: usize = 24;
+const LOOKS_PER_CENSUS: usize = 12;
 
 #[derive(Clone, Debug, Default)]
 pub struct Wanderers {
@@ -62,7 +62,8 @@ impl World {
                 let ahead = (self.now + 1.0).min(piece.end_time());
                 let speed = |time| piece.moment_at(time, c).frame.velocity.beta().length() * c;
                 // A long burn is marked each time that it has lasted a quarter longer.
-                (2.0 * speed(self.now).max(speed(ahead))).min(c)
+                let growth = if piece.steady_velocity(c).is_some() { 1.0 } else { 2.0 };
+                (growth * speed(self.now).max(speed(ahead))).min(c)
             }
         }
     }
@@ -77,13 +78,10 @@ impl World {
         self.network.wanderers.uncounted.push(id);
     }
 
-    /// Takes note of a change of course. Returns whether the zones had counted on less speed.
-    pub(super) fn follow_wanderer(&mut self, id: BodyId) -> bool {
+    /// Takes note of a change of course. Returns its new allowance, if the zones had counted on less.
+    pub(super) fn follow_wanderer(&mut self, id: BodyId) -> Option<f64> {
         let wanderers = &self.network.wanderers;
-        let Some(allowance) = wanderers.allowance(id).filter(|_| self.body(id).ended().is_none())
-        else {
-            return false;
-        };
+        let allowance = wanderers.allowance(id).filter(|_| self.body(id).ended().is_none())?;
         let is_faster = self.speed_bound(id) > allowance;
         // What is picked up or put down jumps.
         let has_strayed = wanderers.census.as_ref().is_some_and(|census| {
@@ -97,10 +95,11 @@ impl World {
         if is_faster || allowance > WASTEFUL * fitting {
             wanderers.allowances.insert(id, fitting);
         }
-        if is_faster || has_strayed {
+        let counted_on = wanderers.census.as_ref().map_or(0.0, |census| census.allowance);
+        if has_strayed || (is_faster && fitting > counted_on) {
             wanderers.uncounted.push(id);
         }
-        is_faster
+        is_faster.then_some(fitting)
     }
 
     pub(super) fn census(&mut self) -> Arc<Census> {
@@ -118,7 +117,8 @@ impl World {
             .map(|(&id, &allowance)| (id, allowance))
             .collect();
         living.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let fastest = living.split_off(living.len().saturating_sub(FASTEST));
+        let crowd = living.get(living.len().saturating_sub(FASTEST + 1)).map_or(0.0, |one| one.1);
+        let fastest = living.split_off(living.partition_point(|one| one.1 <= 2.0 * crowd));
         let allowance = living.last().map_or(0.0, |last| last.1);
         living.sort_by_key(|wanderer| wanderer.0);
         let place = |&(id, _): &(BodyId, f64)| (id, self.moment(id).frame.origin.position);

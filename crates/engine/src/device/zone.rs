@@ -11,7 +11,9 @@ use crate::{DVec2, ObjectId, World};
 const SHARPNESS: f64 = 0.01;
 
 /// A zone at one time.
-struct Lookout {
+#[derive(Clone, Copy, Debug)]
+pub struct Lookout {
+    body: BodyId,
     frame: Frame,
     chart: Chart,
     radius: f64,
@@ -20,6 +22,12 @@ struct Lookout {
 }
 
 impl Lookout {
+    /// Whether a place is within it, and how long something there needs at least to cross the border.
+    fn approach(&self, position: DVec2, speed: f64) -> (bool, f64) {
+        let beyond = distance_in_frame(&self.frame, &self.chart, position) - self.radius;
+        (beyond <= 0.0, self.time_for(beyond.abs().max(SHARPNESS * self.radius), speed))
+    }
+
     /// The least world time in which something that goes no faster than `speed` gains `distance` on it.
     fn time_for(&self, distance: f64, speed: f64) -> f64 {
         distance / ((self.speed + speed) * self.frame.velocity.gamma() * self.chart.lapse.max(1.0))
@@ -40,20 +48,20 @@ impl World {
         }
         free.into_iter().for_each(|id| self.add_wanderer(id));
         for place in 0..self.network.zones.len() {
-            self.look_by(self.network.zones[place], self.now);
+            self.look_by(self.network.zones[place].0, self.now);
         }
     }
 
     /// Brings forward the looks that counted on a body that has changed course to be slower.
     pub(super) fn warn_zones(&mut self, id: BodyId) {
-        if !self.follow_wanderer(id) {
-            return;
-        }
+        let Some(allowance) = self.follow_wanderer(id) else { return };
+        let position = self.moment(id).frame.origin.position;
+        self.effort.spend(effort::NEIGHBOUR * self.network.zones.len() as u64);
         for place in 0..self.network.zones.len() {
-            let index = self.network.zones[place];
-            let is_own = self.network.fittings[index].body == id;
-            let wait = if is_own { 0.0 } else { self.approach(&self.lookout(index), id).1 };
-            self.look_by(index, self.now + wait);
+            // As if it had been this fast, and where it is now, at the zone's last look.
+            let (index, Some(last)) = self.network.zones[place] else { continue };
+            let wait = if last.body == id { 0.0 } else { last.approach(position, allowance).1 };
+            self.look_by(index, (last.frame.origin.time + wait).max(self.now));
         }
     }
 
@@ -69,6 +77,7 @@ impl World {
         let frame = self.moment(fitting.body).frame;
         let allowance = self.network.wanderers.allowance(fitting.body);
         Lookout {
+            body: fitting.body,
             radius: fitting.needs.zone.unwrap_or(0.0),
             speed: allowance.unwrap_or_else(|| match self.body(fitting.body).role {
                 Role::Scripted => self.speed_bound(fitting.body),
@@ -79,25 +88,18 @@ impl World {
         }
     }
 
-    /// Whether a body is within a zone, and how long it needs at least to cross the border.
-    fn approach(&self, lookout: &Lookout, id: BodyId) -> (bool, f64) {
-        self.effort.spend(effort::PAIR);
-        let position = self.moment(id).frame.origin.position;
-        let beyond = distance_in_frame(&lookout.frame, &lookout.chart, position) - lookout.radius;
-        let allowance = self.network.wanderers.allowance(id).unwrap_or(self.c());
-        (beyond <= 0.0, lookout.time_for(beyond.abs().max(SHARPNESS * lookout.radius), allowance))
-    }
-
     /// Who is in a zone, in order, and how long that will hold.
-    fn survey(&mut self, index: usize) -> (Vec<ObjectId>, f64) {
-        let (census, lookout) = (self.census(), self.lookout(index));
+    fn survey(&mut self, index: usize, lookout: &Lookout) -> (Vec<ObjectId>, f64) {
+        let census = self.census();
         let (fitting, centre) = (&self.network.fittings[index], lookout.frame.origin.position);
         let (mut inside, mut looks) = (Vec::new(), 0);
         let mut look_at = |wait: f64, id: BodyId| {
             if id == fitting.body || self.body(id).ended().is_some() {
                 return wait;
             }
-            let (is_within, needed) = self.approach(&lookout, id);
+            let allowance = self.network.wanderers.allowance(id).unwrap_or(self.c());
+            let (is_within, needed) =
+                lookout.approach(self.moment(id).frame.origin.position, allowance);
             let is_aloft = self.is_player(self.body(id).family)
                 && self.player().is_some_and(|player| self.is_in_the_air(player.0));
             inside.extend((is_within && !is_aloft).then_some(ObjectId(id)));
@@ -106,13 +108,20 @@ impl World {
         };
         let uncounted = self.network.wanderers.uncounted.iter().copied();
         let mut wait = uncounted.fold(f64::INFINITY, &mut look_at);
-        let mut walk = census.boxes.walk(centre);
-        while let Some(near) = walk.next(|cluster| {
-            let on_map = cluster.bounds.distance_to(centre) - census.drift(self.now);
+        let least_wait = |counted_at: f64| {
+            let on_map = counted_at - census.drift(self.now);
             let beyond = on_map / lookout.chart.distortion() - lookout.radius;
-            lookout.time_for(beyond, census.allowance) < wait
-        }) {
-            wait = near.iter().map(|&place| census.places[place].0).fold(wait, &mut look_at);
+            lookout.time_for(beyond, census.allowance)
+        };
+        let mut walk = census.boxes.walk(centre);
+        while let Some(near) =
+            walk.next(|cluster| least_wait(cluster.bounds.distance_to(centre)) < wait)
+        {
+            for &(id, place) in near.iter().map(|&member| &census.places[member]) {
+                if least_wait(place.distance(centre)) < wait {
+                    wait = look_at(wait, id);
+                }
+            }
         }
         // A copy that runs ahead must not take the missing player for one who has left.
         let is_missing = |id: &&ObjectId| self.is_forecast && self.body(id.0).ended().is_some();
@@ -120,12 +129,17 @@ impl World {
         inside.sort_unstable();
         inside.dedup();
         self.network.wanderers.looks += looks;
+        self.effort.spend(effort::PAIR * (4 + looks as u64));
         (inside, wait)
     }
 
     /// Tells of comings and goings, and looks again before anyone can have reached the border.
     pub(super) fn look_at_zone(&mut self, index: usize) {
-        let (inside, wait) = self.survey(index);
+        let lookout = self.lookout(index);
+        let (inside, wait) = self.survey(index, &lookout);
+        if let Ok(place) = self.network.zones.binary_search_by_key(&index, |zone| zone.0) {
+            self.network.zones[place].1 = Some(lookout);
+        }
         let visitors = &self.network.fittings[index].visitors;
         let gone = visitors.iter().filter(|id| inside.binary_search(id).is_err());
         let come = inside.iter().filter(|id| visitors.binary_search(id).is_err());

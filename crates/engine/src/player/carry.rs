@@ -3,6 +3,7 @@
 
 use crate::body::{BodyId, Role};
 use crate::contact::{Ignore, Party};
+use crate::shape::undoing;
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
 use crate::world::Join;
 use crate::{DVec2, ObjectId, World};
@@ -90,7 +91,7 @@ impl World {
             let offset = frame.velocity.stretch(hands - centre);
             if let Some(graph) = &body.graph {
                 let turn = frame.turn.rotate(graph.turn(tau));
-                let drawn = DVec2::new(turn.x, -turn.y).rotate(offset);
+                let drawn = undoing(turn).rotate(offset);
                 distance = (0..graph.edges.len())
                     .map(|edge| graph.curve(edge, tau).distance(drawn))
                     .fold(distance, f64::min);
@@ -151,7 +152,7 @@ impl World {
         let (leader, stepped) = (self.body(player).worldline.last(), self.body(player).stepped);
         let frame = Frame { turn: leader.start().turn.rotate(grip.turn), ..*leader.start() };
         let (tau, mut drive) = (leader.start_tau() + grip.lead, self.body(player).drive);
-        drive.thrust = DVec2::new(grip.turn.x, -grip.turn.y).rotate(drive.thrust);
+        drive.thrust = undoing(grip.turn).rotate(drive.thrust);
         let piece =
             if stepped { self.glide(frame, tau) } else { self.spacetime.launch(frame, tau, drive) };
         self.add_piece(id, piece, join);
@@ -186,7 +187,7 @@ impl World {
             );
             return true;
         }
-        let back = DVec2::new(hands.frame.turn.x, -hands.frame.turn.y);
+        let back = undoing(hands.frame.turn);
         let grip = Grip {
             turn: back.rotate(lifted.frame.turn),
             lead: lifted.tau - hands.tau,

@@ -5,6 +5,9 @@ use super::{Handling, route};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment, Sight, Spacetime, Surface, Worldline};
 use crate::{DVec2, Event, Input, Obstacle, Waypoint, World, WorldError};
 
+/// To aim a waypoint, the whole route up to it is flown several times.
+pub const MOST_AIMED_WAYPOINTS: usize = 100;
+
 /// Where and when a route would take the player if nothing were in the way.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -125,7 +128,7 @@ impl World {
     /// What [`Input::Route`] with these waypoints would do, if it were given now.
     pub fn preview_route(&self, waypoints: &[Waypoint]) -> Result<RoutePreview, WorldError> {
         let (pilot, c) = (self.pilot()?, self.c());
-        Input::Route(waypoints.to_vec()).check(c)?;
+        Input::Route(waypoints.to_vec()).check(&self.spacetime)?;
         let start = self.body(pilot.body).at(self.time, c);
         let steps = plan(&self.spacetime, start, waypoints, &pilot.handling);
         let (worldline, end) = rehearse(&self.spacetime, start, steps, &pilot.handling);

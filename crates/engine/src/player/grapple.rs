@@ -3,7 +3,7 @@
 use crate::body::{Body, BodyId, Role};
 use crate::contact::{Party, Touch};
 use crate::force::{End, Link};
-use crate::shape::signed_distance;
+use crate::shape::{signed_distance, undoing};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
 use crate::{DVec2, Event, World};
 
@@ -245,7 +245,7 @@ impl World {
         let offset =
             self.spacetime.chart(frame.origin.position).to_local(point - frame.origin.position);
         let turn = frame.turn.rotate(graph.turn(tau));
-        DVec2::new(turn.x, -turn.y).rotate(frame.velocity.stretch(offset))
+        undoing(turn).rotate(frame.velocity.stretch(offset))
     }
 
     pub(super) fn release(&mut self) {

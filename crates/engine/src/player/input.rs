@@ -1,8 +1,8 @@
 use super::autopilot::Step;
 use super::{flight, route};
 use crate::error::At;
-use crate::spacetime::{FourVelocity, Frame, Moment};
-use crate::world::Join;
+use crate::spacetime::{FourVelocity, Frame, Moment, Spacetime};
+use crate::world::{Join, effort};
 use crate::{Ability, BuildError, DVec2, World, WorldError};
 
 /// Something that the player does. Directions and points are in the player's frame at that moment
@@ -66,7 +66,8 @@ impl Input {
         }
     }
 
-    pub(super) fn check(&self, c: f64) -> Result<(), BuildError> {
+    pub(super) fn check(&self, spacetime: &Spacetime) -> Result<(), BuildError> {
+        let c = spacetime.c();
         let aimed = |key, direction: DVec2| {
             let at = At::root(key);
             at.require(at.vector(direction)?.try_normalize().is_some(), "[0, 0] gives no direction")
@@ -82,6 +83,10 @@ impl Input {
             Self::Route(waypoints) => {
                 At::root("route")
                     .require(!waypoints.is_empty(), "a route needs at least one point")?;
+                At::root("route").require(
+                    spacetime.is_flat() || waypoints.len() <= flight::MOST_AIMED_WAYPOINTS,
+                    "under gravity a route has at most 100 points",
+                )?;
                 waypoints.iter().enumerate().try_for_each(|(leg, waypoint)| {
                     At::root("route").index(leg).vector(waypoint.at)?;
                     speed(waypoint, At::root("speed").index(leg))
@@ -105,7 +110,7 @@ impl World {
             return Err(WorldError::InputsClosed);
         }
         At::root("tau").not_negative(tau)?;
-        input.check(c)?;
+        input.check(&self.spacetime)?;
         let clock = self.clock(crate::ObjectId(pilot.body))?;
         // The clock is worked out from the world time, so it may be a rounding error ahead.
         let piece = self.body(pilot.body).worldline.last();
@@ -155,7 +160,11 @@ impl World {
                 };
                 vec![Step::Reach(route::cruise_velocity(&measuring, waypoint, handling, c))]
             }
-            Input::Route(waypoints) => flight::plan(&self.spacetime, moment, &waypoints, handling),
+            Input::Route(waypoints) => {
+                let flights = if self.spacetime.is_flat() { 0 } else { waypoints.len().pow(2) };
+                self.effort.spend(effort::CURVE / 2 * flights as u64);
+                flight::plan(&self.spacetime, moment, &waypoints, handling)
+            }
             Input::Jump => return self.jump(moment),
             Input::Grapple(direction) => return self.throw_hook(direction, moment),
             Input::Release => return self.release(),

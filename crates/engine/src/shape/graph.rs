@@ -28,6 +28,15 @@ pub struct GraphEdge {
     pub outside: f64,
 }
 
+#[inline(always)]
+fn turn_by(angle: f64) -> DVec2 {
+    if angle == 0.0 {
+        return DVec2::X;
+    }
+    let (sin, cos) = libm::sincos(angle);
+    DVec2::new(cos, sin)
+}
+
 impl Graph {
     /// Whether the rest coordinates never change.
     #[inline]
@@ -38,18 +47,17 @@ impl Graph {
     /// `(cos, sin)` of the angle through which it has spun.
     #[inline]
     pub fn turn(&self, tau: f64) -> DVec2 {
-        let angle = self.spin.integral(tau);
-        if angle == 0.0 {
-            return DVec2::X;
-        }
-        let (sin, cos) = libm::sincos(angle);
-        DVec2::new(cos, sin)
+        turn_by(self.spin.integral(tau))
     }
 
     /// Adds the spin to a place that is given as drawn.
     #[inline(always)]
     pub fn spun(&self, drawn: RestState, tau: f64) -> RestState {
-        let turn = self.turn(tau);
+        self.turned(drawn, self.turn(tau), tau)
+    }
+
+    #[inline(always)]
+    fn turned(&self, drawn: RestState, turn: DVec2, tau: f64) -> RestState {
         let rate = drawn.rate + drawn.at.perp() * self.spin.at(tau).0;
         RestState { at: turn.rotate(drawn.at), rate: turn.rotate(rate) }
     }
@@ -58,6 +66,21 @@ impl Graph {
     pub fn point(&self, point: usize, tau: f64) -> RestState {
         let (at, rate) = self.points[point].at(tau);
         self.spun(RestState { at, rate }, tau)
+    }
+
+    /// The angle through which it has spun, with its `(cos, sin)`.
+    #[inline]
+    pub fn bearing(&self, tau: f64) -> (f64, DVec2) {
+        let angle = self.spin.integral(tau);
+        (angle, turn_by(angle))
+    }
+
+    /// As [`point`](Self::point), but quicker near the time of a `bearing`, since the angle left is small.
+    #[inline(always)]
+    pub fn point_near(&self, point: usize, tau: f64, bearing: (f64, DVec2)) -> RestState {
+        let (at, rate) = self.points[point].at(tau);
+        let turn = bearing.1.rotate(turn_by(self.spin.integral(tau) - bearing.0));
+        self.turned(RestState { at, rate }, turn, tau)
     }
 
     /// The edge as drawn, before the spin.

@@ -12,4 +12,5 @@ pub(crate) use graph::{Graph, GraphEdge};
 pub(crate) use keyframes::{Blend, Keyframes};
 pub(crate) use plane::{
     circle_entry, nearest_share, segment_crossing, segment_distance, sides, signed_distance,
+    undoing,
 };

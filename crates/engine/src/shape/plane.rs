@@ -49,3 +49,9 @@ pub fn signed_distance(point: DVec2, corners: &[DVec2]) -> f64 {
     }
     if inside { -distance } else { distance }
 }
+
+/// The `(cos, sin)` that undoes this turn.
+#[inline]
+pub fn undoing(turn: DVec2) -> DVec2 {
+    DVec2::new(turn.x, -turn.y)
+}

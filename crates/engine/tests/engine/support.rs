@@ -98,12 +98,8 @@ pub fn assert_at(got: DVec2, want: impl Into<DVec2>, tolerance: f64) {
 
 /// A solid polygon with this many corners.
 pub fn ring(object: Object, corners: u32, radius: f64) -> Object {
-    let name = |corner: u32| format!("p{}", corner % corners);
-    (0..corners).fold(object.solid(true), |object, corner| {
-        let angle = std::f64::consts::TAU * f64::from(corner) / f64::from(corners);
-        let edge = propertime::Edge::new(name(corner), name(corner + 1));
-        object.point(name(corner), DVec2::from_angle(angle) * radius).edge(edge)
-    })
+    let angle = |corner| std::f64::consts::TAU * f64::from(corner) / f64::from(corners);
+    object.solid(true).polygon((0..corners).map(|corner| DVec2::from_angle(angle(corner)) * radius))
 }
 
 pub fn at(id: &str, x: f64, y: f64) -> Object {

@@ -20,6 +20,8 @@ pub struct ObjectView<'v> {
     id: ObjectId,
     centre: Crossing,
     locator: OnceCell<Locator<'v>>,
+    /// Of its spin, at the centre's event.
+    bearing: OnceCell<(f64, DVec2)>,
 }
 
 /// An edge of an object in a [`View`].
@@ -57,6 +59,7 @@ impl<'v> ObjectView<'v> {
             id,
             centre,
             locator: OnceCell::new(),
+            bearing: OnceCell::new(),
         })
     }
 
@@ -230,7 +233,10 @@ impl<'v> ObjectView<'v> {
                 self.sighting(self.cross_curved(curved, None, |tau| graph.point(point, tau)))
             }
             _ if graph.is_still() => self.at(graph.points[point].first()),
-            _ => self.along(|tau| graph.point(point, tau)),
+            _ => {
+                let bearing = *self.bearing.get_or_init(|| graph.bearing(self.centre.tau));
+                self.along(|tau| graph.point_near(point, tau, bearing))
+            }
         }
     }
 
