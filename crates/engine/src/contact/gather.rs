@@ -158,7 +158,7 @@ impl World {
         {
             out.touches.clear();
         }
-        self.contacts.partings.remove_ignored((a, b), out.touches);
+        self.contacts.partings.remove_ignored((a, b), time, out.touches);
         out.clearance
     }
 

@@ -32,10 +32,10 @@ impl World {
     #[inline]
     pub(super) fn meet(&mut self, a: BodyId, b: Party) {
         let pair = self.in_order(a, b);
-        let mut touches = std::mem::take(&mut self.contacts.spare_touches);
+        let mut touches = std::mem::take(&mut self.contacts.latest_touches);
         self.gather(pair, self.now, MARGIN * self.pair_size(pair), &mut touches);
         let touch = self.predicted_touch(pair, &touches).filter(|_| self.may_touch(pair.0, pair.1));
-        self.contacts.spare_touches = touches;
+        self.contacts.latest_touches = touches;
         match touch {
             None => self.predict_after_miss(a, b),
             Some(touch) if self.body(pair.0).role == Role::Hook => self.catch(pair.1, &touch),
@@ -86,12 +86,15 @@ impl World {
             .into_iter()
             .flatten()
             .any(|id| matches!(self.body(id).role, Role::Strut { .. }));
+        let before = self.frames_if_edged(pair);
         let impulse = if bends {
             self.bounce_on_strut(pair, touch, restitution)
         } else {
             self.bounce_rigid(pair, touch, restitution)
         };
-        if let Some(other) = parties[1].filter(|_| has_graph) {
+        if let Some(before) = before {
+            self.part_if_thrown(pair, touch, before);
+        } else if let Some(other) = parties[1].filter(|_| has_graph) {
             self.part_if_jumped_over(pair, touch, other);
         }
         if !rests {

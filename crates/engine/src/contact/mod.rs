@@ -19,12 +19,14 @@ mod mover;
 mod outline;
 mod parting;
 mod plain;
+mod poke;
 mod predict;
 mod ray;
 mod resting;
 mod search;
 mod seeker;
 mod stage;
+mod throw;
 mod touch;
 mod walls;
 mod warm;
@@ -57,7 +59,8 @@ pub(crate) struct Contacts {
     marked: Vec<BodyId>,
     /// The impulse and the grip of each resting contact at the last tick, in order of key.
     resting: Vec<(constraint::Key, f64, f64)>,
-    spare_touches: Vec<Touch>,
+    /// All those of the pair that met last.
+    latest_touches: Vec<Touch>,
 }
 
 impl Contacts {

@@ -52,6 +52,19 @@ impl Outline {
         })
     }
 
+    /// A wall comes one edge at a time, so it may also be crossed further along.
+    pub fn may_cross(&self, other: &Self) -> bool {
+        let goes_on = |wall: &Self, body: &Self| {
+            let is_toward = |centre: DVec2, end: usize| {
+                let [here, there] = [end, 1 - end].map(|end| &wall.corners[end]);
+                here.neighbours.len() > 1 && (here.at - there.at).dot(centre - here.at) > 0.0
+            };
+            wall.centre.is_none()
+                && body.centre.is_some_and(|centre| is_toward(centre, 0) || is_toward(centre, 1))
+        };
+        goes_on(self, other) || goes_on(other, self) || self.crosses(other)
+    }
+
     pub fn tips(&self) -> impl Iterator<Item = &Corner> {
         self.corners.iter().filter(|corner| corner.neighbours.len() < 2)
     }

@@ -1,9 +1,11 @@
 //! Contacts that are ignored until the two have come apart.
 
 use super::mover::later;
+use super::throw::Throw;
 use super::{Party, Touch};
 use crate::body::BodyId;
 use crate::{DVec2, World};
+use std::collections::BTreeMap;
 
 /// World time between two looks.
 const INTERVAL: f64 = 0.05;
@@ -17,23 +19,26 @@ pub enum Ignore {
     Push(DVec2),
     /// The wrong side of the edge with this feature: a disc that the edge has jumped over.
     Side(DVec2, u32),
+    /// The backs of edges that a bounce has thrown through each other.
+    Throw(Throw),
 }
 
 #[derive(Clone, Debug)]
 pub struct Partings {
-    pairs: Vec<(BodyId, Party, Ignore)>,
+    pairs: BTreeMap<(BodyId, Party), Vec<Ignore>>,
     pub due: f64,
 }
 
 impl Default for Partings {
     fn default() -> Self {
-        Self { pairs: Vec::new(), due: f64::INFINITY }
+        Self { pairs: BTreeMap::new(), due: f64::INFINITY }
     }
 }
 
 impl Ignore {
-    pub fn covers(self, touch: &Touch) -> bool {
+    fn covers(self, touch: &Touch, time: f64) -> bool {
         match self {
+            Self::Throw(throw) => throw.covers(touch, time),
             Self::All(_) => true,
             Self::Push(normal) => normal.dot(touch.normal) > 0.5,
             Self::Side(normal, feature) => {
@@ -41,60 +46,69 @@ impl Ignore {
             }
         }
     }
+
+    /// `apart` is the distance between the centres.
+    fn lasts(self, touches: &[Touch], apart: f64, time: f64) -> bool {
+        let (is_close, is_from_behind) = match self {
+            Self::All(distance) => (apart < distance, false),
+            Self::Push(_) => (false, false),
+            Self::Side(..) => (false, true),
+            Self::Throw(throw) => (throw.is_clearing(time), true),
+        };
+        let is_wrong = |touch: &Touch| touch.gap < 0.0 || (is_from_behind && touch.closing > 0.0);
+        is_close || touches.iter().any(|touch| self.covers(touch, time) && is_wrong(touch))
+    }
 }
 
 impl Partings {
+    /// Whether anything is ignored between two bodies.
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.pairs.is_empty()
+    pub fn concern(&self, a: BodyId, b: BodyId) -> bool {
+        let has = |a, b| self.pairs.contains_key(&(a, Party::Body(b)));
+        !self.pairs.is_empty() && (has(a, b) || has(b, a))
     }
 
-    pub fn remove_ignored(&self, pair: (BodyId, Party), touches: &mut Vec<Touch>) {
-        for &(a, b, ignore) in &self.pairs {
-            if (a, b) == pair {
-                touches.retain(|touch| !ignore.covers(touch));
-            } else if (Party::Body(a), b) == (pair.1, Party::Body(pair.0)) {
-                touches.retain(|touch| {
-                    !ignore.covers(&Touch { feature: touch.flipped_feature(), ..touch.flipped() })
-                });
-            }
+    pub fn remove_ignored(&self, (a, b): (BodyId, Party), time: f64, touches: &mut Vec<Touch>) {
+        for ignore in self.pairs.get(&(a, b)).into_iter().flatten() {
+            touches.retain(|touch| !ignore.covers(touch, time));
+        }
+        let Party::Body(b) = b else { return };
+        let flipped = |touch: &Touch| Touch { feature: touch.flipped_feature(), ..touch.flipped() };
+        for ignore in self.pairs.get(&(b, Party::Body(a))).into_iter().flatten() {
+            touches.retain(|touch| !ignore.covers(&flipped(touch), time));
         }
     }
 }
 
 impl World {
     pub(crate) fn part(&mut self, a: BodyId, b: Party, ignore: Ignore) {
-        let partings = &mut self.contacts.partings;
-        partings.pairs.push((a, b, ignore));
-        partings.due = partings.due.min(later(self.now, INTERVAL));
+        let (partings, now) = (&mut self.contacts.partings, self.now);
+        let ignores = partings.pairs.entry((a, b)).or_default();
+        ignores.retain(|old| !matches!(old, Ignore::Throw(throw) if throw.depth_at(now) <= 0.0));
+        ignores.push(ignore);
+        partings.due = partings.due.min(later(now, INTERVAL));
     }
 
     pub(crate) fn check_partings(&mut self) {
-        let (mut touches, mut kept) = (Vec::new(), Vec::new());
-        for (a, b, ignore) in std::mem::take(&mut self.contacts.partings.pairs) {
+        let (mut touches, mut pairs) =
+            (Vec::new(), std::mem::take(&mut self.contacts.partings.pairs));
+        pairs.retain(|&(a, b), ignores| {
             let other = if let Party::Body(b) = b { b } else { a };
             let [here, there] = [a, other].map(|id| self.moment(id).frame.origin.position);
-            self.gather(
-                (a, b),
-                self.now,
-                self.body(a).reach() + self.body(other).reach(),
-                &mut touches,
-            );
-            let is_wrong = |touch: &Touch| {
-                touch.gap < 0.0 || (matches!(ignore, Ignore::Side(..)) && touch.closing > 0.0)
-            };
-            let is_close =
-                matches!(ignore, Ignore::All(distance) if here.distance(there) < distance);
-            let lasts =
-                is_close || touches.iter().any(|touch| ignore.covers(touch) && is_wrong(touch));
-            if lasts && self.body(a).is_solid() && self.body(other).is_solid() {
-                kept.push((a, b, ignore));
-            } else {
+            let margin = self.body(a).reach() + self.body(other).reach();
+            self.gather((a, b), self.now, margin, &mut touches);
+            let (count, are_solid) =
+                (ignores.len(), self.body(a).is_solid() && self.body(other).is_solid());
+            ignores.retain(|ignore| {
+                are_solid && ignore.lasts(&touches, here.distance(there), self.now)
+            });
+            if ignores.len() < count {
                 self.contacts.mark(a);
             }
-        }
-        let due = if kept.is_empty() { f64::INFINITY } else { later(self.now, INTERVAL) };
-        self.contacts.partings = Partings { pairs: kept, due };
+            !ignores.is_empty()
+        });
+        let due = if pairs.is_empty() { f64::INFINITY } else { later(self.now, INTERVAL) };
+        self.contacts.partings = Partings { pairs, due };
     }
 
     /// A bounce changes a long body's contraction, which can carry its edge clean over the disc that
@@ -112,7 +126,7 @@ impl World {
             self.body(pair.0).reach() + self.body(other).reach(),
             &mut touches,
         );
-        if touches.iter().any(|touch| ignore.covers(touch) && touch.closing > 0.0) {
+        if touches.iter().any(|touch| ignore.covers(touch, self.now) && touch.closing > 0.0) {
             self.part(pair.0, pair.1, ignore);
         }
     }

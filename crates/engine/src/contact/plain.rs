@@ -28,7 +28,7 @@ impl World {
     #[inline]
     pub(super) fn bounce_plainly(&mut self, ids @ [a, b]: [BodyId; 2]) -> bool {
         let may_touch =
-            self.contacts.partings.is_empty() && self.body(a).family != self.body(b).family;
+            !self.contacts.partings.concern(a, b) && self.body(a).family != self.body(b).family;
         if !(may_touch && self.bounces_plainly(a) && self.bounces_plainly(b)) {
             return false;
         }

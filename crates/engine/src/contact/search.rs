@@ -3,9 +3,9 @@
 
 use super::mover::later;
 use super::{Party, Touch};
-use crate::World;
 use crate::body::BodyId;
 use crate::force::TICK;
+use crate::{DVec2, World};
 
 /// After this many steps the search asks to be taken up again, since the course will often have
 /// changed by then.
@@ -16,6 +16,23 @@ const CRAWL: f64 = 1e-3;
 const STRIDE: f64 = 0.1;
 /// Touches are gathered within this part of their size, so that none can arise within a stride.
 pub const MARGIN: f64 = 1.5 * STRIDE;
+
+/// A touch whose give is under this part of a stride can be stepped over by parties that accelerate.
+const THIN: f64 = 0.01;
+/// How often one search goes back for that.
+const RETREATS: u32 = 16;
+
+/// If one of the `thin` touches of the last step (feature, normal and gap) is now met from behind, the
+/// share of the step at which they passed.
+fn passed_through(thin: &[(u32, DVec2, f64)], touches: &[Touch]) -> Option<f64> {
+    let share = |touch: &Touch| {
+        let (_, normal, gap) =
+            thin[thin.binary_search_by_key(&touch.feature, |known| known.0).ok()?];
+        let behind = touch.gap.abs() + 4.0 * touch.give;
+        (normal.dot(touch.normal) < -0.5).then(|| (gap / (gap + behind)).max(0.05))
+    };
+    touches.iter().filter_map(share).reduce(f64::min)
+}
 
 impl World {
     /// The first time in `span` at which a pair hits (`true`), or to which it is known to be clear
@@ -29,10 +46,16 @@ impl World {
     ) -> Option<(f64, bool)> {
         let (pair, c) = (self.in_order(a, b), self.c());
         let (stride, margin) = (STRIDE * self.pair_size(pair), MARGIN * self.pair_size(pair));
-        let mut touches = Vec::new();
+        let (mut touches, mut thin, mut retreats) = (Vec::new(), Vec::new(), 0..RETREATS);
         let (mut before, mut time) = (span.0, span.0);
         for count in 0..STEPS {
-            let clearance = self.gather(pair, time, margin, &mut touches);
+            let mut clearance = self.gather(pair, time, margin, &mut touches);
+            while let Some(share) =
+                passed_through(&thin, &touches).filter(|_| retreats.next().is_some())
+            {
+                time = later(before, share * (time - before));
+                clearance = self.gather(pair, time, margin, &mut touches);
+            }
             if self.due_touch(pair, time, &touches).is_some() {
                 return Some((self.first_touch(pair, (before, time), &mut touches), true));
             }
@@ -50,6 +73,15 @@ impl World {
             if count >= STEPS / 2 && time - before < CRAWL * longest {
                 step = step.max(2.0 * (time - before)).min(longest);
             }
+            let is_thin = |touch: &&Touch| touch.gap > 0.0 && touch.give < THIN * stride;
+            thin.clear();
+            thin.extend(
+                touches
+                    .iter()
+                    .filter(is_thin)
+                    .map(|touch| (touch.feature, touch.normal, touch.gap)),
+            );
+            thin.sort_by_key(|known| known.0);
             (before, time) = (time, later(time, step).min(span.1));
             if time == f64::INFINITY {
                 return None;

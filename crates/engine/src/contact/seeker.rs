@@ -53,7 +53,9 @@ impl<'w> Seeker<'w> {
         (offset, velocity, radius): (DVec2, DVec2, f64),
     ) {
         let (world, now) = (self.world, self.world.now);
-        let plain = self.mover.is_plain() && mover.is_plain() && world.contacts.partings.is_empty();
+        let plain = self.mover.is_plain()
+            && mover.is_plain()
+            && !world.contacts.partings.concern(self.id, other);
         let verdict = match plain {
             true if self.has_just_bounced_off(other, mover) => Verdict::Miss,
             true => closed_form::discs(&self.mover, mover, now, world.c()),

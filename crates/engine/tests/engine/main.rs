@@ -9,6 +9,7 @@ mod grapple;
 mod gravity;
 mod kinematics;
 mod lensing;
+mod outlines;
 mod player;
 mod ropes;
 mod side_view;
