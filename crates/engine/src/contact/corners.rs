@@ -3,13 +3,13 @@
 use super::discs::Pairing;
 use super::gather::Gathering;
 use super::outline::Outline;
-use super::poke::{OVERHANG, Poke};
+use super::poke::{OVERHANG, Poke, THROWN};
 use super::stage::Stage;
 use super::touch::{Found, Touch};
-use crate::Event;
 use crate::shape::{Bounds, Boxes, nearest_share, segment_distance};
 use crate::spacetime::Frame;
 use crate::world::effort;
+use crate::{DVec2, Event};
 use std::cell::OnceCell;
 
 /// A tip is tried against this many of the other's, the nearest.
@@ -58,39 +58,45 @@ impl Stage<'_> {
 
     /// A corner that has been thrown through one wall can miss the next. The centre never jumps, so
     /// it is the last guard, against any side that is too long to lie in a hollow of the body. A rod has none.
+    /// It also says on which side a body belongs that has sunk into one.
     fn centre_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
         let Some(centre) = ours.centre else { return };
         let is_rod = matches!(ours.sides[..], [[from, to]]
             if segment_distance(centre, ours.corners[from].at, ours.corners[to].at) < 0.01 * size);
-        for (feature, side) in (1 << 27..).zip(&theirs.sides) {
+        for (index, side) in (0..).zip(&theirs.sides) {
             let [from, to] = side.map(|end| &theirs.corners[end]);
-            let share = nearest_share(centre, from.at, to.at);
+            let (share, distance) =
+                (nearest_share(centre, from.at, to.at), segment_distance(centre, from.at, to.at));
             let is_guarded = is_rod || from.at.distance(to.at) > 2.0 * ours.reach;
-            if is_guarded
-                && out.is_near(segment_distance(centre, from.at, to.at))
-                && 0.0 < share
-                && share < 1.0
-            {
-                let left = (to.at - from.at).perp().normalize();
-                let (normal, thickness) =
-                    (left * left.dot(centre - from.at).signum(), 0.5e-6 * size);
-                let found = Found {
-                    gap: normal.dot(centre - from.at) - thickness,
-                    thickness,
-                    normal,
-                    place_velocity: from.velocity_toward(to, share),
-                    angle: None,
-                    bend: 0.0,
-                };
+            let is_near = is_guarded && out.is_near(distance);
+            if !(0.0 < share && share < 1.0 && (is_near || distance < ours.reach)) {
+                continue;
+            }
+            let left = (to.at - from.at).perp().normalize();
+            let (normal, place_velocity) =
+                (left * left.dot(centre - from.at).signum(), from.velocity_toward(to, share));
+            let touch = |at: DVec2, velocity, thickness: f64, skin: f64| {
+                let gap = normal.dot(at - from.at) - skin;
+                let found =
+                    Found { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 };
+                found.in_world(
+                    &Frame::at_rest(Event::default()),
+                    at,
+                    [velocity, place_velocity],
+                    self.c,
+                )
+            };
+            if is_near {
                 out.add(Touch {
-                    feature,
-                    ..found.in_world(
-                        &Frame::at_rest(Event::default()),
-                        centre,
-                        [ours.velocity, found.place_velocity],
-                        self.c,
-                    )
+                    feature: (1 << 27) + index,
+                    ..touch(centre, ours.velocity, 0.5e-6 * size, 0.5e-6 * size)
                 });
+            }
+            self.world.effort.spend(ours.corners.len() as u64);
+            if let Some(corner) = ours.sunk_corner([from.at, to.at], normal, THROWN * size) {
+                let sunk = touch(corner.at, corner.velocity, 2.0 * THROWN * size, 0.0);
+                out.is_near(0.0);
+                out.add(Touch { feature: (3 << 26) + index, ..sunk });
             }
         }
     }

@@ -107,6 +107,20 @@ impl World {
     #[inline]
     pub(super) fn gather(
         &self,
+        pair: (BodyId, Party),
+        time: f64,
+        margin: f64,
+        touches: &mut Vec<Touch>,
+    ) -> f64 {
+        let clearance = self.gather_all(pair, time, margin, touches);
+        self.contacts.partings.remove_ignored(pair, time, touches);
+        clearance
+    }
+
+    /// With those that are being ignored.
+    #[inline]
+    pub(super) fn gather_all(
+        &self,
         (a, b): (BodyId, Party),
         time: f64,
         margin: f64,
@@ -158,7 +172,6 @@ impl World {
         {
             out.touches.clear();
         }
-        self.contacts.partings.remove_ignored((a, b), time, out.touches);
         out.clearance
     }
 

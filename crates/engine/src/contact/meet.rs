@@ -42,12 +42,31 @@ impl World {
             Some(touch) if self.body(pair.0).role == Role::Photon => {
                 self.illuminate(pair.0, pair.1, &touch)
             }
+            Some(_) if self.repay_nudges(pair) => {}
             Some(touch) => self.collide(pair, &touch),
         }
         // A scripted body keeps its course, but its entry has been used up.
         if touch.is_some() {
             self.contacts.mark(a);
         }
+    }
+
+    /// Takes back any velocity that was only lent to a pair, since a bounce would make it their own.
+    /// Returns whether there was any.
+    #[inline]
+    fn repay_nudges(&mut self, (a, b): (BodyId, Party)) -> bool {
+        let parties = [Some(a), self.yielding(b)].into_iter().flatten();
+        let carriers = parties.flat_map(|id| self.carriers(id, 0.5)).flatten();
+        let lent: Vec<_> =
+            carriers.filter_map(|(id, _)| Some((id, self.forces.nudge(id)?))).collect();
+        for &(id, nudge) in &lent {
+            self.forces.forget_nudge(id);
+            self.kick(
+                id,
+                FourVelocity::from_proper(self.moment(id).frame.velocity.proper() - nudge),
+            );
+        }
+        !lent.is_empty()
     }
 
     #[inline]

@@ -65,6 +65,21 @@ impl Outline {
         goes_on(self, other) || goes_on(other, self) || self.crosses(other)
     }
 
+    /// Its corner that lies deepest behind `side`, if that is deeper than `depth`, and it has sunk so far
+    /// that the corner's own sides no longer show it.
+    pub fn sunk_corner(&self, side: [DVec2; 2], normal: DVec2, depth: f64) -> Option<&Corner> {
+        let height = |at: DVec2| normal.dot(at - side[0]);
+        let deepest = self.corners.iter().min_by(|a, b| height(a.at).total_cmp(&height(b.at)))?;
+        if height(deepest.at) > -depth || deepest.neighbours.iter().any(|&far| height(far) > 0.0) {
+            return None;
+        }
+        let crosses =
+            |&ours: &usize| segment_crossing(self.ends(ours).into(), side.into()).is_some();
+        // The end of a side may lie in the hollow of an open shape, and touch it there once.
+        let enough = if self.tips().next().is_some() { 2 } else { 1 };
+        ((0..self.sides.len()).filter(crosses).count() >= enough).then_some(deepest)
+    }
+
     pub fn tips(&self) -> impl Iterator<Item = &Corner> {
         self.corners.iter().filter(|corner| corner.neighbours.len() < 2)
     }

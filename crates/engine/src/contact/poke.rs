@@ -10,7 +10,7 @@ use crate::{DVec2, Event};
 /// A corner may lie this far beyond the end of a side that holds it.
 pub const OVERHANG: f64 = 1e-3;
 /// A corner that is deeper behind a side than this has been thrown there by a change of contraction.
-const THROWN: f64 = 0.02;
+pub const THROWN: f64 = 0.02;
 /// Nothing but this little thickness says on which side a flat corner is.
 const SKIN: f64 = 1e-6;
 /// A corner that is farther than this from both ends of a side meets it in the middle.

@@ -20,18 +20,14 @@ pub const MARGIN: f64 = 1.5 * STRIDE;
 /// A touch whose give is under this part of a stride can be stepped over by parties that accelerate.
 const THIN: f64 = 0.01;
 /// How often one search goes back for that.
-const RETREATS: u32 = 16;
+const RETREATS: u32 = 64;
 
-/// If one of the `thin` touches of the last step (feature, normal and gap) is now met from behind, the
-/// share of the step at which they passed.
-fn passed_through(thin: &[(u32, DVec2, f64)], touches: &[Touch]) -> Option<f64> {
-    let share = |touch: &Touch| {
-        let (_, normal, gap) =
-            thin[thin.binary_search_by_key(&touch.feature, |known| known.0).ok()?];
-        let behind = touch.gap.abs() + 4.0 * touch.give;
-        (normal.dot(touch.normal) < -0.5).then(|| (gap / (gap + behind)).max(0.05))
-    };
-    touches.iter().filter_map(share).reduce(f64::min)
+/// Whether one of the `thin` touches of the last step, by feature and normal, is now met from behind.
+fn has_passed(thin: &[(u32, DVec2)], touches: &[Touch]) -> bool {
+    touches.iter().any(|touch| {
+        let known = thin.binary_search_by_key(&touch.feature, |known| known.0);
+        known.is_ok_and(|index| thin[index].1.dot(touch.normal) < -0.5)
+    })
 }
 
 impl World {
@@ -48,14 +44,16 @@ impl World {
         let (stride, margin) = (STRIDE * self.pair_size(pair), MARGIN * self.pair_size(pair));
         let (mut touches, mut thin, mut retreats) = (Vec::new(), Vec::new(), 0..RETREATS);
         let (mut before, mut time) = (span.0, span.0);
+        let (mut passed, mut was_aimed) = (f64::INFINITY, false);
         for count in 0..STEPS {
-            let mut clearance = self.gather(pair, time, margin, &mut touches);
-            while let Some(share) =
-                passed_through(&thin, &touches).filter(|_| retreats.next().is_some())
-            {
-                time = later(before, share * (time - before));
-                clearance = self.gather(pair, time, margin, &mut touches);
+            let mut clearance = self.gather_all(pair, time, margin, &mut touches);
+            // A step that was aimed at the touch has only just passed it.
+            let mut share = if was_aimed { 0.9 } else { 0.5 };
+            while has_passed(&thin, &touches) && retreats.next().is_some() {
+                (passed, time, share) = (time, later(before, share * (time - before)), 0.5);
+                clearance = self.gather_all(pair, time, margin, &mut touches);
             }
+            self.contacts.partings.remove_ignored(pair, time, &mut touches);
             if self.due_touch(pair, time, &touches).is_some() {
                 return Some((self.first_touch(pair, (before, time), &mut touches), true));
             }
@@ -73,14 +71,14 @@ impl World {
             if count >= STEPS / 2 && time - before < CRAWL * longest {
                 step = step.max(2.0 * (time - before)).min(longest);
             }
-            let is_thin = |touch: &&Touch| touch.gap > 0.0 && touch.give < THIN * stride;
+            was_aimed = step < longest;
+            if time < passed && passed <= time + step && !retreats.is_empty() {
+                (step, was_aimed) = (0.5 * (passed - time), false);
+            }
+            let is_thin =
+                |touch: &&Touch| touch.give < THIN * stride && touch.gap > -2.0 * touch.give;
             thin.clear();
-            thin.extend(
-                touches
-                    .iter()
-                    .filter(is_thin)
-                    .map(|touch| (touch.feature, touch.normal, touch.gap)),
-            );
+            thin.extend(touches.iter().filter(is_thin).map(|touch| (touch.feature, touch.normal)));
             thin.sort_by_key(|known| known.0);
             (before, time) = (time, later(time, step).min(span.1));
             if time == f64::INFINITY {

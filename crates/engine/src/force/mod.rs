@@ -95,6 +95,11 @@ impl Forces {
     }
 
     #[inline]
+    pub fn nudge(&self, id: BodyId) -> Option<DVec2> {
+        self.nudges.get(&id).copied()
+    }
+
+    #[inline]
     pub fn forget_nudge(&mut self, id: BodyId) {
         if !self.nudges.is_empty() {
             self.nudges.remove(&id);

@@ -1,7 +1,7 @@
 //! Free outlines that meet other outlines.
 
 use crate::support::*;
-use propertime::{BodyKind, DVec2, Edge, Gravity, Object, Wall};
+use propertime::{BodyKind, DVec2, Edge, Gravity, Object, State, Wall, World};
 use proptest::prelude::*;
 
 /// A free, open line through `corners`, turned by `angle`.
@@ -16,6 +16,7 @@ fn line(id: &str, corners: &[[f64; 2]], angle: f64) -> Object {
 const ROD: &[[f64; 2]] = &[[-1.0, 0.0], [1.0, 0.0]];
 const JOINTED: &[[f64; 2]] = &[[-1.0, 0.0], [-0.3, 0.0], [0.4, 0.0], [1.0, 0.0]];
 const OFF_CENTRE: &[[f64; 2]] = &[[-1.0, 0.15], [1.0, 0.15]];
+const BENT: [[f64; 2]; 3] = [[-0.3, 0.9], [-0.3, -0.3], [0.9, -0.3]];
 
 proptest! {
     #![proptest_config(seeded(600))]
@@ -71,4 +72,65 @@ fn a_plank_that_falls_on_a_plank_comes_to_rest_on_it() {
     let plank = state(&played(scene, [], 8.0), "plank");
     assert_at(plank.position, [0.7, 0.0], 1e-3);
     assert!(plank.velocity.length() < 1e-6);
+}
+
+#[test]
+fn a_plank_that_is_dropped_flat_on_a_floor_bounces_back_to_its_height() {
+    let scene = (builder().gravity(Gravity::Uniform { g: 2.0 }))
+        .wall(Wall::new([[-5.0, 0.0], [5.0, 0.0]]))
+        .object(line("plank", ROD, 0.0).position([0.0, 1.0]));
+    // It falls from 51 m to 50 m above the horizon.
+    let fall = 5.0 * (51.0_f64 / 50.0).acosh();
+    let world = played(scene, [], 8.0 * fall);
+    assert_eq!(world.collisions(), 4);
+    assert_at(state(&world, "plank").position, [0.0, 1.0], 1e-5);
+}
+
+#[test]
+fn a_bent_body_cannot_pass_a_corner_that_has_its_centre_in_the_hollow() {
+    let scene = builder()
+        .object(line("inner", &BENT, 0.0).velocity([0.5, 0.0]))
+        .object(line("outer", &BENT.map(|[x, y]| [1.1 * x, 1.1 * y]), -0.005).position([1.0, 0.2]));
+    let world = played(scene, [], 6.0);
+    assert_eq!(world.collisions(), 1);
+    assert!(state(&world, "outer").velocity.x > 0.49);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_heap_of_outlines_stays_in_its_room_and_gains_no_energy(
+        shape in 0..4,
+        throws in prop::collection::vec((prop_oneof![Just(0.0), 0.0..6.3], velocity(4.0)), 5),
+        is_dropped in any::<bool>(),
+    ) {
+        let scene = builder().gravity(Gravity::Uniform { g: 2.0 }).wall(room(4.0));
+        let scene = (0..).zip(throws).fold(scene, |scene, (index, (angle, velocity))| {
+            let id = format!("piece{index}");
+            let piece = match shape {
+                0 => line(&id, ROD, angle),
+                1 => line(&id, JOINTED, angle),
+                2 => line(&id, &BENT, angle),
+                _ => ring(Object::new(id).body(BodyKind::Free), 20, 0.8),
+            };
+            let (column, row) = (f64::from(index % 2), f64::from(index / 2));
+            let velocity = if is_dropped { DVec2::ZERO } else { velocity };
+            let place = [2.3 * column + 0.7 * row - 2.0, 2.4 * row - 2.4];
+            scene.object(piece.position(place).velocity(velocity).restitution(0.3))
+        });
+        let mut world = scene.build().unwrap();
+        let states = |world: &World| -> Vec<State> {
+            world.objects().map(|id| world.state(id).unwrap()).collect()
+        };
+        let energy = |world: &World| -> f64 {
+            states(world).iter().map(|one| one.energy * (1.0 + 0.02 * one.position.y)).sum()
+        };
+        let before = energy(&world);
+        world.advance_to(8.0).unwrap();
+        prop_assert!(energy(&world) < before + 1.0);
+        prop_assert!(states(&world).iter().all(|one| one.position.abs().max_element() < 4.0));
+        let outlines = world.objects().flat_map(|id| world.outline(id).unwrap());
+        prop_assert!(outlines.fold(0.0, |low, corner| corner.y.min(low)) > -4.1);
+    }
 }
