@@ -5,7 +5,7 @@ use super::gather::Gathering;
 use super::outline::Outline;
 use super::poke::{OVERHANG, Poke, THROWN};
 use super::stage::Stage;
-use super::touch::{Found, Touch};
+use super::touch::{CENTRES, Found, SUNK_CORNERS, TIPS, Touch};
 use crate::shape::{Bounds, Boxes, nearest_share, segment_distance};
 use crate::spacetime::Frame;
 use crate::world::effort;
@@ -49,7 +49,7 @@ impl Stage<'_> {
                 let touch = Pairing::new(&ours.round(1e-6 * size), &theirs.round(1e-6 * size))
                     .touch(self.c);
                 if ours.leads_to(touch.normal) && theirs.leads_to(-touch.normal) {
-                    let feature = (1 << 28) + (index * others.len() + tip) as u32;
+                    let feature = TIPS + (index * others.len() + tip) as u32;
                     out.add(Touch { feature, ..touch });
                 }
             }
@@ -88,7 +88,7 @@ impl Stage<'_> {
             };
             if is_near {
                 out.add(Touch {
-                    feature: (1 << 27) + index,
+                    feature: CENTRES + index,
                     ..touch(centre, ours.velocity, 0.5e-6 * size, 0.5e-6 * size)
                 });
             }
@@ -96,7 +96,7 @@ impl Stage<'_> {
             if let Some(corner) = ours.sunk_corner([from.at, to.at], normal, THROWN * size) {
                 let sunk = touch(corner.at, corner.velocity, 2.0 * THROWN * size, 0.0);
                 out.is_near(0.0);
-                out.add(Touch { feature: (3 << 26) + index, ..sunk });
+                out.add(Touch { feature: SUNK_CORNERS + index, ..sunk });
             }
         }
     }

@@ -73,11 +73,15 @@ impl Outline {
         if height(deepest.at) > -depth || deepest.neighbours.iter().any(|&far| height(far) > 0.0) {
             return None;
         }
-        let crosses =
-            |&ours: &usize| segment_crossing(self.ends(ours).into(), side.into()).is_some();
-        // The end of a side may lie in the hollow of an open shape, and touch it there once.
-        let enough = if self.tips().next().is_some() { 2 } else { 1 };
-        ((0..self.sides.len()).filter(crosses).count() >= enough).then_some(deepest)
+        // The end of a side may lie in the hollow of an open shape, and touch it there.
+        let along = (side[1] - side[0]).clamp_length_max(if self.tips().next().is_some() {
+            depth
+        } else {
+            0.0
+        });
+        let inner = (side[0] + along, side[1] - along);
+        let crosses = |ours: usize| segment_crossing(self.ends(ours).into(), inner).is_some();
+        (0..self.sides.len()).any(crosses).then_some(deepest)
     }
 
     pub fn tips(&self) -> impl Iterator<Item = &Corner> {

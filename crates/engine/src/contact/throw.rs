@@ -23,6 +23,8 @@ pub struct Throw {
     parting: f64,
     /// How far from the plane of the bounce its edges may lie.
     spread: f64,
+    /// If the second party kept its shape, the first one's centre has not been thrown through it.
+    spares_centre: bool,
 }
 
 impl Throw {
@@ -38,6 +40,7 @@ impl Throw {
     pub fn covers(&self, touch: &Touch, time: f64) -> bool {
         let plane = self.at.position + self.velocity * (time - self.at.time);
         self.normal.dot(touch.normal) < -0.5
+            && !(self.spares_centre && touch.is_centre())
             && touch.gap.max(0.0) < self.depth_at(time)
             && self.normal.dot(touch.point - plane).abs() <= self.spread
     }
@@ -77,6 +80,7 @@ impl World {
             velocity: ours,
             depth,
             parting: normal.dot(ours - theirs).max(0.0),
+            spares_centre: ids[1].is_none(),
             spread: depth + FLATNESS * self.pair_size(pair),
         };
         // What touched from that side already is no back, but the other wall of a slot.

@@ -5,6 +5,11 @@ use crate::spacetime::{FourVector, FourVelocity, Frame};
 /// Set in the feature of a touch that was found with the second party first.
 pub const FLIPPED: u32 = 1 << 29;
 
+/// Among the features of two outlines, those of a corner and a side come first, and then these.
+pub const CENTRES: u32 = 2 << 26;
+pub const SUNK_CORNERS: u32 = 3 << 26;
+pub const TIPS: u32 = 4 << 26;
+
 /// One side of a contact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Party {
@@ -109,6 +114,11 @@ impl Touch {
     /// The feature that it would have if the pair were gathered the other way round.
     pub fn flipped_feature(&self) -> u32 {
         if self.feature == 0 { 0 } else { self.feature ^ FLIPPED }
+    }
+
+    /// Whether it is between the centre of the first of two outlines and a side of the second.
+    pub fn is_centre(&self) -> bool {
+        (CENTRES..SUNK_CORNERS).contains(&(self.feature % (2 * FLIPPED)))
     }
 
     /// Whether they approach by more than rounding can explain.

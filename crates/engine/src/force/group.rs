@@ -119,9 +119,8 @@ impl World {
     }
 
     /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
-    /// An impact counts only once sound, or along ropes light, could have crossed
-    /// the group: the far end must not feel it
-    /// sooner through a change of contraction.
+    /// An impact counts only once sound, or along ropes light, could have crossed the group: the far
+    /// end must not feel it sooner through a change of contraction.
     pub(super) fn reframe(&mut self, mobiles: &Mobiles) {
         let (mut groups, impacts) =
             (std::mem::take(&mut self.forces.groups), std::mem::take(&mut self.forces.impacts));
@@ -144,6 +143,7 @@ impl World {
                 scale += mass * frame.velocity.proper().length();
                 (low, high) = (low.min(frame.origin.position), high.max(frame.origin.position));
             }
+            let centre = FourVelocity::along(total);
             group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
             let news_speed = self.c() * if links().any(|link| link.pushes) { 0.25 } else { 1.0 };
             let heard_before = self.now - low.distance(high) / news_speed;
@@ -154,8 +154,16 @@ impl World {
                 self.forces.impacts.push(impact);
             }
             let is_same = total.space.distance(group.momentum) <= 1e-10 * scale;
-            if !is_same && total.interval() < 0.0 {
-                (group.frame, group.momentum) = (FourVelocity::along(total), total.space);
+            if is_same || total.interval() >= 0.0 {
+                continue;
+            }
+            // Energy that an impact brought may have gone into the springs since, and what is left
+            // without it can be all but light. So the frame strays no farther than it has, or a member.
+            let off_centre = |velocity: FourVelocity| velocity.relative_to(centre).gamma();
+            let (frame, members) = (FourVelocity::along(total), group.members.iter());
+            let mut known = members.map(|&id| self.moment(id).frame.velocity).chain([group.frame]);
+            if known.any(|velocity| off_centre(frame) <= off_centre(velocity) * (1.0 + 1e-9)) {
+                (group.frame, group.momentum) = (frame, total.space);
             }
         }
         self.forces.groups = groups;
