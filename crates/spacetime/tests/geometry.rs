@@ -41,12 +41,20 @@ proptest! {
     }
 
     #[test]
-    fn a_boosted_frame_is_one_boost_after_the_other(a in frame(), w in velocity(), x in four_vector()) {
+    fn a_boosted_frame_is_one_boost_after_the_other(
+        a in frame(),
+        w in velocity(),
+        x in four_vector(),
+    ) {
         prop_assert!(apart(a.boosted(w).to_world(x), a.to_world(w.boost(x))) < 1e-8);
     }
 
     #[test]
-    fn relative_axes_lead_from_one_frame_to_the_other(a in frame(), b in frame(), x in four_vector()) {
+    fn relative_axes_lead_from_one_frame_to_the_other(
+        a in frame(),
+        b in frame(),
+        x in four_vector(),
+    ) {
         prop_assert!(apart(a.axes_of(&b).to_world(x), a.to_own(b.to_world(x))) < 1e-8);
     }
 
@@ -58,7 +66,11 @@ proptest! {
 
     #[test]
     fn points_cross_on_the_surface_and_in_their_own_slice(
-        start in frame(), eye in frame(), thrust in vector(4.0), at in vector(3.0), seen: bool,
+        start in frame(),
+        eye in frame(),
+        thrust in vector(4.0),
+        at in vector(3.0),
+        seen: bool,
     ) {
         let mut worldline = Worldline::new(Piece::coasting(start, 0.0));
         worldline.extend(Piece::thrusting(start, 0.0, thrust));

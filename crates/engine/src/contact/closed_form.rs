@@ -139,7 +139,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 5000, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1905), ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 5000,
+            failure_persistence: None,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1905),
+            ..Default::default()
+        })]
         #[test]
         fn invariants_give_the_times_and_angles_that_boosts_do(a in disc(), b in disc()) {
             let boosted = Pairing::new(&round(&a, 0.0, 10.0), &round(&b, 0.0, 10.0)).approach();

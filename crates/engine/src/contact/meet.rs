@@ -13,7 +13,7 @@ pub const PRESSED_TICKS: u8 = 3;
 /// From this many bounces in a burst, a lossy pair that closes slowly comes to rest.
 const BUSY: u32 = 6;
 /// A burst of this many lossy, or lossless, bounces is a jam. A light disc between a wall and a
-/// body `n` times heavier needs `pi sqrt(n)` lossless ones.
+/// body `n` times heavier needs `pi sqrt(n)` lossless ones. Outlines that overlap count as lossy.
 const JAMMED: [u32; 2] = [100, 4000];
 
 impl World {
@@ -78,7 +78,9 @@ impl World {
         let burst = self.count_burst(pair, touch);
         let (closing, settling) = (touch.own_closing(), self.settling_speed(pair, touch));
         let has_graph = self.solid_graph_in(pair);
-        let may_creep = self.is_pressed(pair) || (burst > BUSY && restitution < 1.0);
+        // Curved space brings even coasting bodies together again, as soon as they have bounced.
+        let is_faint = !self.spacetime.is_flat() && closing < 1e-6 * self.creep(pair, touch);
+        let may_creep = self.is_pressed(pair) || (burst > BUSY && (restitution < 1.0 || is_faint));
         let rests = closing < settling || (may_creep && closing < self.creep(pair, touch));
         // A graph that stops has grown, and the ticks must ease it out of what it hit.
         let stays = rests || restitution * closing < settling || (has_graph && restitution < 0.01);
@@ -93,7 +95,11 @@ impl World {
         // A disc in a closing vice gets ever faster and thinner, until rounding would let it out.
         let is_too_thin = burst > BUSY && touch.give < 1e-7 * self.pair_size(pair);
         let runs_away = burst > 1 && self.is_pumped(pair, touch, burst > BUSY && restitution < 1.0);
-        if burst > JAMMED[usize::from(restitution == 1.0)] || is_too_thin || runs_away {
+        let is_tangled = has_graph && touch.gap < -1e-4 * self.pair_size(pair);
+        if burst > JAMMED[usize::from(restitution == 1.0 && !is_tangled)]
+            || is_too_thin
+            || runs_away
+        {
             return self.clear_jam(pair, touch, runs_away);
         }
         if let Some(skimming) = touch.skimming(self.c()) {

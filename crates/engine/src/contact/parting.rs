@@ -70,7 +70,9 @@ impl Partings {
 
     pub fn remove_ignored(&self, (a, b): (BodyId, Party), time: f64, touches: &mut Vec<Touch>) {
         for ignore in self.pairs.get(&(a, b)).into_iter().flatten() {
-            touches.retain(|touch| !ignore.covers(touch, time));
+            // Whatever else is given up, a centre never passes a wall.
+            let is_kept = |touch: &Touch| touch.is_centre() && matches!(b, Party::Wall(_));
+            touches.retain(|touch| is_kept(touch) || !ignore.covers(touch, time));
         }
         let Party::Body(b) = b else { return };
         let flipped = |touch: &Touch| Touch { feature: touch.flipped_feature(), ..touch.flipped() };
@@ -81,10 +83,13 @@ impl Partings {
 }
 
 impl World {
-    pub(crate) fn part(&mut self, a: BodyId, b: Party, ignore: Ignore) {
+    pub(crate) fn part(&mut self, a: BodyId, b: Party, mut ignore: Ignore) {
         let (partings, now) = (&mut self.contacts.partings, self.now);
         let ignores = partings.pairs.entry((a, b)).or_default();
-        ignores.retain(|old| !matches!(old, Ignore::Throw(throw) if throw.depth_at(now) <= 0.0));
+        ignores.retain(|old| match (old, &mut ignore) {
+            (Ignore::Throw(old), Ignore::Throw(new)) => !new.absorb(old),
+            _ => true,
+        });
         ignores.push(ignore);
         partings.due = partings.due.min(later(now, INTERVAL));
     }

@@ -52,24 +52,29 @@ impl<'o> Poke<'o> {
         let (along, offset) = ((to.at - from.at).try_normalize()?, corner.at - from.at);
         let (mut normal, is_flat) =
             free_side(corner, along.perp(), from.at, [ours.centre, theirs.centre])?;
+        let length = from.at.distance(to.at);
+        let room = [along.dot(offset), length - along.dot(offset)];
+        // What has been thrown through one wall of a room must not slip past the end of the next.
+        let is_cornered =
+            (0..2).any(|end| room[end] < OVERHANG * size && theirs.is_hollow(self.ends[end], ours));
         // A corner has not come through a side unless the outlines cross. It is beyond the line
         // because its own sides lead past that side's end.
         if normal.dot(offset) < if is_flat { 0.0 } else { -SKIN * size }
             && !corner.neighbours.is_empty()
             && self.crossing.is_none()
+            && !is_cornered
             && !may_cross()
         {
             normal = is_flat.then_some(-normal)?;
         }
         let (skin, give) = if is_flat { (SKIN, 0.5 * SKIN) } else { (0.0, THROWN) };
-        let (gap, length) = (normal.dot(offset) - skin * size, from.at.distance(to.at));
-        let room = [along.dot(offset), length - along.dot(offset)];
+        let gap = normal.dot(offset) - skin * size;
         let applies = if gap < -THROWN * size {
             !ours.is_hollow(corner, theirs) && self.was_thrown(normal, gap)
         } else {
             // A bent body can have its centre in the hollow of a corner that pokes it from outside.
             (room[0].min(room[1]) > MIDDLE * size || !ours.is_hollow(corner, theirs))
-                && self.is_held(along, room)
+                && (is_cornered || self.is_held(along, room))
                 && !self.shallower_ends(gap).any(|theirs| theirs.dot(normal) > 0.5)
         };
         applies.then(|| {

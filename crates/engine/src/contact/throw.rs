@@ -28,8 +28,18 @@ pub struct Throw {
 }
 
 impl Throw {
-    pub fn depth_at(&self, time: f64) -> f64 {
+    fn depth_at(&self, time: f64) -> f64 {
         self.depth - self.parting * (time - self.at.time)
+    }
+
+    /// Takes the place of an earlier throw that is over or went the same way, and says whether it has.
+    pub fn absorb(&mut self, earlier: &Self) -> bool {
+        let (left, is_alike) =
+            (earlier.depth_at(self.at.time), earlier.normal.dot(self.normal) > 0.9);
+        if is_alike {
+            self.depth = self.depth.max(left);
+        }
+        is_alike || left <= 0.0
     }
 
     pub fn is_clearing(&self, time: f64) -> bool {

@@ -136,7 +136,9 @@ impl Device for Sensor {
             _ => return,
         };
         host.set(received.is_some_and(|frequency| self.band.contains(frequency)));
-        next.into_iter().for_each(|wait| host.alarm_after(wait));
+        if let Some(wait) = next {
+            host.alarm_after(wait);
+        }
     }
 }
 
@@ -184,7 +186,8 @@ impl Device for Turret {
         }) else {
             return;
         };
-        // The light left at  -|x|/c,  so a shot meets the target after a further  2 (|x| + x.b) / (1 - b^2)  of its flight.
+        // The light left at  -|x|/c,  so a shot meets the target after a further
+        //   2 (|x| + x.b) / (1 - b^2)  of its flight.
         let beta = if self.lead { seen.velocity / host.c() } else { DVec2::ZERO };
         let flight = 2.0 * (seen.position.length() + seen.position.dot(beta))
             / (1.0 - beta.length_squared());

@@ -64,11 +64,15 @@ impl Device for Delay {
                 self.waiting.push_back((host.tau() + self.duration, host.inputs().contains(&true)))
             }
             Stimulus::Alarm => {
-                self.waiting.pop_front().into_iter().for_each(|(_, on)| host.set(on))
+                if let Some((_, on)) = self.waiting.pop_front() {
+                    host.set(on);
+                }
             }
             _ => return,
         }
-        self.waiting.front().into_iter().for_each(|next| host.alarm_after(next.0 - host.tau()));
+        if let Some(next) = self.waiting.front() {
+            host.alarm_after(next.0 - host.tau());
+        }
     }
 }
 

@@ -174,7 +174,9 @@ impl World {
                 if extension > 0.0 {
                     let holds_player = bodies.into_iter().flatten().find(|&id| self.is_player(id));
                     self.disturbances += u64::from(holds_player.is_some() && bodies[1].is_some());
-                    holds_player.inspect(|&player| self.stop_autopilot(player));
+                    if let Some(player) = holds_player {
+                        self.stop_autopilot(player);
+                    }
                 }
                 let slots = (mobiles.slot(self, first), bodies[1].map(|id| mobiles.slot(self, id)));
                 pulls.push(Pull {

@@ -83,11 +83,8 @@ impl Replica {
 
     /// Has the rope or spring with this number snap at a world time.
     pub fn snap(&mut self, link: u32, time: f64) {
-        self.world
-            .forces
-            .links
-            .get_mut(link as usize)
-            .into_iter()
-            .for_each(|link| link.broken = time);
+        if let Some(link) = self.world.forces.links.get_mut(link as usize) {
+            link.broken = time;
+        }
     }
 }

@@ -104,7 +104,9 @@ impl View<'_> {
             self.leads.get(id as usize).map(|leads| &leads[usize::from(self.is_second_image)]),
         );
         let crossing = curved.cross(worldline, now + last_lead.map_or(0.0, Cell::get))?;
-        last_lead.inspect(|lead| lead.set(self.time_of(&crossing) - now));
+        if let Some(lead) = &last_lead {
+            lead.set(self.time_of(&crossing) - now);
+        }
         Some(crossing)
     }
 

@@ -50,32 +50,53 @@ proptest! {
 
     #[test]
     fn a_pairs_outcome_is_the_same_from_any_frame(
-        a in velocity(9.5), b in velocity(9.5), miss in vector(1.2), frame in velocity(9.5),
-        mass in 0.01..100.0, radius in 0.1..1.5, restitution in 0.0..1.0_f64, is_edge: bool,
+        a in velocity(9.5),
+        b in velocity(9.5),
+        miss in vector(1.2),
+        frame in velocity(9.5),
+        mass in 0.01..100.0,
+        radius in 0.1..1.5,
+        restitution in 0.0..1.0_f64,
+        is_edge: bool,
     ) {
         // The edge's axes are the first frame's only if it is at rest there.
         let b = if is_edge { DVec2::ZERO } else { b };
         prop_assume!(a.distance(b) > 1.0);
         let [first, second] = [DVec2::ZERO, frame].map(|frame| {
             let frame = FourVelocity::from_beta(frame / C).unwrap();
-            let arc = Object::new("b").solid(true).point("p", [-0.5, 0.2]).point("q", [0.6, -0.3]).edge(Edge::new("p", "q").radius(radius + 0.6));
+            let arc = Object::new("b")
+                .solid(true)
+                .point("p", [-0.5, 0.2])
+                .point("q", [0.6, -0.3])
+                .edge(Edge::new("p", "q").radius(radius + 0.6));
             let other = if is_edge { arc } else { Object::disc("b", radius).mass(mass) };
             let disc = Object::disc("a", 0.5).restitution(restitution);
-            let scene = builder().object(seen_from(frame, disc, miss - 40.0 * a, a)).object(seen_from(frame, other, -40.0 * b, b));
+            let scene = builder()
+                .object(seen_from(frame, disc, miss - 40.0 * a, a))
+                .object(seen_from(frame, other, -40.0 * b, b));
             let mut world = scene.report_contacts(true).build().unwrap();
             let before = state(&world, "a");
             world.advance_to(1000.0).unwrap();
             // Only the first impact: the paths then differ by about R, so a second need not be alike.
-            let impulse = world.take_happenings().into_iter().find_map(|happening| match happening {
-                Happening::Contact(contact) => Some(contact.impulse * if world.name(contact.object) == "a" { 1.0 } else { -1.0 }),
-                _ => None,
-            });
+            let impulse =
+                world.take_happenings().into_iter().find_map(|happening| match happening {
+                    Happening::Contact(contact) => Some(
+                        contact.impulse
+                            * if world.name(contact.object) == "a" { 1.0 } else { -1.0 },
+                    ),
+                    _ => None,
+                });
             let mass = state(&world, "a").mass;
-            let after = FourVelocity::from_proper((before.momentum + impulse.unwrap_or_default()) / (mass * C));
+            let after = FourVelocity::from_proper(
+                (before.momentum + impulse.unwrap_or_default()) / (mass * C),
+            );
             (impulse.is_some(), frame.compose(after).beta(), mass)
         });
         prop_assert_eq!(first.0, second.0);
-        prop_assert!(first.1.distance(second.1) < 1e-7 && (first.2 - second.2).abs() < 1e-7, "{first:?} {second:?}");
+        prop_assert!(
+            first.1.distance(second.1) < 1e-7 && (first.2 - second.2).abs() < 1e-7,
+            "{first:?} {second:?}"
+        );
     }
 }
 
@@ -84,21 +105,46 @@ proptest! {
 
     #[test]
     fn nothing_leaves_a_densely_packed_box(
-        nines in 0.3..6.0_f64, mass_ratio in prop::sample::select(vec![1.0, 30.0, 1000.0]),
-        restitution in prop_oneof![Just(0.0), Just(1.0), 0.0..1.0], seed: u64, is_graph: bool,
+        nines in 0.3..6.0_f64,
+        mass_ratio in prop::sample::select(vec![1.0, 30.0, 1000.0]),
+        restitution in prop_oneof![Just(0.0), Just(1.0), 0.0..1.0],
+        seed: u64,
+        is_graph: bool,
     ) {
         let speed = C * (1.0 - 10_f64.powf(-nines));
-        let rows = |id, y: f64| Swarm::new(id, 7, 1).origin([-3.3, y]).pitch(1.1).speed(speed).restitution(restitution).seed(seed.wrapping_add(y.to_bits()));
+        let rows = |id, y: f64| {
+            Swarm::new(id, 7, 1)
+                .origin([-3.3, y])
+                .pitch(1.1)
+                .speed(speed)
+                .restitution(restitution)
+                .seed(seed.wrapping_add(y.to_bits()))
+        };
         let scene = (0..7).fold(builder(), |scene, row| {
-            scene.swarm(rows(format!("row{row}"), -3.3 + 1.1 * f64::from(row)).mass(if row % 2 == 0 { mass_ratio } else { 1.0 }))
+            scene.swarm(
+                rows(format!("row{row}"), -3.3 + 1.1 * f64::from(row)).mass(if row % 2 == 0 {
+                    mass_ratio
+                } else {
+                    1.0
+                }),
+            )
         });
-        let scene = if is_graph { scene.object(Object::new("box").polygon(square(3.9)).solid(true)) } else { scene.wall(room(3.9)) };
+        let scene = if is_graph {
+            scene.object(Object::new("box").polygon(square(3.9)).solid(true))
+        } else {
+            scene.wall(room(3.9))
+        };
         let mut world = scene.history(History::Present).build().unwrap();
         for step in 1..=20 {
             world.advance_to(f64::from(step) * 0.1).unwrap();
             for id in world.objects() {
                 let disc = world.state(id).unwrap();
-                prop_assert!(disc.position.abs().max_element() < 3.9 && disc.gamma.is_finite(), "{} is at {}", world.name(id), disc.position);
+                prop_assert!(
+                    disc.position.abs().max_element() < 3.9 && disc.gamma.is_finite(),
+                    "{} is at {}",
+                    world.name(id),
+                    disc.position
+                );
             }
         }
     }
@@ -196,9 +242,22 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn free_graphs_stay_in_their_room(a in velocity(9.9), b in velocity(9.9), restitution in prop_oneof![Just(1.0), 0.0..1.0]) {
-        let body = |id, velocity| Object::new(id).body(BodyKind::Free).solid(true).velocity(velocity).restitution(restitution);
-        let scene = builder().wall(room(6.0)).object(body("box", a).position([-3.0, 0.0]).polygon(square(1.0))).object(body("pole", b).position([3.0, 1.0]).rod(3.0));
+    fn free_graphs_stay_in_their_room(
+        a in velocity(9.9),
+        b in velocity(9.9),
+        restitution in prop_oneof![Just(1.0), 0.0..1.0],
+    ) {
+        let body = |id, velocity| {
+            Object::new(id)
+                .body(BodyKind::Free)
+                .solid(true)
+                .velocity(velocity)
+                .restitution(restitution)
+        };
+        let scene = builder()
+            .wall(room(6.0))
+            .object(body("box", a).position([-3.0, 0.0]).polygon(square(1.0)))
+            .object(body("pole", b).position([3.0, 1.0]).rod(3.0));
         let world = played(scene, [], 20.0);
         for name in ["box", "pole"] {
             prop_assert!(state(&world, name).position.abs().max_element() < 6.0, "{name}");

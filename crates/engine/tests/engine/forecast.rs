@@ -22,15 +22,27 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn what_a_view_showed_is_not_changed_by_later_input(seed: u64, start in velocity(9.5), turns in prop::collection::vec(vector(1.0), 8), seen: bool) {
+    fn what_a_view_showed_is_not_changed_by_later_input(
+        seed: u64,
+        start in velocity(9.5),
+        turns in prop::collection::vec(vector(1.0), 8),
+        seen: bool,
+    ) {
         let sight = if seen { Sight::Seen } else { Sight::Now };
         let mut world = played(arena(seed, start), [], 1.0);
         let player = world.player().unwrap();
         let tau = world.clock(player).unwrap();
-        let centres = |view: propertime::View| view.objects().map(|object| object.centre().unwrap()).collect::<Vec<_>>();
+        let centres = |view: propertime::View| {
+            view.objects().map(|object| object.centre().unwrap()).collect::<Vec<_>>()
+        };
         let shown = centres(world.view_at(player, tau, sight).unwrap());
         for (step, &toward) in (0..).zip(&turns) {
-            world.input(tau + 1e-6 + 0.1 * f64::from(step), Input::Cruise(Waypoint::at_speed(toward, 9.0))).unwrap();
+            world
+                .input(
+                    tau + 1e-6 + 0.1 * f64::from(step),
+                    Input::Cruise(Waypoint::at_speed(toward, 9.0)),
+                )
+                .unwrap();
         }
         world.advance_to(25.0).unwrap();
         let happened = centres(world.view_at(player, tau, sight).unwrap());
@@ -38,8 +50,13 @@ proptest! {
         for (shown, happened) in shown.iter().zip(&happened) {
             // The price: an influence gains on light by the sizes of the bodies that pass it on.
             let event = shown.position.length();
-            let lead = event * (1.0 - start.length() / C) / (1.0 - start.length_squared() / (C * C)).sqrt();
-            prop_assert!(shown.position.distance(happened.position) < 1e-6 || (!seen && lead < 0.9 + 0.8 + 0.8), "{shown:?} {happened:?}");
+            let lead = event * (1.0 - start.length() / C)
+                / (1.0 - start.length_squared() / (C * C)).sqrt();
+            prop_assert!(
+                shown.position.distance(happened.position) < 1e-6
+                    || (!seen && lead < 0.9 + 0.8 + 0.8),
+                "{shown:?} {happened:?}"
+            );
         }
     }
 }

@@ -22,13 +22,15 @@ proptest! {
         tau in 0.0..9.0,
     ) {
         let body = Object::new("body").velocity(start).spin(spin).point("p", at);
-        let mut world = builder().object(steps.iter().copied().fold(body, Object::then)).build().unwrap();
+        let mut world =
+            builder().object(steps.iter().copied().fold(body, Object::then)).build().unwrap();
         let id = world.id("body").unwrap();
         world.advance_to_clock(id, tau).unwrap();
         let view = world.view_at(id, tau, Sight::Now).unwrap();
         let point = view.object(id).unwrap().points().next().unwrap().1.unwrap();
         // Just before a kick, the point's later self may cross this slice too, and is reported.
-        let is_later_self = point.tau > tau + 1e-9 && steps.iter().any(|step| matches!(step, Motion::Kick(_)));
+        let is_later_self =
+            point.tau > tau + 1e-9 && steps.iter().any(|step| matches!(step, Motion::Kick(_)));
         prop_assume!(!is_later_self);
         prop_assert!(point.position.distance(DVec2::from_angle(spin * tau).rotate(at)) < 1e-9);
     }

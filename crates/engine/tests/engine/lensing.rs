@@ -23,12 +23,24 @@ proptest! {
 
     /// The view finds rays by shooting or in closed form; a pulse is integrated like any body.
     #[test]
-    fn a_pulse_sent_toward_an_image_reaches_its_source_after_the_same_delay(gravity in gravity(), eye in place(), lamp in place()) {
+    fn a_pulse_sent_toward_an_image_reaches_its_source_after_the_same_delay(
+        gravity in gravity(),
+        eye in place(),
+        lamp in place(),
+    ) {
         let scene = builder().gravity(gravity).object(Object::new("eye").position(eye));
         let world = scene.build().unwrap();
         let view = world.view(world.id("eye").unwrap(), Sight::Seen).unwrap();
-        for image in [Some(&view), view.second_image().as_ref()].into_iter().flatten().filter_map(|view| view.place(lamp)) {
-            let echo = played(scene.clone().pulse(Pulse::new("ray", eye, image.position)), [], -image.time);
+        for image in [Some(&view), view.second_image().as_ref()]
+            .into_iter()
+            .flatten()
+            .filter_map(|view| view.place(lamp))
+        {
+            let echo = played(
+                scene.clone().pulse(Pulse::new("ray", eye, image.position)),
+                [],
+                -image.time,
+            );
             assert_at(state(&echo, "ray").position, lamp, 1e-7);
             assert_at(view.event_at(image.position).unwrap().position, lamp, 0.01);
         }
@@ -36,20 +48,41 @@ proptest! {
 
     #[test]
     fn the_games_quick_view_agrees_with_the_exact_one(eye in place(), lamp in place()) {
-        let (world, mut forecast) = (hole().object(Object::new("eye").position(eye)).build().unwrap(), Forecast::default());
+        let (world, mut forecast) =
+            (hole().object(Object::new("eye").position(eye)).build().unwrap(), Forecast::default());
         let id = world.id("eye").unwrap();
-        let (exact, quick) = (world.view(id, Sight::Seen).unwrap(), forecast.view(&world, id, Sight::Seen, 50.0).unwrap());
-        for (exact, quick) in [(&exact, &quick), (&exact.second_image().unwrap(), &quick.second_image().unwrap())] {
+        let (exact, quick) = (
+            world.view(id, Sight::Seen).unwrap(),
+            forecast.view(&world, id, Sight::Seen, 50.0).unwrap(),
+        );
+        for (exact, quick) in
+            [(&exact, &quick), (&exact.second_image().unwrap(), &quick.second_image().unwrap())]
+        {
             let (exact, quick) = (exact.place(lamp).unwrap(), quick.place(lamp).unwrap());
-            assert_at(quick.position, exact.position, 5e-4 * (exact.position.length() + eye.length()));
+            assert_at(
+                quick.position,
+                exact.position,
+                5e-4 * (exact.position.length() + eye.length()),
+            );
             assert_near(quick.time, exact.time, 1e-3 * (1.0 - exact.time));
         }
     }
 
     #[test]
-    fn the_now_slice_stays_outside_the_observers_light_cones(gravity in gravity(), eye in place(), other in place(), velocity in velocity(9.999)) {
-        let world = builder().gravity(gravity).object(Object::new("eye").position(eye).velocity(velocity)).build().unwrap();
-        let [now, seen] = [Sight::Now, Sight::Seen].map(|sight| world.scenery_view(world.id("eye").unwrap(), sight).unwrap().place(other).unwrap().time);
+    fn the_now_slice_stays_outside_the_observers_light_cones(
+        gravity in gravity(),
+        eye in place(),
+        other in place(),
+        velocity in velocity(9.999),
+    ) {
+        let world = builder()
+            .gravity(gravity)
+            .object(Object::new("eye").position(eye).velocity(velocity))
+            .build()
+            .unwrap();
+        let [now, seen] = [Sight::Now, Sight::Seen].map(|sight| {
+            world.scenery_view(world.id("eye").unwrap(), sight).unwrap().place(other).unwrap().time
+        });
         prop_assert!(now.abs() < -seen);
     }
 }

@@ -25,7 +25,9 @@ proptest! {
 
     #[test]
     fn a_replay_gives_the_same_hash_at_30_60_and_144_frames_a_second(
-        inputs in prop::collection::vec(input(), 12), transition in transition(), restitution in 0.0..1.0,
+        inputs in prop::collection::vec(input(), 12),
+        transition in transition(),
+        restitution in 0.0..1.0,
     ) {
         let scene = builder()
             .player(Player::new().transition(transition).max_speed(9.5))
@@ -54,20 +56,33 @@ proptest! {
 
     #[test]
     fn a_route_ends_on_its_last_point_at_rest_in_the_departure_frame(
-        start in velocity(9.0), transition in transition(),
+        start in velocity(9.0),
+        transition in transition(),
         legs in prop::collection::vec((prop_oneof![vector(30.0), vector(0.3)], 0.5..9.9), 1..7),
     ) {
-        let waypoints: Vec<_> = legs.iter().map(|&(at, speed)| Waypoint::at_speed(at, speed)).collect();
+        let waypoints: Vec<_> =
+            legs.iter().map(|&(at, speed)| Waypoint::at_speed(at, speed)).collect();
         let player = Player::new().transition(transition).object(|body| body.velocity(start));
-        let mut world = played(builder().player(player).object(Object::new("left").velocity(start)), [(0.0, Input::Route(waypoints))], 5000.0);
+        let mut world = played(
+            builder().player(player).object(Object::new("left").velocity(start)),
+            [(0.0, Input::Route(waypoints))],
+            5000.0,
+        );
         world.close_inputs();
         let arrived = centre(&world, "left", Sight::Now, "player").unwrap();
-        prop_assert!(arrived.position.distance(legs[legs.len() - 1].0) < 1e-8 && arrived.velocity.length() < 1e-9);
+        prop_assert!(
+            arrived.position.distance(legs[legs.len() - 1].0) < 1e-8
+                && arrived.velocity.length() < 1e-9
+        );
     }
 
     #[test]
-    fn no_input_takes_the_player_past_max_speed(inputs in prop::collection::vec(input(), 12), transition in transition()) {
-        let scene = builder().player(Player::new().thrust(20.0).max_speed(7.0).transition(transition));
+    fn no_input_takes_the_player_past_max_speed(
+        inputs in prop::collection::vec(input(), 12),
+        transition in transition(),
+    ) {
+        let scene =
+            builder().player(Player::new().thrust(20.0).max_speed(7.0).transition(transition));
         let mut world = played(scene, (0..).map(f64::from).zip(inputs), 0.0);
         for step in 0..400 {
             world.advance_to(f64::from(step) * 0.043).unwrap();

@@ -17,16 +17,31 @@ proptest! {
 
     #[test]
     fn traced_edges_stay_within_the_tolerance(
-        eye in velocity(9.9), start in velocity(9.0), at in vector(6.0), push in vector(5.0), spin in -2.0..2.0, seen: bool,
+        eye in velocity(9.9),
+        start in velocity(9.0),
+        at in vector(6.0),
+        push in vector(5.0),
+        spin in -2.0..2.0,
+        seen: bool,
     ) {
-        let rod = Object::new("rod").position(at).velocity(start).spin(spin).rod(8.0).then(Motion::Thrust(push, 2.0));
+        let rod = Object::new("rod")
+            .position(at)
+            .velocity(start)
+            .spin(spin)
+            .rod(8.0)
+            .then(Motion::Thrust(push, 2.0));
         let world = played(builder().object(Object::new("eye").velocity(eye)).object(rod), [], 0.5);
-        let view = world.view(world.id("eye").unwrap(), if seen { Sight::Seen } else { Sight::Now }).unwrap();
+        let view = world
+            .view(world.id("eye").unwrap(), if seen { Sight::Seen } else { Sight::Now })
+            .unwrap();
         let (rod, mut runs) = (view.object(world.id("rod").unwrap()).unwrap(), Vec::new());
         rod.trace_edges(Resolution::new(0.01, 1000.0), |_, run| runs.push(run.to_vec()));
         for step in -100..=100 {
             let spoke = |tau: f64| DVec2::from_angle(spin * tau) * (f64::from(step) / 25.0);
-            let place = rod.along(|tau| propertime::spacetime::RestState { at: spoke(tau), rate: spoke(tau).perp() * spin });
+            let place = rod.along(|tau| propertime::spacetime::RestState {
+                at: spoke(tau),
+                rate: spoke(tau).perp() * spin,
+            });
             let place = place.unwrap().position;
             prop_assert!(place.length() > 1000.0 || distance_to_runs(place, &runs) <= 0.01);
         }
