@@ -165,7 +165,6 @@ impl Sheet<'_> {
     fn worldlines(&mut self, trails: &Trails, looks: &Looks, names: Option<Style>) {
         let (world, period) =
             (self.now.world(), round_step((9.0 / (self.scale * self.c())).max(1.0)));
-        let mut named: Vec<DVec2> = Vec::new();
         for (&(id, point), samples) in &trails.lines {
             let (look, is_own) = (looks.object(world, id), self.now.observer() == Some(id));
             let colour =
@@ -180,20 +179,14 @@ impl Sheet<'_> {
             for tick in trails.ticks(id, period) {
                 self.picture.dot(Pen { width: 4.5, glow: 0.0 }, self.project(tick), shade);
             }
-            // Twins end at one event, so a name gives way downward to those before it.
-            let is_clear = |at: &DVec2| {
-                named.iter().all(|other| (*other - *at).abs().cmpgt(DVec2::new(90.0, 14.0)).any())
-            };
-            let place = (0..4)
-                .map(|row| self.project(end) + DVec2::Y * (15.0 * f64::from(row) - 13.0))
-                .find(is_clear);
-            if let Some((style, at)) = names.zip(place) {
+            if let Some(style) = names {
                 let name = look
                     .label
                     .as_ref()
                     .map_or(world.name(id), |label| label.get(style.language).into());
-                self.picture.label(at, format!("{name} {tau:.1} s"), 13.0, shade);
-                named.push(at);
+                // Twins end at one event.
+                let at = self.project(end) - DVec2::Y * 13.0;
+                self.picture.label_clear(at, 1.0, format!("{name} {tau:.1} s"), 13.0, shade);
             }
         }
     }

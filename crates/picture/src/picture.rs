@@ -56,6 +56,15 @@ pub struct Label {
 /// Lines are cut off this far outside the screen, beyond any glow.
 const MARGIN: f64 = 48.0;
 
+/// Text gives way to this many of the labels before it.
+const LABELS_AVOIDED: usize = 400;
+
+/// About how wide a text is, with a little room. Hangul is twice as wide as Latin.
+fn width(text: &str, size: f32) -> f64 {
+    let ems = |letter: char| if letter.len_utf8() > 2 { 0.95 } else { 0.55 };
+    f64::from(size) * (0.3 + text.chars().map(ems).sum::<f64>())
+}
+
 impl Picture {
     /// An empty screen of this size.
     pub fn new(size: DVec2) -> Self {
@@ -132,6 +141,33 @@ impl Picture {
         }
     }
 
+    /// Like [`label`](Self::label), but it gives way to earlier text, a row at a time, down the screen
+    /// if `way` is 1 and up if -1. In a crowd it is left out.
+    pub(crate) fn label_clear(
+        &mut self,
+        at: DVec2,
+        way: f64,
+        text: String,
+        size: f32,
+        light: Light,
+    ) {
+        if self.shares_inside(at, at).is_none() {
+            return;
+        }
+        let own = width(&text, size);
+        let is_clear = |at: &DVec2| {
+            self.labels.iter().rev().take(LABELS_AVOIDED).all(|other| {
+                let apart = (DVec2::from(other.at.map(f64::from)) - *at).abs();
+                apart.y >= 0.5 * f64::from(size + other.size)
+                    || apart.x >= 0.5 * (own + width(&other.text, other.size))
+            })
+        };
+        let row = |row: u32| at + DVec2::Y * (way * f64::from(row) * f64::from(size + 2.0));
+        if let Some(at) = (0..4).map(row).find(is_clear) {
+            self.label(at, text, size, light);
+        }
+    }
+
     /// Dims whatever shines more strongly than `most`.
     pub(crate) fn cap_strength(&mut self, most: f32) {
         self.vertices
@@ -163,5 +199,22 @@ impl Picture {
         let (enters, leaves) =
             (first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0));
         (enters < leaves && from.is_finite() && to.is_finite()).then_some((enters, leaves))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use propertime_level::Colour;
+
+    #[test]
+    fn names_in_one_place_stand_in_rows_and_a_distant_one_stays_put() {
+        let (mut picture, light) =
+            (Picture::new(DVec2::splat(400.0)), Light::received(Colour::White, 1.0));
+        for x in [100.0, 104.0, 96.0, 200.0] {
+            picture.label_clear(DVec2::new(x, 100.0), -1.0, "bot 17".into(), 14.0, light);
+        }
+        let rows: Vec<_> = picture.labels().iter().map(|label| label.at[1]).collect();
+        assert_eq!(rows, [100.0, 84.0, 68.0, 100.0]);
     }
 }

@@ -97,7 +97,9 @@ impl Scene<'_> {
         for stroke in strokes(symbol, is_on) {
             let run: Option<Vec<Sighting>> =
                 stroke.iter().map(|&corner| object.at(corner.into())).collect();
-            run.inspect(|run| self.stroke(run, FINE, colour, if is_lit { 1.2 } else { 0.7 }));
+            if let Some(run) = &run {
+                self.stroke(run, FINE, colour, if is_lit { 1.2 } else { 0.7 });
+            }
         }
         if let Some(zone) = object.zone().filter(|_| matches!(symbol, Symbol::Plate | Symbol::Lock))
         {

@@ -1,7 +1,7 @@
 //! Marks for what gravity does: horizons, special orbits, and how slowly clocks run.
 
 use super::{BOLD, FINE, GREEN, HAIR, Scene, YELLOW};
-use crate::{Light, Pen};
+use crate::{Light, Pen, round_step};
 use propertime::{DVec2, Gravity, Sight};
 use propertime_level::Colour;
 use std::f64::consts::TAU;
@@ -66,13 +66,7 @@ impl Scene<'_> {
         let own = self.view.frame().origin.position;
         let beside = own.x - self.metres(0.42 * self.camera.size.x);
         // A round step of the clocks' rate that leaves about 120 points between lines.
-        let wanted = self.metres(120.0) / depth;
-        let decade = 10_f64.powf(wanted.log10().floor());
-        let step = decade
-            * [1.0, 2.0, 5.0, 10.0]
-                .into_iter()
-                .find(|factor| factor * decade >= wanted)
-                .unwrap_or(10.0);
+        let step = round_step(self.metres(120.0) / depth);
         for line in (-8..=8).map(|line| (own.y / (depth * step)).round() + f64::from(line)) {
             let (lapse, digits) = (1.0 + line * step, (-step.log10()).ceil().max(1.0) as usize);
             if lapse > DRAWN_LAPSE && digits <= 6 {

@@ -2,7 +2,7 @@
 
 use super::{BOLD, CYAN, FINE, GREEN, HAIR, ORANGE, Scene};
 use crate::{Light, Pen};
-use propertime::{BodyKind, DVec2, ObjectView, Sighting};
+use propertime::{BodyKind, DVec2, ObjectView, Sight, Sighting};
 use propertime_level::{Colour, Look, Symbol};
 use std::f64::consts::TAU;
 
@@ -22,11 +22,8 @@ impl Scene<'_> {
             self.wires(&object);
             // Approaching at speed, an object looks longer than it is by the Doppler factor.
             let is_far = |centre: Sighting| {
-                let stretch = if view.sight() == propertime::Sight::Seen {
-                    centre.doppler.max(1.0)
-                } else {
-                    1.0
-                };
+                let stretch =
+                    if view.sight() == Sight::Seen { centre.doppler.max(1.0) } else { 1.0 };
                 let beyond = (self.camera.to_screen(centre.position) - 0.5 * self.camera.size)
                     .abs()
                     - 0.5 * self.camera.size;
@@ -92,7 +89,6 @@ impl Scene<'_> {
         let Some(centre) = object.centre() else { return };
         let (at, light) = (self.camera.to_screen(centre.position), self.light(colour, &centre));
         let face = object.radius().map_or(CLOCK_RADIUS, |radius| radius.min(2.0 * CLOCK_RADIUS));
-        let clearance = face.max(object.radius().unwrap_or(0.0)) * self.camera.scale + 12.0;
         let shows_clock = look.clock.unwrap_or(
             !in_swarm
                 && object.kind() != BodyKind::Light
@@ -105,43 +101,42 @@ impl Scene<'_> {
         } else if object.reach() * self.camera.scale < 1.5 && look.symbol.is_none() {
             self.picture.dot(Pen { width: 3.5, glow: 10.0 }, at, light);
         }
-        let is_self = self.view.observer() == Some(object.id());
-        if is_self && self.view.is_second_image() {
-            self.picture.label(
-                at - DVec2::Y * clearance,
-                self.word("you, earlier", "조금 전의 나"),
-                14.0,
-                light,
-            );
-        }
-        if shows_clock && (!is_self || self.view.is_second_image()) {
-            self.picture.label(
-                at + DVec2::Y * clearance,
-                format!("{:.1}", centre.tau),
-                13.0,
-                light.dimmed(1.2),
-            );
-        }
-        if self.style.spells_colours
-            && self.view.sight() == propertime::Sight::Seen
-            && !in_swarm
-            && (centre.doppler - 1.0).abs() > 0.05
-        {
-            let sign = if centre.doppler > 1.0 { '▲' } else { '▼' };
-            self.picture.label(
-                at + DVec2::X * (clearance + 22.0),
-                format!("{sign} ×{:.2}", centre.doppler),
-                12.0,
-                Light::received(Colour::White, 1.0),
-            );
+        self.captions(object, &centre, (look, light), shows_clock);
+    }
+
+    /// Its name above it, its clock's reading below, and its Doppler factor beside it if that is asked for.
+    fn captions(
+        &mut self,
+        object: &ObjectView,
+        centre: &Sighting,
+        (look, light): (&Look, Light),
+        shows_clock: bool,
+    ) {
+        let at = self.camera.to_screen(centre.position);
+        let clearance = object.radius().unwrap_or(CLOCK_RADIUS) * self.camera.scale + 12.0;
+        let (above, below) = (at - DVec2::Y * clearance, at + DVec2::Y * clearance);
+        let (is_self, is_echo) =
+            (self.view.observer() == Some(object.id()), self.view.is_second_image());
+        if is_self && is_echo {
+            self.picture.label(above, self.word("you, earlier", "조금 전의 나"), 14.0, light);
         }
         if let Some(label) = &look.label {
-            self.picture.label(
-                at - DVec2::Y * clearance,
-                label.get(self.style.language),
-                14.0,
-                light.dimmed(1.2),
-            );
+            let name = label.get(self.style.language).into();
+            self.picture.label_clear(above, -1.0, name, 14.0, light.dimmed(1.2));
+        }
+        if shows_clock && (!is_self || is_echo) {
+            let reading = format!("{:.1}", centre.tau);
+            self.picture.label_clear(below, 1.0, reading, 13.0, light.dimmed(1.2));
+        }
+        let is_shifted = self.view.sight() == Sight::Seen && (centre.doppler - 1.0).abs() > 0.05;
+        if self.style.spells_colours
+            && is_shifted
+            && self.view.world().swarm_of(object.id()).is_none()
+        {
+            let sign = if centre.doppler > 1.0 { '▲' } else { '▼' };
+            let (beside, white) =
+                (at + DVec2::X * (clearance + 22.0), Light::received(Colour::White, 1.0));
+            self.picture.label(beside, format!("{sign} ×{:.2}", centre.doppler), 12.0, white);
         }
     }
 
@@ -223,9 +218,9 @@ impl Scene<'_> {
         let strength = (0.6 / (1.0 + 0.5 * height)) as f32;
         let centre = object.centre();
         object.trace_rim(self.resolution, |run| {
-            centre.inspect(|centre| {
-                self.fan(centre, run, Light { hue: [0.3, 0.36, 0.55], strength })
-            });
+            if let Some(centre) = &centre {
+                self.fan(centre, run, Light { hue: [0.3, 0.36, 0.55], strength });
+            }
             self.stroke(run, HAIR, Colour::White, strength);
         });
         object
