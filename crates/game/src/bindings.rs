@@ -91,11 +91,9 @@ impl Bindings {
     pub fn from_names(names: &BTreeMap<String, String>) -> Self {
         let mut bindings = Self::default();
         for action in Action::all() {
-            names
-                .get(action.name())
-                .and_then(|name| Key::from_name(name))
-                .into_iter()
-                .for_each(|key| bindings.bind(action, key));
+            if let Some(key) = names.get(action.name()).and_then(|name| Key::from_name(name)) {
+                bindings.bind(action, key);
+            }
         }
         bindings
     }

@@ -3,6 +3,7 @@
 mod app;
 mod bindings;
 mod editor;
+mod geometry;
 mod glow;
 mod instruments;
 mod lab;

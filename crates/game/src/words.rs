@@ -17,8 +17,11 @@ pub struct Words {
 impl Words {
     /// For a language code or a locale such as `ko_KR.UTF-8`; English if it is unknown.
     pub fn new(locale: &str) -> Self {
-        let (language, code, _, messages) =
-            LANGUAGES.into_iter().find(|known| locale.starts_with(known.1)).unwrap_or(LANGUAGES[0]);
+        let wanted = locale.split(['_', '-', '.', '@']).next().unwrap_or_default();
+        let (language, code, _, messages) = LANGUAGES
+            .into_iter()
+            .find(|known| wanted.eq_ignore_ascii_case(known.1))
+            .unwrap_or(LANGUAGES[0]);
         let mut bundle = FluentBundle::new(code.parse().into_iter().collect());
         bundle.set_use_isolating(false);
         bundle.add_resource_overriding(

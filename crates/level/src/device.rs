@@ -46,6 +46,7 @@ fn name(value: Value) -> Result<String> {
 /// Fits the device. Where the file gives the object no shape, those that need one get a small disc.
 pub fn fit(mut object: Object, symbol: Symbol, table: Table) -> Result<Object> {
     let number = |key, default| Ok(table.optional(key, Value::number)?.unwrap_or(default));
+    let (truth, amount) = (Value::truth, Value::number);
     let numbers = |value| window(value, Value::number);
     let when = |default| Ok(table.optional("when", |when| when.keyword(WHENS))?.unwrap_or(default));
     let colour = |default| Ok(table.optional("colour", frequency)?.unwrap_or(default));
@@ -65,19 +66,44 @@ pub fn fit(mut object: Object, symbol: Symbol, table: Table) -> Result<Object> {
     object = inputs.into_iter().flatten().fold(object, Object::input);
     Ok(match symbol {
         Symbol::Laser => {
-            let laser = set!(Laser::new(table.need("direction")?.vector()?).frequency(colour(0.5)?), table, { deadly: Value::truth, range: Value::number });
-            object.device(table.optional("beam_height", Value::number)?.into_iter().fold(laser, Laser::height))
+            let laser = Laser::new(table.need("direction")?.vector()?).frequency(colour(0.5)?);
+            let laser = set!(laser, table, { deadly: truth, range: amount });
+            let height = table.optional("beam_height", amount)?;
+            object.device(height.into_iter().fold(laser, Laser::height))
         }
-        Symbol::Lamp => object.device(set!(Lamp::new(colour(1.0)?), table, { on: Value::truth })),
-        Symbol::Sensor => object.device(set!(Sensor::new(table.optional("band", band)?.unwrap_or_default()), table, { watch: name, latch: Value::truth })),
-        Symbol::Turret => object.device(set!(Turret::default(), table, { period: Value::number, range: Value::number, lead: Value::truth })),
-        Symbol::Switch => object.device(set!(Switch::default(), table, { on: Value::truth, hold: Value::number })),
-        Symbol::Plate => object.device(set!(Plate::new(number("zone", 1.5)?), table, { by: name, hold: Value::number, latch: Value::truth })),
-        Symbol::Door => object.device(set!(Door::default(), table, { invert: Value::truth, deadly: Value::truth })),
+        Symbol::Lamp => object.device(set!(Lamp::new(colour(1.0)?), table, { on: truth })),
+        Symbol::Sensor => {
+            let sensor = Sensor::new(table.optional("band", band)?.unwrap_or_default());
+            object.device(set!(sensor, table, { watch: name, latch: truth }))
+        }
+        Symbol::Turret => {
+            let turret = Turret::default();
+            object.device(set!(turret, table, { period: amount, range: amount, lead: truth }))
+        }
+        Symbol::Switch => {
+            object.device(set!(Switch::default(), table, { on: truth, hold: amount }))
+        }
+        Symbol::Plate => {
+            let plate = Plate::new(number("zone", 1.5)?);
+            object.device(set!(plate, table, { by: name, hold: amount, latch: truth }))
+        }
+        Symbol::Door => {
+            object.device(set!(Door::default(), table, { invert: truth, deadly: truth }))
+        }
         Symbol::Platform => object.device(Platform),
-        Symbol::Clock => object.device(set!(Clock::new(number("from", 0.0)?), table, { until: Value::number, period: Value::number })),
-        Symbol::Fuse => object.device(set!(Fuse::new(table.need("length")?.number()?).when(when(When::Start)?), table, { zone: Value::number, deadly: Value::truth })),
-        Symbol::Lock => object.device(set!(Lock::new(table.optional("key", Value::text)?.unwrap_or("player")), table, { zone: Value::number, age: numbers, lag: numbers, angle: numbers, band: band })),
+        Symbol::Clock => {
+            let clock = Clock::new(number("from", 0.0)?);
+            object.device(set!(clock, table, { until: amount, period: amount }))
+        }
+        Symbol::Fuse => {
+            let fuse = Fuse::new(table.need("length")?.number()?).when(when(When::Start)?);
+            object.device(set!(fuse, table, { zone: amount, deadly: truth }))
+        }
+        Symbol::Lock => {
+            let lock = Lock::new(table.optional("key", Value::text)?.unwrap_or("player"));
+            let lock = set!(lock, table, { age: numbers, lag: numbers, angle: numbers });
+            object.device(set!(lock, table, { zone: amount, band: band }))
+        }
         Symbol::And => object.device(Gate::And),
         Symbol::Or => object.device(Gate::Or),
         Symbol::Not => object.device(Gate::Not),

@@ -15,9 +15,7 @@ pub fn read(path: &Path) -> Result<String, FileError> {
         .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
     {
         Ok(_) => decode(&name, bytes),
-        Err(error) => {
-            Err(FileError { file: name, place: None, cause: format!("cannot be read: {error}") })
-        }
+        Err(error) => Err(FileError::new(&name, format!("cannot be read: {error}"))),
     }
 }
 

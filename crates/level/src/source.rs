@@ -66,10 +66,13 @@ impl Source {
             ));
         };
         match format.whole::<u64>()? {
-            0 => Err(format.error(format!("formats are counted from 1; write `format = {FORMAT}`"))),
-            newer if newer > FORMAT.into() => {
-                Err(format.error(format!("format {newer} is newer than this program, which reads up to {FORMAT}; update Proper Time")))
+            0 => {
+                Err(format.error(format!("formats are counted from 1; write `format = {FORMAT}`")))
             }
+            newer if newer > FORMAT.into() => Err(format.error(format!(
+                "format {newer} is newer than this program, which reads up to {FORMAT}; \
+                 update Proper Time"
+            ))),
             _ => Ok(document),
         }
     }

@@ -44,10 +44,11 @@ impl App {
                     self.complain(opened);
                 }
                 Arrival::Address(address) => self.open_address(&address),
-                Arrival::Saved(path) => self
-                    .editor
-                    .iter_mut()
-                    .for_each(|editor| editor.note_saved(path.clone(), &mut self.profile)),
+                Arrival::Saved(path) => {
+                    if let Some(editor) = &mut self.editor {
+                        editor.note_saved(path.clone(), &mut self.profile);
+                    }
+                }
             }
         }
     }

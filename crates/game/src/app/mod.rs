@@ -101,10 +101,11 @@ impl App {
             Go::Stage if self.stage.is_some() => self.screen = Screen::Stage,
             Go::PauseMenu if self.stage.is_some() => self.screen = Screen::PauseMenu,
             Go::Title | Go::Stage | Go::PauseMenu => self.screen = Screen::Title(Title::default()),
-            Go::Level(shipped) => shipped
-                .level()
-                .into_iter()
-                .for_each(|level| _ = self.play(level, Origin::Shipped(shipped))),
+            Go::Level(shipped) => {
+                if let Ok(level) = shipped.level() {
+                    self.play(level, Origin::Shipped(shipped));
+                }
+            }
             Go::Editor => {
                 let played = self.stage.take().filter(|stage| stage.origin != Origin::Editor);
                 let editor = self.open_editor();
@@ -126,7 +127,9 @@ impl App {
                 }
             }
             Go::Share => {
-                self.stage.iter_mut().for_each(|stage| stage.session.pause());
+                if let Some(stage) = &mut self.stage {
+                    stage.session.pause();
+                }
                 let draft = || Some(Share::of_level(self.editor.as_ref()?.level()?));
                 self.share = self
                     .stage
@@ -149,11 +152,15 @@ impl App {
         // Not in the middle of dragging a slider.
         if !ui.input(|input| input.pointer.any_down()) {
             self.profile.store();
-            self.editor.iter_mut().for_each(|editor| editor.keep(&mut self.profile));
+            if let Some(editor) = &mut self.editor {
+                editor.keep(&mut self.profile);
+            }
         }
         self.show_notice(&context);
         self.play_sound();
-        go.into_iter().for_each(|go| self.go(&context, go));
+        if let Some(go) = go {
+            self.go(&context, go);
+        }
     }
 
     fn show_screen(&mut self, ui: &mut Ui, is_covered: bool) -> Option<Go> {
@@ -175,8 +182,10 @@ impl App {
             (Screen::Lobby(lobby, room @ None), _) => {
                 let joined = page.show(ui, |ui| lobby.show(ui, profile)).inner;
                 let go = joined.map(|online| *room = online.map(Box::new)).err();
-                room.iter().for_each(|online| platform::show_fragment(&online.fragment()));
-                room.iter().for_each(|_| ui.ctx().request_repaint());
+                if let Some(online) = room {
+                    platform::show_fragment(&online.fragment());
+                    ui.ctx().request_repaint();
+                }
                 go.or(escapes.then_some(Go::Title))
             }
             (Screen::Lobby(lobby, room), _) => {
@@ -206,7 +215,9 @@ impl App {
                 .save
                 .record(level.id(), Best { own_time: win.tau, world_time: win.time }),
             (Some(_), Origin::Editor) => {
-                self.editor.iter_mut().for_each(|editor| editor.record(session.replay()))
+                if let Some(editor) = &mut self.editor {
+                    editor.record(session.replay());
+                }
             }
             _ => {}
         }

@@ -64,7 +64,9 @@ impl Editor {
             let state = if self.is_unsaved() { words.get("unsaved") } else { String::new() };
             ui.label(RichText::new(format!("{name} {state}")).small().color(QUIET));
         });
-        saves.into_iter().for_each(|keeps_name| self.save(keeps_name, profile, courier));
+        if let Some(keeps_name) = saves {
+            self.save(keeps_name, profile, courier);
+        }
         go
     }
 
@@ -94,7 +96,9 @@ impl Editor {
                                 ui.button(words.get(&format!("device-{name}"))).clicked()
                             })
                             .last();
-                        picked.into_iter().for_each(|name| self.take_tool(Tool::Device(name)));
+                        if let Some(name) = picked {
+                            self.take_tool(Tool::Device(name));
+                        }
                     });
                 }
             }
@@ -149,11 +153,11 @@ impl Editor {
                     DragValue::new(&mut self.horizon).range(1e-6..=1e12).speed(0.2).suffix(" s"),
                 )
                 .on_hover_text(words.get("horizon"));
-                if let Some(sound) =
-                    self.preview.as_ref().ok().filter(|sound| sound.reach < 0.99 * self.horizon)
+                if let Some(preview) =
+                    self.preview.as_ref().ok().filter(|preview| preview.reach < 0.99 * self.horizon)
                 {
                     ui.small(
-                        words.with("worldlines-end", &[("time", &format!("{:.1}", sound.reach))]),
+                        words.with("worldlines-end", &[("time", &format!("{:.1}", preview.reach))]),
                     );
                 }
                 ui.spacing_mut().slider_width = (ui.available_width() - 24.0).max(40.0);

@@ -6,7 +6,7 @@ use super::sketch::{Handle, Sketch};
 use super::things::Thing;
 use super::tools::{self, Tool};
 use super::values::vector;
-use crate::play::point;
+use crate::geometry::{extent, point};
 use eframe::egui::{PointerButton, Response, Sense, Ui};
 use propertime::DVec2;
 use propertime_picture::{Camera, round_step};
@@ -40,7 +40,7 @@ impl Editor {
         let corners = || sketches.iter().flat_map(Sketch::extremes);
         let [low, high] =
             [DVec2::min, DVec2::max].map(|pick| corners().reduce(pick).unwrap_or_default());
-        let least = self.preview.as_ref().map_or(15.0, |sound| sound.level.range());
+        let least = self.preview.as_ref().map_or(15.0, |preview| preview.level.range());
         (self.focus, self.scale) = (
             low.midpoint(high),
             (0.85 * size / (high - low).max(DVec2::splat(2.0 * least))).min_element(),
@@ -50,7 +50,7 @@ impl Editor {
     pub(super) fn canvas(&mut self, ui: &mut Ui, profile: &crate::profile::Profile) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         let (corner, size) =
-            (point(response.rect.min), point(response.rect.size().to_pos2()).max(DVec2::ONE));
+            (point(response.rect.min), extent(response.rect.size()).max(DVec2::ONE));
         if std::mem::take(&mut self.wants_framing) {
             self.frame_all(size);
         }
@@ -142,8 +142,7 @@ impl Editor {
         let mut drag = self.drag.take();
         match &mut drag {
             Some(Drag::Pan) => {
-                self.focus -=
-                    point(response.drag_delta().to_pos2()) * DVec2::new(1.0, -1.0) / self.scale
+                self.focus -= extent(response.drag_delta()) * DVec2::new(1.0, -1.0) / self.scale
             }
             Some(Drag::Handle(handle)) => {
                 let change = handle.drag(pointer, self.scale, |length| self.snap(length));

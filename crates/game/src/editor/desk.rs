@@ -77,9 +77,9 @@ impl Editor {
             kept.clone_from(&self.desk);
             // A path that is not Unicode cannot be written down, but the work can.
             let path = self.desk.path.clone().filter(|path| path.to_str().is_some());
-            toml::to_string(&Desk { path, ..self.desk.clone() })
-                .into_iter()
-                .for_each(|text| profile.write(FILE, &text));
+            if let Ok(text) = toml::to_string(&Desk { path, ..self.desk.clone() }) {
+                profile.write(FILE, &text);
+            }
         }
     }
 
@@ -115,7 +115,8 @@ impl Editor {
                 Err(error) => profile.notice = Some(format!("{}: {error}", path.display())),
             };
         }
-        let stem = self.preview.as_ref().map_or("level".into(), |sound| file_stem(&sound.level));
+        let stem =
+            self.preview.as_ref().map_or("level".into(), |preview| file_stem(&preview.level));
         let name = self.desk.path.clone().unwrap_or(format!("{stem}.toml").into());
         if let Some(solution) = self.desk.solution.clone().filter(|_| crate::platform::IS_BROWSER) {
             courier.hand_over(Parcel {

@@ -220,12 +220,10 @@ fn carry_out(root: &mut Item, change: Change) -> Option<()> {
 /// Spaces a list or a table evenly, if it stands on one line and so holds no comment.
 fn tidy(item: &mut Item) {
     let Some(value) = item.as_value_mut() else { return };
-    match value.clone().decorated("", "").to_string().contains('\n') {
-        true => {}
-        false => match value {
-            Value::Array(list) => list.fmt(),
-            Value::InlineTable(table) => table.fmt(),
-            _ => {}
-        },
+    let is_one_line = !value.clone().decorated("", "").to_string().contains('\n');
+    match value {
+        Value::Array(list) if is_one_line => list.fmt(),
+        Value::InlineTable(table) if is_one_line => table.fmt(),
+        _ => {}
     }
 }

@@ -117,14 +117,17 @@ impl Editor {
     }
 
     fn solution(&mut self, ui: &mut Ui, words: &Words) -> Option<Go> {
-        let sound =
-            self.preview.as_mut().ok().filter(|sound| !sound.level.world().goals().is_empty())?;
+        let preview = self
+            .preview
+            .as_mut()
+            .ok()
+            .filter(|preview| !preview.level.world().goals().is_empty())?;
         theme::section(ui, &words.get("solution"));
         if self.desk.solution.is_none() {
             ui.small(words.get("solution-none"));
             return None;
         }
-        match sound.win() {
+        match preview.win() {
             Some(win) => ui.colored_label(
                 GREEN,
                 words.with("solution-wins", &[("own", &format!("{:.1}", win.tau))]),

@@ -68,7 +68,9 @@ impl Editor {
             _ => {
                 let by =
                     NUDGES.iter().find(|nudge| nudge.0 == key).map(|nudge| nudge.1 * self.grid());
-                by.into_iter().for_each(|by| things::shift(&mut self.draft, &self.selection, by));
+                if let Some(by) = by {
+                    things::shift(&mut self.draft, &self.selection, by);
+                }
             }
         }
     }

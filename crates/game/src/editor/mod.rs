@@ -26,7 +26,7 @@ use crate::theme::GLASS;
 use desk::Desk;
 use draft::Draft;
 use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, TextEdit, Ui};
-use preview::{Fault, Sound};
+use preview::{Fault, Preview};
 use propertime::DVec2;
 use propertime_level::{Level, Replay};
 use things::Thing;
@@ -42,7 +42,7 @@ pub struct Editor {
     kept: Option<Desk>,
     /// A level that would replace unsaved work.
     waiting: Option<Desk>,
-    preview: Result<Sound, Fault>,
+    preview: Result<Preview, Fault>,
     /// The revision, the solution and the horizon that the preview is of.
     previewed: (u64, Option<String>, f64),
     horizon: f64,
@@ -95,7 +95,7 @@ impl Editor {
 
     /// With its solution, unless the draft has a fault.
     pub fn level(&self) -> Option<(Level, Option<Replay>)> {
-        self.preview.as_ref().ok().map(|sound| (sound.level.clone(), sound.solution.clone()))
+        self.preview.as_ref().ok().map(|preview| (preview.level.clone(), preview.solution.clone()))
     }
 
     fn refresh(&mut self) {
@@ -141,10 +141,10 @@ impl Editor {
             .exact_size(128.0)
             .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.tool_bar(ui, &profile.words)));
         Panel::right("inspector").frame(frame).resizable(false).exact_size(330.0).show(ui, |ui| {
-            if let (Some(diagram), Ok(sound)) = (&mut self.diagram, &self.preview) {
+            if let (Some(diagram), Ok(preview)) = (&mut self.diagram, &self.preview) {
                 diagram.show(
                     ui,
-                    (&sound.world().snapshot(), &sound.trails, sound.level.looks()),
+                    (&preview.world().snapshot(), &preview.trails, preview.level.looks()),
                     None,
                     profile,
                 );

@@ -10,6 +10,7 @@ use crate::theme::{CYAN, GLASS, GOLD, NIGHT, QUIET, RED, TEXT};
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use propertime::DVec2;
 use propertime_picture::{Camera, Scene};
+use std::collections::{BTreeMap, BTreeSet};
 
 struct Easel<'p> {
     painter: &'p Painter,
@@ -61,22 +62,23 @@ impl Editor {
         profile: &Profile,
     ) {
         let (easel, sketches) = (Easel { painter, camera }, Sketch::all(&self.draft, self.scale));
-        if let Ok(sound) = &mut self.preview {
-            sound.show_at(self.time);
-            let (world, snapshot) = (sound.world(), sound.world().snapshot());
-            let picture =
-                Scene::draw(&snapshot, sound.level.looks(), camera, profile.style()).into_picture();
+        let by_id = Sketch::by_id(&sketches, &self.draft);
+        let selected: BTreeSet<_> = self.selection.iter().copied().collect();
+        if let Ok(preview) = &mut self.preview {
+            preview.show_at(self.time);
+            let (world, snapshot) = (preview.world(), preview.world().snapshot());
+            let picture = Scene::draw(&snapshot, preview.level.looks(), camera, profile.style())
+                .into_picture();
             self.glow.paint(painter, painter.clip_rect().min, &picture);
             for id in world.objects().filter(|&id| world.swarm_of(id).is_none()) {
-                let is_selected = self
-                    .selection
-                    .iter()
-                    .any(|thing| thing.id(&self.draft) == Some(&world.name(id)));
+                let is_selected = by_id
+                    .get(&*world.name(id))
+                    .is_some_and(|sketch| selected.contains(&sketch.thing));
                 let colour = GOLD.gamma_multiply(if is_selected { 0.9 } else { 0.35 });
-                let start = sound.trails.path(id).next().map(|event| event.position);
-                if sound.trails.path(id).any(|event| Some(event.position) != start) {
-                    easel.line(sound.trails.path(id).map(|event| event.position), 1.2, colour);
-                    sound.trails.ticks(id, 1.0).for_each(|tick| {
+                let start = preview.trails.path(id).next().map(|event| event.position);
+                if preview.trails.path(id).any(|event| Some(event.position) != start) {
+                    easel.line(preview.trails.path(id).map(|event| event.position), 1.2, colour);
+                    preview.trails.ticks(id, 1.0).for_each(|tick| {
                         _ = painter.circle_filled(easel.at(tick.position), 2.5, colour)
                     });
                 }
@@ -86,7 +88,7 @@ impl Editor {
         for sketch in &sketches {
             match (
                 fault.filter(|fault| fault.thing == Some(sketch.thing)),
-                self.selection.contains(&sketch.thing),
+                selected.contains(&sketch.thing),
             ) {
                 (Some(fault), _) => {
                     easel.outline(sketch, 2.5, RED);
@@ -104,24 +106,31 @@ impl Editor {
                     QUIET.gamma_multiply(if fault.is_some() { 1.0 } else { 0.3 }),
                 ),
             }
-            self.wires(&easel, sketch, &sketches);
+            self.wires(&easel, sketch, &by_id, &selected);
         }
         sketches
             .iter()
             .filter(|sketch| self.selection == [sketch.thing])
             .for_each(|sketch| self.handles(&easel, sketch));
-        pointer.inspect(|&pointer| self.gesture(&easel, pointer));
+        if let Some(pointer) = pointer {
+            self.gesture(&easel, pointer);
+        }
     }
 
-    fn wires(&self, easel: &Easel, to: &Sketch, all: &[Sketch]) {
+    fn wires(
+        &self,
+        easel: &Easel,
+        to: &Sketch,
+        by_id: &BTreeMap<&str, &Sketch>,
+        selected: &BTreeSet<Thing>,
+    ) {
         let is_wanted = |from: &Sketch| {
             self.preview.is_err()
                 || to.thing.kind == "goal"
-                || [from.thing, to.thing].iter().any(|end| self.selection.contains(end))
+                || [from.thing, to.thing].iter().any(|end| selected.contains(end))
         };
         for (_, name) in to.thing.references(&self.draft) {
-            let from = Thing::named(&self.draft, name)
-                .and_then(|thing| all.iter().find(|sketch| sketch.thing == thing));
+            let from = by_id.get(name);
             if let Some((from, to)) =
                 from.filter(|from| is_wanted(from)).and_then(|from| from.centre.zip(to.centre))
             {

@@ -17,7 +17,7 @@ const MORE_WORK: u64 = 200_000;
 /// Seconds of the player's clock that a solution may take after its last input.
 const PATIENCE: f64 = 60.0;
 
-pub struct Sound {
+pub struct Preview {
     pub level: Level,
     pub solution: Option<Replay>,
     pub trails: Trails,
@@ -34,14 +34,16 @@ pub struct Fault {
     pub thing: Option<Thing>,
 }
 
-pub fn preview(draft: &Draft, solution: Option<&str>, horizon: f64) -> Result<Sound, Fault> {
+pub fn preview(draft: &Draft, solution: Option<&str>, horizon: f64) -> Result<Preview, Fault> {
     let level = Level::parse("level", draft.text())
         .map_err(|error| Fault { thing: blamed(draft.text(), &error), error })?;
     let solution = solution
         .and_then(|text| Replay::parse("solution", text, level.c()).ok())
         .filter(|replay| replay.feed(&mut level.world()).is_ok());
     let (mut start, mut trails) = (level.world(), Trails::new(0.0));
-    solution.iter().for_each(|replay| _ = replay.feed(&mut start));
+    if let Some(replay) = &solution {
+        _ = replay.feed(&mut start);
+    }
     start.close_inputs();
     let (mut world, mut slices) = (start.clone(), 0..WORK / SLICE);
     for sample in 0..=SAMPLES {
@@ -52,7 +54,7 @@ pub fn preview(draft: &Draft, solution: Option<&str>, horizon: f64) -> Result<So
         }
         trails.follow(&world);
     }
-    Ok(Sound {
+    Ok(Preview {
         level,
         solution,
         trails,
@@ -63,7 +65,7 @@ pub fn preview(draft: &Draft, solution: Option<&str>, horizon: f64) -> Result<So
     })
 }
 
-impl Sound {
+impl Preview {
     /// The world at `time`, or as near to it as one frame's work gets.
     pub fn show_at(&mut self, time: f64) {
         if time < self.shown.time() {

@@ -4,7 +4,9 @@
 use super::draft::{Change, Draft, Place};
 use super::things::Thing;
 use super::values::{self, items, read_number, read_text, read_vector, read_velocity};
+use crate::geometry::distance_to_segment;
 use propertime::DVec2;
+use std::collections::BTreeMap;
 
 /// The arrow of a velocity of c is this long, in points. It starts this far from the centre.
 const ARROW: (f64, f64) = (130.0, 22.0);
@@ -65,27 +67,32 @@ impl Sketch {
     pub fn all(draft: &Draft, scale: f64) -> Vec<Self> {
         let mut sketches: Vec<_> =
             Thing::all(draft.root()).map(|thing| Self::of(draft, thing, scale)).collect();
-        for index in 0..sketches.len() {
-            let end = |key| {
-                let name = read_text(sketches[index].thing.get(draft, key))?;
-                sketches.iter().find_map(|other| {
-                    match name.strip_prefix(other.thing.id(draft)?)? {
-                        "" => other.centre,
-                        rest => Some(
-                            other
-                                .points
-                                .iter()
-                                .find(|point| Some(&*point.0) == rest.strip_prefix('.'))?
-                                .1,
-                        ),
-                    }
+        let by_id = Self::by_id(&sketches, draft);
+        let end = |name: &str| {
+            by_id.get(name).and_then(|sketch| sketch.centre).or_else(|| {
+                name.rmatch_indices('.').find_map(|(dot, _)| {
+                    let points = &by_id.get(&name[..dot])?.points;
+                    Some(points.iter().find(|point| point.0 == name[dot + 1..])?.1)
                 })
-            };
-            if sketches[index].thing.kind == "rope" {
-                sketches[index].lines = vec![["from", "to"].into_iter().filter_map(end).collect()];
-            }
+            })
+        };
+        let line = |rope: &Self| {
+            ["from", "to"]
+                .into_iter()
+                .filter_map(|key| end(read_text(rope.thing.get(draft, key))?))
+                .collect()
+        };
+        let is_rope = |sketch: &Self| sketch.thing.kind == "rope";
+        let lines: Vec<Vec<DVec2>> =
+            sketches.iter().filter(|sketch| is_rope(sketch)).map(line).collect();
+        for (rope, line) in sketches.iter_mut().filter(|sketch| is_rope(sketch)).zip(lines) {
+            rope.lines = vec![line];
         }
         sketches
+    }
+
+    pub fn by_id<'s>(sketches: &'s [Self], draft: &'s Draft) -> BTreeMap<&'s str, &'s Self> {
+        sketches.iter().rev().filter_map(|sketch| Some((sketch.thing.id(draft)?, sketch))).collect()
     }
 
     fn of(draft: &Draft, thing: Thing, scale: f64) -> Self {
@@ -181,12 +188,9 @@ impl Sketch {
             self.points.push((name.into(), at));
             self.handle(at, place, Grip::Point(centre));
         }
+        let places: BTreeMap<_, _> = self.points.iter().cloned().collect();
         for (index, edge) in items(thing.get(draft, "edges")).enumerate() {
-            let end = |key| {
-                Some(
-                    self.points.iter().find(|point| Some(&*point.0) == read_text(edge.get(key)))?.1,
-                )
-            };
+            let end = |key| places.get(read_text(edge.get(key))?).copied();
             let Some((from, to)) = end("from").zip(end("to")) else { continue };
             let line = arc(from, to, read_number(edge.get("radius")));
             self.handle(
@@ -208,17 +212,9 @@ impl Sketch {
     /// How far `at` is from it. Inside a large disc counts as a little off, so that what lies on
     /// that disc can be picked.
     pub fn distance(&self, at: DVec2, reach: f64) -> f64 {
-        let to_segment = |ends: &[DVec2]| {
-            let share = ((at - ends[0]).dot(ends[1] - ends[0])
-                / ends[0].distance_squared(ends[1]).max(1e-300))
-            .clamp(0.0, 1.0);
-            // A rope ends in the middle of a body, and a click there means the body.
-            at.distance(ends[0].lerp(ends[1], share)).max(if self.thing.kind == "rope" {
-                0.95 * reach
-            } else {
-                0.0
-            })
-        };
+        // A rope ends in the middle of a body, and a click there means the body.
+        let least = if self.thing.kind == "rope" { 0.95 * reach } else { 0.0 };
+        let to_segment = |ends: &[DVec2]| distance_to_segment(at, ends[0], ends[1]).max(least);
         let to_disc = |centre: DVec2| {
             (at.distance(centre) - self.radius).max(0.9 * reach).min(0.6 * at.distance(centre))
         };

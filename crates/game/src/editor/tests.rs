@@ -182,7 +182,35 @@ fn worldlines_are_drawn_to_the_horizon_though_a_rope_swings() {
     draft.apply([Change::Set(Thing::PLAYER.place().key("velocity"), values::vector(DVec2::Y))]);
     tools::rope(&mut draft, "player".into(), "ball".into());
     assert_eq!(
-        preview::preview(&draft, None, HORIZON).ok().map(|sound| sound.reach),
+        preview::preview(&draft, None, HORIZON).ok().map(|preview| preview.reach),
         Some(HORIZON)
     );
+}
+
+#[test]
+fn thousands_of_wired_things_are_drawn_duplicated_and_deleted() {
+    let gate = |index: u32| {
+        let (x, y, input) = (index % 50 * 3, index / 50 * 3, (index + 1) % 2000);
+        format!(
+            "[[object]]\nid = 'g-{index}'\ndevice = 'or'\ninput = 'g-{input}'\nposition = [{x}, {y}]\n"
+        )
+    };
+    let text = format!("format = 1\n{}", (0..2000).map(gate).collect::<String>());
+    let (mut profile, mut courier) = (Profile::load(Store(None)), Courier::default());
+    let show = |ui: &mut Ui, editor: &mut Editor| _ = editor.show(ui, &mut profile, &mut courier);
+    let builder = Harness::builder().with_context_setup(crate::theme::apply);
+    let mut window = builder.build_ui_state(show, Editor::new(Desk::holding(&text, None)));
+    let editor = window.state_mut();
+    editor.selection = Thing::all(editor.draft.root()).collect();
+    editor.paste(&things::copy(&editor.draft, &editor.selection));
+    window.step();
+    let editor = window.state_mut();
+    assert_eq!(editor.level().unwrap().0.world().objects().count(), 4000);
+    let last = editor.selection[1999];
+    assert_eq!(
+        (last.id(&editor.draft), last.references(&editor.draft)[0].1),
+        (Some("g-3999"), "g-2000")
+    );
+    editor.delete();
+    assert_eq!(editor.draft.text(), text);
 }

@@ -4,6 +4,7 @@ use super::draft::{Change, Draft, Place};
 use super::values::{items, read_text, read_vector, vector};
 use propertime::DVec2;
 use propertime_level::fields::{self, Field, Form};
+use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 /// The keys under which things stand, from the back of the picture to the front.
@@ -88,42 +89,55 @@ impl Thing {
         REFERENCES.into_iter().flat_map(at_key).collect()
     }
 
-    /// If `name` is `id`, or for a rope one of its points: what follows the id.
-    fn rest_after<'n>(self, name: &'n str, id: &str) -> Option<&'n str> {
-        name.strip_prefix(id)
-            .filter(|rest| rest.is_empty() || (self.kind == "rope" && rest.starts_with('.')))
+    /// The ways to read `name`: as an id, or for a rope as an id and the rest, which names a point.
+    fn readings(self, name: &str) -> impl Iterator<Item = (&str, &str)> {
+        let dots = name.rmatch_indices('.').filter(move |_| self.kind == "rope");
+        [(name, "")].into_iter().chain(dots.map(|(dot, _)| name.split_at(dot)))
     }
 
-    /// Has it name `new` wherever it named `old`.
-    fn redirect(self, draft: &Draft, old: &str, new: &str) -> Vec<Change> {
+    /// Has it name each new id wherever it named the old one.
+    fn redirect(self, draft: &Draft, renamed: &BTreeMap<String, String>) -> Vec<Change> {
         let change = |(place, name)| {
-            Some(Change::Set(place, format!("{new}{}", self.rest_after(name, old)?).into()))
+            let mut new =
+                self.readings(name).filter_map(|(id, rest)| Some(renamed.get(id)?.clone() + rest));
+            Some(Change::Set(place, new.next()?.into()))
         };
         self.references(draft).into_iter().filter_map(change).collect()
     }
 }
 
+/// The ids in use, and for each stem the lowest number that may be free.
+struct Ids(BTreeSet<String>, BTreeMap<String, u32>);
+
+impl Ids {
+    fn of(draft: &Draft) -> Self {
+        let ids = Thing::all(draft.root()).filter_map(|thing| thing.id(draft));
+        Self(ids.map(str::to_owned).collect(), BTreeMap::new())
+    }
+
+    /// `stem`, or that with the lowest number that is free.
+    fn take(&mut self, stem: &str) -> String {
+        let numbered = stem.rsplit_once('-').filter(|parts| parts.1.parse::<u32>().is_ok());
+        let (bare, mut id) = (numbered.map_or(stem, |parts| parts.0), stem.to_owned());
+        let number = self.1.entry(bare.to_owned()).or_insert(2);
+        while !self.0.insert(id.clone()) {
+            (id, *number) = (format!("{bare}-{number}"), *number + 1);
+        }
+        id
+    }
+}
+
 /// `stem`, or that with the lowest number that makes it no other thing's id.
 pub fn free_id(draft: &Draft, stem: &str) -> String {
-    let taken: std::collections::BTreeSet<_> =
-        Thing::all(draft.root()).filter_map(|thing| thing.id(draft)).collect();
-    let bare = stem
-        .rsplit_once('-')
-        .filter(|parts| parts.1.parse::<u32>().is_ok())
-        .map_or(stem, |parts| parts.0);
-    let numbered = (2..).map(|number| format!("{bare}-{number}"));
-    [stem.to_owned()]
-        .into_iter()
-        .chain(numbered)
-        .find(|id| !taken.contains(id.as_str()))
-        .unwrap_or_default()
+    Ids::of(draft).take(stem)
 }
 
 /// Changes an id, and with it the wires, the ropes and the proof that name it.
 pub fn rename(draft: &mut Draft, thing: Thing, new: &str) {
     let old = thing.id(draft).unwrap_or_default().to_owned();
+    let renamed = BTreeMap::from([(old.clone(), new.to_owned())]);
     let mut changes: Vec<_> =
-        Thing::all(draft.root()).flat_map(|other| other.redirect(draft, &old, new)).collect();
+        Thing::all(draft.root()).flat_map(|other| other.redirect(draft, &renamed)).collect();
     for place in ["less", "than"].map(|key| Place::default().key("proof").key(key)) {
         let [old, new] = [&*old, new].map(|id| format!("{{{}.{id}.", thing.kind));
         let formula = read_text(draft.get(&place)).filter(|formula| formula.contains(&old));
@@ -142,13 +156,10 @@ pub fn shift(draft: &mut Draft, things: &[Thing], by: DVec2) {
 /// Removes things, with the wires from them and the ropes on them.
 pub fn delete(draft: &mut Draft, things: &[Thing]) {
     let (mut doomed, mut changes) = (things.to_vec(), Vec::new());
+    let ids: BTreeSet<_> = things.iter().filter_map(|thing| thing.id(draft)).collect();
     for other in Thing::all(draft.root()) {
         for (place, name) in other.references(draft).into_iter().rev() {
-            if things
-                .iter()
-                .filter_map(|thing| thing.id(draft))
-                .any(|id| other.rest_after(name, id).is_some())
-            {
+            if other.readings(name).any(|(id, _)| ids.contains(id)) {
                 doomed.extend((other.kind == "rope").then_some(other));
                 changes.push(Change::Remove(place));
             }
@@ -183,24 +194,24 @@ pub fn copy(draft: &Draft, things: &[Thing]) -> String {
 /// Adds the things in `text` under free ids, still wired to each other, and returns them.
 pub fn paste(draft: &mut Draft, text: &str, offset: DVec2) -> Vec<Thing> {
     let Ok(source) = text.parse::<DocumentMut>() else { return Vec::new() };
-    let (mut added, mut renamed) = (Vec::new(), Vec::new());
-    for thing in Thing::all(source.as_item()) {
+    let (mut ids, mut renamed) = (Ids::of(draft), BTreeMap::new());
+    let (mut added, mut additions) = (Vec::new(), Vec::new());
+    let counts = BTreeMap::from(KINDS.map(|kind| (kind, items(draft.root().get(kind)).count())));
+    let is_new = |thing: &Thing| *thing != Thing::PLAYER || draft.root().get("player").is_none();
+    for thing in Thing::all(source.as_item()).filter(is_new) {
         let mut table = thing.place().find(source.as_item()).map(detached).unwrap_or_default();
         if let Some(old) =
             read_text(table.get("id")).filter(|_| thing != Thing::PLAYER).map(str::to_owned)
         {
-            let new = free_id(draft, &old);
+            let new = ids.take(&old);
             table["id"] = Value::from(&new).into();
-            renamed.push((old, new));
+            renamed.insert(old, new);
         }
-        if thing != Thing::PLAYER || Thing::named(draft, "player").is_none() {
-            added.push(add(draft, thing.kind, table));
-        }
+        added.push(Thing { index: counts[thing.kind] + thing.index, ..thing });
+        additions.push(Change::Add(thing.kind, table));
     }
-    let rewire = |thing: &Thing| {
-        renamed.iter().flat_map(|(old, new)| thing.redirect(draft, old, new)).collect::<Vec<_>>()
-    };
-    draft.apply(added.iter().flat_map(rewire).collect::<Vec<_>>());
+    draft.apply(additions);
+    draft.apply(added.iter().flat_map(|thing| thing.redirect(draft, &renamed)).collect::<Vec<_>>());
     shift(draft, &added, offset);
     added
 }

@@ -1,9 +1,10 @@
 //! The spacetime diagram's panel, in which it can be turned.
 
+use crate::geometry::extent;
 use crate::glow::Glow;
 use crate::profile::Profile;
 use eframe::egui::{Sense, Slider, Ui, vec2};
-use propertime::{DVec2, View};
+use propertime::View;
 use propertime_level::Looks;
 use propertime_picture::Trails;
 
@@ -51,8 +52,7 @@ impl Diagram {
                 - 180.0;
             self.tilt = (self.tilt + 0.01 * f64::from(response.drag_delta().y)).clamp(0.05, 1.4);
         }
-        let mut diagram =
-            propertime_picture::Diagram::new(DVec2::new(size.x.into(), size.y.into()));
+        let mut diagram = propertime_picture::Diagram::new(extent(size));
         (diagram.range, diagram.direction) = (range, self.direction.to_radians());
         diagram.tilt = if self.shows_both_axes { self.tilt } else { 0.0 };
         self.glow.paint(

@@ -1,3 +1,4 @@
+use crate::geometry::distance_to_segment;
 use crate::theme::{self, TEXT};
 use crate::words::{Words, quantity, speed_text};
 use eframe::egui::Ui;
@@ -15,13 +16,9 @@ pub fn object_at(
             object.centre().map_or(f64::INFINITY, |centre| centre.position.distance(position));
         let mut nearest = to_centre - object.radius().unwrap_or(0.4);
         object.trace_edges(resolution, |_, run| {
-            for (from, along) in
-                run.windows(2).map(|pair| (pair[0].position, pair[1].position - pair[0].position))
-            {
-                nearest = nearest.min(position.distance(
-                    from + along
-                        * ((position - from).dot(along) / along.length_squared()).clamp(0.0, 1.0),
-                ));
+            for ends in run.windows(2) {
+                nearest =
+                    nearest.min(distance_to_segment(position, ends[0].position, ends[1].position));
             }
         });
         (nearest, object.id())

@@ -2,6 +2,7 @@
 
 mod paradoxes;
 
+use crate::geometry::extent;
 use crate::glow::Glow;
 use crate::instruments::Picks;
 use crate::profile::Profile;
@@ -9,7 +10,7 @@ use crate::theme::{self, CYAN, RED, RULE};
 use eframe::egui::{Align2, FontId, RichText, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
 use paradoxes::{PARADOXES, Paradox};
 use propertime::spacetime::Frame;
-use propertime::{DVec2, History, Sight, World};
+use propertime::{History, Sight, World};
 use propertime_level::Level;
 use propertime_picture::{Camera, Scene};
 
@@ -140,14 +141,12 @@ impl Lab {
             let (name, sight) =
                 (paradox.observers[side], if self.is_seen { Sight::Seen } else { Sight::Now });
             let view = world.view_at(world.id(name)?, self.progress * durations[side], sight)?;
-            let camera = Camera::new(DVec2::new(size.x.into(), size.y.into()), level.range());
+            let camera = Camera::new(extent(size), level.range());
             let clicked = response
                 .interact_pointer_pos()
                 .filter(|_| response.clicked())
                 .map(|at| at - response.rect.min);
-            if let Some(event) = clicked
-                .and_then(|at| view.event_at(camera.to_view(DVec2::new(at.x.into(), at.y.into()))))
-            {
+            if let Some(event) = clicked.and_then(|at| view.event_at(camera.to_view(extent(at)))) {
                 self.picks.pick(event);
             }
             let mut scene = Scene::draw(&view, level.looks(), camera, profile.style());

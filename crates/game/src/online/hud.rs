@@ -170,7 +170,9 @@ impl Online {
             .rules()
             .map(|rules| rules.level())
             .filter(|level| level.hints().is_empty());
-        level.and_then(|level| level.text()).inspect(|text| _ = ui.label(text.get(words.language)));
+        if let Some(text) = &level.and_then(|level| level.text()) {
+            ui.label(text.get(words.language));
+        }
         let key = |action| profile.bindings.key_name(action).to_owned();
         self.touches.buttons.clear();
         if self.touches.is_in_use {

@@ -22,7 +22,9 @@ pub struct Line {
 impl Line {
     pub fn new(address: RoomAddress, hello: Hello) -> Self {
         let mut client = Client::new(hello);
-        Socket::recall_token(&address).into_iter().for_each(|token| client.set_token(token));
+        if let Some(token) = Socket::recall_token(&address) {
+            client.set_token(token);
+        }
         Self { address, client, socket: None, since: 0.0, wait: RETRY.0, refusal: None }
     }
 
@@ -45,11 +47,9 @@ impl Line {
                 }
             }
         }
-        self.client
-            .token()
-            .filter(|new| Some(*new) != token)
-            .into_iter()
-            .for_each(|token| Socket::keep_token(&self.address, token));
+        if let Some(token) = self.client.token().filter(|new| Some(*new) != token) {
+            Socket::keep_token(&self.address, token);
+        }
         if self.socket.is_some() && now - self.since > limits::SILENCE {
             self.hang_up(false, String::new());
         }
@@ -66,9 +66,9 @@ impl Line {
 
     pub fn flush(&mut self) {
         let messages = self.client.take_messages(clock());
-        self.socket
-            .iter()
-            .for_each(|socket| messages.iter().cloned().for_each(|message| socket.send(message)));
+        if let Some(socket) = &self.socket {
+            messages.iter().cloned().for_each(|message| socket.send(message));
+        }
     }
 }
 

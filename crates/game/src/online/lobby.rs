@@ -84,7 +84,9 @@ impl Lobby {
         let is_asked =
             ui.add_sized([200.0, 36.0], Button::new(profile.words.get("join"))).clicked()
                 | std::mem::take(&mut self.is_eager);
-        self.error.iter().for_each(|error| drop(ui.colored_label(RED, error)));
+        if let Some(error) = &self.error {
+            ui.colored_label(RED, error);
+        }
         Ok(is_asked
             .then(|| self.join(profile).map_err(|error| self.error = Some(error)).ok())
             .flatten())

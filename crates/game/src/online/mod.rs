@@ -10,11 +10,12 @@ mod tests;
 pub use lobby::Lobby;
 
 use crate::bindings::Action;
+use crate::geometry::extent;
 use crate::glow::Glow;
 use crate::platform::clock;
-use crate::play::{Command, Controls, Touches, point};
+use crate::play::{Command, Controls, Touches};
 use crate::profile::{Choice, Profile};
-use eframe::egui::{Context, Order, Ui, Vec2};
+use eframe::egui::{Context, Ui, Vec2};
 use line::Line;
 use propertime::{DVec2, Sight, View};
 use propertime_net::{Act, Hello, Mirror, Mode, RoomAddress, limits};
@@ -114,8 +115,7 @@ impl Online {
 
     fn camera(&self, ui: &Ui, profile: &Profile) -> Option<Camera> {
         let (mirror, range) = (self.mirror.as_ref()?, self.line.client.rules()?.level().range());
-        let mut camera =
-            Camera::new(point(ui.max_rect().size().to_pos2()), WIDER * range / self.zoom);
+        let mut camera = Camera::new(extent(ui.max_rect().size()), WIDER * range / self.zoom);
         camera.density = ui.pixels_per_point().into();
         if profile.has(Choice::Upright) || mirror.world().is_side_view() {
             camera.turn = mirror.own().frame.turn;
@@ -130,24 +130,16 @@ impl Online {
         profile: &Profile,
         (stick, now): (Option<Vec2>, f64),
     ) {
-        let (mut events, time) = context.input(|input| (input.events.clone(), input.time));
-        let is_on_world = |position| {
-            context.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
-        };
-        let mut commands = self.touches.read(&mut events, time, &profile.bindings, is_on_world);
-        commands.extend(self.controls.read(&events, time, &profile.bindings, is_on_world));
+        let commands = self.controls.take(context, &mut self.touches, &profile.bindings);
         let stick = stick
             .or(self.touches.stick().map(|stick| stick.1))
-            .map(|stick| camera.direction_of(point(stick.to_pos2())));
+            .map(|stick| camera.direction_of(extent(stick)));
         let facing = self.controls.facing(camera, profile.has(Choice::FixedFacing));
         self.line.client.face(stick.filter(|_| self.touches.is_in_use).unwrap_or(facing));
         commands.into_iter().for_each(|command| self.obey(command, camera, facing, now));
-        self.zoom_by((0.025 * self.controls.axis(Action::ZoomOut, Action::ZoomIn)).exp2());
+        self.zoom_by(self.controls.zoom(context.input(|input| input.stable_dt).min(0.25).into()));
         let is_side_view = self.mirror.as_ref().is_some_and(|mirror| mirror.world().is_side_view());
-        let keys = self.controls.thrust(
-            facing,
-            if is_side_view { camera.direction_of(DVec2::NEG_X) } else { facing.perp() },
-        );
+        let keys = self.controls.steering(camera, facing, is_side_view);
         self.steer(stick.unwrap_or(keys).normalize_or_zero(), now);
     }
 
@@ -177,15 +169,14 @@ impl Online {
             Command::Press(Action::Jump) if is_tag => Act::Fire(facing),
             Command::Press(Action::Brake) => Act::Brake,
             Command::Press(Action::Use) => Act::Use,
-            Command::Cruise(at) => match self
-                .view()
-                .and_then(|view| Some((view.event_at(camera.to_view(at))?, view.world().c())))
-            {
-                Some((event, c)) => {
-                    Act::Cruise(event.position - own.frame.origin.position, self.speed * c)
-                }
-                None => return,
-            },
+            Command::Cruise(at) => {
+                let Some(view) = self.view() else { return };
+                let Some(event) = view.event_at(camera.to_view(at)) else { return };
+                Act::Cruise(
+                    event.position - own.frame.origin.position,
+                    self.speed * view.world().c(),
+                )
+            }
             Command::Press(Action::Contacts) => return self.shows_areas ^= true,
             Command::Menu => return self.shows_menu ^= true,
             Command::ChooseSpeed(part) => return self.speed = part,

@@ -1,7 +1,7 @@
 //! Draws a room: the world with names and beams, the fog beyond the areas, and the overlay of those.
 
 use super::Online;
-use crate::play::point;
+use crate::geometry::extent;
 use crate::profile::{Choice, Profile};
 use crate::theme::NIGHT;
 use eframe::egui::{Color32, CursorIcon, Mesh, Rect, Ui, vec2};
@@ -30,8 +30,9 @@ impl Online {
         };
         self.glow.paint(ui.painter(), ui.max_rect().min, &picture);
         ui.painter().add(fog);
-        self.overlay(&camera, profile)
-            .inspect(|overlay| self.glow.paint(ui.painter(), ui.max_rect().min, overlay));
+        if let Some(overlay) = &self.overlay(&camera, profile) {
+            self.glow.paint(ui.painter(), ui.max_rect().min, overlay);
+        }
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     }
 
@@ -66,7 +67,7 @@ impl Online {
             let at = vec2(column as f32, row as f32) * FOG_CELL;
             // Nothing comes from a horizon's shadow, so nothing is hidden there.
             let beyond = view
-                .event_at(camera.to_view(point(at.to_pos2())))
+                .event_at(camera.to_view(extent(at)))
                 .map_or(f64::NEG_INFINITY, |event| areas.beyond(event.position));
             let thickness = (1.0 + beyond * camera.scale / FOG_EDGE).clamp(0.0, 1.0) as f32;
             mesh.colored_vertex(screen.min + at, FOG.gamma_multiply(FOG_OPACITY * thickness));

@@ -1,11 +1,16 @@
 //! Turns the window's raw events into what the player means.
 
+use super::Touches;
 use crate::bindings::{Action, Bindings};
-use eframe::egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2};
+use crate::geometry::point;
+use eframe::egui::{Context, Event, Key, MouseWheelUnit, Order, PointerButton, Pos2};
 use propertime::DVec2;
+use propertime_picture::Camera;
 
 /// Two left clicks this close, in seconds and in points, are a double click.
 const DOUBLE_CLICK: (f64, f32) = (0.45, 24.0);
+/// Held zoom keys change the range by this many octaves a second.
+const ZOOM_RATE: f64 = 1.5;
 /// The keys that choose a speed, and their parts of c.
 const SPEED_KEYS: [(Key, f64); 10] = [
     (Key::Num1, 0.1),
@@ -44,13 +49,25 @@ pub struct Controls {
     has_focus: bool,
 }
 
-pub fn point(position: Pos2) -> DVec2 {
-    DVec2::new(position.x.into(), position.y.into())
-}
-
 impl Controls {
-    /// Takes in one frame's events. Clicks count only where `is_on_world` says so.
-    pub fn read(
+    /// Takes in the frame's keys, pointer and fingers.
+    pub fn take(
+        &mut self,
+        context: &Context,
+        touches: &mut Touches,
+        bindings: &Bindings,
+    ) -> Vec<Command> {
+        let (mut events, time) = context.input(|input| (input.events.clone(), input.time));
+        let is_on_world = |position| {
+            context.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
+        };
+        let mut commands = touches.read(&mut events, time, bindings, is_on_world);
+        commands.extend(self.read(&events, time, bindings, is_on_world));
+        commands
+    }
+
+    /// Clicks count only where `is_on_world` says so.
+    pub(super) fn read(
         &mut self,
         events: &[Event],
         time: f64,
@@ -159,7 +176,7 @@ impl Controls {
     }
 
     /// Toward the pointer, or else the top of the screen; along the player's own axes.
-    pub fn facing(&self, camera: &propertime_picture::Camera, is_fixed: bool) -> DVec2 {
+    pub fn facing(&self, camera: &Camera, is_fixed: bool) -> DVec2 {
         let pointed = self
             .pointer
             .filter(|_| !is_fixed)
@@ -167,8 +184,21 @@ impl Controls {
         pointed.unwrap_or(camera.direction_of(DVec2::NEG_Y))
     }
 
-    /// The direction that the movement keys ask for, given which ways are forward and left.
-    pub fn thrust(&self, facing: DVec2, left: DVec2) -> DVec2 {
+    /// The factor by which the held keys zoom in this many seconds.
+    pub fn zoom(&self, seconds: f64) -> f64 {
+        (ZOOM_RATE * self.axis(Action::ZoomOut, Action::ZoomIn) * seconds).exp2()
+    }
+
+    /// The direction that the movement keys ask for. Seen from the side, left and right walk whatever
+    /// the facing.
+    pub fn steering(&self, camera: &Camera, facing: DVec2, is_side_view: bool) -> DVec2 {
+        self.thrust(
+            facing,
+            if is_side_view { camera.direction_of(DVec2::NEG_X) } else { facing.perp() },
+        )
+    }
+
+    fn thrust(&self, facing: DVec2, left: DVec2) -> DVec2 {
         facing * self.axis(Action::Backward, Action::Forward)
             + left * self.axis(Action::Right, Action::Left)
     }

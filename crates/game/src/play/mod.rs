@@ -8,7 +8,7 @@ mod session;
 mod timeline;
 mod touch;
 
-pub use controls::{Command, Controls, point};
+pub use controls::{Command, Controls};
 pub use pad::Pad;
 pub use session::{Pace, Session};
 pub use touch::Touches;

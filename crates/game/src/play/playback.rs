@@ -43,7 +43,9 @@ impl Session {
             let has_arrived = self.is_running() && self.follow_to(moment.min(self.tau() + HURRY.1));
             each(&self.world);
             if self.tau() >= moment || !self.is_running() {
-                self.playback.iter_mut().for_each(|playback| playback.moment = None);
+                if let Some(playback) = &mut self.playback {
+                    playback.moment = None;
+                }
                 return self.pause();
             } else if !has_arrived {
                 return;
@@ -61,7 +63,9 @@ impl Session {
                 return false;
             }
             self.give(input);
-            self.playback.iter_mut().for_each(|playback| playback.given += 1);
+            if let Some(playback) = &mut self.playback {
+                playback.given += 1;
+            }
         }
         self.advance_to(tau)
     }

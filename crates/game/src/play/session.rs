@@ -113,7 +113,9 @@ impl Session {
         // What was held then is let go, unless it is held now too.
         (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
         self.contacts.retain(|contact| contact.event.time <= self.world.time());
-        self.playback.iter_mut().for_each(|playback| playback.rewind_to(self.tau));
+        if let Some(playback) = &mut self.playback {
+            playback.rewind_to(self.tau);
+        }
         self.forecast.clear();
     }
 

@@ -1,7 +1,8 @@
 //! Fingers on a screen, as the keys, the stick and the commands that they stand for.
 
-use super::{Command, controls::point};
+use super::Command;
 use crate::bindings::{Action, Bindings};
+use crate::geometry::point;
 use eframe::egui::{Event, Modifiers, Pos2, Rect, TouchId, TouchPhase, Vec2};
 
 /// A finger that has moved this many points is steering.

@@ -56,7 +56,9 @@ impl Stage {
         if profile.has(Choice::Contacts) {
             scene.contacts(contacts.iter());
         }
-        self.tools.ruler.iter().for_each(|picks| scene.ruler(&picks.places()));
+        if let Some(picks) = &self.tools.ruler {
+            scene.ruler(&picks.places());
+        }
         if let Some(state) = world
             .player()
             .filter(|player| player == eye)
@@ -67,8 +69,9 @@ impl Stage {
                 facing,
                 state.thrust,
             );
-            aim.filter(|_| world.grapple_state() == GrappleState::Idle)
-                .inspect(|aim| scene.aim(aim));
+            if let Some(aim) = &aim.filter(|_| world.grapple_state() == GrappleState::Idle) {
+                scene.aim(aim);
+            }
             let portable = || {
                 world
                     .within_reach()

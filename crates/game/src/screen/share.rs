@@ -5,7 +5,7 @@ use crate::platform::{Courier, Parcel, clock};
 use crate::profile::{Choice, Profile};
 use crate::theme::{self, GREEN, QUIET, RED};
 use eframe::egui::{Context, Id, Label, Modal, ProgressBar, RichText, TextEdit, Ui};
-use propertime::{DVec2, ObjectId, Sight};
+use propertime::{DVec2, ObjectId, Sight, Stamp};
 use propertime_level::{Level, Link, LinkError, Replay};
 use propertime_picture::{Camera, Export, Shot, Still, Subject};
 
@@ -29,9 +29,11 @@ const EXPORTS: [(&str, &str, Subject); 6] = [
 pub struct Share {
     level: Level,
     replay: Option<Replay>,
-    /// The eye, the reading of its clock, the observer's reading and the world time.
+    /// Whose view is shown, and the reading of its clock.
     eye: Option<ObjectId>,
-    moment: (f64, f64, f64),
+    eye_tau: f64,
+    /// On the observer's clock and the world's.
+    moment: Stamp,
     sight: Sight,
     range: f64,
     is_upright: bool,
@@ -48,7 +50,8 @@ impl Share {
     pub fn of_level((level, replay): (Level, Option<Replay>)) -> Self {
         Self {
             eye: level.world().default_observer(),
-            moment: (0.0, 0.0, 0.0),
+            eye_tau: 0.0,
+            moment: Stamp { time: 0.0, tau: 0.0 },
             sight: level.sight(),
             range: level.range(),
             is_upright: level.world().is_side_view(),
@@ -68,7 +71,8 @@ impl Share {
         let replay = Replay::parse("replay", &session.replay(), world.c()).ok();
         Self {
             eye: Some(session.eye),
-            moment: (world.clock(session.eye).unwrap_or(0.0), session.tau(), world.time()),
+            eye_tau: world.clock(session.eye).unwrap_or(0.0),
+            moment: Stamp { time: world.time(), tau: session.tau() },
             sight: session.sight,
             range: stage.range,
             is_upright: profile.has(Choice::Upright) || world.is_side_view(),
@@ -93,7 +97,9 @@ impl Share {
                 Some(_) => self.work(ui, profile, courier),
                 None => self.exports(ui, profile, courier),
             }
-            self.error.iter().for_each(|error| drop(ui.colored_label(RED, error)));
+            if let Some(error) = &self.error {
+                ui.colored_label(RED, error);
+            }
             ui.separator();
             ui.button(profile.words.get("close")).clicked()
         };
@@ -126,7 +132,7 @@ impl Share {
             if self.links_play {
                 (link.replay, link.tau, link.sight) = (
                     self.replay.as_ref().map(|replay| replay.source().into()),
-                    self.moment.1,
+                    self.moment.tau,
                     Some(self.sight),
                 );
             }
@@ -200,10 +206,10 @@ impl Share {
         (shot.observer, shot.sight, shot.is_upright, shot.style) =
             (self.eye, self.sight, self.is_upright, profile.style());
         shot.until = match subject {
-            Subject::View(_) => self.moment.0,
-            _ if self.moment.1 == 0.0 => USUAL_LENGTH,
-            Subject::Worldlines(_) => self.moment.2,
-            _ => self.moment.0,
+            Subject::View(_) => self.eye_tau,
+            _ if self.moment.tau == 0.0 => USUAL_LENGTH,
+            Subject::Worldlines(_) => self.moment.time,
+            _ => self.eye_tau,
         };
         Export::new(world, subject, shot).map_err(|error| error.to_string())
     }

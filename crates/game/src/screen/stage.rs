@@ -3,10 +3,11 @@
 use super::tools::Tools;
 use super::{Go, hud, outcome};
 use crate::bindings::Action;
+use crate::geometry::extent;
 use crate::glow::Glow;
 use crate::play::{Command, Controls, Pace, Session, Touches};
 use crate::profile::{Choice, Profile};
-use eframe::egui::{Order, Ui, Vec2};
+use eframe::egui::{Ui, Vec2};
 use propertime::{Ability, Aim, DVec2, GrappleState, Input, Sight};
 use propertime_level::Shipped;
 use propertime_picture::Camera;
@@ -18,8 +19,6 @@ const LONGEST_FRAME: f64 = 0.25;
 const ABSENCE: f64 = 2.0;
 /// How far the player can zoom from the level's own range, either way.
 const ZOOM_LIMIT: f64 = 200.0;
-/// Held zoom keys change the range by this many octaves a second.
-const ZOOM_RATE: f64 = 1.5;
 /// Seconds of play that are undone in each second of rewinding.
 const REWIND_RATE: f64 = 2.0;
 
@@ -83,17 +82,13 @@ impl Stage {
     /// `stick` is the direction on the screen in which a gamepad thrusts.
     pub fn show(&mut self, ui: &Ui, profile: &mut Profile, stick: Option<Vec2>) -> Option<Go> {
         let context = ui.ctx();
-        let (mut events, time) = context.input(|input| (input.events.clone(), input.time));
+        let time = context.input(|input| input.time);
         let elapsed = self.last_frame.map_or(0.0, |last| time - last);
         if elapsed > ABSENCE {
             self.session.pause();
         }
-        let is_on_world = |position| {
-            context.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
-        };
         let (camera, mut go) = (self.camera(ui, profile), None);
-        let mut commands = self.touches.read(&mut events, time, &profile.bindings, is_on_world);
-        commands.extend(self.controls.read(&events, time, &profile.bindings, is_on_world));
+        let commands = self.controls.take(context, &mut self.touches, &profile.bindings);
         let stick = stick.or(self.touches.stick().map(|stick| stick.1));
         for command in commands {
             go = self.obey(command, &camera, profile).or(go);
@@ -103,7 +98,7 @@ impl Stage {
             self.controls.axis(Action::ZoomOut, Action::ZoomIn),
             self.controls.is_held(Action::Rewind),
         );
-        self.zoom((ZOOM_RATE * zooming * seconds).exp2());
+        self.zoom(self.controls.zoom(seconds));
         if is_rewinding {
             self.session.seek(self.session.tau() - REWIND_RATE * seconds);
         } else {
@@ -115,24 +110,16 @@ impl Stage {
         self.tools.trails.follow(&self.session.world);
 
         self.paint(ui, profile);
-        let before =
-            (self.session.tau(), self.session.sight, self.session.eye, self.session.world.c());
+        let shown =
+            |session: &Session| (session.tau(), session.sight, session.eye, session.world.c());
+        let before = shown(&self.session);
         go = hud::show(context, self, profile).or(go);
         go = outcome::show(context, self, profile).or(go);
         // The keys belong to the game, never to a button that was once clicked.
         context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
         let is_moving = zooming != 0.0 || is_rewinding || self.session.is_running();
         self.last_frame = is_moving.then_some(time);
-        if is_moving
-            || self.touches.is_down()
-            || before
-                != (
-                    self.session.tau(),
-                    self.session.sight,
-                    self.session.eye,
-                    self.session.world.c(),
-                )
-        {
+        if is_moving || self.touches.is_down() || before != shown(&self.session) {
             context.request_repaint();
         }
         go
@@ -154,7 +141,7 @@ impl Stage {
 
     pub(super) fn camera(&self, ui: &Ui, profile: &Profile) -> Camera {
         let (size, world) = (ui.max_rect().size(), &self.session.world);
-        let mut camera = Camera::new(DVec2::new(size.x.into(), size.y.into()), self.range);
+        let mut camera = Camera::new(extent(size), self.range);
         camera.density = ui.pixels_per_point().into();
         if let Some(view) = self
             .session
@@ -179,15 +166,8 @@ impl Stage {
 
     fn hold(&mut self, camera: &Camera, profile: &Profile, stick: Option<Vec2>) {
         let facing = self.facing(camera, profile);
-        // Seen from the side, left and right walk whatever the facing.
-        let left = if self.session.world.is_side_view() {
-            camera.direction_of(DVec2::NEG_X)
-        } else {
-            facing.perp()
-        };
-        let thrust = stick.map_or(self.controls.thrust(facing, left), |stick| {
-            camera.direction_of(DVec2::new(stick.x.into(), stick.y.into()))
-        });
+        let keys = self.controls.steering(camera, facing, self.session.world.is_side_view());
+        let thrust = stick.map_or(keys, |stick| camera.direction_of(extent(stick)));
         self.session.hold(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
         let is_out = self.session.world.grapple_state() != GrappleState::Idle;
         if is_out
@@ -213,10 +193,9 @@ impl Stage {
             Command::Click(point) => self.tools.click(session, camera, point),
             Command::Cruise(point) => {
                 self.tools.inspected = None;
-                session
-                    .place_at(camera.to_view(point))
-                    .into_iter()
-                    .for_each(|place| session.cruise(place));
+                if let Some(place) = session.place_at(camera.to_view(point)) {
+                    session.cruise(place);
+                }
             }
             Command::ChooseSpeed(part) => session.speed = part * session.world.c(),
             Command::Zoom(factor) => self.zoom(factor),
@@ -233,10 +212,11 @@ impl Stage {
             Action::Brake => session.act(Input::Brake),
             Action::Jump => session.act(Input::Jump),
             Action::Use => session.act(Input::Use),
-            Action::Grapple => self
-                .aim(camera)
-                .into_iter()
-                .for_each(|aim| self.session.act(Input::Grapple(aim.direction))),
+            Action::Grapple => {
+                if let Some(aim) = self.aim(camera) {
+                    self.session.act(Input::Grapple(aim.direction));
+                }
+            }
             Action::RunRoute => session.run_route(),
             Action::RemoveWaypoint => drop(session.waypoints.pop()),
             Action::SwitchView => {

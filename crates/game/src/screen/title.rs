@@ -1,6 +1,7 @@
 //! The title screen, and the menu of a paused level.
 
 use super::Go;
+use crate::geometry::extent;
 use crate::glow::Glow;
 use crate::platform::IS_BROWSER;
 use crate::profile::Profile;
@@ -48,9 +49,7 @@ fn buttons(ui: &mut Ui, profile: &Profile, choices: &[(&str, Go)]) -> Option<Go>
 impl Title {
     pub fn show(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
         let screen = ui.ctx().content_rect();
-        if let Some(picture) =
-            backdrop(DVec2::new(screen.width().into(), screen.height().into()), profile.style())
-        {
+        if let Some(picture) = backdrop(extent(screen.size()), profile.style()) {
             self.glow.paint(&ui.ctx().layer_painter(ui.layer_id()), screen.min, &picture);
         }
         let unsolved = Shipped::all()

@@ -79,7 +79,11 @@ impl Tools {
         };
         let position = camera.to_view(point);
         match &mut self.ruler {
-            Some(picks) => view.event_at(position).into_iter().for_each(|event| picks.pick(event)),
+            Some(picks) => {
+                if let Some(event) = view.event_at(position) {
+                    picks.pick(event);
+                }
+            }
             None => {
                 self.inspected =
                     object_at(&view, position, 10.0 / camera.scale, camera.resolution())
@@ -174,8 +178,8 @@ impl Tools {
                 .map(|error| error.to_string());
             session.restart();
         }
-        self.refusal
-            .iter()
-            .for_each(|refusal| drop(ui.label(RichText::new(refusal).small().color(RED))));
+        if let Some(refusal) = &self.refusal {
+            ui.label(RichText::new(refusal).small().color(RED));
+        }
     }
 }

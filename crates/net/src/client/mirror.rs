@@ -233,11 +233,9 @@ impl Mirror {
                 .contains(&shown.shift.length());
             shown.shift = if is_worth_it { fading.of(shown.shift) } else { DVec2::ZERO };
             shown.line.clone_from(line);
-            is_worth_it
-                .then(|| known.shifted(shown.shift, &units))
-                .flatten()
-                .into_iter()
-                .for_each(|line| shown.line = line);
+            if let Some(line) = is_worth_it.then(|| known.shifted(shown.shift, &units)).flatten() {
+                shown.line = line;
+            }
             shown.line.at(now, &units);
             let ends = known.ended.map(|end| shown.line.at(end, &units).tau);
             self.replica.show(shown.part, shown.line.worldline.clone(), ends);

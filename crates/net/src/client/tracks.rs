@@ -63,9 +63,9 @@ impl Known {
             self.courses.pop_front();
         }
         let since = self.since();
-        self.line
-            .iter_mut()
-            .for_each(|line| line.worldline.forget_while(|event| event.time < since));
+        if let Some(line) = &mut self.line {
+            line.worldline.forget_while(|event| event.time < since);
+        }
         true
     }
 

@@ -156,11 +156,9 @@ impl Chronicle {
         for &id in &self.moving {
             if let Some(track) =
                 self.tracks[id as usize].as_mut().filter(|track| track.ended.is_none())
+                && let Some(part) = track.source.and_then(|source| authority.part(source.0))
             {
-                track
-                    .source
-                    .and_then(|source| authority.part(source.0))
-                    .inspect(|part| track.follow(part, time, turn.has(id), &self.units));
+                track.follow(&part, time, turn.has(id), &self.units);
             }
         }
         for (link, part) in authority.snapped() {
@@ -199,7 +197,9 @@ impl Chronicle {
         for (id, slot) in
             (0..).zip(&mut self.tracks).skip(turn.number as usize).step_by(turn.of as usize)
         {
-            slot.iter_mut().for_each(|track| track.forget_before(now - HISTORY));
+            if let Some(track) = slot {
+                track.forget_before(now - HISTORY);
+            }
             self.free.extend(
                 slot.take_if(|track| track.ended.is_some_and(|end| end < now - HISTORY - 2.0))
                     .map(|_| id),

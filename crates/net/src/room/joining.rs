@@ -43,7 +43,9 @@ impl Room {
             Ok(id) => id,
             Err(refusal) => return self.outputs.push(Output::Close(connection, refusal)),
         };
-        self.seats[id as usize].iter_mut().for_each(|seat| seat.has_played |= known.is_some());
+        if let Some(seat) = &mut self.seats[id as usize] {
+            seat.has_played |= known.is_some();
+        }
         if let Some(earlier) = self.seat(id).and_then(|seat| Some(seat.line.as_ref()?.connection)) {
             self.close(earlier, Refusal::Replaced);
         }
@@ -175,11 +177,11 @@ impl Room {
     pub(super) fn unseat(&mut self, id: SeatId) {
         if let Some(seat) = self.seats[id as usize].take() {
             self.authority.retire(seat.ship);
-            self.chronicle
-                .get_mut(seat.track)
-                .filter(|track| track.ended.is_none())
-                .into_iter()
-                .for_each(|track| track.end());
+            if let Some(track) =
+                self.chronicle.get_mut(seat.track).filter(|track| track.ended.is_none())
+            {
+                track.end();
+            }
         }
     }
 }

@@ -23,7 +23,9 @@ impl<T> Log<T> {
     }
 
     pub fn warm(&self, number: u64) {
-        self.get(number).inspect(|entry| prefetch_index(std::slice::from_ref(*entry), 0));
+        if let Some(entry) = &self.get(number) {
+            prefetch_index(std::slice::from_ref(*entry), 0);
+        }
     }
 
     pub fn next_number(&self) -> u64 {

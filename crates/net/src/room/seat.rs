@@ -117,7 +117,8 @@ impl Line {
         Ok(())
     }
 
-    /// It gets a frame in one of `every` ticks. Until it has been measured, the round trip is taken to be half the most that counts.
+    /// It gets a frame in one of `every` ticks. Until it has been measured, the round trip
+    /// is taken to be half the most that counts.
     pub fn standpoint(
         &self,
         own: TrackId,

@@ -91,7 +91,9 @@ impl Room {
                 scores.iter().map(|score| score.seat).chain(one)
             });
             for other in mentioned.collect::<Vec<_>>() {
-                self.seat(other).inspect(|seat| line.learn_name(other, seat, &mut records));
+                if let Some(seat) = &self.seat(other) {
+                    line.learn_name(other, seat, &mut records);
+                }
             }
             let doing = match order {
                 Order::Coast => Doing::Nothing,

@@ -127,7 +127,9 @@ impl Room {
             if let Some(flash) = self.chronicle.get_mut(shot.track).filter(|_| end <= now) {
                 flash.fly_to(seconds(millis(end)), &units);
                 flash.end();
-                first.inspect(|hit| self.tag(shot.shooter, hit.1));
+                if let Some(hit) = &first {
+                    self.tag(shot.shooter, hit.1);
+                }
             } else {
                 self.shots.push(shot);
             }

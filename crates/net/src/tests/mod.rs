@@ -168,7 +168,9 @@ impl Network {
             while let Some((_, bytes)) = player.down.pop_front_if(|message| message.0 <= now) {
                 player.client.receive(&bytes, local).unwrap();
             }
-            player.bot.iter_mut().for_each(|bot| bot.fly(&mut player.client, local));
+            if let Some(bot) = &mut player.bot {
+                bot.fly(&mut player.client, local);
+            }
             if player.is_watched {
                 Mirror::update(&mut player.mirror, &mut player.client, local);
             }

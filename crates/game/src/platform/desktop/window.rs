@@ -63,7 +63,9 @@ pub fn open(start: Start) -> Result<(), WindowError> {
             Start::Link(link) => app.follow(&link),
             Start::Edit(path) => {
                 app.open_editor();
-                path.into_iter().for_each(|path| app.courier.fetch(path));
+                if let Some(path) = path {
+                    app.courier.fetch(path);
+                }
             }
         }
         Ok(Box::new(app))

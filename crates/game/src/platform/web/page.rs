@@ -38,10 +38,10 @@ pub fn hash(level: &str, replay: &str, until: f64) -> Result<String, JsError> {
 #[wasm_bindgen]
 pub fn widgets() -> String {
     CONTEXT.with_borrow(|context| {
-        context.iter().for_each(|context| {
+        if let Some(context) = &context {
             context.enable_accesskit();
             context.request_repaint();
-        })
+        }
     });
     WIDGETS.with_borrow(|widgets| serde_json::json!(widgets).to_string())
 }

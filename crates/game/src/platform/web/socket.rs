@@ -33,12 +33,16 @@ impl Socket {
         let socket = WebSocket::new(&address.socket())
             .map_err(|error| signals.borrow_mut().push(Signal::Closed(None, cause(&error))))
             .ok();
-        socket.iter().for_each(|socket| listen(socket, Some(listener.as_ref().unchecked_ref())));
+        if let Some(socket) = &socket {
+            listen(socket, Some(listener.as_ref().unchecked_ref()));
+        }
         Self { socket, signals, _listener: listener }
     }
 
     pub fn send(&self, bytes: Vec<u8>) {
-        self.socket.iter().for_each(|socket| _ = socket.send_with_u8_array(&bytes));
+        if let Some(socket) = &self.socket {
+            _ = socket.send_with_u8_array(&bytes);
+        }
     }
 
     pub fn signals(&self) -> Vec<Signal> {
