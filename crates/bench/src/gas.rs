@@ -1,11 +1,10 @@
 //! The same gas in this engine and in rapier2d, each in a process of its own and on one thread.
 
 use crate::Outcome;
-use crate::timing::verdict;
+use crate::timing::{figures_apart, peak_megabytes, verdict};
 use propertime::{History, World};
 use propertime_level::Level;
 use rapier2d::prelude::*;
-use std::process::Command;
 use std::time::Instant;
 
 const SCENES: [(&str, &str); 2] = [
@@ -48,15 +47,7 @@ pub fn run() -> Outcome<bool> {
 }
 
 fn measure(engine: &str, scene: &str) -> Outcome<Figures> {
-    let output =
-        Command::new(std::env::current_exe()?).args(["--gas-run", engine, scene]).output()?;
-    let numbers = String::from_utf8(output.stdout)?
-        .split_whitespace()
-        .map(str::parse)
-        .collect::<Result<Vec<f64>, _>>()?;
-    let [rate, megabytes, loss] = numbers[..] else {
-        return Err(String::from_utf8(output.stderr)?.into());
-    };
+    let [rate, megabytes, loss] = figures_apart(&["--gas-run", engine, scene])?;
     let figures = Figures { rate, megabytes, loss };
     println!(
         "{scene:<9} {engine:<24} {rate:7.2} times real time, {megabytes:4.0} MB, energy lost {:.1e}",
@@ -71,14 +62,8 @@ pub fn run_alone(engine: &str, scene: &str) -> Outcome<()> {
         if engine == "propertime-with-history" { History::Visible } else { History::Present };
     let world = Level::parse(scene, text)?.into_builder().history(history).build()?;
     let (seconds, loss) = if engine == "rapier2d" { run_rapier(world)? } else { run_ours(world)? };
-    println!("{} {} {loss}", f64::from(SECONDS) / seconds, peak_megabytes().unwrap_or(f64::NAN));
+    println!("{} {} {loss}", f64::from(SECONDS) / seconds, peak_megabytes());
     Ok(())
-}
-
-fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }
 
 fn run_ours(mut world: World) -> Outcome<(f64, f64)> {

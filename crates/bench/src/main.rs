@@ -3,6 +3,7 @@
 mod bandwidth;
 mod frame;
 mod gas;
+mod growth;
 mod hour;
 mod lensing;
 mod server;
@@ -21,6 +22,9 @@ struct Arguments {
     /// Runs one engine on one gas scene and prints its figures, so that its memory is its own
     #[arg(long, hide = true, num_args = 2)]
     gas_run: Vec<String>,
+    /// Likewise one scene at one size
+    #[arg(long, hide = true, num_args = 2)]
+    growth_run: Vec<String>,
     /// Plays the hour and prints its memory
     #[arg(long, hide = true)]
     hour_run: bool,
@@ -42,6 +46,8 @@ enum Name {
     Frame,
     /// A gas of discs, against rapier2d
     Gas,
+    /// What ten times the size costs
+    Growth,
     /// Memory over an hour of play
     Hour,
     /// A thousand bots in one room
@@ -56,6 +62,9 @@ fn main() -> Outcome<ExitCode> {
         gas::run_alone(engine, scene)?;
         return Ok(ExitCode::SUCCESS);
     }
+    if let [scene, size] = &arguments.growth_run[..] {
+        return growth::run_alone(scene, size.parse()?).map(|()| ExitCode::SUCCESS);
+    }
     if arguments.hour_run {
         return hour::run_alone().map(|()| ExitCode::SUCCESS);
     }
@@ -69,6 +78,7 @@ fn main() -> Outcome<ExitCode> {
             Name::Lensing => lensing::run()?,
             Name::Frame => frame::run()?,
             Name::Gas => gas::run()?,
+            Name::Growth => growth::run()?,
             Name::Hour => hour::run()?,
             Name::Bandwidth => bandwidth::run()?,
             Name::Server => server::run(arguments.seconds)?,

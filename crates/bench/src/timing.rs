@@ -1,4 +1,5 @@
 use crate::Outcome;
+use std::process::Command;
 use std::time::Instant;
 
 /// The times of many frames, in milliseconds. Everything runs on one thread, so they are at least
@@ -33,4 +34,20 @@ impl Frames {
 
 pub fn verdict(met: bool) -> &'static str {
     if met { "ok" } else { "TARGET MISSED" }
+}
+
+/// Of this process; NaN where the system does not say.
+pub fn peak_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    line.and_then(|line| line.split_whitespace().next()?.parse::<f64>().ok())
+        .map_or(f64::NAN, |size| size / 1024.0)
+}
+
+/// Runs this program again with `arguments`, so that its memory is its own, and reads the numbers that it prints.
+pub fn figures_apart<const COUNT: usize>(arguments: &[&str]) -> Outcome<[f64; COUNT]> {
+    let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
+    let text = String::from_utf8(output.stdout)?;
+    let numbers = text.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+    numbers.try_into().map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned().into())
 }

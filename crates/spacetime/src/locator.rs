@@ -36,9 +36,11 @@ struct Stretch {
     axes: [FourVector; 2],
     /// Proper acceleration over `c^2`.
     curvature: DVec2,
-    /// The length of that, and its direction.
+    /// The length of that, one over it, and its direction: along the body's axes, and for the observer.
     k: f64,
+    radius: f64,
     direction: DVec2,
+    sideways: FourVector,
     sheet: u32,
 }
 
@@ -64,7 +66,9 @@ impl<'s> Locator<'s> {
                 axes: [DVec2::X, DVec2::Y].map(|axis| axes.to_world(FourVector::spatial(axis))),
                 curvature,
                 k,
+                radius: k.recip(),
                 direction: curvature / k,
+                sideways: axes.to_world(FourVector::spatial(curvature / k)),
                 sheet: piece.kicks,
             }
         };
@@ -169,16 +173,15 @@ impl<'s> Locator<'s> {
     /// near the body's horizon, or if it has lost digits.
     #[inline]
     fn on_hyperbola(&self, stretch: &Stretch, at: DVec2) -> Option<(f64, Crossing)> {
-        let k = stretch.k;
         let (lever, forward) = (1.0 + stretch.curvature.dot(at), stretch.velocity.vector());
-        let (radius, sideways) = (lever / k, stretch.offset(stretch.direction));
+        let (radius, sideways) = (lever * stretch.radius, stretch.sideways);
         let base = stretch.origin + stretch.offset(at);
         let m = match self.surface.sight {
-            Sight::Now => hyperbola_root(forward.ct, sideways.ct, base.ct / radius),
+            Sight::Now => hyperbola_root(forward.ct * radius, sideways.ct * radius, base.ct),
             Sight::Seen => hyperbola_root(
-                base.dot(forward),
-                base.dot(sideways) - radius,
-                0.5 * base.interval() / radius,
+                base.dot(forward) * radius,
+                (base.dot(sideways) - radius) * radius,
+                0.5 * base.interval(),
             ),
         };
         let cosh_less_one = 0.5 * m * m / (1.0 + m);
@@ -189,7 +192,7 @@ impl<'s> Locator<'s> {
             && self.surface.lateness(offset).abs() <= 1e-13 * (self.reach + offset.ct.abs());
         is_sound.then(|| {
             let (length, velocity) = (
-                libm::log1p(m) / k,
+                libm::log1p(m) * stretch.radius,
                 FourVelocity::from_proper(
                     forward.space * (1.0 + cosh_less_one) + sideways.space * sinh,
                 ),
@@ -214,32 +217,47 @@ impl<'s> Locator<'s> {
         bounds: (f64, f64),
         rest: &impl Fn(f64) -> RestState,
     ) -> Option<Crossing> {
-        let c = self.surface.c;
-        let (mut offset, mut tangent) = (FourVector::ZERO, FourVector::ZERO);
-        // As if the point coasted from where it is in the slice at hand.
+        let slowness = self.surface.c.recip();
+        let (mut offset, mut tangent, mut step) = (FourVector::ZERO, FourVector::ZERO, 0.0);
+        // As if the point went straight on from where it is in the slice at hand.
         let RestState { at, rate } = rest(stretch.tau);
-        let (base, drift) = (stretch.origin + stretch.offset(at), rate / c);
-        let pace = (1.0 - drift.length_squared()).sqrt().recip();
-        let heading = (stretch.velocity.vector() + stretch.offset(drift)) * pace;
-        let guess = self.surface.straight_to(base, FourVelocity::from_proper(heading.space)) * pace;
+        let (base, drift) = (stretch.origin + stretch.offset(at), rate * slowness);
+        let heading = stretch.velocity.vector() + stretch.offset(drift);
+        let guess = self.surface.along_to(base, heading, 1.0 - drift.length_squared());
         let lateness = |length: f64| {
-            (offset, tangent) = stretch.point(length, rest(stretch.tau + length / c), c);
-            self.surface.lateness_along(offset, tangent)
+            (offset, tangent) =
+                stretch.point(length, rest(stretch.tau + length * slowness), slowness);
+            let (late, slope) = self.surface.lateness_along(offset, tangent);
+            step = -late / slope;
+            (late, slope)
         };
         // Newton's last step squares the error, and is taken along the tangent for free. No point's
         // worldline bends more tightly than the body's reach.
         let tolerance = 3e-6 * self.reach;
         let length = find_root(lateness, bounds, guess, tolerance)?;
-        let (late, slope) = self.surface.lateness_along(offset, tangent);
-        let rest_of_way = Some(-late / slope).filter(|step| step.abs() <= tolerance).unwrap_or(0.0);
+        let rest_of_way = if step.abs() <= tolerance { step } else { 0.0 };
         Some(Crossing {
             offset: offset + tangent * rest_of_way,
             velocity: FourVelocity::along(tangent),
-            tau: stretch.tau + (length + rest_of_way) / c,
+            tau: stretch.tau + (length + rest_of_way) * slowness,
             sheet: stretch.sheet,
             arrival: None,
         })
     }
+}
+
+/// `sinh` and `cosh - 1`. Across one body the rapidity is mostly small, and a short series is exact.
+#[inline(always)]
+fn hyperbolic(eta: f64) -> (f64, f64) {
+    if eta.abs() < 0.03 {
+        let x = eta * eta;
+        let sinh = 1.0 + x * (1.0 / 6.0) + x * x * (1.0 / 120.0 + x * (1.0 / 5040.0));
+        let cosh = 0.5 + x * (1.0 / 24.0) + x * x * (1.0 / 720.0 + x * (1.0 / 40320.0));
+        return (eta * sinh, x * cosh);
+    }
+    let m = libm::expm1(eta.abs());
+    let cosh_less_one = 0.5 * m * m / (1.0 + m);
+    ((m - cosh_less_one).copysign(eta), cosh_less_one)
 }
 
 impl Stretch {
@@ -250,24 +268,22 @@ impl Stretch {
     }
 
     /// A point's event and tangent in the observer's frame, after the centre's proper `length`.
+    /// `slowness` is `1 / c`.
     #[inline(always)]
-    fn point(&self, length: f64, rest: RestState, c: f64) -> (FourVector, FourVector) {
-        let drift = rest.rate * c.recip();
+    fn point(&self, length: f64, rest: RestState, slowness: f64) -> (FourVector, FourVector) {
+        let drift = rest.rate * slowness;
         let (event, tangent) = if self.curvature == DVec2::ZERO {
             (FourVector::new(length, rest.at), FourVector::new(1.0, drift))
         } else {
             // Each point has a hyperbola of its own, with the radius (1 + k.X) / |k|.
-            let Self { k, direction, .. } = *self;
+            let Self { k, radius, direction, .. } = *self;
             let lever = 1.0 + self.curvature.dot(rest.at);
-            let eta = k * length;
-            let m = libm::expm1(eta.abs());
-            let cosh_less_one = 0.5 * m * m / (1.0 + m);
-            let sinh = (m - cosh_less_one).copysign(eta);
+            let (sinh, cosh_less_one) = hyperbolic(k * length);
             let along = direction.dot(drift);
             (
                 FourVector::new(
-                    lever * sinh / k,
-                    rest.at + direction * (lever * cosh_less_one / k),
+                    lever * sinh * radius,
+                    rest.at + direction * (lever * cosh_less_one * radius),
                 ),
                 FourVector::new(
                     lever * (1.0 + cosh_less_one) + along * sinh,

@@ -55,11 +55,12 @@ impl Crossing {
         if distance == 0.0 {
             return 1.0 / gamma;
         }
-        let receding = u.dot(self.offset.space) / distance;
+        let inverse = distance.recip();
+        let receding = u.dot(self.offset.space) * inverse;
         if receding >= 0.0 {
             return 1.0 / (gamma + receding);
         }
-        let across = u.perp_dot(self.offset.space) / distance;
+        let across = u.perp_dot(self.offset.space) * inverse;
         (gamma - receding) / (1.0 + across * across)
     }
 }
@@ -99,6 +100,19 @@ impl Surface {
             Sight::Seen => {
                 let rest = velocity.unboost(offset);
                 -rest.ct - rest.space.length_squared().sqrt()
+            }
+        }
+    }
+
+    /// The multiple of `heading`, whose interval is `-norm`, that leads from `offset` to the surface. It
+    /// loses digits at high speeds, so it is only a start for a search.
+    #[inline]
+    pub(crate) fn along_to(&self, offset: FourVector, heading: FourVector, norm: f64) -> f64 {
+        match self.sight {
+            Sight::Now => -offset.ct / heading.ct,
+            Sight::Seen => {
+                let along = offset.dot(heading);
+                (along - (along * along + norm * offset.interval()).max(0.0).sqrt()) / norm
             }
         }
     }
