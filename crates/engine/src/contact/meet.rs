@@ -78,8 +78,8 @@ impl World {
         let burst = self.count_burst(pair, touch);
         let (closing, settling) = (touch.own_closing(), self.settling_speed(pair, touch));
         let has_graph = self.solid_graph_in(pair);
-        // Curved space brings even coasting bodies together again, as soon as they have bounced.
-        let is_faint = !self.spacetime.is_flat() && closing < 1e-6 * self.creep(pair, touch);
+        // Curved space, or a side that turns, can bring them together again as soon as they have bounced.
+        let is_faint = closing < 1e-6 * self.creep(pair, touch);
         let may_creep = self.is_pressed(pair) || (burst > BUSY && (restitution < 1.0 || is_faint));
         let rests = closing < settling || (may_creep && closing < self.creep(pair, touch));
         // A graph that stops has grown, and the ticks must ease it out of what it hit.

@@ -67,7 +67,15 @@ impl<'o> Poke<'o> {
         {
             normal = is_flat.then_some(-normal)?;
         }
-        let (skin, give) = if is_flat { (SKIN, 0.5 * SKIN) } else { (0.0, THROWN) };
+        // A flat corner can sink into a wall a little too, if the rest of its body shows the side.
+        let height = |centre: DVec2| {
+            let across = corner.departures().next().map_or(DVec2::ZERO, DVec2::perp);
+            across.dot(centre - corner.at) * across.dot(normal)
+        };
+        let stands_out = theirs.centre.is_none()
+            && ours.sides.len() > 1
+            && ours.centre.is_some_and(|centre| height(centre) > MIDDLE * size);
+        let (skin, give) = if is_flat && !stands_out { (SKIN, 0.5 * SKIN) } else { (0.0, THROWN) };
         let gap = normal.dot(offset) - skin * size;
         let applies = if gap < -THROWN * size {
             !ours.is_hollow(corner, theirs) && self.was_thrown(normal, gap)
