@@ -53,6 +53,8 @@ pub(crate) struct Rare {
     pub script: Option<Script>,
     /// Clock readings at which the mass changed, each with the mass before.
     pub earlier_masses: Vec<(f64, f64)>,
+    /// Its mass before that first grew by much.
+    pub cold_mass: Option<f64>,
     /// Whether it was spawned, and so has no past before its clock read 0.
     pub spawned: bool,
     /// The reading of its clock when it ended.

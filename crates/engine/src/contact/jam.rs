@@ -13,8 +13,22 @@ const HOPELESS: u8 = 12;
 const RUNAWAY_GAMMA: f64 = 1e5;
 /// So is one that still closes at this part of c after many lossy bounces; it gains mass instead.
 const LOSSY_RUNAWAY: f64 = 0.5;
+/// By way of other bodies a script can multiply a mass again and again, until it has grown by this factor.
+const MOST_HEATING: f64 = 1e12;
 
 impl World {
+    /// Whether the second party is a script that has done enough to the first, and passes over it.
+    pub(super) fn is_overheated(&self, (a, b): (BodyId, Party)) -> bool {
+        let is_hot = |(id, _): (BodyId, f64)| {
+            let body = self.body(id);
+            body.rare
+                .as_ref()
+                .and_then(|rare| rare.cold_mass)
+                .is_some_and(|cold| body.mass > MOST_HEATING * cold)
+        };
+        self.is_scripted(b) && self.carriers(a, 0.5).into_iter().flatten().any(is_hot)
+    }
+
     fn is_scripted(&self, party: Party) -> bool {
         matches!(party, Party::Body(id) if !self.body(id).yields())
     }

@@ -2,7 +2,7 @@
 
 use super::bounce::bounce;
 use super::search::MARGIN;
-use super::{Party, Touch};
+use super::{Ignore, Party, Touch};
 use crate::body::{BodyId, Role};
 use crate::force::TICK;
 use crate::spacetime::FourVelocity;
@@ -43,6 +43,10 @@ impl World {
                 self.illuminate(pair.0, pair.1, &touch)
             }
             Some(_) if self.repay_nudges(pair) => {}
+            Some(touch) if self.is_overheated(pair) => {
+                self.part(pair.0, pair.1, Ignore::Push(touch.normal));
+                self.contacts.mark(pair.0);
+            }
             Some(touch) => self.collide(pair, &touch),
         }
         // A scripted body keeps its course, but its entry has been used up.

@@ -129,7 +129,11 @@ impl World {
             let change = (self.moment(id).tau, self.body(id).mass);
             self.body_mut(id).rare_mut().earlier_masses.push(change);
         }
-        self.body_mut(id).mass = mass;
+        let body = self.body_mut(id);
+        let before = std::mem::replace(&mut body.mass, mass);
+        if mass > 1.01 * before {
+            body.rare_mut().cold_mass.get_or_insert(before);
+        }
     }
 
     /// Ends a body's worldline, with its parts and whatever is tied to it.
