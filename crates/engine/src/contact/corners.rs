@@ -6,10 +6,9 @@ use super::outline::Outline;
 use super::poke::{OVERHANG, Poke, THROWN};
 use super::stage::Stage;
 use super::touch::{CENTRES, Found, SUNK_CORNERS, TIPS, Touch};
+use crate::DVec2;
 use crate::shape::{Bounds, Boxes, nearest_share, segment_distance};
-use crate::spacetime::Frame;
 use crate::world::effort;
-use crate::{DVec2, Event};
 use std::cell::OnceCell;
 
 /// A tip is tried against this many of the other's, the nearest.
@@ -56,9 +55,9 @@ impl Stage<'_> {
         }
     }
 
-    /// A corner that has been thrown through one wall can miss the next. The centre never jumps, so
-    /// it is the last guard, against any side that is too long to lie in a hollow of the body. A rod has none.
-    /// It also says on which side a body belongs that has sunk into one.
+    /// A corner that has been thrown through one wall can miss the next. The centre never jumps, so it
+    /// is the last guard: against any side for a rod, and else against those too long to lie in a hollow
+    /// of the body. It also says on which side a body belongs that has sunk into one.
     fn centre_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
         let Some(centre) = ours.centre else { return };
         let is_rod = matches!(ours.sides[..], [[from, to]]
@@ -77,14 +76,8 @@ impl Stage<'_> {
                 (left * left.dot(centre - from.at).signum(), from.velocity_toward(to, share));
             let touch = |at: DVec2, velocity, thickness: f64, skin: f64| {
                 let gap = normal.dot(at - from.at) - skin;
-                let found =
-                    Found { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 };
-                found.in_world(
-                    &Frame::at_rest(Event::default()),
-                    at,
-                    [velocity, place_velocity],
-                    self.c,
-                )
+                Found { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 }
+                    .at(at, velocity, self.c)
             };
             if is_near {
                 out.add(Touch {

@@ -2,9 +2,8 @@
 
 use super::outline::{Corner, FLAT, Outline};
 use super::touch::{Found, Touch};
+use crate::DVec2;
 use crate::shape::{segment_crossing, segment_distance};
-use crate::spacetime::Frame;
-use crate::{DVec2, Event};
 
 // These are parts of the smaller body's size.
 /// A corner may lie this far beyond the end of a side that holds it.
@@ -89,8 +88,7 @@ impl<'o> Poke<'o> {
             let place_velocity = from.velocity_toward(to, (room[0] / length).clamp(0.0, 1.0));
             let thickness = 2.0 * give * size;
             let found = Found { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 };
-            let velocities = [corner.velocity, place_velocity];
-            found.in_world(&Frame::at_rest(Event::default()), corner.at, velocities, c)
+            found.at(corner.at, corner.velocity, c)
         })
     }
 

@@ -1,6 +1,6 @@
-use crate::DVec2;
 use crate::body::BodyId;
 use crate::spacetime::{FourVector, FourVelocity, Frame};
+use crate::{DVec2, Event};
 
 /// Set in the feature of a touch that was found with the second party first.
 pub const FLIPPED: u32 = 1 << 29;
@@ -66,6 +66,11 @@ pub struct Found {
 }
 
 impl Found {
+    /// For one that was found in the world frame, at a place of the first party that has `velocity`.
+    pub fn at(&self, point: DVec2, velocity: FourVelocity, c: f64) -> Touch {
+        self.in_world(&Frame::at_rest(Event::default()), point, [velocity, self.place_velocity], c)
+    }
+
     /// The same touch in the world frame. The tangent plane is a linear function on spacetime, so
     /// its gradient transforms as a vector.
     #[inline]

@@ -1,5 +1,6 @@
 //! The engine's behaviour, through its public interface.
 
+mod boxes;
 mod collisions;
 mod contacts;
 mod devices;

@@ -1,7 +1,7 @@
 //! Turns places that the player has clicked into cruises and routes.
 
 use super::Session;
-use propertime::{DVec2, Input, RoutePreview, Waypoint};
+use propertime::{Ability, DVec2, Input, RoutePreview, Waypoint};
 
 impl Session {
     /// The place in the level that the view on screen has at `position`.
@@ -17,6 +17,14 @@ impl Session {
         if let Some(waypoint) = self.waypoint((place, self.speed)) {
             self.flying = None;
             self.act(Input::Cruise(waypoint));
+        }
+    }
+
+    /// One more than a route can have is not laid, so that those before it can still be flown.
+    pub fn lay_waypoint(&mut self, place: DVec2) {
+        self.waypoints.push((place, self.speed));
+        if !self.world.allows(Ability::Route) || self.preview().is_none() {
+            self.waypoints.pop();
         }
     }
 
@@ -50,6 +58,15 @@ mod tests {
         assert!((session.place_at(clicked).unwrap().x - 10.0).abs() < 1e-9);
         session.sight = Sight::Seen;
         assert!((session.place_at(clicked).unwrap().x - 4.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_waypoint_beyond_the_limit_leaves_the_route_as_it_is() {
+        let mut session = session("position = [40, 0]\n[gravity]\nkind = 'star'\ngm = 10");
+        session.waypoints = (1..100).map(|leg| (DVec2::new(40.0, leg.into()), 5.0)).collect();
+        session.lay_waypoint(DVec2::new(40.0, 100.0));
+        session.lay_waypoint(DVec2::new(40.0, 101.0));
+        assert!(session.waypoints.len() == 100 && session.preview().is_some());
     }
 
     #[test]

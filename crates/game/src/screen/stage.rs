@@ -185,10 +185,9 @@ impl Stage {
             Command::Press(Action::RunRoute) if session.win().is_some() => return self.onward(),
             Command::Press(action) => self.press(action, camera, profile),
             Command::LayWaypoint(point) => {
-                let place = session
-                    .place_at(camera.to_view(point))
-                    .filter(|_| session.world.allows(Ability::Route));
-                session.waypoints.extend(place.map(|place| (place, session.speed)));
+                if let Some(place) = session.place_at(camera.to_view(point)) {
+                    session.lay_waypoint(place);
+                }
             }
             Command::Click(point) => self.tools.click(session, camera, point),
             Command::Cruise(point) => {

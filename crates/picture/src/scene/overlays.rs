@@ -119,9 +119,10 @@ impl Scene<'_> {
     /// Writes a hint beside an object.
     pub fn hint(&mut self, id: ObjectId, text: &str) {
         if let Some(centre) = self.view.object(id).and_then(|object| object.centre()) {
-            self.picture.label(
+            self.picture.label_clear(
                 self.camera.to_screen(centre.position) - DVec2::Y * 44.0,
-                text,
+                -1.0,
+                text.into(),
                 14.0,
                 Light::received(Colour::White, 1.0),
             );
