@@ -206,3 +206,26 @@ fn two_events_in_the_lab_are_compared_in_both_frames() {
         game.query_all_by_label_contains("m²").map(|node| node.value()).collect();
     assert!(intervals.len() == 2 && intervals[0] == intervals[1]);
 }
+
+#[test]
+fn the_settings_and_the_draft_of_format_1_open_whole() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let stored = [
+        ("save.toml", include_str!("../tests/format-1/save.toml")),
+        ("draft.toml", include_str!("../tests/format-1/draft.toml")),
+    ];
+    for (name, text) in stored {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let profile = Profile::load(Store(Some(folder.path().into())));
+    assert!(crate::profile::Choice::ALL.iter().all(|choice| profile.has(choice.0)));
+    let keys = stored[0].1.parse::<toml::Table>().unwrap()["keys"].as_table().unwrap().clone();
+    let bound = profile.bindings.names();
+    assert_eq!(keys.len(), 24);
+    assert!(keys.iter().all(|(action, key)| bound[action] == key.as_str().unwrap()));
+    assert_eq!((profile.volume(), profile.site()), (0.25, "https://example.org/game/".into()));
+
+    let mut game = start(folder.path());
+    click(&mut game, "Editor");
+    ["It wins", "(not saved)"].into_iter().for_each(|text| _ = game.get_by_label_contains(text));
+}

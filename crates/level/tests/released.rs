@@ -1,7 +1,9 @@
-//! What users have stored opens whole, however their editors have saved it.
+//! What users have stored opens whole, however their editors have saved it. The files in `format-1`
+//! are as that release wrote or shipped them, and are never edited.
 
 use propertime::Sight;
-use propertime_level::{Best, Language, Level, Link, Replay, Save, files};
+use propertime_level::{Best, Language, Level, Link, Replay, Save, Shipped, files};
+use std::path::{Path, PathBuf};
 
 const LEVEL: &str = include_str!("format-1/level.toml");
 const REPLAY: &str = include_str!("format-1/level.replay.toml");
@@ -32,6 +34,43 @@ fn a_level_and_a_replay_of_format_1_still_win() {
     assert!(
         replay.inputs().count() == 9 && level.is_won_by(&replay) && level.proof().unwrap().holds()
     );
+}
+
+fn levels_in(folder: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1").join(folder);
+    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| !path.to_str().unwrap().ends_with(".replay.toml")).collect()
+}
+
+#[test]
+fn the_campaign_of_format_1_is_still_won_and_its_best_times_still_have_their_levels() {
+    let paths = levels_in("campaign");
+    assert_eq!(paths.len(), 42);
+    for path in paths {
+        let (id, level) =
+            (path.file_stem().unwrap().to_str().unwrap(), Level::load(&path).unwrap());
+        let replay = Replay::load(path.with_extension("replay.toml"), level.c()).unwrap();
+        assert!(level.is_won_by(&replay), "{id}");
+        assert!(Shipped::named(id).is_some(), "{id}");
+    }
+}
+
+#[test]
+fn the_sandboxes_of_format_1_still_run() {
+    let paths = levels_in("sandbox");
+    assert_eq!(paths.len(), 12);
+    for path in paths {
+        assert_eq!(Level::load(&path).unwrap().world().advance_to(2.0), Ok(()), "{path:?}");
+    }
+}
+
+#[test]
+fn links_of_format_1_still_win() {
+    for address in include_str!("format-1/campaign-links.txt").lines() {
+        let link = Link::parse(address).unwrap();
+        let level = Level::parse("link", &link.level).unwrap();
+        assert!(level.is_won_by(&Replay::parse("link", &link.replay.unwrap(), level.c()).unwrap()));
+    }
 }
 
 #[test]
