@@ -12,6 +12,11 @@ const MESSAGES = {
     "The game could not be loaded. Check your connection, and load the page again.",
     "게임을 불러오지 못했습니다. 연결을 확인하고 페이지를 새로 고치세요.",
   ],
+  lost: [
+    "The browser has taken the graphics away from the game. Load the page again, and you are back where you were.",
+    "브라우저가 게임의 그래픽을 중단했습니다. 페이지를 새로 고치면 하던 곳으로 돌아갑니다.",
+  ],
+  reload: ["Load it again", "새로 고치기"],
   crash: [
     "The game has stopped. Load the page again: your progress and your work in the editor are kept.",
     "게임이 멈췄습니다. 페이지를 새로 고치세요. 진행 상황과 편집기의 작업은 남아 있습니다.",
@@ -32,7 +37,9 @@ function element(id) {
  * @returns {void}
  */
 function fail(message, cause) {
-  element("message").textContent = MESSAGES[message][navigator.language.startsWith("ko") ? 1 : 0];
+  const language = document.documentElement.lang === "ko" ? 1 : 0;
+  element("message").textContent = MESSAGES[message][language];
+  Object.assign(element("reload"), { textContent: MESSAGES.reload[language], hidden: false, onclick: () => location.reload() });
   element("cause").textContent = String(cause);
   element("bar").hidden = true;
   element("cover").hidden = false;
@@ -58,6 +65,9 @@ async function download() {
 
 /** @returns {Promise<void>} */
 async function run() {
+  // Until the game has read the player's own choice.
+  document.documentElement.lang = navigator.language.startsWith("ko") ? "ko" : "en";
+  element("game").addEventListener("graphicslost", () => fail("lost", ""));
   try {
     await load({ module_or_path: download() });
   } catch (error) {

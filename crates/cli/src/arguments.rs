@@ -1,6 +1,7 @@
 use crate::online::{Bots, Join, Serve};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use propertime::Sight;
+use propertime_level::Site;
 use std::path::PathBuf;
 
 /// A puzzle game and teaching lab with slow light. With no command, it opens the game.
@@ -17,7 +18,7 @@ pub enum Command {
     Play(Files),
     /// Open the level editor
     Edit {
-        /// The level file [default: the work that was last left in the editor]
+        /// The level file, or a link [default: the work that was last left in the editor]
         level: Option<PathBuf>,
     },
     /// Write a small level with comments, to start from
@@ -55,13 +56,13 @@ pub enum Command {
     },
     /// Read level files and report what is wrong with them
     Check {
-        /// The level files
+        /// The level files, or links
         #[arg(required = true, value_name = "LEVEL")]
         levels: Vec<PathBuf>,
     },
     /// Play levels by their replays, and see whether they need relativity
     Verify {
-        /// Level files, each with its NAME.replay.toml beside it, or ids [default: the campaign]
+        /// Level files, each with its NAME.replay.toml beside it, links or ids [default: the campaign]
         #[arg(value_name = "LEVEL")]
         levels: Vec<PathBuf>,
         /// Also try small slips of timing and aim, and thoughtless shortcuts
@@ -107,9 +108,9 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Files {
-    /// The level file
+    /// The level file, or a link
     pub level: PathBuf,
-    /// A file of inputs for the player
+    /// A file of inputs for the player [default: a link's own]
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
 }
@@ -148,15 +149,15 @@ pub struct Render {
 pub struct LinkCall {
     #[command(flatten)]
     pub files: Files,
-    /// The reading of the player's clock at which it opens, in seconds
-    #[arg(long, default_value = "0", value_parser = finite)]
-    pub tau: f64,
+    /// The reading of the player's clock at which it opens, in seconds [default: 0]
+    #[arg(long, value_parser = finite)]
+    pub tau: Option<f64>,
     /// The view that it opens in [default: the level's]
     #[arg(long, ignore_case = true)]
     pub view: Option<ViewName>,
     /// The address of the site that hosts the game [default: the one in the game's settings]
     #[arg(long, value_name = "URL")]
-    pub site: Option<String>,
+    pub site: Option<Site>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -2,23 +2,37 @@
 
 use crate::arguments::{Files, LinkCall, Render};
 use crate::failure::Failure;
+use crate::input::Play;
 use crate::progress::Progress;
-use propertime::{DVec2, History, Sight, World};
-use propertime_level::{Level, Link, Looks, Replay, STARTER, files};
-use propertime_picture::{Camera, Export, ExportError, Shot, Still, Subject};
-use std::io::{self, Write};
+use crate::terminal::{Output, remark, say};
+use propertime::{DVec2, History, ObjectId, Sight, World};
+use propertime_level::{Ending, Link, Looks, STARTER, files};
+use propertime_picture::{Camera, Export, ExportError, Shot, Still, Subject, mark_as_utf8};
+use std::io::Write;
 use std::path::Path;
+use std::sync::Mutex;
 
-fn export(
-    files: &Files,
-    world: World,
-    subject: Subject,
-    shot: Shot,
-    output: Option<&Path>,
-) -> Result<(), Failure> {
+/// Seconds for which a play that never ends is followed past its last input.
+const USUAL_LENGTH: f64 = 10.0;
+/// What a shell reports for a program that Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
+
+/// Ctrl+C waits for the write, which on some systems goes by way of a temporary file.
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    static WRITING: Mutex<()> = Mutex::new(());
+    let _writing = WRITING.lock();
+    // Without a handler the file is still written whole or not at all.
+    let _ = ctrlc::set_handler(|| {
+        let _written = WRITING.lock();
+        std::process::exit(INTERRUPTED)
+    });
+    Ok(files::write(path, bytes)?)
+}
+
+fn export(play: &Play, world: World, subject: Subject, shot: Shot) -> Result<Vec<u8>, Failure> {
     let failure = |error| match error {
-        ExportError::World(error) => files.failure(error),
-        ExportError::Limit(limit) => Failure::WrongCall(limit),
+        ExportError::World(error) => play.failure(error),
+        ExportError::Limit(limit) => Failure::WrongCall(limit.to_string()),
         error => Failure::Picture(error),
     };
     let mut export = Export::new(world, subject, shot).map_err(failure)?;
@@ -30,11 +44,13 @@ fn export(
         }
     };
     drop(progress);
-    match output {
-        Some(path) => files::write(path, &bytes)
-            .map_err(|source| Failure::Write { path: path.into(), source }),
-        None => Ok(io::stdout().write_all(&bytes)?),
+    if export.left_out() > 0 {
+        remark(format_args!(
+            "note: the diagram is full; {} objects are not drawn",
+            export.left_out()
+        ));
     }
+    Ok(bytes)
 }
 
 pub fn render(call: &Render) -> Result<(), Failure> {
@@ -47,36 +63,46 @@ pub fn render(call: &Render) -> Result<(), Failure> {
         Some("gif") => Subject::Film(call.fps),
         _ => return wrong("the output's name must end in .png, .svg or .gif"),
     };
+    files::check_export(&call.output)?;
     let is_film = matches!(subject, Subject::Film(_));
     let size = call.size.unwrap_or(if is_film { [640, 360] } else { [1280, 720] });
-    let level = Level::load(&call.files.level)?;
+    let play = call.files.open()?;
+    let (level, link) = (&play.level, play.link.as_ref());
     let camera = Camera::new(DVec2::from(size.map(f64::from)), call.range.unwrap_or(level.range()));
     let mut shot = Shot::new(camera, level.looks().clone());
-    shot.sight = call.view.map_or(level.sight(), Sight::from);
-    let world = call.files.world(level, History::Visible)?;
-    let named = call.observer.as_ref().map(|name| call.files.observer(&world, name)).transpose()?;
+    let sight = call.view.map(Sight::from).or(link.and_then(|link| link.sight));
+    shot.sight = sight.unwrap_or(level.sight());
+    let world = play.world(History::Visible)?;
+    let named = call.observer.as_ref().map(|name| play.observer(&world, name)).transpose()?;
     (shot.observer, shot.is_upright) = (named.or(world.default_observer()), world.is_side_view());
     shot.until = match (call.tau, subject) {
         (Some(tau), _) => tau,
-        (None, Subject::View(_)) => 0.0,
-        (None, _) => end_of_play(world.clone(), &shot),
+        (None, Subject::View(_)) => link.map_or(0.0, |link| link.tau),
+        (None, _) => end_of_play(&play, shot.observer)?,
     };
-    export(&call.files, world, subject, shot, Some(&call.output))
+    write(&call.output, &export(&play, world, subject, shot)?)
 }
 
-/// The observer's clock when the level is won or lost, if that is within two minutes; or else 10 s.
-fn end_of_play(mut world: World, shot: &Shot) -> f64 {
-    let Some(observer) = shot.observer.filter(|_| world.player().is_some()) else { return 10.0 };
-    for tau in (1..=1200).map(|tenths| 0.1 * f64::from(tenths)) {
-        let has_arrived = world.advance_to_clock_within(observer, tau, 2_000) == Ok(true);
-        match world.outcome() {
-            Some(outcome) if shot.observer == world.player() => return outcome.at.tau,
-            Some(_) => return tau,
-            None if has_arrived => {}
-            None => break,
+/// The observer's clock when the level is won or lost.
+fn end_of_play(play: &Play, observer: Option<ObjectId>) -> Result<f64, Failure> {
+    let mut world = play.world(History::Present)?;
+    match (play.level.ending(play.replay.as_ref()), observer) {
+        (Ending::Decided(outcome), _) if observer == world.player() => Ok(outcome.at.tau),
+        (Ending::Decided(outcome), Some(observer)) => {
+            play.advance(&mut world, None, outcome.at.time)?;
+            world.clock(observer).map_err(|error| play.failure(error))
+        }
+        _ => {
+            let last_input = play.replay.iter().flat_map(|replay| replay.inputs()).last();
+            let until = last_input.map_or(0.0, |input| input.0) + USUAL_LENGTH;
+            if play.replay.is_some() {
+                remark(format_args!(
+                    "note: the replay neither wins nor loses, so this ends at {until} s; --tau sets another end"
+                ));
+            }
+            Ok(until)
         }
     }
-    10.0
 }
 
 pub fn worldlines(
@@ -85,37 +111,46 @@ pub fn worldlines(
     step: f64,
     output: Option<&Path>,
 ) -> Result<(), Failure> {
-    let mut shot = Shot::new(Camera::new(DVec2::ONE, 1.0), Looks::default());
+    output.map(files::check_export).transpose()?;
+    let (play, mut shot) =
+        (files.open()?, Shot::new(Camera::new(DVec2::ONE, 1.0), Looks::default()));
     shot.until = until;
-    export(
-        files,
-        files.world(Level::load(&files.level)?, History::Present)?,
-        Subject::Worldlines(step),
-        shot,
-        output,
-    )
+    let mut csv = export(&play, play.world(History::Present)?, Subject::Worldlines(step), shot)?;
+    let Some(path) = output else { return Ok(Output.write_all(&csv)?) };
+    mark_as_utf8(&mut csv);
+    write(path, &csv)
 }
 
 pub fn link(call: &LinkCall) -> Result<(), Failure> {
-    let level = Level::load(&call.files.level)?;
-    let mut link = Link::new(level.source());
-    if let Some(path) = &call.files.replay {
-        let replay = Replay::load(path, level.c())?;
-        replay.feed(&mut level.world())?;
-        link.replay = Some(replay.source().into());
+    let mut link = call.files.open()?.to_link();
+    (link.tau, link.sight) =
+        (call.tau.unwrap_or(link.tau), call.view.map(Sight::from).or(link.sight));
+    let site = match call.site.clone() {
+        Some(site) => site,
+        None => propertime_game::site()?.ok_or(Failure::WrongCall(
+            "which site should the link open? Name one that hosts the game with --site URL, or in the game's settings".into(),
+        ))?,
+    };
+    let address = link.to_address(&site.to_string())?;
+    if site.is_local() {
+        remark(format_args!("warning: {site} opens on this computer only"));
     }
-    (link.tau, link.sight) = (call.tau, call.view.map(Sight::from));
-    let site = call.site.clone().map_or_else(propertime_game::site, Ok)?;
-    Ok(writeln!(io::stdout(), "{}", link.to_address(&site)?)?)
+    if address.len() >= Link::LONG {
+        remark(format_args!(
+            "warning: this link has {} characters, and some mail and chat programs cut such links short; the files are safer",
+            address.len()
+        ));
+    }
+    Ok(say(address)?)
 }
 
 pub fn new(path: &Path) -> Result<(), Failure> {
-    std::fs::File::create_new(path)
-        .and_then(|mut file| file.write_all(STARTER.as_bytes()))
-        .map_err(|source| Failure::Write { path: path.into(), source })?;
-    Ok(writeln!(
-        io::stdout(),
+    if path.symlink_metadata().is_ok() {
+        return Err(files::unwritable(path, "it exists already").into());
+    }
+    write(path, STARTER.as_bytes())?;
+    Ok(say(format_args!(
         "Wrote {0}. Open it with `propertime play {0}` or `propertime edit {0}`.",
         path.display()
-    )?)
+    ))?)
 }

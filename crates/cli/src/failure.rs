@@ -1,7 +1,7 @@
 use propertime::WorldError;
 use propertime_level::FileError;
 use std::io;
-use std::path::PathBuf;
+
 use std::process::ExitCode;
 
 /// Why a command did not succeed.
@@ -13,8 +13,10 @@ pub enum Failure {
     Refused { refused: usize, total: usize },
     #[error("{failed} of {total} levels failed")]
     Unverified { failed: usize, total: usize },
-    #[error("{}: {source}", level.display())]
-    World { level: PathBuf, source: WorldError },
+    #[error("{level}: {source}")]
+    World { level: String, source: WorldError },
+    #[error("this link holds no replay to verify")]
+    NoReplay,
     #[error("{0}")]
     WrongCall(String),
     #[error("{0}")]
@@ -23,24 +25,18 @@ pub enum Failure {
     Hopeless,
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
-    #[error("{}: cannot be written: {source}", path.display())]
-    Write { path: PathBuf, source: io::Error },
+
     #[error(transparent)]
     Picture(propertime_picture::ExportError),
     #[error(transparent)]
     Link(#[from] propertime_level::LinkError),
     #[error(
-        "{0}\nMost commands need no window, among them run, observe, check, verify and render. See `propertime --help`."
+        "{0}. Most commands need no window, among them run, observe, check, verify and render. See `propertime --help`."
     )]
     Window(#[from] propertime_game::WindowError),
 }
 
 impl Failure {
-    /// The reader has all that it wants, as with `| head`.
-    pub fn is_closed_pipe(&self) -> bool {
-        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
-    }
-
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(if matches!(self, Self::WrongCall(_)) { 2 } else { 1 })
     }

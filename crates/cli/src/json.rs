@@ -1,15 +1,33 @@
-//! The `--json` output of `run` and `observe`. It is streamed, so a large swarm needs no memory.
+//! The `--json` output. It is streamed, so a large swarm needs no memory.
 
 use propertime::{DVec2, Fate, ObjectId, ObjectView, Sight, View};
+use propertime_level::is_unprintable;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::io::{self, Write};
 
-pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, &Report(view))?;
+pub fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Printable))?;
     writeln!(out)
 }
 
-struct Report<'a>(&'a View<'a>);
+/// Escapes also the control characters that JSON would let stand.
+struct Printable;
+
+impl serde_json::ser::Formatter for Printable {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        text.chars().try_for_each(|letter| match is_unprintable(letter) {
+            true => write!(out, "\\u{:04x}", u32::from(letter)),
+            false => out.write_all(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+        })
+    }
+}
+
+/// What `run` and `observe` report.
+pub struct Report<'a>(pub &'a View<'a>);
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,13 +1,15 @@
 //! `serve`, `join` and `bots`, with their arguments.
 
 use crate::failure::Failure;
+use crate::input::{Play, shipped};
+use crate::terminal::say;
 use clap::{Args, ValueEnum};
 use propertime_game::Start;
-use propertime_level::{Level, Shipped};
+use propertime_level::files;
 use propertime_net::{Hello, Interest, Mode, Refusal, RoomAddress, Rules, limits};
 use propertime_server::{Server, Settings, run_bots};
-use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Debug, Args)]
@@ -21,15 +23,18 @@ pub struct Serve {
     /// The game in a room whose first player asks for none
     #[arg(long, default_value = "free", ignore_case = true)]
     mode: ModeName,
-    /// Likewise its level: a file, or the id of a built-in one [default: the mode's own]
+    /// Likewise its level: a file, a link, or the id of a built-in one [default: the mode's own]
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
     /// The folder of the web build [default: `site`, here or beside the program, if there is one]
     #[arg(long, value_name = "FOLDER")]
     site: Option<PathBuf>,
-    /// A password for every room
+    /// A password for every room; other users of this machine can read a command line
     #[arg(long, env = "PROPERTIME_PASSWORD", hide_env_values = true)]
     password: Option<String>,
+    /// A file whose first line is that password, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<PathBuf>,
     /// The most rooms at once
     #[arg(long, default_value_t = Settings::default().most_rooms, value_name = "N")]
     max_rooms: usize,
@@ -45,9 +50,12 @@ pub struct Serve {
 pub struct Entry {
     /// The room, as in ws://localhost:8080/room/lobby
     url: RoomAddress,
-    /// The room's password; whoever opens a room sets it
-    #[arg(long, env = "PROPERTIME_PASSWORD", hide_env_values = true)]
+    /// The room's password, which whoever opens it sets; other users of this machine can read a command line
+    #[arg(long, conflicts_with = "password_file")]
     password: Option<String>,
+    /// A file whose first line is that password, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<PathBuf>,
     /// The game, if this opens the room [default: the server's; tag for bots]
     #[arg(long, ignore_case = true)]
     mode: Option<ModeName>,
@@ -111,15 +119,35 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds, from 0 to 1e7")
 }
 
+/// From the file, if there is one. An empty password would leave open what was meant to be locked.
+fn password(given: Option<&str>, file: Option<&Path>) -> Result<Option<String>, Failure> {
+    let text = match file {
+        Some(path) if path == "-" => {
+            let line = io::stdin().lines().next().transpose();
+            line.map_err(|error| files::unreadable("standard input", &error))?.unwrap_or_default()
+        }
+        Some(path) => files::read(path)?,
+        None => return given.map(not_empty).transpose(),
+    };
+    not_empty(text.trim_start_matches('\u{feff}').split(['\r', '\n']).next().unwrap_or_default())
+        .map(Some)
+}
+
+fn not_empty(password: &str) -> Result<String, Failure> {
+    Some(password.to_owned()).filter(|password| !password.is_empty()).ok_or_else(|| {
+        Failure::WrongCall(
+            "the password is empty, and would protect nothing; for an open room, give none".into(),
+        )
+    })
+}
+
 impl Entry {
-    fn hello(&self, name: &str) -> Hello {
+    fn hello(&self, name: &str) -> Result<Hello, Failure> {
         let mut hello = Hello::new(name);
-        (hello.password, hello.wish.mode, hello.wish.level) = (
-            self.password.clone().unwrap_or_default(),
-            self.mode.map(Mode::from),
-            self.level.clone(),
-        );
-        hello
+        hello.password =
+            password(self.password.as_deref(), self.password_file.as_deref())?.unwrap_or_default();
+        (hello.wish.mode, hello.wish.level) = (self.mode.map(Mode::from), self.level.clone());
+        Ok(hello)
     }
 }
 
@@ -131,13 +159,14 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
     );
     (settings.most_rooms, settings.most_connections, settings.most_from_one_address) =
         (call.max_rooms, call.max_connections, call.max_per_address);
-    settings.password = call.password.filter(|password| !password.is_empty());
+    settings.password = password(call.password.as_deref(), call.password_file.as_deref())?;
     if let Some(path) = &call.level {
-        let shipped = path.to_str().and_then(Shipped::named).filter(|_| !path.exists());
-        let level =
-            settings.level.insert(shipped.map_or_else(|| Level::load(path), Shipped::level)?);
-        Rules::new(settings.mode, level.clone())
-            .map_err(|refusal| Failure::Online(format!("{}: {refusal}", path.display())))?;
+        let level = match shipped(path) {
+            Some(shipped) => shipped.level()?,
+            None => Play::open(path, None)?.level,
+        };
+        Rules::new(settings.mode, settings.level.insert(level).clone())
+            .map_err(|refusal| Failure::Online(format!("--level: {refusal}")))?;
     }
     let is_site = |folder: &PathBuf| folder.join("propertime_bg.wasm").is_file();
     let usual = [
@@ -166,7 +195,7 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
     let server = Server::start(&call.listen, settings).map_err(failure)?;
     server
         .wait_for_signal(|| {
-            _ = writeln!(io::stdout(), "Rooms are at http://{}/room/NAME", server.address())
+            _ = say(format_args!("Rooms are at http://{}/room/NAME", server.address()))
         })
         .map_err(failure)
 }
@@ -175,32 +204,27 @@ pub fn join(call: Join) -> Result<(), Failure> {
     if call.name.as_deref().is_some_and(|name| !limits::is_player_name(name)) {
         return Err(Failure::WrongCall(Refusal::Name.to_string()));
     }
-    let hello = call.entry.hello(&call.name.unwrap_or_default());
+    let hello = call.entry.hello(&call.name.unwrap_or_default())?;
     Ok(propertime_game::open(Start::Join(call.entry.url, hello))?)
 }
 
 pub fn bots(call: &Bots) -> Result<(), Failure> {
-    let mut hello = call.entry.hello("bot");
+    let mut hello = call.entry.hello("bot")?;
     (hello.wish.mode, hello.wish.players) = (hello.wish.mode.or(Some(Mode::Tag)), call.players);
     let report = run_bots(&call.entry.url, &hello, call.players, call.seconds)
         .map_err(|error| Failure::Online(error.to_string()))?;
     let (connected, dropped, rate) =
         (report.connected, report.dropped, report.bytes_per_player_per_second);
     match call.json {
-        true => writeln!(
-            io::stdout(),
-            "{}",
-            serde_json::json!({ "connected": connected, "dropped": dropped, "bytes_per_player_per_second": rate })
+        true => say(
+            serde_json::json!({ "connected": connected, "dropped": dropped, "bytes_per_player_per_second": rate }),
         )?,
-        false => writeln!(
-            io::stdout(),
+        false => say(format_args!(
             "{connected} of {} connected, {dropped} dropped, {rate:.0} bytes per player per second",
             call.players
-        )?,
+        ))?,
     }
     report.first_failure.map_or(Ok(()), |cause| {
-        Err(Failure::Online(
-            format!("{}: {}", call.entry.url.socket(), cause.escape_debug()).replace("\\'", "'"),
-        ))
+        Err(Failure::Online(format!("{}: {cause}", call.entry.url.socket())))
     })
 }

@@ -2,6 +2,7 @@
 
 use crate::json::fate_name;
 use propertime::{DVec2, ObjectId, Sight, View};
+use propertime_level::printable;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -62,7 +63,7 @@ fn row(view: &View, group: &[ObjectId]) -> [String; 9] {
         .filter_map(|&id| view.object(id))
         .filter_map(|object| Some((object.centre()?, object.mass())))
     {
-        let (DVec2 { x, y }, velocity) = (centre.position, centre.velocity);
+        let [DVec2 { x, y }, velocity] = [centre.position, centre.velocity].map(without_noise);
         let values = [
             x,
             y,
@@ -85,21 +86,15 @@ fn row(view: &View, group: &[ObjectId]) -> [String; 9] {
     })
 }
 
+/// A component that is lost in the rounding of the other is zero.
+fn without_noise(vector: DVec2) -> DVec2 {
+    vector.map(|part| if part.abs() < 1e-14 * vector.length() { 0.0 } else { part })
+}
+
 fn number(value: f64) -> String {
     match value.abs() {
-        0.0..1e-12 => "0".into(),
+        0.0 => "0".into(),
         1e-3..1e7 => format!("{value:.4}"),
         _ => format!("{value:.3e}"),
     }
-}
-
-/// An id is shown as text, and never acts on the terminal.
-fn printable(name: &str) -> String {
-    name.chars()
-        .map(
-            |letter| {
-                if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() }
-            },
-        )
-        .collect()
 }

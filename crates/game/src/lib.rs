@@ -1,10 +1,12 @@
 //! The Proper Time game: a window or a page, its input, and its screens. It holds no physics.
 
 mod app;
-mod bindings;
+
 mod editor;
+mod entry;
 mod geometry;
 mod glow;
+mod input;
 mod instruments;
 mod lab;
 mod online;

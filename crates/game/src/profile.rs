@@ -1,11 +1,10 @@
 //! The player's settings and progress, and the file that keeps them.
 
-use crate::bindings::Bindings;
+use crate::input::{Bindings, Device};
 use crate::platform::{self, Store};
 use crate::words::Words;
-use propertime_level::{Save, SaveError};
+use propertime_level::{FileError, Save, SaveError, Site, SiteError};
 use propertime_picture::Style;
-use std::io::ErrorKind;
 
 pub const FILE: &str = "save.toml";
 
@@ -33,6 +32,8 @@ pub struct Profile {
     pub save: Save,
     pub bindings: Bindings,
     pub words: Words,
+    /// What the player last played with.
+    pub device: Device,
     /// What the player should be told, until it is dismissed.
     pub notice: Option<String>,
     pub store: Store,
@@ -40,10 +41,12 @@ pub struct Profile {
     stored: Option<Save>,
 }
 
-pub fn site_of(save: &Save) -> String {
-    Some(save.site.trim())
-        .filter(|site| !site.is_empty())
-        .map_or_else(platform::usual_site, str::to_owned)
+/// The site that links open: the one in the settings, or else the usual one if others can reach that.
+pub fn site_of(save: &Save) -> Result<Option<Site>, SiteError> {
+    match save.site.trim() {
+        "" => Ok(platform::usual_site().filter(|site| !site.is_local())),
+        site => site.parse().map(Some),
+    }
 }
 
 impl Profile {
@@ -53,17 +56,27 @@ impl Profile {
             save: Save::default(),
             bindings: Bindings::default(),
             words,
+            device: if platform::is_touch_screen() { Device::Touch } else { Device::Keyboard },
             notice: None,
             store,
             stored: None,
         };
         profile.stored = profile.read(FILE, |text| Save::parse(FILE, text));
         profile.save = profile.stored.clone().unwrap_or_default();
-        profile.bindings = Bindings::from_names(&profile.save.keys);
-        if !profile.save.language.is_empty() {
-            profile.words = Words::new(&profile.save.language);
-        }
+        profile.obey_save();
         profile
+    }
+
+    fn obey_save(&mut self) {
+        self.bindings = Bindings::from_names(&self.save.keys);
+        if !self.save.language.is_empty() {
+            self.words = Words::new(&self.save.language);
+        }
+        platform::show_language(self.words.code);
+    }
+
+    pub fn report(&mut self, error: &FileError) {
+        self.notice = Some(self.words.file_error(error));
     }
 
     /// Reads one of the game's own files, and sets it aside if it is damaged. `None` means that it
@@ -73,14 +86,14 @@ impl Profile {
         name: &str,
         parse: impl FnOnce(&str) -> Result<T, SaveError>,
     ) -> Option<T> {
-        let (cause, is_damaged) = match self.store.read(name).map(|text| text.as_deref().map(parse))
-        {
-            Ok(None) => return Some(T::default()),
-            Ok(Some(Ok(contents))) => return Some(contents),
-            Ok(Some(Err(error))) => (error.to_string(), matches!(error, SaveError::Damaged(_))),
-            Err(error) => (format!("{name}: {error}"), error.kind() == ErrorKind::InvalidData),
+        let read = self.store.read(name).and_then(|text| text.as_deref().map(parse).transpose());
+        let (cause, is_damaged) = match read {
+            Ok(contents) => return Some(contents.unwrap_or_default()),
+            Err(error) => {
+                (self.words.file_error(error.file_error()), matches!(error, SaveError::Damaged(_)))
+            }
         };
-        let kept_at = is_damaged.then(|| self.store.set_aside(name).ok()).flatten();
+        let kept_at = is_damaged.then(|| self.store.set_aside(name)).flatten();
         self.notice = Some(match &kept_at {
             Some(path) => self.words.with("save-set-aside", &[("cause", &cause), ("path", path)]),
             None => self.words.with("save-untouched", &[("cause", &cause)]),
@@ -88,15 +101,13 @@ impl Profile {
         kept_at.map(|_| T::default())
     }
 
-    pub fn write(&mut self, name: &str, text: &str) {
-        if let Err(error) = self.store.write(name, text) {
-            self.notice = Some(self.words.with("save-failed", &[("cause", &error)]));
-        }
-    }
-
-    /// The address that links point to.
-    pub fn site(&self) -> String {
-        site_of(&self.save)
+    /// Returns whether it succeeded, and tells the player if not.
+    pub fn write(&mut self, name: &str, text: &str) -> bool {
+        let tell = |error| {
+            self.notice =
+                Some(self.words.with("save-failed", &[("cause", &self.words.file_error(&error))]))
+        };
+        self.store.write(name, text).map_err(tell).is_ok()
     }
 
     pub fn has(&self, choice: Choice) -> bool {
@@ -114,6 +125,7 @@ impl Profile {
 
     pub fn set_language(&mut self, code: &str) {
         (self.save.language, self.words) = (code.into(), Words::new(code));
+        platform::show_language(code);
     }
 
     pub fn volume(&self) -> f64 {
@@ -131,15 +143,23 @@ impl Profile {
     pub fn store(&mut self) {
         self.save.keys = self.bindings.names();
         if self.stored.as_ref().is_some_and(|stored| *stored != self.save) {
-            // Another tab or window may have won levels meanwhile.
-            let theirs =
-                self.store.read(FILE).ok().flatten().and_then(|text| Save::parse(FILE, &text).ok());
-            theirs
-                .into_iter()
-                .flat_map(|save| save.best)
-                .for_each(|(level, best)| self.save.record(&level, best));
-            self.stored = Some(self.save.clone());
-            self.write(FILE, &self.save.to_text());
+            self.catch_up();
+            if let Some(stored) = &mut self.stored {
+                stored.clone_from(&self.save);
+                self.write(FILE, &self.save.to_text());
+            }
+        }
+    }
+
+    /// Takes in what another tab or window has stored meanwhile.
+    pub fn catch_up(&mut self) {
+        let Some(base) = self.stored.take() else { return };
+        let theirs = self.read(FILE, |text| Save::parse(FILE, text).map(Some));
+        self.stored = theirs.map(|theirs| theirs.unwrap_or(base.clone()));
+        if let Some(theirs) = self.stored.clone().filter(|theirs| *theirs != base) {
+            self.save.keys = self.bindings.names();
+            self.save.merge(&base, theirs);
+            self.obey_save();
         }
     }
 }

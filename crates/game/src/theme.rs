@@ -35,6 +35,10 @@ pub fn apply(context: &egui::Context) {
     );
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
+    // A field takes its value as it loses the focus, which must come before what the press begins.
+    context.options_mut(|options| {
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
+    });
     context.all_styles_mut(|style| {
         for (kind, size) in [
             (TextStyle::Body, 16.0),

@@ -1,33 +1,17 @@
 //! Plays a level's solution, and variations of it, to see whether it is a fair puzzle.
 
-use crate::{Level, Replay};
-use propertime::{DVec2, Fate, Input, Waypoint, World};
+use crate::{Level, Playthrough, Replay};
+use propertime::{DVec2, Input, Waypoint};
 
-/// After the last input, the player's clock may run on for this long.
-const PATIENCE: f64 = 60.0;
-/// A play that needs more events than this counts as lost.
-const MOST_WORK: u64 = 3_000_000;
 /// A person's timing, in seconds, and aim, in pixels of a screen that is 800 high.
 const LATE: f64 = 0.1;
 const OFF: f64 = 3.0;
 
 type Inputs = Vec<(f64, Input)>;
 
-fn wins(mut world: World, inputs: &[(f64, Input)]) -> bool {
-    let Some(player) = world.player() else { return false };
-    if inputs.iter().any(|(tau, input)| world.input(*tau, input.clone()).is_err()) {
-        return false;
-    }
-    let seconds = (inputs.last().map_or(0.0, |last| last.0) + PATIENCE).min(1e4) as u32;
-    for second in 1..=seconds {
-        if world.outcome().is_some()
-            || world.advance_to_clock_within(player, second.into(), MOST_WORK) != Ok(true)
-        {
-            break;
-        }
-        world.take_happenings();
-    }
-    world.outcome().is_some_and(|outcome| outcome.fate == Fate::Won)
+fn wins(level: &Level, inputs: &[(f64, Input)]) -> bool {
+    let inputs = inputs.iter().map(|(tau, input)| (*tau, input));
+    Playthrough::new(level, inputs).finish().win().is_some()
 }
 
 fn inputs_of(replay: &Replay) -> Inputs {
@@ -70,7 +54,7 @@ fn misaimed(inputs: &Inputs, pixels: DVec2, metres_per_pixel: f64) -> Inputs {
 impl Level {
     /// Whether `replay` wins it.
     pub fn is_won_by(&self, replay: &Replay) -> bool {
-        wins(self.world(), &inputs_of(replay))
+        self.ending(Some(replay)).win().is_some()
     }
 
     /// Whether `replay` wins it, and loses with light a million times faster and all other speeds as
@@ -103,7 +87,7 @@ impl Level {
                 misaimed(&inputs, side * OFF, self.range() / 400.0),
             ));
         }
-        slips.into_iter().filter(|slip| !wins(self.world(), &slip.1)).map(|slip| slip.0).collect()
+        slips.into_iter().filter(|slip| !wins(self, &slip.1)).map(|slip| slip.0).collect()
     }
 
     /// The thoughtless plays that win it: doing nothing, or heading straight for the last goal.
@@ -126,10 +110,6 @@ impl Level {
                 vec![(0.0, Input::Route(vec![Waypoint::new(goal)]))],
             ));
         }
-        plays
-            .into_iter()
-            .filter(|play| wins(world.clone(), &play.1))
-            .map(|play| play.0.to_owned())
-            .collect()
+        plays.into_iter().filter(|play| wins(self, &play.1)).map(|play| play.0.to_owned()).collect()
     }
 }

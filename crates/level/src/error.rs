@@ -1,3 +1,4 @@
+use crate::Phrase;
 use std::fmt;
 
 /// A file that is refused: which, where and why.
@@ -9,7 +10,7 @@ pub struct FileError {
     /// The line and column, both from 1, unless the whole file is at fault.
     pub place: Option<(usize, usize)>,
     /// What is wrong.
-    pub cause: String,
+    pub cause: Phrase,
 }
 
 impl fmt::Display for FileError {
@@ -23,7 +24,7 @@ impl fmt::Display for FileError {
 
 impl FileError {
     /// A fault of the whole file.
-    pub fn new(file: &str, cause: impl Into<String>) -> Self {
+    pub fn new(file: &str, cause: impl Into<Phrase>) -> Self {
         Self { file: file.into(), place: None, cause: cause.into() }
     }
 }

@@ -1,6 +1,7 @@
 //! `[gravity]` and `[[pulse]]`.
 
 use crate::fields::level::GRAVITY;
+use crate::phrase;
 use crate::value::{Result, Table, Value, set};
 use propertime::{Gravity, Pulse, WorldBuilder};
 
@@ -20,7 +21,11 @@ pub fn gravity(builder: WorldBuilder, value: Value) -> Result<WorldBuilder> {
         table.only_if(
             key,
             key == strength,
-            &format!("belongs to the kind {kind:?}; this kind takes `{strength}`"),
+            phrase!(
+                "belongs to the kind \"{kind}\"; this kind takes `{key}`",
+                kind = kind,
+                key = strength
+            ),
         )?;
     }
     Ok(

@@ -1,7 +1,7 @@
 use crate::fields::level::{LEVEL, PULSE, SWARM, WALL};
 use crate::source::Source;
 use crate::value::{Result, Table, Value, set};
-use crate::{Look, Looks, Proof, Text, device, files, gravity, object, player, scenery};
+use crate::{Look, Looks, Proof, Text, device, files, gravity, object, phrase, player, scenery};
 use propertime::{Object, Sight, World, WorldBuilder};
 use std::path::Path;
 use std::sync::Arc;
@@ -22,6 +22,9 @@ pub struct Level {
 }
 
 impl Level {
+    /// The newest version of the level format that this crate reads.
+    pub const FORMAT: u32 = 1;
+
     /// Reads and checks the file at `path`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::parse(&path.as_ref().display().to_string(), &files::read(path.as_ref())?)
@@ -30,16 +33,20 @@ impl Level {
     /// Reads and checks `text`. Errors call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let source = Source::new(name, text);
-        let document = source.document()?;
+        let document = source.document(Self::FORMAT)?;
         let root = Value::root(&source, &document);
         if let Some(input) = root.child("input") {
-            return Err(input.error("this is a replay, where a level was expected"));
+            return Err(input.error(phrase!("this is a replay, where a level was expected")));
         }
         let table = root.fields(&[LEVEL])?;
         let mut looks = Looks::default();
         let builder = describe(table, &mut looks)?;
         let range = table.optional("range", Value::number)?.unwrap_or(15.0);
-        table.only_if("range", (1e-6..=1e20).contains(&range), "must be from 1e-6 to 1e20")?;
+        table.only_if(
+            "range",
+            (1e-6..=1e20).contains(&range),
+            phrase!("must be from 1e-6 to 1e20"),
+        )?;
         let sights = [("now", Sight::Now), ("seen", Sight::Seen)];
         Ok(Self {
             source: source.text().into(),

@@ -22,12 +22,15 @@ mod level;
 mod link;
 mod look;
 mod object;
+mod phrase;
 mod player;
+mod playthrough;
 mod proof;
 mod replay;
 mod save;
 mod scenery;
 mod shipped;
+mod site;
 mod source;
 mod text;
 mod value;
@@ -36,14 +39,15 @@ pub use error::FileError;
 pub use level::Level;
 pub use link::{Link, LinkError};
 pub use look::{Colour, Look, Looks, Symbol};
+pub use phrase::Phrase;
+pub use playthrough::{Ending, Playthrough};
 pub use proof::Proof;
 pub use replay::Replay;
-pub use save::{Best, Save, SaveError};
+pub use save::{Best, Save, SaveError, parse_versioned};
 pub use shipped::Shipped;
-pub use text::{Language, Text};
-
-/// The newest version of the level, replay and save formats that this crate reads, and the one it writes.
-pub const FORMAT: u32 = 1;
+pub use site::{Site, SiteError};
+pub use source::without_comments;
+pub use text::{Language, Text, is_unprintable, printable};
 
 /// A small level with comments, to start a new one from.
 pub const STARTER: &str = include_str!("starter.toml");

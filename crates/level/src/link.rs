@@ -1,6 +1,6 @@
 //! A level, and perhaps a play of it, packed into the fragment of a web address.
 
-use crate::FORMAT;
+use crate::without_comments;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
@@ -8,7 +8,8 @@ use propertime::Sight;
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 
-const MARK: &str = "level=";
+const FORMAT: u32 = 1;
+const MARK: &str = "#level=";
 /// Characters after the mark. Every current browser opens an address of this length.
 const LONGEST: usize = 1_000_000;
 const LARGEST_UNPACKED: u64 = 8 << 20;
@@ -32,11 +33,13 @@ pub struct Link {
 #[non_exhaustive]
 pub enum LinkError {
     /// It has no level in its fragment.
-    #[error("this link holds no level; one that does has `#level=` in it")]
+    #[error(
+        "this link is cut off or holds no level; a whole one has `#level=` in it and ends in `.z`"
+    )]
     NoLevel,
     /// Its end is missing, or a character is wrong.
     #[error(
-        "this link is cut off or damaged; some mail and chat programs shorten long links, so ask for it again, or for the level file"
+        "this link is cut off or damaged; mail and chat programs shorten long links or break them across lines, so copy all of it, up to its last `.z`, or ask for the level file"
     )]
     CutOff,
     /// It is beyond the limits.
@@ -58,6 +61,9 @@ struct Contents {
 }
 
 impl Link {
+    /// From this many characters on, some mail and chat programs cut an address short.
+    pub const LONG: usize = 2000;
+
     /// A link to the start of the level with this text.
     pub fn new(level: impl Into<String>) -> Self {
         Self { level: level.into(), replay: None, tau: 0.0, sight: None }
@@ -65,15 +71,15 @@ impl Link {
 
     /// Whether `address` is meant as a link, be it sound or not.
     pub fn is_in(address: &str) -> bool {
-        address.split_once('#').is_some_and(|(_, fragment)| fragment.starts_with(MARK))
+        unwrapped(address).contains(MARK)
     }
 
-    /// The address that opens it on the site at `site`.
+    /// The address that opens it on the site at `site`. The files' comments are left out.
     pub fn to_address(&self, site: &str) -> Result<String, LinkError> {
         let contents = Contents {
             format: FORMAT,
-            level: self.level.clone(),
-            replay: self.replay.clone(),
+            level: without_comments(&self.level),
+            replay: self.replay.as_deref().map(without_comments),
             tau: Some(self.tau),
             seen: self.sight.map(|sight| sight == Sight::Seen),
         };
@@ -86,15 +92,14 @@ impl Link {
             return Err(LinkError::TooLarge);
         }
         // Chat programs leave a last `-` or `_` out of a link, so it ends on a letter.
-        Ok(format!("{}#{MARK}{letters}.z", site.split('#').next().unwrap_or_default().trim()))
+        Ok(format!("{}{MARK}{letters}.z", site.split('#').next().unwrap_or_default().trim()))
     }
 
-    /// Reads an address, of any site. Line breaks that a mail program has put in do no harm.
+    /// Reads an address, of any site, also as a mail program has encoded or wrapped it.
     pub fn parse(address: &str) -> Result<Self, LinkError> {
-        let fragment = address.split_once('#').and_then(|(_, rest)| rest.strip_prefix(MARK));
-        let letters = fragment.ok_or(LinkError::NoLevel)?.split('.').next().unwrap_or_default();
-        let letters =
-            letters.replace("%20", "").replace("%0A", "").replace(char::is_whitespace, "");
+        let address = unwrapped(address);
+        let (_, fragment) = address.split_once(MARK).ok_or(LinkError::NoLevel)?;
+        let letters = fragment.split('.').next().unwrap_or_default();
         if letters.len() > LONGEST {
             return Err(LinkError::TooLarge);
         }
@@ -116,4 +121,11 @@ impl Link {
             sight: contents.seen.map(|seen| if seen { Sight::Seen } else { Sight::Now }),
         })
     }
+}
+
+/// Undoes what mail does to an address: percent-encoding, line breaks, and the `>` of a quotation.
+fn unwrapped(address: &str) -> String {
+    let is_added = |letter: char| letter.is_whitespace() || letter == '>';
+    let joined = address.replace(is_added, "");
+    percent_encoding::percent_decode_str(&joined).decode_utf8_lossy().replace(is_added, "")
 }

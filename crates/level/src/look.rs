@@ -1,5 +1,5 @@
-use crate::Text;
 use crate::value::{Result, Table, Value};
+use crate::{Language, Text, phrase};
 use propertime::{ObjectId, Window, World};
 use std::collections::BTreeMap;
 
@@ -34,7 +34,7 @@ impl Colour {
         Some(value.number()?)
             .filter(|&frequency| frequency > 0.0)
             .map(Self::Pure)
-            .ok_or_else(|| value.error("a frequency must be above 0"))
+            .ok_or_else(|| value.error(phrase!("a frequency must be above 0")))
     }
 }
 
@@ -71,6 +71,8 @@ pub struct Look {
     pub colour: Option<Colour>,
     /// Written beside it.
     pub label: Option<Text>,
+    /// What the inspector and diagrams call it, if not its label.
+    pub name: Option<Text>,
     /// Its device.
     pub symbol: Option<Symbol>,
     /// What a character or a trigger says.
@@ -86,6 +88,7 @@ impl Look {
         Ok(Self {
             colour: table.optional("colour", Colour::read)?,
             label: table.optional("label", Text::read)?,
+            name: table.optional("name", Text::read)?,
             symbol: None,
             say: table.optional("say", Text::read)?,
             band: table.optional("band", crate::device::band)?,
@@ -115,6 +118,16 @@ impl Looks {
             None => self.by_id.get(world.name(id).as_ref()),
         };
         look.unwrap_or(&self.plain)
+    }
+
+    /// What players call an object: its name, or else its label, or else its id.
+    pub fn name(&self, world: &World, id: ObjectId, language: Language) -> String {
+        let look = self.object(world, id);
+        match look.name.as_ref().or(look.label.as_ref()) {
+            Some(name) => name.get(language).into(),
+            None if world.player() == Some(id) && language == Language::Korean => "플레이어".into(),
+            None => world.name(id).into_owned(),
+        }
     }
 
     /// Gives the object with this id a look.

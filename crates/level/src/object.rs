@@ -2,6 +2,7 @@
 
 use crate::fields::level::ROPE;
 use crate::fields::objects::{EDGE, STEP};
+use crate::phrase;
 use crate::value::{Result, Table, Value, set};
 use propertime::{BodyKind, Edge, Motion, Object, Repeat, Rope, Swarm};
 
@@ -77,7 +78,7 @@ fn edge(value: Value) -> Result<Edge> {
 fn motion(value: Value, c: f64) -> Result<Motion> {
     let table = value.fields(&[STEP])?;
     let (kind, value) = table.one_of(&["coast", "thrust", "kick"])?;
-    table.only_if("for", kind == "thrust", "only a `thrust` takes this")?;
+    table.only_if("for", kind == "thrust", phrase!("only a `thrust` takes this"))?;
     Ok(match kind {
         "coast" => Motion::Coast(value.number()?),
         "thrust" => Motion::Thrust(value.vector()?, table.need("for")?.number()?),

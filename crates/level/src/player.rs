@@ -2,6 +2,7 @@
 
 use crate::fields::objects::{BODY, GRAPPLE, JUMP, MOTION, PLAYER};
 use crate::object::object;
+use crate::phrase;
 use crate::value::{Result, Table, Value, set};
 use propertime::{Ability, Grapple, Jump, Object, Player, Transition};
 
@@ -23,12 +24,16 @@ pub fn player(table: Table, c: f64) -> Result<Player> {
     for (key, only) in [("id", "player"), ("body", "free")] {
         let agrees =
             table.optional(key, Value::text)?.is_none_or(|text| text.eq_ignore_ascii_case(only));
-        table.only_if(key, agrees, &format!("the player's is always {only:?}"))?;
+        table.only_if(
+            key,
+            agrees,
+            phrase!("the player's is always {only}", only = format!("{only:?}")),
+        )?;
     }
     table.only_if(
         "motion",
         false,
-        "the player has no motion laid down in advance; give it inputs in a replay",
+        phrase!("the player has no motion laid down in advance; give it inputs in a replay"),
     )?;
     let body = object(Object::disc("player", 0.5), table, c)?;
     let player = set!(Player::new().object(|_| body), table, {

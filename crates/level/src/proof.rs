@@ -1,5 +1,5 @@
-use crate::Text;
 use crate::value::{Result, Value};
+use crate::{Text, phrase};
 use exmex::Express;
 
 /// Why no Newtonian play can win a level: one quantity is less than another, both worked out from
@@ -28,7 +28,9 @@ impl Proof {
         table.only_if(
             "less",
             ours + theirs > 0,
-            "a proof must use at least one of the level's numbers, as in {player.max_speed}",
+            phrase!(
+                "a proof must use at least one of the level's numbers, as in {{player.max_speed}}"
+            ),
         )?;
         Ok(Self { why: Text::read(table.need("why")?)?, less, than })
     }
@@ -38,16 +40,21 @@ impl Proof {
 fn formula(value: Value, level: Value, c: f64) -> Result<(f64, usize)> {
     let text = value.text()?;
     if text.len() > 1000 || text.matches('(').count() > 40 {
-        return Err(value.error("this formula is too long"));
+        return Err(value.error(phrase!("this formula is too long")));
     }
-    let formula = exmex::parse::<f64>(text).map_err(|error| value.error(error.msg()))?;
+    let unsound = |error: exmex::ExError| {
+        value.error(phrase!("this formula has a fault: {detail}", detail = error.msg()))
+    };
+    let formula = exmex::parse::<f64>(text).map_err(unsound)?;
     let number = |path: &String| {
         look_up(level, path)
-            .ok_or_else(|| value.error(format!("the level has no {path:?}")))?
+            .ok_or_else(|| {
+                value.error(phrase!("the level has no {path}", path = format!("{path:?}")))
+            })?
             .speed(c)
     };
     let numbers = formula.var_names().iter().map(number).collect::<Result<Vec<_>>>()?;
-    Ok((formula.eval(&numbers).map_err(|error| value.error(error.msg()))?, numbers.len()))
+    Ok((formula.eval(&numbers).map_err(unsound)?, numbers.len()))
 }
 
 /// Each step of `path` is a key, a place in a list from 0, or the id of an entry in a list.

@@ -1,6 +1,6 @@
 use crate::source::Source;
 use crate::value::{Result, Table, Value};
-use crate::{FORMAT, files};
+use crate::{files, phrase};
 use propertime::{DVec2, Input, Waypoint, World, WorldError};
 use std::path::Path;
 
@@ -18,6 +18,9 @@ pub struct Replay {
 }
 
 impl Replay {
+    /// The newest version of the replay format that this crate reads, and the one that it writes.
+    pub const FORMAT: u32 = 1;
+
     /// Reads the file at `path`, for a level whose speed of light is `c`.
     pub fn load(path: impl AsRef<Path>, c: f64) -> Result<Self> {
         Self::parse(&path.as_ref().display().to_string(), &files::read(path.as_ref())?, c)
@@ -26,7 +29,7 @@ impl Replay {
     /// Reads `text`, for a level whose speed of light is `c`. Errors call it `name`.
     pub fn parse(name: &str, text: &str, c: f64) -> Result<Self> {
         let (source, mut inputs) = (Source::new(name, text), Vec::new());
-        let document = source.document()?;
+        let document = source.document(Self::FORMAT)?;
         let keys = [&["tau", "speed"], ACTIONS].concat();
         for (index, item) in Value::root(&source, &document)
             .table(&["format", "input"])?
@@ -35,7 +38,9 @@ impl Replay {
             .enumerate()
         {
             if index == MOST_INPUTS {
-                return Err(item.error(format!("a replay has at most {MOST_INPUTS} inputs")));
+                return Err(
+                    item.error(phrase!("a replay has at most {most} inputs", most = MOST_INPUTS))
+                );
             }
             let table = item.table(&keys)?;
             let tau = table.need("tau")?.number()?;
@@ -55,7 +60,8 @@ impl Replay {
             Some(format!("  {{ tau = {tau:?}, {} }},\n", written(input, usual_speed)?))
         };
         format!(
-            "format = {FORMAT}\ninput = [\n{}]\n",
+            "format = {}\ninput = [\n{}]\n",
+            Self::FORMAT,
             inputs.into_iter().filter_map(entry).collect::<String>()
         )
     }
@@ -70,16 +76,24 @@ impl Replay {
         self.inputs.iter().map(|(_, tau, input)| (*tau, input))
     }
 
+    /// Reads `text`, and checks that the player of `level` can take all its inputs.
+    pub fn for_level(name: &str, text: &str, level: &crate::Level) -> Result<Self> {
+        let replay = Self::parse(name, text, level.c())?;
+        replay.feed(&mut level.world()).map(|()| replay)
+    }
+
     /// Gives all the inputs to a world that has not yet passed the first of them.
     pub fn feed(&self, world: &mut World) -> Result<()> {
         for (index, tau, input) in &self.inputs {
             if let Err(error) = world.input(*tau, input.clone()) {
-                let document = self.source.document()?;
+                let document = self.source.document(Self::FORMAT)?;
                 let entry = Table(Value::root(&self.source, &document)).items("input")?[*index];
                 return Err(match error {
                     WorldError::Invalid(error) => entry.refusal(&error),
-                    WorldError::NoPlayer => entry.error("the level has no [player] to take it"),
-                    error => entry.error(error.to_string()),
+                    WorldError::NoPlayer => {
+                        entry.error(phrase!("the level has no [player] to take it"))
+                    }
+                    error => entry.error((&error).into()),
                 });
             }
         }
@@ -115,7 +129,7 @@ fn input(table: Table, c: f64) -> Result<Option<Input>> {
     table.only_if(
         "speed",
         matches!(action, "cruise" | "route"),
-        "only a `cruise` or a `route` takes this",
+        phrase!("only a `cruise` or a `route` takes this"),
     )?;
     let pressed = |input| Ok(value.truth()?.then_some(input));
     Ok(Some(match action {
@@ -136,10 +150,10 @@ fn waypoints(points: Vec<Value>, table: Table, c: f64) -> Result<Vec<Waypoint>> 
         Some(list) if list.is_list() => {
             let speeds = list.each(|speed| speed.speed(c).map(Some))?;
             if speeds.len() != points.len() {
-                return Err(list.error(format!(
-                    "{} speeds are given for {} legs; give one, or one a leg",
-                    speeds.len(),
-                    points.len()
+                return Err(list.error(phrase!(
+                    "{speeds} speeds are given for {legs} legs; give one, or one a leg",
+                    speeds = speeds.len(),
+                    legs = points.len()
                 )));
             }
             speeds

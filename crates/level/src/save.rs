@@ -1,6 +1,7 @@
 //! What the game remembers: best times and settings.
 
-use crate::{FORMAT, FileError};
+use crate::source::{syntax_error, tidied};
+use crate::{FileError, phrase};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -47,27 +48,62 @@ pub enum SaveError {
     /// It is from a newer version, and must not be written over.
     #[error("{0}")]
     Newer(FileError),
+    /// It cannot be opened, and must not be written over.
+    #[error("{0}")]
+    Unreadable(FileError),
+}
+
+impl SaveError {
+    /// Which file, and why.
+    pub fn file_error(&self) -> &FileError {
+        let (Self::Damaged(error) | Self::Newer(error) | Self::Unreadable(error)) = self;
+        error
+    }
 }
 
 impl Save {
+    /// The newest version of the save format that this crate reads, and the one that it writes.
+    pub const FORMAT: u32 = 1;
+
     /// Reads `text`. Errors call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, SaveError> {
-        let refusal = |cause: &str| FileError::new(name, cause);
-        let damaged = |error: toml::de::Error| SaveError::Damaged(refusal(error.message()));
-        let table: toml::Table = crate::source::tidied(text).parse().map_err(damaged)?;
-        match table.get("format").and_then(toml::Value::as_integer) {
-            Some(format) if format > FORMAT.into() => {
-                Err(SaveError::Newer(refusal("is from a newer version of Proper Time")))
-            }
-            Some(1..) => table.try_into().map_err(damaged),
-            _ => Err(SaveError::Damaged(refusal("`format` is missing"))),
-        }
+        parse_versioned(name, text, Self::FORMAT)
     }
 
     /// The text of its file.
     pub fn to_text(&self) -> String {
-        toml::to_string(&Self { format: FORMAT, ..self.clone() })
+        toml::to_string(&Self { format: Self::FORMAT, ..self.clone() })
             .expect("TOML can hold every field of a save")
+    }
+
+    /// Takes in the changes that another window has made since both read `base`. Where both have changed
+    /// a setting, this one's stands.
+    pub fn merge(&mut self, base: &Self, theirs: Self) {
+        fn adopt<T: PartialEq>(ours: &mut T, base: &T, theirs: T) {
+            if ours == base {
+                *ours = theirs;
+            }
+        }
+        let Self { format: _, language, options, volume, site, name, room, keys, best } = theirs;
+        adopt(&mut self.language, &base.language, language);
+        adopt(&mut self.volume, &base.volume, volume);
+        adopt(&mut self.site, &base.site, site);
+        adopt(&mut self.name, &base.name, name);
+        adopt(&mut self.room, &base.room, room);
+        self.options.retain(|option| options.contains(option) || !base.options.contains(option));
+        for option in options {
+            if !base.options.contains(&option) && !self.options.contains(&option) {
+                self.options.push(option);
+            }
+        }
+        self.keys
+            .retain(|action, key| keys.contains_key(action) || base.keys.get(action) != Some(key));
+        for (action, key) in keys {
+            if self.keys.get(&action) == base.keys.get(&action) {
+                self.keys.insert(action, key);
+            }
+        }
+        best.into_iter().for_each(|(level, times)| self.record(&level, times));
     }
 
     /// Notes a win.
@@ -77,5 +113,23 @@ impl Save {
             own_time: best.own_time.min(times.own_time),
             world_time: best.world_time.min(times.world_time),
         };
+    }
+}
+
+/// Reads a file that the game has written for itself, whose `format` is at most `newest`.
+pub fn parse_versioned<T: serde::de::DeserializeOwned>(
+    name: &str,
+    text: &str,
+    newest: u32,
+) -> Result<T, SaveError> {
+    let refusal = |cause| FileError::new(name, cause);
+    let damaged = |error| SaveError::Damaged(refusal(syntax_error(&error)));
+    let table: toml::Table = tidied(text).parse().map_err(damaged)?;
+    match table.get("format").and_then(toml::Value::as_integer) {
+        Some(format) if format > newest.into() => {
+            Err(SaveError::Newer(refusal(phrase!("is from a newer version of Proper Time"))))
+        }
+        Some(1..) => table.try_into().map_err(damaged),
+        _ => Err(SaveError::Damaged(refusal(phrase!("`{key}` is missing", key = "format")))),
     }
 }

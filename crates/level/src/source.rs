@@ -1,9 +1,10 @@
 //! From the text of a file to a TOML document that knows where its values stand.
 
 use crate::value::Value;
-use crate::{FORMAT, FileError};
+use crate::{FileError, Phrase, phrase};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 use unicode_normalization::UnicodeNormalization;
 
 /// A file has at most this many values, counted by the marks that can start one.
@@ -16,10 +17,32 @@ pub fn tidied(text: &str) -> String {
     if unicode_normalization::is_nfc(&text) { text } else { text.nfc().collect() }
 }
 
+/// TOML `text` without its comments, which may hold notes that were meant for nobody else.
+pub fn without_comments(text: &str) -> String {
+    let (mut kept, mut has_dropped_line) = (String::with_capacity(text.len()), false);
+    for token in toml_parser::Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::Comment => {
+                kept.truncate(kept.trim_end_matches([' ', '\t']).len());
+                has_dropped_line = kept.is_empty() || kept.ends_with('\n');
+            }
+            TokenKind::Newline if std::mem::take(&mut has_dropped_line) => {}
+            _ => kept += &text[token.span().start()..token.span().end()],
+        }
+    }
+    kept
+}
+
 pub fn place(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
     let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
     (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+}
+
+/// The parser's own words cannot be translated, so other languages put theirs around them.
+pub fn syntax_error(error: &toml::de::Error) -> Phrase {
+    let detail = error.message();
+    Phrase::keyed("syntax error", detail.into(), vec![("detail", detail.into())])
 }
 
 #[derive(Clone, Debug)]
@@ -37,84 +60,91 @@ impl Source {
         &self.text
     }
 
-    pub fn error(&self, offset: usize, cause: impl Into<String>) -> FileError {
-        FileError {
-            file: self.name.clone(),
-            place: Some(place(&self.text, offset)),
-            cause: cause.into(),
-        }
+    pub fn error(&self, offset: usize, cause: Phrase) -> FileError {
+        FileError { file: self.name.clone(), place: Some(place(&self.text, offset)), cause }
     }
 
     /// Parses the text, and checks its `format` before anything else: a newer file is bound to
-    /// have keys that this version does not know.
-    pub fn document(&self) -> Result<Spanned<DeValue<'_>>, FileError> {
+    /// have keys that this version does not know. `newest` is the last format that is known.
+    pub fn document(&self, newest: u32) -> Result<Spanned<DeValue<'_>>, FileError> {
         if self.text.bytes().filter(|byte| b",=[{".contains(byte)).count() > MOST_VALUES {
             return Err(FileError::new(
                 &self.name,
-                format!("has more than the limit of {MOST_VALUES} values"),
+                phrase!("has more than the limit of {most} values", most = MOST_VALUES),
             ));
         }
         let table = DeTable::parse(&self.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            self.error(offset, format!("{}{}", error.message(), self.syntax_hint(offset)))
+            let cause = syntax_error(&error);
+            self.error(
+                offset,
+                match self.syntax_hint(offset) {
+                    Some(hint) => phrase!("{cause}; {hint}", cause = cause, hint = hint),
+                    None => cause,
+                },
+            )
         })?;
         let document = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         let Some(format) = Value::root(self, &document).child("format") else {
             return Err(self.error(
                 0,
-                format!("`format = {FORMAT}` is missing; it goes above the first [table]"),
+                phrase!(
+                    "`format = {newest}` is missing; it goes above the first [table]",
+                    newest = newest
+                ),
             ));
         };
         match format.whole::<u64>()? {
             0 => {
-                Err(format.error(format!("formats are counted from 1; write `format = {FORMAT}`")))
+                Err(format.error(phrase!("formats are counted from 1; write `format = {newest}`", newest = newest)))
             }
-            newer if newer > FORMAT.into() => Err(format.error(format!(
-                "format {newer} is newer than this program, which reads up to {FORMAT}; \
-                 update Proper Time"
+            newer if newer > newest.into() => Err(format.error(phrase!(
+                "format {newer} is newer than this program, which reads up to {newest}; update Proper Time",
+                newer = newer,
+                newest = newest,
             ))),
             _ => Ok(document),
         }
     }
 
     /// Names the usual causes of what TOML itself reports only as something unexpected.
-    fn syntax_hint(&self, offset: usize) -> &'static str {
+    fn syntax_hint(&self, offset: usize) -> Option<Phrase> {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.text[self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1)..]
             .lines()
             .next()
             .unwrap_or("");
         let has = |test: fn(&[u8]) -> bool| line.as_bytes().windows(3).any(test);
-        if line.starts_with("```") {
-            "; remove the ``` lines that a chat or a web page has put around the file"
+        Some(if line.starts_with("```") {
+            phrase!("remove the ``` lines that a chat or a web page has put around the file")
         } else if line.contains(['“', '”', '‘', '’']) {
-            "; use plain quotes (\"), not curly ones"
+            phrase!("use plain quotes (\"), not curly ones")
         } else if line.contains(['−', '–']) {
-            "; use a plain hyphen (-) as the minus sign"
+            phrase!("use a plain hyphen (-) as the minus sign")
         } else if line.contains(['\u{a0}', '\u{3000}']) {
-            "; this line has a non-breaking or wide space"
+            phrase!("this line has a non-breaking or wide space")
         } else if line
             .split_once('=')
             .is_some_and(|(key, _)| !key.is_ascii() && !key.contains(['"', '\'']))
         {
-            "; a name that is not in Latin letters goes in quotes, as in points.\"앞\""
+            phrase!("a name that is not in Latin letters goes in quotes, as in points.\"앞\"")
         } else if !line.contains('[')
             && has(|three| {
                 three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit()
             })
         {
-            "; write a decimal point, not a comma"
+            phrase!("write a decimal point, not a comma")
         } else if !line.contains(['"', '\''])
             && has(|three| {
                 three[1] == b'.' && !three[0].is_ascii_alphanumeric() && three[2].is_ascii_digit()
             })
         {
-            "; write a 0 before the decimal point"
+            phrase!("write a 0 before the decimal point")
         } else if !line.contains('"') && has(|three| three[1].is_ascii_digit() && three[2] == b'c')
         {
-            "; a part of c goes in quotes, as in \"0.6c\""
+            phrase!("a part of c goes in quotes, as in \"0.6c\"")
         } else {
-            ""
-        }
+            return None;
+        })
     }
 }

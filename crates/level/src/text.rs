@@ -47,3 +47,21 @@ impl Text {
         })
     }
 }
+
+/// Whether a terminal would obey `letter` instead of showing it, or reorder the text around it.
+pub fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with each [unprintable](is_unprintable) character written as an escape.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if is_unprintable(letter) {
+            shown.extend(letter.escape_debug())
+        } else {
+            shown.push(letter)
+        }
+    }
+    shown
+}

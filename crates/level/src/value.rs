@@ -1,8 +1,8 @@
 //! Typed access to a TOML document, with errors that point at the value.
 
-use crate::FileError;
 use crate::fields::Field;
 use crate::source::Source;
+use crate::{FileError, Phrase, phrase};
 use propertime::{BuildError, DVec2, PathStep};
 use toml::Spanned;
 use toml::de::DeValue;
@@ -30,25 +30,24 @@ impl<'d> Value<'d> {
         self.value.span().start
     }
 
-    pub fn error(&self, cause: impl AsRef<str>) -> FileError {
-        let key = if self.key.is_empty() {
-            String::new()
-        } else {
-            format!("`{}`: ", self.key.escape_debug())
+    pub fn error(&self, cause: Phrase) -> FileError {
+        let cause = match self.key.escape_debug().to_string() {
+            key if key.is_empty() => cause,
+            key => phrase!("`{key}`: {cause}", key = key, cause = cause),
         };
-        self.source.error(self.offset(), key + cause.as_ref())
+        self.source.error(self.offset(), cause)
     }
 
-    fn expected(&self, what: &str) -> FileError {
+    fn expected(&self, wanted: Phrase) -> FileError {
         let found = match self.value.get_ref() {
-            DeValue::String(text) => format!("the text {text:?}"),
-            DeValue::Integer(_) | DeValue::Float(_) => "a number".into(),
-            DeValue::Boolean(truth) => truth.to_string(),
-            DeValue::Datetime(_) => "a date".into(),
-            DeValue::Array(items) => format!("a list of {}", items.len()),
-            DeValue::Table(_) => "a table".into(),
+            DeValue::String(text) => phrase!("the text {text}", text = format!("{text:?}")),
+            DeValue::Integer(_) | DeValue::Float(_) => phrase!("a number"),
+            DeValue::Boolean(truth) => truth.to_string().into(),
+            DeValue::Datetime(_) => phrase!("a date"),
+            DeValue::Array(items) => phrase!("a list of {count}", count = items.len()),
+            DeValue::Table(_) => phrase!("a table"),
         };
-        self.error(format!("expected {what}, found {found}"))
+        self.error(phrase!("expected {wanted}, found {found}", wanted = wanted, found = found))
     }
 
     /// The engine's refusal, at the deepest value on its path that the file has.
@@ -68,7 +67,7 @@ impl<'d> Value<'d> {
             .iter()
             .rev()
             .find_map(|step| if let PathStep::Key(key) = step { Some(key) } else { None });
-        Value { key: key.map_or("", String::as_str), ..value }.error(error.cause.to_string())
+        Value { key: key.map_or("", String::as_str), ..value }.error((&error.cause).into())
     }
 
     pub fn child(&self, key: &str) -> Option<Self> {
@@ -90,7 +89,8 @@ impl<'d> Value<'d> {
 
     /// The entries of a table whose keys are the user's own.
     pub fn entries(&self) -> Result<Vec<(&'d str, Self)>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        let table =
+            self.value.get_ref().as_table().ok_or_else(|| self.expected(phrase!("a table")))?;
         Ok(table
             .iter()
             .map(|(key, value)| {
@@ -104,13 +104,14 @@ impl<'d> Value<'d> {
     }
 
     pub fn table(self, known: &[&str]) -> Result<Table<'d>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        let table =
+            self.value.get_ref().as_table().ok_or_else(|| self.expected(phrase!("a table")))?;
         match table.keys().find(|key| !known.contains(&key.get_ref().as_ref())) {
             Some(key) => {
-                let cause = format!(
-                    "unknown key `{}`; {}",
-                    key.get_ref().escape_debug(),
-                    suggestion(key.get_ref(), known)
+                let cause = phrase!(
+                    "unknown key `{key}`; {hint}",
+                    key = key.get_ref().escape_debug().to_string(),
+                    hint = suggestion(key.get_ref(), known)
                 );
                 Err(self.source.error(key.span().start, cause))
             }
@@ -119,12 +120,14 @@ impl<'d> Value<'d> {
     }
 
     pub fn list(&self) -> Result<Vec<Self>> {
-        let wanted = if self.is_table() {
-            format!("a list (write [[{}]], in double brackets)", self.key.escape_debug())
-        } else {
-            "a list".into()
+        let wanted = || match self.is_table() {
+            true => phrase!(
+                "a list (write [[{key}]], in double brackets)",
+                key = self.key.escape_debug().to_string()
+            ),
+            false => phrase!("a list"),
         };
-        let items = self.value.get_ref().as_array().ok_or_else(|| self.expected(&wanted))?;
+        let items = self.value.get_ref().as_array().ok_or_else(|| self.expected(wanted()))?;
         Ok(items.iter().map(|value| Self { value, ..*self }).collect())
     }
 
@@ -138,12 +141,12 @@ impl<'d> Value<'d> {
             DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
                 .ok()
                 .map(|whole| whole as f64),
-            _ => return Err(self.expected("a number")),
+            _ => return Err(self.expected(phrase!("a number"))),
         };
         match number {
             Some(number) if f64::is_finite(number) => Ok(number),
-            Some(number) => Err(self.error(format!("{number} is not a finite number"))),
-            None => Err(self.error("this number is too large")),
+            Some(number) => Err(self.error((&propertime::Cause::NotFinite(number)).into())),
+            None => Err(self.error(phrase!("this number is too large"))),
         }
     }
 
@@ -158,18 +161,18 @@ impl<'d> Value<'d> {
         };
         match whole {
             Some(whole @ 0..) => {
-                T::try_from(whole).map_err(|_| self.error("this number is too large"))
+                T::try_from(whole).map_err(|_| self.error(phrase!("this number is too large")))
             }
-            _ => Err(self.error("expected a whole number, 0 or more")),
+            _ => Err(self.error(phrase!("expected a whole number, 0 or more"))),
         }
     }
 
     pub fn truth(self) -> Result<bool> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false"))
+        self.value.get_ref().as_bool().ok_or_else(|| self.expected(phrase!("true or false")))
     }
 
     pub fn text(self) -> Result<&'d str> {
-        self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
+        self.value.get_ref().as_str().ok_or_else(|| self.expected(phrase!("text in quotes")))
     }
 
     /// One of `words`, in any letter case.
@@ -178,7 +181,11 @@ impl<'d> Value<'d> {
         let found = words.iter().find(|word| word.0.eq_ignore_ascii_case(text.trim()));
         found.map(|word| word.1).ok_or_else(|| {
             let choices: Vec<_> = words.iter().map(|word| format!("{:?}", word.0)).collect();
-            self.error(format!("{text:?} is not one of {}", choices.join(", ")))
+            self.error(phrase!(
+                "{text} is not one of {choices}",
+                text = format!("{text:?}"),
+                choices = choices.join(", ")
+            ))
         })
     }
 
@@ -192,18 +199,21 @@ impl<'d> Value<'d> {
                 .and_then(|part| part.replace('−', "-").parse().ok())
                 .filter(|part: &f64| part.is_finite()),
         };
-        let hint = if text.contains(',') { ", with a decimal point" } else { "" };
-        part.map(|part| part * c)
-            .ok_or_else(|| self.expected(&format!("a speed such as 6 or \"0.6c\"{hint}")))
+        part.map(|part| part * c).ok_or_else(|| {
+            self.expected(match text.contains(',') {
+                true => phrase!("a speed such as 6 or \"0.6c\", with a decimal point"),
+                false => phrase!("a speed such as 6 or \"0.6c\""),
+            })
+        })
     }
 
     fn pair(self, read: impl Fn(Self) -> Result<f64>) -> Result<DVec2> {
         match self.list().as_deref() {
             Ok(&[x, y]) => Ok(DVec2::new(read(x)?, read(y)?)),
             Ok([_, _, _, ..]) => {
-                Err(self.expected("[x, y], with points and not commas in its decimals"))
+                Err(self.expected(phrase!("[x, y], with points and not commas in its decimals")))
             }
-            _ => Err(self.expected("[x, y]")),
+            _ => Err(self.expected(phrase!("[x, y]"))),
         }
     }
 
@@ -222,7 +232,7 @@ impl<'d> Table<'d> {
     }
 
     pub fn need(&self, key: &str) -> Result<Value<'d>> {
-        self.get(key).ok_or_else(|| self.0.error(format!("`{key}` is missing")))
+        self.get(key).ok_or_else(|| self.0.error(phrase!("`{key}` is missing", key = key)))
     }
 
     pub fn optional<T>(
@@ -244,14 +254,16 @@ impl<'d> Table<'d> {
         match (present.next(), present.next()) {
             (Some(only), None) => Ok(only),
             (Some(first), Some(second)) => {
-                Err(second.1.error(format!("cannot share an entry with `{}`", first.0)))
+                Err(second.1.error(phrase!("cannot share an entry with `{key}`", key = first.0)))
             }
-            _ => Err(self.0.error(format!("each entry needs one of `{}`", keys.join("`, `")))),
+            _ => Err(self
+                .0
+                .error(phrase!("each entry needs one of `{keys}`", keys = keys.join("`, `")))),
         }
     }
 
     /// Refuses `key` unless it `applies`.
-    pub fn only_if(&self, key: &str, applies: bool, otherwise: &str) -> Result<()> {
+    pub fn only_if(&self, key: &str, applies: bool, otherwise: Phrase) -> Result<()> {
         self.get(key).filter(|_| !applies).map_or(Ok(()), |value| Err(value.error(otherwise)))
     }
 }
@@ -268,15 +280,19 @@ macro_rules! set {
 }
 pub(crate) use set;
 
-fn suggestion(word: &str, known: &[&str]) -> String {
+fn suggestion(word: &str, known: &[&str]) -> Phrase {
     let word: String = word.to_lowercase().chars().take(64).collect();
     let nearest = known
         .iter()
         .min_by_key(|candidate| strsim::damerau_levenshtein(&word, candidate))
         .unwrap_or(&"");
     if strsim::damerau_levenshtein(&word, nearest) <= nearest.len() / 3 + 1 {
-        format!("did you mean `{nearest}`?")
+        phrase!("did you mean `{nearest}`?", nearest = *nearest)
     } else {
-        format!("the nearest is `{nearest}`, and the keys here are `{}`", known.join("`, `"))
+        phrase!(
+            "the nearest is `{nearest}`, and the keys here are `{keys}`",
+            nearest = *nearest,
+            keys = known.join("`, `")
+        )
     }
 }

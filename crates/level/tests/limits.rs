@@ -5,7 +5,7 @@ use propertime_level::Level;
 use std::f64::consts::TAU;
 
 fn level(text: &str) -> Result<Level, String> {
-    Level::parse("level", &format!("format = 1\n{text}")).map_err(|error| error.cause)
+    Level::parse("level", &format!("format = 1\n{text}")).map_err(|error| error.cause.to_string())
 }
 
 fn listed(count: u32, item: impl Fn(u32) -> String) -> String {

@@ -6,7 +6,7 @@ use propertime_level::{Level, Replay};
 fn assert_refused(level: &str, cause: &str) {
     let text = format!("format = 1\n{level}");
     let error = Level::parse("level.toml", &text).unwrap_err();
-    assert!(error.cause.contains(cause), "{error}");
+    assert!(error.cause.to_string().contains(cause), "{error}");
     assert_eq!(error.place.unwrap().0, text.lines().count(), "{error}");
 }
 
@@ -84,7 +84,7 @@ fn faulty_replays_are_refused() {
         let error = Replay::parse("run.toml", &text, 10.0)
             .and_then(|replay| replay.feed(&mut level.world()))
             .unwrap_err();
-        assert!(error.cause.contains(cause) && error.place.unwrap().0 == 3, "{error}");
+        assert!(error.cause.to_string().contains(cause) && error.place.unwrap().0 == 3, "{error}");
     }
 }
 

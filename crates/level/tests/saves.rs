@@ -18,3 +18,16 @@ fn a_damaged_save_is_told_from_a_newer_one() {
     }
     assert!(matches!(Save::parse("save", "format = 2\nmedals = 3"), Err(SaveError::Newer(_))));
 }
+
+#[test]
+fn the_changes_of_two_windows_are_both_kept() {
+    let save = |text: &str| Save::parse("save", &format!("format = 1\n{text}")).unwrap();
+    let base = save("options = ['calm', 'upright']\nkeys = { use = 'U', hint = 'I' }");
+    let theirs =
+        save("language = 'ko'\noptions = ['calm', 'contacts']\nkeys = { jump = 'J', hint = 'I' }");
+    let mut ours = save("volume = 0.1\noptions = ['upright']\nkeys = { use = 'U', brake = 'B' }");
+    ours.merge(&base, theirs);
+    let both =
+        "language = 'ko'\nvolume = 0.1\noptions = ['contacts']\nkeys = { jump = 'J', brake = 'B' }";
+    assert_eq!(ours, save(both));
+}

@@ -53,6 +53,16 @@ fn every_level_has_its_own_id_and_all_its_words_in_both_languages() {
             shipped.id()
         );
         let world = level.world();
+        for id in world.objects().filter(|&id| Some(id) != world.player()) {
+            let look = level.looks().object(&world, id);
+            let name = look.name.as_ref().or(look.label.as_ref());
+            assert!(
+                name.is_some_and(|name| name.is_translated()),
+                "{}: {}",
+                shipped.id(),
+                world.name(id)
+            );
+        }
         let looks = world.objects().map(|id| level.looks().object(&world, id));
         let texts = [level.title().unwrap(), level.text().unwrap()]
             .into_iter()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
 /// It comes first in a client's first message, whatever else changes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// World time, in milliseconds.
 pub type Millis = u64;
@@ -59,7 +59,7 @@ impl Angle {
 pub struct Hello {
     /// The player's.
     pub name: String,
-    /// The room's. Whoever opens a room sets it.
+    /// The room's, which whoever opens it sets. It must be empty for a room that has none.
     pub password: String,
     /// What the room is to be, if this opens it.
     pub wish: Wish,
@@ -150,7 +150,7 @@ pub struct Welcome {
     pub token: u128,
     pub seat: SeatId,
     pub mode: Mode,
-    /// The text of the level file.
+    /// The text of the level file, without its comments.
     pub level: String,
     pub time: Millis,
 }

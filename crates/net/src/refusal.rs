@@ -18,6 +18,10 @@ pub enum Refusal {
     Name,
     #[error("the room's password is wrong or missing")]
     Password,
+    #[error(
+        "this room is open to anyone, and a password would not protect it; join without one, or pick another room"
+    )]
+    NotLocked,
     #[error("the room or the server is full")]
     Full,
     #[error("a speed was not a number, or above the level's limit")]

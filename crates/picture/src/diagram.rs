@@ -93,6 +93,19 @@ impl Diagram {
         sheet.worldlines(trails, looks, self.range.is_none().then_some(style));
         let caption = word(style.language, "↑ world time", "↑ 세계 시간");
         sheet.picture.label(DVec2::new(42.0, 12.0), caption, 12.0, light(Colour::White, 0.6));
+        if trails.left_out() > 0 {
+            let count = trails.left_out();
+            let note = format!(
+                "{}: {count}",
+                word(style.language, "objects not drawn", "그리지 않은 물체")
+            );
+            sheet.picture.label(
+                DVec2::new(0.5 * self.size.x, 28.0),
+                note,
+                12.0,
+                light(Colour::White, 0.6),
+            );
+        }
         sheet.picture
     }
 }
@@ -179,11 +192,8 @@ impl Sheet<'_> {
             for tick in trails.ticks(id, period) {
                 self.picture.dot(Pen { width: 4.5, glow: 0.0 }, self.project(tick), shade);
             }
-            if let Some(style) = names {
-                let name = look
-                    .label
-                    .as_ref()
-                    .map_or(world.name(id), |label| label.get(style.language).into());
+            if let Some(style) = names.filter(|_| world.swarm_of(id).is_none()) {
+                let name = looks.name(world, id, style.language);
                 // Twins end at one event.
                 let at = self.project(end) - DVec2::Y * 13.0;
                 self.picture.label_clear(at, 1.0, format!("{name} {tau:.1} s"), 13.0, shade);

@@ -14,7 +14,7 @@ mod words;
 
 pub use camera::{Camera, round_step};
 pub use diagram::Diagram;
-pub use export::{Export, ExportError, Shot, Still, Subject};
+pub use export::{Export, ExportError, Shot, Still, Subject, mark_as_utf8};
 pub use light::{BACKGROUND, Light};
 pub use picture::{Label, Pen, Picture, Shape, Vertex};
 pub use scene::{Scene, Style};

@@ -72,8 +72,10 @@ fn escape(out: &mut fmt::Formatter<'_>, letter: char) -> fmt::Result {
         '<' => out.write_str("&lt;"),
         '>' => out.write_str("&gt;"),
         '\n' | '\t' => out.write_char(' '),
-        // XML cannot hold these at all.
-        '\0'..'\u{20}' | '\u{fffe}' | '\u{ffff}' => out.write_char(char::REPLACEMENT_CHARACTER),
+        // XML cannot hold these, or a terminal would obey them.
+        '\0'..'\u{20}' | '\u{7f}'..'\u{a0}' | '\u{fffe}' | '\u{ffff}' => {
+            out.write_char(char::REPLACEMENT_CHARACTER)
+        }
         _ => out.write_char(letter),
     }
 }

@@ -1,27 +1,48 @@
 use propertime::{Event, ObjectId, World};
 use std::collections::{BTreeMap, VecDeque};
 
-const MOST_OBJECTS: usize = 40;
+/// The most objects that are followed in every frame, and for a file.
+const MOST_LIVE: usize = 200;
+const MOST_IN_A_FILE: usize = 1000;
 const MOST_POINTS: usize = 4;
 const MOST_SAMPLES: usize = 1200;
 
 /// Events, each with the reading of the object's clock.
 type Samples = VecDeque<(Event, f64)>;
 
-/// Recent events on the worldlines of the first 40 objects that are in no swarm. The world itself
-/// forgets its past as soon as nobody can see it.
+/// Recent events on objects' worldlines. The world itself forgets its past as soon as nobody can see it.
 #[derive(Clone, Debug)]
 pub struct Trails {
     /// By object and point; `None` is the centre.
     pub(crate) lines: BTreeMap<(ObjectId, Option<usize>), Samples>,
     interval: f64,
     last: Option<f64>,
+    is_for_file: bool,
+    left_out: usize,
 }
 
 impl Trails {
-    /// Keeps the last 1,200 events of each, at least `interval` of world time apart.
+    /// Keeps the last 1,200 events, at least `interval` of world time apart, of the first 200 objects
+    /// that are in no swarm.
     pub fn new(interval: f64) -> Self {
-        Self { lines: BTreeMap::new(), interval, last: None }
+        Self { lines: BTreeMap::new(), interval, last: None, is_for_file: false, left_out: 0 }
+    }
+
+    /// Follows 1,000 objects, of which the discs of swarms come last.
+    pub(crate) fn for_file() -> Self {
+        Self { is_for_file: true, ..Self::new(0.0) }
+    }
+
+    /// How many of the world's objects it does not follow.
+    pub fn left_out(&self) -> usize {
+        self.left_out
+    }
+
+    /// A copy as it would be if it had followed `world` no further than to its present.
+    pub fn up_to(&self, world: &World) -> Self {
+        let mut trails = Self { last: None, ..self.clone() };
+        trails.follow(world);
+        trails
     }
 
     /// Notes where everything is now, and forgets whatever is later than that.
@@ -34,15 +55,32 @@ impl Trails {
         self.lines
             .values_mut()
             .for_each(|line| line.truncate(line.partition_point(|sample| sample.0.time < time)));
-        for id in world.objects().filter(|&id| world.swarm_of(id).is_none()).take(MOST_OBJECTS) {
-            let (places, tau) =
-                (world.outline(id).unwrap_or_default(), world.clock(id).unwrap_or(0.0));
+        let is_single = |id: &ObjectId| world.swarm_of(*id).is_none();
+        let discs = world.objects().filter(|id| self.is_for_file && !is_single(id));
+        let most = if self.is_for_file { MOST_IN_A_FILE } else { MOST_LIVE };
+        let followed: Vec<_> = world.objects().filter(is_single).chain(discs).take(most).collect();
+        self.left_out = world.objects().count() - followed.len();
+        for id in followed {
+            let tau = world.clock(id).unwrap_or(0.0);
+            let Ok(places) = world.outline(id) else {
+                self.end(world, id, tau);
+                continue;
+            };
             let count = if places.len() > 1 + MOST_POINTS { 1 } else { places.len() };
             for (index, place) in places.into_iter().take(count).enumerate() {
                 let line = self.lines.entry((id, index.checked_sub(1))).or_default();
                 line.push_back((Event::new(time, place), tau));
                 line.drain(..line.len().saturating_sub(MOST_SAMPLES));
             }
+        }
+    }
+
+    /// Draws the centre's line on to `tau`, at which the object's life has ended.
+    fn end(&mut self, world: &World, id: ObjectId, tau: f64) {
+        if let (Some(line), Ok(worldline)) = (self.lines.get_mut(&(id, None)), world.worldline(id))
+            && line.back().is_some_and(|last| last.1 < tau)
+        {
+            line.push_back((worldline.at_tau(tau, world.c()).origin, tau));
         }
     }
 

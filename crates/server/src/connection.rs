@@ -85,7 +85,7 @@ pub async fn attend(mut socket: WebSocket, room: String, ticket: Ticket) {
     };
     inbox.inspect(|inbox| _ = inbox.send(Event::Gone(id, refusal.clone())));
     let reason = refusal.as_ref().map_or("lost".into(), Refusal::label);
-    tracing::info!(room, connection = id, peer = %ticket.peer, reason, "connection closed");
+    tracing::info!(connection = id, peer = %ticket.peer, reason, "connection closed");
     rooms.metrics.note_closed(&reason);
     if let Some(refusal) = refusal {
         let text = refusal.to_string();

@@ -47,6 +47,8 @@ pub struct Rooms {
 struct Host<'r> {
     rooms: &'r Rooms,
     name: &'r str,
+    /// Stands for it in the log, since its name is all that it takes to join an open room.
+    number: Connection,
     inbox: Receiver<Event>,
     guests: HashMap<Connection, Guest>,
     waiting: std::collections::VecDeque<(Connection, Box<Hello>)>,
@@ -83,8 +85,8 @@ impl Rooms {
             let ((sender, inbox), rooms, room, opener) =
                 (channel(), self.clone(), name.to_owned(), hello.clone());
             std::thread::Builder::new()
-                .name(format!("room {name}"))
-                .spawn(move || rooms.host(&room, &opener, inbox))
+                .name(format!("room {id}"))
+                .spawn(move || rooms.host((&room, id), &opener, inbox))
                 .map_err(|_| Refusal::Full)?;
             open.insert(name.into(), sender);
         }
@@ -92,14 +94,20 @@ impl Rooms {
         Ok(open[name].clone())
     }
 
-    fn host(&self, name: &str, opener: &Hello, inbox: Receiver<Event>) {
-        let mut host =
-            Host { rooms: self, name, inbox, guests: HashMap::new(), waiting: Default::default() };
+    fn host(&self, (name, number): (&str, Connection), opener: &Hello, inbox: Receiver<Event>) {
+        let mut host = Host {
+            rooms: self,
+            name,
+            number,
+            inbox,
+            guests: HashMap::new(),
+            waiting: Default::default(),
+        };
         self.metrics.rooms.inc();
         let ending = catch_unwind(AssertUnwindSafe(|| host.run(opener)))
             .unwrap_or_else(|_| Err(Refusal::Failed("there is a bug in the server".into())));
         if let Err(refusal) = ending {
-            tracing::warn!(room = name, cause = %refusal, "room failed");
+            tracing::warn!(room = number, cause = %refusal, "room failed");
             lock(&self.open).remove(name);
             let late = host.inbox.try_iter().filter_map(|event| {
                 if let Event::Join(_, _, guest) = event { Some(guest) } else { None }
@@ -110,7 +118,7 @@ impl Rooms {
                 .for_each(|guest| _ = guest.verdict.send(refusal.clone()));
         }
         self.metrics.note_room_closed(name);
-        tracing::info!(room = name, "room closed");
+        tracing::info!(room = number, "room closed");
     }
 }
 
@@ -122,7 +130,12 @@ impl Host<'_> {
             Some(level) => Rules::new(mode, level)?,
             None => Rules::wished(mode, &opener.wish)?,
         };
-        tracing::info!(room = self.name, ?mode, "room opened");
+        tracing::info!(
+            room = self.number,
+            ?mode,
+            locked = !opener.password.is_empty(),
+            "room opened"
+        );
         let (mut room, start) =
             (Room::new(rules, settings.interest, &opener.password), Instant::now());
         let mut behind_since = None;
@@ -162,6 +175,7 @@ impl Host<'_> {
     fn handle(&mut self, room: &mut Room, event: Event, start: Instant) {
         match event {
             Event::Join(id, hello, guest) => {
+                tracing::info!(room = self.number, connection = id, "connection arrived");
                 self.guests.insert(id, guest);
                 self.waiting.push_back((id, hello));
             }

@@ -102,6 +102,25 @@ fn rooms_connections_and_passwords_have_their_limits() {
 }
 
 #[test]
+fn a_password_for_a_room_that_has_none_is_refused() {
+    let (server, mut hello) = (start(|_| {}), Hello::new("bot"));
+    let mut opener = greet(&server, "a");
+    opener.read().unwrap();
+    hello.password = "sesame".into();
+    let report = bots(&room(&server, "a"), &hello, 0);
+    assert!(report.connected == 0 && report.first_failure.unwrap().contains("open to anyone"));
+}
+
+#[test]
+fn players_are_not_sent_the_comments_of_the_hosts_level() {
+    let level = Level::parse("mine", "format = 1 # /home/ada\ntitle = 'Mine'\n[player]").unwrap();
+    let server = start(|settings| settings.level = Some(level));
+    let welcome = greet(&server, "a").read().unwrap().into_data();
+    let welcome = String::from_utf8_lossy(&welcome);
+    assert!(welcome.contains("Mine") && !welcome.contains("/home/ada"));
+}
+
+#[test]
 fn it_reports_its_health_sends_browsers_to_the_game_and_says_goodbye() {
     let server = start(|_| {});
     assert!(get(&server, "/healthz").ends_with("ok\n"));

@@ -1,19 +1,21 @@
 //! Which screen is up, and what all screens share.
 
+mod address;
 mod arrivals;
 mod frame;
 
 use crate::editor::Editor;
+use crate::input::{self, Pad, PadReport, WindowFocus};
 use crate::lab::Lab;
 use crate::online::{Lobby, Online};
-use crate::platform::{self, Courier};
-use crate::play::{Pad, Session};
+use crate::platform::Courier;
+use crate::play::Session;
 use crate::profile::Profile;
 use crate::screen::{Go, Map, Origin, SettingsPage, Share, Stage, Title, pause_menu};
 use crate::sound::Speaker;
 use crate::theme;
-use eframe::egui::{Context, Frame, Id, Key, Modal, Ui, Vec2, ViewportCommand};
-use propertime_level::{Best, Level};
+use eframe::egui::{Context, Frame, Id, Modal, Ui, ViewportCommand};
+use propertime_level::{Best, Level, Link, Replay};
 use propertime_net::{Hello, RoomAddress};
 
 enum Screen {
@@ -37,9 +39,13 @@ pub struct App {
     share: Option<Share>,
     profile: Profile,
     pub courier: Courier,
+    loose_replay: Option<arrivals::LooseReplay>,
+    /// What a browser's address was last known to end in.
+    shown_fragment: String,
+    focus: WindowFocus,
     speaker: Option<Speaker>,
     pad: Option<Pad>,
-    stick: Option<Vec2>,
+    pad_report: PadReport,
     /// Whether the user has pressed anything yet.
     is_woken: bool,
 }
@@ -53,30 +59,58 @@ impl App {
             share: None,
             profile,
             courier: Courier::default(),
+            loose_replay: None,
+            shown_fragment: String::new(),
+            focus: WindowFocus::default(),
             speaker: None,
             pad: None,
-            stick: None,
+            pad_report: PadReport::default(),
             is_woken: false,
         }
     }
 
-    fn play(&mut self, level: Level, origin: Origin) -> Option<&mut Stage> {
+    /// `link` is the one that the level came in, if any.
+    fn play(&mut self, level: Level, origin: Origin, link: Option<&Link>) -> Option<&mut Stage> {
+        let fragment = address::fragment_of(&level, &origin, link);
         match Session::new(level) {
             Ok(session) => {
+                self.remember_play();
                 self.courier.watch(None);
                 (self.screen, self.share) = (Screen::Stage, None);
-                return Some(self.stage.insert(Stage::new(session, origin)));
+                let stage = self.stage.insert(Stage::new(session, origin));
+                stage.fragment = fragment;
+                return Some(stage);
             }
-            Err(error) => self.profile.notice = Some(error.to_string()),
+            Err(error) => self.profile.notice = Some(self.profile.words.phrase(&error)),
         }
         None
     }
 
+    /// A slip of the hand must not cost a player its ship, so nothing is opened then.
+    fn is_in_room(&self) -> bool {
+        matches!(self.screen, Screen::Lobby(_, Some(_)))
+    }
+
     pub fn open_editor(&mut self) -> &mut Editor {
         self.courier.watch(None);
-        platform::show_fragment(arrivals::EDITOR_FRAGMENT);
         (self.screen, self.stage) = (Screen::Editor, None);
         self.editor.get_or_insert_with(|| Editor::resume(&mut self.profile))
+    }
+
+    /// Opens the level that was being played in the editor, with the solution that it came with.
+    fn edit_played(&mut self, Stage { session, origin, solution, .. }: Stage) {
+        let solution = match origin {
+            Origin::Shipped(shipped) => {
+                solution.or(shipped.solution(session.level.c()).ok().flatten())
+            }
+            _ => solution,
+        };
+        // The file as it is on disk, with its own line endings.
+        let path = origin.path();
+        let text = path.as_ref().and_then(|path| propertime_level::files::read(path).ok());
+        let name = path.as_ref().map_or(String::new(), |path| path.display().to_string());
+        let solution = solution.as_ref().map(Replay::source).map(String::from);
+        self.edit(&name, text.as_deref().unwrap_or(session.level.source()), path, solution);
     }
 
     pub fn open_lobby(&mut self, address: Option<&RoomAddress>, hello: Hello) {
@@ -87,10 +121,10 @@ impl App {
 
     fn go(&mut self, context: &Context, go: Go) {
         self.stage.iter_mut().for_each(Stage::suspend);
+        self.remember_play();
         if matches!(go, Go::Title | Go::Map) {
-            self.stage = None;
+            (self.stage, self.share) = (None, None);
             self.courier.watch(None);
-            platform::show_fragment("");
         }
         context.request_repaint();
         match go {
@@ -103,25 +137,19 @@ impl App {
             Go::Title | Go::Stage | Go::PauseMenu => self.screen = Screen::Title(Title::default()),
             Go::Level(shipped) => {
                 if let Ok(level) = shipped.level() {
-                    self.play(level, Origin::Shipped(shipped));
+                    self.play(level, Origin::Shipped(shipped), None);
                 }
             }
-            Go::Editor => {
-                let played = self.stage.take().filter(|stage| stage.origin != Origin::Editor);
-                let editor = self.open_editor();
-                if let Some(Stage { session, origin, .. }) = played {
-                    // The file as it is on disk, with its own line endings.
-                    let text =
-                        origin.path().and_then(|path| propertime_level::files::read(&path).ok());
-                    editor.open(text.as_deref().unwrap_or(session.level.source()), origin.path());
-                }
-            }
+            Go::Editor => match self.stage.take().filter(|stage| stage.origin != Origin::Editor) {
+                Some(played) => self.edit_played(played),
+                None => _ = self.open_editor(),
+            },
             Go::Try { watches } => {
                 let Some((level, solution)) = self.editor.as_ref().and_then(Editor::level) else {
                     return;
                 };
                 if let Some((stage, replay)) =
-                    self.play(level, Origin::Editor).zip(solution.filter(|_| watches))
+                    self.play(level, Origin::Editor, None).zip(solution.filter(|_| watches))
                 {
                     stage.session.watch(&replay, None);
                 }
@@ -130,7 +158,7 @@ impl App {
                 if let Some(stage) = &mut self.stage {
                     stage.session.pause();
                 }
-                let draft = || Some(Share::of_level(self.editor.as_ref()?.level()?));
+                let draft = || self.editor.as_mut()?.share();
                 self.share = self
                     .stage
                     .as_ref()
@@ -144,6 +172,8 @@ impl App {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
+        self.profile.device.follow(&context, &self.pad_report);
+        self.follow_focus(&context);
         let is_covered = self.share.is_some() || self.profile.notice.is_some();
         let go = self.show_screen(ui, is_covered);
         self.note_win();
@@ -161,11 +191,13 @@ impl App {
         if let Some(go) = go {
             self.go(&context, go);
         }
+        self.show_address();
+        input::note_typing(&context);
     }
 
     fn show_screen(&mut self, ui: &mut Ui, is_covered: bool) -> Option<Go> {
         let profile = &mut self.profile;
-        let escapes = !is_covered && ui.input(|input| input.key_pressed(Key::Escape));
+        let escapes = !is_covered && input::escapes(ui.ctx());
         let page = Frame::new().inner_margin(18);
         match (&mut self.screen, &mut self.stage) {
             (Screen::Title(title), _) => title.show(ui, profile),
@@ -182,21 +214,21 @@ impl App {
             (Screen::Lobby(lobby, room @ None), _) => {
                 let joined = page.show(ui, |ui| lobby.show(ui, profile)).inner;
                 let go = joined.map(|online| *room = online.map(Box::new)).err();
-                if let Some(online) = room {
-                    platform::show_fragment(&online.fragment());
+                if room.is_some() {
                     ui.ctx().request_repaint();
                 }
                 go.or(escapes.then_some(Go::Title))
             }
             (Screen::Lobby(lobby, room), _) => {
-                lobby.error = room.as_mut()?.show(ui, profile, self.stick)?;
+                lobby.error = room.as_mut()?.show(ui, profile, &self.pad_report)?;
                 *room = None;
-                platform::show_fragment("");
                 ui.ctx().request_repaint();
                 None
             }
             (Screen::Editor, _) => self.editor.as_mut()?.show(ui, profile, &mut self.courier),
-            (Screen::Stage, Some(stage)) if !is_covered => stage.show(ui, profile, self.stick),
+            (Screen::Stage, Some(stage)) if !is_covered => {
+                stage.show(ui, profile, &self.pad_report)
+            }
             (_, stage) => {
                 let stage = stage.as_mut()?;
                 stage.suspend();

@@ -1,73 +1,105 @@
 //! The bars around the canvas: files above, tools at the side, and advice and time below.
 
-use super::desk::{BLANK, Desk};
+use super::desk::BLANK;
 use super::{Editor, Tool};
+use crate::entry;
 use crate::instruments::Diagram;
 use crate::platform::{Courier, IS_BROWSER};
 use crate::profile::Profile;
 use crate::screen::Go;
 use crate::theme::{self, GOLD, QUIET, RED};
 use crate::words::Words;
-use eframe::egui::{Align, Button, Context, DragValue, Id, Layout, Modal, RichText, Slider, Ui};
+use eframe::egui::{Align, Button, Context, Id, Layout, Modal, RichText, Slider, Ui};
 use propertime_level::fields::device_names;
 
+#[derive(Clone, Copy)]
+pub enum FileCommand {
+    Go(Go),
+    New,
+    Save,
+    SaveAs,
+    DownloadSolution,
+    Undo,
+    Redo,
+}
+
 impl Editor {
-    pub(super) fn file_bar(
-        &mut self,
-        ui: &mut Ui,
-        profile: &mut Profile,
-        courier: &mut Courier,
-    ) -> Option<Go> {
-        let (mut go, mut saves, words) = (None, None, &profile.words);
+    pub(super) fn file_bar(&mut self, ui: &mut Ui, words: &Words) -> Option<FileCommand> {
+        let mut command = None;
+        let mut button = |ui: &mut Ui, text: RichText, is_enabled, wanted| {
+            command = ui
+                .add_enabled(is_enabled, Button::new(text))
+                .clicked()
+                .then_some(wanted)
+                .or(command);
+        };
+        let (text, is_sound) = (|key| RichText::new(words.get(key)), self.preview.is_ok());
+        let original = self.original();
+        let name = original.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
+        let state = match self.is_unsaved() {
+            true if self.draft.text() == original.saved => words.get("solution-unsaved"),
+            true => words.get("unsaved"),
+            false => String::new(),
+        };
+        let state = RichText::new(format!("{} {state}", name.display())).small().color(QUIET);
+        let is_solution_saved = self.draft.solution() == original.saved_solution.as_deref();
         ui.spacing_mut().button_padding.x = 9.0;
         ui.horizontal_wrapped(|ui| {
-            let button = |ui: &mut Ui, key, is_enabled| {
-                ui.add_enabled(is_enabled, Button::new(words.get(key))).clicked()
-            };
-            go = button(ui, "back", true).then_some(Go::Title);
+            button(ui, text("back"), true, FileCommand::Go(Go::Title));
             ui.separator();
-            if button(ui, "new", true) {
-                self.open(BLANK, None);
+            button(ui, text("new"), true, FileCommand::New);
+            button(ui, text("open"), true, FileCommand::Go(Go::OpenFile));
+            button(ui, text("save"), true, FileCommand::Save);
+            if !IS_BROWSER {
+                button(ui, text("save-as"), true, FileCommand::SaveAs);
+            } else if self.draft.solution().is_some() {
+                let colour = if is_solution_saved { theme::TEXT } else { GOLD };
+                button(
+                    ui,
+                    text("save-solution").color(colour),
+                    true,
+                    FileCommand::DownloadSolution,
+                );
             }
-            go = button(ui, "open", true).then_some(Go::OpenFile).or(go);
-            saves = button(ui, "save", true).then_some(true);
-            saves = (!IS_BROWSER && button(ui, "save-as", true)).then_some(false).or(saves);
             ui.separator();
-            if button(ui, "undo", self.draft.can_undo()) {
-                self.draft.undo();
-            }
-            if button(ui, "redo", self.draft.can_redo()) {
-                self.draft.redo();
-            }
+            button(ui, text("undo"), self.draft.can_undo(), FileCommand::Undo);
+            button(ui, text("redo"), self.draft.can_redo(), FileCommand::Redo);
             ui.separator();
             ui.toggle_value(&mut self.snaps, words.get("snap"));
-            self.wants_framing |= button(ui, "show-all", true);
+            self.wants_framing |= ui.button(words.get("show-all")).clicked();
             if ui.selectable_label(self.diagram.is_some(), words.get("action-diagram")).clicked() {
                 self.diagram = self.diagram.is_none().then(Diagram::default);
             }
             ui.toggle_value(&mut self.shows_text, words.get("as-text"));
             ui.separator();
-            go = button(ui, "share", self.preview.is_ok()).then_some(Go::Share).or(go);
-            let play = Button::new(RichText::new(words.get("try")).color(GOLD));
-            go = ui
-                .add_enabled(self.preview.is_ok(), play)
-                .clicked()
-                .then_some(Go::Try { watches: false })
-                .or(go);
-            let name = self
-                .desk
-                .path
-                .as_ref()
-                .and_then(|path| path.file_name())
-                .unwrap_or_default()
-                .to_string_lossy();
-            let state = if self.is_unsaved() { words.get("unsaved") } else { String::new() };
-            ui.label(RichText::new(format!("{name} {state}")).small().color(QUIET));
+            button(ui, text("share"), is_sound, FileCommand::Go(Go::Share));
+            button(
+                ui,
+                text("try").color(GOLD),
+                is_sound,
+                FileCommand::Go(Go::Try { watches: false }),
+            );
+            ui.label(state);
         });
-        if let Some(keeps_name) = saves {
-            self.save(keeps_name, profile, courier);
+        command
+    }
+
+    pub(super) fn obey(
+        &mut self,
+        command: FileCommand,
+        profile: &mut Profile,
+        courier: &mut Courier,
+    ) -> Option<Go> {
+        match command {
+            FileCommand::Go(go) => return Some(go),
+            FileCommand::New => self.open("", BLANK, None, None),
+            FileCommand::Save => self.save(profile, courier),
+            FileCommand::SaveAs => self.save_as(courier),
+            FileCommand::DownloadSolution => self.download_solution(courier),
+            FileCommand::Undo => self.draft.undo(),
+            FileCommand::Redo => self.draft.redo(),
         }
-        go
+        None
     }
 
     pub(super) fn tool_bar(&mut self, ui: &mut Ui, words: &Words) {
@@ -113,6 +145,10 @@ impl Editor {
             {
                 self.finish_path(false);
             }
+            if let Some(complaint) = &self.complaint {
+                ui.label(RichText::new(complaint).size(14.0).color(RED));
+                return;
+            }
             match &self.preview {
                 Err(fault) if self.tool == Tool::Select => {
                     let line =
@@ -127,7 +163,7 @@ impl Editor {
                             RichText::new(format!(
                                 "{}: {}",
                                 place.unwrap_or_default(),
-                                fault.error.cause
+                                words.phrase(fault.error.cause.clone())
                             ))
                             .size(14.0)
                             .color(RED),
@@ -149,15 +185,25 @@ impl Editor {
                     .color(QUIET),
             );
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add(
-                    DragValue::new(&mut self.horizon).range(1e-6..=1e12).speed(0.2).suffix(" s"),
-                )
-                .on_hover_text(words.get("horizon"));
-                if let Some(preview) =
-                    self.preview.as_ref().ok().filter(|preview| preview.reach < 0.99 * self.horizon)
+                ui.small("s");
+                let (field, entry) = entry::number(ui, self.horizon, 0.2);
+                field.labelled_by(name.id).on_hover_text(words.get("horizon"));
+                match entry.map(|entry| entry.number(words)) {
+                    Some(Ok(horizon)) => self.horizon = horizon.clamp(1e-6, 1e12),
+                    Some(Err(complaint)) => self.complaint = Some(complaint),
+                    None => {}
+                }
+                if let Some(preview) = self
+                    .preview
+                    .as_ref()
+                    .ok()
+                    .filter(|preview| preview.end.time < 0.99 * self.horizon)
                 {
                     ui.small(
-                        words.with("worldlines-end", &[("time", &format!("{:.1}", preview.reach))]),
+                        words.with(
+                            "worldlines-end",
+                            &[("time", &format!("{:.1}", preview.end.time))],
+                        ),
                     );
                 }
                 ui.spacing_mut().slider_width = (ui.available_width() - 24.0).max(40.0);
@@ -167,19 +213,26 @@ impl Editor {
         });
     }
 
-    pub(super) fn ask_about_unsaved_work(&mut self, context: &Context, words: &Words) {
-        let Some(desk): Option<Desk> = self.waiting.take() else { return };
+    pub(super) fn ask_before_opening(&mut self, context: &Context, words: &Words) {
+        let Some(opening) = self.waiting.take() else { return };
+        let is_unsaved = self.is_unsaved();
         let question = |ui: &mut Ui| {
-            ui.label(words.get("unsaved-question"));
-            ui.horizontal(|ui| {
-                ["keep-editing", "discard"].map(|key| ui.button(words.get(key)).clicked())
-            })
-            .inner
+            ui.set_max_width(520.0);
+            if let Some(fault) = &opening.fault {
+                ui.label(words.get("fault-question"));
+                ui.colored_label(RED, words.file_error(fault));
+            }
+            if is_unsaved {
+                ui.label(words.get("unsaved-question"));
+            }
+            let answers =
+                ["keep-editing", if opening.fault.is_some() { "open-anyway" } else { "discard" }];
+            ui.horizontal(|ui| answers.map(|key| ui.button(words.get(key)).clicked())).inner
         };
-        match Modal::new(Id::unique("unsaved")).frame(theme::panel()).show(context, question).inner
-        {
-            [_, true] => self.replace(desk),
-            [keeps, _] => self.waiting = (!keeps).then_some(desk),
+        let modal = Modal::new(Id::unique("opening")).frame(theme::panel()).show(context, question);
+        match modal.inner {
+            [_, true] => self.take_up(opening),
+            [keeps, _] => self.waiting = (!keeps && !modal.should_close()).then_some(opening),
         }
     }
 }

@@ -1,54 +1,51 @@
-//! The editor's files: the level on disk, and the copy of unsaved work that outlives a crash.
+//! Which level is in the editor: opening another, and its solution. Neither ever loses work beyond undo.
 
 use super::Editor;
-use crate::platform::{Courier, Parcel};
+use super::recovery::{Desk, Recovery};
 use crate::profile::Profile;
-use crate::words::file_stem;
-use propertime_level::{FORMAT, FileError, SaveError, files};
+use crate::words::Words;
+use propertime_level::{FileError, Level, Replay, files};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const FILE: &str = "draft.toml";
 pub const BLANK: &str =
     "format = 1\ntitle = \"My level\"\nrange = 20\n\n[player]\nposition = [0, 0]\n";
 
+/// A level's file and its solution's, as they were last opened or saved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Desk {
-    format: u32,
+pub struct Original {
     pub path: Option<PathBuf>,
-    /// The text of the level, and that as it was last opened or saved.
-    pub text: String,
-    saved: String,
-    /// The text of the replay that wins it, and that as it was last opened or saved.
-    pub solution: Option<String>,
-    saved_solution: Option<String>,
+    pub saved: String,
+    pub saved_solution: Option<String>,
+    /// Whether the editor wrote that solution, which then needs no backup.
+    pub wrote_solution: bool,
 }
 
-fn solution_path(level: &Path) -> PathBuf {
+/// A level that waits for the user to say that it may replace the one in hand.
+pub struct Opening {
+    pub desk: Desk,
+    pub fault: Option<FileError>,
+    /// The copy of another editor's work that it is from.
+    pub recovered: Option<String>,
+}
+
+/// Beside the level, where `verify` looks for it.
+pub fn solution_path(level: &Path) -> PathBuf {
     level.with_extension("replay.toml")
 }
 
 impl Desk {
-    pub fn holding(text: &str, path: Option<PathBuf>) -> Self {
-        let solution = path.as_ref().and_then(|path| files::read(&solution_path(path)).ok());
+    /// Without a `solution`, the one beside the file is taken.
+    pub fn holding(text: &str, path: Option<PathBuf>, solution: Option<String>) -> Self {
+        let saved_solution = match &path {
+            Some(path) => files::read(&solution_path(path)).ok(),
+            None => solution.clone(),
+        };
         Self {
-            format: FORMAT,
-            path,
             text: text.into(),
-            saved: text.into(),
-            saved_solution: solution.clone(),
-            solution,
-        }
-    }
-
-    fn parse(text: &str) -> Result<Self, SaveError> {
-        let desk: Self = toml::from_str(text)
-            .map_err(|error| SaveError::Damaged(FileError::new(FILE, error.message())))?;
-        if desk.format > FORMAT {
-            Err(SaveError::Newer(FileError::new(FILE, "is from a newer version of Proper Time")))
-        } else {
-            Ok(desk)
+            solution: solution.or(saved_solution.clone()),
+            original: Original { path, saved: text.into(), saved_solution, wrote_solution: false },
         }
     }
 }
@@ -56,104 +53,89 @@ impl Desk {
 impl Editor {
     /// With the work that was last left in it.
     pub fn resume(profile: &mut Profile) -> Self {
-        let kept = profile.read(FILE, Desk::parse);
-        let mut editor = Self::new(
-            kept.clone()
-                .filter(|desk| desk.format > 0)
-                .unwrap_or_else(|| Desk::holding(BLANK, None)),
-        );
-        editor.kept = kept.map(|_| editor.desk.clone());
-        editor
+        let (recovery, desk) = Recovery::resume(profile, Desk::holding(BLANK, None, None));
+        Self { recovery, ..Self::new(desk) }
+    }
+
+    pub(super) fn original(&self) -> &Original {
+        &self.originals[self.draft.file()]
+    }
+
+    pub(super) fn original_mut(&mut self) -> &mut Original {
+        &mut self.originals[self.draft.file()]
+    }
+
+    pub(super) fn desk(&self) -> Desk {
+        Desk {
+            text: self.draft.text().into(),
+            solution: self.draft.solution().map(String::from),
+            original: self.original().clone(),
+        }
     }
 
     pub(super) fn is_unsaved(&self) -> bool {
-        self.draft.text() != self.desk.saved || self.desk.solution != self.desk.saved_solution
+        self.desk().is_unsaved()
     }
 
     /// Stores the work if it has changed.
     pub fn keep(&mut self, profile: &mut Profile) {
-        self.draft.text().clone_into(&mut self.desk.text);
-        if let Some(kept) = self.kept.as_mut().filter(|kept| **kept != self.desk) {
-            kept.clone_from(&self.desk);
-            // A path that is not Unicode cannot be written down, but the work can.
-            let path = self.desk.path.clone().filter(|path| path.to_str().is_some());
-            if let Ok(text) = toml::to_string(&Desk { path, ..self.desk.clone() }) {
-                profile.write(FILE, &text);
-            }
+        self.recovery.keep(self.desk(), profile);
+    }
+
+    /// Takes up another level, after asking if the one in hand is unsaved or the other has a fault.
+    pub fn open(
+        &mut self,
+        name: &str,
+        text: &str,
+        path: Option<PathBuf>,
+        solution: Option<String>,
+    ) {
+        let (desk, now) = (Desk::holding(text, path, solution), self.original());
+        let is_the_work_in_hand = now.path.is_some()
+            && (&now.path, &now.saved) == (&desk.original.path, &desk.text)
+            && desk.solution == desk.original.saved_solution;
+        if !(is_the_work_in_hand && self.is_unsaved()) {
+            // Mending a fault is what the editor is for, so only a level in hand is a reason to ask.
+            let fault = Level::parse(name, text).err().filter(|_| self.draft.text() != BLANK);
+            self.propose(Opening { desk, fault, recovered: None });
         }
     }
 
-    /// Puts another level on the desk, after asking if that would lose work.
-    pub fn open(&mut self, text: &str, path: Option<PathBuf>) {
-        let desk = Desk::holding(text, path);
-        let is_the_work_in_hand =
-            desk.path.is_some() && (&desk.path, &desk.saved) == (&self.desk.path, &self.desk.saved);
-        match self.is_unsaved() {
-            true if is_the_work_in_hand => {}
-            true => self.waiting = Some(desk),
-            false => self.replace(desk),
+    pub(super) fn propose(&mut self, opening: Opening) {
+        if self.is_unsaved() || opening.fault.is_some() {
+            self.waiting = Some(opening);
+        } else {
+            self.take_up(opening);
         }
     }
 
-    pub(super) fn replace(&mut self, desk: Desk) {
-        *self = Self { kept: self.kept.take(), ..Self::new(desk) };
+    pub(super) fn take_up(&mut self, Opening { desk, recovered, .. }: Opening) {
+        self.draft.open(desk.text, desk.solution, self.originals.len());
+        self.originals.push(desk.original);
+        recovered.into_iter().for_each(|name| self.recovery.adopt(name));
+        self.waiting = None;
+        self.refresh();
     }
 
+    /// Notes a win of the level in hand.
     pub fn record(&mut self, replay: String) {
-        self.waiting.as_mut().unwrap_or(&mut self.desk).solution = Some(replay);
+        self.draft.set_solution(Some(replay));
     }
 
-    /// Writes over the file that was opened, unless something else has changed it or a new name is wanted.
-    pub(super) fn save(&mut self, keeps_name: bool, profile: &mut Profile, courier: &mut Courier) {
-        let bytes = self.draft.text().as_bytes().to_vec();
-        let is_untouched = |path: &PathBuf| {
-            keeps_name && files::read(path).is_ok_and(|text| text == self.desk.saved)
-        };
-        if let Some(path) = self.desk.path.clone().filter(is_untouched) {
-            return match files::write(&path, &bytes) {
-                Ok(()) => self.note_saved(Some(path), profile),
-                Err(error) => profile.notice = Some(format!("{}: {error}", path.display())),
-            };
+    /// Takes a replay file as the solution if it wins, and else says why not.
+    pub fn offer_solution(&mut self, name: &str, text: &str, words: &Words) -> Result<(), String> {
+        let level = self.waiting.as_ref().map_or(self.draft.text(), |opening| &opening.desk.text);
+        let loses = || words.with("replay-loses", &[("name", &name)]);
+        let level = Level::parse("level", level).map_err(|_| loses())?;
+        let replay =
+            Replay::for_level(name, text, &level).map_err(|error| words.file_error(&error))?;
+        if !level.is_won_by(&replay) {
+            return Err(loses());
         }
-        let stem =
-            self.preview.as_ref().map_or("level".into(), |preview| file_stem(&preview.level));
-        let name = self.desk.path.clone().unwrap_or(format!("{stem}.toml").into());
-        if let Some(solution) = self.desk.solution.clone().filter(|_| crate::platform::IS_BROWSER) {
-            courier.hand_over(Parcel {
-                name: solution_path(&name),
-                bytes: solution.into(),
-                is_draft: false,
-            });
+        match &mut self.waiting {
+            Some(opening) => opening.desk.solution = Some(text.into()),
+            None => self.record(text.into()),
         }
-        courier.hand_over(Parcel { name, bytes, is_draft: true });
-    }
-
-    /// The solution goes beside the level, where `verify` looks for it.
-    pub fn note_saved(&mut self, path: Option<PathBuf>, profile: &mut Profile) {
-        let is_same_file = std::mem::replace(&mut self.desk.path, path.clone()) == path;
-        self.desk.saved = self.draft.text().into();
-        let known = self.desk.saved_solution.as_deref().filter(|_| is_same_file);
-        if let Some(path) =
-            path.as_deref().map(solution_path).filter(|_| self.desk.solution.as_deref() != known)
-            && let Err(error) = replace_solution(&path, known, self.desk.solution.as_deref())
-        {
-            return profile.notice = Some(format!("{}: {error}", path.display()));
-        }
-        self.desk.saved_solution.clone_from(&self.desk.solution);
-    }
-}
-
-/// A file there that is not the one `known` to the editor is someone's work, and is kept as a backup.
-fn replace_solution(path: &Path, known: Option<&str>, new: Option<&str>) -> std::io::Result<()> {
-    if path.exists() && ![known, new].contains(&Some(&files::read(path).unwrap_or_default())) {
-        let free = (1..1000)
-            .map(|number| path.with_extension(format!("toml.{number}.bak")))
-            .find(|backup| !backup.exists());
-        std::fs::rename(path, free.ok_or(std::io::ErrorKind::AlreadyExists)?)?;
-    }
-    match new {
-        Some(text) => files::write(path, text.as_bytes()),
-        None if path.exists() => std::fs::remove_file(path),
-        None => Ok(()),
+        Ok(())
     }
 }

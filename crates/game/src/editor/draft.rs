@@ -1,4 +1,4 @@
-//! The text of the level that is being edited, and its history. The text is the only state, so
+//! The text of the level that is being edited, its solution, and their history. The text is the only state, so
 //! whatever an edit does not touch stays as it was written, comments and all.
 
 use toml_edit::{DocumentMut, Item, Value};
@@ -51,28 +51,50 @@ pub enum Change {
     Add(&'static str, toml_edit::Table),
 }
 
-pub struct Draft {
+/// All that a step of undo brings back.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Work {
     text: String,
+    /// The text of the replay that wins it.
+    solution: Option<String>,
+    /// Counts the levels that have been opened.
+    file: usize,
+}
+
+impl Work {
+    fn size(&self) -> usize {
+        self.text.len() + self.solution.as_ref().map_or(0, String::len)
+    }
+}
+
+pub struct Draft {
+    work: Work,
     /// Empty while the text is not TOML.
     document: DocumentMut,
     pub is_toml: bool,
-    /// The text after the last whole gesture.
-    settled: String,
-    earlier: Vec<String>,
-    later: Vec<String>,
-    /// Counts the changes of the text.
+    /// The work after the last whole gesture.
+    settled: Work,
+    earlier: Vec<Work>,
+    later: Vec<Work>,
+    /// Counts the changes of the text and of the solution.
     pub revision: u64,
 }
 
 impl Draft {
     pub fn new(text: &str) -> Self {
+        Self::solved(text, None)
+    }
+
+    pub fn solved(text: &str, solution: Option<String>) -> Self {
+        let work = Work { text: text.into(), solution, file: 0 };
+        let (document, earlier, later) = Default::default();
         let mut draft = Self {
-            text: String::new(),
-            document: DocumentMut::new(),
+            settled: work.clone(),
+            work,
+            document,
             is_toml: false,
-            settled: text.into(),
-            earlier: Vec::new(),
-            later: Vec::new(),
+            earlier,
+            later,
             revision: 0,
         };
         draft.set_text(text.into());
@@ -80,7 +102,37 @@ impl Draft {
     }
 
     pub fn text(&self) -> &str {
-        &self.text
+        &self.work.text
+    }
+
+    pub fn solution(&self) -> Option<&str> {
+        self.work.solution.as_deref()
+    }
+
+    /// The number that the level in hand was [opened](Self::open) with, or 0 for the first.
+    pub fn file(&self) -> usize {
+        self.work.file
+    }
+
+    /// As a step of its own.
+    pub fn set_solution(&mut self, solution: Option<String>) {
+        if self.work.solution != solution {
+            self.settle();
+            (self.work.solution, self.revision) = (solution, self.revision + 1);
+            self.settle();
+        }
+    }
+
+    /// Takes up another level, as a step that can be undone.
+    pub fn open(&mut self, text: String, solution: Option<String>, file: usize) {
+        self.settle();
+        self.restore(Work { text, solution, file });
+        self.settle();
+    }
+
+    fn restore(&mut self, work: Work) {
+        (self.work.solution, self.work.file) = (work.solution, work.file);
+        self.set_text(work.text);
     }
 
     pub fn root(&self) -> &Item {
@@ -94,7 +146,7 @@ impl Draft {
     pub fn set_text(&mut self, text: String) {
         let document = text.parse().ok();
         (self.is_toml, self.document) = (document.is_some(), document.unwrap_or_default());
-        (self.text, self.revision) = (text, self.revision + 1);
+        (self.work.text, self.revision) = (text, self.revision + 1);
     }
 
     pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) {
@@ -106,7 +158,7 @@ impl Draft {
         changes.for_each(|change| _ = carry_out(self.document.as_item_mut(), change));
         let text = self.document.to_string();
         if text != before {
-            self.set_text(if self.text.contains("\r\n") {
+            self.set_text(if self.text().contains("\r\n") {
                 text.replace("\r\n", "\n").replace('\n', "\r\n")
             } else {
                 text
@@ -116,17 +168,21 @@ impl Draft {
 
     /// Ends a gesture: all since the last one is a single step to undo.
     pub fn settle(&mut self) {
-        if self.settled != self.text {
-            self.earlier.push(std::mem::replace(&mut self.settled, self.text.clone()));
-            self.earlier.drain(
-                ..self.earlier.len().saturating_sub(HISTORY_SIZE / self.text.len().max(1 << 14)),
-            );
+        if self.settled != self.work {
+            self.earlier.push(std::mem::replace(&mut self.settled, self.work.clone()));
+            let mut size = 0;
+            let kept = self.earlier.iter().rev().take_while(|work| {
+                size += work.size().max(1 << 14);
+                size <= HISTORY_SIZE
+            });
+            let dropped = self.earlier.len() - kept.count().max(1);
+            self.earlier.drain(..dropped);
             self.later.clear();
         }
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.earlier.is_empty() || self.settled != self.text
+        !self.earlier.is_empty() || self.settled != self.work
     }
 
     pub fn can_redo(&self) -> bool {
@@ -135,17 +191,17 @@ impl Draft {
 
     pub fn undo(&mut self) {
         self.settle();
-        if let Some(text) = self.earlier.pop() {
-            self.later.push(std::mem::replace(&mut self.settled, text.clone()));
-            self.set_text(text);
+        if let Some(work) = self.earlier.pop() {
+            self.later.push(std::mem::replace(&mut self.settled, work.clone()));
+            self.restore(work);
         }
     }
 
     pub fn redo(&mut self) {
         self.settle();
-        if let Some(text) = self.later.pop() {
-            self.earlier.push(std::mem::replace(&mut self.settled, text.clone()));
-            self.set_text(text);
+        if let Some(work) = self.later.pop() {
+            self.earlier.push(std::mem::replace(&mut self.settled, work.clone()));
+            self.restore(work);
         }
     }
 }

@@ -5,7 +5,7 @@ use super::values::{items, written};
 use super::widgets::{STRENGTHS, fits};
 use crate::theme::QUIET;
 use crate::words::Words;
-use eframe::egui::{Button, Id, Label, RichText, Ui, vec2};
+use eframe::egui::{Button, Id, Label, RichText, Ui, UiBuilder, vec2};
 use propertime_level::fields::{Field, Form};
 use toml_edit::{InlineTable, Item, Value};
 
@@ -24,7 +24,11 @@ pub struct Forms<'a> {
     /// What a reference can name: the level's ids, and the points of the object in hand.
     pub ids: Vec<String>,
     pub points: Vec<String>,
+    /// The level's speed of light.
+    pub c: f64,
     pub changes: Vec<Change>,
+    /// Why something that was typed is not among the changes.
+    pub complaint: Option<String>,
     /// Of the row in hand, which names its widgets to a screen reader.
     pub label: Id,
 }
@@ -63,7 +67,7 @@ impl Forms<'_> {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
             for field in absent {
                 if small(ui, format!("+ {}", self.name(field.key)))
-                    .on_hover_text(field.about)
+                    .on_hover_text(self.words.fixed(field.about))
                     .clicked()
                 {
                     self.changes.push(Change::Set(place.key(field.key), written(field.example)));
@@ -76,7 +80,8 @@ impl Forms<'_> {
         let form = chosen(field.form, item);
         let is_block = fits(form, item)
             && matches!(form, Form::Table(_) | Form::List(_) | Form::Map(_) | Form::Text);
-        ui.push_id(place, |ui| {
+        // Known by its place alone, so that its fields keep the focus when a message appears above them.
+        ui.scope_builder(UiBuilder::new().scope_id(Id::unique(place)), |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let width = if name.chars().count() > 3 || !name.is_ascii() || field.key == name {
@@ -88,7 +93,7 @@ impl Forms<'_> {
                     ui.set_min_width(width);
                     ui.add(Label::new(RichText::new(name).size(14.0).color(QUIET)).truncate())
                 });
-                self.label = label.inner.on_hover_text(field.about).id;
+                self.label = label.inner.on_hover_text(self.words.fixed(field.about)).id;
                 if !is_block {
                     self.value(ui, place, (field.key, form), item);
                 }

@@ -1,14 +1,17 @@
 //! The panel beside the canvas: the keys of what is selected, or else of the level.
 
 use super::Editor;
+use super::desk::Opening;
 use super::draft::Place;
 use super::form::Forms;
+use super::recovery::Other;
 use super::things::{self, Thing};
+use crate::entry;
 use crate::profile::Profile;
 use crate::screen::Go;
 use crate::theme::{self, GREEN, QUIET, RED};
 use crate::words::Words;
-use eframe::egui::{RichText, TextEdit, Ui};
+use eframe::egui::{Id, RichText, Ui};
 use propertime_level::fields::LEVEL;
 
 impl Editor {
@@ -36,23 +39,18 @@ impl Editor {
             .err()
             .filter(|fault| fault.thing == self.selection.first().copied())
         {
-            ui.colored_label(RED, &fault.error.cause);
+            ui.colored_label(RED, words.phrase(fault.error.cause.clone()));
         }
-        if !self.selection.is_empty() {
-            ui.horizontal(|ui| {
-                if ui.button(words.get("duplicate")).clicked() {
-                    self.paste(&things::copy(&self.draft, &self.selection));
-                }
-                if ui.button(words.get("delete")).clicked() {
-                    self.delete();
-                }
-            });
-        }
+        let buttons =
+            |ui: &mut Ui| ["duplicate", "delete"].map(|key| ui.button(words.get(key)).clicked());
+        let [duplicates, deletes] =
+            if self.selection.is_empty() { [false; 2] } else { ui.horizontal(buttons).inner };
         match self.selection[..] {
             [] => {
                 self.keys(ui, None, words);
                 let go = self.solution(ui, words);
                 self.contents(ui, words);
+                self.other_work(ui, words);
                 return go;
             }
             [thing] => {
@@ -61,25 +59,33 @@ impl Editor {
             }
             _ => {}
         }
+        // After the fields, of which this click may have left one.
+        if duplicates {
+            self.paste(&things::copy(&self.draft, &self.selection));
+        }
+        if deletes {
+            self.delete();
+        }
         None
     }
 
-    /// What is typed takes effect as soon as it is a free id.
     fn id_field(&mut self, ui: &mut Ui, thing: Thing, words: &Words) {
         let Some(id) = thing.id(&self.draft).filter(|_| thing != Thing::PLAYER).map(str::to_owned)
         else {
             return;
         };
-        let mut typed = self.typed_id.take().unwrap_or(id);
         ui.horizontal(|ui| {
             let name = ui.label(RichText::new(words.get("key-id")).size(14.0).color(QUIET));
-            let field = ui
-                .add(TextEdit::singleline(&mut typed).desired_width(f32::INFINITY))
-                .labelled_by(name.id);
-            if field.changed() && !typed.is_empty() && Thing::named(&self.draft, &typed).is_none() {
-                things::rename(&mut self.draft, thing, &typed);
+            let (field, typed) =
+                entry::line(ui, Id::unique(("id", thing.place())), &id, f32::INFINITY);
+            field.labelled_by(name.id);
+            match typed {
+                Some(typed) if typed.is_empty() || Thing::named(&self.draft, &typed).is_some() => {
+                    self.complaint = Some(words.with("id-refused", &[("id", &typed)]))
+                }
+                Some(typed) => things::rename(&mut self.draft, thing, &typed),
+                None => {}
             }
-            self.typed_id = field.has_focus().then_some(typed);
         });
     }
 
@@ -102,8 +108,10 @@ impl Editor {
                 .map(str::to_owned)
                 .collect(),
             points: points.map(|point| point.0.to_owned()).collect(),
+            c: super::values::read_number(draft.root().get("c")).unwrap_or(10.0),
             changes: Vec::new(),
-            label: eframe::egui::Id::NULL,
+            complaint: None,
+            label: Id::NULL,
         };
         // A shape's points and edges are long, and are easier dragged than typed.
         let is_shape = |key| matches!(key, "points" | "edges" | "path") && table.get(key).is_some();
@@ -113,6 +121,7 @@ impl Editor {
         if !shape.is_empty() {
             ui.collapsing(words.get("coordinates"), |ui| forms.table(ui, &place, table, &shape));
         }
+        self.complaint = forms.complaint.or(self.complaint.take());
         self.draft.apply(forms.changes);
     }
 
@@ -123,11 +132,16 @@ impl Editor {
             .ok()
             .filter(|preview| !preview.level.world().goals().is_empty())?;
         theme::section(ui, &words.get("solution"));
-        if self.desk.solution.is_none() {
+        if self.draft.solution().is_none() {
             ui.small(words.get("solution-none"));
             return None;
         }
-        match preview.win() {
+        let is_judged = preview.judge();
+        match is_judged.then(|| preview.ending()?.win()).flatten() {
+            _ if !is_judged => {
+                ui.ctx().request_repaint();
+                ui.colored_label(QUIET, words.get("solution-judging"))
+            }
             Some(win) => ui.colored_label(
                 GREEN,
                 words.with("solution-wins", &[("own", &format!("{:.1}", win.tau))]),
@@ -136,10 +150,29 @@ impl Editor {
         };
         let buttons = |ui: &mut Ui| {
             let go = ui.button(words.get("watch")).clicked().then_some(Go::Try { watches: true });
-            self.desk.solution.take_if(|_| ui.button(words.get("forget")).clicked());
+            if ui.button(words.get("forget")).clicked() {
+                self.draft.set_solution(None);
+            }
             go
         };
         ui.horizontal(buttons).inner
+    }
+
+    /// What other windows have left unsaved.
+    fn other_work(&mut self, ui: &mut Ui, words: &Words) {
+        if !self.recovery.others.is_empty() {
+            theme::section(ui, &words.get("other-work"));
+        }
+        let is_clicked = |other: &&Other| {
+            let title =
+                other.title.as_ref().map_or(other.name.as_str(), |title| title.get(words.language));
+            ui.small_button(title).clicked()
+        };
+        if let Some(Other { name, desk, .. }) =
+            self.recovery.others.iter().filter(is_clicked).last().cloned()
+        {
+            self.propose(Opening { desk, fault: None, recovered: Some(name) });
+        }
     }
 
     fn contents(&mut self, ui: &mut Ui, words: &Words) {

@@ -1,9 +1,9 @@
 //! The editor's keyboard shortcuts.
 
+use super::bars::FileCommand;
 use super::things::{self, Thing};
 use super::{Editor, Tool};
-use crate::platform::Courier;
-use crate::profile::Profile;
+use crate::input;
 use crate::screen::Go;
 use eframe::egui::{Context, Event, Key, Modifiers};
 use propertime::DVec2;
@@ -15,23 +15,24 @@ const NUDGES: [(Key, DVec2); 4] = [
     (Key::ArrowDown, DVec2::NEG_Y),
 ];
 
+/// With Ctrl, or Command.
+const SHORTCUTS: [(Key, FileCommand); 3] = [
+    (Key::S, FileCommand::Save),
+    (Key::Enter, FileCommand::Go(Go::Try { watches: false })),
+    (Key::O, FileCommand::Go(Go::OpenFile)),
+];
+
 impl Editor {
-    pub(super) fn keys_pressed(
-        &mut self,
-        context: &Context,
-        profile: &mut Profile,
-        courier: &mut Courier,
-    ) -> Option<Go> {
-        let is_pressed =
-            |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+    pub(super) fn keys_pressed(&mut self, context: &Context) -> Option<FileCommand> {
         if context.memory(|memory| memory.top_modal_layer().is_some()) {
             return None;
-        } else if is_pressed(Modifiers::COMMAND, Key::S) {
-            self.save(true, profile, courier);
-        } else if is_pressed(Modifiers::COMMAND, Key::Enter) {
-            return Some(Go::Try { watches: false });
-        } else if is_pressed(Modifiers::COMMAND, Key::O) {
-            return Some(Go::OpenFile);
+        }
+        let is_pressed =
+            |key| context.input_mut(|input| input.consume_key(Modifiers::COMMAND, key));
+        if let Some((_, command)) = SHORTCUTS.into_iter().find(|shortcut| is_pressed(shortcut.0)) {
+            // A field that is being typed in is left, and so takes its value.
+            context.memory_mut(|memory| memory.stop_text_input());
+            return Some(command);
         }
         // Things are known by their places in the file, which must not change under a gesture.
         if context.text_edit_focused() || self.drag.is_some() {
@@ -46,6 +47,7 @@ impl Editor {
                     }
                 }
                 Event::Paste(text) => self.paste(&text),
+                Event::Key { key: Key::Escape, .. } if !input::escapes(context) => {}
                 Event::Key { key, pressed: true, modifiers, .. } => self.press(key, modifiers),
                 _ => {}
             }

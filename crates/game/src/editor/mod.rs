@@ -9,6 +9,8 @@ mod inspector;
 mod keys;
 mod painting;
 mod preview;
+mod recovery;
+mod saving;
 mod sketch;
 #[cfg(test)]
 mod tests;
@@ -21,14 +23,16 @@ use crate::glow::Glow;
 use crate::instruments::Diagram;
 use crate::platform::Courier;
 use crate::profile::Profile;
-use crate::screen::Go;
+use crate::screen::{Go, Moment, Share};
 use crate::theme::GLASS;
-use desk::Desk;
+
+use desk::{Opening, Original};
 use draft::Draft;
 use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, TextEdit, Ui};
 use preview::{Fault, Preview};
 use propertime::DVec2;
 use propertime_level::{Level, Replay};
+use recovery::{Desk, Recovery};
 use things::Thing;
 use tools::Tool;
 
@@ -37,14 +41,13 @@ const HORIZON: f64 = 12.0;
 
 pub struct Editor {
     draft: Draft,
-    desk: Desk,
-    /// What the store holds; `None` if that must not be written over.
-    kept: Option<Desk>,
-    /// A level that would replace unsaved work.
-    waiting: Option<Desk>,
+    /// Of each level that has been opened, since undo can go back to any.
+    originals: Vec<Original>,
+    recovery: Recovery,
+    waiting: Option<Opening>,
     preview: Result<Preview, Fault>,
-    /// The revision, the solution and the horizon that the preview is of.
-    previewed: (u64, Option<String>, f64),
+    /// The file, the revision and the horizon that the preview is of.
+    previewed: (usize, u64, f64),
     horizon: f64,
     /// The world time that the canvas shows.
     time: f64,
@@ -54,7 +57,8 @@ pub struct Editor {
     /// Of the path, wire or rope that is being drawn.
     corners: Vec<DVec2>,
     first_end: Option<(Thing, String)>,
-    typed_id: Option<String>,
+    /// Why what was last typed in a field was not taken.
+    complaint: Option<String>,
     /// The place in the middle of the canvas, and its points for each metre.
     focus: DVec2,
     scale: f64,
@@ -67,14 +71,14 @@ pub struct Editor {
 
 impl Editor {
     fn new(desk: Desk) -> Self {
-        let draft = Draft::new(&desk.text);
+        let draft = Draft::solved(&desk.text, desk.solution);
         Self {
-            preview: preview::preview(&draft, desk.solution.as_deref(), HORIZON),
-            previewed: (draft.revision, desk.solution.clone(), HORIZON),
+            preview: preview::preview(&draft, HORIZON),
+            previewed: (draft.file(), draft.revision, HORIZON),
             shows_text: !draft.is_toml,
             draft,
-            desk,
-            kept: None,
+            originals: vec![desk.original],
+            recovery: Recovery::default(),
             waiting: None,
             horizon: HORIZON,
             time: 0.0,
@@ -83,7 +87,7 @@ impl Editor {
             drag: None,
             corners: Vec::new(),
             first_end: None,
-            typed_id: None,
+            complaint: None,
             focus: DVec2::ZERO,
             scale: 20.0,
             wants_framing: true,
@@ -98,11 +102,26 @@ impl Editor {
         self.preview.as_ref().ok().map(|preview| (preview.level.clone(), preview.solution.clone()))
     }
 
+    /// Its exports are of what the editor shows. Until the horizon is changed, they go on to the win.
+    pub fn share(&mut self) -> Option<Share> {
+        let preview = self.preview.as_mut().ok()?;
+        let win =
+            preview.ending().and_then(|ending| ending.win()).filter(|_| self.horizon == HORIZON);
+        let end = win.map_or(preview.end, |win| Moment { time: win.time, tau: win.tau });
+        let shown = Moment::of(preview.world());
+        Some(Share::of_level(preview.level.clone(), preview.solution.clone(), shown, end))
+    }
+
     fn refresh(&mut self) {
-        let wanted = (self.draft.revision, self.desk.solution.clone(), self.horizon);
+        let wanted = (self.draft.file(), self.draft.revision, self.horizon);
+        if self.previewed.0 != wanted.0 {
+            (self.selection, self.time, self.wants_framing) = (Vec::new(), 0.0, true);
+            self.shows_text = !self.draft.is_toml;
+            self.take_tool(Tool::Select);
+        }
         if self.previewed != wanted {
-            self.preview = preview::preview(&self.draft, wanted.1.as_deref(), self.horizon);
-            self.previewed = wanted;
+            self.preview = preview::preview(&self.draft, self.horizon);
+            (self.previewed, self.complaint) = (wanted, None);
             if self.first_end.take().is_some() {
                 self.corners.clear();
             }
@@ -125,15 +144,15 @@ impl Editor {
         profile: &mut Profile,
         courier: &mut Courier,
     ) -> Option<Go> {
-        let before = (self.draft.revision, self.selection.clone(), self.tool);
+        let shown = |editor: &Self| {
+            (editor.draft.revision, editor.selection.clone(), editor.tool, editor.complaint.clone())
+        };
+        let before = shown(self);
         let frame = Frame::new().fill(GLASS).inner_margin(8);
-        let mut go = self.keys_pressed(ui.ctx(), profile, courier);
+        let (shortcut, mut go) = (self.keys_pressed(ui.ctx()), None);
         self.refresh();
-        go = Panel::top("files")
-            .frame(frame)
-            .show(ui, |ui| self.file_bar(ui, profile, courier))
-            .inner
-            .or(go);
+        let files =
+            Panel::top("files").frame(frame).show(ui, |ui| self.file_bar(ui, &profile.words));
         Panel::bottom("status").frame(frame).show(ui, |ui| self.status_bar(ui, &profile.words));
         Panel::left("tools")
             .frame(frame)
@@ -153,18 +172,24 @@ impl Editor {
             go = ScrollArea::vertical()
                 .auto_shrink(false)
                 .show(ui, |ui| self.inspector(ui, profile))
-                .inner
-                .or(go);
+                .inner;
         });
         CentralPanel::no_frame().show(ui, |ui| {
             if self.shows_text { self.source(ui) } else { self.canvas(ui, profile) }
         });
-        self.ask_about_unsaved_work(ui.ctx(), &profile.words);
+        // Last, so that a field which this click or key has left has given up its value.
+        self.refresh();
+        go = files
+            .inner
+            .or(shortcut)
+            .and_then(|command| self.obey(command, profile, courier))
+            .or(go);
+        self.ask_before_opening(ui.ctx(), &profile.words);
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
             self.draft.settle();
         }
         self.refresh();
-        if before != (self.draft.revision, self.selection.clone(), self.tool) {
+        if before != shown(self) {
             ui.ctx().request_repaint();
         }
         go

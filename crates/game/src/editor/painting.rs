@@ -95,7 +95,7 @@ impl Editor {
                     let top = sketch.extremes().reduce(DVec2::max).unwrap_or(self.focus);
                     easel.note(
                         easel.at(top.with_x(sketch.centre.unwrap_or(top).x)) - vec2(0.0, 16.0),
-                        fault.error.cause.clone(),
+                        profile.words.phrase(fault.error.cause.clone()),
                         RED,
                     );
                 }

@@ -2,8 +2,9 @@
 
 use super::draft::Draft;
 use super::things::Thing;
-use propertime::{Fate, Stamp, World};
-use propertime_level::{FileError, Level, Replay};
+use crate::screen::Moment;
+use propertime::World;
+use propertime_level::{Ending, FileError, Level, Playthrough, Replay};
 use propertime_picture::Trails;
 use toml_edit::{Document, Item};
 
@@ -12,20 +13,20 @@ const SAMPLES: u32 = 240;
 const WORK: u64 = 80_000;
 /// They are spent this many at a time, wherever they are needed.
 const SLICE: u64 = 100;
-/// And for one moment, or for the solution.
+/// And for one moment.
 const MORE_WORK: u64 = 200_000;
-/// Seconds of the player's clock that a solution may take after its last input.
-const PATIENCE: f64 = 60.0;
+/// Steps by which the solution is followed in one frame.
+const JUDGING_STEPS: usize = 20;
 
 pub struct Preview {
     pub level: Level,
     pub solution: Option<Replay>,
     pub trails: Trails,
-    /// The world time to which the trails go.
-    pub reach: f64,
+    /// To where the trails go.
+    pub end: Moment,
     start: World,
     shown: World,
-    win: Option<Option<Stamp>>,
+    playthrough: Option<Playthrough>,
 }
 
 pub struct Fault {
@@ -34,12 +35,11 @@ pub struct Fault {
     pub thing: Option<Thing>,
 }
 
-pub fn preview(draft: &Draft, solution: Option<&str>, horizon: f64) -> Result<Preview, Fault> {
+pub fn preview(draft: &Draft, horizon: f64) -> Result<Preview, Fault> {
     let level = Level::parse("level", draft.text())
         .map_err(|error| Fault { thing: blamed(draft.text(), &error), error })?;
-    let solution = solution
-        .and_then(|text| Replay::parse("solution", text, level.c()).ok())
-        .filter(|replay| replay.feed(&mut level.world()).is_ok());
+    let solution =
+        draft.solution().and_then(|text| Replay::for_level("solution", text, &level).ok());
     let (mut start, mut trails) = (level.world(), Trails::new(0.0));
     if let Some(replay) = &solution {
         _ = replay.feed(&mut start);
@@ -54,14 +54,15 @@ pub fn preview(draft: &Draft, solution: Option<&str>, horizon: f64) -> Result<Pr
         }
         trails.follow(&world);
     }
+    let playthrough = solution.as_ref().map(|replay| Playthrough::new(&level, replay.inputs()));
     Ok(Preview {
         level,
         solution,
         trails,
-        reach: world.time(),
+        end: Moment::of(&world),
         shown: start.clone(),
         start,
-        win: None,
+        playthrough,
     })
 }
 
@@ -78,16 +79,16 @@ impl Preview {
         &self.shown
     }
 
-    /// When the solution wins, if it still does.
-    pub fn win(&mut self) -> Option<Stamp> {
-        *self.win.get_or_insert_with(|| {
-            let (mut world, last) = (
-                self.start.clone(),
-                self.solution.as_ref()?.inputs().last().map_or(0.0, |input| input.0),
-            );
-            let _ = world.advance_to_clock_within(world.player()?, last + PATIENCE, MORE_WORK);
-            world.outcome().filter(|outcome| outcome.fate == Fate::Won).map(|outcome| outcome.at)
-        })
+    /// Follows the solution for one frame's work, and says whether that has settled how it ends.
+    pub fn judge(&mut self) -> bool {
+        let play = self.playthrough.as_mut();
+        play.is_none_or(|play| (0..JUDGING_STEPS).any(|_| play.step().is_some()))
+    }
+
+    /// How the solution ends, if there is one that the level can take.
+    pub fn ending(&mut self) -> Option<Ending> {
+        while !self.judge() {}
+        self.playthrough.as_mut()?.step().cloned()
     }
 }
 

@@ -3,7 +3,7 @@ use super::draft::Change;
 use super::*;
 use crate::platform::Store;
 use egui_kittest::Harness;
-use propertime_level::fields::{Form, LEVEL, device_names};
+use propertime_level::fields::device_names;
 use propertime_level::{STARTER, Shipped};
 
 fn comments(text: &str) -> Vec<&str> {
@@ -17,17 +17,18 @@ fn every_shipped_level_passes_through_the_editor_unchanged() {
     let show = |ui: &mut Ui, (editor, saves): &mut (Editor, bool)| {
         editor.show(ui, &mut profile, &mut courier);
         if std::mem::take(saves) {
-            editor.save(true, &mut profile, &mut courier);
+            editor.save(&mut profile, &mut courier);
         }
     };
     let builder =
         Harness::builder().with_size([1280.0, 800.0]).with_context_setup(crate::theme::apply);
-    let mut window = builder.build_ui_state(show, (Editor::new(Desk::holding(BLANK, None)), false));
+    let mut window =
+        builder.build_ui_state(show, (Editor::new(Desk::holding(BLANK, None, None)), false));
     for shipped in Shipped::all() {
         let (text, path) =
             (shipped.level().unwrap().source().to_owned(), folder.path().join("level.toml"));
         std::fs::write(&path, &text).unwrap();
-        window.state_mut().0.open(&text, Some(path.clone()));
+        window.state_mut().0.open("level", &text, Some(path.clone()), None);
         let all: Vec<_> = Thing::all(window.state().0.draft.root()).collect();
         for thing in all.iter().copied().map(Some).chain([None]) {
             window.state_mut().0.selection = Vec::from_iter(thing);
@@ -93,24 +94,9 @@ fn whatever_a_tool_adds_is_a_sound_level() {
 
 #[test]
 fn every_key_and_device_has_a_name_in_each_language() {
-    fn keys(form: Form) -> Vec<&'static str> {
-        let groups = match form {
-            Form::Table(groups) => groups.to_vec(),
-            Form::Object => device_names()
-                .flat_map(|name| propertime_level::fields::object_fields(Some(name)))
-                .collect(),
-            Form::List(&inner) | Form::Map(&inner) => return keys(inner),
-            Form::Either(forms) => return forms.iter().flat_map(|form| keys(form.0)).collect(),
-            _ => Vec::new(),
-        };
-        groups
-            .into_iter()
-            .flatten()
-            .flat_map(|field| [vec![field.key], keys(field.form)].concat())
-            .collect()
-    }
-    let keys = keys(Form::Table(&[LEVEL]))
+    let keys = crate::words::tests::all_fields()
         .into_iter()
+        .map(|field| field.key)
         .filter(|&key| !Thing::is_kind(key) && key != "format");
     for message in keys
         .map(|key| format!("key-{key}"))
@@ -150,7 +136,7 @@ fn a_fault_is_shown_at_the_thing_that_has_it() {
     ];
     for (text, thing) in cases {
         let fault =
-            preview::preview(&Draft::new(&format!("format = 1\n{text}")), None, 1.0).err().unwrap();
+            preview::preview(&Draft::new(&format!("format = 1\n{text}")), 1.0).err().unwrap();
         assert_eq!(fault.thing, thing, "{text}");
     }
 }
@@ -162,16 +148,16 @@ fn saving_keeps_a_replay_that_something_else_has_written() {
         ["a.toml", "a.replay.toml", "a.replay.toml.1.bak"].map(|name| folder.path().join(name));
     std::fs::write(&level, BLANK).unwrap();
     let (mut editor, mut profile) =
-        (Editor::new(Desk::holding(BLANK, Some(level))), Profile::load(Store(None)));
+        (Editor::new(Desk::holding(BLANK, Some(level), None)), Profile::load(Store(None)));
     std::fs::write(&replay, "theirs").unwrap();
     editor.record("ours".into());
-    editor.save(true, &mut profile, &mut Courier::default());
+    editor.save(&mut profile, &mut Courier::default());
     assert_eq!(
         [&replay, &backup].map(|path| std::fs::read_to_string(path).unwrap()),
         ["ours", "theirs"]
     );
-    editor.desk.solution = None;
-    editor.save(true, &mut profile, &mut Courier::default());
+    editor.draft.set_solution(None);
+    editor.save(&mut profile, &mut Courier::default());
     assert!(!replay.exists());
 }
 
@@ -182,7 +168,7 @@ fn worldlines_are_drawn_to_the_horizon_though_a_rope_swings() {
     draft.apply([Change::Set(Thing::PLAYER.place().key("velocity"), values::vector(DVec2::Y))]);
     tools::rope(&mut draft, "player".into(), "ball".into());
     assert_eq!(
-        preview::preview(&draft, None, HORIZON).ok().map(|preview| preview.reach),
+        preview::preview(&draft, HORIZON).ok().map(|preview| preview.end.time),
         Some(HORIZON)
     );
 }
@@ -199,7 +185,7 @@ fn thousands_of_wired_things_are_drawn_duplicated_and_deleted() {
     let (mut profile, mut courier) = (Profile::load(Store(None)), Courier::default());
     let show = |ui: &mut Ui, editor: &mut Editor| _ = editor.show(ui, &mut profile, &mut courier);
     let builder = Harness::builder().with_context_setup(crate::theme::apply);
-    let mut window = builder.build_ui_state(show, Editor::new(Desk::holding(&text, None)));
+    let mut window = builder.build_ui_state(show, Editor::new(Desk::holding(&text, None, None)));
     let editor = window.state_mut();
     editor.selection = Thing::all(editor.draft.root()).collect();
     editor.paste(&things::copy(&editor.draft, &editor.selection));

@@ -43,13 +43,17 @@ pub fn read_text(item: Option<&Item>) -> Option<&str> {
 }
 
 /// Without the last digits that arithmetic leaves.
-fn neat(number: f64) -> f64 {
-    let rounded = format!("{number:.11e}").parse().unwrap_or(number);
-    if number.abs() < 1e-14 { 0.0 } else { rounded }
+pub fn neat(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number)
 }
 
+/// A number that has been worked out.
 pub fn number(number: f64) -> Value {
-    let number = neat(number);
+    exact(if number.abs() < 1e-14 { 0.0 } else { neat(number) })
+}
+
+/// A number that has been typed.
+pub fn exact(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 {
         (number as i64).into()
     } else {

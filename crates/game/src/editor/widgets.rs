@@ -3,7 +3,8 @@
 use super::draft::{Change, Place};
 use super::form::Forms;
 use super::values::{self, items, read_number, read_part_of_c};
-use eframe::egui::{ComboBox, DragValue, Label, TextEdit, Ui};
+use crate::entry::{self, Entry};
+use eframe::egui::{Button, ComboBox, Id, Label, RichText, TextEdit, Ui};
 use propertime_level::fields::Form;
 use propertime_level::{Colour, Language};
 use toml_edit::{Item, Value};
@@ -11,6 +12,29 @@ use toml_edit::{Item, Value};
 /// Each kind of gravity, the key of its strength, and the strength that it starts with.
 pub const STRENGTHS: [(&str, &str, i64); 3] =
     [("uniform", "g", 2), ("star", "gm", 50), ("cone", "deficit", 1)];
+
+/// Of a speed.
+#[derive(Clone, Copy, PartialEq)]
+enum Unit {
+    Metres,
+    C,
+}
+
+impl Unit {
+    const ALL: [(Self, &'static str); 2] = [(Self::Metres, "m/s"), (Self::C, "c")];
+
+    /// Takes off a unit that has been typed after the number.
+    fn split(entry: Entry, usual: Self) -> (Entry, Self) {
+        let Entry::Typed(text) = &entry else { return (entry, usual) };
+        let text = text.trim().to_lowercase();
+        let named = |(unit, name)| Some((Entry::Typed(text.strip_suffix(name)?.into()), unit));
+        Self::ALL.into_iter().find_map(named).unwrap_or((entry, usual))
+    }
+
+    fn written(self, speed: f64) -> Value {
+        if self == Self::C { format!("{speed}c").into() } else { values::exact(speed) }
+    }
+}
 
 /// Whether `item` is written in this form.
 pub fn fits(form: Form, item: &Item) -> bool {
@@ -53,32 +77,73 @@ impl Forms<'_> {
         }
     }
 
-    pub fn value(&mut self, ui: &mut Ui, place: &Place, (key, form): (&str, Form), item: &Item) {
-        let label = self.label;
-        let number = |ui: &mut Ui, mut number: f64, step: f64, suffix| {
-            let digits = |number: f64, _| {
-                if number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
-                    format!("{}", (number * 1e9).round() / 1e9)
-                } else {
-                    format!("{number:e}")
-                }
+    /// The number that it has been changed to.
+    fn number(&mut self, ui: &mut Ui, number: f64, step: f64) -> Option<f64> {
+        let (field, entry) = entry::number(ui, number, step);
+        field.labelled_by(self.label);
+        entry?.number(self.words).map_err(|complaint| self.complaint = Some(complaint)).ok()
+    }
+
+    /// A speed, or the two of a velocity, in one unit that is chosen beside them. A typed one may name its own.
+    fn speeds(&mut self, ui: &mut Ui, speeds: &[(Place, &Item)]) {
+        let unit = if speeds.iter().any(|speed| speed.1.is_str()) { Unit::C } else { Unit::Metres };
+        let c = self.c;
+        let read = |item: &Item, unit: Unit| match (read_number(Some(item)), unit) {
+            (Some(speed), Unit::Metres) => speed,
+            (Some(speed), Unit::C) => values::neat(speed / c),
+            (None, Unit::Metres) => values::neat(read_part_of_c(Some(item)).unwrap_or(0.0) * c),
+            (None, Unit::C) => read_part_of_c(Some(item)).unwrap_or(0.0),
+        };
+        let mut changed = Vec::new();
+        for (place, item) in speeds {
+            let step = if unit == Unit::C { 0.005 } else { 0.05 };
+            let (field, entry) = entry::number(ui, read(item, unit), step);
+            field.labelled_by(self.label);
+            let Some((entry, unit)) = entry.map(|entry| Unit::split(entry, unit)) else { continue };
+            match entry.number(self.words) {
+                Ok(speed) => changed.push((place, Item::from(unit.written(speed)))),
+                Err(complaint) => self.complaint = Some(complaint),
+            }
+        }
+        let mut chosen = None;
+        for (other, name) in Unit::ALL {
+            let button =
+                Button::new(RichText::new(name).size(13.0)).small().selected(other == unit);
+            chosen = (ui.add(button).clicked() && other != unit).then_some(other).or(chosen);
+        }
+        for (place, item) in speeds {
+            let new = changed.iter().find(|changed| changed.0 == place).map(|changed| &changed.1);
+            let value = match chosen {
+                Some(unit) => Some(unit.written(read(new.unwrap_or(item), unit))),
+                None => new.and_then(Item::as_value).cloned(),
             };
-            let widget =
-                DragValue::new(&mut number).speed(step).custom_formatter(digits).suffix(suffix);
-            (ui.add(widget).labelled_by(label).changed() && number.is_finite()).then_some(number)
+            self.changes.extend(value.map(|value| Change::Set(place.clone(), value)));
+        }
+    }
+
+    pub fn value(&mut self, ui: &mut Ui, place: &Place, (key, form): (&str, Form), item: &Item) {
+        let (label, words) = (self.label, self.words);
+        // A keyword is shown in the user's language, and an id as it is.
+        let shown = |choice: &str| {
+            let word = (form != Form::Reference).then(|| {
+                words
+                    .find(&format!("word-{choice}"))
+                    .or_else(|| words.find(&format!("device-{choice}")))
+            });
+            word.flatten().unwrap_or(choice.into())
         };
         let choice = |ui: &mut Ui, choices: &mut dyn Iterator<Item = &str>| {
             let now = item.as_str().map_or_else(|| "…".into(), str::to_owned);
             let list = |ui: &mut Ui| {
                 choices
-                    .filter(|choice| ui.selectable_label(*choice == now, *choice).clicked())
+                    .filter(|choice| ui.selectable_label(*choice == now, shown(choice)).clicked())
                     .last()
                     .map(Value::from)
             };
             ComboBox::from_id_salt("choice")
                 .width(104.0)
                 .truncate()
-                .selected_text(&now)
+                .selected_text(shown(&now))
                 .show_ui(ui, list)
                 .inner
                 .flatten()
@@ -87,27 +152,25 @@ impl Forms<'_> {
             _ if !fits(form, item) => {
                 return drop(ui.add(Label::new(item.to_string().trim()).truncate()));
             }
-            (Form::Vector | Form::Velocity, _) => {
-                let form = if form == Form::Vector { Form::Number } else { Form::Speed };
+            (Form::Vector, _) => {
                 return items(Some(item)).take(2).enumerate().for_each(|(index, part)| {
-                    self.value(ui, &place.index(index), (key, form), part)
+                    self.value(ui, &place.index(index), (key, Form::Number), part)
                 });
             }
-            (Form::Speed, Some(speed)) if speed != 0.0 => {
-                number(ui, speed, 0.05, " m/s").map(values::number)
+            (Form::Velocity, _) => {
+                let parts: Vec<_> =
+                    (0..2).map(|index| place.index(index)).zip(items(Some(item))).collect();
+                return self.speeds(ui, &parts);
             }
-            (Form::Speed, _) => number(ui, read_part_of_c(Some(item)).unwrap_or(0.0), 0.005, "c")
-                .map(|part| values::part_of_c(part.clamp(-0.999_999, 0.999_999))),
+            (Form::Speed, _) => return self.speeds(ui, &[(place.clone(), item)]),
             (Form::Whole, Some(whole)) => {
-                number(ui, whole, 0.1, "").map(|whole| values::number(whole.round().max(0.0)))
+                self.number(ui, whole, 0.1).map(|whole| values::exact(whole.round().max(0.0)))
             }
             (Form::Colour, frequency) => {
                 let named = choice(ui, &mut Colour::NAMED.iter().map(|colour| colour.0));
-                named.or(frequency
-                    .and_then(|frequency| number(ui, frequency, 0.01, ""))
-                    .map(values::number))
+                named.or(frequency.and_then(|old| self.number(ui, old, 0.01)).map(values::exact))
             }
-            (_, Some(old)) => number(ui, old, 0.05, "").map(values::number),
+            (_, Some(old)) => self.number(ui, old, 0.05).map(values::exact),
             (Form::Truth, _) => item.as_bool().and_then(|mut truth| {
                 ui.checkbox(&mut truth, "").labelled_by(label).changed().then(|| truth.into())
             }),
@@ -119,11 +182,10 @@ impl Forms<'_> {
                     &mut if is_point { &self.points } else { &self.ids }.iter().map(String::as_str),
                 )
             }
-            _ => item.as_str().map(str::to_owned).and_then(|mut text| {
-                ui.add(TextEdit::singleline(&mut text).desired_width(150.0))
-                    .labelled_by(label)
-                    .changed()
-                    .then(|| text.into())
+            _ => item.as_str().and_then(|text| {
+                let (field, typed) = entry::line(ui, Id::unique(("line", place)), text, 150.0);
+                field.labelled_by(label);
+                typed.map(Value::from)
             }),
         };
         // Each kind of gravity has its own key for its strength.

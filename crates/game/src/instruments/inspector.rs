@@ -1,6 +1,6 @@
 use crate::geometry::distance_to_segment;
 use crate::theme::{self, TEXT};
-use crate::words::{Words, quantity, speed_text};
+use crate::words::{Words, magnitude, quantity, speed_text};
 use eframe::egui::Ui;
 use propertime::{DVec2, ObjectId, Resolution, Sight, Sighting, View};
 
@@ -74,9 +74,9 @@ impl Inspection {
         let mut rows = vec![
             ("speed", speed_text(self.centre.velocity.length(), c)),
             ("its-clock", quantity(self.centre.tau, "s")),
-            ("its-length", quantity(self.lengths[0], "m")),
-            ("rest-length", quantity(self.lengths[1], "m")),
-            ("mass", quantity(self.mass, "kg")),
+            ("its-length", magnitude(self.lengths[0], "m")),
+            ("rest-length", magnitude(self.lengths[1], "m")),
+            ("mass", magnitude(self.mass, "kg")),
         ];
         rows.extend(self.is_seen.then(|| ("doppler", format!("×{:.2}", self.centre.doppler))));
         theme::read_outs(

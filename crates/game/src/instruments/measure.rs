@@ -49,6 +49,7 @@ impl Picks {
             }
         });
         let kind = match apart[0].interval() / apart[0].space.length_squared() {
+            _ if first == second => "same-event",
             ..-1e-3 => "timelike",
             1e-3.. => "spacelike",
             _ => "lightlike",
@@ -73,6 +74,13 @@ impl Stopwatch {
             Self::Running(start) => Self::Stopped(start, now),
             Self::Stopped(..) => Self::Away,
         };
+    }
+
+    /// Puts it away if `now` is before it was started.
+    pub fn rewind_to(&mut self, now: Stamp) {
+        if matches!(*self, Self::Running(start) if now.tau < start.tau) {
+            *self = Self::Away;
+        }
     }
 
     pub fn show(&self, ui: &mut Ui, now: Stamp, words: &Words) {

@@ -1,14 +1,20 @@
 //! The lab: the classic paradoxes, each in two frames side by side.
 
 mod paradoxes;
+#[cfg(test)]
+mod tests;
 
+use crate::entry;
 use crate::geometry::extent;
 use crate::glow::Glow;
 use crate::instruments::Picks;
 use crate::profile::Profile;
 use crate::theme::{self, CYAN, RED, RULE};
-use eframe::egui::{Align2, FontId, RichText, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
-use paradoxes::{PARADOXES, Paradox};
+use crate::words::Words;
+use eframe::egui::{
+    Align2, FontId, RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, vec2,
+};
+use paradoxes::{PARADOXES, Paradox, Setting};
 use propertime::spacetime::Frame;
 use propertime::{History, Sight, World};
 use propertime_level::Level;
@@ -35,10 +41,30 @@ impl Experiment {
     }
 }
 
+impl Setting {
+    /// A slider over the usual values, and a field that takes any within the limits exactly as typed.
+    fn show(&self, ui: &mut Ui, value: f64, words: &Words) -> Option<Result<f64, String>> {
+        let mut slid = value;
+        let slider = Slider::new(&mut slid, self.usual.clone()).clamping(SliderClamping::Never);
+        let is_slid = ui.add(slider.show_value(false)).changed();
+        let (field, entry) = entry::number(ui, value, 0.01);
+        let name = words.get(self.name);
+        field.labelled_by(ui.label(&name).id);
+        let (least, most) = (*self.limits.start(), *self.limits.end());
+        let refusal =
+            || words.with("lab-limits", &[("name", &name), ("least", &least), ("most", &most)]);
+        let entered = is_slid.then(|| Ok((100.0 * slid).round() / 100.0));
+        let entered = entered.or(entry.map(|entry| entry.number(words)))?;
+        Some(entered.and_then(|new| self.limits.contains(&new).then_some(new).ok_or_else(refusal)))
+    }
+}
+
 #[derive(Default)]
 pub struct Lab {
     paradox: usize,
     values: Vec<f64>,
+    /// Why the last value that was typed was not taken.
+    complaint: Option<String>,
     experiment: Option<Result<Experiment, Failure>>,
     /// From 0 to 1.
     progress: f64,
@@ -88,18 +114,21 @@ impl Lab {
     fn controls(&mut self, ui: &mut Ui, paradox: &Paradox, profile: &Profile) {
         let words = &profile.words;
         if self.values.is_empty() {
-            self.values = paradox.sliders.iter().map(|slider| slider.2).collect();
+            self.values = paradox.settings.iter().map(|setting| setting.start).collect();
         }
         ui.horizontal(|ui| {
             ui.set_min_height(30.0);
-            for ((name, range, _), value) in paradox.sliders.iter().zip(&mut self.values) {
-                if ui
-                    .add(Slider::new(value, range.clone()).max_decimals(2).text(words.get(name)))
-                    .changed()
-                {
-                    (self.experiment, self.picks) = (None, Picks::default());
+            for (setting, value) in paradox.settings.iter().zip(&mut self.values) {
+                match setting.show(ui, *value, words) {
+                    Some(Ok(new)) => {
+                        (*value, self.complaint) = (new, None);
+                        (self.experiment, self.picks) = (None, Picks::default());
+                    }
+                    Some(Err(complaint)) => self.complaint = Some(complaint),
+                    None => {}
                 }
             }
+            self.complaint.iter().for_each(|complaint| _ = ui.colored_label(RED, complaint));
         });
         ui.horizontal_wrapped(|ui| {
             self.is_stopped ^= ui
@@ -154,7 +183,7 @@ impl Lab {
             self.glow.paint(&painter, response.rect.min, &scene.into_picture());
             frames[side] = (words.get(&format!("name-{name}")), *view.frame());
             let caption = format!(
-                "{}   {:.1} s",
+                "{}   {:.2} s",
                 words.with("lab-frame", &[("name", &frames[side].0)]),
                 view.tau()
             );
@@ -169,28 +198,5 @@ impl Lab {
         }
         theme::panel().show(ui, |ui| self.picks.show(ui, frames, world.c(), "lab-pick", words));
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_paradox_runs_at_every_end_of_its_sliders() {
-        for paradox in &PARADOXES {
-            for corner in 0..1 << paradox.sliders.len() {
-                let ends = paradox.sliders.iter().enumerate().map(|(bit, slider)| {
-                    if corner >> bit & 1 == 0 { *slider.1.start() } else { *slider.1.end() }
-                });
-                let experiment = Experiment::new(paradox, &ends.collect::<Vec<_>>()).unwrap();
-                assert!(
-                    experiment.durations[1] <= experiment.durations[0]
-                        && experiment.durations[1] > 0.0,
-                    "{}",
-                    paradox.name
-                );
-            }
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Each paradox is an ordinary level, written out from the values of its sliders. Light is 10 m/s.
+//! Each paradox is an ordinary level, written out from the values of its settings. Light is 10 m/s.
 
 use std::ops::RangeInclusive;
 
@@ -6,49 +6,69 @@ pub struct Paradox {
     pub name: &'static str,
     /// The ids of the two whose frames are shown.
     pub observers: [&'static str; 2],
-    /// Each with the message that names it, and its first value.
-    pub sliders: &'static [(&'static str, RangeInclusive<f64>, f64)],
+    pub settings: &'static [Setting],
     /// The level's text, and the world time for which it runs.
     pub level: fn(&[f64]) -> (String, f64),
 }
 
-const SPEED: (&str, RangeInclusive<f64>, f64) = ("lab-speed", 0.1..=0.95, 0.8);
+pub struct Setting {
+    /// The message that names it.
+    pub name: &'static str,
+    /// What its slider spans, and what can be typed.
+    pub usual: RangeInclusive<f64>,
+    pub limits: RangeInclusive<f64>,
+    pub start: f64,
+}
+
+const SPEED: Setting =
+    Setting { name: "lab-speed", usual: 0.1..=0.95, limits: 0.01..=0.999, start: 0.8 };
+
+const fn length(name: &'static str, usual: RangeInclusive<f64>, start: f64) -> Setting {
+    Setting { name, usual, limits: 1.0..=1000.0, start }
+}
 
 pub static PARADOXES: [Paradox; 6] = [
     Paradox {
         name: "twins",
         observers: ["home", "traveller"],
-        sliders: &[SPEED, ("lab-distance", 5.0..=40.0, 20.0)],
+        settings: &[SPEED, length("lab-distance", 5.0..=40.0, 20.0)],
         level: twins,
     },
     Paradox {
         name: "barn",
         observers: ["barn", "pole"],
-        sliders: &[SPEED, ("lab-length", 4.0..=16.0, 10.0), ("lab-barn-length", 4.0..=16.0, 8.0)],
+        settings: &[
+            SPEED,
+            length("lab-length", 4.0..=16.0, 10.0),
+            length("lab-barn-length", 4.0..=16.0, 8.0),
+        ],
         level: barn,
     },
     Paradox {
         name: "train",
         observers: ["platform", "train"],
-        sliders: &[SPEED, ("lab-length", 6.0..=24.0, 16.0)],
+        settings: &[SPEED, length("lab-length", 6.0..=24.0, 16.0)],
         level: train,
     },
     Paradox {
         name: "bell",
         observers: ["ground", "rear"],
-        sliders: &[("lab-thrust", 1.0..=4.0, 2.5), ("lab-length", 3.0..=10.0, 6.0)],
+        settings: &[
+            Setting { name: "lab-thrust", usual: 1.0..=4.0, limits: 0.1..=10.0, start: 2.5 },
+            length("lab-length", 3.0..=10.0, 6.0),
+        ],
         level: bell,
     },
     Paradox {
         name: "muon",
         observers: ["ground", "muon"],
-        sliders: &[SPEED, ("lab-distance", 10.0..=50.0, 25.0)],
+        settings: &[SPEED, length("lab-distance", 10.0..=50.0, 25.0)],
         level: muon,
     },
     Paradox {
         name: "wheel",
         observers: ["axle", "road"],
-        sliders: &[SPEED, ("lab-length", 4.0..=12.0, 10.0)],
+        settings: &[SPEED, length("lab-length", 4.0..=12.0, 10.0)],
         level: wheel,
     },
 ];
@@ -75,10 +95,11 @@ fn level(range: f64, objects: impl IntoIterator<Item = String>) -> String {
 
 fn twins(values: &[f64]) -> (String, f64) {
     let (beta, distance) = (values[0], values[1]);
-    let (leg, turn) =
-        (distance / (10.0 * beta * beta.atanh().cosh()), 0.1 * 2.0 * beta.atanh() * 2.5);
+    let leg = distance / (10.0 * beta * beta.atanh().cosh());
+    // The traveller turns round at once, as in the textbook: to the same speed homeward, in its own frame.
+    let turn = 2.0 * beta / (1.0 + beta * beta);
     let motion = format!(
-        "{}radius = 1\nmotion = [{{ coast = {leg:?} }}, {{ thrust = [-40, 0], for = {turn:?} }}, {{ coast = {leg:?} }}]",
+        "{}radius = 1\nmotion = [{{ coast = {leg:?} }}, {{ kick = ['-{turn}c', 0] }}]",
         moving(beta)
     );
     let objects = [
@@ -86,23 +107,27 @@ fn twins(values: &[f64]) -> (String, f64) {
         object("traveller", (0.0, -3.0), &motion),
         object("star", (distance, 0.0), "radius = 1\ncolour = 'yellow'"),
     ];
-    (level(distance + 4.0, objects), 2.0 * distance / (10.0 * beta) + 0.5 * beta.atanh().sinh())
+    (level(distance + 4.0, objects), 2.0 * distance / (10.0 * beta))
 }
+
+/// Seconds that a door takes to hear the clock beside it, and as many to spare.
+const DOOR_DELAY: f64 = 0.002;
 
 fn barn(values: &[f64]) -> (String, f64) {
     let (beta, pole, barn) = (values[0], values[1], values[2]);
-    let inside = 14.0 / (10.0 * beta);
-    let door = |id: &str, x: f64| {
-        let timer = format!(
-            "device = 'clock'\nclock = true\nfrom = {:?}\nuntil = {:?}",
-            inside - 0.1,
-            inside + 0.1
-        );
+    let (speed, contracted) = (10.0 * beta, pole / beta.atanh().cosh());
+    let start = (0.5 * (barn + contracted) + 5.0).max(14.0);
+    // The near door shuts behind the tail and the far one opens before the nose, so neither ever meets the
+    // pole, and both are shut for as long as it is inside.
+    let passes = |x: f64| (start + x) / speed;
+    let door = |id: &str, side: f64, times: String| {
+        let place = (side * (0.5 * barn + 0.05), 0.0);
         let leaf = format!(
             "device = 'door'\ninvert = true\ninput = '{id} clock'\ncolour = 'red'\n{}",
             rectangle(0.1, 5.0)
         );
-        object(&format!("{id} clock"), (x, 0.0), &timer) + &object(id, (x, 0.0), &leaf)
+        let timer = format!("device = 'clock'\nclock = true\n{times}");
+        object(&format!("{id} clock"), place, &timer) + &object(id, place, &leaf)
     };
     let objects = [
         object(
@@ -112,13 +137,13 @@ fn barn(values: &[f64]) -> (String, f64) {
         ),
         object(
             "pole",
-            (-14.0, -1.5),
+            (-start, -1.5),
             &format!("{}clock = false\nsolid = true\n{}", moving(beta), rectangle(pole, 0.2)),
         ),
-        door("near", -0.5 * barn),
-        door("far", 0.5 * barn),
+        door("near", -1.0, format!("from = {:?}", passes(0.5 * (contracted - barn)))),
+        door("far", 1.0, format!("until = {:?}", passes(0.5 * (barn - contracted)) - DOOR_DELAY)),
     ];
-    (level(13.0, objects), 2.0 * inside)
+    (level(start.max(0.5 * pole + 2.0) - 1.0, objects), 2.0 * passes(0.0))
 }
 
 fn train(values: &[f64]) -> (String, f64) {
@@ -138,7 +163,7 @@ fn train(values: &[f64]) -> (String, f64) {
         lamp("back", -half),
         lamp("front", half),
     ];
-    (level(15.0, objects), 2.0 * flash)
+    (level((0.5 * length + 3.0).max(15.0), objects), 2.0 * flash)
 }
 
 fn bell(values: &[f64]) -> (String, f64) {
@@ -148,7 +173,8 @@ fn bell(values: &[f64]) -> (String, f64) {
             id,
             (x, 2.0),
             &format!(
-                "colour = 'orange'\nmotion = [{{ thrust = [{thrust:?}, 0], for = 20 }}]\n{}",
+                "colour = 'orange'\nmotion = [{{ thrust = [{thrust:?}, 0], for = {:?} }}]\n{}",
+                50.0 / thrust,
                 rectangle(2.0, 1.6)
             ),
         )
@@ -156,7 +182,7 @@ fn bell(values: &[f64]) -> (String, f64) {
     let thread = "[[rope]]\nfrom = 'rear'\nto = 'front'\nbreaks_at = 0.2\n".to_owned();
     (
         level(
-            20.0,
+            (gap + 10.0).max(20.0),
             [
                 object("ground", (0.0, -3.0), ""),
                 ship("rear", -16.0),
@@ -209,7 +235,7 @@ fn wheel(values: &[f64]) -> (String, f64) {
     let road = format!("velocity = ['-{beta}c', 0]\n{}", rectangle(90.0, 0.2));
     (
         level(
-            16.0,
+            (2.0 * radius + 4.0).max(16.0),
             [object("axle", (0.0, 0.0), &shape), object("road", (12.0, -radius - 0.1), &road)],
         ),
         24.0 / (10.0 * beta),

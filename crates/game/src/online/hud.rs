@@ -1,13 +1,14 @@
 //! The scoreboard, the read-outs and the menu of a room.
 
 use super::Online;
-use crate::bindings::Action;
-use crate::platform::clock;
+use crate::input::{Action, Device};
+use crate::platform::{self, clock};
 use crate::profile::Profile;
-use crate::screen::{corner, hint_row, touch_buttons};
+use crate::screen::{corner, hint_row, thrust_hint, touch_buttons};
 use crate::theme::{self, CYAN, GOLD, QUIET, RED, TEXT};
 use crate::words::{quantity, speed_text};
 use eframe::egui::{Align2, Color32, Context, Grid, Id, Label, Modal, RichText, Ui};
+use propertime_level::Site;
 use propertime_net::Mode;
 
 /// Seconds for which a hit is announced.
@@ -95,6 +96,9 @@ impl Online {
             .small()
             .color(QUIET),
         );
+        let (key, colour) =
+            if client.is_locked() { ("room-locked", QUIET) } else { ("room-open", GOLD) };
+        ui.label(RichText::new(words.get(key)).small().color(colour));
         Grid::new("scores").spacing([12.0, 1.0]).min_col_width(48.0).max_col_width(130.0).show(
             ui,
             |ui| {
@@ -127,7 +131,7 @@ impl Online {
         ui.horizontal(|ui| {
             self.shows_menu |= ui.small_button(words.get("menu")).clicked();
             if ui.small_button(words.get("copy-link")).clicked() {
-                ui.ctx().copy_text(self.line.address.link());
+                self.was_copied = Some(platform::copy(ui.ctx(), &self.line.address.link()));
             }
             self.shows_areas ^= ui
                 .add(
@@ -137,6 +141,16 @@ impl Online {
                 )
                 .clicked();
         });
+        if let Some(was_copied) = self.was_copied {
+            let link = self.line.address.link();
+            ui.small(format!(
+                "{} {link}",
+                words.get(if was_copied { "copied" } else { "not-copied" })
+            ));
+            if link.parse().as_ref().is_ok_and(Site::is_local) {
+                ui.label(RichText::new(words.get("local-link")).small().color(GOLD));
+            }
+        }
     }
 
     fn read_outs(&self, ui: &mut Ui, profile: &Profile) {
@@ -163,6 +177,7 @@ impl Online {
     fn advice(&mut self, ui: &mut Ui, profile: &Profile) {
         let (words, is_tag) = (&profile.words, self.mode() == Some(Mode::Tag));
         ui.set_width(ui.ctx().content_rect().width() - 54.0);
+        let is_side_view = self.mirror.as_ref().is_some_and(|mirror| mirror.world().is_side_view());
         // A puzzle's own text asks for what cannot be done here.
         let level = self
             .line
@@ -171,44 +186,35 @@ impl Online {
             .map(|rules| rules.level())
             .filter(|level| level.hints().is_empty());
         if let Some(text) = &level.and_then(|level| level.text()) {
-            ui.label(text.get(words.language));
+            ui.label(profile.level_text(text, is_side_view));
         }
-        let key = |action| profile.bindings.key_name(action).to_owned();
-        self.touches.buttons.clear();
-        if self.touches.is_in_use {
+        self.controls.touches.buttons.clear();
+        if profile.device == Device::Touch {
             let buttons = [
                 (Action::Brake, "action-brake"),
                 if is_tag { (Action::Jump, "hint-fire") } else { (Action::Use, "hint-use") },
             ];
             return touch_buttons(
                 ui,
-                &mut self.touches,
+                &mut self.controls.touches,
                 buttons.into_iter().map(|(action, key)| (action, words.get(key))),
             );
         }
-        let mut hints = vec![
-            (
-                [Action::Forward, Action::Left, Action::Backward, Action::Right].map(key).join(" "),
-                "hint-thrust",
-            ),
-            (key(Action::Brake), "action-brake"),
-        ];
+        let (key, gesture) =
+            (|action| profile.control(action), |name| profile.gesture(name, false));
+        let mut hints =
+            vec![thrust_hint(profile, is_side_view), (key(Action::Brake), "action-brake")];
         match is_tag {
-            true => hints.push((
-                format!("{} / {}", words.get("hint-click"), key(Action::Jump)),
-                "hint-fire",
-            )),
-            false => hints.extend([
-                (words.get("hint-double-click"), "hint-cruise"),
-                ("1…9 0".into(), "hint-speed"),
-                (key(Action::Use), "hint-use"),
-            ]),
+            true => hints.push((gesture("fire"), "hint-fire")),
+            false => {
+                hints.extend([(gesture("cruise"), "hint-cruise"), (key(Action::Use), "hint-use")])
+            }
         }
-        hints.extend([
-            (words.get("hint-wheel"), "hint-zoom"),
-            (key(Action::Contacts), "hint-areas"),
-            ("Esc".into(), "hint-menu"),
-        ]);
+        if profile.device == Device::Keyboard {
+            hints.extend((!is_tag).then(|| (gesture("speed"), "hint-speed")));
+            hints.extend([(gesture("zoom"), "hint-zoom"), (key(Action::Contacts), "hint-areas")]);
+        }
+        hints.push((gesture("menu"), "hint-menu"));
         hint_row(ui, hints.into_iter().map(|(keys, meaning)| (keys, words.get(meaning))));
     }
 }

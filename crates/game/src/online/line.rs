@@ -1,6 +1,6 @@
 //! The connection to a room, which is made again by itself when it drops.
 
-use crate::platform::{Signal, Socket, clock};
+use crate::platform::{self, Signal, Socket, clock};
 use eframe::egui::Context;
 use propertime_net::{Client, Hello, Refusal, RoomAddress, limits};
 use std::time::Duration;
@@ -19,10 +19,21 @@ pub struct Line {
     pub refusal: Option<String>,
 }
 
+fn lock_key(address: &RoomAddress) -> String {
+    format!("locked {}", address.socket())
+}
+
+/// Whether the room had a password when this tab was last in it.
+pub fn was_locked(address: &RoomAddress) -> bool {
+    platform::recall(&lock_key(address)).as_deref() == Some("true")
+}
+
 impl Line {
     pub fn new(address: RoomAddress, hello: Hello) -> Self {
         let mut client = Client::new(hello);
-        if let Some(token) = Socket::recall_token(&address) {
+        if let Some(token) =
+            platform::recall(&address.socket()).and_then(|token| token.parse().ok())
+        {
             client.set_token(token);
         }
         Self { address, client, socket: None, since: 0.0, wait: RETRY.0, refusal: None }
@@ -48,7 +59,9 @@ impl Line {
             }
         }
         if let Some(token) = self.client.token().filter(|new| Some(*new) != token) {
-            Socket::keep_token(&self.address, token);
+            // So that a reload comes back to the same ship, and never opens a locked room unlocked.
+            platform::remember(&self.address.socket(), &token.to_string());
+            platform::remember(&lock_key(&self.address), &self.client.is_locked().to_string());
         }
         if self.socket.is_some() && now - self.since > limits::SILENCE {
             self.hang_up(false, String::new());

@@ -1,7 +1,7 @@
 //! The form with which a room is joined or opened.
 
-use super::Online;
-use crate::profile::Profile;
+use super::{Online, line};
+use crate::profile::{Profile, site_of};
 use crate::screen::Go;
 use crate::theme::{self, QUIET, RED};
 use eframe::egui::{Button, ComboBox, Grid, Key, RichText, TextEdit, Ui};
@@ -22,13 +22,21 @@ pub struct Lobby {
     pub error: Option<String>,
     /// Whether to join without being told to, if nothing is missing.
     is_eager: bool,
+    /// Whether the player has been told that the room had a password.
+    is_warned: bool,
 }
+
+/// Where `propertime serve` has its rooms unless it is told otherwise.
+const LOCAL_ROOM: &str = "http://localhost:8080/room/lobby";
 
 impl Lobby {
     /// With an address, as from a link, it goes straight in once the player has a name.
     pub fn new(address: Option<&RoomAddress>, mut hello: Hello, profile: &Profile) -> Self {
-        let usual =
-            || profile.site().parse::<RoomAddress>().map(|site| site.link()).unwrap_or_default();
+        let usual = || {
+            let site = site_of(&profile.save).ok().flatten().or_else(crate::platform::usual_site);
+            let room = site.and_then(|site| site.to_string().parse::<RoomAddress>().ok());
+            room.map_or(LOCAL_ROOM.into(), |room| room.link())
+        };
         if hello.name.is_empty() {
             hello.name.clone_from(&profile.save.name);
         }
@@ -41,6 +49,7 @@ impl Lobby {
             hello,
             levels: Vec::new(),
             error: None,
+            is_warned: false,
         }
     }
 
@@ -129,13 +138,17 @@ impl Lobby {
         });
     }
 
-    fn join(&self, profile: &mut Profile) -> Result<Online, String> {
+    fn join(&mut self, profile: &mut Profile) -> Result<Online, String> {
         let address: RoomAddress = self
             .address
             .parse()
-            .map_err(|error: propertime_net::AddressError| error.to_string())?;
+            .map_err(|error: propertime_net::AddressError| profile.words.fixed(error))?;
         if !limits::is_player_name(&self.hello.name) {
             return Err(profile.words.get("name-needed"));
+        }
+        if self.hello.password.is_empty() && line::was_locked(&address) && !self.is_warned {
+            self.is_warned = true;
+            return Err(profile.words.get("password-needed"));
         }
         (profile.save.name, profile.save.room) = (self.hello.name.clone(), address.link());
         Ok(Online::new(address, self.hello.clone()))

@@ -9,13 +9,12 @@ mod tests;
 
 pub use lobby::Lobby;
 
-use crate::bindings::Action;
 use crate::geometry::extent;
 use crate::glow::Glow;
+use crate::input::{Action, Command, Controls, Device, PadReport};
 use crate::platform::clock;
-use crate::play::{Command, Controls, Touches};
 use crate::profile::{Choice, Profile};
-use eframe::egui::{Context, Ui, Vec2};
+use eframe::egui::{Context, Ui};
 use line::Line;
 use propertime::{DVec2, Sight, View};
 use propertime_net::{Act, Hello, Mirror, Mode, RoomAddress, limits};
@@ -31,7 +30,7 @@ pub struct Online {
     line: Line,
     mirror: Option<Mirror>,
     controls: Controls,
-    touches: Touches,
+
     glow: Glow,
     zoom: f64,
     /// Of a cruise, as a part of c.
@@ -42,16 +41,17 @@ pub struct Online {
     loaded_at: f64,
     shows_areas: bool,
     shows_menu: bool,
+    /// Whether the last try to copy the room's link succeeded.
+    was_copied: Option<bool>,
 }
 
 impl Online {
     pub fn new(address: RoomAddress, hello: Hello) -> Self {
-        let (controls, touches, glow, thrust) = Default::default();
+        let (controls, glow, thrust) = Default::default();
         Self {
             line: Line::new(address, hello),
             mirror: None,
             controls,
-            touches,
             glow,
             zoom: 1.0,
             speed: 0.6,
@@ -59,44 +59,42 @@ impl Online {
             loaded_at: 0.0,
             shows_areas: false,
             shows_menu: false,
+            was_copied: None,
         }
     }
 
     /// What a browser's address should end in, if the room is on the page's own server.
-    pub fn fragment(&self) -> String {
+    pub fn fragment(&self) -> Option<String> {
         let fragment = format!("#room={}", self.line.address.room());
-        let is_here =
-            (crate::platform::usual_site() + &fragment).parse().as_ref() == Ok(&self.line.address);
-        if is_here { fragment } else { String::new() }
+        let here = format!("{}{fragment}", crate::platform::usual_site()?).parse();
+        (here.as_ref() == Ok(&self.line.address)).then_some(fragment)
     }
 
     /// Keeps the connection up, also while the window is hidden; the keys are then let go.
     pub fn tend(&mut self, context: &Context, is_hidden: bool) {
         if is_hidden {
             self.controls.release_all();
-            self.touches.release_all();
+
             self.steer(DVec2::ZERO, clock());
         }
         self.line.pump(context);
     }
 
     /// `Some` once the player has left or been refused, with what to say about it.
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        profile: &Profile,
-        stick: Option<Vec2>,
-    ) -> Option<Option<String>> {
+    pub fn show(&mut self, ui: &Ui, profile: &Profile, pad: &PadReport) -> Option<Option<String>> {
         self.tend(ui.ctx(), false);
         if let Some(reason) = &self.line.refusal {
-            let cause =
-                if reason.is_empty() { profile.words.get("no-answer") } else { reason.clone() };
+            let cause = if reason.is_empty() {
+                profile.words.get("no-answer")
+            } else {
+                profile.words.fixed(reason)
+            };
             return Some(Some(profile.words.with("not-joined", &[("cause", &cause)])));
         }
         let now = clock();
         Mirror::update(&mut self.mirror, &mut self.line.client, now);
         if let Some(camera) = self.camera(ui, profile) {
-            self.take_input(ui.ctx(), &camera, profile, (stick, now));
+            self.take_input(ui.ctx(), &camera, profile, (pad, now));
             self.line.flush();
             self.paint(ui, camera, profile);
             ui.ctx().request_repaint();
@@ -128,19 +126,17 @@ impl Online {
         context: &Context,
         camera: &Camera,
         profile: &Profile,
-        (stick, now): (Option<Vec2>, f64),
+        (pad, now): (&PadReport, f64),
     ) {
-        let commands = self.controls.take(context, &mut self.touches, &profile.bindings);
-        let stick = stick
-            .or(self.touches.stick().map(|stick| stick.1))
-            .map(|stick| camera.direction_of(extent(stick)));
+        let commands = self.controls.take(context, pad, &profile.bindings);
         let facing = self.controls.facing(camera, profile.has(Choice::FixedFacing));
-        self.line.client.face(stick.filter(|_| self.touches.is_in_use).unwrap_or(facing));
+        let stick = self.controls.stick(camera).filter(|_| profile.device == Device::Touch);
+        self.line.client.face(stick.unwrap_or(facing));
         commands.into_iter().for_each(|command| self.obey(command, camera, facing, now));
         self.zoom_by(self.controls.zoom(context.input(|input| input.stable_dt).min(0.25).into()));
         let is_side_view = self.mirror.as_ref().is_some_and(|mirror| mirror.world().is_side_view());
-        let keys = self.controls.steering(camera, facing, is_side_view);
-        self.steer(stick.unwrap_or(keys).normalize_or_zero(), now);
+        let thrust = self.controls.steering(camera, facing, is_side_view);
+        self.steer(thrust.normalize_or_zero(), now);
     }
 
     fn steer(&mut self, thrust: DVec2, now: f64) {
@@ -163,13 +159,13 @@ impl Online {
         let Some(own) = self.mirror.as_ref().map(Mirror::own) else { return };
         let is_tag = self.mode() == Some(Mode::Tag);
         let act = match command {
-            Command::Click(at) | Command::Cruise(at) if is_tag => {
+            Command::Click(at) | Command::DoubleClick(at) | Command::Cruise(at) if is_tag => {
                 Act::Fire(camera.to_view(at).normalize_or(facing))
             }
             Command::Press(Action::Jump) if is_tag => Act::Fire(facing),
             Command::Press(Action::Brake) => Act::Brake,
             Command::Press(Action::Use) => Act::Use,
-            Command::Cruise(at) => {
+            Command::DoubleClick(at) | Command::Cruise(at) => {
                 let Some(view) = self.view() else { return };
                 let Some(event) = view.event_at(camera.to_view(at)) else { return };
                 Act::Cruise(
@@ -179,7 +175,9 @@ impl Online {
             }
             Command::Press(Action::Contacts) => return self.shows_areas ^= true,
             Command::Menu => return self.shows_menu ^= true,
-            Command::ChooseSpeed(part) => return self.speed = part,
+            Command::Press(Action::Speed(hundredths)) => {
+                return self.speed = f64::from(hundredths) / 100.0;
+            }
             Command::Zoom(factor) => return self.zoom_by(factor),
             _ => return,
         };

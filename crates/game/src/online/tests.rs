@@ -15,7 +15,7 @@ fn join(server: &Server, name: &str, password: &str) -> Window {
     hello.password = password.into();
     let online = Online::new(server.address().to_string().parse().unwrap(), hello);
     let show = |ui: &mut Ui, (online, profile, said): &mut (Online, Profile, Option<String>)| {
-        *said = online.show(ui, profile, None).flatten()
+        *said = online.show(ui, profile, &PadReport::default()).flatten()
     };
     Harness::builder()
         .with_size([1280.0, 800.0])

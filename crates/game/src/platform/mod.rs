@@ -19,8 +19,11 @@ pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 pub enum Arrival {
     /// Dropped, chosen, or changed on disk. A browser gives no path.
     File { name: String, path: Option<PathBuf>, text: Result<String, FileError> },
-    /// An address that was pasted or gone to.
-    Address(String),
+    /// Text from the clipboard, which may be a link.
+    Pasted(String),
+    /// The page's address, when it loads and when the user changes it or goes back or forward.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
+    Navigated(String),
     /// The editor's level has been written.
     Saved(Option<PathBuf>),
 }

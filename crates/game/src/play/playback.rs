@@ -13,6 +13,8 @@ pub(super) struct Playback {
     given: usize,
     /// The reading to hurry to, and pause at.
     moment: Option<f64>,
+    /// Whether the inputs are the player's own, who has the controls again at that moment.
+    is_own: bool,
 }
 
 impl Playback {
@@ -26,25 +28,34 @@ impl Session {
     pub fn watch(&mut self, replay: &Replay, moment: Option<f64>) {
         self.restart();
         let inputs = replay.inputs().map(|(tau, input)| (tau, input.clone())).collect();
-        (self.playback, self.pace) = (Some(Playback { inputs, given: 0, moment }), Pace::Running);
+        self.playback = Some(Playback { inputs, given: 0, moment, is_own: false });
+        self.pace = Pace::Running;
+    }
+
+    /// Takes up a play of the player's own again, paused at `tau`.
+    pub fn resume(&mut self, replay: &Replay, tau: f64) {
+        // Just past it, so that an input or a win at that very moment has happened.
+        self.watch(replay, Some(tau + 1e-9));
+        self.playback.iter_mut().for_each(|playback| playback.is_own = true);
     }
 
     pub fn is_watching(&self) -> bool {
         self.playback.is_some()
     }
 
-    /// One second of play is one second of the observer's clock. `each` sees the world after every stride.
-    pub fn advance_watched(&mut self, seconds: f64, mut each: impl FnMut(&propertime::World)) {
+    /// Like [`advance`](Self::advance), but a replay first hurries to its moment.
+    pub fn advance_watched(&mut self, seconds: f64) {
         let Some(moment) = self.playback.as_ref().and_then(|playback| playback.moment) else {
-            self.advance(seconds);
-            return each(&self.world);
+            return self.advance(seconds);
         };
         for _ in 0..HURRY.0 {
             let has_arrived = self.is_running() && self.follow_to(moment.min(self.tau() + HURRY.1));
-            each(&self.world);
             if self.tau() >= moment || !self.is_running() {
                 if let Some(playback) = &mut self.playback {
                     playback.moment = None;
+                }
+                if self.playback.take_if(|playback| playback.is_own).is_some() {
+                    self.forget_held_inputs();
                 }
                 return self.pause();
             } else if !has_arrived {

@@ -15,7 +15,6 @@ impl Session {
 
     pub fn cruise(&mut self, place: DVec2) {
         if let Some(waypoint) = self.waypoint((place, self.speed)) {
-            self.flying = None;
             self.act(Input::Cruise(waypoint));
         }
     }
@@ -37,9 +36,8 @@ impl Session {
     }
 
     pub fn run_route(&mut self) {
-        if let Some(preview) = self.preview() {
+        if self.preview().is_some() {
             self.act(Input::Route(self.route()));
-            self.flying = Some(preview);
             self.waypoints.clear();
         }
     }

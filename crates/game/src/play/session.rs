@@ -2,12 +2,14 @@
 
 use super::playback::Playback;
 use super::timeline::Timeline;
+use crate::instruments::Stopwatch;
 use crate::sound::Listener;
 use propertime::{
     Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, World, WorldError,
 };
 use propertime::{Fate, Stamp, View};
-use propertime_level::{Language, Level};
+use propertime_level::{Language, Level, Look};
+use propertime_picture::Trails;
 use std::collections::VecDeque;
 
 /// The most events that one frame may take. Beyond that, play slows down and the window stays alive.
@@ -15,6 +17,8 @@ const WORK_PER_FRAME: u64 = 60_000;
 /// Seconds of play for which something that is said stays on the screen.
 const DIALOGUE_TIME: f64 = 12.0;
 const CONTACTS_KEPT: usize = 400;
+/// In world time.
+const TRAIL_INTERVAL: f64 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
@@ -36,6 +40,9 @@ pub struct Session {
     pub eye: ObjectId,
     pub(super) timeline: Timeline,
     pub(super) playback: Option<Playback>,
+    /// Like the timeline, they keep what was played after the present moment until play goes on from it.
+    pub trails: Trails,
+    pub stopwatch: Stopwatch,
     pub listener: Listener,
     /// Who spoke last, and when.
     speaker: Option<(ObjectId, f64)>,
@@ -45,14 +52,15 @@ pub struct Session {
     pub speed: f64,
     /// Places in the level, each with the speed of the leg that leads there.
     pub waypoints: Vec<(DVec2, f64)>,
-    /// The route that is being flown.
-    pub flying: Option<RoutePreview>,
+
     pub contacts: VecDeque<Contact>,
     /// Why the world cannot go on.
     pub trouble: Option<WorldError>,
     /// The last of each held input that the world was given.
     thrust: DVec2,
     reel: f64,
+    /// Whether the player was steering in the last frame.
+    was_steering: bool,
 }
 
 impl Session {
@@ -61,6 +69,8 @@ impl Session {
         let observer = world.default_observer().ok_or(WorldError::NoPlayer)?;
         let spoke =
             |happening| if let Happening::Spoke(id) = happening { Some((id, 0.0)) } else { None };
+        let mut trails = Trails::new(TRAIL_INTERVAL);
+        trails.follow(&world);
         Ok(Self {
             sight: level.sight(),
             speed: world.cruise_speed().unwrap_or(0.0),
@@ -69,6 +79,8 @@ impl Session {
             eye: observer,
             timeline: Timeline::new(&world),
             playback: None,
+            trails,
+            stopwatch: Stopwatch::Away,
             listener: Listener::default(),
             level,
             world,
@@ -76,11 +88,12 @@ impl Session {
             observer,
             tau: 0.0,
             waypoints: Vec::new(),
-            flying: None,
+
             contacts: VecDeque::new(),
             trouble: None,
             thrust: DVec2::ZERO,
             reel: 0.0,
+            was_steering: false,
         })
     }
 
@@ -96,7 +109,13 @@ impl Session {
     }
 
     pub fn stamp(&self) -> Stamp {
-        Stamp { time: self.world.time(), tau: self.world.clock(self.observer).unwrap_or(self.tau) }
+        let tau = self.world.clock(self.observer).unwrap_or(self.tau);
+        self.world.outcome().map_or(Stamp { time: self.world.time(), tau }, |outcome| outcome.at)
+    }
+
+    /// The route that is being flown.
+    pub fn flying(&self) -> Option<&RoutePreview> {
+        self.timeline.route_at(self.tau).filter(|_| self.world.is_manoeuvring())
     }
 
     pub fn timeline_end(&self) -> f64 {
@@ -108,15 +127,19 @@ impl Session {
     pub fn seek(&mut self, tau: f64) {
         self.tau = tau.clamp(0.0, self.timeline.end);
         self.world = self.timeline.world_at(self.observer, self.tau);
-        (self.pace, self.flying, self.trouble, self.listener) =
-            (Pace::Waiting, None, None, Listener::default());
-        // What was held then is let go, unless it is held now too.
-        (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
+        (self.pace, self.trouble, self.listener) = (Pace::Waiting, None, Listener::default());
+        self.stopwatch.rewind_to(self.stamp());
+        self.forget_held_inputs();
         self.contacts.retain(|contact| contact.event.time <= self.world.time());
         if let Some(playback) = &mut self.playback {
             playback.rewind_to(self.tau);
         }
         self.forecast.clear();
+    }
+
+    /// Whatever the world holds is let go in the next frame, unless the player holds it too.
+    pub(super) fn forget_held_inputs(&mut self) {
+        (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
     }
 
     pub fn ride(&mut self, id: ObjectId) {
@@ -125,23 +148,14 @@ impl Session {
         }
     }
 
-    /// An object's label, or else its id.
     pub fn name(&self, id: ObjectId, language: Language) -> String {
-        let label = self.level.looks().object(&self.world, id).label.as_ref();
-        label.map_or_else(
-            || self.world.name(id).into_owned(),
-            |label| label.get(language).to_owned(),
-        )
+        self.level.looks().name(&self.world, id, language)
     }
 
-    pub fn dialogue(&self, language: Language) -> Option<String> {
-        let (id, _) = self
-            .speaker
-            .filter(|&(_, since)| (since..since + DIALOGUE_TIME).contains(&self.tau))?;
-        let look = self.level.looks().object(&self.world, id);
-        let name =
-            look.label.as_ref().map_or(String::new(), |label| format!("{}: ", label.get(language)));
-        Some(name + look.say.as_ref()?.get(language))
+    /// The look of whoever has lately spoken, which holds what was said.
+    pub fn speaker(&self) -> Option<&Look> {
+        let is_recent = |&(_, since): &(_, f64)| (since..since + DIALOGUE_TIME).contains(&self.tau);
+        Some(self.level.looks().object(&self.world, self.speaker.filter(is_recent)?.0))
     }
 
     /// The view with nothing of the future worked out: enough to find places in the level.
@@ -202,13 +216,20 @@ impl Session {
                 _ => {}
             }
         }
-        self.timeline.note_advance(self.tau, &self.world);
+        match self.world.outcome() {
+            Some(outcome) => {
+                self.world = self.timeline.end_at(outcome);
+                self.tau = self.timeline.end;
+                self.forecast.clear();
+            }
+            None => self.timeline.note_advance(self.tau, &self.world),
+        }
+        self.trails.follow(&self.world);
         if self.world.state(self.eye).is_err() {
             self.eye = self.observer;
         }
         self.contacts.drain(..self.contacts.len().saturating_sub(CONTACTS_KEPT));
-        self.flying.take_if(|_| !self.world.is_manoeuvring());
-        self.tau == tau
+        self.tau == tau && !self.is_over()
     }
 
     /// Stamps an input with the clock of the frame on screen, so that it shows in the next one. It
@@ -219,7 +240,7 @@ impl Session {
         if is_possible && !self.is_over() && self.give(input) {
             // The player has taken over, and lets go of what the replay held.
             if self.playback.take().is_some() {
-                (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
+                self.forget_held_inputs();
             }
             self.pace = Pace::Running;
         }
@@ -229,19 +250,22 @@ impl Session {
         let is_taken = self.world.input(self.tau, input.clone()).is_ok();
         if is_taken {
             self.timeline.branch(self.tau);
-            self.timeline.note_input(self.tau, input);
+            self.timeline.note_input(self.tau, input, &self.world);
         }
         is_taken
     }
 
-    /// Passes on the held keys whenever they change.
+    /// Passes on the held keys whenever they change. Starting to steer ends a pause, but steering that
+    /// has gone on since before the pause does not.
     pub fn hold(&mut self, thrust: DVec2, reel: f64) {
-        if self.pace == Pace::Paused
-            || ((self.pace == Pace::Waiting || self.is_watching())
-                && thrust == DVec2::ZERO
-                && reel == 0.0)
-        {
-            return;
+        let is_steering = thrust != DVec2::ZERO || reel != 0.0;
+        let was_steering = std::mem::replace(&mut self.was_steering, is_steering);
+        match self.pace {
+            Pace::Paused if is_steering && !was_steering => self.forget_held_inputs(),
+            Pace::Paused => return,
+            Pace::Running if !self.is_watching() => {}
+            _ if !is_steering => return,
+            _ => {}
         }
         if std::mem::replace(&mut self.thrust, thrust) != thrust {
             self.act(Input::Thrust(thrust));
@@ -274,6 +298,28 @@ pub(super) mod tests {
             let state = session.world.state(session.observer).unwrap();
             assert!((state.tau - 2.0).abs() < 1e-9 && (state.gamma - 1.0_f64.cosh()).abs() < 1e-9);
         }
+    }
+
+    #[test]
+    fn a_jump_back_and_forward_keeps_the_worldline_and_the_route() {
+        let mut session = session("");
+        session.waypoints = vec![(DVec2::new(20.0, 0.0), 6.0), (DVec2::new(-20.0, 0.0), 6.0)];
+        session.run_route();
+        play(&mut session, 6, 50);
+        let farthest = |session: &Session| {
+            let trails = session.trails.up_to(&session.world);
+            trails.path(session.observer).map(|event| event.position.x).fold(0.0, f64::max)
+        };
+        // At 0.6c the player covers 7.5 m in each of its seconds, and the trail has a sample every 0.3 m.
+        for (tau, reach) in [(1.0, 7.5), (5.5, 20.0)] {
+            session.seek(tau);
+            assert!(
+                (farthest(&session) - reach).abs() < 0.3 && session.flying().is_some(),
+                "{tau}"
+            );
+        }
+        session.act(Input::Brake);
+        assert!(session.flying().is_none());
     }
 
     #[test]

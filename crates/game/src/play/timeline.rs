@@ -1,6 +1,6 @@
 //! What has been played so far, so that it can be gone back over.
 
-use propertime::{Input, ObjectId, World};
+use propertime::{Input, ObjectId, Outcome, RoutePreview, World};
 
 /// Beyond this many snapshots every second one is dropped, so memory stays flat.
 const MOST_SNAPSHOTS: usize = 48;
@@ -14,6 +14,8 @@ struct Snapshot {
 
 pub struct Timeline {
     inputs: Vec<(f64, Input)>,
+    /// When each manoeuvre was begun, with its course if it is a route.
+    manoeuvres: Vec<(f64, Option<RoutePreview>)>,
     snapshots: Vec<Snapshot>,
     interval: f64,
     /// The latest reading of the clock that has been played.
@@ -24,6 +26,7 @@ impl Timeline {
     pub fn new(world: &World) -> Self {
         Self {
             inputs: Vec::new(),
+            manoeuvres: Vec::new(),
             snapshots: vec![Snapshot { tau: 0.0, inputs: 0, world: world.clone() }],
             interval: 1.0,
             end: 0.0,
@@ -34,6 +37,7 @@ impl Timeline {
     pub fn branch(&mut self, tau: f64) {
         if tau < self.end {
             self.inputs.retain(|input| input.0 < tau);
+            self.manoeuvres.retain(|manoeuvre| manoeuvre.0 < tau);
             self.snapshots.retain(|snapshot| snapshot.tau <= tau);
             self.end = tau;
         }
@@ -43,8 +47,34 @@ impl Timeline {
         &self.inputs
     }
 
-    pub fn note_input(&mut self, tau: f64, input: Input) {
+    /// `world` is at `tau`.
+    pub fn note_input(&mut self, tau: f64, input: Input, world: &World) {
+        match &input {
+            Input::Route(legs) => self.manoeuvres.push((tau, world.preview_route(legs).ok())),
+            Input::Cruise(_) | Input::Brake => self.manoeuvres.push((tau, None)),
+            _ => {}
+        }
         self.inputs.push((tau, input));
+    }
+
+    /// The last manoeuvre up to `tau`, if that was a route.
+    pub fn route_at(&self, tau: f64) -> Option<&RoutePreview> {
+        self.manoeuvres.iter().rfind(|manoeuvre| manoeuvre.0 <= tau)?.1.as_ref()
+    }
+
+    /// Ends it at `outcome`, which the last frame has run past, and returns the world at that instant.
+    pub fn end_at(&mut self, outcome: Outcome) -> World {
+        let mut world = self.restored(self.snapshots.len() - 1, f64::INFINITY);
+        let _ = world.advance_to(outcome.at.time);
+        world.take_happenings();
+        // Rounding may put the outcome a hair before the last input, which must stay on the timeline.
+        self.end = self.end.max(outcome.at.tau);
+        self.snapshots.push(Snapshot {
+            tau: self.end,
+            inputs: self.inputs.len(),
+            world: world.clone(),
+        });
+        world
     }
 
     /// `world` has just been advanced to `tau`.
@@ -61,17 +91,23 @@ impl Timeline {
 
     /// The world as it was when the clock of `observer` read `tau`.
     pub fn world_at(&self, observer: ObjectId, tau: f64) -> World {
-        let snapshot = &self.snapshots
-            [self.snapshots.partition_point(|snapshot| snapshot.tau <= tau).saturating_sub(1)];
-        let mut world = snapshot.world.clone();
+        let later = self.snapshots.partition_point(|snapshot| snapshot.tau <= tau);
+        let mut world = self.restored(later.saturating_sub(1), tau);
+        if world.outcome().is_none() {
+            let _ = world.advance_to_clock(observer, tau);
+        }
+        world.take_happenings();
+        world
+    }
+
+    /// A snapshot's world, given the inputs that came after it and before `tau`.
+    fn restored(&self, index: usize, tau: f64) -> World {
+        let Snapshot { inputs, world, .. } = &self.snapshots[index];
+        let mut world = world.clone();
         // It has all been played once, and the only way for it to fail is as it did then.
-        for (stamp, input) in
-            self.inputs[snapshot.inputs..].iter().take_while(|input| input.0 < tau)
-        {
+        for (stamp, input) in self.inputs[*inputs..].iter().take_while(|input| input.0 < tau) {
             let _ = world.input(*stamp, input.clone());
         }
-        let _ = world.advance_to_clock(observer, tau);
-        world.take_happenings();
         world
     }
 }

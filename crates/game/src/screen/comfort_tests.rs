@@ -71,7 +71,7 @@ fn play_never_asks_for_the_input_method_that_would_swallow_its_keys() {
     let stage = Stage::new(session("format = 1\n[player]"), super::Origin::Elsewhere);
     let mut game = Harness::builder().with_context_setup(crate::theme::apply).build_ui_state(
         |ui, (stage, profile): &mut (Stage, Profile)| {
-            stage.show(ui, profile, None);
+            stage.show(ui, profile, &Default::default());
         },
         (stage, profile(None)),
     );

@@ -1,7 +1,7 @@
 //! The read-outs, text and key hints around the world.
 
 use super::{Go, Origin, Stage, touch_bar};
-use crate::bindings::Action;
+use crate::input::{Action, Device};
 use crate::play::Session;
 use crate::profile::{Choice, Profile};
 use crate::theme::{self, CYAN, GOLD, QUIET, RULE, TEXT};
@@ -30,7 +30,7 @@ pub fn corner(
 }
 
 pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<Go> {
-    let (Stage { session, tools, range, touches, origin, .. }, mut go) = (stage, None);
+    let (Stage { session, tools, range, controls, origin, .. }, mut go) = (stage, None);
     corner(context, "title", Align2::LEFT_TOP, 0.0, |ui| {
         title(ui, session, profile);
         ui.horizontal(|ui| {
@@ -44,7 +44,7 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
             ui.separator();
             diagram.show(
                 ui,
-                (&now, &tools.trails, session.level.looks()),
+                (&now, &session.trails.up_to(&session.world), session.level.looks()),
                 Some(2.0 * *range),
                 profile,
             );
@@ -62,21 +62,24 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
     corner(context, "text", Align2::CENTER_BOTTOM, 0.0, |ui| {
         ui.set_width(context.content_rect().width() - 2.0 * EDGE - 30.0);
         ui.spacing_mut().item_spacing.y = 4.0;
-        let language = profile.words.language;
+        let filled = |text| profile.level_text(text, session.world.is_side_view());
         if let Some(text) = session.level.text() {
-            ui.label(RichText::new(text.get(language)).size(16.0));
+            ui.label(RichText::new(filled(text)).size(16.0));
         }
         if let Some(hint) =
             tools.hints_shown.checked_sub(1).and_then(|index| session.level.hints().get(index))
         {
-            ui.label(RichText::new(hint.get(language)).color(GOLD));
+            ui.label(RichText::new(filled(hint)).color(GOLD));
         }
-        if let Some(line) = session.dialogue(language) {
-            ui.label(RichText::new(line).color(theme::GREEN));
+        if let Some((look, line)) =
+            session.speaker().and_then(|look| Some((look, look.say.as_ref()?)))
+        {
+            let name = look.label.as_ref().map_or(String::new(), |label| filled(label) + ": ");
+            ui.label(RichText::new(name + &filled(line)).color(theme::GREEN));
         }
-        touches.buttons.clear();
-        if touches.is_in_use {
-            touch_bar::show(ui, session, touches, &profile.words);
+        controls.touches.buttons.clear();
+        if profile.device == Device::Touch {
+            touch_bar::show(ui, session, &mut controls.touches, profile);
         } else {
             key_hints(ui, session, profile);
         }
@@ -97,9 +100,9 @@ fn title(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     ui.horizontal(|ui| {
         ui.selectable_value(&mut session.sight, Sight::Now, words.get("now"));
         ui.selectable_value(&mut session.sight, Sight::Seen, words.get("seen"));
-        ui.label(
-            RichText::new(profile.bindings.key_name(Action::SwitchView)).size(14.0).color(CYAN),
-        );
+        if profile.device != Device::Touch {
+            ui.label(RichText::new(profile.control(Action::SwitchView)).size(14.0).color(CYAN));
+        }
     });
     ui.label(
         RichText::new(words.get(if session.sight == Sight::Now {
@@ -140,7 +143,7 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
         ("speed", speed_text(speed, c), CYAN),
         ("gamma", quantity(state.map_or(1.0, |state| state.gamma), ""), CYAN),
         ("own-time", quantity(session.stamp().tau, "s"), GOLD),
-        ("world-time", quantity(world.time(), "s"), TEXT),
+        ("world-time", quantity(session.stamp().time, "s"), TEXT),
     ];
     if let Some(state) = state.filter(|state| world.spacetime().pull(state.position) != DVec2::ZERO)
     {
@@ -183,49 +186,47 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     }
 }
 
+/// The keys or the stick that thrust, and what they do.
+pub fn thrust_hint(profile: &Profile, is_side_view: bool) -> (String, &'static str) {
+    let all_ways = [Action::Forward, Action::Left, Action::Backward, Action::Right];
+    match profile.device {
+        Device::Keyboard if is_side_view => (profile.gesture("thrust", true), "hint-walk"),
+        Device::Keyboard if !profile.has(Choice::FixedFacing) => {
+            (profile.keys(all_ways), "hint-thrust")
+        }
+        _ => (profile.gesture("thrust", false), "hint-thrust-fixed"),
+    }
+}
+
 fn key_hints(ui: &mut Ui, session: &Session, profile: &Profile) {
     let (words, allows) = (&profile.words, |ability| session.world.allows(ability));
-    let keys = |actions: &[Action]| {
-        actions
-            .iter()
-            .map(|&action| profile.bindings.key_name(action))
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
     let single =
-        |is_shown, action: Action| (is_shown, keys(&[action]), format!("action-{}", action.name()));
-    let all_ways = [Action::Forward, Action::Left, Action::Backward, Action::Right];
-    let (moves, thrust): (&[_], _) =
-        match (session.world.is_side_view(), profile.has(Choice::FixedFacing)) {
-            (true, _) => (&[Action::Left, Action::Right], "hint-walk"),
-            (_, true) => (&all_ways, "hint-thrust-fixed"),
-            _ => (&all_ways, "hint-thrust"),
-        };
+        |is_shown, action| (is_shown, profile.control(action), profile.action_label(action));
+    let gesture = |is_shown, name| {
+        (is_shown, profile.gesture(name, false), words.get(&format!("hint-{name}")))
+    };
+    let (thrust, is_keyboard) =
+        (thrust_hint(profile, session.world.is_side_view()), profile.device == Device::Keyboard);
+    let reel = [Action::ReelIn, Action::ReelOut].map(|action| profile.control(action)).join(", ");
     let hints = [
-        (allows(Ability::Thrust), keys(moves), thrust.into()),
+        (allows(Ability::Thrust), thrust.0, words.get(thrust.1)),
         single(allows(Ability::Brake), Action::Brake),
-        (allows(Ability::Cruise), words.get("hint-double-click"), "hint-cruise".into()),
-        (allows(Ability::Route), words.get("hint-right-click"), "hint-waypoint".into()),
+        gesture(allows(Ability::Cruise), "cruise"),
+        gesture(allows(Ability::Route), "waypoint"),
         single(allows(Ability::Route), Action::RunRoute),
         single(allows(Ability::Route), Action::RemoveWaypoint),
-        (allows(Ability::Route) || allows(Ability::Cruise), "1…9 0".into(), "hint-speed".into()),
+        gesture(is_keyboard && (allows(Ability::Route) || allows(Ability::Cruise)), "speed"),
         single(allows(Ability::Jump), Action::Jump),
         single(allows(Ability::Grapple), Action::Grapple),
-        (allows(Ability::Grapple), keys(&[Action::ReelIn, Action::ReelOut]), "hint-reel".into()),
+        (allows(Ability::Grapple), reel, words.get("hint-reel")),
         single(allows(Ability::Carry) || session.world.usable().is_some(), Action::Use),
-        (true, words.get("hint-wheel"), "hint-zoom".into()),
+        gesture(is_keyboard, "zoom"),
         single(true, Action::Pause),
         single(true, Action::Rewind),
         single(true, Action::Restart),
-        (true, "Esc".into(), "hint-menu".into()),
+        gesture(true, "menu"),
     ];
-    hint_row(
-        ui,
-        hints
-            .into_iter()
-            .filter(|hint| hint.0)
-            .map(|(_, keys, meaning)| (keys, words.get(&meaning))),
-    );
+    hint_row(ui, hints.into_iter().filter(|hint| hint.0).map(|(_, keys, meaning)| (keys, meaning)));
 }
 
 /// Keys, each with what it does.

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod comfort_tests;
 mod hud;
+mod link_box;
 mod map;
 mod outcome;
 mod painting;
@@ -13,10 +14,11 @@ mod title;
 mod tools;
 mod touch_bar;
 
-pub use hud::{corner, hint_row};
+pub use hud::{corner, hint_row, thrust_hint};
 pub use map::{Map, titled_levels};
 pub use settings::SettingsPage;
-pub use share::Share;
+pub use share::{Moment, Share};
+
 pub use stage::{Origin, Stage};
 pub use title::{Title, pause_menu};
 pub use touch_bar::buttons as touch_buttons;

@@ -2,10 +2,11 @@
 
 use super::hud::corner;
 use super::{Go, Origin, Stage};
-use crate::bindings::Action;
+use crate::input::Action;
 use crate::play::Pace;
 use crate::profile::Profile;
 use crate::theme::{GOLD, GREEN, QUIET, RED};
+use crate::words::quantity;
 use eframe::egui::{Align2, Context, Label, RichText, Ui};
 use propertime::Fate;
 
@@ -21,12 +22,7 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
             Pace::Waiting => "waiting",
             _ => "paused",
         };
-        let pause = if stage.touches.is_in_use {
-            "▶".into()
-        } else {
-            profile.bindings.key_name(Action::Pause).to_owned()
-        };
-        let text = profile.words.with(key, &[("key", &pause)]);
+        let text = profile.words.with(key, &[("key", &profile.control(Action::Pause))]);
         corner(context, "pace", Align2::CENTER_TOP, inset, |ui| {
             drop(ui.add(Label::new(RichText::new(text).color(GOLD)).extend()))
         });
@@ -35,8 +31,7 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
 }
 
 fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
-    let (session, words, key) =
-        (&stage.session, &profile.words, |action| profile.bindings.key_name(action));
+    let (session, words) = (&stage.session, &profile.words);
     let heading = match session.world.outcome().map(|outcome| outcome.fate) {
         Some(Fate::Won) => "solved",
         Some(Fate::Fell) => "fell",
@@ -54,12 +49,10 @@ fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
         RED
     }));
     ui.label(match (&session.trouble, win) {
-        (Some(trouble), _) => trouble.to_string(),
-        (_, Some(win)) => words.with(
-            "took",
-            &[("own", &format!("{:.1}", win.tau)), ("world", &format!("{:.1}", win.time))],
-        ),
-        _ => words.with("rewind-advice", &[("key", &key(Action::Rewind))]),
+        (Some(trouble), _) => words.phrase(trouble),
+        (_, Some(win)) => words
+            .with("took", &[("own", &quantity(win.tau, "")), ("world", &quantity(win.time, ""))]),
+        _ => words.with("rewind-advice", &[("key", &profile.control(Action::Rewind))]),
     });
     if let Some(proof) = session.level.proof().filter(|_| win.is_some()) {
         ui.label(
@@ -73,7 +66,7 @@ fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
     }
     let buttons = |ui: &mut Ui| {
         let mut button = |text: &str, action| {
-            ui.button(format!("{} ({})", words.get(text), key(action))).clicked()
+            ui.button(profile.with_control(&words.get(text), action)).clicked()
         };
         let onward = stage.onward().filter(|_| {
             win.is_some()

@@ -1,7 +1,7 @@
 //! Draws the world of a [`Stage`], with the marks that help the player.
 
 use super::Stage;
-use crate::bindings::Action;
+use crate::input::{Action, Device};
 use crate::instruments::Inspection;
 use crate::play::Session;
 use crate::profile::{Choice, Profile};
@@ -22,13 +22,14 @@ impl Stage {
     }
 
     fn picture(&mut self, camera: Camera, profile: &Profile) -> Option<Picture> {
+        let flying = self.session.flying().cloned();
         let (facing, aim, preview, words) = (
             self.facing(&camera, profile),
             self.aim(&camera),
             self.session.preview(),
             &profile.words,
         );
-        let Session { world, forecast, level, eye, sight, waypoints, flying, contacts, .. } =
+        let Session { world, forecast, level, eye, sight, waypoints, contacts, .. } =
             &mut self.session;
         let view = forecast.view(world, *eye, *sight, camera.range()).ok()?;
         self.tools.inspection = self.tools.inspected.and_then(|id| Inspection::of(&view, id));
@@ -43,7 +44,7 @@ impl Stage {
         {
             scene.fall(&path);
         }
-        if let Some(route) = flying {
+        if let Some(route) = &flying {
             scene.route(&[], route, arrival(route));
         }
         if let Some(route) = &preview {
@@ -79,9 +80,13 @@ impl Stage {
                     .map(|id| (id, "near-carry"))
             };
             if let Some((near, key)) = world.usable().map(|id| (id, "near-use")).or_else(portable) {
+                let label = profile.words.get(key);
                 scene.hint(
                     near,
-                    &words.with(key, &[("key", &profile.bindings.key_name(Action::Use))]),
+                    &match profile.device {
+                        Device::Touch => label,
+                        _ => format!("{}: {label}", profile.control(Action::Use)),
+                    },
                 );
             }
         }

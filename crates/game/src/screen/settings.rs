@@ -1,19 +1,27 @@
-use crate::bindings::{Action, Bindings};
+use super::link_box::site_field;
+use crate::input::{self, Action, Bindings, is_shortcut_key};
 use crate::profile::{Choice, Profile};
-use crate::theme::{QUIET, section};
+use crate::theme::{GOLD, QUIET, section};
 use crate::words::LANGUAGES;
-use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, TextEdit, Ui};
+use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
 
 #[derive(Debug, Default)]
 pub struct SettingsPage {
     /// The action that the next key will be bound to.
     rebinding: Option<Action>,
+    /// What there is to say of the last key that was offered to this action.
+    remark: Option<(Action, String)>,
 }
 
 impl SettingsPage {
     /// Returns whether the player wants to leave.
     pub fn show(&mut self, ui: &mut Ui, profile: &mut Profile, has_sound: bool) -> bool {
-        let mut leaves = self.read_keys(ui, &mut profile.bindings);
+        // Whatever else is pressed or typed in has the keys.
+        self.rebinding.take_if(|_| {
+            ui.input(|input| input.pointer.any_pressed()) || ui.ctx().text_edit_focused()
+        });
+        let mut leaves = self.rebinding.is_none() && input::escapes(ui.ctx());
+        self.rebind(ui, profile);
         ui.horizontal(|ui| {
             leaves |= ui.button(profile.words.get("back")).clicked();
             ui.heading(profile.words.get("settings"));
@@ -27,25 +35,31 @@ impl SettingsPage {
         leaves
     }
 
-    fn read_keys(&mut self, ui: &Ui, bindings: &mut Bindings) -> bool {
+    fn rebind(&mut self, ui: &Ui, profile: &mut Profile) {
         let pressed = |event: &Event| match *event {
-            Event::Key { key, physical_key, pressed: true, repeat: false, .. } => {
-                Some(physical_key.unwrap_or(key))
+            Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } => {
+                Some((physical_key.unwrap_or(key), modifiers))
             }
             _ => None,
         };
-        let Some(key) = ui.input(|input| input.events.iter().find_map(pressed)) else {
-            return false;
-        };
-        match self.rebinding.take() {
-            Some(action) if key != Key::Escape => bindings.bind(action, key),
-            rebinding => return rebinding.is_none() && key == Key::Escape,
+        let pressed = ui.input(|input| input.events.iter().find_map(pressed));
+        let Some((action, (key, modifiers))) = self.rebinding.zip(pressed) else { return };
+        // Or Space and Enter would press the button that has the focus, and Tab would move it.
+        ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Key { .. })));
+        ui.memory_mut(|memory| memory.move_focus(eframe::egui::FocusDirection::None));
+        if is_shortcut_key(key) || profile.bindings.is_shortcut(modifiers) {
+            return self.remark = Some((action, profile.words.get("shortcut-key")));
         }
-        false
+        let other = (key != Key::Escape).then(|| profile.bindings.bind(action, key)).flatten();
+        let swapped = |other| {
+            let (label, key) = (profile.action_label(other), profile.key_name(other));
+            (action, profile.words.with("key-swapped", &[("action", &label), ("key", &key)]))
+        };
+        (self.rebinding, self.remark) = (None, other.map(swapped));
     }
 
     fn keys(&mut self, ui: &mut Ui, profile: &mut Profile) {
-        let Profile { words, bindings, .. } = profile;
+        let Profile { words, bindings, .. } = &mut *profile;
         section(ui, &words.get("keys"));
         ui.horizontal(|ui| {
             ui.selectable_value(bindings, Bindings::default(), words.get("preset-usual"));
@@ -53,7 +67,7 @@ impl SettingsPage {
         });
         Grid::new("keys").spacing([20.0, 3.0]).show(ui, |ui| {
             for action in Action::all() {
-                let name = words.get(&format!("action-{}", action.name()));
+                let name = profile.action_label(action);
                 ui.label(
                     name.chars()
                         .take(1)
@@ -62,12 +76,18 @@ impl SettingsPage {
                         .collect::<String>(),
                 );
                 let key = if self.rebinding == Some(action) {
-                    words.get("press-a-key")
+                    profile.words.get("press-a-key")
                 } else {
-                    bindings.key_name(action).into()
+                    profile.key_name(action)
                 };
                 if ui.add_sized([130.0, 20.0], Button::new(key).small()).clicked() {
                     self.rebinding = Some(action);
+                }
+                if let Some((_, remark)) = self.remark.as_ref().filter(|remark| remark.0 == action)
+                {
+                    ui.add(
+                        eframe::egui::Label::new(RichText::new(remark).small().color(GOLD)).wrap(),
+                    );
                 }
                 ui.end_row();
             }
@@ -93,7 +113,7 @@ fn general(ui: &mut Ui, profile: &mut Profile, has_sound: bool) {
         ui.label(RichText::new(profile.words.get("no-sound")).small().color(QUIET));
     }
     section(ui, &profile.words.get("site"));
-    ui.add(TextEdit::singleline(&mut profile.save.site).hint_text(crate::platform::usual_site()));
+    site_field(ui, profile);
     section(ui, &profile.words.get("comfort"));
     for (choice, name) in Choice::ALL {
         if ui

@@ -1,18 +1,20 @@
 //! The dialog that makes links and exports files.
 
 use super::Stage;
+use super::link_box::LinkBox;
+use crate::input::is_dismissed;
 use crate::platform::{Courier, Parcel, clock};
 use crate::profile::{Choice, Profile};
-use crate::theme::{self, GREEN, QUIET, RED};
-use eframe::egui::{Context, Id, Label, Modal, ProgressBar, RichText, TextEdit, Ui};
-use propertime::{DVec2, ObjectId, Sight, Stamp};
-use propertime_level::{Level, Link, LinkError, Replay};
-use propertime_picture::{Camera, Export, Shot, Still, Subject};
+use crate::theme::{self, RED};
+use crate::words::quantity;
+use eframe::egui::{Context, Id, Modal, ProgressBar, Ui};
+use propertime::{DVec2, ObjectId, Sight, World};
+use propertime_level::{Level, Link, Replay};
+use propertime_picture::{Camera, Export, ExportError, Shot, Still, Subject, mark_as_utf8};
 
 /// Seconds of each frame that an export may take.
 const SLICE: f64 = 0.05;
-/// Some chat programs cut a link that is longer than this.
-const LONG_LINK: usize = 4000;
+
 /// With nothing played, diagrams and films run for this many seconds.
 const USUAL_LENGTH: f64 = 10.0;
 
@@ -26,39 +28,56 @@ const EXPORTS: [(&str, &str, Subject); 6] = [
     ("export-worldlines", ".csv", Subject::Worldlines(0.1)),
 ];
 
+/// A world time, and the reading then of the clock of whoever looks.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub time: f64,
+    pub tau: f64,
+}
+
+impl Moment {
+    /// The present of `world`, for its default observer.
+    pub fn of(world: &World) -> Self {
+        let tau = world.default_observer().and_then(|id| world.clock(id).ok());
+        Self { time: world.time(), tau: tau.unwrap_or(world.time()) }
+    }
+}
+
 pub struct Share {
     level: Level,
     replay: Option<Replay>,
-    /// Whose view is shown, and the reading of its clock.
+    /// Whose view is shown.
     eye: Option<ObjectId>,
-    eye_tau: f64,
-    /// On the observer's clock and the world's.
-    moment: Stamp,
+    /// Of the view that is exported, and of the end of a diagram, a film or a table.
+    shown: Moment,
+    end: Moment,
+    /// The player's clock at the moment that is shown.
+    player_tau: f64,
     sight: Sight,
     range: f64,
     is_upright: bool,
-    /// Whether the level is as its text says; the slider for c can change it.
-    can_link_play: bool,
+    /// The reading at which a link to the play opens. There is no such link without a play, or once the
+    /// slider for c has made the level other than its text says.
+    link_tau: Option<f64>,
     links_play: bool,
-    link: Option<Result<String, LinkError>>,
-    is_copied: bool,
+    link_box: LinkBox,
     job: Option<(Export, &'static str)>,
     error: Option<String>,
 }
 
 impl Share {
-    pub fn of_level((level, replay): (Level, Option<Replay>)) -> Self {
+    pub fn of_level(level: Level, replay: Option<Replay>, shown: Moment, end: Moment) -> Self {
         Self {
             eye: level.world().default_observer(),
-            eye_tau: 0.0,
-            moment: Stamp { time: 0.0, tau: 0.0 },
+            shown,
+            end,
+            player_tau: shown.tau,
             sight: level.sight(),
             range: level.range(),
             is_upright: level.world().is_side_view(),
-            can_link_play: replay.is_some(),
+            link_tau: replay.as_ref().map(|_| 0.0),
             links_play: false,
-            link: None,
-            is_copied: false,
+            link_box: LinkBox::default(),
             job: None,
             error: None,
             level,
@@ -69,15 +88,18 @@ impl Share {
     pub fn of_play(stage: &Stage, profile: &Profile) -> Self {
         let (session, world) = (&stage.session, &stage.session.world);
         let replay = Replay::parse("replay", &session.replay(), world.c()).ok();
+        let shown = Moment { time: world.time(), tau: world.clock(session.eye).unwrap_or(0.0) };
+        let has_begun = session.tau() > 0.0;
+        let end = if has_begun { shown } else { Moment { time: USUAL_LENGTH, tau: USUAL_LENGTH } };
+        let has_play = session.timeline_end() > 0.0 || session.is_watching();
         Self {
             eye: Some(session.eye),
-            eye_tau: world.clock(session.eye).unwrap_or(0.0),
-            moment: Stamp { time: world.time(), tau: session.tau() },
+            player_tau: session.tau(),
             sight: session.sight,
             range: stage.range,
             is_upright: profile.has(Choice::Upright) || world.is_side_view(),
-            can_link_play: !stage.tools.has_changed_c() && session.timeline_end() > 0.0,
-            ..Self::of_level((session.level.clone(), replay))
+            link_tau: (has_play && !stage.tools.has_changed_c()).then(|| session.tau()),
+            ..Self::of_level(session.level.clone(), replay, shown, end)
         }
     }
 
@@ -91,7 +113,7 @@ impl Share {
         let contents = |ui: &mut Ui| {
             ui.set_width(560.0);
             ui.heading(profile.words.get("share"));
-            self.link(ui, profile);
+            self.link(ui, profile, courier);
             theme::section(ui, &profile.words.get("export"));
             match self.job {
                 Some(_) => self.work(ui, profile, courier),
@@ -104,67 +126,32 @@ impl Share {
             ui.button(profile.words.get("close")).clicked()
         };
         let modal = Modal::new(Id::unique("share")).frame(theme::panel()).show(context, contents);
-        !modal.inner && !modal.should_close()
+        !modal.inner && !is_dismissed(&modal)
     }
 
-    fn link(&mut self, ui: &mut Ui, profile: &mut Profile) {
-        let (words, before) = (&profile.words, (self.links_play, profile.save.site.clone()));
+    fn link(&mut self, ui: &mut Ui, profile: &mut Profile, courier: &mut Courier) {
+        let words = &profile.words;
         theme::section(ui, &words.get("link"));
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.links_play, false, words.get("link-level"));
-            ui.add_enabled_ui(self.can_link_play, |ui| {
+            ui.add_enabled_ui(self.link_tau.is_some(), |ui| {
                 ui.selectable_value(&mut self.links_play, true, words.get("link-play"))
             });
         });
-        ui.horizontal(|ui| {
-            ui.label(RichText::new(words.get("site")).color(QUIET));
-            ui.add(
-                TextEdit::singleline(&mut profile.save.site)
-                    .hint_text(crate::platform::usual_site())
-                    .desired_width(f32::INFINITY),
-            );
-        });
-        if before != (self.links_play, profile.save.site.clone()) {
-            (self.link, self.is_copied) = (None, false);
+        let mut link = Link::new(self.level.source());
+        if let Some(tau) = self.link_tau.filter(|_| self.links_play) {
+            link.replay = self.replay.as_ref().map(|replay| replay.source().into());
+            (link.tau, link.sight) = (tau, Some(self.sight));
         }
-        let address = self.link.get_or_insert_with(|| {
-            let mut link = Link::new(self.level.source());
-            if self.links_play {
-                (link.replay, link.tau, link.sight) = (
-                    self.replay.as_ref().map(|replay| replay.source().into()),
-                    self.moment.tau,
-                    Some(self.sight),
-                );
-            }
-            link.to_address(&profile.site())
-        });
-        let address = match address {
-            Ok(address) => address,
-            Err(error) => return drop(ui.colored_label(RED, words.link_error(*error))),
-        };
-        ui.horizontal(|ui| {
-            if ui.button(words.get("copy-link")).clicked() {
-                ui.ctx().copy_text(address.clone());
-                self.is_copied = true;
-            }
-            if self.is_copied {
-                ui.colored_label(GREEN, words.get("copied"));
-            }
-            ui.add(
-                Label::new(
-                    RichText::new(&address[..address.floor_char_boundary(120)])
-                        .small()
-                        .color(QUIET),
-                )
-                .truncate(),
-            );
-        });
-        if address.len() > LONG_LINK {
-            ui.small(words.with("long-link", &[("length", &address.len())]));
+        if let Some(address) = self.link_box.show(ui, link, profile) {
+            courier.hand_over(self.parcel("-link.txt", (address + "\n").into()));
         }
     }
 
-    fn parcel(&self, ending: &str, bytes: Vec<u8>) -> Parcel {
+    fn parcel(&self, ending: &str, mut bytes: Vec<u8>) -> Parcel {
+        if ending == ".csv" {
+            mark_as_utf8(&mut bytes);
+        }
         Parcel {
             name: (crate::words::file_stem(&self.level) + ending).into(),
             bytes,
@@ -178,7 +165,7 @@ impl Share {
                 let kind = ending[ending.len() - 3..].to_uppercase();
                 if ui.button(format!("{} {kind}", profile.words.get(key))).clicked() {
                     let started = self.start(subject, profile);
-                    self.error = started.as_ref().err().cloned();
+                    self.error = started.as_ref().err().map(|error| profile.words.phrase(error));
                     self.job = started.ok().map(|export| (export, ending));
                 }
             }
@@ -192,26 +179,29 @@ impl Share {
                 }
             }
         });
+        let [own, world] = [self.end.tau, self.end.time].map(|time| quantity(time, ""));
+        ui.small(profile.words.with("export-length", &[("own", &own), ("world", &world)]));
     }
 
-    fn start(&self, subject: Subject, profile: &Profile) -> Result<Export, String> {
-        let mut world = self.level.world();
-        self.replay
-            .iter()
-            .try_for_each(|replay| replay.feed(&mut world))
-            .map_err(|error| error.to_string())?;
+    fn start(&self, subject: Subject, profile: &Profile) -> Result<Export, ExportError> {
+        let (mut world, is_view) = (self.level.world(), matches!(subject, Subject::View(_)));
+        // A view is of what is on the screen, where an input of that very moment has not yet acted.
+        for (tau, input) in self.replay.iter().flat_map(Replay::inputs) {
+            if !is_view || tau < self.player_tau {
+                world.input(tau, input.clone())?;
+            }
+        }
         let size =
             DVec2::new(640.0, 360.0) * if matches!(subject, Subject::Film(_)) { 1.0 } else { 2.0 };
         let mut shot = Shot::new(Camera::new(size, self.range), self.level.looks().clone());
         (shot.observer, shot.sight, shot.is_upright, shot.style) =
             (self.eye, self.sight, self.is_upright, profile.style());
         shot.until = match subject {
-            Subject::View(_) => self.eye_tau,
-            _ if self.moment.tau == 0.0 => USUAL_LENGTH,
-            Subject::Worldlines(_) => self.moment.time,
-            _ => self.eye_tau,
+            Subject::View(_) => self.shown.tau,
+            Subject::Worldlines(_) => self.end.time,
+            _ => self.end.tau,
         };
-        Export::new(world, subject, shot).map_err(|error| error.to_string())
+        Export::new(world, subject, shot)
     }
 
     fn work(&mut self, ui: &mut Ui, profile: &Profile, courier: &mut Courier) {
@@ -227,7 +217,7 @@ impl Share {
                 Ok(Some(bytes)) => return courier.hand_over(self.parcel(ending, bytes)),
                 Ok(None) if clock() < end => {}
                 Ok(None) => return self.job = Some((export, ending)),
-                Err(error) => return self.error = Some(error.to_string()),
+                Err(error) => return self.error = Some(profile.words.phrase(&error)),
             }
         }
     }

@@ -2,14 +2,15 @@
 
 use super::tools::Tools;
 use super::{Go, hud, outcome};
-use crate::bindings::Action;
+
 use crate::geometry::extent;
 use crate::glow::Glow;
-use crate::play::{Command, Controls, Pace, Session, Touches};
+use crate::input::{Action, Command, Controls, PadReport};
+use crate::play::{Pace, Session};
 use crate::profile::{Choice, Profile};
-use eframe::egui::{Ui, Vec2};
+use eframe::egui::Ui;
 use propertime::{Ability, Aim, DVec2, GrappleState, Input, Sight};
-use propertime_level::Shipped;
+use propertime_level::{Replay, Shipped};
 use propertime_picture::Camera;
 use std::path::PathBuf;
 
@@ -41,9 +42,13 @@ impl Origin {
 pub struct Stage {
     pub session: Session,
     pub origin: Origin,
+    /// The replay that came with the level, which the editor takes as its solution.
+    pub solution: Option<Replay>,
+    /// What a browser's address ends in while this is played.
+    pub fragment: String,
     pub tools: Tools,
     pub(super) controls: Controls,
-    pub(super) touches: Touches,
+
     pub(super) glow: Glow,
     /// Metres from the player to the nearer edge of the screen.
     pub(super) range: f64,
@@ -57,7 +62,8 @@ impl Stage {
         Self {
             session,
             origin,
-            touches: Touches::default(),
+            solution: None,
+            fragment: String::new(),
             tools,
             controls: Controls::default(),
             glow: Glow::default(),
@@ -75,12 +81,11 @@ impl Stage {
     /// For while another screen has the keys and the time.
     pub fn suspend(&mut self) {
         self.controls.release_all();
-        self.touches.release_all();
+
         self.last_frame = None;
     }
 
-    /// `stick` is the direction on the screen in which a gamepad thrusts.
-    pub fn show(&mut self, ui: &Ui, profile: &mut Profile, stick: Option<Vec2>) -> Option<Go> {
+    pub fn show(&mut self, ui: &Ui, profile: &mut Profile, pad: &PadReport) -> Option<Go> {
         let context = ui.ctx();
         let time = context.input(|input| input.time);
         let elapsed = self.last_frame.map_or(0.0, |last| time - last);
@@ -88,9 +93,7 @@ impl Stage {
             self.session.pause();
         }
         let (camera, mut go) = (self.camera(ui, profile), None);
-        let commands = self.controls.take(context, &mut self.touches, &profile.bindings);
-        let stick = stick.or(self.touches.stick().map(|stick| stick.1));
-        for command in commands {
+        for command in self.controls.take(context, pad, &profile.bindings) {
             go = self.obey(command, &camera, profile).or(go);
         }
         let seconds = elapsed.min(LONGEST_FRAME);
@@ -102,12 +105,9 @@ impl Stage {
         if is_rewinding {
             self.session.seek(self.session.tau() - REWIND_RATE * seconds);
         } else {
-            self.hold(&camera, profile, stick);
-            self.session.advance_watched(seconds * self.tools.rate(), |world| {
-                self.tools.trails.follow(world)
-            });
+            self.hold(&camera, profile);
+            self.session.advance_watched(seconds * self.tools.rate());
         }
-        self.tools.trails.follow(&self.session.world);
 
         self.paint(ui, profile);
         let shown =
@@ -119,7 +119,7 @@ impl Stage {
         context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
         let is_moving = zooming != 0.0 || is_rewinding || self.session.is_running();
         self.last_frame = is_moving.then_some(time);
-        if is_moving || self.touches.is_down() || before != shown(&self.session) {
+        if is_moving || before != shown(&self.session) {
             context.request_repaint();
         }
         go
@@ -164,10 +164,10 @@ impl Stage {
         self.session.world.aim_grapple(self.session.place_at(camera.to_view(pointer))?)
     }
 
-    fn hold(&mut self, camera: &Camera, profile: &Profile, stick: Option<Vec2>) {
+    fn hold(&mut self, camera: &Camera, profile: &Profile) {
         let facing = self.facing(camera, profile);
-        let keys = self.controls.steering(camera, facing, self.session.world.is_side_view());
-        let thrust = stick.map_or(keys, |stick| camera.direction_of(extent(stick)));
+        let thrust = self.controls.steering(camera, facing, self.session.world.is_side_view());
+
         self.session.hold(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
         let is_out = self.session.world.grapple_state() != GrappleState::Idle;
         if is_out
@@ -183,6 +183,9 @@ impl Stage {
         let session = &mut self.session;
         match command {
             Command::Press(Action::RunRoute) if session.win().is_some() => return self.onward(),
+            Command::Press(Action::LayWaypoint) => {
+                return self.obey(Command::LayWaypoint(self.controls.pointer?), camera, profile);
+            }
             Command::Press(action) => self.press(action, camera, profile),
             Command::LayWaypoint(point) => {
                 if let Some(place) = session.place_at(camera.to_view(point)) {
@@ -190,17 +193,19 @@ impl Stage {
                 }
             }
             Command::Click(point) => self.tools.click(session, camera, point),
-            Command::Cruise(point) => {
+            Command::DoubleClick(point) if self.tools.ruler.is_some() => {
+                self.tools.click(session, camera, point)
+            }
+            Command::DoubleClick(point) | Command::Cruise(point) => {
                 self.tools.inspected = None;
                 if let Some(place) = session.place_at(camera.to_view(point)) {
                     session.cruise(place);
                 }
             }
-            Command::ChooseSpeed(part) => session.speed = part * session.world.c(),
+
             Command::Zoom(factor) => self.zoom(factor),
             Command::Menu if self.origin == Origin::Editor => return Some(Go::Editor),
             Command::Menu => return Some(Go::PauseMenu),
-            Command::FocusLost => session.pause(),
         }
         None
     }
@@ -226,6 +231,9 @@ impl Stage {
                     if session.pace == Pace::Running { Pace::Paused } else { Pace::Running }
             }
             Action::Restart => session.restart(),
+            Action::Speed(hundredths) => {
+                session.speed = f64::from(hundredths) / 100.0 * session.world.c()
+            }
             Action::Contacts => profile.toggle(Choice::Contacts),
             action => self.tools.press(action, session),
         }

@@ -1,6 +1,6 @@
 //! Which instruments are out on a [`Stage`](super::Stage), and their panels.
 
-use crate::bindings::Action;
+use crate::input::Action;
 use crate::instruments::{Diagram, Inspection, Picks, Stopwatch, object_at};
 use crate::play::Session;
 use crate::profile::Profile;
@@ -9,17 +9,14 @@ use eframe::egui::{Button, RichText, Slider, Ui};
 use propertime::spacetime::Frame;
 use propertime::{DVec2, ObjectId, Sight};
 use propertime_level::Level;
-use propertime_picture::{Camera, Trails};
+use propertime_picture::Camera;
 
-/// In world time.
-const TRAIL_INTERVAL: f64 = 0.04;
 const RATES: [(f64, &str); 3] = [(1.0, ""), (0.5, " ×½"), (0.25, " ×¼")];
 
 pub struct Tools {
-    pub trails: Trails,
     pub diagram: Option<Diagram>,
     pub ruler: Option<Picks>,
-    pub stopwatch: Stopwatch,
+
     pub inspected: Option<ObjectId>,
     /// Of that object, in the view on screen.
     pub inspection: Option<Inspection>,
@@ -34,10 +31,9 @@ pub struct Tools {
 impl Tools {
     pub fn new(level: &Level) -> Self {
         Self {
-            trails: Trails::new(TRAIL_INTERVAL),
             diagram: None,
             ruler: None,
-            stopwatch: Stopwatch::Away,
+
             inspected: None,
             inspection: None,
             hints_shown: 0,
@@ -57,7 +53,7 @@ impl Tools {
         RATES[self.slowness].0
     }
 
-    pub fn press(&mut self, action: Action, session: &Session) {
+    pub fn press(&mut self, action: Action, session: &mut Session) {
         match action {
             Action::SlowMotion => self.slowness = (self.slowness + 1) % RATES.len(),
             Action::Hint => {
@@ -65,7 +61,10 @@ impl Tools {
             }
             Action::Diagram => self.diagram = self.diagram.is_none().then(Diagram::default),
             Action::Measure => self.ruler = self.ruler.is_none().then(Picks::default),
-            Action::Stopwatch => self.stopwatch.press(session.stamp()),
+            Action::Stopwatch => {
+                let now = session.stamp();
+                session.stopwatch.press(now)
+            }
             _ => {}
         }
     }
@@ -100,13 +99,9 @@ impl Tools {
                 (Action::SlowMotion, self.slowness > 0, RATES[self.slowness].1.to_owned()),
                 (Action::Diagram, self.diagram.is_some(), String::new()),
                 (Action::Measure, self.ruler.is_some(), String::new()),
-                (Action::Stopwatch, self.stopwatch != Stopwatch::Away, String::new()),
+                (Action::Stopwatch, session.stopwatch != Stopwatch::Away, String::new()),
             ] {
-                let text = format!(
-                    "{}{suffix} ({})",
-                    profile.words.get(&format!("action-{}", action.name())),
-                    profile.bindings.key_name(action)
-                );
+                let text = profile.with_control(&(profile.action_label(action) + &suffix), action);
                 if (action != Action::Hint || hints > 0)
                     && ui
                         .add(Button::new(RichText::new(text).size(13.0)).small().selected(is_out))
@@ -132,7 +127,7 @@ impl Tools {
     /// The stopwatch, the ruler and the inspector, whichever are out.
     pub fn panels(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
         let (words, c) = (&profile.words, session.world.c());
-        self.stopwatch.show(ui, session.stamp(), words);
+        session.stopwatch.show(ui, session.stamp(), words);
         if let (Some(picks), Some(view)) = (&self.ruler, session.scenery(Sight::Now)) {
             theme::section(ui, &words.get("action-measure"));
             let frames = [
@@ -175,7 +170,7 @@ impl Tools {
                 .with_c(self.c)
                 .map(|level| session.level = level)
                 .err()
-                .map(|error| error.to_string());
+                .map(|error| profile.words.phrase(&error));
             session.restart();
         }
         if let Some(refusal) = &self.refusal {

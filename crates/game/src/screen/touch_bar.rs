@@ -1,29 +1,40 @@
 //! The buttons and the stick that stand in for a keyboard on a touch screen.
 
-use crate::bindings::Action;
-use crate::play::{Session, Touches};
-use crate::theme::{CYAN, QUIET};
-use crate::words::Words;
-use eframe::egui::{Button, Context, LayerId, RichText, Stroke, Ui};
+use super::hint_row;
+use crate::input::{Action, Touches};
+use crate::play::Session;
+use crate::profile::Profile;
+use crate::theme::CYAN;
+
+use eframe::egui::{Button, Context, LayerId, Stroke, Ui};
 use propertime::Ability;
+use propertime_level::Symbol;
 
 const STICK_RADIUS: f32 = 56.0;
 
-pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, words: &Words) {
-    let allows = |ability| session.world.allows(ability);
+pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Profile) {
+    let (world, allows) = (&session.world, |ability| session.world.allows(ability));
     let gestures = [
-        (Ability::Thrust, "touch-thrust"),
-        (Ability::Cruise, "touch-cruise"),
-        (Ability::Route, "touch-waypoint"),
+        (allows(Ability::Thrust), "thrust", "hint-thrust-fixed"),
+        (allows(Ability::Cruise), "cruise", "hint-cruise"),
+        (allows(Ability::Route), "waypoint", "hint-waypoint"),
+        (true, "zoom", "hint-zoom"),
     ];
-    let gestures =
-        gestures.into_iter().filter(|gesture| allows(gesture.0)).map(|gesture| gesture.1);
-    let advice: Vec<_> = gestures.chain(["touch-zoom"]).map(|key| words.get(key)).collect();
-    ui.label(RichText::new(advice.join("  ·  ")).small().color(QUIET));
+    let advice = gestures.into_iter().filter(|gesture| gesture.0);
+    hint_row(
+        ui,
+        advice.map(|(_, name, key)| (profile.gesture(name, false), profile.words.get(key))),
+    );
+    // Which buttons there are depends on the level alone, so that none moves under a thumb.
+    let may_be_used = |id| {
+        use Symbol::{Character, Fuse, Lamp, Switch, Trigger};
+        let symbol = session.level.looks().object(world, id).symbol;
+        matches!(symbol, Some(Character | Fuse | Lamp | Switch | Trigger))
+    };
     let actions = [
         (allows(Ability::Brake), Action::Brake),
         (allows(Ability::Jump), Action::Jump),
-        (allows(Ability::Carry) || session.world.usable().is_some(), Action::Use),
+        (allows(Ability::Carry) || world.objects().any(may_be_used), Action::Use),
         (allows(Ability::Grapple), Action::Grapple),
         (allows(Ability::Grapple), Action::ReelIn),
         (allows(Ability::Grapple), Action::ReelOut),
@@ -33,15 +44,8 @@ pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, words: &Words
         (true, Action::Rewind),
         (true, Action::Restart),
     ];
-    let labelled = |action: Action| match action {
-        Action::Pause if !session.is_running() => (action, "▶".to_owned()),
-        _ => (action, words.get(&format!("action-{}", action.name()))),
-    };
-    buttons(
-        ui,
-        touches,
-        actions.into_iter().filter(|action| action.0).map(|action| labelled(action.1)),
-    );
+    let actions = actions.into_iter().filter(|action| action.0);
+    buttons(ui, touches, actions.map(|(_, action)| (action, profile.button_label(action))));
 }
 
 pub fn buttons(

@@ -1,16 +1,24 @@
 use super::Mixer;
 use std::sync::{Arc, Mutex, PoisonError};
 
+type Play = Box<dyn Fn()>;
+
 /// The sound device, which plays a mixer for as long as this lives.
 pub struct Speaker {
     mixer: Arc<Mutex<Mixer>>,
-    _stream: Box<dyn std::any::Any>,
+    /// Owns the stream, and sets it going.
+    play: Play,
 }
 
 impl Speaker {
     pub fn open() -> Option<Self> {
         let mixer = Arc::<Mutex<Mixer>>::default();
-        Some(Self { _stream: stream(mixer.clone())?, mixer })
+        Some(Self { play: stream(mixer.clone())?, mixer })
+    }
+
+    /// A browser holds sound back until it is asked after a gesture, and not every key counts as one.
+    pub fn wake(&self) {
+        (self.play)();
     }
 
     pub fn with_mixer(&self, change: impl FnOnce(&mut Mixer)) {
@@ -19,7 +27,7 @@ impl Speaker {
 }
 
 #[cfg(any(feature = "sound", not(target_os = "linux")))]
-fn stream(mixer: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
+fn stream(mixer: Arc<Mutex<Mixer>>) -> Option<Play> {
     use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
     let device = cpal::default_host().default_output_device()?;
     let config = device.default_output_config().ok()?;
@@ -30,10 +38,10 @@ fn stream(mixer: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
     };
     // A device that goes away leaves the game silent, and no worse.
     let stream = device.build_output_stream(config.config(), fill, drop, None).ok()?;
-    stream.play().ok().map(|()| Box::new(stream) as _)
+    stream.play().ok().map(|()| Box::new(move || drop(stream.play())) as _)
 }
 
 #[cfg(all(target_os = "linux", not(feature = "sound")))]
-fn stream(_: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
+fn stream(_: Arc<Mutex<Mixer>>) -> Option<Play> {
     None
 }

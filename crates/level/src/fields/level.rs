@@ -2,8 +2,8 @@
 
 use super::Form::*;
 use super::objects::{
-    self, BREAKS_AT, CLOCK, COLOUR, DAMPING, HEIGHT, LABEL, MASS, MIRROR, POSITION, RESTITUTION,
-    STIFFNESS,
+    self, BREAKS_AT, CLOCK, COLOUR, DAMPING, HEIGHT, LABEL, MASS, MIRROR, NAME, POSITION,
+    RESTITUTION, STIFFNESS,
 };
 use super::{Field, RANGE, bounds, key, required};
 
@@ -76,6 +76,7 @@ pub const SWARM: &[Field] = &[
     RESTITUTION,
     COLOUR,
     CLOCK,
+    NAME,
 ];
 
 const PATH: Field =
@@ -121,4 +122,5 @@ pub const PULSE: &[Field] = &[
     required("direction", Vector, "[1, 0]", "Which way it goes"),
     COLOUR,
     LABEL,
+    NAME,
 ];

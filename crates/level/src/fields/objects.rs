@@ -8,6 +8,8 @@ pub const POSITION: Field =
 pub const COLOUR: Field =
     key("colour", Colour, "\"green\"", "A colour's name, or a frequency as a multiple of green's");
 pub const LABEL: Field = key("label", Text, "\"Label\"", "Written beside it");
+pub const NAME: Field =
+    key("name", Text, "\"thing\"", "What the inspector and diagrams call it, if not its label");
 pub const MASS: Field = key("mass", Number, "1", "Rest mass, in kilograms");
 pub const RESTITUTION: Field = key("restitution", Number, "1", "How well it bounces, from 0 to 1");
 pub const HEIGHT: Field =
@@ -40,6 +42,7 @@ pub const BODY: &[Field] = &[
     ),
     key("radius", Number, "0.5", "Gives it a solid disc"),
     LABEL,
+    NAME,
     COLOUR,
     MASS,
     key("solid", Truth, "true", "Whether its points and edges collide"),

@@ -8,7 +8,7 @@ pub fn json_schema() -> String {
     let mut schema = table(&[LEVEL]);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "Proper Time level".into();
-    schema["properties"]["format"]["enum"] = (1..=crate::FORMAT).collect();
+    schema["properties"]["format"]["enum"] = (1..=crate::Level::FORMAT).collect();
     format!("{schema:#}")
 }
 

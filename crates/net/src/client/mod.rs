@@ -13,7 +13,7 @@ pub use mirror::{Mirror, Ship};
 use crate::protocol::{Angle, Millis, ToRoom, Welcome, decode, encode, millis};
 use crate::{Act, Hello, Refusal, Rules, Score, VERSION, limits};
 use propertime::DVec2;
-use propertime_level::{Level, Shipped};
+use propertime_level::{Level, Shipped, without_comments};
 use stay::Stay;
 
 /// Seconds between pulses; sooner, but no sooner than the second, after a turn of the facing.
@@ -111,7 +111,8 @@ impl Client {
         (self.hello.token, self.is_welcome, self.stays) =
             (Some(welcome.token), true, self.stays + 1);
         // If the server restarts, whoever is back first opens the room as it was.
-        let shipped = Shipped::all().find(|shipped| shipped.source() == welcome.level);
+        let shipped =
+            Shipped::all().find(|shipped| without_comments(shipped.source()) == welcome.level);
         (self.hello.wish.mode, self.hello.wish.level) =
             (Some(welcome.mode), shipped.map(|shipped| shipped.id().into()));
         self.stay = Some(Stay::new(&welcome, rules, now, round_trip)?);
@@ -185,6 +186,11 @@ impl Client {
     /// The room's mode and level, once it has been joined.
     pub fn rules(&self) -> Option<&Rules> {
         self.stay.as_ref().map(|stay| &stay.rules)
+    }
+
+    /// Whether the room has a password. A room lets in only those who give exactly its own, or none.
+    pub fn is_locked(&self) -> bool {
+        !self.hello.password.is_empty()
     }
 
     /// The scoreboard and the like.

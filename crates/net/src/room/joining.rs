@@ -33,9 +33,8 @@ impl Room {
             .seat_ids()
             .find(|&id| self.seat(id).is_some_and(|seat| Some(seat.token) == hello.token));
         let id = match known {
-            _ if !self.password.is_empty() && !hello.knows(&self.password) => {
-                Err(Refusal::Password)
-            }
+            _ if self.password.is_empty() && !hello.password.is_empty() => Err(Refusal::NotLocked),
+            _ if !hello.knows(&self.password) => Err(Refusal::Password),
             Some(id) => Ok(id),
             None => self.seat_player(hello, token),
         };
@@ -59,7 +58,7 @@ impl Room {
             token: seat.token,
             seat: id,
             mode: self.rules.mode(),
-            level: self.rules.level().source().into(),
+            level: propertime_level::without_comments(self.rules.level().source()),
             time,
         };
         self.outputs.push(Output::Send(connection, encode(&welcome)));

@@ -1,5 +1,6 @@
 use crate::{ExportError, Picture};
 use propertime::DVec2;
+use propertime_level::phrase;
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;
 
@@ -23,12 +24,14 @@ pub struct Film {
 impl Film {
     pub fn new(size: DVec2, rate: u32, frames: f64) -> Result<Self, ExportError> {
         if !(1..=50).contains(&rate) {
-            return Err(ExportError::Limit("a GIF has from 1 to 50 frames a second".into()));
+            return Err(ExportError::Limit(phrase!("a GIF has from 1 to 50 frames a second")));
         }
         if frames * size.element_product().max(1e5) > MOST_PIXELS {
             let most = (MOST_PIXELS / size.element_product().max(1e5)).floor();
-            return Err(ExportError::Limit(format!(
-                "this would be {frames:.3e} frames, and the limit at this size is {most}; make it shorter or smaller"
+            return Err(ExportError::Limit(phrase!(
+                "this would be {frames} frames, and the limit at this size is {most}; make it shorter or smaller",
+                frames = format!("{frames:.3e}"),
+                most = most
             )));
         }
         let mut encoder =

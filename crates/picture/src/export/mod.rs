@@ -6,8 +6,9 @@ mod worldlines;
 use crate::{Camera, Diagram, Picture, Scene, Style, Trails};
 use film::Film;
 use propertime::{DVec2, ObjectId, Sight, View, World, WorldError};
-use propertime_level::Looks;
+use propertime_level::{Looks, Phrase, phrase};
 use worldlines::Worldlines;
+pub use worldlines::mark_as_utf8;
 
 const DIAGRAM_SAMPLES: u32 = 1000;
 /// The most events that one step may take.
@@ -22,7 +23,7 @@ pub enum ExportError {
     World(#[from] WorldError),
     /// It is beyond a limit, which the text names.
     #[error("{0}")]
-    Limit(String),
+    Limit(Phrase),
     /// The encoder failed.
     #[error("the file cannot be made: {0}")]
     Encoding(String),
@@ -31,6 +32,18 @@ pub enum ExportError {
 impl ExportError {
     pub(crate) fn encoding(cause: impl ToString) -> Self {
         Self::Encoding(cause.to_string())
+    }
+}
+
+impl From<&ExportError> for Phrase {
+    fn from(error: &ExportError) -> Self {
+        match error {
+            ExportError::World(error) => error.into(),
+            ExportError::Limit(limit) => limit.clone(),
+            ExportError::Encoding(cause) => {
+                phrase!("the file cannot be made: {cause}", cause = cause.as_str())
+            }
+        }
     }
 }
 
@@ -66,6 +79,7 @@ pub struct Shot {
     /// `None` is the world's frame.
     pub observer: Option<ObjectId>,
     /// The last moment: on the observer's clock, but in world time for worldlines or with no observer.
+    /// A diagram or a film stops sooner if the observer's life does.
     pub until: f64,
     /// Which of the two views.
     pub sight: Sight,
@@ -118,6 +132,9 @@ enum Product {
 
 /// A file that is being made.
 pub struct Export {
+    /// The world at time 0, while the file may yet have to be begun again.
+    start: Option<World>,
+    subject: Subject,
     world: World,
     shot: Shot,
     product: Product,
@@ -132,15 +149,15 @@ impl Export {
     pub fn new(mut world: World, subject: Subject, mut shot: Shot) -> Result<Self, ExportError> {
         world.close_inputs();
         if shot.until < 0.0 && !matches!(subject, Subject::View(_)) {
-            return Err(ExportError::Limit(
-                "this runs from time 0, so its end cannot be negative".into(),
-            ));
+            return Err(ExportError::Limit(phrase!(
+                "this runs from time 0, so its end cannot be negative"
+            )));
         }
         let count = |interval: f64| (shot.until / interval - 1e-9).ceil().max(0.0) + 1.0;
         let (product, interval, samples) = match subject {
             Subject::View(still) => (Product::View(still), 0.0, 1.0),
             Subject::Diagram(still) => (
-                Product::Diagram(still, Trails::new(0.0)),
+                Product::Diagram(still, Trails::for_file()),
                 shot.until / f64::from(DIAGRAM_SAMPLES - 1),
                 DIAGRAM_SAMPLES.into(),
             ),
@@ -159,7 +176,18 @@ impl Export {
             ),
         };
         shot.observer.take_if(|_| matches!(subject, Subject::Worldlines(_)));
-        Ok(Self { world, shot, product, interval, taken: 0, samples: samples as u32 })
+        let start =
+            matches!(subject, Subject::Diagram(_) | Subject::Film(_)).then(|| world.clone());
+        Ok(Self {
+            start,
+            subject,
+            world,
+            shot,
+            product,
+            interval,
+            taken: 0,
+            samples: samples as u32,
+        })
     }
 
     /// How much is done, from 0 to 1.
@@ -176,8 +204,26 @@ impl Export {
         }
     }
 
+    /// How many objects a diagram has had no room for.
+    pub fn left_out(&self) -> usize {
+        if let Product::Diagram(_, trails) = &self.product { trails.left_out() } else { 0 }
+    }
+
     /// Does a little of the work. Returns the file's bytes, once, when all is done.
     pub fn step(&mut self) -> Result<Option<Vec<u8>>, ExportError> {
+        let sampled = self.sample();
+        if let Err(ExportError::World(WorldError::Ended { tau, .. })) = sampled
+            && let Some(start) = self.start.take()
+        {
+            // The samples were spread over too long a time, so it is begun again.
+            let shot = Shot { until: tau, ..self.shot.clone() };
+            *self = Self { start: None, ..Self::new(start, self.subject, shot)? };
+            return Ok(None);
+        }
+        sampled
+    }
+
+    fn sample(&mut self) -> Result<Option<Vec<u8>>, ExportError> {
         let (world, shot) = (&mut self.world, &self.shot);
         let is_last = self.taken + 1 >= self.samples;
         let moment = if is_last { shot.until } else { self.interval * f64::from(self.taken) };

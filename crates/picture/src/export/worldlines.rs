@@ -1,5 +1,6 @@
 use crate::ExportError;
 use propertime::World;
+use propertime_level::{phrase, printable};
 
 const MOST_ROWS: f64 = 2e6;
 
@@ -10,15 +11,25 @@ pub struct Worldlines(Box<csv::Writer<Vec<u8>>>);
 fn as_text(name: &str) -> String {
     let is_formula =
         name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r', '\'']);
-    format!("{}{name}", if is_formula { "'" } else { "" })
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(name))
+}
+
+/// Excel reads a CSV file in the system's own encoding, unless a byte order mark says that it is UTF-8.
+/// ASCII reads the same in all of them, and is left alone.
+pub fn mark_as_utf8(csv: &mut Vec<u8>) {
+    if !csv.is_ascii() {
+        csv.splice(..0, "\u{feff}".bytes());
+    }
 }
 
 impl Worldlines {
     pub fn new(world: &World, step: f64, samples: f64) -> Result<Self, ExportError> {
         let rows = samples * world.objects().count().max(1) as f64;
         if !(step > 0.0 && rows <= MOST_ROWS) {
-            return Err(ExportError::Limit(format!(
-                "this would be {rows:.3e} rows, and the limit is {MOST_ROWS}; take a longer step or an earlier end"
+            return Err(ExportError::Limit(phrase!(
+                "this would be {rows} rows, and the limit is {most}; take a longer step or an earlier end",
+                rows = format!("{rows:.3e}"),
+                most = MOST_ROWS
             )));
         }
         let mut writer = csv::Writer::from_writer(Vec::new());

@@ -114,28 +114,33 @@ impl Courier {
             }
             ui.button(words.get("cancel")).clicked()
         };
-        ui.horizontal(buttons).inner || (goes_ahead && self.settle(prompt))
+        ui.horizontal(buttons).inner || (goes_ahead && self.settle(prompt, words))
     }
 
-    fn settle(&mut self, prompt: &mut Prompt) -> bool {
+    fn settle(&mut self, prompt: &mut Prompt, words: &Words) -> bool {
         let path = PathBuf::from(prompt.path.trim());
         let Some(parcel) = &prompt.parcel else {
             self.fetch(path);
             return true;
         };
-        if path.is_file()
-            && prompt.taken.replace(prompt.path.clone()).as_ref() != Some(&prompt.path)
-        {
-            prompt.error = None;
+        let check = if parcel.is_draft { files::check_writable } else { files::check_export };
+        prompt.error = check(&path).err().map(|error| words.file_error(&error));
+        let is_confirmed = prompt.taken.as_ref() == Some(&prompt.path);
+        if prompt.error.is_some() || (path.is_file() && !is_confirmed) {
+            prompt.taken = prompt.error.is_none().then(|| prompt.path.clone());
             return false;
         }
-        prompt.error = files::write(&path, &parcel.bytes).err().map(|error| error.to_string());
-        if prompt.error.is_none() {
-            self.folder = path.parent().map(Path::to_owned);
-            self.arrivals
-                .extend(parcel.is_draft.then(|| Arrival::Saved(std::path::absolute(path).ok())));
+        // What a level is saved over is another level, or someone else's changes to this one.
+        let backed_up =
+            if parcel.is_draft && path.is_file() { files::back_up(&path) } else { Ok(()) };
+        if let Err(error) = backed_up.and_then(|()| files::write(&path, &parcel.bytes)) {
+            prompt.error = Some(words.file_error(&error));
+            return false;
         }
-        prompt.error.is_none()
+        self.folder = path.parent().map(Path::to_owned);
+        self.arrivals
+            .extend(parcel.is_draft.then(|| Arrival::Saved(std::path::absolute(path).ok())));
+        true
     }
 }
 

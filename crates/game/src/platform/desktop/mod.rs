@@ -7,27 +7,46 @@ mod window;
 
 pub use courier::Courier;
 pub use socket::Socket;
-pub use store::Store;
+pub use store::{Claim, Store};
 pub use window::{Start, WindowError, open, site};
 
 pub fn locale() -> String {
-    ["LC_ALL", "LC_MESSAGES", "LANG"]
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|locale| !locale.is_empty())
-        .unwrap_or_default()
+    sys_locale::get_locale().unwrap_or_default()
 }
 
-/// Where links point unless the settings say otherwise: the site that the build names, or one on this machine.
-pub fn usual_site() -> String {
-    option_env!("PROPERTIME_SITE")
-        .filter(|site| !site.is_empty())
-        .unwrap_or("http://localhost:8080/")
-        .into()
+/// The site that the build names for links.
+pub fn usual_site() -> Option<propertime_level::Site> {
+    option_env!("PROPERTIME_SITE")?.parse().ok()
 }
 
-/// A window has no address bar.
-pub fn show_fragment(_fragment: &str) {}
+/// Returns whether the text is on the clipboard.
+pub fn copy(context: &eframe::egui::Context, text: &str) -> bool {
+    context.copy_text(text.into());
+    true
+}
+
+/// A desktop is taken to have a keyboard until its screen is touched.
+pub fn is_touch_screen() -> bool {
+    false
+}
+
+/// A window has no address bar, and no history.
+pub fn show_fragment(_fragment: &str, _is_new_entry: bool) {}
+
+/// A window is not a document with a language.
+pub fn show_language(_code: &str) {}
+
+/// A window is never reloaded, so it need keep nothing for that.
+pub fn remember(_key: &str, _value: &str) {}
+
+pub fn recall(_key: &str) -> Option<String> {
+    None
+}
+
+/// Seconds since 1970.
+pub fn date() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+}
 
 /// Seconds since some fixed moment.
 pub fn clock() -> f64 {

@@ -26,11 +26,4 @@ impl Socket {
         };
         self.0.events().filter_map(signal).collect()
     }
-
-    /// Two windows are two players, so a window keeps no token beyond its own life.
-    pub fn recall_token(_address: &RoomAddress) -> Option<u128> {
-        None
-    }
-
-    pub fn keep_token(_address: &RoomAddress, _token: u128) {}
 }

@@ -1,7 +1,7 @@
 use crate::app::App;
 use crate::platform::Store;
 use crate::profile;
-use propertime_level::{FileError, Link, Save};
+use propertime_level::{FileError, Link, Save, SaveError, Site};
 use propertime_net::{Hello, RoomAddress};
 use std::path::PathBuf;
 
@@ -31,19 +31,23 @@ pub enum Start {
     Link(Link),
     /// The editor, on a file or on the work that was last left in it.
     Edit(Option<PathBuf>),
+    /// The editor, on what a link holds.
+    EditLink(Link),
     /// A room. With an empty name, the player's last one is used, or asked for.
     Join(RoomAddress, Hello),
 }
 
-/// The address of the site that the player's links point to.
-pub fn site() -> Result<String, FileError> {
+/// The site that the player's links point to, if the settings or the build name one.
+pub fn site() -> Result<Option<Site>, FileError> {
     // Only read: a damaged save is for the game to set aside, since it can say so.
     let refusal = |cause: String| {
         FileError::new("the game's settings", cause + "; open the game, or name the site")
     };
-    let text = Store::usual().read(profile::FILE).map_err(|error| refusal(error.to_string()))?;
-    let save = text.map(|text| Save::parse(profile::FILE, &text)).transpose();
-    Ok(profile::site_of(&save.map_err(|error| refusal(error.to_string()))?.unwrap_or_default()))
+    let parse =
+        |text: Option<String>| text.map(|text| Save::parse(profile::FILE, &text)).transpose();
+    let save = Store::usual().read(profile::FILE).and_then(parse);
+    let save = save.map_err(|error: SaveError| refusal(error.to_string()))?;
+    profile::site_of(&save.unwrap_or_default()).map_err(|error| refusal(error.to_string()))
 }
 
 /// Opens the window, and returns when it is closed.
@@ -61,6 +65,7 @@ pub fn open(start: Start) -> Result<(), WindowError> {
                 [Some(level), replay].into_iter().flatten().for_each(|path| app.courier.fetch(path))
             }
             Start::Link(link) => app.follow(&link),
+            Start::EditLink(link) => app.edit("link", &link.level, None, link.replay),
             Start::Edit(path) => {
                 app.open_editor();
                 if let Some(path) = path {

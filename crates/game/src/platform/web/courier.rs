@@ -1,10 +1,10 @@
 //! Files and addresses in a browser.
 
-use super::{address, cause, window};
+use super::{address, cause, document, listen, window};
 use crate::platform::{Arrival, Parcel};
 use crate::words::Words;
 use eframe::egui::Context;
-use propertime_level::{FileError, files};
+use propertime_level::files;
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -21,7 +21,7 @@ pub struct Courier {
 }
 
 fn element<T: JsCast>(tag: &str) -> Option<T> {
-    window().document()?.create_element(tag).ok()?.dyn_into().ok()
+    document().create_element(tag).ok()?.dyn_into().ok()
 }
 
 impl Courier {
@@ -29,13 +29,11 @@ impl Courier {
     pub(super) fn follow_address(&self, context: &Context) {
         let (arrivals, context) = (self.arrivals.clone(), context.clone());
         let arrive = move || {
-            arrivals.borrow_mut().push(Arrival::Address(address()));
+            arrivals.borrow_mut().push(Arrival::Navigated(address()));
             context.request_repaint();
         };
         arrive();
-        window().set_onhashchange(Some(
-            Closure::<dyn Fn()>::new(arrive).into_js_value().unchecked_ref(),
-        ));
+        listen(&window(), "hashchange", move |_| arrive());
     }
 
     /// A page cannot watch a file.
@@ -49,9 +47,7 @@ impl Courier {
     ) {
         let (arrivals, context) = (self.arrivals.clone(), context.clone());
         wasm_bindgen_futures::spawn_local(async move {
-            let text = bytes
-                .await
-                .map_err(|cause| FileError::new(&name, format!("cannot be read: {cause}")));
+            let text = bytes.await.map_err(|cause| files::unreadable(&name, cause));
             let text = text.and_then(|bytes| files::decode(&name, bytes));
             arrivals.borrow_mut().push(Arrival::File { name, path: None, text });
             context.request_repaint();
@@ -61,16 +57,19 @@ impl Courier {
     pub fn ask_for_file(&mut self, context: &Context) {
         let Some(input) = element::<HtmlInputElement>("input") else { return };
         input.set_type("file");
+        input.set_multiple(true);
         let (courier, context, chooser) = (self.clone(), context.clone(), input.clone());
         let chosen = move || {
-            let Some(file) = chooser.files().and_then(|files| files.get(0)) else { return };
-            courier.receive(&context, file.name(), async move {
-                let start = file
-                    .slice_with_f64_and_f64(0.0, files::LARGEST_FILE as f64 + 1.0)
-                    .map_err(|error| cause(&error))?;
-                let buffer = wasm_bindgen_futures::JsFuture::from(start.array_buffer()).await;
-                Ok(Uint8Array::new(&buffer.map_err(|error| cause(&error))?).to_vec())
-            });
+            let Some(chosen) = chooser.files() else { return };
+            for file in (0..chosen.length()).filter_map(|index| chosen.get(index)) {
+                courier.receive(&context, file.name(), async move {
+                    let start = file
+                        .slice_with_f64_and_f64(0.0, files::LARGEST_FILE as f64 + 1.0)
+                        .map_err(|error| cause(&error))?;
+                    let buffer = wasm_bindgen_futures::JsFuture::from(start.array_buffer()).await;
+                    Ok(Uint8Array::new(&buffer.map_err(|error| cause(&error))?).to_vec())
+                });
+            }
         };
         input.set_onchange(Some(Closure::once_into_js(chosen).unchecked_ref()));
         input.click();

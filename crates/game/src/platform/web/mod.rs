@@ -1,19 +1,31 @@
 //! The game in a browser's tab.
 
+mod clipboard;
 mod courier;
 mod page;
 mod socket;
 mod store;
 
+pub use clipboard::{copy, note_copies};
 pub use courier::Courier;
-pub use page::note_widgets;
+pub use page::{note_focus, note_widgets};
 pub use socket::Socket;
-pub use store::Store;
+pub use store::{Claim, Store};
 
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 
 fn window() -> web_sys::Window {
     web_sys::window().expect("the game runs in a page, never in a worker")
+}
+
+fn document() -> web_sys::Document {
+    window().document().expect("a page has a document")
+}
+
+/// For as long as the page lasts.
+fn listen(target: &web_sys::EventTarget, name: &str, listener: impl Fn(web_sys::Event) + 'static) {
+    let listener = Closure::<dyn Fn(web_sys::Event)>::new(listener).into_js_value();
+    let _ = target.add_event_listener_with_callback(name, listener.unchecked_ref());
 }
 
 fn address() -> String {
@@ -29,17 +41,43 @@ pub fn locale() -> String {
     window().navigator().language().unwrap_or_default()
 }
 
-/// Where links point unless the settings say otherwise: this very site.
-pub fn usual_site() -> String {
-    address().split(['#', '?']).next().unwrap_or_default().into()
+/// This very site.
+pub fn usual_site() -> Option<propertime_level::Site> {
+    address().split(['#', '?']).next()?.parse().ok()
 }
 
-/// Puts `fragment` in the address bar, so that a reload comes back to the same screen.
-pub fn show_fragment(fragment: &str) {
-    let page = address().split('#').next().unwrap_or_default().to_owned();
-    let _ = window().history().and_then(|history| {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(&(page + fragment)))
+/// Whether a finger is the main way to point, as on a phone.
+pub fn is_touch_screen() -> bool {
+    window().match_media("(pointer: coarse)").ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// Puts `fragment` in the address bar, perhaps as a new entry in the history.
+pub fn show_fragment(fragment: &str, is_new_entry: bool) {
+    let page = address().split('#').next().unwrap_or_default().to_owned() + fragment;
+    let _ = window().history().and_then(|history| match is_new_entry {
+        true => history.push_state_with_url(&JsValue::NULL, "", Some(&page)),
+        false => history.replace_state_with_url(&JsValue::NULL, "", Some(&page)),
     });
+}
+
+pub fn show_language(code: &str) {
+    document().document_element().inspect(|root| _ = root.set_attribute("lang", code));
+}
+
+/// Keeps `value` for this tab alone, across reloads, if there is room for it.
+pub fn remember(key: &str, value: &str) {
+    if let Ok(Some(storage)) = window().session_storage() {
+        let _ = storage.set_item(key, value).or_else(|_| storage.remove_item(key));
+    }
+}
+
+pub fn recall(key: &str) -> Option<String> {
+    window().session_storage().ok()??.get_item(key).ok()?
+}
+
+/// Seconds since 1970.
+pub fn date() -> f64 {
+    web_sys::js_sys::Date::now() / 1000.0
 }
 
 /// Seconds since some fixed moment.

@@ -1,26 +1,68 @@
 //! What the page's script can call.
 
+use super::{clipboard, document, listen, window};
 use crate::app::App;
-use eframe::egui::{Context, FullOutput};
+use eframe::egui::{Context, Event, FullOutput, RawInput};
 use propertime_level::{Level, Replay};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 
 thread_local! {
-    static CONTEXT: RefCell<Option<Context>> = const { RefCell::new(None) };
-    static WIDGETS: RefCell<Vec<serde_json::Value>> = const { RefCell::new(Vec::new()) };
+    static CANVAS: Cell<Option<web_sys::HtmlCanvasElement>> = const { Cell::new(None) };
+ static CONTEXT: RefCell<Option<Context>> = const { RefCell::new(None) };
+    static FOCUS_CHANGES: Cell<Vec<bool>> = const { Cell::new(Vec::new()) };
+ static WIDGETS: RefCell<Vec<serde_json::Value>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Runs the game on `canvas`. It fails if there is neither WebGPU nor WebGL2.
+/// Runs the game on `canvas`. It fails if there is neither WebGPU nor WebGL2. If the graphics are lost
+/// later, as when a phone runs short of memory, the canvas gets a `graphicslost` event.
 #[wasm_bindgen]
 pub async fn start(canvas: web_sys::HtmlCanvasElement) -> Result<(), JsValue> {
     let create: eframe::AppCreator = Box::new(|creation| {
         let app = App::start(&creation.egui_ctx);
         app.courier.follow_address(&creation.egui_ctx);
         CONTEXT.set(Some(creation.egui_ctx.clone()));
+        if let Some(graphics) = &creation.wgpu_render_state {
+            graphics.device.set_device_lost_callback(|_, _| report_lost_graphics());
+        }
         Ok(Box::new(app))
     });
-    eframe::WebRunner::new().start(canvas, eframe::WebOptions::default(), create).await
+    CANVAS.set(Some(canvas.clone()));
+    listen(&canvas, "webglcontextlost", |_| report_lost_graphics());
+    let runner = eframe::WebRunner::new();
+    runner.start(canvas, eframe::WebOptions::default(), create).await?;
+    clipboard::fill_copy_events();
+    // eframe follows only the focus within the page, which stays on the canvas through an Alt-Tab.
+    for (name, has_focus) in [("blur", false), ("focus", true)] {
+        listen(&window(), name, move |_| {
+            FOCUS_CHANGES.set([FOCUS_CHANGES.take(), vec![has_focus]].concat());
+            wake();
+        });
+    }
+    listen(&window(), "gamepadconnected", |_| wake());
+    // A phone may end a hidden page without another word.
+    for (target, name) in [(&**window(), "pagehide"), (&***document(), "visibilitychange")] {
+        let runner = runner.clone();
+        listen(target.unchecked_ref(), name, move |_| {
+            runner.app_mut::<App>().iter().for_each(|app| app.remember_play())
+        });
+    }
+    Ok(())
+}
+
+fn wake() {
+    CONTEXT.with_borrow(|context| context.iter().for_each(Context::request_repaint));
+}
+
+fn report_lost_graphics() {
+    if let (Some(canvas), Ok(event)) = (CANVAS.take(), web_sys::Event::new("graphicslost")) {
+        let _ = canvas.dispatch_event(&event);
+    }
+}
+
+/// Adds what has happened to the focus of the browser's own window.
+pub fn note_focus(input: &mut RawInput) {
+    input.events.extend(FOCUS_CHANGES.take().into_iter().map(Event::WindowFocused));
 }
 
 /// The hash that `propertime run` gives for these files' texts at world time `until`.

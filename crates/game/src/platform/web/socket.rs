@@ -1,4 +1,4 @@
-use super::{cause, clock, window};
+use super::{cause, clock};
 use crate::platform::Signal;
 use eframe::egui::Context;
 use propertime_net::RoomAddress;
@@ -47,19 +47,6 @@ impl Socket {
 
     pub fn signals(&self) -> Vec<Signal> {
         self.signals.take()
-    }
-
-    /// A tab keeps its own, so that a reload comes back to the same ship.
-    pub fn recall_token(address: &RoomAddress) -> Option<u128> {
-        window().session_storage().ok()??.get_item(&address.socket()).ok()??.parse().ok()
-    }
-
-    pub fn keep_token(address: &RoomAddress, token: u128) {
-        window()
-            .session_storage()
-            .into_iter()
-            .flatten()
-            .for_each(|storage| _ = storage.set_item(&address.socket(), &token.to_string()));
     }
 }
 

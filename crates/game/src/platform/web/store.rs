@@ -1,21 +1,24 @@
-use super::{cause, window};
-use std::io;
+use super::{cause, listen, window};
+use propertime_level::{FileError, Phrase, SaveError, phrase};
+
+const PREFIX: &str = "propertime/";
 
 /// The site's local storage.
 #[derive(Clone, Debug)]
 pub struct Store;
 
+/// Keeps other tabs from an entry until this page goes away.
+pub struct Claim;
+
 fn with<T>(
-    act: impl FnOnce(web_sys::Storage) -> Result<T, wasm_bindgen::JsValue>,
-) -> io::Result<T> {
+    name: &str,
+    act: impl FnOnce(web_sys::Storage, &str) -> Result<T, wasm_bindgen::JsValue>,
+) -> Result<T, FileError> {
+    let refusal = |cause: Phrase| FileError::new(name, cause);
     let storage = window().local_storage().ok().flatten();
     let storage =
-        storage.ok_or_else(|| io::Error::other("this browser lets the site store nothing"))?;
-    act(storage).map_err(|error| io::Error::other(cause(&error)))
-}
-
-fn key(name: &str) -> String {
-    format!("propertime/{name}")
+        storage.ok_or_else(|| refusal(phrase!("this browser lets the site store nothing")))?;
+    act(storage, &format!("{PREFIX}{name}")).map_err(|error| refusal(cause(&error).into()))
 }
 
 impl Store {
@@ -23,20 +26,45 @@ impl Store {
         Self
     }
 
-    pub fn read(&self, name: &str) -> io::Result<Option<String>> {
-        with(|storage| storage.get_item(&key(name)))
+    pub fn names(&self) -> Vec<String> {
+        let keys =
+            with("", |storage, _| (0..storage.length()?).map(|at| storage.key(at)).collect());
+        let keys: Vec<Option<String>> = keys.unwrap_or_default();
+        keys.iter().flatten().filter_map(|key| Some(key.strip_prefix(PREFIX)?.into())).collect()
     }
 
-    pub fn write(&self, name: &str, text: &str) -> io::Result<()> {
-        with(|storage| storage.set_item(&key(name), text))
+    pub fn read(&self, name: &str) -> Result<Option<String>, SaveError> {
+        with(name, |storage, key| storage.get_item(key)).map_err(SaveError::Unreadable)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<(), FileError> {
+        with(name, |storage, key| storage.set_item(key, text))
+    }
+
+    pub fn remove(&self, name: &str) {
+        let _ = with(name, |storage, key| storage.remove_item(key));
+    }
+
+    /// `None` if another tab has it, or had it when it crashed. A mark is used, since a page on plain
+    /// http has no locks.
+    pub fn claim(&self, name: &str) -> Option<Claim> {
+        let mark = format!("{name}.lock");
+        if matches!(self.read(&mark), Ok(Some(_))) {
+            return None;
+        }
+        let (shown, hidden) = (mark.clone(), mark.clone());
+        listen(&window(), "pageshow", move |_| _ = Self.write(&shown, ""));
+        listen(&window(), "pagehide", move |_| Self.remove(&hidden));
+        let _ = self.write(&mark, "");
+        Some(Claim)
     }
 
     /// Moves a damaged entry out of the way, whole, and says where to.
-    pub fn set_aside(&self, name: &str) -> io::Result<String> {
+    pub fn set_aside(&self, name: &str) -> Option<String> {
         let is_free = |name: &String| matches!(self.read(name), Ok(None));
-        let free = (1..1000).map(|number| format!("{name}.damaged-{number}")).find(is_free);
-        let free = free.ok_or(io::ErrorKind::AlreadyExists)?;
-        self.write(&free, &self.read(name)?.unwrap_or_default())?;
-        with(|storage| storage.remove_item(&key(name))).map(|()| key(&free))
+        let free = (1..1000).map(|number| format!("{name}.damaged-{number}")).find(is_free)?;
+        self.write(&free, &self.read(name).ok()??).ok()?;
+        self.remove(name);
+        Some(format!("{PREFIX}{free}"))
     }
 }

@@ -1,16 +1,22 @@
 //! All the game's own text, in each language.
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
-use propertime_level::{Language, Level, LinkError};
+use propertime_level::{FileError, Language, Level, Phrase};
 
 /// Each with its code, its name for itself, and its messages.
 pub const LANGUAGES: [(Language, &str, &str, &str); 2] = [
-    (Language::English, "en", "English", include_str!("../text/en.ftl")),
-    (Language::Korean, "ko", "한국어", include_str!("../text/ko.ftl")),
+    (Language::English, "en", "English", include_str!("../../text/en.ftl")),
+    (
+        Language::Korean,
+        "ko",
+        "한국어",
+        concat!(include_str!("../../text/ko.ftl"), include_str!("../../text/ko-phrases.ftl")),
+    ),
 ];
 
 pub struct Words {
     pub language: Language,
+    pub code: &'static str,
     bundle: FluentBundle<FluentResource>,
 }
 
@@ -27,29 +33,53 @@ impl Words {
         bundle.add_resource_overriding(
             FluentResource::try_new(messages.to_owned()).unwrap_or_else(|(partial, _)| partial),
         );
-        Self { language, bundle }
+        Self { language, code, bundle }
     }
 
     pub fn get(&self, key: &str) -> String {
         self.with(key, &[])
     }
 
-    pub fn link_error(&self, error: LinkError) -> String {
-        match error {
-            LinkError::CutOff => self.get("link-cut-off"),
-            LinkError::TooLarge => self.get("link-too-large"),
-            error => error.to_string(),
-        }
+    /// For a message that only some languages, or only some things of a kind, have.
+    pub fn find(&self, key: &str) -> Option<String> {
+        self.format(key, FluentArgs::new())
     }
 
     pub fn with(&self, key: &str, values: &[(&str, &dyn std::fmt::Display)]) -> String {
-        let Some(pattern) = self.bundle.get_message(key).and_then(|message| message.value()) else {
-            return key.to_owned();
-        };
-        let arguments: FluentArgs =
-            values.iter().map(|(name, value)| (*name, value.to_string())).collect();
-        self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned()
+        let arguments = values.iter().map(|(name, value)| (*name, value.to_string())).collect();
+        self.format(key, arguments).unwrap_or_else(|| key.to_owned())
     }
+
+    /// A message of another crate, which has its English in the code.
+    pub fn phrase(&self, phrase: impl Into<Phrase>) -> String {
+        let phrase = phrase.into();
+        let values =
+            phrase.values().iter().map(|(name, value)| (*name, self.phrase(value.clone())));
+        self.format(&phrase_key(phrase.key()), values.collect())
+            .unwrap_or_else(|| phrase.to_string())
+    }
+
+    /// A message of another crate that never varies.
+    pub fn fixed(&self, english: impl ToString) -> String {
+        self.phrase(Phrase::fixed(english))
+    }
+
+    pub fn file_error(&self, error: &FileError) -> String {
+        let mut translated = error.clone();
+        translated.cause = self.phrase(error.cause.clone()).into();
+        translated.to_string()
+    }
+
+    fn format(&self, key: &str, arguments: FluentArgs) -> Option<String> {
+        let pattern = self.bundle.get_message(key)?.value()?;
+        Some(self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
+    }
+}
+
+/// Where a catalogue has a phrase: under its words, joined by hyphens.
+fn phrase_key(english: &str) -> String {
+    let words = english.split(|letter: char| !letter.is_ascii_alphanumeric());
+    words.filter(|word| !word.is_empty()).fold("phrase".into(), |key, word| key + "-" + word)
 }
 
 /// As a part of c, with enough digits that it never rounds up to 1; slow speeds in m/s.
@@ -83,34 +113,14 @@ pub fn quantity(value: f64, unit: &str) -> String {
         .to_owned()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::bindings::Action;
-
-    #[test]
-    fn each_language_has_every_message() {
-        let keys = |messages: &'static str| {
-            messages.lines().map(|line| line.split(" = ").next().unwrap()).collect::<Vec<_>>()
-        };
-        assert_eq!(keys(LANGUAGES[0].3), keys(LANGUAGES[1].3));
-        let actions = Action::all().map(|action| format!("action-{}", action.name()));
-        let chapters =
-            propertime_level::Shipped::all().map(|level| format!("chapter-{}", level.chapter()));
-        for key in actions.chain(chapters).chain(keys(LANGUAGES[0].3).into_iter().map(String::from))
-        {
-            assert!(
-                LANGUAGES.iter().all(|language| Words::new(language.1).bundle.has_message(&key)),
-                "{key}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_speed_never_rounds_up_to_c() {
-        assert_eq!(
-            [6.0, 9.9, 9.96, 9.9999].map(|speed| speed_text(speed, 10.0)),
-            ["0.60c", "0.99c", "0.996c", "0.99999c"]
-        );
+/// Like [`quantity`], for a size that may be tiny without being zero.
+pub fn magnitude(value: f64, unit: &str) -> String {
+    if value != 0.0 && value.abs() < 0.1 {
+        format!("{value:.2e} {unit}")
+    } else {
+        quantity(value, unit)
     }
 }
+
+#[cfg(test)]
+pub mod tests;

@@ -1,6 +1,6 @@
 //! Which key does what. Keys are positions on the keyboard, named as on a US layout.
 
-use eframe::egui::Key;
+use eframe::egui::{Key, Modifiers};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,7 @@ pub enum Action {
     Grapple,
     ReelIn,
     ReelOut,
+    LayWaypoint,
     RunRoute,
     RemoveWaypoint,
     SwitchView,
@@ -29,10 +30,12 @@ pub enum Action {
     Diagram,
     Measure,
     Stopwatch,
+    /// Chooses this many hundredths of c for the next cruise or leg.
+    Speed(u8),
 }
 
-/// Each action with its default key and its name in the save file and the messages.
-const ACTIONS: [(Action, Key, &str); 24] = [
+/// Each action with its default key and its name in the save file, the messages and levels' texts.
+const ACTIONS: [(Action, Key, &str); 35] = [
     (Action::Forward, Key::W, "forward"),
     (Action::Backward, Key::S, "backward"),
     (Action::Left, Key::A, "left"),
@@ -43,6 +46,7 @@ const ACTIONS: [(Action, Key, &str); 24] = [
     (Action::Grapple, Key::ShiftLeft, "grapple"),
     (Action::ReelIn, Key::Q, "reel-in"),
     (Action::ReelOut, Key::E, "reel-out"),
+    (Action::LayWaypoint, Key::B, "lay-waypoint"),
     (Action::RunRoute, Key::Enter, "run-route"),
     (Action::RemoveWaypoint, Key::Backspace, "remove-waypoint"),
     (Action::SwitchView, Key::V, "switch-view"),
@@ -57,6 +61,16 @@ const ACTIONS: [(Action, Key, &str); 24] = [
     (Action::Diagram, Key::G, "diagram"),
     (Action::Measure, Key::M, "measure"),
     (Action::Stopwatch, Key::K, "stopwatch"),
+    (Action::Speed(10), Key::Num1, "speed-0.1"),
+    (Action::Speed(20), Key::Num2, "speed-0.2"),
+    (Action::Speed(30), Key::Num3, "speed-0.3"),
+    (Action::Speed(40), Key::Num4, "speed-0.4"),
+    (Action::Speed(50), Key::Num5, "speed-0.5"),
+    (Action::Speed(60), Key::Num6, "speed-0.6"),
+    (Action::Speed(70), Key::Num7, "speed-0.7"),
+    (Action::Speed(80), Key::Num8, "speed-0.8"),
+    (Action::Speed(90), Key::Num9, "speed-0.9"),
+    (Action::Speed(99), Key::Num0, "speed-0.99"),
 ];
 
 impl Action {
@@ -64,8 +78,16 @@ impl Action {
         ACTIONS.into_iter().map(|entry| entry.0)
     }
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|action| action.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
-        ACTIONS[self as usize].2
+        ACTIONS[self.index()].2
+    }
+
+    fn index(self) -> usize {
+        Self::all().position(|action| action == self).expect("every action is in the table")
     }
 }
 
@@ -107,28 +129,42 @@ impl Bindings {
     }
 
     pub fn key(&self, action: Action) -> Key {
-        self.0[action as usize]
+        self.0[action.index()]
     }
 
     pub fn action(&self, key: Key) -> Option<Action> {
-        Action::all().find(|&action| self.0[action as usize] == either_side(key))
+        Action::all().zip(self.0).find(|bound| bound.1 == either_side(key)).map(|bound| bound.0)
     }
 
-    pub fn key_name(&self, action: Action) -> &'static str {
-        match self.0[action as usize] {
-            Key::ShiftLeft => "Shift",
-            key @ (Key::Equals | Key::Minus) => key.symbol_or_name(),
-            key => key.name(),
+    /// An action that had the key gets this one's old key, so that none is left without. Returns that
+    /// action.
+    pub fn bind(&mut self, action: Action, key: Key) -> Option<Action> {
+        let other = self.action(key).filter(|&other| other != action);
+        match other {
+            Some(other) => self.0.swap(action.index(), other.index()),
+            None => self.0[action.index()] = either_side(key),
         }
+        other
     }
 
-    /// An action that had the key gets this one's old key, so that none is left without.
-    pub fn bind(&mut self, action: Action, key: Key) {
-        match self.action(key) {
-            Some(other) => self.0.swap(action as usize, other as usize),
-            None => self.0[action as usize] = either_side(key),
-        }
+    /// Whether a key that is pressed with `modifiers` is meant for the system or the browser. A save
+    /// may bind a modifier to an action, and it is then a key like any other.
+    pub fn is_shortcut(&self, modifiers: Modifiers) -> bool {
+        let held = [modifiers.ctrl, modifiers.alt, modifiers.mac_cmd];
+        let is_free = |keys: [Key; 2]| keys.iter().all(|&key| self.action(key).is_none());
+        held.into_iter().zip(SHORTCUT_KEYS).any(|(is_held, keys)| is_held && is_free(keys))
     }
+}
+
+const SHORTCUT_KEYS: [[Key; 2]; 3] = [
+    [Key::ControlLeft, Key::ControlRight],
+    [Key::AltLeft, Key::AltRight],
+    [Key::SuperLeft, Key::SuperRight],
+];
+
+/// Held with a movement key, such a key would give a shortcut: Ctrl+W closes a browser's tab.
+pub fn is_shortcut_key(key: Key) -> bool {
+    SHORTCUT_KEYS.as_flattened().contains(&key)
 }
 
 fn either_side(key: Key) -> Key {

@@ -1,0 +1,112 @@
+//! The level that a command is given: a file or a link, with perhaps a replay.
+
+use crate::arguments::Files;
+use crate::failure::Failure;
+use crate::progress::Progress;
+use propertime::{History, ObjectId, World, WorldError};
+use propertime_level::{Level, Link, LinkError, Replay, Shipped};
+use std::path::Path;
+
+/// Events between two looks at the progress.
+const STRIDE: u64 = 20_000;
+
+/// `None` if `argument` is meant as a file.
+pub fn link_in(argument: &Path) -> Result<Option<Link>, LinkError> {
+    let is_address = |text: &&str| {
+        Link::is_in(text) || ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme))
+    };
+    argument.to_str().filter(is_address).filter(|_| !argument.exists()).map(Link::parse).transpose()
+}
+
+/// The built-in level with this id, unless there is a file of that name.
+pub fn shipped(argument: &Path) -> Option<Shipped> {
+    argument.to_str().and_then(Shipped::named).filter(|_| !argument.exists())
+}
+
+pub struct Play {
+    /// What messages call it.
+    pub name: String,
+    pub level: Level,
+    pub replay: Option<Replay>,
+    /// The link that it came from.
+    pub link: Option<Link>,
+}
+
+impl Files {
+    pub fn open(&self) -> Result<Play, Failure> {
+        Play::open(&self.level, self.replay.as_deref())
+    }
+}
+
+impl Play {
+    /// A `replay` file takes the place of a link's own.
+    pub fn open(level: &Path, replay: Option<&Path>) -> Result<Self, Failure> {
+        let link = link_in(level)?;
+        let (name, level) = match &link {
+            Some(link) => ("link".into(), Level::parse("link", &link.level)?),
+            None => (level.display().to_string(), Level::load(level)?),
+        };
+        let replay = match (replay, link.as_ref().and_then(|link| link.replay.as_ref())) {
+            (Some(path), _) => Some(Replay::load(path, level.c())?),
+            (_, Some(text)) => Some(Replay::parse("the link's replay", text, level.c())?),
+            _ => None,
+        };
+        replay.iter().try_for_each(|replay| replay.feed(&mut level.world()))?;
+        Ok(Self { name, level, replay, link })
+    }
+
+    /// All of it as a link, with the moment and the view of the one that it came from.
+    pub fn to_link(&self) -> Link {
+        let mut link = self.link.clone().unwrap_or_else(|| Link::new(self.level.source()));
+        link.replay = self.replay.as_ref().map(|replay| replay.source().into());
+        link
+    }
+
+    pub fn failure(&self, source: WorldError) -> Failure {
+        Failure::World { level: self.name.clone(), source }
+    }
+
+    /// The replay is all the input that there will be, so the player's future is known.
+    pub fn world(&self, history: History) -> Result<World, Failure> {
+        let builder = self.level.clone().into_builder().history(history);
+        let mut world = builder.build().map_err(|error| self.failure(error.into()))?;
+        self.replay.iter().try_for_each(|replay| replay.feed(&mut world))?;
+        world.close_inputs();
+        Ok(world)
+    }
+
+    pub fn observer(&self, world: &World, name: &str) -> Result<ObjectId, Failure> {
+        world.id(name).map_err(|error| {
+            let some: Vec<_> =
+                world.objects().take(8).map(|id| format!("{:?}", world.name(id))).collect();
+            let known = if some.is_empty() {
+                "it has no objects".into()
+            } else {
+                format!("its objects include {}", some.join(", "))
+            };
+            Failure::WrongCall(format!("{}: {error}; {known}", self.name))
+        })
+    }
+
+    /// To a reading of an object's clock, or with none to a world time.
+    pub fn advance(
+        &self,
+        world: &mut World,
+        clock: Option<ObjectId>,
+        until: f64,
+    ) -> Result<(), Failure> {
+        let mut progress = Progress::new();
+        loop {
+            let step = match clock {
+                Some(id) => world.advance_to_clock_within(id, until, STRIDE),
+                None => world.advance_to_within(until, STRIDE),
+            };
+            if step.map_err(|error| self.failure(error))? {
+                return Ok(());
+            }
+            world.take_happenings();
+            progress
+                .note(clock.and_then(|id| world.clock(id).ok()).unwrap_or(world.time()) / until)?;
+        }
+    }
+}

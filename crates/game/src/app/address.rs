@@ -1,0 +1,129 @@
+//! A browser's address and history. Each screen has an address, and a tab remembers the play at each, so
+//! that a reload, Back and Forward lose nothing.
+
+use super::{App, Screen};
+use crate::platform::{self, IS_BROWSER};
+use crate::screen::{Go, Origin};
+use eframe::egui::Context;
+use propertime::Sight;
+use propertime_level::{Level, Link, Replay, Shipped};
+use serde::{Deserialize, Serialize};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+const PLAY: &str = "#play=";
+const TRY: &str = "#try";
+const PAGES: [(&str, Go); 6] = [
+    ("", Go::Title),
+    ("#levels", Go::Map),
+    ("#lab", Go::Lab),
+    ("#settings", Go::Settings),
+    ("#editor", Go::Editor),
+    ("#together", Go::Lobby),
+];
+
+#[derive(Serialize, Deserialize)]
+struct Bookmark {
+    replay: String,
+    tau: f64,
+    is_seen: bool,
+    is_watching: bool,
+}
+
+/// A level that has no id is its own address, unless it is too large for a link.
+pub fn fragment_of(level: &Level, origin: &Origin, link: Option<&Link>) -> String {
+    match origin {
+        _ if !IS_BROWSER => String::new(),
+        Origin::Shipped(shipped) => format!("{PLAY}{}", shipped.id()),
+        Origin::Editor => TRY.into(),
+        _ => link.unwrap_or(&Link::new(level.source())).to_address("").unwrap_or_default(),
+    }
+}
+
+/// A play belongs to an address and to a level: the editor's has one address, whatever is in it.
+fn bookmark_key(fragment: &str, level: &Level) -> String {
+    let mut hasher = DefaultHasher::new();
+    (fragment, propertime_level::without_comments(level.source())).hash(&mut hasher);
+    format!("play {:x}", hasher.finish())
+}
+
+impl App {
+    fn fragment(&self) -> String {
+        let page = match (&self.screen, &self.stage) {
+            (_, Some(stage)) => return stage.fragment.clone(),
+            (Screen::Lobby(_, room), _) => match room.as_ref().and_then(|room| room.fragment()) {
+                Some(fragment) => return fragment,
+                None => Go::Lobby,
+            },
+            (Screen::Map(_), _) => Go::Map,
+            (Screen::Lab(_), _) => Go::Lab,
+            (Screen::Settings(_), _) => Go::Settings,
+            (Screen::Editor, _) => Go::Editor,
+            _ => Go::Title,
+        };
+        PAGES.iter().find(|known| known.1 == page).map_or("", |known| known.0).into()
+    }
+
+    /// Adds the screen to the history, if it is a new one.
+    pub(super) fn show_address(&mut self) {
+        let fragment = self.fragment();
+        if fragment != self.shown_fragment {
+            platform::show_fragment(&fragment, true);
+            self.shown_fragment = fragment;
+        }
+    }
+
+    /// Opens the screen at the address that the page now has.
+    pub(super) fn navigate(&mut self, context: &Context, address: &str) {
+        let fragment = address.find('#').map_or("", |start| &address[start..]);
+        if !self.is_in_room() {
+            self.go(context, Go::Title);
+            if let Some(shipped) = fragment.strip_prefix(PLAY).and_then(Shipped::named) {
+                self.go(context, Go::Level(shipped));
+            } else if fragment == TRY {
+                self.open_editor();
+                self.go(context, Go::Try { watches: false });
+            } else if let Some(&(_, page)) = PAGES.iter().find(|page| page.0 == fragment) {
+                self.go(context, page);
+            } else {
+                self.open_link(address);
+            }
+            self.recall_play();
+        }
+        self.shown_fragment = self.fragment();
+        // A room's address stays while its form is filled in.
+        if !matches!(self.screen, Screen::Lobby(_, None)) {
+            platform::show_fragment(&self.shown_fragment, false);
+        }
+    }
+
+    pub fn remember_play(&self) {
+        let Some(stage) = self.stage.as_ref().filter(|_| IS_BROWSER) else { return };
+        let session = &stage.session;
+        let bookmark = Bookmark {
+            replay: session.replay(),
+            tau: session.tau(),
+            is_seen: session.sight == Sight::Seen,
+            is_watching: session.is_watching(),
+        };
+        // With another speed of light, the inputs would not fit the level that comes back.
+        let text = toml::to_string(&bookmark).ok().filter(|_| !stage.tools.has_changed_c());
+        platform::remember(
+            &bookmark_key(&stage.fragment, &session.level),
+            &text.unwrap_or_default(),
+        );
+    }
+
+    fn recall_play(&mut self) -> Option<()> {
+        let stage = self.stage.as_mut()?;
+        let text = platform::recall(&bookmark_key(&stage.fragment, &stage.session.level))?;
+        let (bookmark, session) = (toml::from_str::<Bookmark>(&text).ok()?, &mut stage.session);
+        let replay = Replay::for_level("replay", &bookmark.replay, &session.level).ok()?;
+        session.sight = if bookmark.is_seen { Sight::Seen } else { Sight::Now };
+        match bookmark.tau {
+            tau if bookmark.is_watching => session.watch(&replay, Some(tau)),
+            0.0 => session.restart(),
+            tau => session.resume(&replay, tau),
+        }
+        Some(())
+    }
+}

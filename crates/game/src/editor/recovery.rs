@@ -1,0 +1,128 @@
+//! The copies of the editor's work that outlive a crash or a reload. Each editor that is open has its own.
+
+use super::desk::Original;
+use crate::platform::{self, Claim};
+use crate::profile::Profile;
+use propertime_level::{Level, Text, parse_versioned};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+const FORMAT: u32 = 1;
+
+/// A level as it was left in the editor.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Desk {
+    pub text: String,
+    pub solution: Option<String>,
+    #[serde(flatten)]
+    pub original: Original,
+}
+
+impl Desk {
+    pub fn is_unsaved(&self) -> bool {
+        self.text != self.original.saved || self.solution != self.original.saved_solution
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    /// In seconds since 1970.
+    #[serde(default)]
+    changed: f64,
+    #[serde(flatten)]
+    desk: Desk,
+}
+
+/// `draft.toml`, `draft-2.toml` and so on.
+fn name_of(number: u32) -> String {
+    if number == 1 { "draft.toml".into() } else { format!("draft-{number}.toml") }
+}
+
+fn is_draft(name: &str) -> bool {
+    let number = name.strip_prefix("draft-").and_then(|rest| rest.strip_suffix(".toml"));
+    name == name_of(1) || number.is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// The unsaved work of another editor.
+#[derive(Clone)]
+pub struct Other {
+    /// Of its copy.
+    pub name: String,
+    pub title: Option<Text>,
+    pub desk: Desk,
+}
+
+#[derive(Default)]
+pub struct Recovery {
+    /// This editor's copy, and the text that it last had.
+    own: Option<(String, Claim, Option<String>)>,
+    /// The work as it was last stored, or found.
+    kept: Desk,
+    /// Newest first.
+    pub others: Vec<Other>,
+    /// Copies whose work this editor has taken up, to be removed once it has stored its own.
+    adopted: Vec<String>,
+}
+
+impl Recovery {
+    /// Finds the work to go on with: the newest that no open editor has, or else a copy of the newest.
+    pub fn resume(profile: &mut Profile, blank: Desk) -> (Self, Desk) {
+        let mut found: Vec<(String, Stored)> = Vec::new();
+        for name in profile.store.names().into_iter().filter(|name| is_draft(name)) {
+            let stored = profile.read(&name, |text| parse_versioned(&name, text, FORMAT).map(Some));
+            found.extend(stored.flatten().map(|stored| (name, stored)));
+        }
+        found.sort_by(|a, b| b.1.changed.total_cmp(&a.1.changed));
+        let claimed = found.iter().find_map(|found| Some((found, profile.store.claim(&found.0)?)));
+        let start = claimed.as_ref().map(|claimed| claimed.0).or(found.first());
+        let desk = start.map_or(blank, |start| start.1.desk.clone());
+        let own = claimed.map(|((name, _), claim)| {
+            (name.clone(), claim, profile.store.read(name).ok().flatten())
+        });
+        found.retain(|(_, stored)| stored.desk.is_unsaved() && stored.desk != desk);
+        let other = |(name, Stored { desk, .. }): (String, _)| {
+            let title =
+                Level::parse(&name, &desk.text).ok().and_then(|level| level.title().cloned());
+            Other { name, title, desk }
+        };
+        let others = found.into_iter().map(other).collect();
+        (Self { own, kept: desk.clone(), others, adopted: Vec::new() }, desk)
+    }
+
+    /// Notes that the editor has taken up the work in one of the `others`.
+    pub fn adopt(&mut self, name: String) {
+        self.others.retain(|other| other.name != name);
+        self.adopted.push(name);
+    }
+
+    /// Stores the work if it has changed.
+    pub fn keep(&mut self, desk: Desk, profile: &mut Profile) {
+        if desk == self.kept {
+            return;
+        }
+        self.kept = desk.clone();
+        let mut stored = Stored { format: FORMAT, changed: platform::date(), desk };
+        // A path that is not Unicode cannot be written down, but the work can.
+        stored.desk.original.path.take_if(|path: &mut PathBuf| path.to_str().is_none());
+        let Ok(text) = toml::to_string(&stored) else { return };
+        // A browser may bring a page back to life after another tab has taken over its copy.
+        let store = &profile.store;
+        self.own.take_if(|(name, _, last)| {
+            store.read(name).is_ok_and(|now| now.is_some() && now != *last)
+        });
+        let names = store.names();
+        let mut free = (1..1000).map(name_of).filter(|name| !names.contains(name));
+        self.own = self
+            .own
+            .take()
+            .or_else(|| free.find_map(|name| store.claim(&name).map(|claim| (name, claim, None))));
+        if let Some((name, _, last)) = &mut self.own
+            && profile.write(name, &text)
+        {
+            *last = Some(text);
+            self.adopted.drain(..).for_each(|name| profile.store.remove(&name));
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! Turns the window's raw events into what the player means.
+
+use super::touch::Gesture;
+use super::{Action, Bindings, PadReport, Touches};
+use crate::geometry::{extent, point};
+use eframe::egui::{
+    Context, Event, Key, Modifiers, MouseWheelUnit, Order, PointerButton, Pos2, Vec2,
+};
+use propertime::DVec2;
+use propertime_picture::Camera;
+
+/// Two clicks or taps this close, in seconds and in points, are a double one.
+const DOUBLE_CLICK: (f64, f32) = (0.45, 24.0);
+/// A finger is less exact than a mouse, by this factor.
+const FINGER_SLACK: f32 = 2.5;
+/// Held zoom keys change the range by this many octaves a second.
+const ZOOM_RATE: f64 = 1.5;
+
+/// Points are on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Press(Action),
+    LayWaypoint(DVec2),
+    Click(DVec2),
+    /// The second of two quick clicks or taps.
+    DoubleClick(DVec2),
+    Cruise(DVec2),
+    /// By this factor.
+    Zoom(f64),
+    Menu,
+}
+
+#[derive(Debug, Default)]
+pub struct Controls {
+    pub touches: Touches,
+    pub pointer: Option<DVec2>,
+    /// Each with the key that holds it, unless that is a button on the screen or on a gamepad.
+    down: Vec<(Action, Option<Key>)>,
+    /// Pressed in this frame. They count as held for it, even if they are already up again.
+    tapped: Vec<Action>,
+    gamepad_stick: Option<Vec2>,
+    last_click: Option<(f64, Pos2)>,
+    /// A press that ended the last frame's events, and may yet turn out to be a finger's.
+    doubtful_press: Option<Event>,
+}
+
+impl Controls {
+    /// Takes in the frame's keys, pointer, fingers and gamepad.
+    pub fn take(
+        &mut self,
+        context: &Context,
+        pad: &PadReport,
+        bindings: &Bindings,
+    ) -> Vec<Command> {
+        if context.current_pass_index() > 0 {
+            return Vec::new();
+        }
+        let (events, time) = context.input(|input| (input.events.clone(), input.time));
+        let is_on_world = |position| {
+            context.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
+        };
+        let mut commands = self.read(events, time, bindings, is_on_world);
+        self.read_pad(pad, context.content_rect().center(), &mut commands);
+        // A long press ripens, and a doubtful one is settled, though nothing more happens.
+        if self.touches.is_down() || self.doubtful_press.is_some() {
+            context.request_repaint();
+        }
+        commands
+    }
+
+    /// Clicks and taps count only where `is_on_world` says so.
+    pub(super) fn read(
+        &mut self,
+        events: Vec<Event>,
+        time: f64,
+        bindings: &Bindings,
+        is_on_world: impl Fn(Pos2) -> bool,
+    ) -> Vec<Command> {
+        self.tapped.clear();
+        let (mut commands, events) = (Vec::new(), self.without_echoes_of_touches(events));
+        for event in &events {
+            commands.extend(match *event {
+                Event::Key { key, physical_key, pressed, repeat, modifiers } => {
+                    self.key((key, physical_key), (pressed, repeat), modifiers, bindings)
+                }
+                Event::PointerMoved(position) => {
+                    self.pointer = Some(point(position));
+                    None
+                }
+                Event::PointerButton { pos, button, pressed: true, .. } if is_on_world(pos) => {
+                    self.pointer = Some(point(pos));
+                    match button {
+                        PointerButton::Primary => Some(self.click(pos, time, DOUBLE_CLICK.1)),
+                        PointerButton::Secondary => Some(Command::LayWaypoint(point(pos))),
+                        _ => None,
+                    }
+                }
+                Event::MouseWheel { unit, delta, .. } => {
+                    let notches =
+                        if unit == MouseWheelUnit::Point { delta.y / 50.0 } else { delta.y };
+                    Some(Command::Zoom(1.15_f64.powf(notches.into())))
+                }
+                Event::Zoom(factor) => Some(Command::Zoom(factor.into())),
+                _ => None,
+            });
+        }
+        for gesture in self.touches.read(&events, time, is_on_world) {
+            commands.extend(match gesture {
+                Gesture::Point(at) => {
+                    self.pointer = Some(point(at));
+                    None
+                }
+                Gesture::Tap(at) => Some(self.click(at, time, FINGER_SLACK * DOUBLE_CLICK.1)),
+                Gesture::LongPress(at) => Some(Command::LayWaypoint(point(at))),
+                Gesture::Pinch(factor) => Some(Command::Zoom(factor.into())),
+                Gesture::Button(action, pressed) => self.hold(action, None, pressed),
+            });
+        }
+        commands
+    }
+
+    /// The window library reports a finger as a mouse too, and Safari a pinch as a zoom too. In a browser
+    /// the mouse's press comes a frame before the touch, so a press with nothing after it waits a frame.
+    fn without_echoes_of_touches(&mut self, mut events: Vec<Event>) -> Vec<Event> {
+        let earlier = self.doubtful_press.take();
+        let is_touch = |event: &Event| matches!(event, Event::Touch { .. });
+        if self.touches.is_down() || events.iter().any(is_touch) {
+            events.retain(|event| is_touch(event) || matches!(event, Event::Key { .. }));
+            return events;
+        }
+        self.doubtful_press = events.pop_if(|event| {
+            matches!(
+                event,
+                Event::PointerButton { button: PointerButton::Primary, pressed: true, .. }
+            )
+        });
+        earlier.into_iter().chain(events).collect()
+    }
+
+    fn key(
+        &mut self,
+        (letter, position): (Key, Option<Key>),
+        (pressed, repeat): (bool, bool),
+        modifiers: Modifiers,
+        bindings: &Bindings,
+    ) -> Option<Command> {
+        // The position, not the letter, so that any layout or input method works.
+        let key = position.unwrap_or(letter);
+        if !pressed && matches!(key, Key::SuperLeft | Key::SuperRight) {
+            // macOS reports no release of a key while Command is down.
+            self.down.retain(|held| held.1.is_none());
+        }
+        // In a browser, letting go of Ctrl makes up a release with no position for every key that is held.
+        let is_real = |held: &(Action, Option<Key>)| held.1 == Some(key) && position.is_none();
+        let is_made_up = !pressed && self.down.iter().any(is_real);
+        match bindings.action(key) {
+            _ if is_made_up || (pressed && bindings.is_shortcut(modifiers)) => None,
+            Some(action) => self.hold(action, position, pressed),
+            None => (key == Key::Escape && pressed && !repeat).then_some(Command::Menu),
+        }
+    }
+
+    fn hold(&mut self, action: Action, key: Option<Key>, pressed: bool) -> Option<Command> {
+        let was_down = self.down.iter().any(|held| held.0 == action);
+        self.down.retain(|held| held.0 != action);
+        if pressed {
+            self.down.push((action, key));
+            self.tapped.push(action);
+        }
+        (pressed && !was_down).then_some(Command::Press(action))
+    }
+
+    fn click(&mut self, position: Pos2, time: f64, slack: f32) -> Command {
+        let is_second = self.last_click.is_some_and(|(then, there)| {
+            time - then < DOUBLE_CLICK.0 && there.distance(position) < slack
+        });
+        self.last_click = (!is_second).then_some((time, position));
+        if is_second {
+            Command::DoubleClick(point(position))
+        } else {
+            Command::Click(point(position))
+        }
+    }
+
+    /// The right stick points from `middle`.
+    pub(super) fn read_pad(&mut self, pad: &PadReport, middle: Pos2, commands: &mut Vec<Command>) {
+        use super::pad::Meaning;
+        self.gamepad_stick = pad.thrust();
+        self.pointer = pad.aim().map(|aim| point(middle + aim)).or(self.pointer);
+        for &(button, pressed) in &pad.buttons {
+            commands.extend(match button.meaning() {
+                Meaning::Action(action) => self.hold(action, None, pressed),
+                Meaning::Cruise => self.pointer.filter(|_| pressed).map(Command::Cruise),
+                Meaning::Menu => pressed.then_some(Command::Menu),
+            });
+        }
+    }
+
+    /// For when the release of a key or a finger will go elsewhere.
+    pub fn release_all(&mut self) {
+        self.down.clear();
+        self.tapped.clear();
+        self.touches.release_all();
+        (self.doubtful_press, self.last_click) = (None, None);
+    }
+
+    pub fn is_held(&self, action: Action) -> bool {
+        self.down.iter().any(|held| held.0 == action) || self.tapped.contains(&action)
+    }
+
+    /// 1 if only `positive` is held, -1 if only `negative` is, and else 0.
+    pub fn axis(&self, negative: Action, positive: Action) -> f64 {
+        f64::from(i8::from(self.is_held(positive)) - i8::from(self.is_held(negative)))
+    }
+
+    /// Toward the pointer, or else the top of the screen; along the player's own axes.
+    pub fn facing(&self, camera: &Camera, is_fixed: bool) -> DVec2 {
+        let pointed = self
+            .pointer
+            .filter(|_| !is_fixed)
+            .and_then(|pointer| camera.to_view(pointer).try_normalize());
+        pointed.unwrap_or(camera.direction_of(DVec2::NEG_Y))
+    }
+
+    /// The factor by which the held keys zoom in this many seconds.
+    pub fn zoom(&self, seconds: f64) -> f64 {
+        (ZOOM_RATE * self.axis(Action::ZoomOut, Action::ZoomIn) * seconds).exp2()
+    }
+
+    /// The direction in which a gamepad's stick or a finger pushes.
+    pub fn stick(&self, camera: &Camera) -> Option<DVec2> {
+        let push = self.gamepad_stick.or(self.touches.stick().map(|stick| stick.1))?;
+        Some(camera.direction_of(extent(push)))
+    }
+
+    /// The direction that a stick or the movement keys ask for. Seen from the side, left and right walk
+    /// whatever the facing.
+    pub fn steering(&self, camera: &Camera, facing: DVec2, is_side_view: bool) -> DVec2 {
+        let left = if is_side_view { camera.direction_of(DVec2::NEG_X) } else { facing.perp() };
+        self.stick(camera).unwrap_or_else(|| self.thrust(facing, left))
+    }
+
+    pub(super) fn thrust(&self, facing: DVec2, left: DVec2) -> DVec2 {
+        facing * self.axis(Action::Backward, Action::Forward)
+            + left * self.axis(Action::Right, Action::Left)
+    }
+}

@@ -1,0 +1,17 @@
+//! Keys, the mouse, fingers and gamepads, and what the player means by them.
+
+mod bindings;
+mod controls;
+mod focus;
+mod pad;
+mod prompts;
+#[cfg(test)]
+mod tests;
+mod touch;
+
+pub use bindings::{Action, Bindings, is_shortcut_key};
+pub use controls::{Command, Controls};
+pub use focus::{WindowFocus, escapes, is_dismissed, note_typing};
+pub use pad::{Pad, PadReport};
+pub use prompts::Device;
+pub use touch::Touches;

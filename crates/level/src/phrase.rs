@@ -1,0 +1,134 @@
+//! Messages that keep their parts, so that the game can say them in the player's language.
+
+use propertime::{BuildError, Cause, WorldError};
+use std::{fmt, io};
+
+/// A message in English, with what a catalogue needs to translate it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Phrase {
+    key: String,
+    english: String,
+    values: Vec<(&'static str, Phrase)>,
+}
+
+/// A [`Phrase`] from a format string and its named values. The format string is its key.
+#[macro_export]
+macro_rules! phrase {
+    ($pattern:literal $(, $name:ident = $value:expr)* $(,)?) => {{
+        let ($($name,)*) = ($($crate::Phrase::from($value),)*);
+        $crate::Phrase::keyed($pattern, format!($pattern), vec![$((stringify!($name), $name)),*])
+    }};
+}
+
+impl Phrase {
+    /// One that a catalogue has under `key`, with places for `values`.
+    pub fn keyed(key: &str, english: String, values: Vec<(&'static str, Self)>) -> Self {
+        Self { key: key.into(), english, values }
+    }
+
+    /// One that never varies, and so is its own key.
+    pub fn fixed(english: impl ToString) -> Self {
+        let english = english.to_string();
+        Self::keyed(&english.clone(), english, Vec::new())
+    }
+
+    /// Empty for text that is the same in every language, such as a number or an id.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The parts that vary, by name.
+    pub fn values(&self) -> &[(&'static str, Self)] {
+        &self.values
+    }
+}
+
+impl fmt::Display for Phrase {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.english)
+    }
+}
+
+macro_rules! untranslated {
+    ($($kind:ty),*) => {$(
+        impl From<$kind> for Phrase {
+            fn from(value: $kind) -> Self {
+                Self { english: value.to_string(), ..Self::default() }
+            }
+        }
+    )*};
+}
+untranslated!(&str, String, usize, u32, u64, f64);
+
+/// The error's own English, under a key for its variant.
+macro_rules! variant {
+    ($error:expr, $key:literal $(, $name:ident = $value:expr)*) => {
+        Phrase::keyed($key, $error.to_string(), vec![$((stringify!($name), $value.into())),*])
+    };
+}
+
+impl From<&Cause> for Phrase {
+    fn from(cause: &Cause) -> Self {
+        match *cause {
+            Cause::NotFinite(value) => variant!(cause, "not finite", value = value),
+            Cause::OutOfRange { value, expected } => {
+                let (value, range) = (format!("{value:?}"), Self::fixed(expected));
+                variant!(cause, "out of range", value = value, range = range)
+            }
+            Cause::FasterThanLight { what, speed, c } => {
+                variant!(cause, "faster than light", what = Self::fixed(what), speed = speed, c = c)
+            }
+            Cause::RepeatedId(ref id) => variant!(cause, "repeated id", id = id.as_str()),
+            Cause::UnknownPoint(ref id) => variant!(cause, "unknown point", id = id.as_str()),
+            Cause::UnknownObject(ref id) => variant!(cause, "unknown object", id = id.as_str()),
+            Cause::ChordExceedsDiameter { chord, diameter } => {
+                variant!(cause, "chord exceeds diameter", chord = chord, diameter = diameter)
+            }
+            Cause::WeightContradictsPoints { weight, distance } => {
+                variant!(cause, "length contradicts points", length = weight, distance = distance)
+            }
+            Cause::BehindHorizon { coordinate, horizon } => {
+                variant!(cause, "behind horizon", coordinate = coordinate, horizon = horizon)
+            }
+            _ => Self::fixed(cause),
+        }
+    }
+}
+
+impl From<&BuildError> for Phrase {
+    fn from(error: &BuildError) -> Self {
+        variant!(error, "refused value", cause = &error.cause)
+    }
+}
+
+impl From<&WorldError> for Phrase {
+    fn from(error: &WorldError) -> Self {
+        match *error {
+            WorldError::Ended { ref name, tau } => {
+                variant!(error, "object ended", id = name.as_str(), tau = tau)
+            }
+            WorldError::Inaccurate { ref name, time } => {
+                variant!(error, "inaccurate path", id = name.as_str(), time = time)
+            }
+            WorldError::TooBusy(time) => variant!(error, "too busy", time = time),
+            WorldError::InputTooLate { tau, earliest } => {
+                variant!(error, "input too late", tau = tau, earliest = earliest)
+            }
+            WorldError::Invalid(ref error) => error.into(),
+            _ => Self::fixed(error),
+        }
+    }
+}
+
+impl From<&io::Error> for Phrase {
+    fn from(error: &io::Error) -> Self {
+        match error.kind() {
+            _ if error.raw_os_error().is_none() => Self::fixed(error),
+            io::ErrorKind::NotFound => variant!(error, "no such file"),
+            io::ErrorKind::PermissionDenied => variant!(error, "permission denied"),
+            io::ErrorKind::IsADirectory => variant!(error, "this is a folder"),
+            io::ErrorKind::StorageFull => variant!(error, "disk full"),
+            _ => error.to_string().into(),
+        }
+    }
+}

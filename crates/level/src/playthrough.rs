@@ -1,0 +1,106 @@
+//! Follows a play to its end, however late that comes.
+
+use crate::{Level, Replay};
+use propertime::{Fate, Goal, Input, Outcome, Stamp, World, WorldError};
+
+/// The latest world time that the engine takes.
+const END_OF_TIME: f64 = 1e40;
+/// Events in one [`Playthrough::step`].
+const STEP: u64 = 1000;
+/// Steps that a world gets to come to an end once the player has done all: so many for any world, and
+/// so many more for each object. That is minutes of a world in which everything is stepped.
+const PATIENCE: (u64, u64) = (200, 20);
+/// It gets this many times more while inputs are still to come or a route is being flown.
+const PLAYER_AT_WORK: u64 = 100;
+
+/// How a play ends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    /// It is won or lost.
+    Decided(Outcome),
+    /// It cannot be won: the time for a goal has run out, or nothing more will happen.
+    Never,
+    /// The world was still going on at this moment, when the work that is allowed had been spent.
+    Undecided(Stamp),
+    /// The world cannot go on.
+    Failed(WorldError),
+}
+
+impl Ending {
+    /// The moment of the win, if it is one.
+    pub fn win(&self) -> Option<Stamp> {
+        match self {
+            Self::Decided(Outcome { fate: Fate::Won, at, .. }) => Some(*at),
+            _ => None,
+        }
+    }
+}
+
+/// A play that is being followed. It is bounded by work and not by time, so coasting for a year is free.
+#[derive(Clone, Debug)]
+pub struct Playthrough {
+    world: World,
+    last_input: f64,
+    /// In steps, each of which counts [`PLAYER_AT_WORK`] times once the player has done all.
+    allowance: u64,
+    ending: Option<Ending>,
+}
+
+impl Playthrough {
+    /// From the start of `level`, with these inputs.
+    pub fn new<'i>(level: &Level, inputs: impl IntoIterator<Item = (f64, &'i Input)>) -> Self {
+        let (mut world, mut last_input) = (level.world(), 0.0);
+        let fed = inputs.into_iter().try_for_each(|(tau, input)| {
+            last_input = tau;
+            world.input(tau, input.clone())
+        });
+        let steps = PATIENCE.0 + PATIENCE.1 * world.objects().count() as u64;
+        let ending = fed.err().map(Ending::Failed);
+        Self { world, last_input, allowance: steps * PLAYER_AT_WORK, ending }
+    }
+
+    /// Does a little of the work, and returns the ending once that is known.
+    pub fn step(&mut self) -> Option<&Ending> {
+        if self.ending.is_none() {
+            self.ending = self.advance();
+        }
+        self.ending.as_ref()
+    }
+
+    /// Does all of the work.
+    pub fn finish(mut self) -> Ending {
+        loop {
+            if let Some(ending) = self.step() {
+                return ending.clone();
+            }
+        }
+    }
+
+    fn advance(&mut self) -> Option<Ending> {
+        let world = &mut self.world;
+        let Some(player) = world.player() else { return Some(Ending::Never) };
+        let is_finished = world.advance_to_within(END_OF_TIME, STEP);
+        world.take_happenings();
+        let now = match (world.outcome(), is_finished, world.clock(player)) {
+            (Some(outcome), ..) => return Some(Ending::Decided(outcome)),
+            (_, Err(error), _) | (_, _, Err(error)) => return Some(Ending::Failed(error)),
+            (_, Ok(true), _) => return Some(Ending::Never),
+            (_, Ok(false), Ok(tau)) => Stamp { time: world.time(), tau },
+        };
+        let is_at_work = now.tau < self.last_input || world.is_manoeuvring();
+        let is_missed =
+            |goal: &Goal| goal.own_time.is_past(now.tau) || goal.world_time.is_past(now.time);
+        if !is_at_work && world.goals()[world.goals_reached().len()..].iter().any(is_missed) {
+            return Some(Ending::Never);
+        }
+        self.allowance = self.allowance.saturating_sub(if is_at_work { 1 } else { PLAYER_AT_WORK });
+        (self.allowance == 0).then_some(Ending::Undecided(now))
+    }
+}
+
+impl Level {
+    /// How it ends with the inputs of `replay`, or with none.
+    pub fn ending(&self, replay: Option<&Replay>) -> Ending {
+        Playthrough::new(self, replay.into_iter().flat_map(Replay::inputs)).finish()
+    }
+}
