@@ -7,9 +7,9 @@ use propertime::{Fate, Goal, Input, Outcome, Stamp, World, WorldError};
 const END_OF_TIME: f64 = 1e40;
 /// Events in one [`Playthrough::step`].
 const STEP: u64 = 1000;
-/// Steps that a world gets to come to an end once the player has done all: so many for any world, and
-/// so many more for each object. That is minutes of a world in which everything is stepped.
-const PATIENCE: (u64, u64) = (200, 20);
+/// The [effort](World::effort) that a world gets to come to an end once the player has done all: so much
+/// for any world, and so much more for each object. That is minutes of a world in which all is stepped.
+const PATIENCE: (u64, u64) = (50_000_000, 5_000_000);
 /// It gets this many times more while inputs are still to come or a route is being flown.
 const PLAYER_AT_WORK: u64 = 100;
 
@@ -41,7 +41,7 @@ impl Ending {
 pub struct Playthrough {
     world: World,
     last_input: f64,
-    /// In steps, each of which counts [`PLAYER_AT_WORK`] times once the player has done all.
+    /// In effort, which counts [`PLAYER_AT_WORK`] times once the player has done all.
     allowance: u64,
     ending: Option<Ending>,
 }
@@ -54,9 +54,9 @@ impl Playthrough {
             last_input = tau;
             world.input(tau, input.clone())
         });
-        let steps = PATIENCE.0 + PATIENCE.1 * world.objects().count() as u64;
+        let patience = PATIENCE.0 + PATIENCE.1 * world.objects().count() as u64;
         let ending = fed.err().map(Ending::Failed);
-        Self { world, last_input, allowance: steps * PLAYER_AT_WORK, ending }
+        Self { world, last_input, allowance: patience * PLAYER_AT_WORK, ending }
     }
 
     /// Does a little of the work, and returns the ending once that is known.
@@ -79,6 +79,7 @@ impl Playthrough {
     fn advance(&mut self) -> Option<Ending> {
         let world = &mut self.world;
         let Some(player) = world.player() else { return Some(Ending::Never) };
+        let before = world.effort();
         let is_finished = world.advance_to_within(END_OF_TIME, STEP);
         world.take_happenings();
         let now = match (world.outcome(), is_finished, world.clock(player)) {
@@ -93,7 +94,8 @@ impl Playthrough {
         if !is_at_work && world.goals()[world.goals_reached().len()..].iter().any(is_missed) {
             return Some(Ending::Never);
         }
-        self.allowance = self.allowance.saturating_sub(if is_at_work { 1 } else { PLAYER_AT_WORK });
+        let weight = if is_at_work { 1 } else { PLAYER_AT_WORK };
+        self.allowance = self.allowance.saturating_sub(weight * (world.effort() - before));
         (self.allowance == 0).then_some(Ending::Undecided(now))
     }
 }

@@ -26,6 +26,8 @@ pub struct Effort {
     /// How much of the reserve is used up, and at which world time.
     debt: f64,
     since: f64,
+    /// Of all events so far.
+    total: u64,
 }
 
 impl Clone for Effort {
@@ -35,6 +37,10 @@ impl Clone for Effort {
 }
 
 impl Effort {
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
     /// Forgets what views and other questions have spent since the last event.
     #[inline]
     pub fn begin(&mut self) {
@@ -57,7 +63,9 @@ impl Effort {
     pub fn account(&mut self, now: f64, bodies: usize) -> bool {
         let income =
             (now - std::mem::replace(&mut self.since, now)) * (INCOME.0 + INCOME.1 * bodies as f64);
-        self.debt = (self.debt - income).max(0.0) + std::mem::take(self.spent.get_mut()) as f64;
+        let spent = std::mem::take(self.spent.get_mut());
+        (self.debt, self.total) =
+            ((self.debt - income).max(0.0) + spent as f64, self.total + spent);
         self.debt <= RESERVE.0 + RESERVE.1 * bodies as f64
     }
 }

@@ -139,6 +139,12 @@ impl World {
         self.collisions
     }
 
+    /// The work that its events have taken so far, in units of roughly three nanoseconds. It is counted,
+    /// not timed, and so is the same on every machine.
+    pub fn effort(&self) -> u64 {
+        self.effort.total()
+    }
+
     /// The object with this name.
     pub fn id(&self, name: &str) -> Result<ObjectId, WorldError> {
         self.roster.id(name).ok_or_else(|| WorldError::UnknownName(name.to_owned()))
