@@ -14,6 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: cargo xtask site
+      - run: deploy/notices/generate > site/NOTICES.txt
       - run: tar -czf propertime-site.tar.gz site
       - uses: actions/upload-artifact@v4
         with:
@@ -25,8 +26,8 @@ jobs:
     strategy:
       matrix:
         include:
-          # An older Ubuntu, so that the program runs with older C libraries too.
-          - { system: ubuntu-22.04, name: linux-x86_64 }
+          # The program needs a C library as new as this one's, so it is named, and not the latest.
+          - { system: ubuntu-24.04, name: linux-x86_64 }
           - { system: macos-latest, name: macos-arm64 }
           - { system: windows-latest, name: windows-x86_64 }
     runs-on: ${{ matrix.system }}
@@ -46,11 +47,14 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y libasound2-dev libudev-dev
       - run: cargo install --locked --path crates/cli --features sound,gamepad --root staged
       - run: staged/bin/propertime verify
+      - name: Check that it needs no Visual C++ runtime
+        if: runner.os == 'Windows'
+        run: test "$(grep -aci vcruntime140.dll staged/bin/propertime.exe)" = 0
       - name: Pack it with the site, which `serve` finds beside it
         run: |
           mv staged/bin "$NAME"
           tar -xzf propertime-site.tar.gz -C "$NAME"
-          cp -r README.md LICENSE-* docs deploy crates/picture/font/LICENSE-OFL.txt "$NAME"
+          cp -r README.md LICENSE-* CHANGELOG.md docs deploy "$NAME/site/NOTICES.txt" "$NAME"
           tar -czf "$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v4
         with:

@@ -6,7 +6,7 @@ mod engine;
 mod levels;
 mod network;
 
-use propertime_level::{Level, Link, Replay, STARTER, Save, files};
+use propertime_level::{Level, Link, Replay, STARTER, Save, files, without_comments};
 use std::sync::LazyLock;
 
 static TARGET: LazyLock<String> =
@@ -32,8 +32,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "link" => {
             // The checksum stops nearly every change, so whatever comes is also packed and read back.
             let _ = Link::parse(&text());
-            let link = Link::new(text());
-            assert_eq!(link.to_address("").and_then(|address| Link::parse(&address)), Ok(link));
+            let packed = Link::new(text()).to_address("").and_then(|address| Link::parse(&address));
+            assert_eq!(packed, Ok(Link::new(without_comments(&text()))));
         }
         "save" => Save::parse("fuzz", &text()).into_iter().for_each(|save| {
             let written = save.to_text();

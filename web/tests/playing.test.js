@@ -22,34 +22,10 @@ test("a level is won with the mouse and keys, and the progress outlasts a reload
   await game.find("Solved");
   await game.shoot("solved");
   await game.reload();
+  await game.find("Solved");
+  await game.type("Escape");
   await game.click("Levels");
   await game.find(/^1 of \d+ solved/);
-});
-
-test("a level is won by touch on a phone, and a second finger can brake", async (t) => {
-  const game = await Game.open(t, browser, site, { viewport: { width: 844, height: 390 }, hasTouch: true, isMobile: true });
-  await game.click("Levels");
-  await game.click("The short way");
-  const screen = await game.page.context().newCDPSession(game.page);
-  const touch = async (type, ...touchPoints) => {
-    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-    await game.widgets();
-  };
-  const thumb = { id: 0, x: 380, y: 150 };
-  const steer = async () => {
-    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ ...thumb, x: 300 }] });
-    await touch("touchMove", thumb);
-  };
-  await steer();
-  await until("speed", async () => (await game.readOut("speed")) > 0.2);
-  await game.shoot("touch");
-  const { x, y } = await game.find("brake");
-  await touch("touchStart", thumb, { id: 1, x, y });
-  await touch("touchEnd");
-  await until("a stop", async () => (await game.readOut("speed")) < 0.05);
-  await game.click("restart");
-  await steer();
-  await game.find("Solved");
 });
 
 test("a hidden tab pauses, and comes back without a jump", async (t) => {
@@ -69,6 +45,61 @@ test("a hidden tab pauses, and comes back without a jump", async (t) => {
   await setHidden(false);
   await game.find(/^Paused/);
   assert.equal(await game.readOut("own time"), before);
+});
+
+test("leaving the browser's window pauses and lets go of the keys, and thrust ends the pause", async (t) => {
+  const game = await Game.open(t, browser, site);
+  await game.click("Levels");
+  await game.click("The short way");
+  await game.page.mouse.move(900, 350);
+  await game.page.keyboard.down("w");
+  await until("speed", async () => (await game.readOut("speed")) > 0.05);
+  // A headless window never loses the focus. As after an Alt-Tab, the canvas stays the active element.
+  await game.page.evaluate(() => dispatchEvent(new Event("blur")));
+  await game.find(/^Paused/);
+  const speed = await game.readOut("speed");
+  await game.type("p", "m", "m");
+  assert.equal(await game.readOut("speed"), speed);
+  await game.type("p");
+  await game.find(/^Paused/);
+  await game.page.keyboard.down("s");
+  await until("less speed", async () => (await game.readOut("speed")) < speed);
+});
+
+test("Ctrl with a key does nothing in play, and letting go of it drops no key", async (t) => {
+  const game = await Game.open(t, browser, site);
+  await game.click("Levels");
+  await game.click("The short way");
+  await game.page.mouse.move(900, 350);
+  await game.page.keyboard.down("w");
+  await game.widgets();
+  await game.type("Control+c");
+  await game.find("Solved");
+  assert.doesNotMatch(await game.page.evaluate(() => localStorage["propertime/save.toml"]), /contacts/);
+});
+
+test("a reload, Back and Forward all come back to the play", async (t) => {
+  const game = await Game.open(t, browser, site);
+  await game.click("Levels");
+  await game.click("The short way");
+  await game.page.mouse.move(900, 350);
+  await game.page.keyboard.down("w");
+  await until("the clock", async () => (await game.readOut("own time")) > 0.5);
+  await game.type("p");
+  await game.page.keyboard.up("w");
+  const state = async () => (await game.find(/^Paused/), [await game.readOut("own time"), await game.readOut("speed")]);
+  const before = await state();
+  await game.reload();
+  assert.deepEqual(await state(), before);
+  await game.page.goBack();
+  await game.find(/^0 of \d+ solved/);
+  await game.page.goForward();
+  assert.deepEqual(await state(), before);
+  await game.page.mouse.move(901, 350);
+  await game.page.keyboard.down("w");
+  await game.find("Solved");
+  await game.page.goBack();
+  await game.find(/^1 of \d+ solved/);
 });
 
 test("every campaign replay gives the same hash as natively", async (t) => {

@@ -1,20 +1,13 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Game, PROGRAM, ROOT, SITE, launch, until } from "./support.js";
+import { Game, PROGRAM, ROOT, SITE, launch, scratch, until } from "./support.js";
 
 const browser = await launch();
-
-function scratch(t) {
-  const folder = mkdtempSync(join(tmpdir(), "propertime-"));
-  t.after(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 function run(t, program, words, env = {}) {
   const child = Object.assign(spawn(program, words, { env: { ...process.env, ...env } }), { said: "", logged: "" });
@@ -24,8 +17,8 @@ function run(t, program, words, env = {}) {
   return child;
 }
 
-async function serve(t) {
-  const server = run(t, PROGRAM, ["serve", "--listen", "127.0.0.1:0", "--site", SITE]);
+async function serve(t, address = "127.0.0.1:0") {
+  const server = run(t, PROGRAM, ["serve", "--listen", address, "--site", SITE]);
   const [host] = await until("the server", () => server.said.match(/127\.0\.0\.1:\d+/));
   const metric = async (name) => Number((await (await fetch(`http://${host}/metrics`)).text()).match(`\npropertime_${name} (.*)`)[1]);
   return Object.assign(server, { host, metric });
@@ -64,6 +57,24 @@ test("a native client and a browser play in one room, and a reload keeps the shi
   assert.deepEqual(await once(server, "close"), [0, null]);
   await game.find(/Connecting again/);
   assert.equal(server.logged.trim().split("\n").map(JSON.parse).at(-1).message, "stopped");
+});
+
+test("a room shows its lock, and a reload after a restart of the server does not open it unlocked", async (t) => {
+  const server = await serve(t);
+  const game = await Game.open(t, browser, `http://${server.host}/room/7b`);
+  await game.find("Your name");
+  await game.type("A", "Tab", "Tab", "p", "w", "Enter");
+  await game.find("Locked with a password");
+  await game.page.goto("about:blank");
+  server.kill("SIGTERM");
+  await once(server, "close");
+  const restarted = await serve(t, server.host);
+  await game.page.goBack();
+  await game.loaded();
+  await game.find(/^This room had a password/);
+  assert.equal(await restarted.metric("rooms"), 0);
+  await game.click("Join");
+  await game.find(/^Open to anyone/);
 });
 
 test("nginx ends TLS and keeps each room on one of two servers", async (t) => {

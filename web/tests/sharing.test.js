@@ -1,16 +1,10 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Game, ROOT, launch, propertime, serveSite } from "./support.js";
+import { CLASSROOM, Game, ROOT, launch, propertime, serveSite } from "./support.js";
 
 const [browser, site] = [await launch(), await serveSite()];
 const TWINS = join(ROOT, "levels/01-moving/3-twins");
-
-async function download(game, button) {
-  const [file] = await Promise.all([game.page.waitForEvent("download", { timeout: 90_000 }), game.click(button)]);
-  return readFileSync(await file.path());
-}
 
 test("a level that is built in the editor is won from its link in a fresh page", async (t) => {
   const game = await Game.open(t, browser, site);
@@ -26,10 +20,12 @@ test("a level that is built in the editor is won from its link in a fresh page",
   await game.reload();
   await game.find("Goal 1");
   await game.click("Share");
+  await game.find(/^Which site should the link open/);
+  await game.click("It is for this computer only");
   await game.click("Copy the link");
   await game.shoot("share");
   const link = await game.page.evaluate(() => navigator.clipboard.readText());
-  assert.match((await download(game, "Level file")).toString(), /closed = true[^]*velocity = \["0\.\d+c", 0\][^]*\[\[goal\]\]/);
+  assert.match((await game.download("Level file")).toString(), /closed = true[^]*velocity = \["0\.\d+c", 0\][^]*\[\[goal\]\]/);
   await game.page.close();
 
   const pupil = await Game.open(t, browser, link);
@@ -45,19 +41,38 @@ test("a link from the command line opens at its moment, which exports as it does
   await game.find(/^A replay/);
   assert.equal(await game.readOut("own time"), 0.6);
   await game.click("Share");
-  const table = (await download(game, "Worldlines as CSV")).toString().trim().split("\n");
+  const table = (await game.download("Worldlines as CSV")).toString().trim().split("\n");
   assert.equal(`${table.join("\n")}\n`, propertime("worldlines", ...files, "--until", table.at(-1).split(",")[1]));
-  assert.equal((await download(game, "View as PNG")).toString("latin1", 1, 4), "PNG");
-  assert.match((await download(game, "Diagram as SVG")).toString(), /light cone/);
-  assert.equal((await download(game, "Replay as GIF")).toString("latin1", 0, 6), "GIF89a");
+  assert.equal((await game.download("View as PNG")).toString("latin1", 1, 4), "PNG");
+  assert.match((await game.download("Diagram as SVG")).toString(), /light cone/);
+  assert.equal((await game.download("Replay as GIF")).toString("latin1", 0, 6), "GIF89a");
 });
 
 test("a link that is cut off gets a message, and a dropped file is played", async (t) => {
   const game = await Game.open(t, browser, propertime("link", `${TWINS}.toml`, "--site", site).slice(0, 300));
   await game.find(/cut off or damaged/);
   await game.click("OK");
-  const screen = await game.page.context().newCDPSession(game.page);
-  const data = { items: [], files: [`${TWINS}.toml`], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await screen.send("Input.dispatchDragEvent", { type, x: 100, y: 100, data });
+  await game.drop(`${TWINS}.toml`);
   await game.find(/^The clocks start/);
+});
+
+test("on plain http the link is copied too, and can be saved as a file", async (t) => {
+  const address = site.replace("127.0.0.1", CLASSROOM);
+  const game = await Game.open(t, browser, address);
+  assert.equal(await game.page.evaluate(() => isSecureContext), false);
+  await game.click("Play");
+  await game.click("Share");
+  await game.click("Copy the link");
+  await game.find("Copied");
+  const reader = await game.page.context().newPage();
+  await reader.goto(`${site}loader.js`);
+  const copied = await reader.evaluate(() => navigator.clipboard.readText());
+  assert.ok(copied.startsWith(`${address}#level=`), copied);
+  await game.page.bringToFront();
+  assert.equal((await game.download("Save it as a file")).toString().trim(), copied);
+});
+
+test("a link opens as mail encodes it", async (t) => {
+  const game = await Game.open(t, browser, propertime("link", `${TWINS}.toml`, "--site", site).trim().replace("=", "%3D"));
+  await game.find("Twins");
 });

@@ -17,22 +17,17 @@ pub const RED: Color32 = Color32::from_rgb(255, 110, 120);
 
 pub fn apply(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::empty();
-    let files = [
-        ("Pretendard", propertime_picture::FONT),
-        ("Hack", epaint_default_fonts::HACK_REGULAR),
-        ("Icons", epaint_default_fonts::EGUI_ICONS),
-    ];
+    let files =
+        [("Pretendard", propertime_picture::FONT), ("Hack", epaint_default_fonts::HACK_REGULAR)];
     fonts
         .font_data
         .extend(files.map(|(name, file)| (name.into(), egui::FontData::from_static(file).into())));
-    fonts.families.insert(
-        egui::FontFamily::Proportional,
-        ["Pretendard", "Hack", "Icons"].map(String::from).into(),
-    );
-    fonts.families.insert(
-        egui::FontFamily::Monospace,
-        ["Hack", "Pretendard", "Icons"].map(String::from).into(),
-    );
+    fonts
+        .families
+        .insert(egui::FontFamily::Proportional, ["Pretendard", "Hack"].map(String::from).into());
+    fonts
+        .families
+        .insert(egui::FontFamily::Monospace, ["Hack", "Pretendard"].map(String::from).into());
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
     // A field takes its value as it loses the focus, which must come before what the press begins.

@@ -101,7 +101,8 @@ impl App {
         let session = &stage.session;
         let bookmark = Bookmark {
             replay: session.replay(),
-            tau: session.tau(),
+            // Just past the end, which rounding could otherwise leave out.
+            tau: session.tau() + if session.is_over() { 1e-9 } else { 0.0 },
             is_seen: session.sight == Sight::Seen,
             is_watching: session.is_watching(),
         };

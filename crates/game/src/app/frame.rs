@@ -91,18 +91,19 @@ impl eframe::App for App {
                 ui.ctx().set_zoom_factor(zoom);
             }
         }
+        // Asked for here, since a frame forgets the requests that were made before it began.
+        self.next_pad_poll.inspect(|&wait| ui.ctx().request_repaint_after(wait));
         self.show(ui);
     }
 
-    fn raw_input_hook(&mut self, context: &Context, input: &mut RawInput) {
+    fn raw_input_hook(&mut self, _context: &Context, input: &mut RawInput) {
         #[cfg(target_family = "wasm")]
         crate::platform::note_focus(input);
         let report = self.pad.as_mut().and_then(Pad::poll);
-        if report.is_some() {
-            context.request_repaint_after(PAD_INTERVAL);
-        } else if self.pad.is_some() && !IS_BROWSER {
-            context.request_repaint_after(PAD_SEARCH_INTERVAL);
-        }
+        self.next_pad_poll = match report {
+            Some(_) => Some(PAD_INTERVAL),
+            None => (self.pad.is_some() && !IS_BROWSER).then_some(PAD_SEARCH_INTERVAL),
+        };
         self.pad_report = report.unwrap_or_default();
         let is_covered = self.share.is_some() || self.profile.notice.is_some();
         if is_covered || !(matches!(self.screen, Screen::Stage) || self.is_in_room()) {

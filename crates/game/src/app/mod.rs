@@ -46,6 +46,7 @@ pub struct App {
     speaker: Option<Speaker>,
     pad: Option<Pad>,
     pad_report: PadReport,
+    next_pad_poll: Option<std::time::Duration>,
     /// Whether the user has pressed anything yet.
     is_woken: bool,
 }
@@ -65,6 +66,7 @@ impl App {
             speaker: None,
             pad: None,
             pad_report: PadReport::default(),
+            next_pad_poll: None,
             is_woken: false,
         }
     }

@@ -34,8 +34,7 @@ impl Session {
 
     /// Takes up a play of the player's own again, paused at `tau`.
     pub fn resume(&mut self, replay: &Replay, tau: f64) {
-        // Just past it, so that an input or a win at that very moment has happened.
-        self.watch(replay, Some(tau + 1e-9));
+        self.watch(replay, Some(tau));
         self.playback.iter_mut().for_each(|playback| playback.is_own = true);
     }
 
