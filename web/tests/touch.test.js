@@ -9,7 +9,7 @@ text = "Cruise ({cruise}), and brake ({brake})."
 [player]
 [[object]]
 id = "buoy"
-name = "the buoy"
+label = "the buoy"
 position = [-8, 0]
 radius = 2
 [[goal]]
@@ -29,13 +29,13 @@ async function inputs(game) {
 test("on a level with cruising, each gesture has one meaning", async (t) => {
   const [level] = files(t, { "level.toml": CRUISING });
   const game = await Game.open(t, browser, propertime("link", level, "--site", site).trim(), PHONE);
-  await game.find("Cruise (double tap), and brake (“brake” button).");
-  await game.find("brake");
+  const opening = (await game.widgets()).map((widget) => widget.text);
   await game.shoot("phone");
 
   await game.touch(...tap(BUOY));
   await game.find("the buoy");
   await game.click("Close");
+  assert.ok(opening.includes("brake") && opening.includes("Cruise (double tap), and brake (“brake” button)."));
 
   // A pinch halves the scale, which brings the buoy to here. Safari reports it as a gesture too.
   await game.touch(["touchStart", [322, 120]], ["touchStart", [322, 120], [522, 120]], ["touchMove", [372, 120], [472, 120]]);

@@ -6,9 +6,9 @@ use std::{fmt, io};
 /// A message in English, with what a catalogue needs to translate it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Phrase {
-    key: String,
-    english: String,
-    values: Vec<(&'static str, Phrase)>,
+    key: Box<str>,
+    english: Box<str>,
+    values: Box<[(&'static str, Phrase)]>,
 }
 
 /// A [`Phrase`] from a format string and its named values. The format string is its key.
@@ -23,7 +23,7 @@ macro_rules! phrase {
 impl Phrase {
     /// One that a catalogue has under `key`, with places for `values`.
     pub fn keyed(key: &str, english: String, values: Vec<(&'static str, Self)>) -> Self {
-        Self { key: key.into(), english, values }
+        Self { key: key.into(), english: english.into(), values: values.into() }
     }
 
     /// One that never varies, and so is its own key.
@@ -53,7 +53,7 @@ macro_rules! untranslated {
     ($($kind:ty),*) => {$(
         impl From<$kind> for Phrase {
             fn from(value: $kind) -> Self {
-                Self { english: value.to_string(), ..Self::default() }
+                Self { english: value.to_string().into(), ..Self::default() }
             }
         }
     )*};

@@ -20,6 +20,10 @@ use propertime::{History, Sight, World};
 use propertime_level::Level;
 use propertime_picture::{Camera, Scene};
 
+/// Seconds for which a paradox plays, and the part of that for which its last readings stay to be read.
+const RUN_TIME: f64 = 10.0;
+const LINGER: f64 = 0.2;
+
 type Failure = Box<dyn std::error::Error>;
 
 /// A paradox, run to its end.
@@ -66,7 +70,7 @@ pub struct Lab {
     /// Why the last value that was typed was not taken.
     complaint: Option<String>,
     experiment: Option<Result<Experiment, Failure>>,
-    /// From 0 to 1.
+    /// From 0 to 1, and on while it lingers at its end.
     progress: f64,
     is_stopped: bool,
     is_seen: bool,
@@ -138,6 +142,7 @@ impl Lab {
             self.is_stopped |= ui
                 .add(
                     Slider::new(&mut self.progress, 0.0..=1.0)
+                        .clamping(SliderClamping::Edits)
                         .show_value(false)
                         .text(words.get("lab-time")),
                 )
@@ -146,9 +151,8 @@ impl Lab {
             ui.selectable_value(&mut self.is_seen, true, words.get("seen"));
         });
         if !self.is_stopped {
-            self.progress = (self.progress
-                + f64::from(ui.input(|input| input.stable_dt).min(0.2)) / 10.0)
-                .fract();
+            let seconds = f64::from(ui.input(|input| input.stable_dt).min(0.2));
+            self.progress = (self.progress + seconds / RUN_TIME) % (1.0 + LINGER);
             ui.ctx().request_repaint();
         }
     }
@@ -169,7 +173,8 @@ impl Lab {
         for (side, (response, painter)) in panes.into_iter().enumerate() {
             let (name, sight) =
                 (paradox.observers[side], if self.is_seen { Sight::Seen } else { Sight::Now });
-            let view = world.view_at(world.id(name)?, self.progress * durations[side], sight)?;
+            let view =
+                world.view_at(world.id(name)?, self.progress.min(1.0) * durations[side], sight)?;
             let camera = Camera::new(extent(size), level.range());
             let clicked = response
                 .interact_pointer_pos()

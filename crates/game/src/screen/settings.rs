@@ -9,8 +9,8 @@ use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
 pub struct SettingsPage {
     /// The action that the next key will be bound to.
     rebinding: Option<Action>,
-    /// What there is to say of the last key that was offered to this action.
-    remark: Option<(Action, String)>,
+    /// What there is to say of the last key that was pressed for it.
+    remark: Option<String>,
 }
 
 impl SettingsPage {
@@ -25,6 +25,7 @@ impl SettingsPage {
         ui.horizontal(|ui| {
             leaves |= ui.button(profile.words.get("back")).clicked();
             ui.heading(profile.words.get("settings"));
+            self.remark.iter().for_each(|remark| _ = ui.colored_label(GOLD, remark));
         });
         ScrollArea::vertical().show(ui, |ui| {
             ui.columns(2, |columns| {
@@ -48,12 +49,12 @@ impl SettingsPage {
         ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Key { .. })));
         ui.memory_mut(|memory| memory.move_focus(eframe::egui::FocusDirection::None));
         if is_shortcut_key(key) || profile.bindings.is_shortcut(modifiers) {
-            return self.remark = Some((action, profile.words.get("shortcut-key")));
+            return self.remark = Some(profile.words.get("shortcut-key"));
         }
         let other = (key != Key::Escape).then(|| profile.bindings.bind(action, key)).flatten();
         let swapped = |other| {
             let (label, key) = (profile.action_label(other), profile.key_name(other));
-            (action, profile.words.with("key-swapped", &[("action", &label), ("key", &key)]))
+            profile.words.with("key-swapped", &[("action", &label), ("key", &key)])
         };
         (self.rebinding, self.remark) = (None, other.map(swapped));
     }
@@ -82,12 +83,6 @@ impl SettingsPage {
                 };
                 if ui.add_sized([130.0, 20.0], Button::new(key).small()).clicked() {
                     self.rebinding = Some(action);
-                }
-                if let Some((_, remark)) = self.remark.as_ref().filter(|remark| remark.0 == action)
-                {
-                    ui.add(
-                        eframe::egui::Label::new(RichText::new(remark).small().color(GOLD)).wrap(),
-                    );
                 }
                 ui.end_row();
             }
