@@ -43,7 +43,6 @@ pub fn converse(bytes: &[u8]) {
                 Output::Close(connection, _) => {
                     assert_eq!(connection, 0, "the other client did no wrong")
                 }
-                _ => {}
             }
         }
         for (connection, (client, bot)) in (0..).zip(&mut clients) {

@@ -1,10 +1,11 @@
 use crate::arguments::{Arguments, Command, Files};
 use crate::failure::Failure;
 use crate::input::{Play, link_in};
-use crate::terminal::{Output, remark, say};
-use crate::{export, json, online, table};
+use crate::terminal::{Output, remark, say, write_json};
+use crate::{export, online, table};
 use propertime::{History, Sight, View, WorldError};
 use propertime_game::Start;
+use propertime_level::play::{Report, Target};
 use propertime_level::{fields, files};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
@@ -72,7 +73,7 @@ fn run(files: &Files, until: f64, as_json: bool) -> Result<(), Failure> {
     let history = if until < 0.0 { History::All } else { History::Present };
     let play = files.open()?;
     let mut world = play.world(history)?;
-    play.advance(&mut world, None, until)?;
+    play.advance(&mut world, Target::time(until))?;
     report(&world.snapshot_at(until).map_err(|error| play.failure(error))?, as_json)
 }
 
@@ -86,14 +87,14 @@ fn observe(
     let play = files.open()?;
     let mut world = play.world(History::Visible)?;
     let observer = play.observer(&world, observer)?;
-    play.advance(&mut world, Some(observer), tau)?;
+    play.advance(&mut world, Target::clock(observer, tau))?;
     report(&world.view_at(observer, tau, sight).map_err(|error| play.failure(error))?, as_json)
 }
 
 fn report(view: &View, as_json: bool) -> Result<(), Failure> {
     let mut out = BufWriter::new(Output);
     if as_json {
-        json::write(&mut out, &json::Report(view))?
+        write_json(&mut out, &Report(view))?
     } else {
         table::write(&mut out, view)?
     }

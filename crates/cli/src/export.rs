@@ -6,7 +6,8 @@ use crate::input::Play;
 use crate::progress::Progress;
 use crate::terminal::{Output, remark, say};
 use propertime::{DVec2, History, ObjectId, Sight, World};
-use propertime_level::{Ending, Link, Looks, STARTER, files};
+use propertime_level::play::{Ending, Target};
+use propertime_level::{Link, Looks, STARTER, files};
 use propertime_picture::{Camera, Export, ExportError, Shot, Still, Subject, mark_as_utf8};
 use std::io::Write;
 use std::path::Path;
@@ -89,7 +90,7 @@ fn end_of_play(play: &Play, observer: Option<ObjectId>) -> Result<f64, Failure> 
     match (play.level.ending(play.replay.as_ref()), observer) {
         (Ending::Decided(outcome), _) if observer == world.player() => Ok(outcome.at.tau),
         (Ending::Decided(outcome), Some(observer)) => {
-            play.advance(&mut world, None, outcome.at.time)?;
+            play.advance(&mut world, Target::time(outcome.at.time))?;
             world.clock(observer).map_err(|error| play.failure(error))
         }
         _ => {

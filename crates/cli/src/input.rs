@@ -4,6 +4,7 @@ use crate::arguments::Files;
 use crate::failure::Failure;
 use crate::progress::Progress;
 use propertime::{History, ObjectId, World, WorldError};
+use propertime_level::play::Target;
 use propertime_level::{Level, Link, LinkError, Replay, Shipped};
 use std::path::Path;
 
@@ -88,25 +89,12 @@ impl Play {
         })
     }
 
-    /// To a reading of an object's clock, or with none to a world time.
-    pub fn advance(
-        &self,
-        world: &mut World,
-        clock: Option<ObjectId>,
-        until: f64,
-    ) -> Result<(), Failure> {
+    /// Shows its progress if it takes long.
+    pub fn advance(&self, world: &mut World, target: Target) -> Result<(), Failure> {
         let mut progress = Progress::new();
-        loop {
-            let step = match clock {
-                Some(id) => world.advance_to_clock_within(id, until, STRIDE),
-                None => world.advance_to_within(until, STRIDE),
-            };
-            if step.map_err(|error| self.failure(error))? {
-                return Ok(());
-            }
-            world.take_happenings();
-            progress
-                .note(clock.and_then(|id| world.clock(id).ok()).unwrap_or(world.time()) / until)?;
+        while !target.approach(world, STRIDE).arrived.map_err(|error| self.failure(error))? {
+            progress.note(target.progress(world))?;
         }
+        Ok(())
     }
 }

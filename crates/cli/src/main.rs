@@ -5,7 +5,7 @@ mod commands;
 mod export;
 mod failure;
 mod input;
-mod json;
+
 mod online;
 mod progress;
 mod table;

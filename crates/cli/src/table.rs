@@ -1,8 +1,7 @@
 //! The output of `run` and `observe` for people.
 
-use crate::json::fate_name;
 use propertime::{DVec2, ObjectId, Sight, View};
-use propertime_level::printable;
+use propertime_level::{play::fate_name, printable};
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 

@@ -2,47 +2,22 @@
 
 use crate::failure::Failure;
 use crate::input::{Play, link_in, shipped};
-use crate::terminal::{Output, say};
-use propertime_level::{Ending, Level, Replay, Shipped, printable};
+use crate::terminal::{Output, say, write_json};
+use propertime_level::{Shipped, play::Verdict, printable};
 use rayon::prelude::*;
 
 use std::path::PathBuf;
-
-#[derive(serde::Serialize)]
-struct Verdict {
-    id: String,
-    solved: bool,
-    needs_relativity: bool,
-    /// The player's clock when the work that is allowed ran out, if it did.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    undecided_at: Option<f64>,
-    /// Whether its `[proof]` holds, if it has one.
-    proof_holds: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fatal_slips: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    shortcuts: Option<Vec<String>>,
-}
-
-fn judge(id: String, level: &Level, replay: Option<&Replay>, is_thorough: bool) -> Verdict {
-    let ending = level.ending(replay);
-    let solved = replay.is_some() && ending.win().is_some();
-    Verdict {
-        id,
-        solved,
-        needs_relativity: solved && replay.is_some_and(|replay| level.needs_relativity(replay)),
-        undecided_at: if let Ending::Undecided(at) = ending { Some(at.tau) } else { None },
-        proof_holds: level.proof().map(|proof| proof.holds()),
-        fatal_slips: replay.filter(|_| is_thorough).map(|replay| level.fatal_slips(replay)),
-        shortcuts: is_thorough.then(|| level.shortcuts()),
-    }
-}
 
 /// Each level file's replay is beside it, named NAME.replay.toml.
 pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(), Failure> {
     let built_in = |puzzle: Shipped| {
         let level = puzzle.level()?;
-        Ok(judge(puzzle.id().into(), &level, puzzle.solution(level.c())?.as_ref(), is_thorough))
+        Ok(Verdict::of(
+            puzzle.id().into(),
+            &level,
+            puzzle.solution(level.c())?.as_ref(),
+            is_thorough,
+        ))
     };
     let file = |path: &PathBuf| {
         if let Some(puzzle) = shipped(path) {
@@ -57,7 +32,7 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
             }
         };
         let play = Play::open(path, replay.as_deref())?;
-        Ok(judge(id, &play.level, play.replay.as_ref(), is_thorough))
+        Ok(Verdict::of(id, &play.level, play.replay.as_ref(), is_thorough))
     };
     let verdicts: Vec<Result<_, Failure>> = if paths.is_empty() {
         let puzzles: Vec<_> = Shipped::all().filter(|level| level.is_puzzle()).collect();
@@ -68,39 +43,14 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
     // Of several faults, the first in the list is reported, whichever was found first.
     let verdicts = verdicts.into_iter().collect::<Result<Vec<_>, _>>()?;
     if as_json {
-        crate::json::write(&mut Output, &serde_json::json!({ "levels": verdicts }))?;
+        write_json(&mut Output, &serde_json::json!({ "levels": verdicts }))?;
     } else {
         verdicts.iter().try_for_each(|verdict| {
-            say(format_args!("{:<32} {}", printable(&verdict.id), summary(verdict)))
+            say(format_args!("{:<32} {}", printable(&verdict.id), verdict))
         })?;
     }
-    match verdicts
-        .iter()
-        .filter(|verdict| !verdict.solved || verdict.proof_holds == Some(false))
-        .count()
-    {
+    match verdicts.iter().filter(|verdict| !verdict.passes()).count() {
         0 => Ok(()),
         failed => Err(Failure::Unverified { failed, total: verdicts.len() }),
     }
-}
-
-fn summary(verdict: &Verdict) -> String {
-    let mut words = vec![if verdict.solved { "solved" } else { "NOT SOLVED" }.to_owned()];
-    words.extend(
-        verdict.undecided_at.map(|tau| format!("still going on after {tau:.0} s of own time")),
-    );
-    words.extend(verdict.needs_relativity.then(|| "needs relativity".into()));
-    words.extend(
-        verdict.proof_holds.map(|holds| if holds { "proof holds" } else { "PROOF FAILS" }.into()),
-    );
-    words.extend(
-        verdict
-            .fatal_slips
-            .iter()
-            .flatten()
-            .filter(|_| verdict.solved)
-            .map(|slip| format!("lost with {slip}")),
-    );
-    words.extend(verdict.shortcuts.iter().flatten().map(|shortcut| format!("won by {shortcut}")));
-    words.join("; ")
 }

@@ -1,11 +1,7 @@
 //! Between the window's points and the engine's vectors.
 
-use eframe::egui::{Pos2, Vec2};
+use eframe::egui::Vec2;
 use propertime::DVec2;
-
-pub fn point(position: Pos2) -> DVec2 {
-    extent(position.to_vec2())
-}
 
 pub fn extent(size: Vec2) -> DVec2 {
     DVec2::new(size.x.into(), size.y.into())

@@ -5,7 +5,7 @@ mod app;
 mod editor;
 mod entry;
 mod geometry;
-mod glow;
+
 mod input;
 mod instruments;
 mod lab;
@@ -18,6 +18,7 @@ mod sound;
 mod theme;
 #[cfg(test)]
 mod ui_tests;
+mod viewport;
 mod words;
 
 #[cfg(not(target_family = "wasm"))]

@@ -12,7 +12,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod audit;
 mod device;
 mod error;
 pub mod fields;
@@ -23,8 +22,8 @@ mod link;
 mod look;
 mod object;
 mod phrase;
+pub mod play;
 mod player;
-mod playthrough;
 mod proof;
 mod replay;
 mod save;
@@ -40,7 +39,7 @@ pub use level::Level;
 pub use link::{Link, LinkError};
 pub use look::{Colour, Look, Looks, Symbol};
 pub use phrase::Phrase;
-pub use playthrough::{Ending, Playthrough};
+
 pub use proof::Proof;
 pub use replay::Replay;
 pub use save::{Best, Save, SaveError, parse_versioned};

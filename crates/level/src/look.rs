@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 /// The light that something gives off, in its own frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Colour {
     /// One frequency, as a multiple of green's. The game's spectrum is wider than the eye's: red
     /// is 0.5 and violet is 2.
@@ -41,7 +40,6 @@ impl Colour {
 /// Which device an object has, and so how it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each is named as in a level file")]
-#[non_exhaustive]
 pub enum Symbol {
     Laser,
     Lamp,

@@ -56,13 +56,12 @@ impl Replay {
         inputs: impl IntoIterator<Item = (f64, &'i Input)>,
         usual_speed: f64,
     ) -> String {
-        let entry = |(tau, input)| {
-            Some(format!("  {{ tau = {tau:?}, {} }},\n", written(input, usual_speed)?))
-        };
+        let entry =
+            |(tau, input)| format!("  {{ tau = {tau:?}, {} }},\n", written(input, usual_speed));
         format!(
             "format = {}\ninput = [\n{}]\n",
             Self::FORMAT,
-            inputs.into_iter().filter_map(entry).collect::<String>()
+            inputs.into_iter().map(entry).collect::<String>()
         )
     }
 
@@ -101,9 +100,11 @@ impl Replay {
     }
 }
 
-fn written(input: &Input, usual_speed: f64) -> Option<String> {
+// The lint makes a new kind of input fail the build until it is written here.
+#[deny(clippy::wildcard_enum_match_arm)]
+fn written(input: &Input, usual_speed: f64) -> String {
     let point = |at: DVec2| format!("[{:?}, {:?}]", at.x, at.y);
-    Some(match input {
+    match input {
         Input::Thrust(direction) => format!("thrust = {}", point(*direction)),
         Input::Grapple(direction) => format!("grapple = {}", point(*direction)),
         Input::Reel(rate) => format!("reel = {rate:?}"),
@@ -119,8 +120,8 @@ fn written(input: &Input, usual_speed: f64) -> Option<String> {
         Input::Jump => "jump = true".into(),
         Input::Release => "release = true".into(),
         Input::Use => "use = true".into(),
-        _ => return None,
-    })
+        _ => unreachable!("{input:?} has no written form"),
+    }
 }
 
 /// `None` for a button that is written as `false`.

@@ -40,7 +40,6 @@ pub struct Save {
 
 /// A save file that could not be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SaveError {
     /// It is not a save, or not all of one.
     #[error("{0}")]

@@ -96,7 +96,6 @@ impl Hello {
 
 /// Something that a player does. Directions are along its own axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Act {
     /// Holds thrust this way; zero ends it.
     Thrust(DVec2),
@@ -184,7 +183,6 @@ pub enum Kind {
 
 /// Why a player is told of a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Reason {
     /// It is seen in area A or B.
     InView,

@@ -43,7 +43,7 @@ impl Light {
                 * ((shift - FADED.0) / (FADED.1 - FADED.0)).clamp(0.0, 1.0);
         let hue = match colour {
             Colour::Pure(frequency) => hue_at((frequency as f32).log2() + shift),
-            _ => blend(
+            Colour::White => blend(
                 [0.92, 0.96, 1.0],
                 hue_at(shift + 0.5 * shift.signum()),
                 shift.abs().min(0.85),

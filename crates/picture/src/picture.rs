@@ -31,7 +31,6 @@ pub struct Pen {
 
 /// What to make of some vertices.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Shape {
     /// A line through them, with round ends.
     Line(Pen),

@@ -17,7 +17,6 @@ pub type Stream = WebSocketStream<MaybeTlsStream<tokio::net::TcpStream>>;
 
 /// Something that a [`Socket`] reports.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum SocketEvent {
     /// It is ready for the client's first message.
     Opened,

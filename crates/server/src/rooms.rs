@@ -207,7 +207,6 @@ impl Host<'_> {
                     )
                 }
                 Output::Close(id, refusal) => (id, Some(refusal)),
-                _ => continue,
             };
             if let Some((refusal, guest)) =
                 refusal.and_then(|refusal| Some((refusal, self.guests.remove(&id)?)))

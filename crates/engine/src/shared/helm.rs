@@ -7,7 +7,6 @@ use crate::{DVec2, Transition};
 
 /// What a ship is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub enum Order {
     /// Nothing.
     #[default]

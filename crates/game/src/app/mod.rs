@@ -11,7 +11,7 @@ use crate::online::{Lobby, Online};
 use crate::platform::Courier;
 use crate::play::Session;
 use crate::profile::Profile;
-use crate::screen::{Go, Map, Origin, SettingsPage, Share, Stage, Title, pause_menu};
+use crate::screen::{Go, Map, Origin, SettingsPage, Share, Stage, pause_menu, title_screen};
 use crate::sound::Speaker;
 use crate::theme;
 use eframe::egui::{Context, Frame, Id, Modal, Ui, ViewportCommand};
@@ -19,7 +19,7 @@ use propertime_level::{Best, Level, Link, Replay};
 use propertime_net::{Hello, RoomAddress};
 
 enum Screen {
-    Title(Title),
+    Title,
     Map(Map),
     Lab(Box<Lab>),
     Settings(SettingsPage),
@@ -54,7 +54,7 @@ pub struct App {
 impl App {
     pub fn new(profile: Profile) -> Self {
         Self {
-            screen: Screen::Title(Title::default()),
+            screen: Screen::Title,
             stage: None,
             editor: None,
             share: None,
@@ -136,7 +136,7 @@ impl App {
             Go::Settings => self.screen = Screen::Settings(SettingsPage::default()),
             Go::Stage if self.stage.is_some() => self.screen = Screen::Stage,
             Go::PauseMenu if self.stage.is_some() => self.screen = Screen::PauseMenu,
-            Go::Title | Go::Stage | Go::PauseMenu => self.screen = Screen::Title(Title::default()),
+            Go::Title | Go::Stage | Go::PauseMenu => self.screen = Screen::Title,
             Go::Level(shipped) => {
                 if let Ok(level) = shipped.level() {
                     self.play(level, Origin::Shipped(shipped), None);
@@ -202,7 +202,7 @@ impl App {
         let escapes = !is_covered && input::escapes(ui.ctx());
         let page = Frame::new().inner_margin(18);
         match (&mut self.screen, &mut self.stage) {
-            (Screen::Title(title), _) => title.show(ui, profile),
+            (Screen::Title, _) => title_screen(ui, profile),
             (Screen::Map(map), _) => {
                 page.show(ui, |ui| map.show(ui, profile)).inner.or(escapes.then_some(Go::Title))
             }

@@ -6,10 +6,12 @@ use super::sketch::{Handle, Sketch};
 use super::things::Thing;
 use super::tools::{self, Tool};
 use super::values::vector;
-use crate::geometry::{extent, point};
+use crate::geometry::extent;
+use crate::profile::Profile;
+use crate::viewport::Viewport;
 use eframe::egui::{PointerButton, Response, Sense, Ui};
 use propertime::DVec2;
-use propertime_picture::{Camera, round_step};
+use propertime_picture::round_step;
 
 /// How near the pointer must be, in points.
 const REACH: f64 = 11.0;
@@ -47,20 +49,17 @@ impl Editor {
         );
     }
 
-    pub(super) fn canvas(&mut self, ui: &mut Ui, profile: &crate::profile::Profile) {
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-        let (corner, size) =
-            (point(response.rect.min), extent(response.rect.size()).max(DVec2::ONE));
-        if std::mem::take(&mut self.wants_framing) {
-            self.frame_all(size);
-        }
-        let camera = |editor: &Self| {
-            let mut camera = Camera::new(size, 1.0);
-            (camera.focus, camera.scale, camera.density) =
-                (editor.focus, editor.scale, ui.pixels_per_point().into());
-            camera
+    pub(super) fn canvas(&mut self, ui: &mut Ui, profile: &Profile) {
+        let response = ui.allocate_response(ui.available_size(), Sense::click_and_drag());
+        let viewport = |editor: &Self| {
+            let mut viewport = Viewport::new(ui, response.rect, 1.0, profile);
+            (viewport.camera.focus, viewport.camera.scale) = (editor.focus, editor.scale);
+            viewport
         };
-        let place = |editor: &Self, at| camera(editor).to_view(point(at) - corner);
+        if std::mem::take(&mut self.wants_framing) {
+            self.frame_all(viewport(self).camera.size);
+        }
+        let place = |editor: &Self, point| viewport(editor).position_at(point);
         if let Some(at) = response.hover_pos() {
             let factor = ui.input(|input| {
                 f64::from(input.zoom_delta())
@@ -90,7 +89,7 @@ impl Editor {
         }
         self.drag.take_if(|_| !response.dragged());
         self.refresh();
-        self.paint(&painter, camera(self), pointer, profile);
+        self.paint(&viewport(self), pointer, profile);
     }
 
     fn under(&self, at: DVec2) -> Option<Sketch> {

@@ -19,7 +19,6 @@ mod tools;
 mod values;
 mod widgets;
 
-use crate::glow::Glow;
 use crate::instruments::Diagram;
 use crate::platform::Courier;
 use crate::profile::Profile;
@@ -66,7 +65,6 @@ pub struct Editor {
     snaps: bool,
     shows_text: bool,
     diagram: Option<Diagram>,
-    glow: Glow,
 }
 
 impl Editor {
@@ -93,7 +91,6 @@ impl Editor {
             wants_framing: true,
             snaps: true,
             diagram: None,
-            glow: Glow::default(),
         }
     }
 

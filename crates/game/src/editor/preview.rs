@@ -4,7 +4,8 @@ use super::draft::Draft;
 use super::things::Thing;
 use crate::screen::Moment;
 use propertime::World;
-use propertime_level::{Ending, FileError, Level, Playthrough, Replay};
+use propertime_level::play::{Ending, Playthrough, Target};
+use propertime_level::{FileError, Level, Replay};
 use propertime_picture::Trails;
 use toml_edit::{Document, Item};
 
@@ -48,7 +49,7 @@ pub fn preview(draft: &Draft, horizon: f64) -> Result<Preview, Fault> {
     let (mut world, mut slices) = (start.clone(), 0..WORK / SLICE);
     for sample in 0..=SAMPLES {
         let time = horizon * f64::from(sample) / f64::from(SAMPLES);
-        let arrives = |_| world.advance_to_within(time, SLICE) == Ok(true);
+        let arrives = |_| Target::time(time).approach(&mut world, SLICE).arrived == Ok(true);
         if !slices.any(arrives) {
             break;
         }
@@ -72,7 +73,7 @@ impl Preview {
         if time < self.shown.time() {
             self.shown = self.start.clone();
         }
-        let _ = self.shown.advance_to_within(time, MORE_WORK);
+        Target::time(time).approach(&mut self.shown, MORE_WORK);
     }
 
     pub fn world(&self) -> &World {

@@ -2,12 +2,12 @@
 
 use super::touch::Gesture;
 use super::{Action, Bindings, PadReport, Touches};
-use crate::geometry::{extent, point};
+use crate::geometry::extent;
+use crate::viewport::Viewport;
 use eframe::egui::{
     Context, Event, Key, Modifiers, MouseWheelUnit, Order, PointerButton, Pos2, Vec2,
 };
 use propertime::DVec2;
-use propertime_picture::Camera;
 
 /// Two clicks or taps this close, in seconds and in points, are a double one.
 const DOUBLE_CLICK: (f64, f32) = (0.45, 24.0);
@@ -16,15 +16,15 @@ const FINGER_SLACK: f32 = 2.5;
 /// Held zoom keys change the range by this many octaves a second.
 const ZOOM_RATE: f64 = 1.5;
 
-/// Points are on the screen.
+/// Points are in the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     Press(Action),
-    LayWaypoint(DVec2),
-    Click(DVec2),
+    LayWaypoint(Pos2),
+    Click(Pos2),
     /// The second of two quick clicks or taps.
-    DoubleClick(DVec2),
-    Cruise(DVec2),
+    DoubleClick(Pos2),
+    Cruise(Pos2),
     /// By this factor.
     Zoom(f64),
     Menu,
@@ -33,7 +33,7 @@ pub enum Command {
 #[derive(Debug, Default)]
 pub struct Controls {
     pub touches: Touches,
-    pub pointer: Option<DVec2>,
+    pub pointer: Option<Pos2>,
     /// Each with the key that holds it, unless that is a button on the screen or on a gamepad.
     down: Vec<(Action, Option<Key>)>,
     /// Pressed in this frame. They count as held for it, even if they are already up again.
@@ -84,14 +84,14 @@ impl Controls {
                     self.key((key, physical_key), (pressed, repeat), modifiers, bindings)
                 }
                 Event::PointerMoved(position) => {
-                    self.pointer = Some(point(position));
+                    self.pointer = Some(position);
                     None
                 }
                 Event::PointerButton { pos, button, pressed: true, .. } if is_on_world(pos) => {
-                    self.pointer = Some(point(pos));
+                    self.pointer = Some(pos);
                     match button {
                         PointerButton::Primary => Some(self.click(pos, time, DOUBLE_CLICK.1)),
-                        PointerButton::Secondary => Some(Command::LayWaypoint(point(pos))),
+                        PointerButton::Secondary => Some(Command::LayWaypoint(pos)),
                         _ => None,
                     }
                 }
@@ -107,11 +107,11 @@ impl Controls {
         for gesture in self.touches.read(&events, time, is_on_world) {
             commands.extend(match gesture {
                 Gesture::Point(at) => {
-                    self.pointer = Some(point(at));
+                    self.pointer = Some(at);
                     None
                 }
                 Gesture::Tap(at) => Some(self.click(at, time, FINGER_SLACK * DOUBLE_CLICK.1)),
-                Gesture::LongPress(at) => Some(Command::LayWaypoint(point(at))),
+                Gesture::LongPress(at) => Some(Command::LayWaypoint(at)),
                 Gesture::Pinch(factor) => Some(Command::Zoom(factor.into())),
                 Gesture::Button(action, pressed) => self.hold(action, None, pressed),
             });
@@ -175,18 +175,14 @@ impl Controls {
             time - then < DOUBLE_CLICK.0 && there.distance(position) < slack
         });
         self.last_click = (!is_second).then_some((time, position));
-        if is_second {
-            Command::DoubleClick(point(position))
-        } else {
-            Command::Click(point(position))
-        }
+        if is_second { Command::DoubleClick(position) } else { Command::Click(position) }
     }
 
     /// The right stick points from `middle`.
     pub(super) fn read_pad(&mut self, pad: &PadReport, middle: Pos2, commands: &mut Vec<Command>) {
         use super::pad::Meaning;
         self.gamepad_stick = pad.thrust();
-        self.pointer = pad.aim().map(|aim| point(middle + aim)).or(self.pointer);
+        self.pointer = pad.aim().map(|aim| middle + aim).or(self.pointer);
         for &(button, pressed) in &pad.buttons {
             commands.extend(match button.meaning() {
                 Meaning::Action(action) => self.hold(action, None, pressed),
@@ -214,12 +210,12 @@ impl Controls {
     }
 
     /// Toward the pointer, or else the top of the screen; along the player's own axes.
-    pub fn facing(&self, camera: &Camera, is_fixed: bool) -> DVec2 {
+    pub fn facing(&self, viewport: &Viewport, is_fixed: bool) -> DVec2 {
         let pointed = self
             .pointer
             .filter(|_| !is_fixed)
-            .and_then(|pointer| camera.to_view(pointer).try_normalize());
-        pointed.unwrap_or(camera.direction_of(DVec2::NEG_Y))
+            .and_then(|pointer| viewport.position_at(pointer).try_normalize());
+        pointed.unwrap_or(viewport.camera.direction_of(DVec2::NEG_Y))
     }
 
     /// The factor by which the held keys zoom in this many seconds.
@@ -228,16 +224,17 @@ impl Controls {
     }
 
     /// The direction in which a gamepad's stick or a finger pushes.
-    pub fn stick(&self, camera: &Camera) -> Option<DVec2> {
+    pub fn stick(&self, viewport: &Viewport) -> Option<DVec2> {
         let push = self.gamepad_stick.or(self.touches.stick().map(|stick| stick.1))?;
-        Some(camera.direction_of(extent(push)))
+        Some(viewport.camera.direction_of(extent(push)))
     }
 
     /// The direction that a stick or the movement keys ask for. Seen from the side, left and right walk
     /// whatever the facing.
-    pub fn steering(&self, camera: &Camera, facing: DVec2, is_side_view: bool) -> DVec2 {
-        let left = if is_side_view { camera.direction_of(DVec2::NEG_X) } else { facing.perp() };
-        self.stick(camera).unwrap_or_else(|| self.thrust(facing, left))
+    pub fn steering(&self, viewport: &Viewport, facing: DVec2, is_side_view: bool) -> DVec2 {
+        let left =
+            if is_side_view { viewport.camera.direction_of(DVec2::NEG_X) } else { facing.perp() };
+        self.stick(viewport).unwrap_or_else(|| self.thrust(facing, left))
     }
 
     pub(super) fn thrust(&self, facing: DVec2, left: DVec2) -> DVec2 {

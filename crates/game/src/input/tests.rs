@@ -92,7 +92,7 @@ fn ctrl_is_left_to_shortcuts_and_letting_go_of_it_drops_no_key() {
         mouse(3.0, false, ctrl),
     ];
     let let_go = vec![up(Key::ControlLeft), key(Key::W, None, false, Modifiers::NONE)];
-    assert_eq!(read(&mut controls, [chord, let_go]), [Command::Click(DVec2::new(3.0, 0.0))]);
+    assert_eq!(read(&mut controls, [chord, let_go]), [Command::Click(pos2(3.0, 0.0))]);
     assert_eq!(thrust(&controls), DVec2::Y);
 }
 
@@ -100,14 +100,14 @@ fn ctrl_is_left_to_shortcuts_and_letting_go_of_it_drops_no_key() {
 fn a_second_click_is_a_double_one() {
     let click = [true, false].map(|pressed| vec![mouse(3.0, pressed, Modifiers::NONE)]);
     let (commands, at) =
-        (read(&mut Controls::default(), [click.clone(), click].concat()), 3.0 * DVec2::X);
+        (read(&mut Controls::default(), [click.clone(), click].concat()), pos2(3.0, 0.0));
     assert_eq!(commands, [Command::Click(at), Command::DoubleClick(at)]);
 }
 
 #[test]
 fn each_gesture_in_a_browser_has_one_meaning() {
     use TouchPhase::{End, Move, Start};
-    let (at, wait) = (100.0 * DVec2::X, vec![Vec::new(); 15]);
+    let (at, wait) = (pos2(100.0, 0.0), vec![Vec::new(); 15]);
     let tap = [finger(0, Start, 100.0), finger(0, End, 100.0)].concat();
     let drag = [finger(0, Start, 100.0), finger(0, Move, 200.0), finger(0, End, 200.0)].concat();
     // Safari reports a pinch as a zoom too.
@@ -144,7 +144,7 @@ fn a_gamepads_buttons_act_and_its_right_stick_points() {
     };
     let mut commands = Vec::new();
     Controls::default().read_pad(&report, pos2(100.0, 50.0), &mut commands);
-    assert_eq!(commands, [Command::Press(Action::Jump), Command::Cruise(DVec2::new(400.0, 50.0))]);
+    assert_eq!(commands, [Command::Press(Action::Jump), Command::Cruise(pos2(400.0, 50.0))]);
 }
 
 fn profile(language: &str, device: Device) -> Profile {

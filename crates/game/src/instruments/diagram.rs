@@ -1,8 +1,9 @@
 //! The spacetime diagram's panel, in which it can be turned.
 
 use crate::geometry::extent;
-use crate::glow::Glow;
+
 use crate::profile::Profile;
+use crate::viewport::paint_picture;
 use eframe::egui::{Sense, Slider, Ui, vec2};
 use propertime::View;
 use propertime_level::Looks;
@@ -14,12 +15,11 @@ pub struct Diagram {
     direction: f64,
     /// By which the x-y-t view is tipped toward the viewer, in radians.
     tilt: f64,
-    glow: Glow,
 }
 
 impl Default for Diagram {
     fn default() -> Self {
-        Self { shows_both_axes: false, direction: 0.0, tilt: 0.4, glow: Glow::default() }
+        Self { shows_both_axes: false, direction: 0.0, tilt: 0.4 }
     }
 }
 
@@ -55,7 +55,7 @@ impl Diagram {
         let mut diagram = propertime_picture::Diagram::new(extent(size));
         (diagram.range, diagram.direction) = (range, self.direction.to_radians());
         diagram.tilt = if self.shows_both_axes { self.tilt } else { 0.0 };
-        self.glow.paint(
+        paint_picture(
             &painter,
             response.rect.min,
             &diagram.draw(now, trails, looks, profile.style()),

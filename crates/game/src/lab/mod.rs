@@ -5,11 +5,11 @@ mod paradoxes;
 mod tests;
 
 use crate::entry;
-use crate::geometry::extent;
-use crate::glow::Glow;
+
 use crate::instruments::Picks;
 use crate::profile::Profile;
 use crate::theme::{self, CYAN, RED, RULE};
+use crate::viewport::Viewport;
 use crate::words::Words;
 use eframe::egui::{
     Align2, FontId, RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, vec2,
@@ -18,7 +18,6 @@ use paradoxes::{PARADOXES, Paradox, Setting};
 use propertime::spacetime::Frame;
 use propertime::{History, Sight, World};
 use propertime_level::Level;
-use propertime_picture::{Camera, Scene};
 
 /// Seconds for which a paradox plays, and the part of that for which its last readings stay to be read.
 const RUN_TIME: f64 = 10.0;
@@ -75,7 +74,6 @@ pub struct Lab {
     is_stopped: bool,
     is_seen: bool,
     picks: Picks,
-    glow: Glow,
 }
 
 impl Lab {
@@ -168,38 +166,40 @@ impl Lab {
         let size =
             vec2(0.5 * ui.available_width() - 6.0, (ui.available_height() - 135.0).max(120.0));
         let panes =
-            ui.horizontal(|ui| [0, 1].map(|_| ui.allocate_painter(size, Sense::click()))).inner;
+            ui.horizontal(|ui| [0, 1].map(|_| ui.allocate_response(size, Sense::click()))).inner;
         let mut frames = [0, 1].map(|_| (String::new(), Frame::at_rest(Default::default())));
-        for (side, (response, painter)) in panes.into_iter().enumerate() {
+        for (side, response) in panes.into_iter().enumerate() {
             let (name, sight) =
                 (paradox.observers[side], if self.is_seen { Sight::Seen } else { Sight::Now });
             let view =
                 world.view_at(world.id(name)?, self.progress.min(1.0) * durations[side], sight)?;
-            let camera = Camera::new(extent(size), level.range());
-            let clicked = response
-                .interact_pointer_pos()
-                .filter(|_| response.clicked())
-                .map(|at| at - response.rect.min);
-            if let Some(event) = clicked.and_then(|at| view.event_at(camera.to_view(extent(at)))) {
+            let viewport = Viewport::new(ui, response.rect, level.range(), profile);
+            let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
+            if let Some(event) = clicked.and_then(|point| viewport.event_at(&view, point)) {
                 self.picks.pick(event);
             }
-            let mut scene = Scene::draw(&view, level.looks(), camera, profile.style());
+            let mut scene = viewport.scene(&view, level.looks());
             scene.ruler(&self.picks.places());
-            self.glow.paint(&painter, response.rect.min, &scene.into_picture());
+            viewport.paint(&scene.into_picture());
             frames[side] = (words.get(&format!("name-{name}")), *view.frame());
             let caption = format!(
                 "{}   {:.2} s",
                 words.with("lab-frame", &[("name", &frames[side].0)]),
                 view.tau()
             );
-            painter.text(
+            viewport.painter.text(
                 response.rect.min + vec2(12.0, 10.0),
                 Align2::LEFT_TOP,
                 caption,
                 FontId::proportional(17.0),
                 CYAN,
             );
-            painter.rect_stroke(response.rect, 6.0, Stroke::new(1.0, RULE), StrokeKind::Inside);
+            viewport.painter.rect_stroke(
+                response.rect,
+                6.0,
+                Stroke::new(1.0, RULE),
+                StrokeKind::Inside,
+            );
         }
         theme::panel().show(ui, |ui| self.picks.show(ui, frames, world.c(), "lab-pick", words));
         Ok(())

@@ -9,16 +9,14 @@ mod tests;
 
 pub use lobby::Lobby;
 
-use crate::geometry::extent;
-use crate::glow::Glow;
 use crate::input::{Action, Command, Controls, Device, PadReport};
 use crate::platform::clock;
 use crate::profile::{Choice, Profile};
+use crate::viewport::Viewport;
 use eframe::egui::{Context, Ui};
 use line::Line;
 use propertime::{DVec2, Sight, View};
 use propertime_net::{Act, Hello, Mirror, Mode, RoomAddress, limits};
-use propertime_picture::Camera;
 
 /// A change of thrust by more than so many radians is sent after so many seconds. Each costs every
 /// onlooker a piece of worldline.
@@ -31,7 +29,6 @@ pub struct Online {
     mirror: Option<Mirror>,
     controls: Controls,
 
-    glow: Glow,
     zoom: f64,
     /// Of a cruise, as a part of c.
     speed: f64,
@@ -47,12 +44,11 @@ pub struct Online {
 
 impl Online {
     pub fn new(address: RoomAddress, hello: Hello) -> Self {
-        let (controls, glow, thrust) = Default::default();
+        let (controls, thrust) = Default::default();
         Self {
             line: Line::new(address, hello),
             mirror: None,
             controls,
-            glow,
             zoom: 1.0,
             speed: 0.6,
             thrust,
@@ -93,10 +89,10 @@ impl Online {
         }
         let now = clock();
         Mirror::update(&mut self.mirror, &mut self.line.client, now);
-        if let Some(camera) = self.camera(ui, profile) {
-            self.take_input(ui.ctx(), &camera, profile, (pad, now));
+        if let Some(viewport) = self.viewport(ui, profile) {
+            self.take_input(ui.ctx(), &viewport, profile, (pad, now));
             self.line.flush();
-            self.paint(ui, camera, profile);
+            self.paint(ui, &viewport, profile);
             ui.ctx().request_repaint();
         }
         self.hud(ui.ctx(), profile).then_some(None)
@@ -111,31 +107,31 @@ impl Online {
         self.line.client.rules().map(|rules| rules.mode())
     }
 
-    fn camera(&self, ui: &Ui, profile: &Profile) -> Option<Camera> {
+    fn viewport(&self, ui: &Ui, profile: &Profile) -> Option<Viewport> {
         let (mirror, range) = (self.mirror.as_ref()?, self.line.client.rules()?.level().range());
-        let mut camera = Camera::new(extent(ui.max_rect().size()), WIDER * range / self.zoom);
-        camera.density = ui.pixels_per_point().into();
-        if profile.has(Choice::Upright) || mirror.world().is_side_view() {
-            camera.turn = mirror.own().frame.turn;
-        }
-        Some(camera)
+        Some(Viewport::following(
+            ui,
+            (mirror.world(), &mirror.own().frame),
+            WIDER * range / self.zoom,
+            profile,
+        ))
     }
 
     fn take_input(
         &mut self,
         context: &Context,
-        camera: &Camera,
+        viewport: &Viewport,
         profile: &Profile,
         (pad, now): (&PadReport, f64),
     ) {
         let commands = self.controls.take(context, pad, &profile.bindings);
-        let facing = self.controls.facing(camera, profile.has(Choice::FixedFacing));
-        let stick = self.controls.stick(camera).filter(|_| profile.device == Device::Touch);
+        let facing = self.controls.facing(viewport, profile.has(Choice::FixedFacing));
+        let stick = self.controls.stick(viewport).filter(|_| profile.device == Device::Touch);
         self.line.client.face(stick.unwrap_or(facing));
-        commands.into_iter().for_each(|command| self.obey(command, camera, facing, now));
+        commands.into_iter().for_each(|command| self.obey(command, viewport, facing, now));
         self.zoom_by(self.controls.zoom(context.input(|input| input.stable_dt).min(0.25).into()));
         let is_side_view = self.mirror.as_ref().is_some_and(|mirror| mirror.world().is_side_view());
-        let thrust = self.controls.steering(camera, facing, is_side_view);
+        let thrust = self.controls.steering(viewport, facing, is_side_view);
         self.steer(thrust.normalize_or_zero(), now);
     }
 
@@ -155,19 +151,19 @@ impl Online {
         self.zoom = (self.zoom * factor).clamp(0.3, 6.0);
     }
 
-    fn obey(&mut self, command: Command, camera: &Camera, facing: DVec2, now: f64) {
+    fn obey(&mut self, command: Command, viewport: &Viewport, facing: DVec2, now: f64) {
         let Some(own) = self.mirror.as_ref().map(Mirror::own) else { return };
         let is_tag = self.mode() == Some(Mode::Tag);
         let act = match command {
             Command::Click(at) | Command::DoubleClick(at) | Command::Cruise(at) if is_tag => {
-                Act::Fire(camera.to_view(at).normalize_or(facing))
+                Act::Fire(viewport.position_at(at).normalize_or(facing))
             }
             Command::Press(Action::Jump) if is_tag => Act::Fire(facing),
             Command::Press(Action::Brake) => Act::Brake,
             Command::Press(Action::Use) => Act::Use,
             Command::DoubleClick(at) | Command::Cruise(at) => {
                 let Some(view) = self.view() else { return };
-                let Some(event) = view.event_at(camera.to_view(at)) else { return };
+                let Some(event) = viewport.event_at(&view, at) else { return };
                 Act::Cruise(
                     event.position - own.frame.origin.position,
                     self.speed * view.world().c(),

@@ -1,14 +1,15 @@
 //! Draws a room: the world with names and beams, the fog beyond the areas, and the overlay of those.
 
 use super::Online;
-use crate::geometry::extent;
+
 use crate::profile::{Choice, Profile};
 use crate::theme::NIGHT;
-use eframe::egui::{Color32, CursorIcon, Mesh, Rect, Ui, vec2};
+use crate::viewport::Viewport;
+use eframe::egui::{Color32, CursorIcon, Mesh, Ui, vec2};
 use propertime::{DVec2, View};
 use propertime_level::{Colour, Look};
 use propertime_net::{Areas, Circle, Mirror, Reason};
-use propertime_picture::{Camera, Light, Pen, Picture, Scene};
+use propertime_picture::{Camera, Light, Pen, Picture};
 use std::f64::consts::TAU;
 
 /// Points between the corners of the fog's mesh, and over which it thickens.
@@ -22,21 +23,17 @@ const BEAM: Pen = Pen { width: 2.4, glow: 14.0 };
 const SHIP_COLOURS: [f64; 5] = [0.63, 1.25, 0.8, 1.6, 1.0];
 
 impl Online {
-    pub(super) fn paint(&mut self, ui: &Ui, camera: Camera, profile: &Profile) {
-        let Some((picture, fog)) =
-            self.picture(camera, profile).zip(self.fog(ui.max_rect(), &camera))
-        else {
+    pub(super) fn paint(&self, ui: &Ui, viewport: &Viewport, profile: &Profile) {
+        let Some((picture, fog)) = self.picture(viewport, profile).zip(self.fog(viewport)) else {
             return;
         };
-        self.glow.paint(ui.painter(), ui.max_rect().min, &picture);
-        ui.painter().add(fog);
-        if let Some(overlay) = &self.overlay(&camera, profile) {
-            self.glow.paint(ui.painter(), ui.max_rect().min, overlay);
-        }
+        viewport.paint(&picture);
+        viewport.painter.add(fog);
+        self.overlay(&viewport.camera, profile).inspect(|overlay| viewport.paint(overlay));
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     }
 
-    pub(super) fn picture(&self, camera: Camera, profile: &Profile) -> Option<Picture> {
+    pub(super) fn picture(&self, viewport: &Viewport, profile: &Profile) -> Option<Picture> {
         let (mirror, view, client) = (self.mirror.as_ref()?, self.view()?, &self.line.client);
         let mut looks = client.rules()?.level().looks().clone();
         for ship in mirror.ships() {
@@ -47,30 +44,32 @@ impl Online {
             );
             looks.set(&mirror.world().name(ship.object), look);
         }
-        let mut scene = Scene::draw(&view, &looks, camera, profile.style());
+        let mut scene = viewport.scene(&view, &looks);
         let radius = view.observer().and_then(|own| view.object(own)?.radius()).unwrap_or(0.0);
         scene.heading(
             radius,
-            self.controls.facing(&camera, profile.has(Choice::FixedFacing)),
+            self.controls.facing(viewport, profile.has(Choice::FixedFacing)),
             mirror.thrust(),
         );
         Some(scene.into_picture())
     }
 
-    fn fog(&self, screen: Rect, camera: &Camera) -> Option<Mesh> {
+    fn fog(&self, viewport: &Viewport) -> Option<Mesh> {
+        let screen = viewport.rect;
         let (areas, view, mut mesh) =
             (self.mirror.as_ref()?.areas(), self.view()?, Mesh::default());
         let [columns, rows] =
             [screen.width(), screen.height()].map(|side| (side / FOG_CELL) as u32 + 2);
         for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
         {
-            let at = vec2(column as f32, row as f32) * FOG_CELL;
+            let at = screen.min + vec2(column as f32, row as f32) * FOG_CELL;
             // Nothing comes from a horizon's shadow, so nothing is hidden there.
-            let beyond = view
-                .event_at(camera.to_view(extent(at)))
+            let beyond = viewport
+                .event_at(&view, at)
                 .map_or(f64::NEG_INFINITY, |event| areas.beyond(event.position));
-            let thickness = (1.0 + beyond * camera.scale / FOG_EDGE).clamp(0.0, 1.0) as f32;
-            mesh.colored_vertex(screen.min + at, FOG.gamma_multiply(FOG_OPACITY * thickness));
+            let thickness =
+                (1.0 + beyond * viewport.camera.scale / FOG_EDGE).clamp(0.0, 1.0) as f32;
+            mesh.colored_vertex(at, FOG.gamma_multiply(FOG_OPACITY * thickness));
             if row > 0 && column > 0 {
                 let here = row * columns + column;
                 mesh.add_triangle(here, here - 1, here - columns);
@@ -135,7 +134,7 @@ fn draw_areas(
                 Reason::Approaching => "sent-approaching",
                 Reason::Attack => "sent-attack",
                 Reason::Affects => "sent-affects",
-                _ => "sent-margin",
+                Reason::InView => "sent-margin",
             };
             picture.label(
                 camera.to_screen(seen.position) + DVec2::Y * 40.0,

@@ -38,7 +38,11 @@ fn players_are_told_apart_by_name_without_any_colour() {
     let mut windows = ["Ada", "<b>", "<b>"].map(|name| join(&server, name, ""));
     until(&mut windows, |windows| {
         let (online, profile, _) = windows[0].state();
-        let picture = online.picture(Camera::new(DVec2::splat(800.0), 20.0), profile);
+        let mut picture = None;
+        Harness::new_ui(|ui| {
+            picture = online.picture(&Viewport::new(ui, ui.max_rect(), 20.0, profile), profile)
+        })
+        .step();
         let names: std::collections::BTreeSet<_> =
             picture.iter().flat_map(|picture| picture.labels()).map(|label| &label.text).collect();
         names.iter().filter(|name| name.starts_with("<b>")).count() == 2

@@ -8,6 +8,7 @@ use propertime::{
     Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, World, WorldError,
 };
 use propertime::{Fate, Stamp, View};
+use propertime_level::play::Target;
 use propertime_level::{Language, Level, Look};
 use propertime_picture::Trails;
 use std::collections::VecDeque;
@@ -200,7 +201,8 @@ impl Session {
     pub(super) fn advance_to(&mut self, tau: f64) -> bool {
         self.timeline.branch(self.tau);
         self.tau = tau;
-        match self.world.advance_to_clock_within(self.observer, self.tau, WORK_PER_FRAME) {
+        let advance = Target::clock(self.observer, tau).approach(&mut self.world, WORK_PER_FRAME);
+        match advance.arrived {
             Ok(true) | Err(WorldError::Ended { .. }) => {}
             // A hair later, so that an input comes after the events that have been handled.
             Ok(false) => {
@@ -208,7 +210,7 @@ impl Session {
             }
             Err(error) => self.trouble = Some(error),
         }
-        for happening in self.world.take_happenings() {
+        for happening in advance.happenings {
             self.listener.note(&self.world, &happening);
             match happening {
                 Happening::Contact(contact) => self.contacts.push_back(contact),

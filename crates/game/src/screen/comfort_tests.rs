@@ -44,7 +44,7 @@ fn hard_turns_do_not_shake_the_camera_and_the_world_can_be_kept_upright() {
         );
         let camera = |stage: &Stage| {
             let mut camera = None;
-            Harness::new_ui(|ui| camera = Some(stage.camera(ui, &profile))).step();
+            Harness::new_ui(|ui| camera = Some(stage.viewport(ui, &profile).camera)).step();
             camera.unwrap()
         };
         let first = camera(&stage);

@@ -20,7 +20,7 @@ pub use settings::SettingsPage;
 pub use share::{Moment, Share};
 
 pub use stage::{Origin, Stage};
-pub use title::{Title, pause_menu};
+pub use title::{pause_menu, title_screen};
 pub use touch_bar::buttons as touch_buttons;
 
 use propertime_level::Shipped;

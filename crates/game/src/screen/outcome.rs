@@ -9,6 +9,7 @@ use crate::theme::{GOLD, GREEN, QUIET, RED};
 use crate::words::quantity;
 use eframe::egui::{Align2, Context, Label, RichText, Ui};
 use propertime::Fate;
+use propertime_level::play::fate_name;
 
 pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<Go> {
     let (mut go, inset) = (None, if context.content_rect().width() < 1100.0 { 200.0 } else { 0.0 });
@@ -32,12 +33,9 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
 
 fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
     let (session, words) = (&stage.session, &profile.words);
-    let heading = match session.world.outcome().map(|outcome| outcome.fate) {
-        Some(Fate::Won) => "solved",
-        Some(Fate::Fell) => "fell",
-        Some(Fate::Swallowed) => "swallowed",
-        Some(Fate::Crushed) => "crushed",
-        Some(_) => "hit",
+    let heading = match session.world.outcome() {
+        Some(outcome) if outcome.fate == Fate::Won => "solved",
+        Some(outcome) => fate_name(outcome.fate),
         None if session.trouble.is_some() => "trouble",
         None => "too-late",
     };

@@ -5,35 +5,35 @@ use crate::input::{Action, Device};
 use crate::instruments::Inspection;
 use crate::play::Session;
 use crate::profile::{Choice, Profile};
+use crate::viewport::Viewport;
 use crate::words::speed_text;
 use eframe::egui::{CursorIcon, Ui};
 use propertime::{Ability, GrappleState, RoutePreview};
-use propertime_picture::{Camera, Picture, Scene};
+use propertime_picture::Picture;
 
 /// Under gravity the player's free fall is drawn this far ahead, in seconds of its own time.
 const FORESIGHT: f64 = 30.0;
 
 impl Stage {
     pub fn paint(&mut self, ui: &Ui, profile: &Profile) {
-        if let Some(picture) = self.picture(self.camera(ui, profile), profile) {
-            self.glow.paint(ui.painter(), ui.max_rect().min, &picture);
-        }
+        let viewport = self.viewport(ui, profile);
+        self.picture(&viewport, profile).inspect(|picture| viewport.paint(picture));
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     }
 
-    fn picture(&mut self, camera: Camera, profile: &Profile) -> Option<Picture> {
+    fn picture(&mut self, viewport: &Viewport, profile: &Profile) -> Option<Picture> {
         let flying = self.session.flying().cloned();
         let (facing, aim, preview, words) = (
-            self.facing(&camera, profile),
-            self.aim(&camera),
+            self.facing(viewport, profile),
+            self.aim(viewport),
             self.session.preview(),
             &profile.words,
         );
         let Session { world, forecast, level, eye, sight, waypoints, contacts, .. } =
             &mut self.session;
-        let view = forecast.view(world, *eye, *sight, camera.range()).ok()?;
+        let view = forecast.view(world, *eye, *sight, viewport.camera.range()).ok()?;
         self.tools.inspection = self.tools.inspected.and_then(|id| Inspection::of(&view, id));
-        let mut scene = Scene::draw(&view, level.looks(), camera, profile.style());
+        let mut scene = viewport.scene(&view, level.looks());
         let arrival = |route: &RoutePreview| {
             [("own-time", route.tau), ("world-time", route.end.time)]
                 .map(|(key, time)| format!("{} {time:.1} s", words.get(key)))

@@ -3,15 +3,14 @@
 use super::tools::Tools;
 use super::{Go, hud, outcome};
 
-use crate::geometry::extent;
-use crate::glow::Glow;
 use crate::input::{Action, Command, Controls, PadReport};
 use crate::play::{Pace, Session};
 use crate::profile::{Choice, Profile};
-use eframe::egui::Ui;
+use crate::viewport::Viewport;
+use eframe::egui::{Pos2, Ui};
 use propertime::{Ability, Aim, DVec2, GrappleState, Input, Sight};
 use propertime_level::{Replay, Shipped};
-use propertime_picture::Camera;
+
 use std::path::PathBuf;
 
 /// A frame that took longer than this advances play only by this much.
@@ -49,7 +48,6 @@ pub struct Stage {
     pub tools: Tools,
     pub(super) controls: Controls,
 
-    pub(super) glow: Glow,
     /// Metres from the player to the nearer edge of the screen.
     pub(super) range: f64,
     /// The time of the last frame, if the window has been drawing without a break since.
@@ -66,7 +64,7 @@ impl Stage {
             fragment: String::new(),
             tools,
             controls: Controls::default(),
-            glow: Glow::default(),
+
             range,
             last_frame: None,
         }
@@ -92,9 +90,9 @@ impl Stage {
         if elapsed > ABSENCE {
             self.session.pause();
         }
-        let (camera, mut go) = (self.camera(ui, profile), None);
+        let (viewport, mut go) = (self.viewport(ui, profile), None);
         for command in self.controls.take(context, pad, &profile.bindings) {
-            go = self.obey(command, &camera, profile).or(go);
+            go = self.obey(command, &viewport, profile).or(go);
         }
         let seconds = elapsed.min(LONGEST_FRAME);
         let (zooming, is_rewinding) = (
@@ -105,7 +103,7 @@ impl Stage {
         if is_rewinding {
             self.session.seek(self.session.tau() - REWIND_RATE * seconds);
         } else {
-            self.hold(&camera, profile);
+            self.hold(&viewport, profile);
             self.session.advance_watched(seconds * self.tools.rate());
         }
 
@@ -139,34 +137,34 @@ impl Stage {
         self.range = (self.range / factor).clamp(usual / ZOOM_LIMIT, usual * ZOOM_LIMIT);
     }
 
-    pub(super) fn camera(&self, ui: &Ui, profile: &Profile) -> Camera {
-        let (size, world) = (ui.max_rect().size(), &self.session.world);
-        let mut camera = Camera::new(extent(size), self.range);
-        camera.density = ui.pixels_per_point().into();
-        if let Some(view) = self
-            .session
-            .scenery(Sight::Now)
-            .filter(|_| profile.has(Choice::Upright) || world.is_side_view())
-        {
-            camera.turn = view.frame().turn;
+    pub(super) fn viewport(&self, ui: &Ui, profile: &Profile) -> Viewport {
+        match self.session.scenery(Sight::Now) {
+            Some(view) => {
+                Viewport::following(ui, (view.world(), view.frame()), self.range, profile)
+            }
+            None => Viewport::new(ui, ui.max_rect(), self.range, profile),
         }
-        camera
+    }
+
+    /// The place in the level that is shown at a point of the window.
+    fn place_at(&self, viewport: &Viewport, point: Pos2) -> Option<DVec2> {
+        self.session.place_at(viewport.position_at(point))
     }
 
     /// Along the player's own axes.
-    pub(super) fn facing(&self, camera: &Camera, profile: &Profile) -> DVec2 {
-        self.controls.facing(camera, profile.has(Choice::FixedFacing))
+    pub(super) fn facing(&self, viewport: &Viewport, profile: &Profile) -> DVec2 {
+        self.controls.facing(viewport, profile.has(Choice::FixedFacing))
     }
 
-    pub(super) fn aim(&self, camera: &Camera) -> Option<Aim> {
+    pub(super) fn aim(&self, viewport: &Viewport) -> Option<Aim> {
         let pointer =
             self.controls.pointer.filter(|_| self.session.world.allows(Ability::Grapple))?;
-        self.session.world.aim_grapple(self.session.place_at(camera.to_view(pointer))?)
+        self.session.world.aim_grapple(self.place_at(viewport, pointer)?)
     }
 
-    fn hold(&mut self, camera: &Camera, profile: &Profile) {
-        let facing = self.facing(camera, profile);
-        let thrust = self.controls.steering(camera, facing, self.session.world.is_side_view());
+    fn hold(&mut self, viewport: &Viewport, profile: &Profile) {
+        let facing = self.facing(viewport, profile);
+        let thrust = self.controls.steering(viewport, facing, self.session.world.is_side_view());
 
         self.session.hold(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
         let is_out = self.session.world.grapple_state() != GrappleState::Idle;
@@ -179,28 +177,26 @@ impl Stage {
         }
     }
 
-    fn obey(&mut self, command: Command, camera: &Camera, profile: &mut Profile) -> Option<Go> {
+    fn obey(&mut self, command: Command, viewport: &Viewport, profile: &mut Profile) -> Option<Go> {
         let session = &mut self.session;
         match command {
             Command::Press(Action::RunRoute) if session.win().is_some() => return self.onward(),
             Command::Press(Action::LayWaypoint) => {
-                return self.obey(Command::LayWaypoint(self.controls.pointer?), camera, profile);
+                return self.obey(Command::LayWaypoint(self.controls.pointer?), viewport, profile);
             }
-            Command::Press(action) => self.press(action, camera, profile),
+            Command::Press(action) => self.press(action, viewport, profile),
             Command::LayWaypoint(point) => {
-                if let Some(place) = session.place_at(camera.to_view(point)) {
-                    session.lay_waypoint(place);
-                }
+                let place = self.place_at(viewport, point)?;
+                self.session.lay_waypoint(place);
             }
-            Command::Click(point) => self.tools.click(session, camera, point),
+            Command::Click(point) => self.tools.click(session, viewport, point),
             Command::DoubleClick(point) if self.tools.ruler.is_some() => {
-                self.tools.click(session, camera, point)
+                self.tools.click(session, viewport, point)
             }
             Command::DoubleClick(point) | Command::Cruise(point) => {
                 self.tools.inspected = None;
-                if let Some(place) = session.place_at(camera.to_view(point)) {
-                    session.cruise(place);
-                }
+                let place = self.place_at(viewport, point)?;
+                self.session.cruise(place);
             }
 
             Command::Zoom(factor) => self.zoom(factor),
@@ -210,14 +206,14 @@ impl Stage {
         None
     }
 
-    fn press(&mut self, action: Action, camera: &Camera, profile: &mut Profile) {
+    fn press(&mut self, action: Action, viewport: &Viewport, profile: &mut Profile) {
         let session = &mut self.session;
         match action {
             Action::Brake => session.act(Input::Brake),
             Action::Jump => session.act(Input::Jump),
             Action::Use => session.act(Input::Use),
             Action::Grapple => {
-                if let Some(aim) = self.aim(camera) {
+                if let Some(aim) = self.aim(viewport) {
                     self.session.act(Input::Grapple(aim.direction));
                 }
             }

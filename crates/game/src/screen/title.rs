@@ -1,23 +1,18 @@
 //! The title screen, and the menu of a paused level.
 
 use super::Go;
-use crate::geometry::extent;
-use crate::glow::Glow;
+
 use crate::platform::IS_BROWSER;
 use crate::profile::Profile;
 use crate::theme::{self, CYAN, QUIET};
+use crate::viewport::Viewport;
 use eframe::egui::{Button, Context, Id, Modal, RichText, Ui};
-use propertime::{DVec2, Object, Sight, World};
+use propertime::{Object, Sight, World};
 use propertime_level::{Looks, Shipped};
-use propertime_picture::{Camera, Picture, Scene, Style};
-
-#[derive(Default)]
-pub struct Title {
-    glow: Glow,
-}
+use propertime_picture::Picture;
 
 /// An avenue of boxes as it is seen at 0.8c. It stands still, so an idle menu draws no frames.
-fn backdrop(size: DVec2, style: Style) -> Option<Picture> {
+fn backdrop(viewport: &Viewport) -> Option<Picture> {
     let post = |index: i32| {
         let place = [7.0 * f64::from(index / 2) - 40.0, if index % 2 == 0 { 10.8 } else { -10.8 }];
         Object::new(format!("post{index}"))
@@ -35,7 +30,7 @@ fn backdrop(size: DVec2, style: Style) -> Option<Picture> {
         .ok()?;
     let (view, looks) =
         (world.view(world.default_observer()?, Sight::Seen).ok()?, Looks::without_clocks());
-    Some(Scene::draw(&view, &looks, Camera::new(size, 14.0), style).into_picture())
+    Some(viewport.scene(&view, &looks).into_picture())
 }
 
 fn buttons(ui: &mut Ui, profile: &Profile, choices: &[(&str, Go)]) -> Option<Go> {
@@ -46,37 +41,34 @@ fn buttons(ui: &mut Ui, profile: &Profile, choices: &[(&str, Go)]) -> Option<Go>
     choices.iter().filter(clicked).map(|choice| choice.1).fold(None, |_, go| Some(go))
 }
 
-impl Title {
-    pub fn show(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
-        let screen = ui.ctx().content_rect();
-        if let Some(picture) = backdrop(extent(screen.size()), profile.style()) {
-            self.glow.paint(&ui.ctx().layer_painter(ui.layer_id()), screen.min, &picture);
-        }
-        let unsolved = Shipped::all()
-            .find(|level| level.is_puzzle() && !profile.save.best.contains_key(level.id()));
-        let play = (
-            if profile.save.best.is_empty() { "play" } else { "continue" },
-            unsolved.map_or(Go::Map, Go::Level),
-        );
-        let column = |ui: &mut Ui| {
-            ui.add_space((0.5 * screen.height() - 235.0).max(0.0));
-            ui.label(RichText::new("Proper Time").size(64.0).color(CYAN));
-            ui.label(RichText::new(profile.words.get("tagline")).size(18.0).color(QUIET));
-            ui.add_space(18.0);
-            let choices = [
-                play,
-                ("levels", Go::Map),
-                ("together", Go::Lobby),
-                ("lab", Go::Lab),
-                ("editor", Go::Editor),
-                ("settings", Go::Settings),
-                ("quit", Go::Quit),
-            ];
-            // A page cannot close itself.
-            buttons(ui, profile, &choices[..choices.len() - usize::from(IS_BROWSER)])
-        };
-        ui.vertical_centered(column).inner
-    }
+pub fn title_screen(ui: &mut Ui, profile: &Profile) -> Option<Go> {
+    let screen = ui.ctx().content_rect();
+    let viewport = Viewport::new(ui, screen, 14.0, profile);
+    backdrop(&viewport).inspect(|picture| viewport.paint(picture));
+    let unsolved = Shipped::all()
+        .find(|level| level.is_puzzle() && !profile.save.best.contains_key(level.id()));
+    let play = (
+        if profile.save.best.is_empty() { "play" } else { "continue" },
+        unsolved.map_or(Go::Map, Go::Level),
+    );
+    let column = |ui: &mut Ui| {
+        ui.add_space((0.5 * screen.height() - 235.0).max(0.0));
+        ui.label(RichText::new("Proper Time").size(64.0).color(CYAN));
+        ui.label(RichText::new(profile.words.get("tagline")).size(18.0).color(QUIET));
+        ui.add_space(18.0);
+        let choices = [
+            play,
+            ("levels", Go::Map),
+            ("together", Go::Lobby),
+            ("lab", Go::Lab),
+            ("editor", Go::Editor),
+            ("settings", Go::Settings),
+            ("quit", Go::Quit),
+        ];
+        // A page cannot close itself.
+        buttons(ui, profile, &choices[..choices.len() - usize::from(IS_BROWSER)])
+    };
+    ui.vertical_centered(column).inner
 }
 
 pub fn pause_menu(context: &Context, profile: &Profile) -> Option<Go> {

@@ -5,11 +5,11 @@ use crate::instruments::{Diagram, Inspection, Picks, Stopwatch, object_at};
 use crate::play::Session;
 use crate::profile::Profile;
 use crate::theme::{self, QUIET, RED};
-use eframe::egui::{Button, RichText, Slider, Ui};
+use crate::viewport::Viewport;
+use eframe::egui::{Button, Pos2, RichText, Slider, Ui};
 use propertime::spacetime::Frame;
-use propertime::{DVec2, ObjectId, Sight};
+use propertime::{ObjectId, Sight};
 use propertime_level::Level;
-use propertime_picture::Camera;
 
 const RATES: [(f64, &str); 3] = [(1.0, ""), (0.5, " ×½"), (0.25, " ×¼")];
 
@@ -70,22 +70,27 @@ impl Tools {
     }
 
     /// Picks an event for the ruler, or else an object to inspect.
-    pub fn click(&mut self, session: &mut Session, camera: &Camera, point: DVec2) {
+    pub fn click(&mut self, session: &mut Session, viewport: &Viewport, point: Pos2) {
+        let camera = &viewport.camera;
         let Ok(view) =
             session.forecast.view(&session.world, session.eye, session.sight, camera.range())
         else {
             return;
         };
-        let position = camera.to_view(point);
+
         match &mut self.ruler {
             Some(picks) => {
-                if let Some(event) = view.event_at(position) {
+                if let Some(event) = viewport.event_at(&view, point) {
                     picks.pick(event);
                 }
             }
             None => {
-                self.inspected =
-                    object_at(&view, position, 10.0 / camera.scale, camera.resolution())
+                self.inspected = object_at(
+                    &view,
+                    viewport.position_at(point),
+                    10.0 / camera.scale,
+                    camera.resolution(),
+                )
             }
         }
     }

@@ -29,7 +29,6 @@ pub struct Field {
 
 /// What a value looks like.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Form {
     /// Any number.
     Number,

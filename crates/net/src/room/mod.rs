@@ -45,7 +45,6 @@ pub type Connection = u64;
 
 /// What a room asks of its sockets.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Output {
     /// A binary message.
     Send(Connection, Vec<u8>),

@@ -6,6 +6,7 @@ mod worldlines;
 use crate::{Camera, Diagram, Picture, Scene, Style, Trails};
 use film::Film;
 use propertime::{DVec2, ObjectId, Sight, View, World, WorldError};
+use propertime_level::play::Target;
 use propertime_level::{Looks, Phrase, phrase};
 use worldlines::Worldlines;
 pub use worldlines::mark_as_utf8;
@@ -107,14 +108,8 @@ impl Shot {
         }
     }
 
-    fn view<'w>(
-        &self,
-        world: &'w World,
-        moment: f64,
-        sight: Sight,
-    ) -> Result<View<'w>, WorldError> {
-        self.observer
-            .map_or_else(|| world.snapshot_at(moment), |id| world.view_at(id, moment, sight))
+    fn target(&self, reading: f64) -> Target {
+        Target { clock: self.observer, reading }
     }
 
     fn picture(&self, view: &View) -> Picture {
@@ -192,16 +187,7 @@ impl Export {
 
     /// How much is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        let reached = self
-            .shot
-            .observer
-            .and_then(|id| self.world.clock(id).ok())
-            .unwrap_or(self.world.time());
-        if self.shot.until > 0.0 {
-            (reached / self.shot.until).min(1.0)
-        } else {
-            f64::from(self.taken) / f64::from(self.samples)
-        }
+        self.shot.target(self.shot.until).progress(&self.world)
     }
 
     /// How many objects a diagram has had no room for.
@@ -227,16 +213,12 @@ impl Export {
         let (world, shot) = (&mut self.world, &self.shot);
         let is_last = self.taken + 1 >= self.samples;
         let moment = if is_last { shot.until } else { self.interval * f64::from(self.taken) };
-        let has_arrived = match shot.observer {
-            Some(id) => world.advance_to_clock_within(id, moment, WORK_PER_STEP)?,
-            None => world.advance_to_within(moment, WORK_PER_STEP)?,
-        };
-        world.take_happenings();
-        if !has_arrived {
+        let target = shot.target(moment);
+        if !target.approach(world, WORK_PER_STEP).arrived? {
             return Ok(None);
         }
         self.taken = (self.taken + 1).min(self.samples);
-        let view = |sight| shot.view(world, moment, sight);
+        let view = |sight| target.view(world, sight);
         let encode = |still, picture: Picture| match still {
             Still::Png => picture.to_png(),
             Still::Svg => Ok(picture.to_svg().into_bytes()),

@@ -17,13 +17,12 @@ impl Socket {
 
     pub fn signals(&self) -> Vec<Signal> {
         let signal = |event| match event {
-            SocketEvent::Opened => Some(Signal::Opened),
+            SocketEvent::Opened => Signal::Opened,
             SocketEvent::Message(bytes, arrived) => {
-                Some(Signal::Message(bytes, clock() - arrived.elapsed().as_secs_f64()))
+                Signal::Message(bytes, clock() - arrived.elapsed().as_secs_f64())
             }
-            SocketEvent::Closed(code, reason) => Some(Signal::Closed(code, reason)),
-            _ => None,
+            SocketEvent::Closed(code, reason) => Signal::Closed(code, reason),
         };
-        self.0.events().filter_map(signal).collect()
+        self.0.events().map(signal).collect()
     }
 }

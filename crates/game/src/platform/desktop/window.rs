@@ -7,7 +7,6 @@ use std::path::PathBuf;
 
 /// Why the game could not open.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum WindowError {
     /// There is no desktop to open a window on.
     #[error("no display was found, so the game cannot open its window ({0})")]
@@ -21,7 +20,6 @@ pub enum WindowError {
 
 /// What the window opens on.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Start {
     /// The title screen.
     Title,

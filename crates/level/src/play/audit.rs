@@ -1,6 +1,7 @@
 //! Plays a level's solution, and variations of it, to see whether it is a fair puzzle.
 
-use crate::{Level, Playthrough, Replay};
+use super::Playthrough;
+use crate::{Level, Replay};
 use propertime::{DVec2, Input, Waypoint};
 
 /// A person's timing, in seconds, and aim, in pixels of a screen that is 800 high.

@@ -11,49 +11,43 @@ const HALO_TEXELS: usize = 64;
 /// The opacity of a glow right beside its line.
 const HALO_STRENGTH: f32 = 0.5;
 
-#[derive(Default)]
-pub struct Glow {
-    halo: Option<TextureHandle>,
-}
-
-impl Glow {
-    /// Paints `picture` with its corner at `origin`.
-    pub fn paint(&mut self, painter: &Painter, origin: Pos2, picture: &Picture) {
-        let halo = self.halo.get_or_insert_with(|| halo_texture(painter.ctx()));
-        let (mut halos, mut cores) = (Mesh::with_texture(halo.id()), Mesh::default());
-        let pixel = painter.pixels_per_point().recip();
-        for (shape, vertices) in picture.shapes() {
-            match shape {
-                Shape::Line(pen) => {
-                    if pen.glow > 0.0 {
-                        add_halo(&mut halos, vertices, pen);
-                    }
-                    add_core(&mut cores, vertices, pen, pixel);
+/// Paints `picture` with its corner at `origin`.
+pub fn paint(painter: &Painter, origin: Pos2, picture: &Picture) {
+    let (context, id) = (painter.ctx(), egui::Id::unique("halo"));
+    let halo = context.data(|data| data.get_temp(id)).unwrap_or_else(|| halo_texture(context));
+    context.data_mut(|data| data.insert_temp(id, halo.clone()));
+    let (mut halos, mut cores) = (Mesh::with_texture(halo.id()), Mesh::default());
+    let pixel = painter.pixels_per_point().recip();
+    for (shape, vertices) in picture.shapes() {
+        match shape {
+            Shape::Line(pen) => {
+                if pen.glow > 0.0 {
+                    add_halo(&mut halos, vertices, pen);
                 }
-                Shape::Area => add_area(&mut cores, vertices),
-                _ => {}
+                add_core(&mut cores, vertices, pen, pixel);
             }
+            Shape::Area => add_area(&mut cores, vertices),
         }
-        for mut mesh in [cores, halos] {
-            mesh.translate(origin.to_vec2());
-            painter.add(mesh);
-        }
-        for label in picture.labels() {
-            let (hue, opacity) = label.light.core();
-            let at = origin + Vec2::from(label.at);
-            let text = painter.layout_no_wrap(
-                label.text.clone(),
-                FontId::proportional(label.size),
-                colour(hue, opacity, opacity),
-            );
-            let plate = Align2::CENTER_CENTER.anchor_size(at, text.size());
-            painter.rect_filled(
-                plate.expand2(Vec2::new(2.0, 0.0)),
-                3.0,
-                crate::theme::NIGHT.gamma_multiply(0.7),
-            );
-            painter.galley(plate.min, text, Color32::WHITE);
-        }
+    }
+    for mut mesh in [cores, halos] {
+        mesh.translate(origin.to_vec2());
+        painter.add(mesh);
+    }
+    for label in picture.labels() {
+        let (hue, opacity) = label.light.core();
+        let at = origin + Vec2::from(label.at);
+        let text = painter.layout_no_wrap(
+            label.text.clone(),
+            FontId::proportional(label.size),
+            colour(hue, opacity, opacity),
+        );
+        let plate = Align2::CENTER_CENTER.anchor_size(at, text.size());
+        painter.rect_filled(
+            plate.expand2(Vec2::new(2.0, 0.0)),
+            3.0,
+            crate::theme::NIGHT.gamma_multiply(0.7),
+        );
+        painter.galley(plate.min, text, Color32::WHITE);
     }
 }
 

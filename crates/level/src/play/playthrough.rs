@@ -1,5 +1,6 @@
 //! Follows a play to its end, however late that comes.
 
+use super::Target;
 use crate::{Level, Replay};
 use propertime::{Fate, Goal, Input, Outcome, Stamp, World, WorldError};
 
@@ -80,8 +81,7 @@ impl Playthrough {
         let world = &mut self.world;
         let Some(player) = world.player() else { return Some(Ending::Never) };
         let before = world.effort();
-        let is_finished = world.advance_to_within(END_OF_TIME, STEP);
-        world.take_happenings();
+        let is_finished = Target::time(END_OF_TIME).approach(world, STEP).arrived;
         let now = match (world.outcome(), is_finished, world.clock(player)) {
             (Some(outcome), ..) => return Some(Ending::Decided(outcome)),
             (_, Err(error), _) | (_, _, Err(error)) => return Some(Ending::Failed(error)),

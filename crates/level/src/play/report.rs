@@ -1,32 +1,9 @@
-//! The `--json` output. It is streamed, so a large swarm needs no memory.
+//! A view as data. It is streamed, so a large swarm needs no memory.
 
 use propertime::{DVec2, Fate, ObjectId, ObjectView, Sight, View};
-use propertime_level::is_unprintable;
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use std::io::{self, Write};
 
-pub fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Printable))?;
-    writeln!(out)
-}
-
-/// Escapes also the control characters that JSON would let stand.
-struct Printable;
-
-impl serde_json::ser::Formatter for Printable {
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        text.chars().try_for_each(|letter| match is_unprintable(letter) {
-            true => write!(out, "\\u{:04x}", u32::from(letter)),
-            false => out.write_all(letter.encode_utf8(&mut [0; 4]).as_bytes()),
-        })
-    }
-}
-
-/// What `run` and `observe` report.
+/// Serialises as the JSON of `propertime run` and `observe`.
 pub struct Report<'a>(pub &'a View<'a>);
 
 impl Serialize for Report<'_> {
@@ -51,6 +28,9 @@ impl Serialize for Report<'_> {
     }
 }
 
+/// Its name in reports and in the catalogue of texts.
+// The lint makes a new fate fail the build until it is named here.
+#[deny(clippy::wildcard_enum_match_arm)]
 pub fn fate_name(fate: Fate) -> &'static str {
     match fate {
         Fate::Won => "won",
@@ -58,7 +38,7 @@ pub fn fate_name(fate: Fate) -> &'static str {
         Fate::Hit => "hit",
         Fate::Crushed => "crushed",
         Fate::Swallowed => "swallowed",
-        _ => "lost",
+        _ => unreachable!("{fate:?} has no name"),
     }
 }
 

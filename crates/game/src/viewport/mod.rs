@@ -1,0 +1,74 @@
+//! A rectangle of the window that shows a world. Play, the lab, the editor and rooms all draw their
+//! scenes, and find what is under the pointer, through one of these.
+
+mod glow;
+
+pub use glow::paint as paint_picture;
+
+use crate::geometry::extent;
+use crate::profile::{Choice, Profile};
+use eframe::egui::{Painter, Pos2, Rect, Ui, vec2};
+use propertime::spacetime::Frame;
+use propertime::{DVec2, Event, View, World};
+use propertime_level::Looks;
+use propertime_picture::{Camera, Picture, Scene, Style};
+
+/// Points farther off than this are drawn this far off, where `f32` still places them to a pixel.
+const FARTHEST: f64 = 1e5;
+
+pub struct Viewport {
+    pub camera: Camera,
+    pub rect: Rect,
+    /// Clipped to the rectangle.
+    pub painter: Painter,
+    style: Style,
+}
+
+impl Viewport {
+    /// Shows `range` metres from the middle of `rect` to its nearer edge.
+    pub fn new(ui: &Ui, rect: Rect, range: f64, profile: &Profile) -> Self {
+        let mut camera = Camera::new(extent(rect.size()).max(DVec2::ONE), range);
+        camera.density = ui.pixels_per_point().into();
+        Self { camera, rect, painter: ui.painter_at(rect), style: profile.style() }
+    }
+
+    /// Fills `ui` with the view of an observer in `frame`. A side view is kept upright, and any other if
+    /// the player has asked for that.
+    pub fn following(
+        ui: &Ui,
+        (world, frame): (&World, &Frame),
+        range: f64,
+        profile: &Profile,
+    ) -> Self {
+        let mut viewport = Self::new(ui, ui.max_rect(), range, profile);
+        if profile.has(Choice::Upright) || world.is_side_view() {
+            viewport.camera.turn = frame.turn;
+        }
+        viewport
+    }
+
+    /// The position in the view that a point of the window shows.
+    pub fn position_at(&self, point: Pos2) -> DVec2 {
+        self.camera.to_view(extent(point - self.rect.min))
+    }
+
+    /// The event that `view` has at a point of the window.
+    pub fn event_at(&self, view: &View, point: Pos2) -> Option<Event> {
+        view.event_at(self.position_at(point))
+    }
+
+    /// The point of the window that shows a position in the view.
+    pub fn point_of(&self, position: DVec2) -> Pos2 {
+        let offset = self.camera.to_screen(position).clamp_length_max(FARTHEST);
+        self.rect.min + vec2(offset.x as f32, offset.y as f32)
+    }
+
+    /// All that is in `view`, to which overlays can be added before it is painted.
+    pub fn scene<'a>(&self, view: &'a View<'a>, looks: &'a Looks) -> Scene<'a> {
+        Scene::draw(view, looks, self.camera, self.style)
+    }
+
+    pub fn paint(&self, picture: &Picture) {
+        glow::paint(&self.painter, self.rect.min, picture);
+    }
+}

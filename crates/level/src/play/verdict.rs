@@ -1,0 +1,73 @@
+//! What the checks of a level and its solution come to.
+
+use super::Ending;
+use crate::{Level, Replay};
+use std::fmt;
+
+/// The findings of `propertime verify` on one level. It serialises as that command's JSON.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The level's id, or its file's name.
+    pub id: String,
+    /// Whether the replay wins.
+    pub solved: bool,
+    /// See [`Level::needs_relativity`].
+    pub needs_relativity: bool,
+    /// The player's clock when the work that is allowed ran out, if it did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undecided_at: Option<f64>,
+    /// Whether its `[proof]` holds, if it has one.
+    pub proof_holds: Option<bool>,
+    /// See [`Level::fatal_slips`]. Only a thorough check looks for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fatal_slips: Option<Vec<String>>,
+    /// See [`Level::shortcuts`]. Only a thorough check looks for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortcuts: Option<Vec<String>>,
+}
+
+impl Verdict {
+    /// Plays `level` by `replay`, and if `is_thorough` by variations of it.
+    pub fn of(id: String, level: &Level, replay: Option<&Replay>, is_thorough: bool) -> Self {
+        let ending = level.ending(replay);
+        let solved = replay.is_some() && ending.win().is_some();
+        Self {
+            id,
+            solved,
+            needs_relativity: solved && replay.is_some_and(|replay| level.needs_relativity(replay)),
+            undecided_at: if let Ending::Undecided(at) = ending { Some(at.tau) } else { None },
+            proof_holds: level.proof().map(|proof| proof.holds()),
+            fatal_slips: replay.filter(|_| is_thorough).map(|replay| level.fatal_slips(replay)),
+            shortcuts: is_thorough.then(|| level.shortcuts()),
+        }
+    }
+
+    /// Whether it is solved, and any proof holds.
+    pub fn passes(&self) -> bool {
+        self.solved && self.proof_holds != Some(false)
+    }
+}
+
+/// The findings in a few words, without the id.
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words = vec![if self.solved { "solved" } else { "NOT SOLVED" }.to_owned()];
+        words.extend(
+            self.undecided_at.map(|tau| format!("still going on after {tau:.0} s of own time")),
+        );
+        words.extend(self.needs_relativity.then(|| "needs relativity".into()));
+        words.extend(
+            self.proof_holds.map(|holds| if holds { "proof holds" } else { "PROOF FAILS" }.into()),
+        );
+        words.extend(
+            self.fatal_slips
+                .iter()
+                .flatten()
+                .filter(|_| self.solved)
+                .map(|slip| format!("lost with {slip}")),
+        );
+        words.extend(self.shortcuts.iter().flatten().map(|shortcut| format!("won by {shortcut}")));
+        out.write_str(&words.join("; "))
+    }
+}
