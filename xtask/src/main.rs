@@ -2,7 +2,6 @@
 
 mod fuzz;
 mod site;
-mod toolchain;
 
 use clap::Parser;
 use std::env;

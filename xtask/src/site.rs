@@ -1,12 +1,13 @@
 //! The static site: the game as WebAssembly, and the page that loads it.
 
-use crate::toolchain::{self, TARGET};
 use crate::{Result, root};
 use flate2::{Compression, write::GzEncoder};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+const TARGET: &str = "wasm32-unknown-unknown";
 /// All files together, with gzip.
 const MOST_BYTES: usize = 5_000_000;
 const MODULE: &str = "propertime_bg.wasm";
@@ -16,8 +17,22 @@ fn target_folder() -> PathBuf {
     crate::target_folder().join("browser")
 }
 
+/// Adds the browser's target with rustup, unless the compiler has it.
+fn add_target() -> Result<()> {
+    let asked =
+        Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).output()?;
+    let add = || Command::new("rustup").args(["target", "add", TARGET]).status();
+    if Path::new(String::from_utf8_lossy(&asked.stdout).trim()).is_dir()
+        || add().is_ok_and(|status| status.success())
+    {
+        return Ok(());
+    }
+    Err(format!("Rust's {TARGET} target is missing, and rustup could not add it; `.ci/run site` takes it from conda-forge").into())
+}
+
 fn cargo(command: &str, more: &[&str]) -> Result<()> {
-    let mut cargo = toolchain::cargo()?;
+    add_target()?;
+    let mut cargo = Command::new("cargo");
     cargo.args([command, "--locked", "--package", "propertime-game", "--lib", "--target", TARGET]);
     let status = cargo.arg("--target-dir").arg(target_folder()).args(more).status()?;
     if status.success() { Ok(()) } else { Err(format!("cargo {command} failed").into()) }

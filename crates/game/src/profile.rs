@@ -3,7 +3,7 @@
 use crate::input::{Bindings, Device};
 use crate::platform::{self, Store};
 use crate::words::Words;
-use propertime_level::{FileError, Save, SaveError, Site, SiteError};
+use propertime_level::{FileError, Language, Save, SaveError, Site, SiteError};
 use propertime_picture::Style;
 
 pub const FILE: &str = "save.toml";
@@ -51,7 +51,7 @@ pub fn site_of(save: &Save) -> Result<Option<Site>, SiteError> {
 
 impl Profile {
     pub fn load(store: Store) -> Self {
-        let words = Words::new(&platform::locale());
+        let words = Language::of_locale(&platform::locale()).words();
         let mut profile = Self {
             save: Save::default(),
             bindings: Bindings::default(),
@@ -70,13 +70,13 @@ impl Profile {
     fn obey_save(&mut self) {
         self.bindings = Bindings::from_names(&self.save.keys);
         if !self.save.language.is_empty() {
-            self.words = Words::new(&self.save.language);
+            self.words = Language::of_locale(&self.save.language).words();
         }
-        platform::show_language(self.words.code);
+        platform::show_language(self.words.language.code());
     }
 
     pub fn report(&mut self, error: &FileError) {
-        self.notice = Some(self.words.file_error(error));
+        self.notice = Some(self.words.phrase(error));
     }
 
     /// Reads one of the game's own files, and sets it aside if it is damaged. `None` means that it
@@ -90,7 +90,7 @@ impl Profile {
         let (cause, is_damaged) = match read {
             Ok(contents) => return Some(contents.unwrap_or_default()),
             Err(error) => {
-                (self.words.file_error(error.file_error()), matches!(error, SaveError::Damaged(_)))
+                (self.words.phrase(error.file_error()), matches!(error, SaveError::Damaged(_)))
             }
         };
         let kept_at = is_damaged.then(|| self.store.set_aside(name)).flatten();
@@ -105,7 +105,7 @@ impl Profile {
     pub fn write(&mut self, name: &str, text: &str) -> bool {
         let tell = |error| {
             self.notice =
-                Some(self.words.with("save-failed", &[("cause", &self.words.file_error(&error))]))
+                Some(self.words.with("save-failed", &[("cause", &self.words.phrase(&error))]))
         };
         self.store.write(name, text).map_err(tell).is_ok()
     }
@@ -124,7 +124,7 @@ impl Profile {
     }
 
     pub fn set_language(&mut self, code: &str) {
-        (self.save.language, self.words) = (code.into(), Words::new(code));
+        (self.save.language, self.words) = (code.into(), Language::of_locale(code).words());
         platform::show_language(code);
     }
 

@@ -1,4 +1,4 @@
-use crate::Phrase;
+use crate::{Phrase, phrase};
 use std::fmt;
 
 /// A file that is refused: which, where and why.
@@ -15,10 +15,14 @@ pub struct FileError {
 
 impl fmt::Display for FileError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.place {
-            Some((line, column)) => write!(out, "{}:{line}:{column}: {}", self.file, self.cause),
-            None => write!(out, "{}: {}", self.file, self.cause),
-        }
+        Phrase::from(self).fmt(out)
+    }
+}
+
+impl From<&FileError> for Phrase {
+    fn from(FileError { file, place, cause }: &FileError) -> Self {
+        let place = place.map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
+        phrase!("{place}: {cause}", place = format!("{file}{place}"), cause = cause.clone())
     }
 }
 

@@ -21,7 +21,7 @@ mod level;
 mod link;
 mod look;
 mod object;
-mod phrase;
+
 pub mod play;
 mod player;
 mod proof;
@@ -38,7 +38,7 @@ pub use error::FileError;
 pub use level::Level;
 pub use link::{Link, LinkError};
 pub use look::{Colour, Look, Looks, Symbol};
-pub use phrase::Phrase;
+pub use propertime_text::{Language, Phrase, phrase};
 
 pub use proof::Proof;
 pub use replay::Replay;
@@ -46,7 +46,7 @@ pub use save::{Best, Save, SaveError, parse_versioned};
 pub use shipped::Shipped;
 pub use site::{Site, SiteError};
 pub use source::without_comments;
-pub use text::{Language, Text, is_unprintable, printable};
+pub use text::{Text, is_unprintable, printable};
 
 /// A small level with comments, to start a new one from.
 pub const STARTER: &str = include_str!("starter.toml");

@@ -123,7 +123,7 @@ impl Looks {
         let look = self.object(world, id);
         match look.name.as_ref().or(look.label.as_ref()) {
             Some(name) => name.get(language).into(),
-            None if world.player() == Some(id) && language == Language::Korean => "플레이어".into(),
+            None if world.player() == Some(id) => language.words().get("the-player"),
             None => world.name(id).into_owned(),
         }
     }

@@ -1,15 +1,12 @@
 //! The web address that links point to.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::str::FromStr;
+use url::{Host, Url};
 
 /// The address of a site that hosts the game. One that is typed without a scheme is taken as `https`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Site {
-    address: String,
-    is_local: bool,
-}
+pub struct Site(Url);
 
 /// A text that is no web address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,35 +17,27 @@ impl FromStr for Site {
     type Err = SiteError;
 
     fn from_str(text: &str) -> Result<Self, SiteError> {
-        let text = text.split('#').next().unwrap_or_default().trim();
-        let (scheme, rest) = text.split_once("://").unwrap_or(("https", text));
-        let authority = rest.split(['/', '?']).next().unwrap_or_default();
-        let host = match authority.strip_prefix('[') {
-            Some(bracketed) => bracketed.split(']').next(),
-            None => authority.split(':').next(),
-        };
-        let host = host.unwrap_or_default().to_ascii_lowercase();
-        if !["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())
-            || host.is_empty()
-            || rest.contains(|letter: char| letter.is_whitespace() || letter.is_control())
-        {
-            return Err(SiteError);
-        }
-        let is_local = host.rsplit('.').next() == Some("localhost")
-            || host.parse().is_ok_and(|host: IpAddr| host.is_loopback() || host.is_unspecified());
-        Ok(Self { address: format!("{scheme}://{rest}"), is_local })
+        let text = text.trim();
+        let address = if text.contains("://") { text.into() } else { format!("https://{text}") };
+        let mut url = Url::parse(&address).map_err(|_| SiteError)?;
+        url.set_fragment(None);
+        matches!(url.scheme(), "http" | "https").then_some(Self(url)).ok_or(SiteError)
     }
 }
 
 impl Site {
     /// Whether it names whichever computer opens it, and so is of no use to anyone else.
     pub fn is_local(&self) -> bool {
-        self.is_local
+        match self.0.host() {
+            Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
+            Some(Host::Ipv6(address)) => address.is_loopback() || address.is_unspecified(),
+            _ => self.0.domain().and_then(|name| name.rsplit('.').next()) == Some("localhost"),
+        }
     }
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.address)
+        self.0.fmt(out)
     }
 }

@@ -115,7 +115,9 @@ impl Source {
             .next()
             .unwrap_or("");
         let has = |test: fn(&[u8]) -> bool| line.as_bytes().windows(3).any(test);
-        Some(if line.starts_with("```") {
+        Some(if self.text.contains('\0') {
+            phrase!("this is not UTF-8 or UTF-16 text; save the file as UTF-8")
+        } else if line.starts_with("```") {
             phrase!("remove the ``` lines that a chat or a web page has put around the file")
         } else if line.contains(['“', '”', '‘', '’']) {
             phrase!("use plain quotes (\"), not curly ones")

@@ -1,15 +1,5 @@
+use crate::Language;
 use crate::value::{Result, Value};
-
-/// A language that the game speaks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Language {
-    /// English.
-    #[default]
-    English,
-    /// Korean.
-    Korean,
-}
 
 /// Words for the player, in English and perhaps in Korean.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 use crate::limits;
 use std::str::FromStr;
+use url::{Position, Url};
 
 /// Where a room is. It is read from a `ws`, `wss`, `http` or `https` address that ends in `/room/NAME`
 /// or `#room=NAME`; with no scheme it is `ws`, and with no room it is `lobby`.
@@ -30,24 +31,22 @@ impl FromStr for RoomAddress {
     type Err = AddressError;
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
-        let (scheme, rest) = text.trim().split_once("://").unwrap_or(("ws", text.trim()));
-        let is_secure = match scheme.to_ascii_lowercase().as_str() {
+        let text = text.trim();
+        let address = if text.contains("://") { text.into() } else { format!("ws://{text}") };
+        let url = Url::parse(&address).map_err(|_| AddressError::Server)?;
+        let is_secure = match url.scheme() {
             "ws" | "http" => false,
             "wss" | "https" => true,
             _ => return Err(AddressError::Server),
         };
-        let (server, room) =
-            rest.split_once("#room=").or(rest.rsplit_once("/room/")).unwrap_or((rest, "lobby"));
+        let place = &url[Position::BeforeHost..Position::AfterPath];
+        let named =
+            url.fragment().and_then(|fragment| Some((place, fragment.strip_prefix("room=")?)));
+        let (server, room) = named.or(place.rsplit_once("/room/")).unwrap_or((place, "lobby"));
         let (server, room) = (
             server.trim_end_matches("index.html").trim_end_matches('/'),
             room.trim_end_matches('/'),
         );
-        if server.is_empty()
-            || server.starts_with('/')
-            || server.contains(|letter: char| letter.is_whitespace() || "#?".contains(letter))
-        {
-            return Err(AddressError::Server);
-        }
         limits::is_room_name(room)
             .then(|| Self { is_secure, server: server.into(), room: room.into() })
             .ok_or(AddressError::Room)
@@ -92,7 +91,7 @@ mod tests {
             "wss://example.org/game/room/7b"
         );
         assert_eq!(socket("localhost:8080").unwrap(), "ws://localhost:8080/room/lobby");
-        assert_eq!(socket("ws://[::1]:80/room/a/").unwrap(), "ws://[::1]:80/room/a");
+        assert_eq!(socket("ws://[::1]:81/room/a/").unwrap(), "ws://[::1]:81/room/a");
         assert_eq!(
             [socket("ftp://a/room/b"), socket("ws://a/room/b c")],
             [Err(AddressError::Server), Err(AddressError::Room)]

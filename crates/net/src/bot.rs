@@ -1,4 +1,4 @@
-use crate::room::{Dice, flight_time};
+use crate::room::flight_time;
 use crate::{Act, Client};
 use propertime::DVec2;
 
@@ -13,7 +13,7 @@ const BRISK: f64 = 0.5;
 /// five.
 #[derive(Clone, Debug)]
 pub struct Bot {
-    dice: Dice,
+    random: fastrand::Rng,
     facing: f64,
     turning: f64,
     last: Option<f64>,
@@ -23,13 +23,13 @@ pub struct Bot {
 impl Bot {
     /// Equal seeds fly alike.
     pub fn new(seed: u64) -> Self {
-        let mut dice = Dice(seed);
+        let mut random = fastrand::Rng::with_seed(seed);
         Self {
-            facing: std::f64::consts::PI * dice.signed(),
+            facing: std::f64::consts::PI * signed(&mut random),
             turning: 0.0,
             last: None,
-            next_change: 0.5 + 0.5 * dice.signed(),
-            dice,
+            next_change: random.f64(),
+            random,
         }
     }
 
@@ -62,17 +62,22 @@ impl Bot {
         client.face(DVec2::from_angle(self.facing));
         if self.next_change <= 0.0 {
             (self.next_change, self.turning) =
-                (self.next_change.max(-0.5) + 1.0, TURNING * self.dice.signed());
+                (self.next_change.max(-0.5) + 1.0, TURNING * signed(&mut self.random));
             self.turning = self.away_from_walls(client).unwrap_or(self.turning);
-            let aim = DVec2::from_angle(std::f64::consts::PI * self.dice.signed());
+            let aim = DVec2::from_angle(std::f64::consts::PI * signed(&mut self.random));
             let excess = client.own_frame().map_or(DVec2::ZERO, |frame| {
                 let own = DVec2::new(frame.turn.x, -frame.turn.y).rotate(frame.velocity.beta());
                 own * (4.0 * (own.length() / BRISK - 1.0).max(0.0))
             });
             client.act(Act::Thrust(aim - excess), now);
-            if self.dice.signed().abs() < TRIGGER {
+            if self.random.f64() < TRIGGER {
                 client.act(Act::Fire(DVec2::from_angle(self.facing)), now);
             }
         }
     }
+}
+
+/// From -1 to 1.
+fn signed(random: &mut fastrand::Rng) -> f64 {
+    2.0 * random.f64() - 1.0
 }

@@ -75,12 +75,7 @@ impl Hello {
 
     /// Whether its password is this one. It takes as long wherever the first difference is.
     pub fn knows(&self, password: &str) -> bool {
-        let differences = self
-            .password
-            .bytes()
-            .zip(password.bytes())
-            .fold(0, |differences, (ours, theirs)| differences | (ours ^ theirs));
-        self.password.len() == password.len() && differences == 0
+        subtle::ConstantTimeEq::ct_eq(self.password.as_bytes(), password.as_bytes()).into()
     }
 
     /// Reads and checks a client's first message.

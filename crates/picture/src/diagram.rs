@@ -1,6 +1,5 @@
 //! The spacetime diagram, in the world's frame, with light at 45 degrees.
 
-use crate::words::word;
 use crate::{Light, Pen, Picture, Style, Trails, round_step};
 use propertime::{DVec2, Event, View};
 use propertime_level::{Colour, Looks};
@@ -79,26 +78,24 @@ impl Diagram {
             let at = |x: f64| DVec2::new(x, 12.0);
             sheet.picture.label(
                 at(self.size.x - 110.0),
-                word(style.language, "light cone", "빛원뿔"),
+                style.language.words().get("picture-light-cone"),
                 12.0,
                 light(CONE, 1.0),
             );
             sheet.picture.label(
                 at(self.size.x - 38.0),
-                word(style.language, "your now", "나의 지금"),
+                style.language.words().get("picture-your-now"),
                 12.0,
                 light(SLICE, 1.0),
             );
         }
         sheet.worldlines(trails, looks, self.range.is_none().then_some(style));
-        let caption = word(style.language, "↑ world time", "↑ 세계 시간");
+        let caption = style.language.words().get("picture-time-axis");
         sheet.picture.label(DVec2::new(42.0, 12.0), caption, 12.0, light(Colour::White, 0.6));
         if trails.left_out() > 0 {
             let count = trails.left_out();
-            let note = format!(
-                "{}: {count}",
-                word(style.language, "objects not drawn", "그리지 않은 물체")
-            );
+            let note =
+                format!("{}: {count}", style.language.words().get("picture-objects-not-drawn"));
             sheet.picture.label(
                 DVec2::new(0.5 * self.size.x, 28.0),
                 note,

@@ -91,7 +91,7 @@ pub struct Needs {
 /// assert!(world.is_on(counter));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub trait Device: CloneDevice + Debug + Send + Sync {
+pub trait Device: dyn_clone::DynClone + Debug + Send + Sync {
     /// Asked once, when the world is built.
     fn needs(&self) -> Needs {
         Needs::default()
@@ -101,23 +101,7 @@ pub trait Device: CloneDevice + Debug + Send + Sync {
     fn react(&mut self, stimulus: Stimulus, host: &mut Host);
 }
 
-/// Lets a boxed device be cloned. Every device that is `Clone` has it.
-pub trait CloneDevice {
-    /// A copy in a box.
-    fn boxed(&self) -> Box<dyn Device>;
-}
-
-impl<T: Device + Clone + 'static> CloneDevice for T {
-    fn boxed(&self) -> Box<dyn Device> {
-        Box::new(self.clone())
-    }
-}
-
-impl Clone for Box<dyn Device> {
-    fn clone(&self) -> Self {
-        self.as_ref().boxed()
-    }
-}
+dyn_clone::clone_trait_object!(Device);
 
 /// Two devices count as equal if they print alike.
 impl PartialEq for dyn Device {

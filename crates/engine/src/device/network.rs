@@ -100,13 +100,13 @@ impl World {
         .map(|()| id)
     }
 
-    pub(crate) fn fit_device(&mut self, body: BodyId, device: &dyn Device) {
+    pub(crate) fn fit_device(&mut self, body: BodyId, device: &(dyn Device + 'static)) {
         self.body_mut(body).has_device = true;
         let needs = device.needs();
         self.network.zones.extend(needs.zone.map(|_| (self.network.fittings.len(), None)));
         self.network.fittings.push(Fitting {
             body,
-            device: Some(device.boxed()),
+            device: Some(dyn_clone::clone_box(device)),
             next_look: f64::INFINITY,
             needs,
             named: Vec::new(),

@@ -143,7 +143,7 @@ impl App {
                     stage.session.watch(&replay, None);
                     (stage.solution, self.screen) = (Some(replay), Screen::Stage);
                 })
-                .map_err(|error| words.file_error(&error)),
+                .map_err(|error| words.phrase(&error)),
             _ => Err(words.with("replay-alone", &[("name", &name)])),
         };
         self.loose_replay =

@@ -220,7 +220,7 @@ impl Editor {
             ui.set_max_width(520.0);
             if let Some(fault) = &opening.fault {
                 ui.label(words.get("fault-question"));
-                ui.colored_label(RED, words.file_error(fault));
+                ui.colored_label(RED, words.phrase(fault));
             }
             if is_unsaved {
                 ui.label(words.get("unsaved-question"));

@@ -127,8 +127,7 @@ impl Editor {
         let level = self.waiting.as_ref().map_or(self.draft.text(), |opening| &opening.desk.text);
         let loses = || words.with("replay-loses", &[("name", &name)]);
         let level = Level::parse("level", level).map_err(|_| loses())?;
-        let replay =
-            Replay::for_level(name, text, &level).map_err(|error| words.file_error(&error))?;
+        let replay = Replay::for_level(name, text, &level).map_err(|error| words.phrase(&error))?;
         if !level.is_won_by(&replay) {
             return Err(loses());
         }

@@ -102,7 +102,7 @@ fn every_key_and_device_has_a_name_in_each_language() {
         .map(|key| format!("key-{key}"))
         .chain(device_names().map(|name| format!("device-{name}")))
     {
-        assert_ne!(crate::words::Words::new("ko").get(&message), message);
+        assert_ne!(propertime_level::Language::Korean.words().get(&message), message);
     }
 }
 

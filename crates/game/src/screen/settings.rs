@@ -2,7 +2,7 @@ use super::link_box::site_field;
 use crate::input::{self, Action, Bindings, is_shortcut_key};
 use crate::profile::{Choice, Profile};
 use crate::theme::{GOLD, QUIET, section};
-use crate::words::LANGUAGES;
+
 use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
 
 #[derive(Debug, Default)]
@@ -93,9 +93,10 @@ impl SettingsPage {
 fn general(ui: &mut Ui, profile: &mut Profile, has_sound: bool) {
     section(ui, &profile.words.get("language"));
     ui.horizontal(|ui| {
-        for (language, code, name, _) in LANGUAGES {
+        for language in propertime_level::Language::ALL {
+            let name = language.words().get("own-name");
             if ui.selectable_label(profile.words.language == language, name).clicked() {
-                profile.set_language(code);
+                profile.set_language(language.code());
             }
         }
     });

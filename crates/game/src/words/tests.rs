@@ -1,7 +1,7 @@
 use super::*;
 use crate::input::Action;
 use propertime_level::fields::{Field, Form, LEVEL, device_names, object_fields};
-use propertime_level::{LinkError, Shipped, SiteError};
+use propertime_level::{LinkError, Phrase, Shipped, SiteError};
 use propertime_net::{AddressError, Refusal};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,15 +14,14 @@ fn keys(messages: &str) -> impl Iterator<Item = &str> {
 fn each_language_has_every_message() {
     let own =
         |messages| keys(messages).filter(|key| !key.starts_with("phrase-")).collect::<Vec<_>>();
-    assert_eq!(own(LANGUAGES[0].3), own(LANGUAGES[1].3));
+    assert_eq!(own(Language::English.catalogue()), own(Language::Korean.catalogue()));
     let actions = Action::all().filter(|action| !matches!(action, Action::Speed(_)));
     let actions = actions.map(|action| format!("action-{}", action.name()));
     let chapters = Shipped::all().map(|level| format!("chapter-{}", level.chapter()));
     let wanted: Vec<_> = actions.chain(chapters).collect();
-    for (_, code, _, messages) in LANGUAGES {
-        let words = Words::new(code);
-        for key in wanted.iter().map(String::as_str).chain(keys(messages)) {
-            assert!(words.bundle.has_message(key), "{code}: {key}");
+    for language in Language::ALL {
+        for key in wanted.iter().map(String::as_str).chain(keys(language.catalogue())) {
+            assert!(language.words().find(key).is_some(), "{language:?}: {key}");
         }
     }
 }
@@ -62,7 +61,7 @@ fn strings(path: &Path) -> Vec<(String, String)> {
 /// The English of all that other crates can say to a player.
 fn phrases() -> BTreeSet<String> {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let marked = ["level", "picture", "game"]
+    let marked = ["text", "level", "picture", "game"]
         .into_iter()
         .flat_map(|name| strings(&crates.join(name).join("src")));
     let is_marked = |before: &str| {
@@ -110,14 +109,14 @@ fn phrases() -> BTreeSet<String> {
 #[test]
 fn korean_has_every_phrase_of_the_other_crates_and_no_more() {
     let known: BTreeSet<_> =
-        keys(LANGUAGES[1].3).filter(|key| key.starts_with("phrase-")).collect();
+        keys(Language::Korean.catalogue()).filter(|key| key.starts_with("phrase-")).collect();
     let phrases = phrases();
     let missing: Vec<_> =
-        phrases.iter().filter(|phrase| !known.contains(&*phrase_key(phrase))).collect();
+        phrases.iter().filter(|phrase| !known.contains(&*Phrase::fixed(phrase).key())).collect();
     assert!(missing.is_empty(), "{missing:#?}");
     assert_eq!(
         known.len(),
-        phrases.iter().map(|phrase| phrase_key(phrase)).collect::<BTreeSet<_>>().len()
+        phrases.iter().map(|phrase| Phrase::fixed(phrase).key()).collect::<BTreeSet<_>>().len()
     );
 }
 
@@ -125,8 +124,8 @@ fn korean_has_every_phrase_of_the_other_crates_and_no_more() {
 fn a_readers_error_is_said_in_korean_and_keeps_the_users_own_words() {
     let said = |text: &str| {
         let error = Level::parse("a.toml", &format!("format = 1\n[player]\n{text}")).unwrap_err();
-        assert_eq!(Words::new("en").file_error(&error), error.to_string());
-        Words::new("ko").file_error(&error)
+        assert_eq!(Language::of_locale("en").words().phrase(&error), error.to_string());
+        Language::of_locale("ko").words().phrase(&error)
     };
     assert_eq!(said("mass = -1"), "a.toml:3:8: `mass`: 허용 범위는 ‘0 초과’인데 값이 -1.0입니다");
     assert_eq!(said("thurst = 1"), "a.toml:3:1: 모르는 키 `thurst`. 혹시 `thrust` 아닌가요?");

@@ -30,30 +30,20 @@ pub fn unreadable(name: &str, cause: impl Into<Phrase>) -> FileError {
     FileError::new(name, phrase!("cannot be read: {cause}", cause = cause.into()))
 }
 
-/// Reads UTF-8 or UTF-16, as editors on any system save it. Errors call it `name`.
+/// Reads UTF-8, or the UTF-16 that a byte order mark announces. Errors call it `name`.
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String, FileError> {
     let refusal = |place, cause| FileError { file: name.into(), place, cause };
     if bytes.len() as u64 > LARGEST_FILE {
         let cause = phrase!("is larger than the limit of {most} MB", most = LARGEST_FILE >> 20);
         return Err(refusal(None, cause));
     }
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                let valid =
-                    String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-                refusal(
-                    Some(place(&valid, valid.len())),
-                    phrase!("this is not UTF-8 or UTF-16 text; save the file as UTF-8"),
-                )
-            });
-        }
-    };
-    let (pairs, rest) = bytes.as_chunks::<2>();
-    let text = String::from_utf16(&pairs.iter().map(|&pair| unit(pair)).collect::<Vec<_>>());
-    text.ok()
-        .filter(|_| rest.is_empty())
-        .ok_or_else(|| refusal(None, phrase!("is cut off or damaged UTF-16 text")))
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+
+    match text.find(|letter| has_errors && letter == char::REPLACEMENT_CHARACTER) {
+        Some(offset) => Err(refusal(
+            Some(place(&text, offset)),
+            phrase!("this is not UTF-8 or UTF-16 text; save the file as UTF-8"),
+        )),
+        None => Ok(text.into_owned()),
+    }
 }

@@ -10,20 +10,6 @@ use propertime::shared::{Order, PartId};
 
 const MOST_TRIES: u32 = 60;
 
-/// SplitMix64, for where ships start and how bots fly.
-#[derive(Clone, Debug)]
-pub struct Dice(pub u64);
-
-impl Dice {
-    /// From -1 to 1.
-    pub fn signed(&mut self) -> f64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ (mixed >> 31)) as i64 as f64 / i64::MAX as f64
-    }
-}
-
 impl Room {
     /// Seats a new player, or gives one its ship back. `token` must be unguessable, since it is all
     /// that a player needs to come back.
@@ -115,7 +101,7 @@ impl Room {
             arena.unwrap_or(DVec2::splat(radius * f64::from(attempt).sqrt() * (2.0 + crowd)))
         };
         let mut places = (0..MOST_TRIES).map(|attempt| {
-            start + DVec2::new(self.dice.signed(), self.dice.signed()) * spread(attempt)
+            start + (2.0 * DVec2::new(self.random.f64(), self.random.f64()) - 1.0) * spread(attempt)
         });
         moment.frame.origin.position =
             places.find(|&place| self.authority.has_room_at(place)).unwrap_or(start);

@@ -14,7 +14,6 @@ mod tag;
 mod track;
 mod viewer;
 
-pub(crate) use joining::Dice;
 pub(crate) use seat::order_for;
 pub(crate) use tag::flight_time;
 pub(crate) use track::AFTERGLOW;
@@ -79,7 +78,7 @@ pub struct Room {
     /// The round of the race, and how many have finished it.
     finishers: (u32, u32),
     leaders: Vec<SeatId>,
-    dice: Dice,
+    random: fastrand::Rng,
     ticks: u64,
     outputs: Vec<Output>,
 }
@@ -99,7 +98,7 @@ impl Room {
             shots: Vec::new(),
             finishers: (0, 0),
             leaders: Vec::new(),
-            dice: Dice(1),
+            random: fastrand::Rng::with_seed(1),
             ticks: 0,
             outputs: Vec::new(),
         }

@@ -134,40 +134,47 @@ fn nothing_is_sent_ahead_of_its_light_by_more_than_the_margin() {
 
 #[test]
 fn an_attack_from_behind_always_arrives_before_it_hits() {
-    let mut attacks = 0;
-    for shooter in 1..40 {
+    let room_watched_by = |victim| {
         let mut network = Network::new(arena(400), Interest::View, SLOW);
-        (0..40).for_each(|index| _ = network.add(false, index == 0));
+        (0..40).for_each(|index| _ = network.add(false, index == victim));
         network.run(1.0);
-        let way = network.place(0) - network.place(shooter);
+        network
+    };
+    let layout = room_watched_by(0);
+    let has_a_long_clear_shot = |&(victim, shooter): &(usize, usize)| {
+        let way = layout.place(victim) - layout.place(shooter);
         let is_in_the_way = |other| {
-            way.normalize().perp_dot(network.place(other) - network.place(shooter)).abs() < 1.0
+            way.normalize().perp_dot(layout.place(other) - layout.place(shooter)).abs() < 1.0
         };
-        if !(28.0..39.0).contains(&way.length())
-            || (1..40).any(|other| other != shooter && is_in_the_way(other))
-        {
-            continue;
-        }
-        network.players[0].client.face(way);
+        (28.0..39.0).contains(&way.length())
+            && !(0..40).any(|other| other != shooter && other != victim && is_in_the_way(other))
+    };
+    let pairs = (0..40).flat_map(|victim| (0..40).map(move |shooter| (victim, shooter)));
+    let attacks: Vec<_> = pairs.filter(has_a_long_clear_shot).take(5).collect();
+    assert_eq!(attacks.len(), 5);
+    for (victim, shooter) in attacks {
+        let mut network = room_watched_by(victim);
+        let way = network.place(victim) - network.place(shooter);
+        network.players[victim].client.face(way);
         network.run(5.0);
-        assert!(!network.sightings(0).contains_key(&network.seat(shooter)));
+        assert!(!network.sightings(victim).contains_key(&network.seat(shooter)));
         network.act(shooter, Act::Fire(way));
-        let hits_at = network.mirror(0).world().time() + (way.length() - 0.6) / C;
-        while network.mirror(0).world().time() < hits_at - 0.05 {
+        let hits_at = network.mirror(victim).world().time() + (way.length() - 0.6) / C;
+        while network.mirror(victim).world().time() < hits_at - 0.05 {
             network.step();
         }
-        let delivered = network.players[0].frames.len() - network.players[0].down.len();
+        let delivered = network.players[victim].frames.len() - network.players[victim].down.len();
         let mut records =
-            network.players[0].frames[..delivered].iter().flat_map(|frame| &frame.records);
+            network.players[victim].frames[..delivered].iter().flat_map(|frame| &frame.records);
         assert!(records.any(|record| matches!(record, Record::Enter(_, Kind::Flash, ..))));
         network.run(0.2);
-        assert!(!network.mirror(0).beams().is_empty());
+        assert!(!network.mirror(victim).beams().is_empty());
         network.run(1.2);
         assert_eq!(
-            network.players[0].client.standing().unwrap().tagged.map(|tagged| tagged.0),
+            network.players[victim].client.standing().unwrap().tagged.map(|tagged| tagged.0),
             Some(network.seat(shooter))
         );
-        assert!(network.mirror(0).ships().any(|ship| ship.reason == Reason::Attack));
+        assert!(network.mirror(victim).ships().any(|ship| ship.reason == Reason::Attack));
         // The shooter learns of its point when the light of the hit has come back.
         let points = |network: &Network| {
             network.players[shooter]
@@ -182,9 +189,7 @@ fn an_attack_from_behind_always_arrives_before_it_hits() {
         assert_eq!(points(&network), 0);
         network.run(6.0);
         assert_eq!(points(&network), 1);
-        attacks += 1;
     }
-    assert!(attacks >= 3, "{attacks}");
 }
 
 #[test]

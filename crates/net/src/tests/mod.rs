@@ -5,7 +5,6 @@ mod interest;
 mod play;
 
 use crate::protocol::{Frame, decode};
-use crate::room::Dice;
 use crate::*;
 use propertime::{DVec2, Event, Sight};
 use std::collections::{BTreeMap, VecDeque};
@@ -42,7 +41,7 @@ struct Network {
     room: Room,
     players: Vec<Player>,
     delay: Delay,
-    dice: Dice,
+    random: fastrand::Rng,
     now: f64,
     connections: Connection,
     /// Where each seat's ship truly was at each tick.
@@ -67,7 +66,7 @@ impl Network {
             room: Room::new(rules, interest, ""),
             players: Vec::new(),
             delay,
-            dice: Dice(7),
+            random: fastrand::Rng::with_seed(7),
             now: 0.0,
             connections: 0,
             history: BTreeMap::new(),
@@ -126,7 +125,7 @@ impl Network {
     fn step(&mut self) {
         self.now += STEP;
         let (now, local, Delay(least, jitter)) = (self.now, self.now + LOCAL_OFFSET, self.delay);
-        let mut arrival = || now + least + jitter * self.dice.signed().abs();
+        let mut arrival = || now + least + jitter * self.random.f64();
         for player in &mut self.players {
             while let Some((arrived, bytes)) = player.up.pop_front_if(|message| message.0 <= now) {
                 match Hello::read(&bytes).ok().filter(|_| player.bytes == 0) {

@@ -114,14 +114,14 @@ impl Scene<'_> {
             self.picture.dot(Pen { width: 5.0, glow: 34.0 }, at, light.dimmed(1.3));
         }
         let sign = match symbol {
-            Symbol::And => self.word("all on", "모두 켜짐"),
-            Symbol::Or => self.word("any on", "하나라도 켜짐"),
-            Symbol::Not => self.word("not", "반대"),
-            Symbol::Delay => self.word("delay", "지연"),
-            Symbol::Latch => self.word("stays on", "계속 켜짐"),
-            _ => "",
+            Symbol::And => self.word("picture-all-on"),
+            Symbol::Or => self.word("picture-any-on"),
+            Symbol::Not => self.word("picture-not"),
+            Symbol::Delay => self.word("picture-delay"),
+            Symbol::Latch => self.word("picture-stays-on"),
+            _ => String::new(),
         };
-        let mut notes: Vec<_> = (!sign.is_empty()).then(|| sign.to_owned()).into_iter().collect();
+        let mut notes: Vec<_> = (!sign.is_empty()).then_some(sign).into_iter().collect();
         notes.extend(object.countdown().map(|(left, _)| format!("{left:.1} s")));
         notes.extend(
             (symbol == Symbol::Lock && look.clock.is_none()).then(|| format!("{:.1}", centre.tau)),

@@ -37,7 +37,7 @@ impl Scene<'_> {
             let above = DVec2::NEG_Y * (0.6 * goal.radius * self.camera.scale);
             self.picture.label(
                 self.camera.to_screen(centre.position) + above,
-                self.word("shut", "닫힘"),
+                self.word("picture-shut"),
                 13.0,
                 Light::received(YELLOW, 1.0),
             );

@@ -78,7 +78,7 @@ impl Scene<'_> {
                 );
                 self.caption(
                     DVec2::new(beside, line * step * depth),
-                    format!("{} ×{lapse:.digits$}", self.word("clocks", "시계")),
+                    format!("{} ×{lapse:.digits$}", self.word("picture-clocks")),
                     CONTOUR,
                 );
             }
@@ -86,7 +86,7 @@ impl Scene<'_> {
         let edge = depth * (if self.view.sight() == Sight::Seen { DRAWN_LAPSE } else { 0.0 } - 1.0);
         if edge > low.y {
             self.horizon(across(edge), None);
-            self.caption(DVec2::new(own.x, edge), self.word("horizon", "지평선"), HORIZON);
+            self.caption(DVec2::new(own.x, edge), self.word("picture-horizon"), HORIZON);
         }
     }
 
@@ -110,12 +110,12 @@ impl Scene<'_> {
             |angle: f64| if is_seen { DVec2::from_angle(angle).rotate(near) } else { DVec2::Y };
         self.caption(
             if is_seen { near * edge } else { DVec2::ZERO },
-            self.word("horizon", "지평선"),
+            self.word("picture-horizon"),
             HORIZON,
         );
         for (radius, name, colour, angle) in [
-            (3.0 * mass, self.word("light orbit", "빛의 궤도"), YELLOW, -1.1),
-            (6.0 * mass, self.word("last stable orbit", "마지막 안정 궤도"), GREEN, -0.9),
+            (3.0 * mass, self.word("picture-light-orbit"), YELLOW, -1.1),
+            (6.0 * mass, self.word("picture-last-stable-orbit"), GREEN, -0.9),
         ] {
             for dash in 0..32 {
                 self.guide(
@@ -136,7 +136,7 @@ impl Scene<'_> {
             );
             self.caption(
                 side(0.7) * radius_at(lapse) * if is_seen { 1.0 } else { -1.0 },
-                format!("{} ×{lapse}", self.word("clocks", "시계")),
+                format!("{} ×{lapse}", self.word("picture-clocks")),
                 CONTOUR,
             );
         }
@@ -148,12 +148,7 @@ impl Scene<'_> {
         if let Some(at) = self.on_screen(beside).filter(|_| !self.view.is_second_image()) {
             let light = Light::received(HORIZON, 1.0);
             self.picture.dot(Pen { width: 7.0, glow: 24.0 }, at, light.dimmed(1.3));
-            self.picture.label(
-                at + DVec2::Y * 20.0,
-                self.word("point mass", "점 질량"),
-                12.0,
-                light,
-            );
+            self.picture.label(at + DVec2::Y * 20.0, self.word("picture-point-mass"), 12.0, light);
         }
     }
 }

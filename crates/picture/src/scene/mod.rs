@@ -75,8 +75,8 @@ impl<'a> Scene<'a> {
         self.beams();
     }
 
-    fn word(&self, english: &'static str, korean: &'static str) -> &'static str {
-        crate::words::word(self.style.language, english, korean)
+    fn word(&self, key: &str) -> String {
+        self.style.language.words().get(key)
     }
 
     /// The finished picture.

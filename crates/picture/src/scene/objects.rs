@@ -118,7 +118,7 @@ impl Scene<'_> {
         let (is_self, is_echo) =
             (self.view.observer() == Some(object.id()), self.view.is_second_image());
         if is_self && is_echo {
-            self.picture.label(above, self.word("you, earlier", "조금 전의 나"), 14.0, light);
+            self.picture.label(above, self.word("picture-you-earlier"), 14.0, light);
         }
         if let Some(label) = &look.label {
             let name = label.get(self.style.language).into();

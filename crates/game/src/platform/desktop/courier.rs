@@ -124,7 +124,7 @@ impl Courier {
             return true;
         };
         let check = if parcel.is_draft { files::check_writable } else { files::check_export };
-        prompt.error = check(&path).err().map(|error| words.file_error(&error));
+        prompt.error = check(&path).err().map(|error| words.phrase(&error));
         let is_confirmed = prompt.taken.as_ref() == Some(&prompt.path);
         if prompt.error.is_some() || (path.is_file() && !is_confirmed) {
             prompt.taken = prompt.error.is_none().then(|| prompt.path.clone());
@@ -134,7 +134,7 @@ impl Courier {
         let backed_up =
             if parcel.is_draft && path.is_file() { files::back_up(&path) } else { Ok(()) };
         if let Err(error) = backed_up.and_then(|()| files::write(&path, &parcel.bytes)) {
-            prompt.error = Some(words.file_error(&error));
+            prompt.error = Some(words.phrase(&error));
             return false;
         }
         self.folder = path.parent().map(Path::to_owned);

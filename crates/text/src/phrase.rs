@@ -32,13 +32,14 @@ impl Phrase {
         Self::keyed(&english.clone(), english, Vec::new())
     }
 
-    /// Empty for text that is the same in every language, such as a number or an id.
-    pub fn key(&self) -> &str {
-        &self.key
+    /// Where a catalogue has it: under the words of its key, joined by hyphens. A number or an id has none.
+    pub fn key(&self) -> String {
+        let words = self.key.split(|letter: char| !letter.is_ascii_alphanumeric());
+        words.filter(|word| !word.is_empty()).fold("phrase".into(), |key, word| key + "-" + word)
     }
 
     /// The parts that vary, by name.
-    pub fn values(&self) -> &[(&'static str, Self)] {
+    pub(crate) fn values(&self) -> &[(&'static str, Self)] {
         &self.values
     }
 }
