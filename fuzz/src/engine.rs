@@ -2,8 +2,8 @@
 
 use crate::levels::Dice;
 use libfuzzer_sys::arbitrary::Unstructured;
-use propertime::{Forecast, Sight, World};
-use propertime_level::{Level, Replay};
+use propertime::{Forecast, Sight, Who, World};
+use propertime_level::{Entry, Level, Replay};
 
 /// Events for one step. A busier world is left there, so that a hang within one event shows.
 const WORK: u64 = 3000;
@@ -32,15 +32,20 @@ pub fn glance(mut world: World) {
 /// With `FUZZ_SHOW` set, it prints the level and the replay as it goes.
 pub fn play(bytes: &[u8]) {
     let mut dice = Dice(Unstructured::new(bytes));
-    let text = dice.level();
-    let inputs: Vec<_> = (0..dice.below(8)).map(|step| (0.5 * step as f64, dice.input())).collect();
-    if std::env::var_os("FUZZ_SHOW").is_some() {
-        println!("{text}\n{}", Replay::write(inputs.iter().map(|(tau, input)| (*tau, input)), 6.0));
+    let (text, count) = (dice.level(), dice.below(8));
+    let entry = |step| Entry { who: Who::Player, tau: 0.5 * step as f64, input: dice.input() };
+    let entries: Vec<_> = (0..count).map(entry).collect();
+    let is_shown = std::env::var_os("FUZZ_SHOW").is_some();
+    if is_shown {
+        println!("{text}");
     }
     let Ok(level) = Level::parse("fuzz", &text) else { return };
     let (mut world, mut forecast) = (level.world(), Forecast::with_work(WORK / 10));
+    if is_shown {
+        println!("{}", Replay::write(&entries, &world));
+    }
     let Some(player) = world.player() else { return };
-    inputs.into_iter().for_each(|(tau, input)| _ = world.input(tau, input));
+    entries.iter().for_each(|entry| _ = entry.feed(&mut world));
     for step in 1..=8 {
         let has_arrived =
             world.advance_to_clock_within(player, 0.5 * f64::from(step), WORK) == Ok(true);

@@ -94,8 +94,8 @@ fn end_of_play(play: &Play, observer: Option<ObjectId>) -> Result<f64, Failure> 
             world.clock(observer).map_err(|error| play.failure(error))
         }
         _ => {
-            let last_input = play.replay.iter().flat_map(|replay| replay.inputs()).last();
-            let until = last_input.map_or(0.0, |input| input.0) + USUAL_LENGTH;
+            let entries = play.replay.iter().flat_map(|replay| replay.entries());
+            let until = entries.map(|entry| entry.tau).fold(0.0, f64::max) + USUAL_LENGTH;
             if play.replay.is_some() {
                 remark(format_args!(
                     "note: the replay neither wins nor loses, so this ends at {until} s; --tau sets another end"

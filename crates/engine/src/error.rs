@@ -90,6 +90,12 @@ pub enum WorldError {
     NoFrame(String),
     #[error("this world has no player")]
     NoPlayer,
+    /// The world was built without a twin.
+    #[error("this world has no twin")]
+    NoTwin,
+    /// Every ship in a shared world is a copy of the player, which leaves nobody to fly a twin.
+    #[error("a level with a twin cannot be played online")]
+    SharedTwin,
     #[error("the inputs have been closed")]
     InputsClosed,
     #[error(

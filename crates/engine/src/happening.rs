@@ -12,9 +12,9 @@ pub enum Happening {
     Switched(ObjectId, bool),
     /// This object's device has something to say.
     Spoke(ObjectId),
-    /// The player reached the goal with this index.
+    /// A pilot reached the goal with this index.
     GoalReached(usize),
-    /// The player won or lost.
+    /// The level was won or lost.
     Decided(Outcome),
 }
 

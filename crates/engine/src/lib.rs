@@ -33,7 +33,7 @@ pub mod device;
 mod error;
 mod force;
 mod happening;
-mod player;
+mod pilot;
 mod roster;
 mod script;
 mod shape;
@@ -45,11 +45,13 @@ pub use build::WorldBuilder;
 pub use contact::RayHit;
 pub use describe::{
     Ability, BodyKind, Edge, Goal, Grapple, Jump, Motion, Object, Pit, Player, Pulse, Repeat, Rope,
-    Swarm, Transition, Wall, Window,
+    Swarm, Transition, Wall, Who, Window,
 };
 pub use error::{BuildError, Cause, PathStep, WorldError};
 pub use happening::{Contact, Happening, Obstacle};
-pub use player::{Aim, Fate, GrappleState, Input, Outcome, RoutePreview, Stamp, Swing, Waypoint};
+pub use pilot::{
+    Aim, Fate, GrappleState, Input, Outcome, PilotView, RoutePreview, Stamp, Swing, Waypoint,
+};
 pub use propertime_spacetime as spacetime;
 pub use propertime_spacetime::{DVec2, Event, Gravity, Sight};
 pub use roster::ObjectId;

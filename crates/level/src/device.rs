@@ -100,7 +100,7 @@ pub fn fit(mut object: Object, symbol: Symbol, table: Table) -> Result<Object> {
             object.device(set!(fuse, table, { zone: amount, deadly: truth }))
         }
         Symbol::Lock => {
-            let lock = Lock::new(table.optional("key", Value::text)?.unwrap_or("player"));
+            let lock = table.optional("key", Value::text)?.map_or_else(Lock::for_pilots, Lock::new);
             let lock = set!(lock, table, { age: numbers, lag: numbers, angle: numbers });
             object.device(set!(lock, table, { zone: amount, band: band }))
         }

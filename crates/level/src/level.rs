@@ -2,7 +2,7 @@ use crate::fields::level::{LEVEL, PULSE, SWARM, WALL};
 use crate::source::Source;
 use crate::value::{Result, Table, Value, set};
 use crate::{Look, Looks, Proof, Text, device, files, gravity, object, phrase, player, scenery};
-use propertime::{Object, Sight, World, WorldBuilder};
+use propertime::{Object, Sight, Who, World, WorldBuilder};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -136,9 +136,15 @@ fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     if let Some(value) = table.get("gravity") {
         builder = gravity::gravity(builder, value)?;
     }
-    if let Some(table) = table.optional("player", player::table)? {
-        builder = builder.player(player::player(table, c)?);
-        looks.by_id.insert("player".into(), Look::read(table)?);
+    for who in Who::ALL {
+        if let Some(table) = table.optional(who.name(), |value| player::table(who, value))? {
+            let pilot = player::player(who, table, c)?;
+            builder = match who {
+                Who::Player => builder.player(pilot),
+                Who::Twin => builder.twin(pilot),
+            };
+            looks.by_id.insert(who.name().into(), Look::read(table)?);
+        }
     }
     for item in table.items("object")? {
         let (table, symbol) = device::table(item)?;

@@ -41,7 +41,7 @@ pub use look::{Colour, Look, Looks, Symbol};
 pub use propertime_text::{Language, Phrase, phrase};
 
 pub use proof::Proof;
-pub use replay::Replay;
+pub use replay::{Entry, Replay};
 pub use save::{Best, Save, SaveError, parse_versioned};
 pub use shipped::Shipped;
 pub use site::{Site, SiteError};

@@ -123,7 +123,9 @@ impl Looks {
         let look = self.object(world, id);
         match look.name.as_ref().or(look.label.as_ref()) {
             Some(name) => name.get(language).into(),
-            None if world.player() == Some(id) => language.words().get("the-player"),
+            None if let Some(pilot) = world.pilots().find(|pilot| pilot.id() == id) => {
+                language.words().get(&format!("the-{}", pilot.who().name()))
+            }
             None => world.name(id).into_owned(),
         }
     }

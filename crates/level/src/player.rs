@@ -1,10 +1,10 @@
-//! `[player]`.
+//! `[player]` and `[twin]`.
 
-use crate::fields::objects::{BODY, GRAPPLE, JUMP, MOTION, PLAYER};
+use crate::fields::objects::{BODY, GRAPPLE, JUMP, MOTION, PLAYER, PLAYER_ID, TWIN_ID};
 use crate::object::object;
 use crate::phrase;
 use crate::value::{Result, Table, Value, set};
-use propertime::{Ability, Grapple, Jump, Object, Player, Transition};
+use propertime::{Ability, Grapple, Jump, Object, Player, Transition, Who};
 
 const ABILITIES: &[(&str, Ability)] = &[
     ("thrust", Ability::Thrust),
@@ -16,24 +16,27 @@ const ABILITIES: &[(&str, Ability)] = &[
     ("carry", Ability::Carry),
 ];
 
-pub fn table(value: Value) -> Result<Table> {
-    value.fields(&[BODY, MOTION, PLAYER])
+pub fn who(value: Value) -> Result<Who> {
+    value.keyword(&Who::ALL.map(|who| (who.name(), who)))
 }
 
-pub fn player(table: Table, c: f64) -> Result<Player> {
-    for (key, only) in [("id", "player"), ("body", "free")] {
+pub fn table(who: Who, value: Value) -> Result<Table> {
+    value.fields(match who {
+        Who::Player => &[BODY, MOTION, PLAYER, PLAYER_ID],
+        Who::Twin => &[BODY, MOTION, PLAYER, TWIN_ID],
+    })
+}
+
+pub fn player(who: Who, table: Table, c: f64) -> Result<Player> {
+    for (key, only) in [("id", who.name()), ("body", "free")] {
         let agrees =
             table.optional(key, Value::text)?.is_none_or(|text| text.eq_ignore_ascii_case(only));
-        table.only_if(
-            key,
-            agrees,
-            phrase!("the player's is always {only}", only = format!("{only:?}")),
-        )?;
+        table.only_if(key, agrees, phrase!("this is always {only}", only = format!("{only:?}")))?;
     }
     table.only_if(
         "motion",
         false,
-        phrase!("the player has no motion laid down in advance; give it inputs in a replay"),
+        phrase!("a player or twin has no motion laid down in advance; give it inputs in a replay"),
     )?;
     let body = object(Object::disc("player", 0.5), table, c)?;
     let player = set!(Player::new().object(|_| body), table, {

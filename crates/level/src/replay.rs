@@ -1,7 +1,7 @@
 use crate::source::Source;
 use crate::value::{Result, Table, Value};
 use crate::{files, phrase};
-use propertime::{DVec2, Input, Waypoint, World, WorldError};
+use propertime::{DVec2, Input, Waypoint, Who, World, WorldError};
 use std::path::Path;
 
 /// Over eighty minutes of a new input in every frame.
@@ -9,11 +9,29 @@ const MOST_INPUTS: usize = 300_000;
 const ACTIONS: &[&str] =
     &["thrust", "cruise", "route", "brake", "jump", "grapple", "release", "reel", "use"];
 
-/// The player's inputs, each at a reading of its clock.
+/// An input, with who gives it and when.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Whose it is.
+    pub who: Who,
+    /// The reading of that pilot's clock.
+    pub tau: f64,
+    /// What it does.
+    pub input: Input,
+}
+
+impl Entry {
+    /// Gives it to a world that has not yet passed it.
+    pub fn feed(&self, world: &mut World) -> std::result::Result<(), WorldError> {
+        world.input_for(self.who, self.tau, self.input.clone())
+    }
+}
+
+/// The inputs of the player and its twin.
 #[derive(Clone, Debug)]
 pub struct Replay {
     /// Each with its place in the file's list.
-    inputs: Vec<(usize, f64, Input)>,
+    entries: Vec<(usize, Entry)>,
     source: Source,
 }
 
@@ -28,9 +46,9 @@ impl Replay {
 
     /// Reads `text`, for a level whose speed of light is `c`. Errors call it `name`.
     pub fn parse(name: &str, text: &str, c: f64) -> Result<Self> {
-        let (source, mut inputs) = (Source::new(name, text), Vec::new());
+        let (source, mut entries) = (Source::new(name, text), Vec::new());
         let document = source.document(Self::FORMAT)?;
-        let keys = [&["tau", "speed"], ACTIONS].concat();
+        let keys = [&["tau", "who", "speed"], ACTIONS].concat();
         for (index, item) in Value::root(&source, &document)
             .table(&["format", "input"])?
             .items("input")?
@@ -44,24 +62,29 @@ impl Replay {
             }
             let table = item.table(&keys)?;
             let tau = table.need("tau")?.number()?;
-            inputs.extend(input(table, c)?.map(|input| (index, tau, input)));
+            let who = table.optional("who", crate::player::who)?.unwrap_or_default();
+            entries.extend(input(table, c)?.map(|input| (index, Entry { who, tau, input })));
         }
         drop(document);
-        Ok(Self { inputs, source })
+        Ok(Self { entries, source })
     }
 
-    /// The text of a replay file that holds exactly these inputs. `usual_speed` is the level's, for a
-    /// route that names the speeds of only some of its legs.
-    pub fn write<'i>(
-        inputs: impl IntoIterator<Item = (f64, &'i Input)>,
-        usual_speed: f64,
-    ) -> String {
-        let entry =
-            |(tau, input)| format!("  {{ tau = {tau:?}, {} }},\n", written(input, usual_speed));
+    /// The text of a replay file that holds exactly these entries. A route that names the speeds of only
+    /// some of its legs gets the others from its pilot in `world`.
+    pub fn write<'e>(entries: impl IntoIterator<Item = &'e Entry>, world: &World) -> String {
+        let line = |Entry { who, tau, input }: &Entry| {
+            let usual_speed = world.pilot(*who).map_or(0.0, |pilot| pilot.cruise_speed());
+            let who = if *who == Who::Player {
+                String::new()
+            } else {
+                format!("who = {:?}, ", who.name())
+            };
+            format!("  {{ {who}tau = {tau:?}, {} }},\n", written(input, usual_speed))
+        };
         format!(
             "format = {}\ninput = [\n{}]\n",
             Self::FORMAT,
-            inputs.into_iter().map(entry).collect::<String>()
+            entries.into_iter().map(line).collect::<String>()
         )
     }
 
@@ -70,12 +93,12 @@ impl Replay {
         self.source.text()
     }
 
-    /// The inputs, in the order of the file.
-    pub fn inputs(&self) -> impl Iterator<Item = (f64, &Input)> {
-        self.inputs.iter().map(|(_, tau, input)| (*tau, input))
+    /// In the order of the file.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().map(|(_, entry)| entry)
     }
 
-    /// Reads `text`, and checks that the player of `level` can take all its inputs.
+    /// Reads `text`, and checks that the pilots of `level` can take all its inputs.
     pub fn for_level(name: &str, text: &str, level: &crate::Level) -> Result<Self> {
         let replay = Self::parse(name, text, level.c())?;
         replay.feed(&mut level.world()).map(|()| replay)
@@ -83,14 +106,17 @@ impl Replay {
 
     /// Gives all the inputs to a world that has not yet passed the first of them.
     pub fn feed(&self, world: &mut World) -> Result<()> {
-        for (index, tau, input) in &self.inputs {
-            if let Err(error) = world.input(*tau, input.clone()) {
+        for (index, entry) in &self.entries {
+            if let Err(error) = entry.feed(world) {
                 let document = self.source.document(Self::FORMAT)?;
                 let entry = Table(Value::root(&self.source, &document)).items("input")?[*index];
                 return Err(match error {
                     WorldError::Invalid(error) => entry.refusal(&error),
                     WorldError::NoPlayer => {
                         entry.error(phrase!("the level has no [player] to take it"))
+                    }
+                    WorldError::NoTwin => {
+                        entry.error(phrase!("the level has no [twin] to take it"))
                     }
                     error => entry.error((&error).into()),
                 });

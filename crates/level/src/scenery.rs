@@ -22,6 +22,7 @@ pub fn goal(value: Value, c: f64) -> Result<Goal> {
     let table = value.fields(&[GOAL])?;
     Ok(set!(Goal::new(table.need("position")?.vector()?), table, {
         radius: Value::number,
+        who: crate::player::who,
         input: |value| value.text().map(str::to_owned),
         own_time: |value| window(value, Value::number),
         world_time: |value| window(value, Value::number),

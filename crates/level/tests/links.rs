@@ -42,7 +42,7 @@ fn a_replay_that_is_written_and_read_again_plays_to_the_same_bits() {
     for puzzle in Shipped::all().filter(|level| level.is_puzzle()) {
         let level = puzzle.level().unwrap();
         let solution = puzzle.solution(level.c()).unwrap().unwrap();
-        let text = Replay::write(solution.inputs(), level.world().cruise_speed().unwrap());
+        let text = Replay::write(solution.entries(), &level.world());
         let hashes = [Replay::parse("copy", &text, level.c()).unwrap(), solution].map(|replay| {
             let mut world = level.world();
             replay.feed(&mut world).unwrap();

@@ -32,7 +32,7 @@ fn a_level_and_a_replay_of_format_1_still_win() {
     );
     let replay = Replay::parse("replay", REPLAY, level.c()).unwrap();
     assert!(
-        replay.inputs().count() == 9 && level.is_won_by(&replay) && level.proof().unwrap().holds()
+        replay.entries().count() == 9 && level.is_won_by(&replay) && level.proof().unwrap().holds()
     );
 }
 

@@ -4,6 +4,7 @@ mod exports;
 mod links;
 mod passwords;
 mod reports;
+mod twins;
 mod verdicts;
 
 use std::process::{Command, Stdio};

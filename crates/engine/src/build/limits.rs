@@ -44,9 +44,8 @@ impl WorldBuilder {
             At::root(key)
                 .require(count <= MOST_CORNERS, "these have at most 100,000 corners in all")?;
         }
-        self.player
-            .iter()
-            .try_for_each(|player| check_object(&player.object, &At::root("player")))?;
+        self.pilots()
+            .try_for_each(|(who, player)| check_object(&player.object, &At::root(who.name())))?;
         self.objects
             .iter()
             .enumerate()

@@ -15,7 +15,7 @@ use crate::describe::setters;
 use crate::error::At;
 use crate::spacetime::Spacetime;
 use crate::{
-    BuildError, Goal, Gravity, History, Object, Pit, Player, Pulse, Rope, Swarm, Wall, World,
+    BuildError, Goal, Gravity, History, Object, Pit, Player, Pulse, Rope, Swarm, Wall, Who, World,
 };
 
 /// Describes a [`World`]. It can be cloned and built any number of times.
@@ -29,6 +29,7 @@ pub struct WorldBuilder {
     goals: Vec<Goal>,
     ropes: Vec<Rope>,
     player: Option<Player>,
+    twin: Option<Player>,
     pulses: Vec<Pulse>,
     gravity: Gravity,
     tolerance: f64,
@@ -62,6 +63,7 @@ impl World {
             goals: Vec::new(),
             ropes: Vec::new(),
             player: None,
+            twin: None,
             pulses: Vec::new(),
             gravity: Gravity::None,
             tolerance: Spacetime::TOLERANCE,
@@ -94,6 +96,8 @@ impl WorldBuilder {
     setters! {
         /// Gives the world its player.
         player: Player => Some;
+        /// Gives it a second player, the object `twin`.
+        twin: Player => Some;
         /// Curves the spacetime.
         gravity: Gravity;
         /// The relative error that each step of a path under gravity may have; 1e-13 by default.
@@ -115,7 +119,15 @@ impl WorldBuilder {
     #[must_use]
     pub fn c(mut self, c: f64) -> Self {
         self.player = self.player.map(|player| player.with_defaults_for(self.c));
+        self.twin = self.twin.map(|twin| twin.with_defaults_for(self.c));
         Self { c, ..self }
+    }
+
+    fn pilots(&self) -> impl Iterator<Item = (Who, &Player)> {
+        Who::ALL
+            .into_iter()
+            .zip([&self.player, &self.twin])
+            .filter_map(|(who, player)| Some((who, player.as_ref()?)))
     }
 
     /// Checks the description and makes the world at time 0.
@@ -133,8 +145,16 @@ impl WorldBuilder {
         world.forces.friction = At::root("friction").not_negative(self.friction)?;
         world.report_contacts = self.report_contacts;
         world.forces.drag = At::root("drag").not_negative(self.drag)?;
-        if let Some(player) = &self.player {
-            world.add_player(player, &At::root("player"))?;
+        At::root("twin")
+            .require(self.twin.is_none() || self.player.is_some(), "a twin needs a player")?;
+        for (who, player) in self.pilots() {
+            world.add_pilot(who, player)?;
+        }
+        for (index, goal) in self.goals.iter().enumerate() {
+            At::root("goal")
+                .index(index)
+                .key("who")
+                .require(goal.who != Who::Twin || self.twin.is_some(), "this world has no twin")?;
         }
         for (index, object) in self.objects.iter().enumerate() {
             world.add_object(object, &At::root("object").index(index))?;

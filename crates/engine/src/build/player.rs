@@ -1,15 +1,16 @@
 use crate::error::At;
-use crate::player::{Handling, Pilot};
-use crate::{BuildError, DVec2, Jump, Player, Transition, World};
+use crate::pilot::{Handling, Pilot};
+use crate::{BuildError, DVec2, Jump, Object, Player, Transition, Who, World};
 
 /// Without a `max_speed`, `gamma v / c` stops here, where a position still resolves the player.
 const HIGHEST_PROPER_SPEED: f64 = 1e9;
 
 impl World {
-    pub(crate) fn add_player(&mut self, player: &Player, at: &At) -> Result<(), BuildError> {
-        let c = self.c();
+    pub(crate) fn add_pilot(&mut self, who: Who, player: &Player) -> Result<(), BuildError> {
+        let (c, at) = (self.c(), &At::root(who.name()));
         let player = &player.clone().with_defaults_for(c);
-        let body = self.add_object(&player.object, at)?;
+        let body =
+            self.add_object(&Object { id: who.name().into(), ..player.object.clone() }, at)?;
         let limit = match player.max_speed {
             Some(limit) => {
                 let at = at.key("max_speed");
@@ -50,7 +51,7 @@ impl World {
             switched_off: player.switched_off.clone(),
         };
         self.bodies[body as usize].portable = false;
-        self.pilot = Some(Box::new(Pilot::new(body, handling)));
+        self.pilots.add(Pilot::new(who, body, handling));
         Ok(())
     }
 }

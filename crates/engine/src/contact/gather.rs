@@ -167,7 +167,7 @@ impl World {
             out.touches.iter_mut().for_each(|touch| stage.localise(touch, chart));
             out.clearance /= chart.distortion();
         }
-        if (self.pilot.is_some() || !self.network.photons.is_empty())
+        if (!self.pilots.is_empty() || !self.network.photons.is_empty())
             && self.jumps_over((a, b), time)
         {
             out.touches.clear();

@@ -101,7 +101,7 @@ impl World {
         let velocity = self.held_velocity(free, &bounds);
         for id in lump {
             self.stop_autopilot(id);
-            self.disturbances += u64::from(self.is_player(id));
+            self.disturbances += u64::from(self.is_piloted(id));
             self.heat(id, heating.max(1.0));
             self.strike(id, velocity);
         }

@@ -38,7 +38,9 @@ impl World {
         self.contacts.latest_touches = touches;
         match touch {
             None => self.predict_after_miss(a, b),
-            Some(touch) if self.body(pair.0).role == Role::Hook => self.catch(pair.1, &touch),
+            Some(touch) if self.body(pair.0).role == Role::Hook => {
+                self.catch(pair.0, pair.1, &touch)
+            }
             Some(touch) if self.body(pair.0).role == Role::Photon => {
                 self.illuminate(pair.0, pair.1, &touch)
             }
@@ -254,8 +256,8 @@ impl World {
 
     #[inline]
     pub(super) fn note_disturbance(&mut self, (a, b): (BodyId, Party)) {
-        let with_player = |id| self.is_player(self.body(id).family);
-        if self.yielding(b).is_some_and(|b| with_player(a) || with_player(b)) {
+        let with_pilot = |id| self.is_piloted(self.body(id).family);
+        if self.yielding(b).is_some_and(|b| with_pilot(a) || with_pilot(b)) {
             self.disturbances += 1;
         }
     }

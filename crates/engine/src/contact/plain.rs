@@ -21,7 +21,7 @@ impl World {
             && body.restitution == 1.0
             && !body.stepped
             && self.now - body.last_bounce >= TICK
-            && !self.is_player(id)
+            && !self.is_piloted(id)
     }
 
     /// Returns false, having done nothing, if it is not such a hit.

@@ -21,7 +21,7 @@ mod scenery;
 mod swarm;
 
 pub use object::{BodyKind, Edge, Motion, Object, Repeat};
-pub use player::{Ability, Grapple, Jump, Player, Transition};
+pub use player::{Ability, Grapple, Jump, Player, Transition, Who};
 pub use pulse::Pulse;
 pub use rope::Rope;
 pub use scenery::{Goal, Pit, Wall, Window};

@@ -96,7 +96,7 @@ impl Grapple {
     }
 }
 
-/// The object named `player`: a free disc that [`Input`](crate::Input)s steer.
+/// The player or its twin: a free disc that [`Input`](crate::Input)s steer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
     pub(crate) object: Object,
@@ -164,5 +164,28 @@ impl Player {
     pub fn without(mut self, ability: Ability) -> Self {
         self.switched_off.push(ability);
         self
+    }
+}
+
+/// One of a world's pilots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Who {
+    /// The object `player`.
+    #[default]
+    Player,
+    /// The object `twin`: a second [`Player`], under the same rules.
+    Twin,
+}
+
+impl Who {
+    /// Both, the player first.
+    pub const ALL: [Self; 2] = [Self::Player, Self::Twin];
+
+    /// The id of its object.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Player => "player",
+            Self::Twin => "twin",
+        }
     }
 }

@@ -76,8 +76,8 @@ impl Window {
     }
 }
 
-/// A circle at rest that the player's centre must reach. Goals are taken in order, and the last
-/// one wins the level.
+/// A circle at rest that a pilot's centre must reach. Each pilot takes its own goals in order, and
+/// the level is won when all are taken.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Goal {
@@ -85,14 +85,16 @@ pub struct Goal {
     pub position: DVec2,
     /// Its radius.
     pub radius: f64,
-    /// What the player's clock must read.
+    /// What the pilot's clock must read.
     pub own_time: Window,
     /// What the world's clocks must read.
     pub world_time: Window,
-    /// How fast the player must be, in the level's frame.
+    /// How fast the pilot must be, in the level's frame.
     pub speed: Window,
     /// The id of a device whose output must be on, as its light arrives at the goal.
     pub input: Option<String>,
+    /// Who must reach it.
+    pub who: crate::Who,
 }
 
 impl Goal {
@@ -106,17 +108,20 @@ impl Goal {
             world_time: open,
             speed: open,
             input: None,
+            who: crate::Who::Player,
         }
     }
 
     setters! {
+        /// Who must reach it; by default the player.
+        who: crate::Who;
         /// Its radius.
         radius: f64;
-        /// What the player's clock must read.
+        /// What the pilot's clock must read.
         own_time: Window;
         /// What the world's clocks must read.
         world_time: Window;
-        /// How fast the player must be, in the level's frame.
+        /// How fast the pilot must be, in the level's frame.
         speed: Window;
         /// The id of a device whose output must be on, as its light arrives at the goal.
         input: String => Some;

@@ -128,7 +128,7 @@ impl World {
             Party::Body(target) => (Some(target), self.body(target).mirror),
         };
         self.disturbances +=
-            u64::from(target.is_some_and(|target| self.is_player(self.body(target).family)));
+            u64::from(target.is_some_and(|target| self.is_piloted(self.body(target).family)));
         if is_mirror {
             return self.kick(id, touch.mirrored());
         }
@@ -146,8 +146,8 @@ impl World {
         let Some(target) = target else { return };
         if let Some(index) = self.network.index_of(target) {
             self.stimulate(index, Stimulus::Light(frequency));
-        } else if is_deadly && self.is_player(target) {
-            self.decide(Fate::Hit);
+        } else if is_deadly && self.is_piloted(target) {
+            self.decide(target, Fate::Hit);
         }
     }
 }

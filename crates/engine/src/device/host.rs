@@ -36,15 +36,15 @@ impl Host<'_> {
         self.world.c()
     }
 
-    /// The player, if there is one.
-    pub fn player(&self) -> Option<ObjectId> {
-        self.world.player()
+    /// The player and the twin, as far as the world has them.
+    pub fn pilots(&self) -> Vec<ObjectId> {
+        self.world.pilots().map(crate::PilotView::id).collect()
     }
 
     /// Whether `visitor` is `wanted`, or is a ship that stands in for it in a shared world.
     pub fn counts_as(&self, visitor: ObjectId, wanted: ObjectId) -> bool {
         visitor == wanted
-            || (self.player() == Some(wanted)
+            || (self.world.player() == Some(wanted)
                 && self.world.known(visitor).is_ok_and(|body| body.is_ship))
     }
 
@@ -99,7 +99,7 @@ impl Host<'_> {
     pub fn see(&mut self, id: ObjectId) -> Option<Sighting> {
         // A copy that runs ahead has no player to see.
         self.world.disturbances +=
-            u64::from(self.world.known(id).is_ok_and(|body| self.world.is_player(body.family)));
+            u64::from(self.world.known(id).is_ok_and(|body| self.world.is_piloted(body.family)));
         self.world
             .scenery_view_at(ObjectId(self.body), self.tau(), Sight::Seen)
             .ok()?
@@ -153,13 +153,10 @@ impl Host<'_> {
         self.world.forces.wake(self.world.now);
     }
 
-    /// Whether the player, or what it carries, overlaps its object.
-    pub fn overlaps_player(&self) -> bool {
-        let colliders = self
-            .player()
-            .filter(|player| self.world.living(*player).is_ok())
-            .map(|player| self.world.colliders(player.0));
-        colliders.unwrap_or_default().into_iter().any(|id| self.world.overlap(id, self.body))
+    /// Whether `pilot`, or what it carries, overlaps its object.
+    pub fn overlaps(&self, pilot: ObjectId) -> bool {
+        self.world.living(pilot).is_ok()
+            && self.world.colliders(pilot.0).into_iter().any(|id| self.world.overlap(id, self.body))
     }
 
     /// Sets its object's motion going, if that is held and has not begun.
@@ -167,9 +164,9 @@ impl Host<'_> {
         self.world.release_motion(self.body, self.moment);
     }
 
-    /// Ends the level with the player lost.
-    pub fn defeat(&mut self, fate: Fate) {
-        self.world.decide(fate);
+    /// Ends the level with `pilot` lost. Any other object is left as it is.
+    pub fn defeat(&mut self, pilot: ObjectId, fate: Fate) {
+        self.world.decide(pilot.0, fate);
     }
 
     /// Reports [`Happening::Spoke`].

@@ -162,7 +162,7 @@ impl Turret {
         period: f64;
         /// How far it sees; 40 m by default.
         range: f64;
-        /// Whether it aims where the player will be if it keeps the velocity that is seen.
+        /// Whether it aims where its target will be if it keeps the velocity that is seen.
         lead: bool;
     }
 }
@@ -177,15 +177,18 @@ impl Device for Turret {
         if matches!(stimulus, Stimulus::Start | Stimulus::Alarm) {
             host.alarm_after(self.period.max(FLASH_INTERVAL));
         }
-        let Some(player) = host.player().filter(|_| stimulus == Stimulus::Alarm && host.is_on())
-        else {
+        if stimulus != Stimulus::Alarm || !host.is_on() {
             return;
-        };
-        let Some(seen) = host.see(player).filter(|seen| {
-            seen.position.length() <= self.range && host.has_clear_line(seen.position)
-        }) else {
-            return;
-        };
+        }
+        let sightings: Vec<_> =
+            host.pilots().into_iter().filter_map(|pilot| host.see(pilot)).collect();
+        let nearest = sightings
+            .into_iter()
+            .filter(|seen| {
+                seen.position.length() <= self.range && host.has_clear_line(seen.position)
+            })
+            .min_by(|a, b| a.position.length().total_cmp(&b.position.length()));
+        let Some(seen) = nearest else { return };
         // The light left at  -|x|/c,  so a shot meets the target after a further
         //   2 (|x| + x.b) / (1 - b^2)  of its flight.
         let beta = if self.lead { seen.velocity / host.c() } else { DVec2::ZERO };

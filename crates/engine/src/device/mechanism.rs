@@ -2,6 +2,7 @@
 
 use super::{Device, Host, Needs, Stimulus};
 use crate::describe::setters;
+use crate::spacetime::Moment;
 use crate::{DVec2, Fate, ObjectId, Window};
 
 fn zoned(zone: f64, name: (&'static str, Option<&String>)) -> Needs {
@@ -111,7 +112,7 @@ impl Door {
     setters! {
         /// Makes it open until an input shuts it.
         invert: bool;
-        /// Whether shutting on the player, or on its load, loses the level.
+        /// Whether shutting on a pilot, or on its load, loses the level.
         deadly: bool;
     }
 }
@@ -119,8 +120,12 @@ impl Door {
 impl Device for Door {
     fn react(&mut self, _: Stimulus, host: &mut Host) {
         let is_open = host.inputs().contains(&true) != self.invert;
-        if self.deadly && host.is_on() && !is_open && host.overlaps_player() {
-            host.defeat(Fate::Crushed);
+        if self.deadly && host.is_on() && !is_open {
+            for pilot in host.pilots() {
+                if host.overlaps(pilot) {
+                    host.defeat(pilot, Fate::Crushed);
+                }
+            }
         }
         host.set(is_open);
         host.set_passable(is_open);
@@ -150,9 +155,9 @@ impl Device for Platform {
 pub enum When {
     /// The start of the level.
     Start,
-    /// The player coming into its zone.
+    /// A pilot coming into its zone.
     Touched,
-    /// The player using it.
+    /// A pilot using it.
     Used,
     /// An input turning on.
     Signalled,
@@ -163,7 +168,7 @@ impl When {
         match (self, stimulus) {
             (Self::Start, Stimulus::Start) | (Self::Used, Stimulus::Used) => true,
             (Self::Touched, Stimulus::Entered(id)) => {
-                host.player().is_some_and(|player| host.counts_as(id, player))
+                host.pilots().into_iter().any(|pilot| host.counts_as(id, pilot))
             }
             (Self::Signalled, Stimulus::Signal) => host.is_powered(),
             _ => false,
@@ -196,7 +201,7 @@ impl Fuse {
         when: When;
         /// The radius within which it is touched, and of its blast.
         zone: f64;
-        /// Whether a player within its blast loses.
+        /// Whether a pilot within its blast loses.
         deadly: bool;
     }
 }
@@ -210,9 +215,10 @@ impl Device for Fuse {
 
     fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
         if stimulus == Stimulus::Alarm {
-            if self.deadly && host.player().is_some_and(|player| host.visitors().contains(&player))
-            {
-                host.defeat(Fate::Hit);
+            for pilot in host.pilots() {
+                if self.deadly && host.visitors().contains(&pilot) {
+                    host.defeat(pilot, Fate::Hit);
+                }
             }
             host.set(true);
             host.vanish();
@@ -225,7 +231,8 @@ impl Device for Fuse {
 /// Turns on for good when its key is in its zone and meets all its conditions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lock {
-    key: String,
+    /// `None` for either pilot.
+    key: Option<String>,
     zone: f64,
     age: Window,
     lag: Window,
@@ -236,45 +243,52 @@ pub struct Lock {
 impl Lock {
     /// For the object `key`, which may be the player, with a zone of 2 m.
     pub fn new(key: impl Into<String>) -> Self {
+        Self { key: Some(key.into()), ..Self::for_pilots() }
+    }
+
+    /// For the player or its twin, with a zone of 2 m.
+    pub fn for_pilots() -> Self {
         let open = Window::default();
-        Self { key: key.into(), zone: 2.0, age: open, lag: open, angle: open, band: open }
+        Self { key: None, zone: 2.0, age: open, lag: open, angle: open, band: open }
     }
 
     setters! {
-        /// Its radius.
-        zone: f64;
-        /// What the key's clock must read.
-        age: Window;
-        /// By how much the key's clock must be behind the lock's.
-        lag: Window;
-        /// By how much the key's axes must be turned against the lock's, from -pi to pi.
-        angle: Window;
-        /// The frequency at which the key's light must arrive.
-        band: Window;
+    /// Its radius.
+    zone: f64;
+    /// What the key's clock must read.
+    age: Window;
+    /// By how much the key's clock must be behind the lock's.
+    lag: Window;
+    /// By how much the key's axes must be turned against the lock's, from -pi to pi.
+    angle: Window;
+    /// The frequency at which the key's light must arrive.
+    band: Window; }
+
+    fn fits(&self, id: ObjectId, key: Moment, host: &mut Host) -> bool {
+        let DVec2 { x, y } = host.frame().axes_of(&key.frame).turn;
+        let has_colour = self.band == Window::default()
+            || host.colour_of(id).is_some_and(|frequency| self.band.contains(frequency));
+        has_colour
+            && self.age.contains(key.tau)
+            && self.lag.contains(host.tau() - key.tau)
+            && self.angle.contains(libm::atan2(y, x))
     }
 }
 
 impl Device for Lock {
     fn needs(&self) -> Needs {
-        zoned(self.zone, ("key", Some(&self.key)))
+        zoned(self.zone, ("key", self.key.as_ref()))
     }
 
     fn react(&mut self, _: Stimulus, host: &mut Host) {
-        let Some((id, key)) =
-            host.named(0).filter(|_| !host.is_on()).and_then(|id| Some((id, host.visitor(id)?)))
-        else {
-            return;
-        };
-        let DVec2 { x, y } = host.frame().axes_of(&key.frame).turn;
-        let has_colour = self.band == Window::default()
-            || host.colour_of(id).is_some_and(|frequency| self.band.contains(frequency));
-        host.set(
-            has_colour
-                && self.age.contains(key.tau)
-                && self.lag.contains(host.tau() - key.tau)
-                && self.angle.contains(libm::atan2(y, x)),
-        );
-        host.alarm_after(0.02);
+        let keys = host.named(0).map_or_else(|| host.pilots(), |key| vec![key]);
+        let inside: Vec<_> =
+            keys.into_iter().filter_map(|id| Some((id, host.visitor(id)?))).collect();
+        if !host.is_on() && !inside.is_empty() {
+            let opens = inside.into_iter().any(|(id, key)| self.fits(id, key, host));
+            host.set(opens);
+            host.alarm_after(0.02);
+        }
     }
 }
 

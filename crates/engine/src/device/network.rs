@@ -175,7 +175,7 @@ impl World {
         if self.now > 0.0 {
             self.happenings.push(Happening::Switched(ObjectId(source), on));
         }
-        self.schedule_watch();
+        self.pilots.each().for_each(|who| self.schedule_watch(who));
     }
 
     pub(super) fn release_motion(&mut self, id: BodyId, start: Moment) {

@@ -100,8 +100,7 @@ impl World {
             let allowance = self.network.wanderers.allowance(id).unwrap_or(self.c());
             let (is_within, needed) =
                 lookout.approach(self.moment(id).frame.origin.position, allowance);
-            let is_aloft = self.is_player(self.body(id).family)
-                && self.player().is_some_and(|player| self.is_in_the_air(player.0));
+            let is_aloft = self.is_in_the_air(self.body(id).family);
             inside.extend((is_within && !is_aloft).then_some(ObjectId(id)));
             looks += 1;
             wait.min(needed)
@@ -151,7 +150,7 @@ impl World {
                 Ok(place) => Stimulus::Left(visitors.remove(place)),
                 Err(place) => Stimulus::Entered(*visitors.insert_mut(place, id)),
             };
-            self.disturbances += u64::from(self.is_player(self.body(id.0).family));
+            self.disturbances += u64::from(self.is_piloted(self.body(id.0).family));
             self.stimulate(index, stimulus);
         }
         let has_ended = self.body(self.network.fittings[index].body).ended().is_some();

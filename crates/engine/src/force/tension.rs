@@ -130,9 +130,11 @@ impl World {
             }
             let (bodies, [(ours, our_velocity), (theirs, their_velocity)]) =
                 (ends.map(|end| self.yielding_body(end)), ends.map(|end| self.present(end)));
-            // What the player is drawing in follows the player, so a pull toward it would feed itself.
-            let is_lifted = ends[1].body().is_some_and(|id| self.body(id).role == Role::Lifted);
-            if is_lifted && bodies[0].is_some_and(|id| self.is_player(id)) {
+            // What a pilot is drawing in follows that pilot, so a pull toward it would feed itself.
+            let far_end = ends[1].body().map(|id| self.body(id));
+            if far_end
+                .is_some_and(|body| body.role == Role::Lifted && bodies[0] == Some(body.family))
+            {
                 continue;
             }
             let chart = self.spacetime.chart(ours.midpoint(theirs));
@@ -172,11 +174,9 @@ impl World {
                 restless = true;
             } else if let Some(first) = bodies[0].filter(|_| bodies[0] != bodies[1]) {
                 if extension > 0.0 {
-                    let holds_player = bodies.into_iter().flatten().find(|&id| self.is_player(id));
-                    self.disturbances += u64::from(holds_player.is_some() && bodies[1].is_some());
-                    if let Some(player) = holds_player {
-                        self.stop_autopilot(player);
-                    }
+                    let holds_pilot = bodies.into_iter().flatten().any(|id| self.is_piloted(id));
+                    self.disturbances += u64::from(holds_pilot && bodies[1].is_some());
+                    bodies.into_iter().flatten().for_each(|id| self.stop_autopilot(id));
                 }
                 let slots = (mobiles.slot(self, first), bodies[1].map(|id| mobiles.slot(self, id)));
                 pulls.push(Pull {

@@ -12,7 +12,7 @@ impl World {
     pub(crate) fn tick(&mut self) -> u64 {
         let tick = self.forces.tick;
         self.forces.next_tick = self.forces.tick_after(self.now);
-        let mut restless = self.tend_player(tick);
+        let mut restless = self.tend_pilots(tick);
 
         let mut mobiles = self.stepped_mobiles();
         if self.forces.groups_are_stale {
@@ -78,7 +78,7 @@ impl World {
         let slowing = libm::exp(-self.forces.drag * duration);
         for mobile in mobiles.list.iter_mut().filter(|mobile| self.body(mobile.id).stepped) {
             let (unforced, position) = (mobile.velocity, mobile.start.frame.origin.position);
-            if self.is_player(mobile.id) || self.body(mobile.id).is_ship {
+            if self.is_piloted(mobile.id) || self.body(mobile.id).is_ship {
                 mobile.velocity = self.thrust_for(
                     mobile.id,
                     mobile.start.frame,

@@ -38,6 +38,9 @@ impl Authority {
     /// Takes over a world at time 0.
     pub fn new(mut world: World) -> Result<Self, WorldError> {
         let player = world.player().ok_or(WorldError::NoPlayer)?;
+        if world.pilot(crate::Who::Twin).is_some() {
+            return Err(WorldError::SharedTwin);
+        }
         let pattern = Body {
             ties: 0,
             pressed: 0,
@@ -171,7 +174,7 @@ impl Authority {
             World::empty(self.world.spacetime, Arc::clone(&self.world.scenery), History::All);
         (world.forces.drag, world.forces.friction) =
             (self.world.forces.drag, self.world.forces.friction);
-        (world.pilot, world.time) = (self.world.pilot.clone(), moment.frame.origin.time);
+        (world.pilots, world.time) = (self.world.pilots.clone(), moment.frame.origin.time);
         world.bodies.extend(self.world.player().map(|player| self.world.body(player.0).clone()));
         for (id, body) in (0..).zip(&known.world().bodies) {
             let is_foreseeable =
@@ -197,7 +200,7 @@ impl Authority {
     /// The bodies that the level starts with, but for its player.
     pub fn level_parts(&self) -> impl Iterator<Item = PartId> {
         (0..self.level_parts).filter(|&id| {
-            !self.world.is_player(id) && !matches!(self.world.body(id).role, Role::Strut { .. })
+            !self.world.is_piloted(id) && !matches!(self.world.body(id).role, Role::Strut { .. })
         })
     }
 

@@ -1,7 +1,7 @@
 //! Steers a ship in few pieces of worldline, because every piece is sent to all who see it.
 
 use super::{Authority, PartId};
-use crate::player::{Handling, headroom};
+use crate::pilot::{Handling, headroom};
 use crate::spacetime::{Drive, FourVelocity, Frame};
 use crate::{DVec2, Transition};
 
@@ -21,12 +21,7 @@ pub enum Order {
 
 impl Authority {
     pub(super) fn handling(&self) -> &Handling {
-        &self
-            .world
-            .pilot
-            .as_ref()
-            .expect("an authority is made only from a world with a player")
-            .handling
+        &self.world.pilots[crate::Who::Player].handling
     }
 
     /// Carries out `order` from the present world time, and returns the order that it has become. It

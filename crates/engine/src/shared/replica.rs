@@ -37,12 +37,9 @@ impl Replica {
     /// Sets the present world time, and how many goals the player has reached.
     pub fn set_present(&mut self, time: f64, goals_reached: usize) {
         (self.world.now, self.world.time) = (time, time);
-        if let Some(pilot) = &mut self.world.pilot {
-            pilot.reached.resize(
-                goals_reached.min(self.world.scenery.goals.len()),
-                Stamp { time, tau: 0.0 },
-            );
-        }
+        let reached = goals_reached.min(self.world.scenery.goals.len());
+        self.world.pilots.reached.resize(reached, Stamp { time, tau: 0.0 });
+        self.world.pilots[crate::Who::Player].goals_taken = reached;
     }
 
     /// Adds a hidden copy of the player's disc.

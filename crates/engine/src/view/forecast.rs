@@ -2,7 +2,8 @@
 //!
 //! Ahead of a moving observer its slice lies later in world time. All of that is outside its future
 //! light cone, so it is already decided, and a copy of the world can run on to find it. The copy
-//! has no player: a stand-in that coasted would cause collisions that never happen.
+//! has no pilot whose inputs are still open: a stand-in that coasted would cause collisions that
+//! never happen.
 
 use super::View;
 use crate::body::{Body, Role};
@@ -27,7 +28,7 @@ impl World {
             scenery: self.scenery.clone(),
             contacts: self.contacts.clone(),
             forces: self.forces.clone(),
-            pilot: self.pilot.clone(),
+            pilots: self.pilots.clone(),
             history: History::All,
             report_contacts: false,
             happenings: Vec::new(),
@@ -36,11 +37,9 @@ impl World {
             is_forecast: true,
             ..*self
         };
-        if let Some(player) =
-            fork.pilot.as_ref().filter(|pilot| !pilot.inputs_are_closed).map(|pilot| pilot.body)
-        {
+        for pilot in self.pilots.iter().filter(|pilot| !pilot.inputs_are_closed) {
             fork.now = fork.time;
-            fork.load().into_iter().map(|load| load.0).chain([player]).for_each(|id| fork.end(id));
+            pilot.held().into_iter().chain([pilot.body]).for_each(|id| fork.end(id));
             fork.settle();
         }
         fork

@@ -28,7 +28,7 @@ impl View<'_> {
             present.map(|crossing| (self.world, crossing)).into_iter().chain(ahead)
         {
             let (centre, points) = self.shortfall(world, id, &crossing);
-            if self.is_up_to_the_player(world, id, &crossing) {
+            if self.is_up_to_a_pilot(world, id, &crossing) {
                 return None;
             } else if points <= 0.0 {
                 return Some((world, crossing));
@@ -48,29 +48,33 @@ impl View<'_> {
         self.futures.iter().filter(exists)
     }
 
-    /// Another object's slice can reach into the player's future light cone, where whatever yields or
+    /// Another object's slice can reach into a pilot's future light cone, where whatever yields or
     /// switches has yet to be decided.
-    fn is_up_to_the_player(&self, world: &World, id: BodyId, crossing: &Crossing) -> bool {
-        let player = self
+    fn is_up_to_a_pilot(&self, world: &World, id: BodyId, crossing: &Crossing) -> bool {
+        let undecided = self
             .world
-            .player()
-            .filter(|player| self.observer != Some(player.0) && self.is_undecided(player.0));
+            .pilots
+            .iter()
+            .filter(|pilot| !pilot.inputs_are_closed && self.observer != Some(pilot.body));
         let (body, time) = (world.body(id), self.time_of(crossing));
-        player.and_then(|player| self.world.state(player).ok()).is_some_and(|player| {
-            let delay = world
-                .spacetime
-                .light_time(player.position, body.at(time, world.c()).frame.origin.position);
-            (body.role != Role::Scripted || body.has_device)
-                && time > self.world.time + delay + 1e-9
-        })
+        undecided.filter_map(|pilot| self.world.state(crate::ObjectId(pilot.body)).ok()).any(
+            |pilot| {
+                let delay = world
+                    .spacetime
+                    .light_time(pilot.position, body.at(time, world.c()).frame.origin.position);
+                (body.role != Role::Scripted || body.has_device)
+                    && time > self.world.time + delay + 1e-9
+            },
+        )
     }
 
     /// Whether a body's future hangs on inputs that have yet to come.
     #[inline]
     pub(super) fn is_undecided(&self, id: BodyId) -> bool {
-        self.world.pilot.as_ref().is_some_and(|pilot| {
-            !pilot.inputs_are_closed && pilot.body == self.world.body(id).family
-        })
+        self.world
+            .pilots
+            .iter()
+            .any(|pilot| !pilot.inputs_are_closed && pilot.body == self.world.body(id).family)
     }
 
     #[inline(always)]

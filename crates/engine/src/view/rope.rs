@@ -1,7 +1,7 @@
 use super::{Sighting, View};
 use crate::body::BodyId;
 use crate::force::End;
-use crate::player::Hook;
+use crate::pilot::Hook;
 use crate::spacetime::FourVelocity;
 use crate::{DVec2, ObjectId};
 
@@ -31,7 +31,7 @@ impl View<'_> {
                     (time >= link.made && !broken).then_some(RopeView { ends, strain })
                 },
             );
-        let flying = self.world.pilot.as_ref().and_then(|pilot| {
+        let flying = self.world.pilots.iter().filter_map(|pilot| {
             let Hook::Flying { body, .. } = pilot.hook else { return None };
             Some(RopeView {
                 ends: [self.centre_of(pilot.body)?, self.centre_of(body)?],

@@ -2,7 +2,7 @@
 
 use crate::body::BodyId;
 use crate::error::At;
-use crate::{ObjectId, World, WorldError};
+use crate::{ObjectId, Who, World, WorldError};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Until {
@@ -10,7 +10,7 @@ pub(crate) enum Until {
     Clock(BodyId, f64),
 }
 
-/// The kinds of event, in the order that breaks a tie. The player's inputs come last, so that one
+/// The kinds of event, in the order that breaks a tie. The pilots' inputs come last, so that one
 /// given live, after the world has reached its time, acts as it does in a replay.
 #[derive(Clone, Copy)]
 enum Due {
@@ -18,8 +18,8 @@ enum Due {
     Body(BodyId),
     Parting,
     Devices,
-    Watch,
-    Pilot,
+    Watch(Who),
+    Pilot(Who),
 }
 
 impl World {
@@ -87,8 +87,8 @@ impl World {
                 Due::Body(id) => self.attend(id),
                 Due::Parting => self.check_partings(),
                 Due::Devices => self.attend_devices(),
-                Due::Watch => self.check_watch(),
-                Due::Pilot => self.attend_pilot(),
+                Due::Watch(who) => self.check_watch(who),
+                Due::Pilot(who) => self.attend_pilot(who),
             }
             self.settle();
             if let Due::Body(id) = due {
@@ -122,10 +122,8 @@ impl World {
         offer(time, Due::Body(id));
         offer(self.contacts.partings.due, Due::Parting);
         offer(self.network.schedule.due, Due::Devices);
-        if let Some(pilot) = &self.pilot {
-            offer(pilot.watch_due, Due::Watch);
-            offer(pilot.due, Due::Pilot);
-        }
+        self.pilots.iter().for_each(|pilot| offer(pilot.watch_due, Due::Watch(pilot.who)));
+        self.pilots.iter().for_each(|pilot| offer(pilot.due, Due::Pilot(pilot.who)));
         next
     }
 
@@ -156,16 +154,18 @@ impl World {
     #[inline]
     pub(crate) fn settle(&mut self) {
         if !self.contacts.marked().is_empty() {
-            let player_moved =
-                self.pilot.as_ref().is_some_and(|pilot| self.contacts.is_marked(pilot.body));
+            let mut has_moved = Who::ALL.map(|_| false);
+            for pilot in self.pilots.iter() {
+                has_moved[pilot.who as usize] = self.contacts.is_marked(pilot.body);
+            }
             let has_devices = !self.network.fittings.is_empty();
             if has_devices {
                 self.note_moved_devices();
             }
             self.predict_marked();
-            if player_moved {
-                self.schedule_pilot();
-                self.schedule_watch();
+            for who in self.pilots.each().filter(|&who| has_moved[who as usize]) {
+                self.schedule_pilot(who);
+                self.schedule_watch(who);
             }
             if has_devices {
                 self.schedule_devices();

@@ -15,7 +15,7 @@ use crate::body::{Body, BodyId};
 use crate::contact::{Contacts, Walls};
 use crate::device::Network;
 use crate::force::{End, Forces};
-use crate::player::Pilot;
+use crate::pilot::Pilots;
 use crate::roster::Roster;
 use crate::spacetime::{Frame, Moment, Spacetime, Worldline};
 use crate::{DVec2, Goal, Happening, ObjectId, Pit, Wall, WorldError};
@@ -38,7 +38,7 @@ pub struct World {
     pub(crate) scenery: Arc<Scenery>,
     pub(crate) contacts: Contacts,
     pub(crate) forces: Forces,
-    pub(crate) pilot: Option<Box<Pilot>>,
+    pub(crate) pilots: Pilots,
     pub(crate) network: Network,
     /// Whether this is a copy that runs ahead for a view.
     pub(crate) is_forecast: bool,
@@ -81,7 +81,7 @@ pub struct State {
     pub momentum: DVec2,
     /// `gamma m c^2`.
     pub energy: f64,
-    /// Its proper acceleration along its own axes, from its motion or the player's inputs.
+    /// Its proper acceleration along its own axes, from its motion or its pilot's inputs.
     pub thrust: DVec2,
     /// Its event, velocity and own axes.
     pub frame: Frame,
@@ -98,7 +98,7 @@ impl World {
             scenery,
             contacts: Contacts::default(),
             forces: Forces::default(),
-            pilot: None,
+            pilots: Pilots::default(),
             network: Network::default(),
             is_forecast: false,
             history,
@@ -180,7 +180,7 @@ impl World {
         &self.scenery.pits
     }
 
-    /// The goals, in the order in which they are taken.
+    /// The goals, as described.
     pub fn goals(&self) -> &[Goal] {
         &self.scenery.goals
     }

@@ -53,7 +53,7 @@ impl World {
     /// Ends a body that has reached a horizon or the cone's tip. An elastic one goes as a whole.
     pub(crate) fn swallow(&mut self, id: BodyId) {
         match self.body(id).role {
-            _ if self.is_player(id) => self.decide(Fate::Swallowed),
+            _ if self.is_piloted(id) => self.decide(id, Fate::Swallowed),
             Role::Particle { .. } => self.end(self.body(id).family),
             _ => self.end(id),
         }
@@ -78,9 +78,9 @@ impl World {
             self.forces.enlist(id, self.bodies[id as usize].stepped, self.now);
         }
         self.body_mut(id).stepped = stepped;
-        let is_player = self.is_player(id);
-        if is_player {
-            self.steer(start);
+        let pilot = self.pilots.of(id).map(|pilot| pilot.who);
+        if let Some(who) = pilot {
+            self.steer(who, start);
         }
         let piece = if stepped {
             self.glide(start.frame, start.tau)
@@ -88,8 +88,8 @@ impl World {
             self.spacetime.launch(start.frame, start.tau, self.body(id).drive)
         };
         self.add_piece(id, piece, join);
-        if is_player {
-            self.lead_load(join);
+        if let Some(who) = pilot {
+            self.lead_load(who, join);
         }
     }
 

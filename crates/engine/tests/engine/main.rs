@@ -15,5 +15,6 @@ mod player;
 mod ropes;
 mod side_view;
 mod support;
+mod twins;
 mod views;
 mod zones;

@@ -5,7 +5,7 @@ use propertime::{
 };
 use proptest::prelude::*;
 
-fn input() -> impl Strategy<Value = Input> {
+pub fn input() -> impl Strategy<Value = Input> {
     let waypoint = || (vector(9.0), 1.0..9.5).prop_map(|(at, speed)| Waypoint::at_speed(at, speed));
     prop_oneof![
         4 => vector(1.0).prop_map(Input::Thrust),

@@ -262,7 +262,9 @@ fn carry_out(root: &mut Item, change: Change) -> Option<()> {
             }
             tidy(parent);
         }
-        Change::Add(key @ "player", table) => drop(root.as_table_mut()?.insert(key, table.into())),
+        Change::Add(key @ ("player" | "twin"), table) => {
+            drop(root.as_table_mut()?.insert(key, table.into()))
+        }
         Change::Add(key, table) => {
             match root.as_table_mut()?.entry(key).or_insert(toml_edit::array()) {
                 Item::ArrayOfTables(list) => list.push(table),

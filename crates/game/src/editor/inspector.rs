@@ -18,7 +18,7 @@ impl Editor {
     pub(super) fn title_of(&self, thing: Thing, words: &Words) -> String {
         let kind = words.get(&format!("kind-{}", thing.kind));
         match thing.id(&self.draft) {
-            _ if thing == Thing::PLAYER => kind,
+            _ if thing.is_pilot() => kind,
             Some(id) => format!("{kind}: {id}"),
             None => format!("{kind} {}", thing.index + 1),
         }
@@ -70,7 +70,7 @@ impl Editor {
     }
 
     fn id_field(&mut self, ui: &mut Ui, thing: Thing, words: &Words) {
-        let Some(id) = thing.id(&self.draft).filter(|_| thing != Thing::PLAYER).map(str::to_owned)
+        let Some(id) = thing.id(&self.draft).filter(|_| !thing.is_pilot()).map(str::to_owned)
         else {
             return;
         };

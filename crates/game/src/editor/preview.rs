@@ -55,7 +55,7 @@ pub fn preview(draft: &Draft, horizon: f64) -> Result<Preview, Fault> {
         }
         trails.follow(&world);
     }
-    let playthrough = solution.as_ref().map(|replay| Playthrough::new(&level, replay.inputs()));
+    let playthrough = solution.as_ref().map(|replay| Playthrough::new(&level, replay.entries()));
     Ok(Preview {
         level,
         solution,

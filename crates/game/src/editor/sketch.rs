@@ -153,7 +153,7 @@ impl Sketch {
 
     fn body(&mut self, draft: &Draft, centre: DVec2, scale: f64) {
         let (thing, place) = (self.thing, self.thing.place());
-        let usual = [("goal", 1.5), ("player", 0.5)]
+        let usual = [("goal", 1.5), ("player", 0.5), ("twin", 0.5)]
             .into_iter()
             .find(|usual| usual.0 == thing.kind)
             .map(|usual| usual.1);
@@ -169,7 +169,7 @@ impl Sketch {
                 Grip::Point(centre),
             );
         }
-        if matches!(thing.kind, "object" | "player") {
+        if matches!(thing.kind, "object" | "player" | "twin") {
             let c = read_number(draft.root().get("c")).unwrap_or(10.0);
             let beta = read_velocity(thing.get(draft, "velocity"), c).unwrap_or_default();
             let tip = (beta * ARROW.0 + beta.normalize_or(DVec2::X) * ARROW.1) / scale;

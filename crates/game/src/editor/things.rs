@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 /// The keys under which things stand, from the back of the picture to the front.
-const KINDS: [&str; 8] = ["pit", "wall", "swarm", "goal", "rope", "pulse", "object", "player"];
+const KINDS: [&str; 9] =
+    ["pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player"];
 /// The keys that name another object.
 const REFERENCES: [&str; 6] = ["input", "watch", "by", "key", "from", "to"];
 
@@ -23,7 +24,7 @@ impl Thing {
 
     pub fn all(root: &Item) -> impl Iterator<Item = Self> {
         let count = |kind| {
-            if kind == "player" {
+            if (Self { kind, index: 0 }).is_pilot() {
                 root.get(kind).iter().count()
             } else {
                 items(root.get(kind)).count()
@@ -34,13 +35,18 @@ impl Thing {
             .flat_map(move |kind| (0..count(kind)).map(move |index| Self { kind, index }))
     }
 
+    /// The player and the twin each stand alone in a table that is named after their id.
+    pub fn is_pilot(self) -> bool {
+        matches!(self.kind, "player" | "twin")
+    }
+
     pub fn is_kind(key: &str) -> bool {
         KINDS.contains(&key)
     }
 
     pub fn place(self) -> Place {
         let list = Place::default().key(self.kind);
-        if self == Self::PLAYER { list } else { list.index(self.index) }
+        if self.is_pilot() { list } else { list.index(self.index) }
     }
 
     pub fn get<'d>(self, draft: &'d Draft, key: &str) -> Option<&'d Item> {
@@ -48,7 +54,7 @@ impl Thing {
     }
 
     pub fn id(self, draft: &Draft) -> Option<&str> {
-        if self == Self::PLAYER { Some("player") } else { read_text(self.get(draft, "id")) }
+        if self.is_pilot() { Some(self.kind) } else { read_text(self.get(draft, "id")) }
     }
 
     pub fn named(draft: &Draft, id: &str) -> Option<Self> {
@@ -197,11 +203,11 @@ pub fn paste(draft: &mut Draft, text: &str, offset: DVec2) -> Vec<Thing> {
     let (mut ids, mut renamed) = (Ids::of(draft), BTreeMap::new());
     let (mut added, mut additions) = (Vec::new(), Vec::new());
     let counts = BTreeMap::from(KINDS.map(|kind| (kind, items(draft.root().get(kind)).count())));
-    let is_new = |thing: &Thing| *thing != Thing::PLAYER || draft.root().get("player").is_none();
+    let is_new = |thing: &Thing| !thing.is_pilot() || draft.root().get(thing.kind).is_none();
     for thing in Thing::all(source.as_item()).filter(is_new) {
         let mut table = thing.place().find(source.as_item()).map(detached).unwrap_or_default();
         if let Some(old) =
-            read_text(table.get("id")).filter(|_| thing != Thing::PLAYER).map(str::to_owned)
+            read_text(table.get("id")).filter(|_| !thing.is_pilot()).map(str::to_owned)
         {
             let new = ids.take(&old);
             table["id"] = Value::from(&new).into();

@@ -1,8 +1,8 @@
 //! A session that follows a replay until the player takes over, and the replay of any session.
 
 use super::{Pace, Session};
-use propertime::Input;
-use propertime_level::Replay;
+use propertime::{Input, Who};
+use propertime_level::{Entry, Replay};
 
 /// On the way to a link's moment, one frame goes through this many strides of this many seconds.
 const HURRY: (u32, f64) = (40, 0.05);
@@ -26,8 +26,10 @@ impl Playback {
 impl Session {
     /// Starts again, on the inputs of `replay`.
     pub fn watch(&mut self, replay: &Replay, moment: Option<f64>) {
-        self.restart();
-        let inputs = replay.inputs().map(|(tau, input)| (tau, input.clone())).collect();
+        let (own, twins): (Vec<_>, _) =
+            replay.entries().cloned().partition(|entry| entry.who == Who::Player);
+        self.restart_beside_twin(twins);
+        let inputs = own.into_iter().map(|entry| (entry.tau, entry.input)).collect();
         self.playback = Some(Playback { inputs, given: 0, moment, is_own: false });
         self.pace = Pace::Running;
     }
@@ -84,9 +86,37 @@ impl Session {
     pub fn replay(&self) -> String {
         let inputs =
             self.playback.as_ref().map_or(self.timeline.inputs(), |playback| &playback.inputs);
-        Replay::write(
-            inputs.iter().map(|(tau, input)| (*tau, input)),
-            self.world.cruise_speed().unwrap_or(0.0),
-        )
+        let entry = |(tau, input): &(f64, Input)| Entry {
+            who: Who::Player,
+            tau: *tau,
+            input: input.clone(),
+        };
+        let own: Vec<_> = inputs.iter().map(entry).collect();
+        Replay::write(own.iter().chain(&self.twin_entries), &self.world)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use propertime_level::Level;
+
+    #[test]
+    fn a_replays_twin_flies_on_through_a_rewind_and_stays_in_the_replay() {
+        let level =
+            Level::parse("twins", "format = 1\n[player]\n[twin]\nposition = [0, 5]").unwrap();
+        let text = "format = 1\ninput = [{ who = 'twin', tau = 1, cruise = [1, 0], speed = 6 }]";
+        let (replay, mut session) =
+            (Replay::for_level("twins", text, &level).unwrap(), Session::new(level).unwrap());
+        let twin_x = |session: &Session| {
+            session.world.state(session.world.id("twin").unwrap()).unwrap().position.x
+        };
+        session.resume(&replay, 3.0);
+        (0..5).for_each(|_| session.advance_watched(0.01));
+        assert!(!session.is_watching() && (twin_x(&session) - 12.0).abs() < 1e-9);
+        session.seek(2.0);
+        assert!((twin_x(&session) - 6.0).abs() < 1e-9);
+        let kept = Replay::parse("kept", &session.replay(), 10.0).unwrap();
+        assert!(kept.entries().eq(replay.entries()));
     }
 }

@@ -5,10 +5,11 @@ use super::timeline::Timeline;
 use crate::instruments::Stopwatch;
 use crate::sound::Listener;
 use propertime::{
-    Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, World, WorldError,
+    Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, Who, World,
+    WorldError,
 };
 use propertime::{Fate, Stamp, View};
-use propertime_level::play::Target;
+use propertime_level::{Entry, play::Target};
 use propertime_level::{Language, Level, Look};
 use propertime_picture::Trails;
 use std::collections::VecDeque;
@@ -57,6 +58,8 @@ pub struct Session {
     pub contacts: VecDeque<Contact>,
     /// Why the world cannot go on.
     pub trouble: Option<WorldError>,
+    /// The world has had all of these from the start.
+    pub(super) twin_entries: Vec<Entry>,
     /// The last of each held input that the world was given.
     thrust: DVec2,
     reel: f64,
@@ -66,7 +69,14 @@ pub struct Session {
 
 impl Session {
     pub fn new(level: Level) -> Result<Self, WorldError> {
+        Self::beside_twin(level, Vec::new())
+    }
+
+    /// One in which the twin, if the level has one, flies by `twin_entries`.
+    fn beside_twin(level: Level, twin_entries: Vec<Entry>) -> Result<Self, WorldError> {
         let mut world = level.clone().into_builder().report_contacts(true).build()?;
+        twin_entries.iter().try_for_each(|entry| entry.feed(&mut world))?;
+        world.close_inputs_for(Who::Twin);
         let observer = world.default_observer().ok_or(WorldError::NoPlayer)?;
         let spoke =
             |happening| if let Happening::Spoke(id) = happening { Some((id, 0.0)) } else { None };
@@ -80,6 +90,7 @@ impl Session {
             eye: observer,
             timeline: Timeline::new(&world),
             playback: None,
+            twin_entries,
             trails,
             stopwatch: Stopwatch::Away,
             listener: Listener::default(),
@@ -100,7 +111,11 @@ impl Session {
 
     /// Starts again, with the same view and speed.
     pub fn restart(&mut self) {
-        if let Ok(fresh) = Self::new(self.level.clone()) {
+        self.restart_beside_twin(Vec::new());
+    }
+
+    pub(super) fn restart_beside_twin(&mut self, twin_entries: Vec<Entry>) {
+        if let Ok(fresh) = Self::beside_twin(self.level.clone(), twin_entries) {
             *self = Self { sight: self.sight, speed: self.speed, ..fresh };
         }
     }
@@ -184,8 +199,7 @@ impl Session {
 
     /// Whether the time for the next goal has run out.
     pub fn is_too_late(&self) -> bool {
-        let goal = self.world.goals().get(self.world.goals_reached().len());
-        goal.is_some_and(|goal| {
+        self.world.next_goal().is_some_and(|goal| {
             goal.own_time.is_past(self.tau) || goal.world_time.is_past(self.world.time())
         })
     }

@@ -10,7 +10,7 @@ use eframe::egui::text::LayoutJob;
 use eframe::egui::{
     Align, Align2, Area, Context, Id, Label, Rect, RichText, Sense, Slider, Ui, vec2,
 };
-use propertime::{Ability, DVec2, GrappleState, Sight};
+use propertime::{Ability, DVec2, GrappleState, Sight, Who};
 
 const EDGE: f32 = 12.0;
 const READ_OUT_WIDTH: f32 = 236.0;
@@ -113,7 +113,11 @@ fn title(ui: &mut Ui, session: &mut Session, profile: &Profile) {
         .small()
         .color(QUIET),
     );
-    let (goals, reached) = (session.world.goals(), session.world.goals_reached().len());
+    let goals: Vec<_> =
+        session.world.goals().iter().filter(|goal| goal.who == Who::Player).collect();
+    let left =
+        session.world.pilot(Who::Player).map_or(goals.len(), |player| player.goals_left().count());
+    let reached = goals.len() - left;
     if let Some(goal) = goals.get(reached) {
         let reach = words.with(
             if goals.len() > 1 { "reach-ring-of" } else { "reach-ring" },

@@ -186,9 +186,9 @@ impl Share {
     fn start(&self, subject: Subject, profile: &Profile) -> Result<Export, ExportError> {
         let (mut world, is_view) = (self.level.world(), matches!(subject, Subject::View(_)));
         // A view is of what is on the screen, where an input of that very moment has not yet acted.
-        for (tau, input) in self.replay.iter().flat_map(Replay::inputs) {
-            if !is_view || tau < self.player_tau {
-                world.input(tau, input.clone())?;
+        for entry in self.replay.iter().flat_map(Replay::entries) {
+            if !is_view || entry.who != propertime::Who::Player || entry.tau < self.player_tau {
+                entry.feed(&mut world)?;
             }
         }
         let size =

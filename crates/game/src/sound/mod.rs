@@ -56,10 +56,7 @@ impl Listener {
             .player()
             .and_then(|player| world.state(player).ok())
             .is_some_and(|state| state.thrust != DVec2::ZERO);
-        let goal = world
-            .goals()
-            .get(world.goals_reached().len())
-            .and_then(|goal| view.place(goal.position));
+        let goal = world.next_goal().and_then(|goal| view.place(goal.position));
         let is_lamp = |id: &_| looks.object(world, *id).symbol == Some(Symbol::Lamp);
         let lamps = world
             .objects()

@@ -77,7 +77,7 @@ fn phrases() -> BTreeSet<String> {
             && !["error(", "expect(", "= "].iter().any(|mark| before.ends_with(mark))
     };
     let refusals = strings(&crates.join("engine/src")).into_iter().filter(is_refusal);
-    let errors: [&dyn ToString; 21] = [
+    let errors: [&dyn ToString; 22] = [
         &LinkError::NoLevel,
         &LinkError::CutOff,
         &LinkError::TooLarge,
@@ -86,6 +86,7 @@ fn phrases() -> BTreeSet<String> {
         &AddressError::Server,
         &AddressError::Room,
         &propertime::WorldError::NoPlayer,
+        &propertime::WorldError::SharedTwin,
         &Refusal::Garbage,
         &Refusal::Size,
         &Refusal::Flood,

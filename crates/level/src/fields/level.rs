@@ -26,16 +26,22 @@ pub const LEVEL: &[Field] = &[
     ),
     key(
         "player",
-        Table(&[objects::BODY, objects::PLAYER]),
+        Table(&[objects::BODY, objects::PLAYER, objects::PLAYER_ID]),
         "{}",
         "The free disc that the keys move",
+    ),
+    key(
+        "twin",
+        Table(&[objects::BODY, objects::PLAYER, objects::TWIN_ID]),
+        "{ position = [0, 3] }",
+        "A second player, with inputs and goals of its own",
     ),
     key("object", List(&Object), "[]", "Bodies and devices"),
     key("swarm", List(&Table(&[SWARM])), "[]", "Grids of free discs"),
     key("wall", List(&Table(&[WALL])), "[]", "Solid lines that are fixed in the level"),
     key("rope", List(&Table(&[ROPE])), "[]", "Ropes between objects"),
     key("pit", List(&Table(&[PIT])), "[]", "Areas that the player must jump"),
-    key("goal", List(&Table(&[GOAL])), "[]", "Rings to reach in order; the last wins"),
+    key("goal", List(&Table(&[GOAL])), "[]", "Rings to reach in order; taking all wins"),
     key("pulse", List(&Table(&[PULSE])), "[]", "Points of light that are sent at world time 0"),
 ];
 
@@ -104,6 +110,7 @@ pub const ROPE: &[Field] = &[
 
 pub const GOAL: &[Field] = &[
     required("position", Vector, "[0, 0]", "Its centre"),
+    key("who", Word(&["player", "twin"]), "\"player\"", "Who must reach it"),
     key("radius", Number, "1.5", "The player's centre must come this near"),
     key("own_time", RANGE, "{ max = 10 }", "What the player's clock must read"),
     key("world_time", RANGE, "{ max = 10 }", "What the world's clock must read"),

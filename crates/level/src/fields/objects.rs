@@ -125,8 +125,10 @@ pub const PLAYER: &[Field] = &[
     ),
     key("jump", Table(&[JUMP]), "{ a = 1 }", "How it jumps"),
     key("grapple", Table(&[GRAPPLE]), "{ max_length = 20 }", "Its hook and rope"),
-    key("id", Word(&["player"]), "\"player\"", "Always \"player\""),
 ];
+
+pub const PLAYER_ID: &[Field] = &[key("id", Word(&["player"]), "\"player\"", "Always \"player\"")];
+pub const TWIN_ID: &[Field] = &[key("id", Word(&["twin"]), "\"twin\"", "Always \"twin\"")];
 
 pub const JUMP: &[Field] = &[
     key("kind", Word(&["quadratic", "dynamic"]), "\"quadratic\"", "The curve of its height"),

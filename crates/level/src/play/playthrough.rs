@@ -1,18 +1,18 @@
 //! Follows a play to its end, however late that comes.
 
 use super::Target;
-use crate::{Level, Replay};
-use propertime::{Fate, Goal, Input, Outcome, Stamp, World, WorldError};
+use crate::{Entry, Level, Replay};
+use propertime::{Fate, Outcome, PilotView, Stamp, Who, World, WorldError};
 
 /// The latest world time that the engine takes.
 const END_OF_TIME: f64 = 1e40;
 /// Events in one [`Playthrough::step`].
 const STEP: u64 = 1000;
-/// The [effort](World::effort) that a world gets to come to an end once the player has done all: so much
+/// The [effort](World::effort) that a world gets to come to an end once the pilots have done all: so much
 /// for any world, and so much more for each object. That is minutes of a world in which all is stepped.
 const PATIENCE: (u64, u64) = (50_000_000, 5_000_000);
 /// It gets this many times more while inputs are still to come or a route is being flown.
-const PLAYER_AT_WORK: u64 = 100;
+const PILOT_AT_WORK: u64 = 100;
 
 /// How a play ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,23 +41,24 @@ impl Ending {
 #[derive(Clone, Debug)]
 pub struct Playthrough {
     world: World,
-    last_input: f64,
-    /// In effort, which counts [`PLAYER_AT_WORK`] times once the player has done all.
+    /// For each of [`Who::ALL`], on its own clock.
+    last_inputs: [f64; Who::ALL.len()],
+    /// In effort, which counts [`PILOT_AT_WORK`] times once the pilots have done all.
     allowance: u64,
     ending: Option<Ending>,
 }
 
 impl Playthrough {
     /// From the start of `level`, with these inputs.
-    pub fn new<'i>(level: &Level, inputs: impl IntoIterator<Item = (f64, &'i Input)>) -> Self {
-        let (mut world, mut last_input) = (level.world(), 0.0);
-        let fed = inputs.into_iter().try_for_each(|(tau, input)| {
-            last_input = tau;
-            world.input(tau, input.clone())
+    pub fn new<'e>(level: &Level, entries: impl IntoIterator<Item = &'e Entry>) -> Self {
+        let (mut world, mut last_inputs) = (level.world(), Who::ALL.map(|_| 0.0));
+        let fed = entries.into_iter().try_for_each(|entry| {
+            last_inputs[entry.who as usize] = entry.tau;
+            entry.feed(&mut world)
         });
         let patience = PATIENCE.0 + PATIENCE.1 * world.objects().count() as u64;
         let ending = fed.err().map(Ending::Failed);
-        Self { world, last_input, allowance: patience * PLAYER_AT_WORK, ending }
+        Self { world, last_inputs, allowance: patience * PILOT_AT_WORK, ending }
     }
 
     /// Does a little of the work, and returns the ending once that is known.
@@ -88,13 +89,19 @@ impl Playthrough {
             (_, Ok(true), _) => return Some(Ending::Never),
             (_, Ok(false), Ok(tau)) => Stamp { time: world.time(), tau },
         };
-        let is_at_work = now.tau < self.last_input || world.is_manoeuvring();
-        let is_missed =
-            |goal: &Goal| goal.own_time.is_past(now.tau) || goal.world_time.is_past(now.time);
-        if !is_at_work && world.goals()[world.goals_reached().len()..].iter().any(is_missed) {
+        let clock = |pilot: PilotView| world.clock(pilot.id()).unwrap_or(f64::INFINITY);
+        let is_at_work = world.pilots().any(|pilot| {
+            clock(pilot) < self.last_inputs[pilot.who() as usize] || pilot.is_manoeuvring()
+        });
+        let has_missed_a_goal = |pilot: PilotView| {
+            pilot.goals_left().any(|(_, goal)| {
+                goal.own_time.is_past(clock(pilot)) || goal.world_time.is_past(now.time)
+            })
+        };
+        if !is_at_work && world.pilots().any(has_missed_a_goal) {
             return Some(Ending::Never);
         }
-        let weight = if is_at_work { 1 } else { PLAYER_AT_WORK };
+        let weight = if is_at_work { 1 } else { PILOT_AT_WORK };
         self.allowance = self.allowance.saturating_sub(weight * (world.effort() - before));
         (self.allowance == 0).then_some(Ending::Undecided(now))
     }
@@ -103,6 +110,6 @@ impl Playthrough {
 impl Level {
     /// How it ends with the inputs of `replay`, or with none.
     pub fn ending(&self, replay: Option<&Replay>) -> Ending {
-        Playthrough::new(self, replay.into_iter().flat_map(Replay::inputs)).finish()
+        Playthrough::new(self, replay.into_iter().flat_map(Replay::entries)).finish()
     }
 }

@@ -19,6 +19,7 @@ impl Serialize for Report<'_> {
                     fate: fate_name(outcome.fate),
                     time: outcome.at.time,
                     tau: outcome.at.tau,
+                    who: (world.pilots().count() > 1).then(|| outcome.who.name()),
                 });
                 map.serialize_entry("outcome", &outcome)?;
             }
@@ -47,6 +48,8 @@ struct Outcome {
     fate: &'static str,
     time: f64,
     tau: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    who: Option<&'static str>,
 }
 
 struct Objects<'a>(&'a View<'a>);
@@ -107,7 +110,7 @@ impl<'a> Object<'a> {
                 })
                 .collect(),
             doppler: (view.sight() == Sight::Seen).then_some(centre.doppler),
-            height: (view.world().player() == Some(id)).then(|| object.height()),
+            height: view.world().pilots().any(|pilot| pilot.id() == id).then(|| object.height()),
             on: object.has_device().then(|| object.is_on()),
             points: Points(object),
         })

@@ -1,7 +1,7 @@
 use super::{BOLD, FINE, GREEN, Scene, YELLOW};
 use crate::Light;
 use crate::goal_terms;
-use propertime::{DVec2, Goal};
+use propertime::{DVec2, Goal, Who};
 use std::f64::consts::TAU;
 
 /// The pointer to a goal that is off the screen stays this far inside its edges.
@@ -10,16 +10,22 @@ const POINTER_INSET: DVec2 = DVec2::new(46.0, 150.0);
 impl Scene<'_> {
     pub(super) fn goals(&mut self) {
         let world = self.view.world();
-        let next = world.goals_reached().len();
-        for (index, goal) in world.goals().iter().enumerate() {
-            if index == next {
-                self.next_goal(goal);
-            } else if world.goals().get(next).is_none_or(|next| next.position != goal.position) {
-                self.ring(
-                    goal.position,
-                    goal.radius,
-                    if index < next { (FINE, GREEN, 0.6) } else { (FINE, YELLOW, 0.4) },
-                );
+        for who in Who::ALL {
+            let own = world.goals().iter().enumerate().filter(|goal| goal.1.who == who);
+            // A level may show goals and have nobody to take them.
+            let next = match world.pilot(who) {
+                Some(pilot) => pilot.goals_left().next(),
+                None => own.clone().next(),
+            };
+            for (index, goal) in own {
+                match next {
+                    Some((next, _)) if next == index => self.next_goal(goal),
+                    Some((_, next)) if next.position == goal.position => {}
+                    Some((next, _)) if next < index => {
+                        self.ring(goal.position, goal.radius, (FINE, YELLOW, 0.4))
+                    }
+                    _ => self.ring(goal.position, goal.radius, (FINE, GREEN, 0.6)),
+                }
             }
         }
     }

@@ -40,28 +40,28 @@ impl Scene<'_> {
             if is_compact && object.centre().is_some_and(is_far) {
                 continue;
             }
-            let is_player = world.player() == Some(object.id());
-            let height = match world.player() {
-                Some(player) if is_player || world.load() == Some(object.id()) => {
-                    view.object(player).map_or(0.0, |player| player.height())
-                }
-                _ => 0.0,
-            };
+            let is_pilot = world.pilots().any(|pilot| pilot.id() == object.id());
+            let jumper = world
+                .pilots()
+                .find(|pilot| pilot.id() == object.id() || pilot.load() == Some(object.id()));
+            let height = jumper
+                .and_then(|pilot| view.object(pilot.id()))
+                .map_or(0.0, |pilot| pilot.height());
             let ground = self.camera;
             if height > 0.0 {
                 self.shadow(&object, height);
                 self.camera.focus =
                     ground.to_view(0.5 * ground.size + DVec2::Y * (LIFT * height * ground.scale));
             }
-            self.object(&object, self.looks.object(world, object.id()), is_player);
+            self.object(&object, self.looks.object(world, object.id()), is_pilot);
             self.camera = ground;
         }
     }
 
-    fn object(&mut self, object: &ObjectView, look: &Look, is_player: bool) {
+    fn object(&mut self, object: &ObjectView, look: &Look, is_pilot: bool) {
         let in_swarm = self.view.world().swarm_of(object.id()).is_some();
         let colour = look.colour.unwrap_or(match object.kind() {
-            _ if is_player || object.is_mirror() => Colour::White,
+            _ if is_pilot || object.is_mirror() => Colour::White,
             _ if let Some(symbol) = look.symbol => super::devices::colour(symbol, look),
             BodyKind::Scripted if object.is_solid() && !object.is_low() => CYAN,
             BodyKind::Free => ORANGE,

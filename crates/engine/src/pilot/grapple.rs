@@ -1,15 +1,16 @@
 //! The hook, and the rope that it becomes.
 
+use super::{Pilot, PilotView};
 use crate::body::{Body, BodyId, Role};
 use crate::contact::{Party, Touch};
 use crate::force::{End, Link};
 use crate::shape::{signed_distance, undoing};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
-use crate::{DVec2, Event, World};
+use crate::{DVec2, Event, Who, World};
 
 /// The aim is drawn to a disc that lies within this angle of the place that is pointed at.
 const AIMING_ANGLE: f64 = 0.2;
-/// The hook's radius, as a part of the player's.
+/// The hook's radius, as a part of the thrower's.
 const HOOK_SIZE: f64 = 0.1;
 /// Seconds after which a spent hook or rope gives its place to a new one.
 const REMEMBERED_FOR: f64 = 60.0;
@@ -22,13 +23,13 @@ pub enum GrappleState {
     Idle,
     /// The hook is flying.
     Aiming,
-    /// It has caught, and the player is reeling or at rest.
+    /// It has caught, and the pilot is reeling or at rest.
     Grappling,
-    /// It has caught, and the player is moving on a rope of fixed length.
+    /// It has caught, and the pilot is moving on a rope of fixed length.
     Swinging,
 }
 
-/// Read-outs of the rope that the player hangs on.
+/// Read-outs of the rope that a pilot hangs on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Swing {
@@ -58,7 +59,7 @@ pub enum Hook {
 }
 
 impl Hook {
-    /// The reading of the player's clock at which it has flown its range.
+    /// The reading of the thrower's clock at which it has flown its range.
     pub fn gives_up(self) -> f64 {
         if let Self::Flying { gives_up, .. } = self { gives_up } else { f64::INFINITY }
     }
@@ -76,28 +77,23 @@ impl World {
         thrower.world_velocity(own.unwrap_or(FourVelocity::REST))
     }
 
-    fn rope(&self) -> Option<&Link> {
-        let Hook::Caught { link } = self.pilot.as_ref()?.hook else { return None };
+    fn rope(&self, pilot: &Pilot) -> Option<&Link> {
+        let Hook::Caught { link } = pilot.hook else { return None };
         Some(&self.forces.links[link]).filter(|link| link.is_whole())
     }
 
-    /// What the grapple is doing.
+    /// What the player's grapple is doing.
     pub fn grapple_state(&self) -> GrappleState {
-        match (&self.pilot, self.swing()) {
-            (Some(pilot), Some(swing)) if pilot.reel == 0.0 && swing.centripetal > 1e-6 => {
-                GrappleState::Swinging
-            }
-            (_, Some(_)) => GrappleState::Grappling,
-            (Some(pilot), None) if matches!(pilot.hook, Hook::Flying { .. }) => {
-                GrappleState::Aiming
-            }
-            _ => GrappleState::Idle,
-        }
+        self.pilot(Who::Player).map_or(GrappleState::Idle, PilotView::grapple_state)
     }
 
     /// The rope's read-outs, while the player is attached.
     pub fn swing(&self) -> Option<Swing> {
-        let rope = self.rope()?;
+        self.pilot(Who::Player)?.swing()
+    }
+
+    pub(super) fn swing_of(&self, pilot: &Pilot) -> Option<Swing> {
+        let rope = self.rope(pilot)?;
         let [(player, velocity), (anchor, anchor_velocity)] =
             rope.ends.map(|end| self.present(end));
         let across = (player - anchor)
@@ -115,7 +111,7 @@ impl World {
     /// The throw that reaches `place` in the level, or a disc near the line to it. It allows for the
     /// player's motion and the disc's.
     pub fn aim_grapple(&self, place: DVec2) -> Option<Aim> {
-        let (pilot, c) = (self.pilot.as_ref()?, self.c());
+        let (pilot, c) = (self.pilots.get(Who::Player).ok()?, self.c());
         let thrower = self.body(pilot.body).at(self.time, c).frame;
         let (from, range) = (thrower.origin.position, pilot.handling.grapple.max_length);
         let aim_at = |position: DVec2, velocity: FourVelocity| {
@@ -165,17 +161,17 @@ impl World {
             .or_else(|| aim_at(place, FourVelocity::REST))
     }
 
-    pub(super) fn throw_hook(&mut self, direction: DVec2, Moment { frame, tau }: Moment) {
-        self.release();
+    pub(super) fn throw_hook(&mut self, who: Who, direction: DVec2, Moment { frame, tau }: Moment) {
+        self.release(who);
         let (fresh, speed, velocity) =
             (self.next_id(), self.hook_speed(), self.hook_velocity(&frame, direction));
-        let Some(pilot) = &mut self.pilot else { return };
+        let pilot = &mut self.pilots[who];
         // Each hook had ended by the next throw.
         let is_forgotten =
             pilot.throws.get(1).is_some_and(|next| next.0 + REMEMBERED_FOR < self.now);
         let id = pilot.throws.pop_front_if(|_| is_forgotten).map_or(fresh, |throw| throw.1);
         pilot.throws.push_back((self.now, id));
-        // A throw from a fast player is slow to leave it, on the player's own clock too.
+        // A throw from a fast pilot is slow to leave it, on the pilot's own clock too.
         pilot.hook = Hook::Flying {
             body: id,
             gives_up: tau + 1.5 * pilot.handling.grapple.max_length / speed,
@@ -194,8 +190,10 @@ impl World {
         }
     }
 
-    /// The hook has touched `party`.
-    pub(crate) fn catch(&mut self, party: Party, touch: &Touch) {
+    /// `hook` has touched `party`.
+    pub(crate) fn catch(&mut self, hook: BodyId, party: Party, touch: &Touch) {
+        let Some(thrower) = self.pilots.of(self.body(hook).family) else { return };
+        let (who, body, grapple) = (thrower.who, thrower.body, thrower.handling.grapple);
         let anchor = match party {
             Party::Wall(_) => End::Fixed(touch.point),
             Party::Body(id) => match self.body(id).role {
@@ -203,10 +201,8 @@ impl World {
                 _ => End::On(id, self.drawn_place(id, touch.point)),
             },
         };
-        self.release();
-        let Some(pilot) = &self.pilot else { return };
-        let (player, grapple) = (pilot.body, pilot.handling.grapple);
-        let ends = [End::centre(player), anchor];
+        self.release(who);
+        let ends = [End::centre(body), anchor];
         let length = self.rest_distance(ends);
         if length > grapple.max_length {
             return;
@@ -225,10 +221,14 @@ impl World {
         if let Some(old) = self.forces.links.iter().position(is_forgotten) {
             self.forces.links.swap_remove(old);
             link = old;
+            // The other pilot may never have let go of that rope after it broke.
+            for pilot in &mut self.pilots.all {
+                if matches!(pilot.hook, Hook::Caught { link } if link == old) {
+                    pilot.hook = Hook::Idle;
+                }
+            }
         }
-        if let Some(pilot) = &mut self.pilot {
-            pilot.hook = Hook::Caught { link };
-        }
+        self.pilots[who].hook = Hook::Caught { link };
         for id in ends.map(|end| self.yielding_body(end)).into_iter().flatten() {
             self.stop_autopilot(id);
             self.relaunch(id);
@@ -248,19 +248,21 @@ impl World {
         undoing(turn).rotate(frame.velocity.stretch(offset))
     }
 
-    pub(super) fn release(&mut self) {
-        match self.pilot.as_mut().map(|pilot| std::mem::replace(&mut pilot.hook, Hook::Idle)) {
-            Some(Hook::Flying { body, .. }) => self.end(body),
-            Some(Hook::Caught { link }) => self.untie(link),
-            _ => {}
+    pub(super) fn release(&mut self, who: Who) {
+        match std::mem::replace(&mut self.pilots[who].hook, Hook::Idle) {
+            Hook::Flying { body, .. } => self.end(body),
+            Hook::Caught { link } => self.untie(link),
+            Hook::Idle => {}
         }
-        self.schedule_pilot();
+        self.schedule_pilot(who);
     }
 
     /// Reels, and breaks the rope if something has come between its ends.
-    pub(super) fn tend_grapple(&mut self, tick: f64) -> bool {
-        let (Some(pilot), Some(rope)) = (&self.pilot, self.rope()) else { return false };
-        let Hook::Caught { link } = pilot.hook else { return false };
+    pub(super) fn tend_grapple(&mut self, who: Who, tick: f64) -> bool {
+        let pilot = &self.pilots[who];
+        let (Hook::Caught { link }, Some(rope)) = (pilot.hook, self.rope(pilot)) else {
+            return false;
+        };
         let grapple = pilot.handling.grapple;
         let [(from, velocity), (to, _)] = rope.ends.map(|end| self.present(end));
         let reeled = pilot.reel * grapple.reel_speed * tick / velocity.gamma();

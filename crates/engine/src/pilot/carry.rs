@@ -1,14 +1,15 @@
-//! The one object that the player can hold. It is held by its centre, at the player's own, so it
-//! shares the player's worldline and its centre never jumps.
+//! The one object that a pilot can hold. It is held by its centre, at the carrier's own, so it
+//! shares the carrier's worldline and its centre never jumps.
 
+use super::Pilot;
 use crate::body::{BodyId, Role};
 use crate::contact::{Ignore, Party};
 use crate::shape::undoing;
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
 use crate::world::Join;
-use crate::{DVec2, ObjectId, World};
+use crate::{DVec2, ObjectId, Who, World};
 
-/// How far from the player's rim an object can be picked up, in the player's radii.
+/// How far from the carrier's rim an object can be picked up, in the carrier's radii.
 const ARM: f64 = 3.0;
 /// A load that overlaps solid things on both sides by this part of its size is dropped.
 const WEDGED: f64 = 0.01;
@@ -22,9 +23,9 @@ pub struct Load {
 
 #[derive(Clone, Copy, Debug)]
 struct Grip {
-    /// Of its axes against the player's.
+    /// Of its axes against the carrier's.
     turn: DVec2,
-    /// Of its clock against the player's.
+    /// Of its clock against the carrier's.
     lead: f64,
     /// The world time at which it was last checked for overlaps.
     checked: f64,
@@ -36,29 +37,32 @@ impl Load {
     }
 }
 
+impl Pilot {
+    pub fn held(&self) -> Option<BodyId> {
+        self.load.map(|load| load.body)
+    }
+}
+
 impl World {
     /// The object that the player holds or is picking up.
     pub fn load(&self) -> Option<ObjectId> {
-        self.held().map(ObjectId)
+        self.pilot(Who::Player)?.load()
     }
 
     /// The object that [`Input::Use`](crate::Input::Use) would pick up now.
     pub fn within_reach(&self) -> Option<ObjectId> {
-        self.nearest_portable(self.time).filter(|_| self.held().is_none()).map(ObjectId)
-    }
-
-    pub(super) fn held(&self) -> Option<BodyId> {
-        Some(self.pilot.as_ref()?.load?.body)
+        let pilot = self.pilots.get(Who::Player).ok().filter(|pilot| pilot.load.is_none())?;
+        self.nearest_portable(pilot.body, self.time).map(ObjectId)
     }
 
     /// The body that shares the frame of `id`.
     #[inline]
     pub(crate) fn load_of(&self, id: BodyId) -> Option<BodyId> {
-        let load = self.pilot.as_ref().filter(|pilot| pilot.body == id)?.load?;
+        let load = self.pilots.of(id)?.load?;
         load.grip.map(|_| load.body)
     }
 
-    /// The body whose motion `id` shares: the player for its load, and else itself.
+    /// The body whose motion `id` shares: the carrier for its load, and else itself.
     #[inline]
     pub(crate) fn root(&self, id: BodyId) -> BodyId {
         let body = self.body(id);
@@ -79,12 +83,14 @@ impl World {
         }
     }
 
-    fn nearest_portable(&self, time: f64) -> Option<BodyId> {
-        let (player, c) = (self.pilot.as_ref()?.body, self.c());
+    fn nearest_portable(&self, carrier: BodyId, time: f64) -> Option<BodyId> {
+        let c = self.c();
+        let is_held = |id| self.pilots.iter().any(|pilot| pilot.held() == Some(id));
         let (hands, size) =
-            (self.body(player).at(time, c).frame.origin.position, self.body(player).size());
-        let portable =
-            (0..).zip(&self.bodies).filter(|(_, body)| body.portable && body.ended().is_none());
+            (self.body(carrier).at(time, c).frame.origin.position, self.body(carrier).size());
+        let portable = (0..)
+            .zip(&self.bodies)
+            .filter(|(id, body)| body.portable && !is_held(*id) && body.ended().is_none());
         let within_reach = portable.filter_map(|(id, body)| {
             let Moment { frame, tau } = body.at(time, c);
             let (centre, mut distance) = (frame.origin.position, f64::INFINITY);
@@ -106,31 +112,27 @@ impl World {
         within_reach.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1)
     }
 
-    pub(super) fn use_nearest(&mut self) {
-        if self.held().is_some() {
-            return self.drop_load();
+    pub(super) fn use_nearest(&mut self, who: Who) {
+        if self.pilots[who].load.is_some() {
+            return self.drop_load(who);
         }
-        let (Some(id), Some(pilot)) = (self.nearest_portable(self.now), &mut self.pilot) else {
-            return;
-        };
+        let Some(id) = self.nearest_portable(self.pilots[who].body, self.now) else { return };
+        let pilot = &mut self.pilots[who];
         pilot.load = Some(Load { body: id, grip: None });
         let body = &mut self.bodies[id as usize];
         (body.role, body.family, body.pressed) = (Role::Lifted, pilot.body, 0);
         self.change_hands(id);
     }
 
-    pub(super) fn drop_load(&mut self) {
-        let Some((player, load)) =
-            self.pilot.as_mut().and_then(|pilot| Some((pilot.body, pilot.load.take()?)))
-        else {
-            return;
-        };
+    pub(super) fn drop_load(&mut self, who: Who) {
+        let carrier = self.pilots[who].body;
+        let Some(load) = self.pilots[who].load.take() else { return };
         let body = self.body_mut(load.body);
         (body.role, body.family, body.drive) = (Role::Free, load.body, Drive::default());
         self.part(
             load.body,
-            Party::Body(player),
-            Ignore::All(self.body(load.body).reach() + self.body(player).reach()),
+            Party::Body(carrier),
+            Ignore::All(self.body(load.body).reach() + self.body(carrier).reach()),
         );
         self.change_hands(load.body);
     }
@@ -142,37 +144,33 @@ impl World {
         self.relaunch(id);
     }
 
-    /// Gives the load the piece of worldline that the player has just begun.
-    pub(crate) fn lead_load(&mut self, join: Join) {
-        let Some((player, Load { body: id, grip: Some(grip) })) =
-            self.pilot.as_ref().and_then(|pilot| Some((pilot.body, pilot.load?)))
+    /// Gives the load the piece of worldline that the carrier has just begun.
+    pub(crate) fn lead_load(&mut self, who: Who, join: Join) {
+        let Pilot { body: carrier, load: Some(Load { body: id, grip: Some(grip) }), .. } =
+            self.pilots[who]
         else {
             return;
         };
-        let (leader, stepped) = (self.body(player).worldline.last(), self.body(player).stepped);
+        let (leader, stepped) = (self.body(carrier).worldline.last(), self.body(carrier).stepped);
         let frame = Frame { turn: leader.start().turn.rotate(grip.turn), ..*leader.start() };
-        let (tau, mut drive) = (leader.start_tau() + grip.lead, self.body(player).drive);
+        let (tau, mut drive) = (leader.start_tau() + grip.lead, self.body(carrier).drive);
         drive.thrust = undoing(grip.turn).rotate(drive.thrust);
         let piece =
             if stepped { self.glide(frame, tau) } else { self.spacetime.launch(frame, tau, drive) };
         self.add_piece(id, piece, join);
     }
 
-    /// Draws a lifted object toward the player, and grips it when it gets there.
-    pub(super) fn tend_load(&mut self, tick: f64) -> bool {
-        let Some((player, load)) =
-            self.pilot.as_ref().and_then(|pilot| Some((pilot.body, pilot.load?)))
-        else {
-            return false;
-        };
+    /// Draws a lifted object toward the carrier, and grips it when it gets there.
+    pub(super) fn tend_load(&mut self, who: Who, tick: f64) -> bool {
+        let Pilot { body: carrier, load: Some(load), .. } = self.pilots[who] else { return false };
         if load.grip.is_some() {
-            self.check_load();
+            self.check_load(who);
             return false;
         }
-        let (hands, lifted, c) = (self.moment(player), self.moment(load.body), self.c());
+        let (hands, lifted, c) = (self.moment(carrier), self.moment(load.body), self.c());
         let chart = self.spacetime.chart(hands.frame.origin.position);
         let apart = chart.to_local(hands.frame.origin.position - lifted.frame.origin.position);
-        let pace = (0.5 * c).min(30.0 * self.body(player).size());
+        let pace = (0.5 * c).min(30.0 * self.body(carrier).size());
         let remaining = hands.frame.velocity.stretch(apart);
         let step = pace * tick * chart.lapse / hands.frame.velocity.gamma();
         if remaining.length() > step {
@@ -193,33 +191,31 @@ impl World {
             lead: lifted.tau - hands.tau,
             checked: f64::NEG_INFINITY,
         };
-        if let Some(pilot) = &mut self.pilot {
-            pilot.load = Some(Load { grip: Some(grip), ..load });
-        }
+        self.pilots[who].load = Some(Load { grip: Some(grip), ..load });
         let body = self.body_mut(load.body);
         (body.role, body.stepped) = (Role::Carried, false);
         self.forces.regroup_soon();
-        self.relaunch(player);
+        self.relaunch(carrier);
         true
     }
 
-    /// A load that has grown into something solid pushes the player clear, or is dropped if there is
+    /// A load that has grown into something solid pushes the carrier clear, or is dropped if there is
     /// no room for it.
-    pub(super) fn check_load(&mut self) {
-        let Some(pilot) = &mut self.pilot else { return };
+    pub(super) fn check_load(&mut self, who: Who) {
+        let pilot = &mut self.pilots[who];
         let Some(Load { body: id, grip: Some(grip) }) = &mut pilot.load else { return };
         grip.checked = self.now;
-        let (id, player, mut normals) = (*id, pilot.body, Vec::new());
+        let (id, carrier, mut normals) = (*id, pilot.body, Vec::new());
         let depth = WEDGED * self.body(id).size();
         self.visit_touches(id, 0.0, |_, touch| {
             normals.extend((touch.gap < -depth).then_some(touch.normal))
         });
         if normals.iter().any(|a| normals.iter().any(|b| a.dot(*b) < -0.5)) {
-            self.drop_load();
-        } else if !normals.is_empty() && self.body(player).pressed == 0 {
-            self.stop_autopilot(player);
-            self.press(player);
-            self.relaunch(player);
+            self.drop_load(who);
+        } else if !normals.is_empty() && self.body(carrier).pressed == 0 {
+            self.stop_autopilot(carrier);
+            self.press(carrier);
+            self.relaunch(carrier);
         }
     }
 }

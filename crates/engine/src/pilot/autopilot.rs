@@ -3,7 +3,7 @@
 use crate::body::BodyId;
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment, Spacetime};
 use crate::world::Join;
-use crate::{DVec2, Transition, World};
+use crate::{DVec2, Transition, Who, World};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug)]
@@ -75,29 +75,29 @@ impl Autopilot {
 impl World {
     #[inline]
     pub(crate) fn is_on_autopilot(&self, id: BodyId) -> bool {
-        self.pilot.as_ref().is_some_and(|pilot| pilot.body == id && pilot.autopilot.is_some())
+        self.pilots.of(id).is_some_and(|pilot| pilot.autopilot.is_some())
     }
 
-    /// Takes effect with the player's next change of course.
+    /// Takes effect with the pilot's next change of course.
     #[inline]
     pub(crate) fn stop_autopilot(&mut self, id: BodyId) {
-        if let Some(pilot) = self.pilot.as_mut().filter(|pilot| pilot.body == id) {
+        if let Some(pilot) = self.pilots.all.iter_mut().find(|pilot| pilot.body == id) {
             pilot.autopilot = None;
         }
     }
 
-    pub(super) fn engage(&mut self, steps: Vec<Step>, moment: Moment) {
-        let Some(pilot) = &mut self.pilot else { return };
+    pub(super) fn engage(&mut self, who: Who, steps: Vec<Step>, moment: Moment) {
+        let pilot = &mut self.pilots[who];
         pilot.thrust = DVec2::ZERO;
         pilot.autopilot = Some(Autopilot::new(steps, pilot.handling.transition, moment.frame));
         self.bodies[pilot.body as usize].pressed = 0;
         self.forces.forget_nudge(pilot.body);
-        self.fly_on(moment);
+        self.fly_on(who, moment);
     }
 
     /// Starts the autopilot's next stage, or else steers by the keys afresh.
-    pub(super) fn fly_on(&mut self, Moment { mut frame, tau }: Moment) {
-        let Some(pilot) = &mut self.pilot else { return };
+    pub(super) fn fly_on(&mut self, who: Who, Moment { mut frame, tau }: Moment) {
+        let pilot = &mut self.pilots[who];
         let (id, mut join) = (pilot.body, Join::Smooth);
         if let Some(autopilot) = &mut pilot.autopilot {
             let stage = autopilot.next_stage(frame, &self.spacetime);

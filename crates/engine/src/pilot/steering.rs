@@ -1,9 +1,9 @@
 //! Thrust by the keys, kept within the level's `max_speed`.
 
 use crate::spacetime::{Drive, FourVector, FourVelocity, Frame, Moment};
-use crate::{DVec2, World};
+use crate::{DVec2, Who, World};
 
-/// At the speed limit, the course is set anew after this long on the player's clock.
+/// At the speed limit, the course is set anew after this long on the pilot's clock.
 const TURNING_STEP: f64 = 1.0 / 30.0;
 
 /// The rapidity that `frame` can gain along its own `direction` before its `gamma v / c` passes
@@ -25,12 +25,12 @@ pub fn limited(wanted: FourVelocity, present: FourVelocity, limit: f64) -> FourV
 }
 
 impl World {
-    /// Sets the player's drive for a new piece of worldline, and the time to look at it again.
-    pub(crate) fn steer(&mut self, Moment { frame, tau }: Moment) {
-        let c = self.c();
-        let Some(pilot) = self.pilot.as_mut().filter(|pilot| pilot.autopilot.is_none()) else {
+    /// Sets a pilot's drive for a new piece of worldline, and the time to look at it again.
+    pub(crate) fn steer(&mut self, who: Who, Moment { frame, tau }: Moment) {
+        let (c, pilot) = (self.c(), &mut self.pilots[who]);
+        if pilot.autopilot.is_some() {
             return;
-        };
+        }
         let body = &mut self.bodies[pilot.body as usize];
         (body.drive, pilot.review) =
             (Drive { thrust: pilot.thrust, supported: false }, f64::INFINITY);
@@ -46,7 +46,7 @@ impl World {
                 tau + if is_foreseeable { free_for } else { free_for.min(3.0 * TURNING_STEP) };
             return;
         }
-        // The keys can still turn the player. A straight path between two velocities at the limit
+        // The keys can still turn the pilot. A straight path between two velocities at the limit
         // stays below it.
         let wanted =
             FourVelocity::from_rapidity((pilot.thrust * (TURNING_STEP / c)).clamp_length_max(0.5));
@@ -65,7 +65,7 @@ impl World {
         }
     }
 
-    /// The stepped player's or ship's `velocity` after one tick's thrust along the axes of `frame`.
+    /// A stepped pilot's or ship's `velocity` after one tick's thrust along the axes of `frame`.
     pub(crate) fn thrust_for(
         &self,
         id: crate::body::BodyId,
@@ -73,9 +73,13 @@ impl World {
         velocity: FourVelocity,
         tick: f64,
     ) -> FourVelocity {
-        let driven = self.pilot.as_ref().map(|pilot| {
-            (pilot, if pilot.body == id { pilot.thrust } else { self.body(id).drive.thrust })
-        });
+        let driven = match self.pilots.of(id) {
+            Some(pilot) => Some((pilot, pilot.thrust)),
+            // A ship handles as the player does.
+            None => {
+                self.pilots.get(Who::Player).ok().map(|player| (player, self.body(id).drive.thrust))
+            }
+        };
         let Some((pilot, thrust)) = driven.filter(|driven| driven.1 != DVec2::ZERO) else {
             return velocity;
         };

@@ -1,9 +1,10 @@
-//! Watches the player's worldline for goals and pits.
+//! Watches each pilot's worldline for goals and pits.
 
 use super::Pilot;
+use crate::body::BodyId;
 use crate::shape::signed_distance;
 use crate::spacetime::Moment;
-use crate::{Goal, Happening, Window, World};
+use crate::{Goal, Happening, Who, Window, World};
 
 /// After this many steps along the worldline, the watch is taken up again later.
 const STEPS: u32 = 32;
@@ -27,13 +28,13 @@ pub struct Stamp {
 pub enum Fate {
     /// The last goal was reached.
     Won,
-    /// The player fell into a pit.
+    /// A pilot fell into a pit.
     Fell,
-    /// The player reached a horizon, or the tip of a cone.
+    /// A pilot reached a horizon, or the tip of a cone.
     Swallowed,
-    /// A beam, a shot or a blast hit the player.
+    /// A beam, a shot or a blast hit a pilot.
     Hit,
-    /// A door shut on the player or its load.
+    /// A door shut on a pilot or its load.
     Crushed,
 }
 
@@ -43,26 +44,34 @@ pub enum Fate {
 pub struct Outcome {
     /// How.
     pub fate: Fate,
-    /// When.
+    /// When. Its `tau` is the player's, whoever decided it.
     pub at: Stamp,
+    /// Who was lost, or took the last goal.
+    pub who: Who,
 }
 
 enum Finding {
-    Goal,
+    /// The goal with this index is reached.
+    Goal(usize),
     Pit,
     /// Nothing can happen for at least this long.
     Clear(f64),
 }
 
 impl World {
-    /// When each goal so far was reached.
+    /// When each goal so far was reached, the earliest first. Each `tau` is that of the pilot who took it.
     pub fn goals_reached(&self) -> &[Stamp] {
-        self.pilot.as_ref().map_or(&[], |pilot| &pilot.reached)
+        &self.pilots.reached
+    }
+
+    /// The goal that the player must reach next.
+    pub fn next_goal(&self) -> Option<&Goal> {
+        Some(self.pilot(Who::Player)?.goals_left().next()?.1)
     }
 
     /// How the level ended, once it has. The first outcome stands.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.pilot.as_ref()?.outcome
+        self.pilots.outcome
     }
 
     /// Whether a goal has no input, or the light of its input being on has reached it at `time`.
@@ -71,8 +80,8 @@ impl World {
         source.is_none_or(|source| self.is_heard_on(source, crate::Event::new(time, goal.position)))
     }
 
-    pub(crate) fn schedule_watch(&mut self) {
-        let Some(pilot) = &self.pilot else { return };
+    pub(crate) fn schedule_watch(&mut self, who: Who) {
+        let pilot = &self.pilots[who];
         let body = self.body(pilot.body);
         let mut due = f64::INFINITY;
         if body.ended().is_none() {
@@ -92,9 +101,11 @@ impl World {
                 });
             }
         }
-        if let Some(pilot) = &mut self.pilot {
-            pilot.watch_due = due;
-        }
+        self.pilots[who].watch_due = due;
+    }
+
+    fn next_goal_of(&self, who: Who) -> Option<(usize, &Goal)> {
+        self.pilot(who)?.goals_left().next()
     }
 
     fn next_finding(&self, pilot: &Pilot, horizon: f64) -> f64 {
@@ -123,7 +134,7 @@ impl World {
         let (body, c) = (self.body(pilot.body), self.c());
         let (piece, Moment { frame, tau }) = (body.worldline.last(), body.at(time, c));
         let (position, speed) = (frame.origin.position, frame.velocity.beta().length() * c);
-        // The least time in which the player can cover a distance.
+        // The least time in which the pilot can cover a distance.
         let time_for = |distance: f64| {
             if !self.spacetime.is_flat() {
                 return distance / piece.top_speed(time, time, c);
@@ -138,10 +149,12 @@ impl World {
                 distance => wait = wait.min(time_for(distance.max(0.02 * body.size()))),
             }
         }
-        let is_open = |goal: &&Goal| {
-            pilot.outcome.is_none() && !goal.own_time.is_past(tau) && !goal.world_time.is_past(time)
+        let is_open = |goal: &Goal| {
+            self.outcome().is_none()
+                && !goal.own_time.is_past(tau)
+                && !goal.world_time.is_past(time)
         };
-        if let Some(goal) = self.scenery.goals.get(pilot.reached.len()).filter(is_open) {
+        if let Some((index, goal)) = self.next_goal_of(pilot.who).filter(|next| is_open(next.1)) {
             let distance = position.distance(goal.position) - goal.radius;
             let early = |window: Window, value: f64| window.min.map_or(0.0, |min| min - value);
             let waiting = early(goal.world_time, time).max(early(goal.own_time, tau));
@@ -154,40 +167,42 @@ impl World {
                     (waiting / self.spacetime.chart(position).lapse.max(1.0)).max(GLANCE)
                 }
                 _ if !goal.speed.contains(speed) || !self.is_goal_open(goal, time) => GLANCE,
-                _ => return Finding::Goal,
+                _ => return Finding::Goal(index),
             });
         }
         Finding::Clear(wait)
     }
 
-    pub(crate) fn check_watch(&mut self) {
-        self.check_load();
-        let Some(pilot) = &self.pilot else { return };
-        let at = Stamp { time: self.now, tau: self.moment(pilot.body).tau };
-        match (self.look(pilot, self.now), &mut self.pilot) {
-            (Finding::Goal, Some(pilot)) => {
-                self.happenings.push(Happening::GoalReached(pilot.reached.len()));
-                pilot.reached.push(at);
-                if pilot.reached.len() == self.scenery.goals.len() {
-                    self.decide(Fate::Won);
+    pub(crate) fn check_watch(&mut self, who: Who) {
+        self.check_load(who);
+        let id = self.pilots[who].body;
+        match self.look(&self.pilots[who], self.now) {
+            Finding::Goal(index) => {
+                self.happenings.push(Happening::GoalReached(index));
+                let at = Stamp { time: self.now, tau: self.moment(id).tau };
+                self.pilots.reached.push(at);
+                self.pilots[who].goals_taken += 1;
+                if self.pilots.reached.len() == self.scenery.goals.len() {
+                    self.decide(id, Fate::Won);
                 }
             }
-            (Finding::Pit, _) => self.decide(Fate::Fell),
-            _ => {}
+            Finding::Pit => self.decide(id, Fate::Fell),
+            Finding::Clear(_) => {}
         }
-        self.schedule_watch();
+        self.schedule_watch(who);
     }
 
-    /// Any fate but winning ends the player.
-    pub(crate) fn decide(&mut self, fate: Fate) {
-        let Some(id) = self.player() else { return };
-        let outcome = Outcome { fate, at: Stamp { time: self.now, tau: self.moment(id.0).tau } };
-        if let Some(pilot) = self.pilot.as_mut().filter(|pilot| pilot.outcome.is_none()) {
-            pilot.outcome = Some(outcome);
+    /// Ends the level with the fate of the pilot whose body is `id`. Any fate but winning ends that body.
+    pub(crate) fn decide(&mut self, id: BodyId, fate: Fate) {
+        let Some(who) = self.pilots.of(id).map(|pilot| pilot.who) else { return };
+        if self.pilots.outcome.is_none() {
+            let tau = self.moment(self.pilots[Who::Player].body).tau;
+            let outcome = Outcome { fate, at: Stamp { time: self.now, tau }, who };
+            self.pilots.outcome = Some(outcome);
             self.happenings.push(Happening::Decided(outcome));
         }
         if fate != Fate::Won {
-            self.end(id.0);
+            self.end(id);
         }
     }
 }

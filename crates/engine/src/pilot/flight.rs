@@ -116,7 +116,8 @@ fn path(worldline: &Worldline, start: Moment, until: f64, c: f64) -> Vec<Event> 
 impl World {
     /// The point of a [`Waypoint`] that means this place in the level, for a player who sets off now.
     pub fn departure_point(&self, place: DVec2) -> Result<DVec2, WorldError> {
-        let frame = self.body(self.pilot()?.body).at(self.time, self.c()).frame;
+        let frame =
+            self.body(self.pilots.get(crate::Who::Player)?.body).at(self.time, self.c()).frame;
         Ok(match self.spacetime.is_flat() {
             true => Surface::new(frame, Sight::Now, self.c()).place(place).offset.space,
             false => {
@@ -127,7 +128,7 @@ impl World {
 
     /// What [`Input::Route`] with these waypoints would do, if it were given now.
     pub fn preview_route(&self, waypoints: &[Waypoint]) -> Result<RoutePreview, WorldError> {
-        let (pilot, c) = (self.pilot()?, self.c());
+        let (pilot, c) = (self.pilots.get(crate::Who::Player)?, self.c());
         Input::Route(waypoints.to_vec()).check(&self.spacetime)?;
         let start = self.body(pilot.body).at(self.time, c);
         let steps = plan(&self.spacetime, start, waypoints, &pilot.handling);
@@ -142,7 +143,7 @@ impl World {
     /// The path on which the player would fall for `duration` of its own time, with no thrust and no
     /// rope. It ends early at a wall or a horizon.
     pub fn preview_fall(&self, duration: f64) -> Result<Vec<Event>, WorldError> {
-        let (id, c) = (self.pilot()?.body, self.c());
+        let (id, c) = (self.pilots.get(crate::Who::Player)?.body, self.c());
         let start = self.living(crate::ObjectId(id))?.at(self.time, c);
         let mut worldline = Worldline::new(self.spacetime.glide(start.frame, start.tau, 0.0));
         let mut until = start.tau + crate::error::At::root("duration").not_negative(duration)?;

@@ -1,32 +1,30 @@
 use crate::body::BodyId;
 use crate::spacetime::{FourVelocity, Moment};
 use crate::world::Join;
-use crate::{DVec2, Jump, World};
+use crate::{DVec2, Jump, Who, World};
 
-/// The player can push off what is within this part of its size, and no steeper than this cosine.
+/// A pilot can push off what is within this part of its size, and no steeper than this cosine.
 const FOOTING: f64 = 0.1;
 const STEEPEST_GROUND: f64 = 0.5;
 
 impl World {
-    pub(super) fn jump(&mut self, moment: Moment) {
+    pub(super) fn jump(&mut self, who: Who, moment: Moment) {
         if self.is_side_view() {
-            return self.push_off(moment);
+            return self.push_off(who, moment);
         }
-        let Some(pilot) = self.pilot.as_mut().filter(|pilot| pilot.landing == f64::INFINITY) else {
+        let pilot = &mut self.pilots[who];
+        if pilot.landing < f64::INFINITY {
             return;
-        };
+        }
         pilot.takeoffs.push(moment.tau);
         pilot.landing = moment.tau + pilot.handling.jump.duration();
-        self.height_changes();
+        self.height_changes(who);
     }
 
-    /// Seen from the side, a jump is a push off the ground that lifts a standing player by the
+    /// Seen from the side, a jump is a push off the ground that lifts a standing pilot by the
     /// height of the level's jump curve.
-    fn push_off(&mut self, Moment { frame, tau }: Moment) {
-        let Some((id, jump)) = self.pilot.as_ref().map(|pilot| (pilot.body, pilot.handling.jump))
-        else {
-            return;
-        };
+    fn push_off(&mut self, who: Who, Moment { frame, tau }: Moment) {
+        let (id, jump) = (self.pilots[who].body, self.pilots[who].handling.jump);
         let mut ground = None;
         for collider in self.colliders(id) {
             self.visit_touches(collider, FOOTING, |_, touch| {
@@ -64,28 +62,25 @@ impl World {
         (gain * (2.0 + gain)).sqrt()
     }
 
-    pub(super) fn land(&mut self) {
-        if let Some(pilot) = &mut self.pilot {
-            pilot.landing = f64::INFINITY;
-        }
-        self.height_changes();
+    pub(super) fn land(&mut self, who: Who) {
+        self.pilots[who].landing = f64::INFINITY;
+        self.height_changes(who);
     }
 
-    /// What the player can hit now depends on its height, or no longer does.
-    fn height_changes(&mut self) {
-        let colliders = self.player().map(|player| self.colliders(player.0)).unwrap_or_default();
-        colliders.into_iter().for_each(|id| self.contacts.mark(id));
+    /// What the pilot can hit now depends on its height, or no longer does.
+    fn height_changes(&mut self, who: Who) {
+        self.colliders(self.pilots[who].body).into_iter().for_each(|id| self.contacts.mark(id));
         self.forces.wake(self.now);
     }
 
     #[inline]
     pub(crate) fn is_in_the_air(&self, id: BodyId) -> bool {
-        self.pilot.as_ref().is_some_and(|pilot| pilot.body == id && pilot.landing < f64::INFINITY)
+        self.pilots.of(id).is_some_and(|pilot| pilot.landing < f64::INFINITY)
     }
 
-    /// The height of the player's jump when its clock reads `tau`; 0 for any other body.
+    /// The height of a pilot's jump when its clock reads `tau`; 0 for any other body.
     pub(crate) fn height_at_tau(&self, id: BodyId, tau: f64) -> f64 {
-        let Some(pilot) = self.pilot.as_ref().filter(|pilot| pilot.body == id) else { return 0.0 };
+        let Some(pilot) = self.pilots.of(id) else { return 0.0 };
         let jumps = pilot.takeoffs.partition_point(|&takeoff| takeoff <= tau);
         pilot.takeoffs[..jumps]
             .last()

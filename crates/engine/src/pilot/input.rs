@@ -3,11 +3,11 @@ use super::{flight, route};
 use crate::error::At;
 use crate::spacetime::{FourVelocity, Frame, Moment, Spacetime};
 use crate::world::{Join, effort};
-use crate::{Ability, BuildError, DVec2, World, WorldError};
+use crate::{Ability, BuildError, DVec2, Who, World, WorldError};
 
-/// Something that the player does. Directions and points are in the player's frame at that moment
+/// Something that a pilot does. Directions and points are in the pilot's frame at that moment
 /// (the departure frame), along its own axes and from its centre. Under gravity, a cruise and a route
-/// are instead measured by an observer at rest where the player is.
+/// are instead measured by an observer at rest where the pilot is.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
@@ -105,7 +105,12 @@ impl World {
     /// Has the player do `input` when its clock reads `tau`. Inputs are given in order, and not in
     /// the past. One that the level has switched off is accepted, and does nothing.
     pub fn input(&mut self, tau: f64, input: Input) -> Result<(), WorldError> {
-        let (pilot, c) = (self.pilot()?, self.c());
+        self.input_for(Who::Player, tau, input)
+    }
+
+    /// Like [`input`](Self::input), for either pilot. `tau` is on that pilot's clock.
+    pub fn input_for(&mut self, who: Who, tau: f64, input: Input) -> Result<(), WorldError> {
+        let (pilot, c) = (self.pilots.get(who)?, self.c());
         if pilot.inputs_are_closed {
             return Err(WorldError::InputsClosed);
         }
@@ -119,28 +124,34 @@ impl World {
         {
             return Err(WorldError::InputTooLate { tau, earliest: clock.max(pilot.latest_input) });
         }
-        if let Some(pilot) = &mut self.pilot {
-            pilot.latest_input = tau;
-            pilot.inputs.push_back((tau, input));
-        }
-        self.schedule_pilot();
+        self.pilots[who].latest_input = tau;
+        self.pilots[who].inputs.push_back((tau, input));
+        self.schedule_pilot(who);
         Ok(())
     }
 
-    /// Promises that no more inputs will come. The player's future is then decided, and other
+    /// Promises that no more inputs will come. The pilots' future is then decided, and other
     /// objects' views may show it.
     pub fn close_inputs(&mut self) {
-        if let Some(pilot) = &mut self.pilot {
-            pilot.inputs_are_closed = true;
+        self.pilots.each().for_each(|who| self.close_inputs_for(who));
+    }
+
+    /// Like [`close_inputs`](Self::close_inputs), for one pilot, if the world has it. The other then
+    /// sees it as it sees any body.
+    pub fn close_inputs_for(&mut self, who: Who) {
+        if self.pilots.get(who).is_ok() {
+            self.pilots[who].inputs_are_closed = true;
         }
     }
 
-    pub(super) fn obey(&mut self, input: Input, moment: Moment) {
-        if input == Input::Use && self.player().is_some_and(|player| self.use_device(player.0)) {
+    pub(super) fn obey(&mut self, who: Who, input: Input, moment: Moment) {
+        if input == Input::Use && self.use_device(self.pilots[who].body) {
             return;
         }
-        let (c, allowed) = (self.c(), self.allows(input.ability()));
-        let Some(pilot) = self.pilot.as_mut().filter(|_| allowed) else { return };
+        let (c, pilot) = (self.c(), &mut self.pilots[who]);
+        if pilot.handling.switched_off.contains(&input.ability()) {
+            return;
+        }
         let (id, handling) = (pilot.body, &pilot.handling);
         let steps = match input {
             Input::Thrust(direction) => {
@@ -165,12 +176,12 @@ impl World {
                 self.effort.spend(effort::CURVE / 2 * flights as u64);
                 flight::plan(&self.spacetime, moment, &waypoints, handling)
             }
-            Input::Jump => return self.jump(moment),
-            Input::Grapple(direction) => return self.throw_hook(direction, moment),
-            Input::Release => return self.release(),
+            Input::Jump => return self.jump(who, moment),
+            Input::Grapple(direction) => return self.throw_hook(who, direction, moment),
+            Input::Release => return self.release(who),
             Input::Reel(rate) => return pilot.reel = rate,
-            Input::Use => return self.use_nearest(),
+            Input::Use => return self.use_nearest(who),
         };
-        self.engage(steps, moment);
+        self.engage(who, steps, moment);
     }
 }
