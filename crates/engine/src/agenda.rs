@@ -1,3 +1,5 @@
+//! A tournament tree of due times, with one entry for each body or device.
+
 use crate::body::BodyId;
 use prefetch_index::prefetch_index;
 
@@ -86,7 +88,7 @@ impl Agenda {
     }
 
     #[inline]
-    pub fn warm(&self, id: BodyId) {
+    pub fn prefetch(&self, id: BodyId) {
         prefetch_index(&self.levels[0].times, id as usize / WIDTH);
     }
 

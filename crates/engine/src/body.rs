@@ -1,3 +1,5 @@
+//! One body's state: its worldline, mass and shape, and the role that says what moves it.
+
 use crate::script::Script;
 use crate::shape::Graph;
 use crate::spacetime::{Drive, Moment, Worldline};

@@ -1,3 +1,5 @@
+//! The names of objects.
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 

@@ -1,3 +1,5 @@
+//! Motion that is laid down in advance.
+
 use crate::DVec2;
 use crate::spacetime::{Drive, FourVelocity, Moment, Spacetime, Worldline};
 use std::sync::Arc;

@@ -25,9 +25,13 @@ fn an_elastic_body_that_is_struck_hard_makes_no_energy() {
     let energy = |states: Vec<State>| -> f64 {
         states.iter().map(|state| state.energy * (1.0 + 0.02 * state.position.y)).sum()
     };
-    let [before, after] =
-        played(include_str!("heaps/elastic-body-among-heavy-ones.toml")).map(energy);
-    assert!((after / before - 1.0).abs() < 0.02, "{before} became {after}");
+    let states = played(include_str!("heaps/elastic-body-among-heavy-ones.toml"));
+    // The manual's error for an elastic body is V w / c^2 of its kinetic energy, and sound keeps w below c / 4.
+    let elastic = states[0][4];
+    let error =
+        (elastic.velocity.length() / 10.0) * 0.25 * elastic.energy * (1.0 - 1.0 / elastic.gamma);
+    let [before, after] = states.map(energy);
+    assert!((after - before).abs() < error, "{before} became {after}");
 }
 
 #[test]

@@ -85,12 +85,26 @@ fn every_sandbox_runs_and_can_be_seen() {
         world.advance_to(8.0).unwrap();
         for sight in [Sight::Now, Sight::Seen] {
             let view = world.view(world.player().unwrap(), sight).unwrap();
-            let centres: Vec<_> = view.objects().filter_map(|object| object.centre()).collect();
-            assert!(
-                centres.len() > 1 && centres.iter().all(|centre| centre.position.is_finite()),
-                "{}",
-                shipped.id()
-            );
+            let centres: Vec<_> =
+                view.objects().filter_map(|object| Some((object.id(), object.centre()?))).collect();
+            assert!(centres.len() > 1, "{}", shipped.id());
+            let eye = world.state(world.player().unwrap()).unwrap();
+            for (id, centre) in centres {
+                assert!(centre.position.is_finite(), "{}", shipped.id());
+                if world.spacetime().is_flat() && sight == Sight::Seen {
+                    // What is seen lies on the eye's past light cone.
+                    let source =
+                        world.worldline(id).unwrap().at_time(centre.time, world.c()).frame.origin;
+                    let miss =
+                        source.position.distance(eye.position) - world.c() * (8.0 - source.time);
+                    assert!(
+                        miss.abs() < 1e-9 * world.c() * 8.0,
+                        "{}: {} by {miss}",
+                        shipped.id(),
+                        world.name(id)
+                    );
+                }
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What an impact does to two velocities and masses.
 
-use super::touch::Rebound;
+use super::point::Rebound;
 use crate::spacetime::FourVelocity;
 
 pub struct Bounced {

@@ -3,8 +3,8 @@
 //! They are computed from where the pieces start, not from the present, so that asking again later
 //! gives the same bits.
 
-use super::discs::{Pairing, Round};
-use super::mover::Mover;
+use super::disc_disc::{ContractedDisc, Pairing};
+use super::proxy::Proxy;
 use crate::DVec2;
 use crate::shape::{circle_entry, nearest_share, segment_distance};
 use crate::spacetime::FourVelocity;
@@ -20,13 +20,13 @@ pub enum Verdict {
 }
 
 #[inline]
-fn round(mover: &Mover, time: f64, c: f64) -> Round {
-    let velocity = FourVelocity::from_proper(mover.velocity * (mover.gamma / c));
-    Round { position: mover.at(time), velocity, radius: mover.radius }
+fn round(proxy: &Proxy, time: f64, c: f64) -> ContractedDisc {
+    let velocity = FourVelocity::from_proper(proxy.velocity * (proxy.gamma / c));
+    ContractedDisc { position: proxy.at(time), velocity, radius: proxy.radius }
 }
 
 #[inline]
-pub fn discs(a: &Mover, b: &Mover, now: f64, c: f64) -> Verdict {
+pub fn discs(a: &Proxy, b: &Proxy, now: f64, c: f64) -> Verdict {
     let since = a.time.max(b.time);
     let approach = if are_moderate(a, b) {
         moderate_approach(a, b, since, c).map(|approach| approach.0)
@@ -41,14 +41,14 @@ pub fn discs(a: &Mover, b: &Mover, now: f64, c: f64) -> Verdict {
 }
 
 #[inline]
-fn are_moderate(a: &Mover, b: &Mover) -> bool {
+fn are_moderate(a: &Proxy, b: &Proxy) -> bool {
     a.gamma.max(b.gamma) < MODERATE_GAMMA
 }
 
-/// The angle of [`Rebound::Angle`](super::touch::Rebound::Angle), if `now` is the very time that
+/// The angle of [`Rebound::Angle`](super::point::Rebound::Angle), if `now` is the very time that
 /// [`discs`] has found from invariants.
 #[inline]
-pub fn angle_of_hit(a: &Mover, b: &Mover, now: f64, c: f64) -> Option<DVec2> {
+pub fn angle_of_hit(a: &Proxy, b: &Proxy, now: f64, c: f64) -> Option<DVec2> {
     let since = a.time.max(b.time);
     let ((touch, _), angle) = moderate_approach(a, b, since, c).filter(|_| are_moderate(a, b))?;
     (since + touch / c == now).then(|| angle / angle.length_squared().sqrt())
@@ -57,7 +57,7 @@ pub fn angle_of_hit(a: &Mover, b: &Mover, now: f64, c: f64) -> Option<DVec2> {
 /// [`Pairing::approach`] from invariants, and a multiple of the angle of the touch. With no boosts it
 /// is much quicker, but the difference of two velocities near c has too few digits for it.
 #[inline(always)]
-fn moderate_approach(a: &Mover, b: &Mover, time: f64, c: f64) -> Option<((f64, f64), DVec2)> {
+fn moderate_approach(a: &Proxy, b: &Proxy, time: f64, c: f64) -> Option<((f64, f64), DVec2)> {
     // The pair's frame has the axes S / |S| and D / |D|, with S and D the sum and the difference of the
     // four-velocities. With g their relative gamma, |S|^2 = 2 + 2g and P = |S|^2 |D|^2 = 4 (g^2 - 1).
     // The discs pass at the distance m / sqrt(P), where m is the triple product of S, D and the offset.
@@ -85,10 +85,10 @@ fn moderate_approach(a: &Mover, b: &Mover, time: f64, c: f64) -> Option<((f64, f
 }
 
 /// Stretching space along the motion makes the disc round again and leaves the wall straight.
-pub fn disc_and_wall(disc: &Mover, ends: [DVec2; 2], now: f64, c: f64) -> Verdict {
+pub fn disc_and_wall(disc: &Proxy, ends: [DVec2; 2], now: f64, c: f64) -> Verdict {
     let velocity = round(disc, now, c).velocity;
     let ends = ends.map(|end| velocity.stretch(end - disc.position));
-    let stretched = Mover { position: DVec2::ZERO, velocity: disc.velocity * disc.gamma, ..*disc };
+    let stretched = Proxy { position: DVec2::ZERO, velocity: disc.velocity * disc.gamma, ..*disc };
     let position = stretched.at(now);
     let apart = position - ends[0].lerp(ends[1], nearest_share(position, ends[0], ends[1]));
     // The distance to a segment is convex in time: once it grows it grows for ever.
@@ -102,8 +102,8 @@ pub fn disc_and_wall(disc: &Mover, ends: [DVec2; 2], now: f64, c: f64) -> Verdic
     }
 }
 
-/// When a mover's circle first touches a segment, from `now` on.
-pub fn circle_and_wall(circle: &Mover, [from, to]: [DVec2; 2], now: f64) -> Option<f64> {
+/// When a proxy's circle first touches a segment, from `now` on.
+pub fn circle_and_wall(circle: &Proxy, [from, to]: [DVec2; 2], now: f64) -> Option<f64> {
     let position = circle.at(now);
     if segment_distance(position, from, to) <= circle.radius * (1.0 + 1e-12) {
         return Some(now);
@@ -126,15 +126,15 @@ pub fn circle_and_wall(circle: &Mover, [from, to]: [DVec2; 2], now: f64) -> Opti
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contact::touch::Rebound;
+    use crate::contact::point::Rebound;
     use proptest::prelude::*;
 
-    fn disc() -> impl Strategy<Value = Mover> {
+    fn disc() -> impl Strategy<Value = Proxy> {
         let vector = |size: f64| (-size..size, -size..size).prop_map(DVec2::from);
         (vector(4.0), vector(7.0), -8..1, 0.1..2.0).prop_map(|(position, proper, power, radius)| {
             let velocity = FourVelocity::from_proper(proper * 10_f64.powi(power));
             let (velocity, gamma) = (velocity.beta() * 10.0, velocity.gamma());
-            Mover { position, velocity, gamma, radius, ..Mover::default() }
+            Proxy { position, velocity, gamma, radius, ..Proxy::default() }
         })
     }
 

@@ -1,17 +1,17 @@
 //! Impulses along a contact's normal in the world frame, shared among the bodies that carry it.
 
-use super::{Party, Touch};
+use super::{Collider, ContactPoint};
 use crate::body::{BodyId, Role};
 use crate::spacetime::{FourVelocity, Moment};
 use crate::{DVec2, World};
 use std::collections::BTreeMap;
 
 /// Names a contact from tick to tick.
-pub type Key = (BodyId, Party, u32);
+pub type Key = (BodyId, Collider, u32);
 
 /// A body whose velocity is being worked out.
 #[derive(Clone, Copy, Debug)]
-pub struct Mobile {
+pub struct SolverBody {
     pub id: BodyId,
     /// With whatever it carries.
     pub mass: f64,
@@ -21,7 +21,7 @@ pub struct Mobile {
     pub forced: bool,
 }
 
-impl Mobile {
+impl SolverBody {
     /// Adds momentum, in units of `c`.
     #[inline]
     pub fn push(&mut self, momentum: DVec2) {
@@ -30,18 +30,18 @@ impl Mobile {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Mobiles {
-    pub list: Vec<Mobile>,
+pub struct SolverBodies {
+    pub list: Vec<SolverBody>,
     slots: BTreeMap<BodyId, usize>,
 }
 
-impl Mobiles {
+impl SolverBodies {
     pub fn slot(&mut self, world: &World, id: BodyId) -> usize {
         *self.slots.entry(id).or_insert_with(|| {
             let start = world.moment(id);
-            self.list.push(Mobile {
+            self.list.push(SolverBody {
                 id,
-                mass: world.burden(id),
+                mass: world.mass_with_load(id),
                 start,
                 velocity: start.frame.velocity,
                 forced: false,
@@ -59,8 +59,8 @@ impl Mobiles {
 #[derive(Clone, Debug)]
 pub struct Constraint {
     pub key: Key,
-    pub touch: Touch,
-    /// Slots of mobiles, and the part of the impulse that each takes.
+    pub touch: ContactPoint,
+    /// Slots of solver bodies, and the part of the impulse that each takes.
     pub shares: Vec<(usize, f64)>,
     /// The part of the closing speed that no impulse changes.
     imposed: f64,
@@ -72,19 +72,19 @@ pub struct Constraint {
 impl Constraint {
     pub fn new(
         world: &World,
-        mobiles: &mut Mobiles,
-        (a, b): (BodyId, Party),
-        touch: &Touch,
+        solver_bodies: &mut SolverBodies,
+        (a, b): (BodyId, Collider),
+        touch: &ContactPoint,
     ) -> Self {
         let sides = [(Some(a), 1.0), (world.yielding(b), -1.0)];
         let mut shares = Vec::new();
         for (id, sign) in sides.into_iter().filter_map(|(id, sign)| Some((id?, sign))) {
             for (carrier, part) in world.carriers(id, touch.share).into_iter().flatten() {
-                shares.push((mobiles.slot(world, carrier), sign * part));
+                shares.push((solver_bodies.slot(world, carrier), sign * part));
             }
         }
         let parting = |&(slot, part): &(usize, f64)| {
-            part * touch.normal.dot(mobiles.list[slot].start.frame.velocity.beta())
+            part * touch.normal.dot(solver_bodies.list[slot].start.frame.velocity.beta())
         };
         let imposed =
             touch.closing / (world.c() * touch.lapse) + shares.iter().map(parting).sum::<f64>();
@@ -92,52 +92,52 @@ impl Constraint {
     }
 
     #[inline]
-    pub fn closing(&self, mobiles: &[Mobile]) -> f64 {
+    pub fn closing(&self, solver_bodies: &[SolverBody]) -> f64 {
         let parting = |&(slot, part): &(usize, f64)| {
-            part * self.touch.normal.dot(mobiles[slot].velocity.beta())
+            part * self.touch.normal.dot(solver_bodies[slot].velocity.beta())
         };
         self.imposed - self.shares.iter().map(parting).sum::<f64>()
     }
 
     #[inline]
-    pub fn apply(&self, mobiles: &mut [Mobile], impulse: f64) {
+    pub fn apply(&self, solver_bodies: &mut [SolverBody], impulse: f64) {
         for &(slot, part) in &self.shares {
-            mobiles[slot].push(self.touch.normal * (part * impulse));
+            solver_bodies[slot].push(self.touch.normal * (part * impulse));
         }
     }
 
     /// One Newton step toward the impulse that leaves the closing speed at `allowed`, never a pull.
     /// Returns the change in closing speed that it was meant to make.
     #[inline]
-    pub fn relax(&mut self, mobiles: &mut [Mobile], allowed: f64) -> f64 {
+    pub fn relax(&mut self, solver_bodies: &mut [SolverBody], allowed: f64) -> f64 {
         let (mut softness, mut largest) = (0.0, f64::INFINITY);
         for &(slot, part) in &self.shares {
-            let Mobile { mass, velocity, .. } = mobiles[slot];
+            let SolverBody { mass, velocity, .. } = solver_bodies[slot];
             let across = self.touch.normal.perp_dot(velocity.proper());
             softness += part * part * (1.0 + across * across) / (mass * velocity.gamma().powi(3));
             largest = largest.min(0.5 * mass * velocity.gamma());
         }
-        let step = ((self.closing(mobiles) - allowed) / softness)
+        let step = ((self.closing(solver_bodies) - allowed) / softness)
             .clamp(-largest, largest)
             .max(-self.impulse);
         self.impulse += step;
-        self.apply(mobiles, step);
+        self.apply(solver_bodies, step);
         step.abs() * softness
     }
 
-    pub fn apply_grip(&self, mobiles: &mut [Mobile], impulse: f64) {
+    pub fn apply_grip(&self, solver_bodies: &mut [SolverBody], impulse: f64) {
         self.shares.iter().for_each(|&(slot, part)| {
-            mobiles[slot].push(self.touch.normal.perp() * (part * impulse))
+            solver_bodies[slot].push(self.touch.normal.perp() * (part * impulse))
         });
     }
 
     /// Like [`relax`](Self::relax), toward no sliding, with at most `friction` times the impulse.
-    pub fn relax_grip(&mut self, mobiles: &mut [Mobile], friction: f64) -> f64 {
+    pub fn relax_grip(&mut self, solver_bodies: &mut [SolverBody], friction: f64) -> f64 {
         let along = self.touch.normal.perp();
         let (mut sliding, mut softness) =
             (along.dot(self.touch.velocities[1].beta() - self.touch.velocities[0].beta()), 0.0);
         for &(slot, part) in &self.shares {
-            let Mobile { mass, velocity, start, .. } = mobiles[slot];
+            let SolverBody { mass, velocity, start, .. } = solver_bodies[slot];
             sliding -= part * along.dot(velocity.beta() - start.frame.velocity.beta());
             softness += part * part / (mass * velocity.gamma());
         }
@@ -145,34 +145,37 @@ impl Constraint {
             .clamp(-friction * self.impulse, friction * self.impulse)
             - self.grip;
         self.grip += step;
-        self.apply_grip(mobiles, step);
+        self.apply_grip(solver_bodies, step);
         step.abs() * softness
     }
 
     /// The kinetic energy after `impulse`, less the work that the imposed motion has done.
-    fn energy(&self, mobiles: &[Mobile], impulse: f64) -> f64 {
+    fn energy(&self, solver_bodies: &[SolverBody], impulse: f64) -> f64 {
         let kinetic = |&(slot, part): &(usize, f64)| {
-            let mut mobile = mobiles[slot];
-            mobile.push(self.touch.normal * (part * impulse));
-            mobile.mass * mobile.velocity.gamma_minus_one()
+            let mut solver_body = solver_bodies[slot];
+            solver_body.push(self.touch.normal * (part * impulse));
+            solver_body.mass * solver_body.velocity.gamma_minus_one()
         };
         self.shares.iter().map(kinetic).sum::<f64>() - self.imposed * impulse
     }
 }
 
 /// Turns `energy` (over `c^2`) into rest mass, by one factor for all and at unchanged momenta.
-pub fn absorb(mobiles: &mut [Mobile], slots: &[usize], energy: f64) {
+pub fn absorb(solver_bodies: &mut [SolverBody], slots: &[usize], energy: f64) {
     let mut left = energy;
     for _ in 0..4 {
-        let rate: f64 =
-            slots.iter().map(|&slot| mobiles[slot].mass / mobiles[slot].velocity.gamma()).sum();
+        let rate: f64 = slots
+            .iter()
+            .map(|&slot| solver_bodies[slot].mass / solver_bodies[slot].velocity.gamma())
+            .sum();
         let factor = 1.0 + left / rate;
         for &slot in slots {
-            let mobile = &mut mobiles[slot];
-            let before = mobile.mass * mobile.velocity.gamma();
-            mobile.mass *= factor;
-            mobile.velocity = FourVelocity::from_proper(mobile.velocity.proper() / factor);
-            left -= mobile.mass * mobile.velocity.gamma() - before;
+            let solver_body = &mut solver_bodies[slot];
+            let before = solver_body.mass * solver_body.velocity.gamma();
+            solver_body.mass *= factor;
+            solver_body.velocity =
+                FourVelocity::from_proper(solver_body.velocity.proper() / factor);
+            left -= solver_body.mass * solver_body.velocity.gamma() - before;
         }
     }
 }
@@ -189,24 +192,25 @@ impl World {
     }
 
     /// Three bodies have no one centre-of-momentum rule, so this finds the impulse that would keep
-    /// their energy, and scales its rebound by the restitution. Returns the first party's impulse.
+    /// their energy, and scales its rebound by the restitution. Returns the first collider's impulse.
     pub(super) fn bounce_on_strut(
         &mut self,
-        pair: (BodyId, Party),
-        touch: &Touch,
+        pair: (BodyId, Collider),
+        touch: &ContactPoint,
         restitution: f64,
     ) -> DVec2 {
-        let mut mobiles = Mobiles::default();
-        let constraint = Constraint::new(self, &mut mobiles, pair, touch);
-        let (mut stopping, mut stopped) = (constraint.clone(), mobiles.list.clone());
+        let mut solver_bodies = SolverBodies::default();
+        let constraint = Constraint::new(self, &mut solver_bodies, pair, touch);
+        let (mut stopping, mut stopped) = (constraint.clone(), solver_bodies.list.clone());
         for _ in 0..100 {
             stopping.relax(&mut stopped, 0.0);
         }
         // The energy is convex in the impulse, and least where the approach stops.
-        let list = &mut mobiles.list;
+        let list = &mut solver_bodies.list;
         let gained = |impulse| constraint.energy(list, impulse) - constraint.energy(list, 0.0);
         // Near c, rounding can make the approach seem unstoppable. No mirror gives more than this.
-        let energy: f64 = list.iter().map(|mobile| mobile.mass * mobile.velocity.gamma()).sum();
+        let energy: f64 =
+            list.iter().map(|solver_body| solver_body.mass * solver_body.velocity.gamma()).sum();
         let most = 8.0 * energy * touch.velocities[1].gamma().powi(2);
         let (mut low, mut high) = (stopping.impulse, 2.0 * stopping.impulse);
         for _ in 0..100 {
@@ -224,9 +228,9 @@ impl World {
             let slots: Vec<_> = (0..list.len()).collect();
             absorb(list, &slots, lost);
         }
-        for mobile in mobiles.list {
-            self.heat(mobile.id, mobile.mass / self.burden(mobile.id));
-            self.strike(mobile.id, mobile.velocity);
+        for solver_body in solver_bodies.list {
+            self.heat(solver_body.id, solver_body.mass / self.mass_with_load(solver_body.id));
+            self.strike(solver_body.id, solver_body.velocity);
         }
         touch.normal * (impulse * self.c())
     }

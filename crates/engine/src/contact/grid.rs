@@ -1,5 +1,7 @@
+//! The broad phase: a uniform grid that wraps round, so it needs no bounds.
+
 use super::Walls;
-use super::mover::Mover;
+use super::proxy::Proxy;
 use crate::DVec2;
 use crate::body::BodyId;
 use crate::shape::segment_distance;
@@ -34,7 +36,7 @@ pub struct Grid {
 }
 
 /// The bodies in one slot. The first few stand here, packed to the front, so that they can be
-/// gathered without a branch; [`Mover::next`] chains any more.
+/// gathered without a branch; [`Proxy::next`] chains any more.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 struct Slot {
@@ -187,7 +189,7 @@ impl Grid {
 
     /// Starts loading the slots within two rows of `cell`.
     #[inline]
-    pub fn warm_slots(&self, [x, y]: Cell) {
+    pub fn prefetch_slots(&self, [x, y]: Cell) {
         for row in y - 2..=y + 2 {
             for column in [x - 2, x + 1] {
                 prefetch_index(&self.slots, self.slot([column, row]));
@@ -195,28 +197,28 @@ impl Grid {
         }
     }
 
-    /// Starts loading the movers of the first two bodies in each of `cells`.
+    /// Starts loading the proxies of the first two bodies in each of `cells`.
     #[inline]
-    pub fn warm_movers<const N: usize>(&self, movers: &[Mover], cells: [Cell; N]) {
+    pub fn prefetch_proxies<const N: usize>(&self, proxies: &[Proxy], cells: [Cell; N]) {
         for cell in cells {
             for id in &self.slots[self.slot(cell)].first[..2] {
-                prefetch_index(movers, (*id as usize).min(movers.len() - 1));
+                prefetch_index(proxies, (*id as usize).min(proxies.len() - 1));
             }
         }
     }
 
     #[inline]
-    pub fn insert(&mut self, movers: &mut [Mover], id: BodyId, cell: Cell) {
+    pub fn insert(&mut self, proxies: &mut [Proxy], id: BodyId, cell: Cell) {
         let index = self.slot(cell);
         let slot = &mut self.slots[index];
         match slot.count() {
-            INLINE => movers[id as usize].next = std::mem::replace(&mut slot.more, id),
+            INLINE => proxies[id as usize].next = std::mem::replace(&mut slot.more, id),
             count => slot.first[count] = id,
         }
     }
 
     #[inline]
-    pub fn remove(&mut self, movers: &mut [Mover], id: BodyId, cell: Cell) {
+    pub fn remove(&mut self, proxies: &mut [Proxy], id: BodyId, cell: Cell) {
         let index = self.slot(cell);
         let slot = &mut self.slots[index];
         let place: usize =
@@ -227,27 +229,27 @@ impl Grid {
             slot.first[last] = NOBODY;
         } else if place > 0 || slot.more == id {
             let promoted = slot.more;
-            slot.more = movers[promoted as usize].next;
+            slot.more = proxies[promoted as usize].next;
             if place > 0 {
                 slot.first[place - 1] = promoted;
             }
         } else {
             let mut before = slot.more;
-            while movers[before as usize].next != id {
-                before = movers[before as usize].next;
+            while proxies[before as usize].next != id {
+                before = proxies[before as usize].next;
             }
-            movers[before as usize].next = movers[id as usize].next;
+            proxies[before as usize].next = proxies[id as usize].next;
         }
     }
 
     /// Visits the bodies in up to nine cells. Their ids are gathered first, so that the loads of
-    /// their movers overlap.
+    /// their proxies overlap.
     #[inline(always)]
     pub fn visit_cells<const N: usize>(
         &self,
-        movers: &[Mover],
+        proxies: &[Proxy],
         cells: [Cell; N],
-        mut visit: impl FnMut(BodyId, &Mover),
+        mut visit: impl FnMut(BodyId, &Proxy),
     ) {
         let (mut ids, mut count, mut all_more) = ([NOBODY; 9 * INLINE], 0, NOBODY);
         for cell in cells {
@@ -257,24 +259,24 @@ impl Grid {
             all_more &= slot.more;
         }
         for &id in &ids[..count] {
-            visit(id, &movers[id as usize]);
+            visit(id, &proxies[id as usize]);
         }
         if all_more != NOBODY {
-            self.visit_chains(movers, &cells, &mut visit);
+            self.visit_chains(proxies, &cells, &mut visit);
         }
     }
 
     fn visit_chains(
         &self,
-        movers: &[Mover],
+        proxies: &[Proxy],
         cells: &[Cell],
-        visit: &mut dyn FnMut(BodyId, &Mover),
+        visit: &mut dyn FnMut(BodyId, &Proxy),
     ) {
         for &cell in cells {
             let mut id = self.slots[self.slot(cell)].more;
-            while let Some(mover) = movers.get(id as usize) {
-                visit(id, mover);
-                id = mover.next;
+            while let Some(proxy) = proxies.get(id as usize) {
+                visit(id, proxy);
+                id = proxy.next;
             }
         }
     }
@@ -282,15 +284,15 @@ impl Grid {
     /// Visits the bodies in the cells from `low` to `high`, both included, each once.
     pub fn visit_box(
         &self,
-        movers: &[Mover],
+        proxies: &[Proxy],
         low: Cell,
         high: Cell,
-        visit: &mut dyn FnMut(BodyId, &Mover),
+        visit: &mut dyn FnMut(BodyId, &Proxy),
     ) {
         let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
         for y in low[1]..low[1] + count(1) {
             for x in low[0]..low[0] + count(0) {
-                self.visit_cells(movers, [[x, y]], &mut *visit);
+                self.visit_cells(proxies, [[x, y]], &mut *visit);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The last resort for a burst of bounces that will not end: the bodies go on as one lump.
 
 use super::bounce::bounce;
-use super::{Ignore, Party, Touch};
+use super::{Collider, ContactPoint, Ignore};
 use crate::World;
 use crate::body::BodyId;
 use crate::spacetime::{FourVector, FourVelocity};
@@ -17,8 +17,9 @@ const LOSSY_RUNAWAY: f64 = 0.5;
 const MOST_HEATING: f64 = 1e12;
 
 impl World {
-    /// Whether the second party is a script that has done enough to the first, and passes over it.
-    pub(super) fn is_overheated(&self, (a, b): (BodyId, Party)) -> bool {
+    /// True once crushing by the scripted body `b` has multiplied the mass of `a` by the most that is
+    /// allowed. The pair then stops colliding.
+    pub(super) fn is_overheated(&self, (a, b): (BodyId, Collider)) -> bool {
         let is_hot = |(id, _): (BodyId, f64)| {
             let body = self.body(id);
             body.rare
@@ -29,15 +30,15 @@ impl World {
         self.is_scripted(b) && self.carriers(a, 0.5).into_iter().flatten().any(is_hot)
     }
 
-    fn is_scripted(&self, party: Party) -> bool {
-        matches!(party, Party::Body(id) if !self.body(id).yields())
+    fn is_scripted(&self, collider: Collider) -> bool {
+        matches!(collider, Collider::Body(id) if !self.body(id).yields())
     }
 
     /// Whether a script or a spin, neither of which ever tires, has driven one of a pair to a runaway.
     pub(super) fn is_pumped(
         &self,
-        (a, b): (BodyId, Party),
-        touch: &Touch,
+        (a, b): (BodyId, Collider),
+        touch: &ContactPoint,
         should_be_calm: bool,
     ) -> bool {
         let mut free = [Some(a), self.yielding(b)].into_iter().flatten();
@@ -53,7 +54,12 @@ impl World {
     /// Gives everything that is wedged together with `first` one velocity. That conserves
     /// four-momentum among free bodies, and leaves no pair of them closing. If it `is_pumped`, it
     /// takes the velocity of the slower of the touching places, and the pump gets its energy back.
-    pub(super) fn clear_jam(&mut self, pair: (BodyId, Party), touch: &Touch, is_pumped: bool) {
+    pub(super) fn clear_jam(
+        &mut self,
+        pair: (BodyId, Collider),
+        touch: &ContactPoint,
+        is_pumped: bool,
+    ) {
         // A lump that has grown by slowing down may jam again at once; each try then takes in more.
         let first = pair.0;
         let tries = self.body(first).jams;
@@ -62,7 +68,7 @@ impl World {
         // Only a body that spins, changes its shape or is in a scripted vice can have no way at all to fit.
         let is_hopeless = tries > HOPELESS || (is_pumped && tries > 0 && self.is_scripted(pair.1));
         if is_hopeless && (self.solid_graph_in(pair) || self.is_scripted(pair.1)) {
-            self.part(first, pair.1, Ignore::Push(touch.normal));
+            self.ignore_pair(first, pair.1, Ignore::Push(touch.normal));
         }
 
         let mut waiting: Vec<_> =
@@ -74,7 +80,7 @@ impl World {
             }
             for collider in self.colliders(id) {
                 self.body_mut(collider).burst = 0;
-                self.visit_touches(collider, margin, |pair, touch| match self.yielding(pair.1) {
+                self.visit_contacts(collider, margin, |pair, touch| match self.yielding(pair.1) {
                     Some(other) => waiting.extend(
                         self.carriers(other, 0.5).into_iter().flatten().map(|carrier| carrier.0),
                     ),
@@ -85,15 +91,16 @@ impl World {
 
         // In the frame of the member with most energy, where their sum keeps its digits at any speed.
         let velocity_of = |id: BodyId| self.moment(id).frame.velocity;
-        let energy = |id: &BodyId| velocity_of(*id).gamma() * self.burden(*id);
+        let energy = |id: &BodyId| velocity_of(*id).gamma() * self.mass_with_load(*id);
         let leader = lump.iter().copied().max_by(|a, b| energy(a).total_cmp(&energy(b)));
         let frame = velocity_of(leader.unwrap_or(first));
-        let momentum = |&id: &BodyId| velocity_of(id).relative_to(frame).vector() * self.burden(id);
+        let momentum =
+            |&id: &BodyId| velocity_of(id).relative_to(frame).vector() * self.mass_with_load(id);
         let total =
             lump.iter().map(momentum).fold(FourVector::ZERO, |sum, momentum| sum + momentum);
         let drift = FourVelocity::along(total);
         let heating =
-            total.ct / drift.gamma() / lump.iter().map(|&id| self.burden(id)).sum::<f64>();
+            total.ct / drift.gamma() / lump.iter().map(|&id| self.mass_with_load(id)).sum::<f64>();
         let slower = touch.velocities
             [usize::from(touch.velocities[1].gamma() < touch.velocities[0].gamma())];
         let (free, heating) =
@@ -111,27 +118,28 @@ impl World {
     fn held_velocity(
         &mut self,
         mut velocity: FourVelocity,
-        bounds: &[((BodyId, Party), Touch)],
+        bounds: &[((BodyId, Collider), ContactPoint)],
     ) -> FourVelocity {
-        let closes = |velocity: FourVelocity, touch: &Touch| {
+        let closes = |velocity: FourVelocity, touch: &ContactPoint| {
             let closing = touch.normal.dot(touch.velocities[1].beta() - velocity.beta());
-            Touch { closing, velocities: [velocity, touch.velocities[1]], ..*touch }.is_closing(1.0)
+            ContactPoint { closing, velocities: [velocity, touch.velocities[1]], ..*touch }
+                .is_closing(1.0)
         };
         for _ in 0..16 {
             let Some((_, touch)) = bounds.iter().find(|bound| closes(velocity, &bound.1)) else {
                 return velocity;
             };
             let face = FourVector::new(touch.normal.dot(touch.velocities[1].beta()), touch.normal);
-            let rebound = super::touch::Rebound::Face(face);
+            let rebound = super::point::Rebound::Face(face);
             velocity = bounce([1.0, f64::INFINITY], [velocity, touch.velocities[1]], rebound, 0.0)
                 .velocities[0];
         }
         // There is no way out. Walls hold, and a scripted body that still closes passes over.
-        let wall = bounds.iter().find(|bound| matches!(bound.0.1, Party::Wall(_)));
+        let wall = bounds.iter().find(|bound| matches!(bound.0.1, Collider::Wall(_)));
         velocity = wall.or(bounds.first()).map_or(velocity, |bound| bound.1.velocities[1]);
         for &((crushed, press), touch) in bounds {
             if closes(velocity, &touch) {
-                self.part(crushed, press, Ignore::Push(touch.normal));
+                self.ignore_pair(crushed, press, Ignore::Push(touch.normal));
             }
         }
         velocity

@@ -1,4 +1,9 @@
-//! Collisions: who may meet whom, when they touch, and what follows.
+//! Collisions: which colliders may meet, when they touch, and what follows.
+//!
+//! - Broad phase: `proxy`, `grid`, `walls` and `filter`.
+//! - Narrow phase: `manifold` picks among `disc_disc`, `disc_edge` and `outline_outline`.
+//! - Time of impact: `predict` runs a `hit_query`, which uses `closed_form` or `time_of_impact`.
+//! - Response: `response` picks among `bounce`, `resting` and `jam`; `fast_path` is for plain discs.
 //!
 //! Each solid body has one entry in the [`Agenda`]: its next hit, its next change of grid cell, or
 //! the end of the time for which it was predicted. A change of course marks a body, and
@@ -8,68 +13,68 @@
 mod bounce;
 mod closed_form;
 mod constraint;
-mod corners;
-mod discs;
-mod faces;
-mod gather;
+mod contraction_shift;
+mod disc_disc;
+mod disc_edge;
+mod fast_path;
+mod filter;
 mod grid;
+mod hit_query;
 mod jam;
-mod meet;
-mod mover;
+mod manifold;
 mod outline;
-mod parting;
-mod plain;
-mod poke;
+mod outline_outline;
+mod pair_frame;
+mod point;
 mod predict;
-mod ray;
+mod prefetch;
+mod proxy;
+mod raycast;
+mod response;
 mod resting;
-mod search;
-mod seeker;
-mod stage;
-mod throw;
-mod touch;
+mod time_of_impact;
+mod vertex_edge;
 mod walls;
-mod warm;
 
-pub(crate) use constraint::Mobiles;
-pub(crate) use mover::{Mover, later};
-pub(crate) use parting::Ignore;
-pub use ray::RayHit;
-pub(crate) use touch::{Party, Touch};
+pub(crate) use constraint::SolverBodies;
+pub(crate) use filter::Ignore;
+pub(crate) use point::{Collider, ContactPoint};
+pub(crate) use proxy::{Proxy, later};
+pub use raycast::RayHit;
 pub(crate) use walls::Walls;
 
 use crate::agenda::Agenda;
 use crate::body::{Body, BodyId, Role};
+use filter::ContactFilter;
 use grid::Grid;
-use mover::Outlook;
-use parting::Partings;
+use proxy::Prediction;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
     pub agenda: Agenda,
-    pub partings: Partings,
-    pub movers: Vec<Mover>,
-    outlooks: Vec<Outlook>,
+    pub filter: ContactFilter,
+    pub proxies: Vec<Proxy>,
+    predictions: Vec<Prediction>,
     /// Holds the small solid bodies, if there are enough of them for that to pay.
     grid: Option<Grid>,
     /// How many bodies there were when the grid was laid out.
     laid_out_for: usize,
     /// The solid bodies that are not in the grid. Everything is tried against them.
-    roamers: Vec<BodyId>,
+    oversized: Vec<BodyId>,
     marked: Vec<BodyId>,
     /// The impulse and the grip of each resting contact at the last tick, in order of key.
     resting: Vec<(constraint::Key, f64, f64)>,
-    /// All those of the pair that met last.
-    latest_touches: Vec<Touch>,
+    /// The contact points of the pair that collided last.
+    latest_manifold: Vec<ContactPoint>,
 }
 
 impl Contacts {
     /// Notes that a body's course has changed.
     #[inline]
     pub fn mark(&mut self, id: BodyId) {
-        // A body that is still being built has no outlook, and is marked when it is admitted.
-        if let Some(outlook) = self.outlooks.get_mut(id as usize)
-            && !std::mem::replace(&mut outlook.marked, true)
+        // A body that is still being built has no prediction, and is marked when it is admitted.
+        if let Some(prediction) = self.predictions.get_mut(id as usize)
+            && !std::mem::replace(&mut prediction.marked, true)
         {
             self.marked.push(id);
         }
@@ -82,13 +87,13 @@ impl Contacts {
 
     #[inline]
     pub fn is_marked(&self, id: BodyId) -> bool {
-        self.outlooks[id as usize].marked
+        self.predictions[id as usize].marked
     }
 
     /// Makes room for new bodies, and lays the grid out anew whenever their number has doubled.
     pub fn make_room(&mut self, bodies: &[Body], walls: &Walls, now: f64, c: f64) {
-        self.movers.resize(bodies.len(), Mover::default());
-        self.outlooks.resize(bodies.len(), Outlook::default());
+        self.proxies.resize(bodies.len(), Proxy::default());
+        self.predictions.resize(bodies.len(), Prediction::default());
         self.agenda.grow(bodies.len());
         if bodies.len() < 2 * self.laid_out_for {
             return;
@@ -104,9 +109,9 @@ impl Contacts {
             _ => (place(body), body.reach()),
         };
         self.grid = Grid::lay_out(bodies.iter().filter(|body| body.is_solid()).map(circle), walls);
-        self.roamers.clear();
+        self.oversized.clear();
         for id in 0..bodies.len() {
-            self.outlooks[id].home = mover::Home::Nowhere;
+            self.predictions[id].home = proxy::Home::Nowhere;
             self.mark(id as BodyId);
         }
     }

@@ -1,7 +1,7 @@
 //! A graph or a wall's edge as corners and straight sides, at one world time.
 
-use super::discs::Round;
-use super::stage::Stage;
+use super::disc_disc::ContractedDisc;
+use super::pair_frame::PairFrame;
 use crate::body::Body;
 use crate::shape::{Bounds, Boxes, Graph, segment_crossing};
 use crate::spacetime::{FourVector, FourVelocity, Frame, Locator, RestState, Sight, Surface};
@@ -29,7 +29,7 @@ pub struct Corner {
 }
 
 impl Outline {
-    /// The corner of a room cannot poke what is inside the room.
+    /// The corner of a room cannot stick into what is inside the room.
     pub fn is_hollow(&self, corner: &Corner, other: &Self) -> bool {
         other.reach < self.reach && other.centre.is_some_and(|centre| corner.embraces(centre))
     }
@@ -115,8 +115,8 @@ impl Corner {
         self.departures().all(|departure| normal.dot(departure) >= -FLAT)
     }
 
-    pub fn round(&self, radius: f64) -> Round {
-        Round { position: self.at, velocity: self.velocity, radius }
+    pub fn round(&self, radius: f64) -> ContractedDisc {
+        ContractedDisc { position: self.at, velocity: self.velocity, radius }
     }
 
     pub fn departures(&self) -> impl Iterator<Item = DVec2> + '_ {
@@ -124,7 +124,7 @@ impl Corner {
     }
 }
 
-impl Stage<'_> {
+impl PairFrame<'_> {
     pub fn wall_outline(&self, edge: u32) -> Outline {
         let walls = &self.world.scenery.edges;
         let edge = walls.edge(edge);

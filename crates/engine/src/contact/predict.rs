@@ -1,9 +1,9 @@
 //! Finds each body's next hit among its neighbours, and acts when an entry comes due.
 
-use super::Party;
+use super::Collider;
 use super::grid::Grid;
-use super::mover::{Expected, Home, Mover};
-use super::seeker::Seeker;
+use super::hit_query::HitQuery;
+use super::proxy::{Expected, Home, Proxy};
 use crate::body::BodyId;
 use crate::{DVec2, World};
 
@@ -22,7 +22,7 @@ impl World {
             if count < 4 || self.is_within_effort() {
                 self.predict(id);
             }
-            self.contacts.outlooks[id as usize].marked = false;
+            self.contacts.predictions[id as usize].marked = false;
         }
         marked.clear();
         self.contacts.marked = marked;
@@ -38,20 +38,20 @@ impl World {
 
     #[inline]
     pub(crate) fn attend(&mut self, id: BodyId) {
-        let outlook = self.contacts.outlooks[id as usize];
+        let prediction = self.contacts.predictions[id as usize];
         let (leaves, axis) = self.contacts.leaving(id);
-        if leaves < outlook.expected.time {
+        if leaves < prediction.expected.time {
             return self.change_cell(id, axis);
         }
-        match outlook.expected.hit {
-            Some((Party::Body(other), stamp))
-                if self.contacts.movers[other as usize].stamp != stamp =>
+        match prediction.expected.hit {
+            Some((Collider::Body(other), stamp))
+                if self.contacts.proxies[other as usize].stamp != stamp =>
             {
                 self.predict(id)
             }
-            Some((Party::Body(other), _)) if self.bounce_plainly([id, other]) => {}
-            Some((party, _)) => self.meet(id, party),
-            None if outlook.until <= self.now => self.renew(id),
+            Some((Collider::Body(other), _)) if self.bounce_plainly([id, other]) => {}
+            Some((collider, _)) => self.resolve_hit(id, collider),
+            None if prediction.until <= self.now => self.renew(id),
             None => self.predict(id),
         }
     }
@@ -74,82 +74,82 @@ impl World {
     /// Steps into the next cell, and tries only the three cells that have become neighbours.
     #[inline]
     fn change_cell(&mut self, id: BodyId, axis: usize) {
-        let Home::Cell(mut cell) = self.contacts.outlooks[id as usize].home else { return };
-        let step = if self.contacts.movers[id as usize].velocity[axis] > 0.0 { 1 } else { -1 };
+        let Home::Cell(mut cell) = self.contacts.predictions[id as usize].home else { return };
+        let step = if self.contacts.proxies[id as usize].velocity[axis] > 0.0 { 1 } else { -1 };
         cell[axis] += step;
         if !Grid::holds(cell) {
             return self.contacts.mark(id);
         }
         self.contacts.move_home(id, Home::Cell(cell));
         let ahead = Grid::ahead(cell, axis, step);
-        let mut seeker = Seeker::new(self, id, self.contacts.outlooks[id as usize].expected);
+        let mut query = HitQuery::new(self, id, self.contacts.predictions[id as usize].expected);
         if let Some(grid) = &self.contacts.grid {
-            grid.visit_cells(&self.contacts.movers, ahead, |other, mover| {
-                seeker.try_body(other, mover)
+            grid.visit_cells(&self.contacts.proxies, ahead, |other, proxy| {
+                query.try_body(other, proxy)
             });
             for edges in grid.walls_near(cell) {
-                edges.iter().for_each(|&edge| seeker.try_wall(edge));
+                edges.iter().for_each(|&edge| query.try_wall(edge));
             }
         }
-        let expected = seeker.finish();
+        let expected = query.finish();
         self.expect(id, expected);
     }
 
     #[inline]
     pub(super) fn predict(&mut self, id: BodyId) {
-        let until = self.contacts.outlooks[id as usize].until;
-        let mut seeker = Seeker::new(self, id, Expected { time: until, hit: None });
+        let until = self.contacts.predictions[id as usize].until;
+        let mut query = HitQuery::new(self, id, Expected { time: until, hit: None });
         self.visit_neighbours(
             id,
             until,
             #[inline(always)]
-            |party, mover| match party {
-                Party::Body(other) => seeker.try_body(other, mover),
-                Party::Wall(edge) => seeker.try_wall(edge),
+            |collider, proxy| match collider {
+                Collider::Body(other) => query.try_body(other, proxy),
+                Collider::Wall(edge) => query.try_wall(edge),
             },
         );
-        let expected = seeker.finish();
+        let expected = query.finish();
         self.expect(id, expected);
     }
 
     /// Rounding can put a graze at this instant, though it begins only at the next. The same hit would
     /// then be predicted for ever.
-    pub(super) fn predict_after_miss(&mut self, id: BodyId, party: Party) {
+    pub(super) fn predict_after_miss(&mut self, id: BodyId, collider: Collider) {
         self.predict(id);
-        let Expected { time, hit } = self.contacts.outlooks[id as usize].expected;
-        if time <= self.now && hit.is_some_and(|hit| hit.0 == party) {
+        let Expected { time, hit } = self.contacts.predictions[id as usize].expected;
+        if time <= self.now && hit.is_some_and(|hit| hit.0 == collider) {
             self.expect(id, Expected { time: self.now.next_up(), hit });
         }
     }
 
     #[inline(always)]
     fn expect(&mut self, id: BodyId, expected: Expected) {
-        self.contacts.outlooks[id as usize].expected = expected;
+        self.contacts.predictions[id as usize].expected = expected;
         self.contacts.agenda.set(id, expected.time.min(self.contacts.leaving(id).0).max(self.now));
     }
 
     /// Visits whatever a body may meet before `until` or its next change of cell, with the other's
-    /// mover (its own, for a wall).
+    /// proxy (its own, for a wall).
     #[inline]
     pub(super) fn visit_neighbours(
         &self,
         id: BodyId,
         until: f64,
-        mut visit: impl FnMut(Party, &Mover),
+        mut visit: impl FnMut(Collider, &Proxy),
     ) {
-        let (movers, own) = (&self.contacts.movers, &self.contacts.movers[id as usize]);
-        match (self.contacts.outlooks[id as usize].home, &self.contacts.grid) {
+        let (proxies, own) = (&self.contacts.proxies, &self.contacts.proxies[id as usize]);
+        match (self.contacts.predictions[id as usize].home, &self.contacts.grid) {
             (Home::Nowhere, _) => return,
             (Home::Cell(cell), Some(grid)) => {
                 let around = Grid::around(cell);
                 grid.visit_cells(
-                    movers,
+                    proxies,
                     around,
                     #[inline(always)]
-                    |other, mover| visit(Party::Body(other), mover),
+                    |other, proxy| visit(Collider::Body(other), proxy),
                 );
                 for edges in grid.walls_near(cell) {
-                    edges.iter().for_each(|&edge| visit(Party::Wall(edge), own));
+                    edges.iter().for_each(|&edge| visit(Collider::Wall(edge), own));
                 }
             }
             (_, grid) => {
@@ -161,16 +161,16 @@ impl World {
                         .cell_at(from.min(to) - margin)
                         .zip(grid.cell_at(from.max(to) + margin));
                     let (low, high) = corners.unwrap_or(([0; 2], [i32::MAX - 1; 2]));
-                    grid.visit_box(movers, low, high, &mut |other, mover| {
-                        visit(Party::Body(other), mover)
+                    grid.visit_box(proxies, low, high, &mut |other, proxy| {
+                        visit(Collider::Body(other), proxy)
                     });
                 }
                 (0..self.scenery.edges.edges.len() as u32)
-                    .for_each(|edge| visit(Party::Wall(edge), own));
+                    .for_each(|edge| visit(Collider::Wall(edge), own));
             }
         }
-        for &other in &self.contacts.roamers {
-            visit(Party::Body(other), &movers[other as usize]);
+        for &other in &self.contacts.oversized {
+            visit(Collider::Body(other), &proxies[other as usize]);
         }
     }
 }

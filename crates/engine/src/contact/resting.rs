@@ -1,8 +1,8 @@
 //! Resting and sliding contact: at each tick, the least impulses that keep pressed bodies apart.
 
-use super::constraint::{Constraint, Mobile, Mobiles, absorb};
-use super::meet::PRESSED_TICKS;
-use super::{Party, Touch};
+use super::constraint::{Constraint, SolverBodies, SolverBody, absorb};
+use super::response::PRESSED_TICKS;
+use super::{Collider, ContactPoint};
 use crate::body::{BodyId, Role};
 use crate::shape::segment_distance;
 use crate::spacetime::FourVelocity;
@@ -14,18 +14,18 @@ const SWEEPS: u32 = 60;
 const SLOP: f64 = 1e-4;
 /// A deeper one shrinks at this rate, per second.
 const CLEARING_RATE: f64 = 12.0;
-/// In a narrow wedge no speed would be enough for that. So a nudge is at most this `gamma v / c` in the
-/// body's own frame, and parties that pass at more than this gamma get none.
+/// In a narrow wedge no speed would be enough for that. So a bias is at most this `gamma v / c` in the
+/// body's own frame, and colliders that pass at more than this gamma get none.
 const STRONGEST_NUDGE: f64 = 0.5;
 const PASSING_GAMMA: f64 = 3.0;
 
-/// What the contacts of one tick came to, for each mobile.
+/// What the contacts of one tick came to, for each solver body.
 #[derive(Default)]
-pub struct Rested {
+pub struct RestingResult {
     /// Whether it carried a force.
     pub loaded: Vec<bool>,
-    /// Proper velocity that moves it out of an overlap. It is lent for one tick, so it adds no energy.
-    pub nudges: Vec<DVec2>,
+    /// Proper velocity that moves it out of an overlap. It lasts for one tick, so it adds no energy.
+    pub biases: Vec<DVec2>,
     /// Whether anything that was touched may move by itself.
     pub restless: bool,
 }
@@ -33,29 +33,29 @@ pub struct Rested {
 impl World {
     /// Calls `found` with each pair that `id` is part of and its touches within `margin` times the
     /// pair's size.
-    pub(crate) fn visit_touches(
+    pub(crate) fn visit_contacts(
         &self,
         id: BodyId,
         margin: f64,
-        mut found: impl FnMut((BodyId, Party), &Touch),
+        mut found: impl FnMut((BodyId, Collider), &ContactPoint),
     ) {
-        let (own, mut touches) = (self.contacts.movers[id as usize], Vec::new());
-        self.visit_neighbours(id, self.now, |party, mover| {
-            let margin = margin * self.pair_size((id, party));
-            let clearance = match party {
-                Party::Body(_) => mover.at(self.now).distance(own.at(self.now)) - mover.radius,
-                Party::Wall(edge) => {
+        let (own, mut touches) = (self.contacts.proxies[id as usize], Vec::new());
+        self.visit_neighbours(id, self.now, |collider, proxy| {
+            let margin = margin * self.pair_size((id, collider));
+            let clearance = match collider {
+                Collider::Body(_) => proxy.at(self.now).distance(own.at(self.now)) - proxy.radius,
+                Collider::Wall(edge) => {
                     let [from, to] = self.scenery.edges.edge(edge).ends;
                     segment_distance(own.at(self.now), from, to)
                 }
             };
-            let is_probe = matches!(party, Party::Body(other) if self.body(other).is_probe());
-            if clearance <= own.radius + margin && !is_probe && self.may_touch(id, party) {
-                self.gather((id, party), self.now, margin, &mut touches);
+            let is_probe = matches!(collider, Collider::Body(other) if self.body(other).is_probe());
+            if clearance <= own.radius + margin && !is_probe && self.may_touch(id, collider) {
+                self.find_contacts((id, collider), self.now, margin, &mut touches);
                 touches
                     .iter()
                     .filter(|touch| touch.gap <= margin)
-                    .for_each(|touch| found((id, party), touch));
+                    .for_each(|touch| found((id, collider), touch));
             }
         });
     }
@@ -68,12 +68,12 @@ impl World {
         colliders
     }
 
-    /// Finds the slow touches of the pressed mobiles, and of all that those touch in turn.
-    fn constraints(&self, mobiles: &mut Mobiles, tick: f64) -> Vec<Constraint> {
-        let mut waiting: Vec<_> = mobiles
+    /// Finds the slow touches of the pressed solver bodies, and of all that those touch in turn.
+    fn constraints(&self, solver_bodies: &mut SolverBodies, tick: f64) -> Vec<Constraint> {
+        let mut waiting: Vec<_> = solver_bodies
             .list
             .iter()
-            .map(|mobile| mobile.id)
+            .map(|solver_body| solver_body.id)
             .filter(|&id| self.body(id).pressed > 0)
             .collect();
         let (mut done, mut constraints) = (BTreeSet::new(), Vec::new());
@@ -82,7 +82,7 @@ impl World {
                 if !done.insert(collider) {
                     continue;
                 }
-                self.visit_touches(collider, 0.05, |pair, touch| {
+                self.visit_contacts(collider, 0.05, |pair, touch| {
                     let other = self.yielding(pair.1);
                     let creep = self.creep(pair, touch);
 
@@ -92,36 +92,37 @@ impl World {
                     {
                         return;
                     }
-                    let mut constraint = Constraint::new(self, mobiles, pair, touch);
+                    let mut constraint = Constraint::new(self, solver_bodies, pair, touch);
                     waiting.extend(
                         constraint
                             .shares
                             .iter()
-                            .map(|share| mobiles.list[share.0].id)
+                            .map(|share| solver_bodies.list[share.0].id)
                             .filter(|id| !done.contains(id)),
                     );
                     // The key must not depend on which of the two was reached first.
                     if let Some(other) = other.filter(|&other| other < collider) {
-                        constraint.key = (other, Party::Body(collider), touch.flipped_feature());
+                        constraint.key = (other, Collider::Body(collider), touch.flipped_feature());
                     }
                     constraints.push(constraint);
                 });
             }
         }
         // Walls have the last word in each sweep, so that nothing is pressed through one.
-        constraints
-            .sort_by_key(|constraint| (matches!(constraint.key.1, Party::Wall(_)), constraint.key));
+        constraints.sort_by_key(|constraint| {
+            (matches!(constraint.key.1, Collider::Wall(_)), constraint.key)
+        });
         constraints
     }
 
-    /// Corrects the velocities of `mobiles`, and adds to them the bodies that they press on.
-    pub(crate) fn rest(&mut self, mobiles: &mut Mobiles, tick: f64) -> Rested {
+    /// Corrects the velocities of `solver_bodies`, and adds to them the bodies that they press on.
+    pub(crate) fn rest(&mut self, solver_bodies: &mut SolverBodies, tick: f64) -> RestingResult {
         let c = self.c();
-        let mut constraints = self.constraints(mobiles, tick);
-        let list = &mut mobiles.list;
-        let mut rested = Rested {
+        let mut constraints = self.constraints(solver_bodies, tick);
+        let list = &mut solver_bodies.list;
+        let mut rested = RestingResult {
             loaded: vec![false; list.len()],
-            nudges: vec![DVec2::ZERO; list.len()],
+            biases: vec![DVec2::ZERO; list.len()],
             restless: false,
         };
         let unconstrained = list.clone();
@@ -136,7 +137,7 @@ impl World {
         }
         // Each gap may just close by the next tick. Allowing for the bend keeps a body's speed as it
         // slides round a curve.
-        let allowed = |touch: &Touch| {
+        let allowed = |touch: &ContactPoint| {
             let tick = tick * touch.lapse;
             // A change of speed also changes a contracted body's length, so a moving row that closed
             // its gaps in one tick would overshoot and rattle.
@@ -157,7 +158,7 @@ impl World {
         for constraint in &constraints {
             let (a, b, _) = constraint.key;
             rested.restless |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
-                || matches!(b, Party::Body(b) if self.body(b).script().is_some());
+                || matches!(b, Collider::Body(b) if self.body(b).script().is_some());
             if constraint.impulse > 0.0 {
                 self.contacts.resting.push((constraint.key, constraint.impulse, constraint.grip));
                 self.note_disturbance((a, b));
@@ -169,9 +170,9 @@ impl World {
         }
         self.contacts.resting.sort_by_key(|known| known.0);
         keep_energy(&constraints, &unconstrained, list);
-        self.nudge_apart(constraints, list, &mut rested);
-        for (mobile, &loaded) in list.iter().zip(&rested.loaded) {
-            let pressed = &mut self.body_mut(mobile.id).pressed;
+        self.bias_apart(constraints, list, &mut rested);
+        for (solver_body, &loaded) in list.iter().zip(&rested.loaded) {
+            let pressed = &mut self.body_mut(solver_body.id).pressed;
             *pressed = if loaded { PRESSED_TICKS } else { pressed.saturating_sub(1) };
             rested.restless |= !loaded && *pressed > 0;
         }
@@ -179,7 +180,12 @@ impl World {
     }
 
     /// Bodies that overlap under no outside force are left alone; the others are eased apart.
-    fn nudge_apart(&self, mut constraints: Vec<Constraint>, list: &[Mobile], rested: &mut Rested) {
+    fn bias_apart(
+        &self,
+        mut constraints: Vec<Constraint>,
+        list: &[SolverBody],
+        rested: &mut RestingResult,
+    ) {
         let c = self.c();
         let depth = |constraint: &Constraint| {
             let (a, b, _) = constraint.key;
@@ -206,15 +212,15 @@ impl World {
         };
         constraints.iter_mut().for_each(|constraint| constraint.impulse = 0.0);
         solve(&mut constraints, &mut nudged, allowed, 0.0, c);
-        for (slot, (nudged, mobile)) in nudged.iter().zip(list).enumerate() {
-            let own = nudged.velocity.relative_to(mobile.velocity).proper();
+        for (slot, (nudged, solver_body)) in nudged.iter().zip(list).enumerate() {
+            let own = nudged.velocity.relative_to(solver_body.velocity).proper();
             let nudged = match own.length() > STRONGEST_NUDGE {
-                true => (mobile.velocity)
+                true => (solver_body.velocity)
                     .compose(FourVelocity::from_proper(own.clamp_length_max(STRONGEST_NUDGE))),
                 false => nudged.velocity,
             };
-            rested.nudges[slot] = nudged.proper() - mobile.velocity.proper();
-            rested.loaded[slot] |= rested.nudges[slot] != DVec2::ZERO;
+            rested.biases[slot] = nudged.proper() - solver_body.velocity.proper();
+            rested.loaded[slot] |= rested.biases[slot] != DVec2::ZERO;
         }
     }
 }
@@ -222,7 +228,7 @@ impl World {
 /// Projected Gauss-Seidel.
 fn solve(
     constraints: &mut [Constraint],
-    mobiles: &mut [Mobile],
+    solver_bodies: &mut [SolverBody],
     allowed: impl Fn(&Constraint) -> f64,
     friction: f64,
     c: f64,
@@ -230,8 +236,12 @@ fn solve(
     let allowed: Vec<f64> = constraints.iter().map(allowed).collect();
     for _ in 0..SWEEPS {
         let changes = constraints.iter_mut().zip(&allowed).map(|(constraint, &allowed)| {
-            let change = constraint.relax(mobiles, allowed);
-            if friction > 0.0 { change + constraint.relax_grip(mobiles, friction) } else { change }
+            let change = constraint.relax(solver_bodies, allowed);
+            if friction > 0.0 {
+                change + constraint.relax_grip(solver_bodies, friction)
+            } else {
+                change
+            }
         });
         if changes.fold(0.0, f64::max) * c < 1e-12 {
             break;
@@ -241,7 +251,7 @@ fn solve(
 
 /// In each group that only its own members have acted on, turns the lost motion into rest mass.
 /// Passes `forced` on to all members of the other groups.
-fn keep_energy(constraints: &[Constraint], before: &[Mobile], after: &mut [Mobile]) {
+fn keep_energy(constraints: &[Constraint], before: &[SolverBody], after: &mut [SolverBody]) {
     let mut groups = crate::force::Partition::new(after.len());
     for constraint in constraints.iter().filter(|constraint| constraint.impulse > 0.0) {
         constraint.shares.windows(2).for_each(|pair| groups.join(pair[0].0, pair[1].0));

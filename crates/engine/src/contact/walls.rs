@@ -1,3 +1,5 @@
+//! The edges of all walls, as colliders.
+
 use crate::{DVec2, Wall};
 use std::collections::BTreeMap;
 

@@ -5,7 +5,7 @@
 use super::{Laser, Stimulus};
 use crate::agenda::Agenda;
 use crate::body::{Body, BodyId, Role};
-use crate::contact::{Party, Touch};
+use crate::contact::{Collider, ContactPoint};
 use crate::spacetime::{FourVelocity, Frame};
 use crate::{DVec2, Fate, World};
 use std::collections::VecDeque;
@@ -73,7 +73,7 @@ impl World {
     pub(super) fn emit(&mut self, sender: BodyId, frame: Frame, direction: DVec2, beam: &Laser) {
         let (Some(direction), c) = (direction.try_normalize(), self.c()) else { return };
         let Some(index) = self.network.index_of(sender) else { return };
-        self.network.fittings[index].flashes += 1;
+        self.network.devices[index].flashes += 1;
         let Photons { list, spent, .. } = &mut self.network.photons;
         let spent = spent.pop_front_if(|place| list[*place].ends + REMEMBERED_FOR / c < self.now);
         let id = spent.map_or(self.next_id(), |place| self.network.photons.list[place].body);
@@ -86,7 +86,7 @@ impl World {
             ..Body::new(id, Role::Photon, worldline, 1.0)
         };
         body.rare_mut().spawned = true;
-        let (serial, ends) = (self.network.fittings[index].flashes, self.now + beam.range / c);
+        let (serial, ends) = (self.network.devices[index].flashes, self.now + beam.range / c);
         let photon = Photon {
             body: id,
             sender,
@@ -119,13 +119,13 @@ impl World {
         }
     }
 
-    /// The flash `id` has touched `party`.
-    pub(crate) fn illuminate(&mut self, id: BodyId, party: Party, touch: &Touch) {
-        let (target, is_mirror) = match party {
-            Party::Wall(edge) => {
+    /// The flash `id` has touched `collider`.
+    pub(crate) fn illuminate(&mut self, id: BodyId, collider: Collider, touch: &ContactPoint) {
+        let (target, is_mirror) = match collider {
+            Collider::Wall(edge) => {
                 (None, self.scenery.walls[self.scenery.edges.edge(edge).wall].mirror)
             }
-            Party::Body(target) => (Some(target), self.body(target).mirror),
+            Collider::Body(target) => (Some(target), self.body(target).mirror),
         };
         self.disturbances +=
             u64::from(target.is_some_and(|target| self.is_piloted(self.body(target).family)));

@@ -1,6 +1,8 @@
+//! What a device can know and do at one event.
+
 use super::Stimulus;
 use crate::body::BodyId;
-use crate::contact::Party;
+use crate::contact::Collider;
 use crate::spacetime::{Frame, Moment};
 use crate::{DVec2, Fate, Happening, ObjectId, Sight, Sighting, World};
 
@@ -17,8 +19,8 @@ pub struct Host<'w> {
 }
 
 impl Host<'_> {
-    fn fitting(&self) -> &super::Fitting {
-        &self.world.network.fittings[self.index]
+    fn device_state(&self) -> &super::DeviceState {
+        &self.world.network.devices[self.index]
     }
 
     /// The reading of its own clock.
@@ -50,12 +52,12 @@ impl Host<'_> {
 
     /// The object at this place in [`Needs::names`](super::Needs::names).
     pub fn named(&self, place: usize) -> Option<ObjectId> {
-        self.fitting().named.get(place).copied()
+        self.device_state().named.get(place).copied()
     }
 
     /// Its inputs, as their light has last brought them.
     pub fn inputs(&self) -> &[bool] {
-        &self.fitting().heard
+        &self.device_state().heard
     }
 
     /// Whether it has no inputs, or any of them is on.
@@ -65,12 +67,12 @@ impl Host<'_> {
 
     /// Those who are in its zone.
     pub fn visitors(&self) -> &[ObjectId] {
-        &self.fitting().visitors
+        &self.device_state().visitors
     }
 
     /// Its output.
     pub fn is_on(&self) -> bool {
-        self.fitting().is_on()
+        self.device_state().is_on()
     }
 
     /// Sets its output.
@@ -80,19 +82,19 @@ impl Host<'_> {
 
     /// Asks for [`Stimulus::Alarm`] after this long on its own clock, in place of any earlier request.
     pub fn alarm_after(&mut self, duration: f64) {
-        self.world.network.fittings[self.index].alarm = self.tau() + duration.max(REACTION_TIME);
+        self.world.network.devices[self.index].alarm = self.tau() + duration.max(REACTION_TIME);
     }
 
     /// Like [`alarm_after`](Self::alarm_after), and shows the time that is left to whoever looks.
     pub fn count_down(&mut self, duration: f64) {
         self.alarm_after(duration);
-        self.world.network.fittings[self.index].countdown =
+        self.world.network.devices[self.index].countdown =
             Some((self.moment.tau, self.moment.tau + duration));
     }
 
     /// Gives off light of this frequency while its output is on. Anything else shines with 1.
     pub fn shine(&mut self, frequency: f64) {
-        self.world.network.fittings[self.index].frequency = Some(frequency);
+        self.world.network.devices[self.index].frequency = Some(frequency);
     }
 
     /// An object's centre, by the light that arrives here now. Nothing blocks that light.
@@ -110,11 +112,9 @@ impl Host<'_> {
     /// The frequency at which the light of an object arrives; `None` for a lamp that was dark.
     pub fn colour_of(&mut self, id: ObjectId) -> Option<f64> {
         let seen = self.see(id)?;
-        let lamp = self
-            .world
-            .network
-            .fitting(id.0)
-            .and_then(|fitting| Some((fitting.frequency?, fitting.was_on(seen.tau))));
+        let lamp = self.world.network.device_state(id.0).and_then(|device_state| {
+            Some((device_state.frequency?, device_state.was_on(seen.tau)))
+        });
         let (frequency, is_lit) = lamp.unwrap_or((1.0, true));
         is_lit.then_some(frequency * seen.doppler)
     }
@@ -124,8 +124,8 @@ impl Host<'_> {
         let view = self.world.scenery_view_at(ObjectId(self.body), self.tau(), Sight::Seen);
         let Some(target) = view.ok().and_then(|view| view.event_at(position)) else { return false };
         self.world
-            .cast((self.frame().origin.position, target.position), self.world.now, |party| {
-                matches!(party, Party::Wall(_))
+            .cast((self.frame().origin.position, target.position), self.world.now, |collider| {
+                matches!(collider, Collider::Wall(_))
             })
             .is_none()
     }
@@ -182,13 +182,13 @@ impl Host<'_> {
 
 impl World {
     pub(super) fn stimulate(&mut self, index: usize, stimulus: Stimulus) {
-        let body = self.network.fittings[index].body;
+        let body = self.network.devices[index].body;
         self.network.schedule.renew(index);
-        let Some(mut device) = self.network.fittings[index].device.take() else { return };
+        let Some(mut device) = self.network.devices[index].device.take() else { return };
         if self.body(body).ended().is_none() {
             let moment = self.moment(body);
             device.react(stimulus, &mut Host { world: self, index, body, moment });
         }
-        self.network.fittings[index].device = Some(device);
+        self.network.devices[index].device = Some(device);
     }
 }

@@ -11,8 +11,8 @@ mod logic;
 mod mechanism;
 mod network;
 mod schedule;
+mod tracked;
 mod using;
-mod wanderers;
 mod zone;
 
 pub(crate) use beam::{Photon, Photons};
@@ -20,7 +20,7 @@ pub use host::Host;
 pub use light::{Lamp, Laser, Sensor, Turret};
 pub use logic::{Clock, Delay, Gate, Latch};
 pub use mechanism::{Door, Fuse, Lock, Plate, Platform, Switch, Trigger, When};
-pub(crate) use network::{Fitting, Network};
+pub(crate) use network::{DeviceState, Network};
 
 use crate::ObjectId;
 use std::fmt::Debug;

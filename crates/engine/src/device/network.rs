@@ -1,8 +1,8 @@
 //! The devices of a world, and their wiring.
 
 use super::schedule::{Schedule, Signal};
-use super::wanderers::Wanderers;
-use super::zone::Lookout;
+use super::tracked::TrackedBodies;
+use super::zone::ZoneQuery;
 use super::{Device, Needs, Photons};
 use crate::body::BodyId;
 use crate::error::At;
@@ -13,24 +13,24 @@ use std::collections::VecDeque;
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     /// In order of body.
-    pub fittings: Vec<Fitting>,
+    pub devices: Vec<DeviceState>,
     pub photons: Photons,
     pub schedule: Schedule,
-    /// The fittings that have a zone, in order, and how each stood at its last look.
-    pub(super) zones: Vec<(usize, Option<Lookout>)>,
-    pub(super) wanderers: Wanderers,
+    /// The devices that have a zone, in order, and how each stood at its last look.
+    pub(super) zones: Vec<(usize, Option<ZoneQuery>)>,
+    pub(super) tracked: TrackedBodies,
 }
 
 /// A device with its state.
 #[derive(Clone, Debug)]
-pub struct Fitting {
+pub struct DeviceState {
     pub body: BodyId,
     /// Taken out while it reacts.
     pub device: Option<Box<dyn Device>>,
     pub needs: Needs,
     pub named: Vec<ObjectId>,
     pub sources: Vec<BodyId>,
-    /// The fittings that have it as an input, each with the number of that input.
+    /// The devices that have it as an input, each with the number of that input.
     listeners: Vec<(usize, usize)>,
     /// For each input, the signals on their way. None can overtake another.
     pub(super) awaited: Vec<VecDeque<Signal>>,
@@ -50,7 +50,7 @@ pub struct Fitting {
     pub flashes: u64,
 }
 
-impl Fitting {
+impl DeviceState {
     pub fn is_on(&self) -> bool {
         self.changes.len() % 2 == 1
     }
@@ -64,19 +64,19 @@ impl Fitting {
 impl Network {
     #[inline]
     pub fn index_of(&self, body: BodyId) -> Option<usize> {
-        self.fittings.binary_search_by_key(&body, |fitting| fitting.body).ok()
+        self.devices.binary_search_by_key(&body, |device_state| device_state.body).ok()
     }
 
     #[inline]
-    pub fn fitting(&self, body: BodyId) -> Option<&Fitting> {
-        Some(&self.fittings[self.index_of(body)?])
+    pub fn device_state(&self, body: BodyId) -> Option<&DeviceState> {
+        Some(&self.devices[self.index_of(body)?])
     }
 }
 
 impl World {
     /// Whether an object has a device whose output is on at the present world time.
     pub fn is_on(&self, id: ObjectId) -> bool {
-        self.network.fitting(id.0).is_some_and(Fitting::is_on)
+        self.network.device_state(id.0).is_some_and(DeviceState::is_on)
     }
 
     /// A device's output as its light has brought it to an event that has been reached.
@@ -86,15 +86,15 @@ impl World {
                 || sent.time + self.spacetime.light_time(sent.position, at.position) <= at.time
         };
         self.network
-            .fitting(id.0)
-            .is_some_and(|fitting| fitting.changes.partition_point(has_arrived) % 2 == 1)
+            .device_state(id.0)
+            .is_some_and(|device_state| device_state.changes.partition_point(has_arrived) % 2 == 1)
     }
 
     pub(crate) fn device_named(&self, name: &str, at: &At) -> Result<ObjectId, BuildError> {
         let id =
             self.roster.id(name).ok_or_else(|| at.error(Cause::UnknownObject(name.to_owned())))?;
         at.require(
-            self.network.fitting(id.0).is_some(),
+            self.network.device_state(id.0).is_some(),
             "an input must be a device, and this is a plain object",
         )
         .map(|()| id)
@@ -103,8 +103,8 @@ impl World {
     pub(crate) fn fit_device(&mut self, body: BodyId, device: &(dyn Device + 'static)) {
         self.body_mut(body).has_device = true;
         let needs = device.needs();
-        self.network.zones.extend(needs.zone.map(|_| (self.network.fittings.len(), None)));
-        self.network.fittings.push(Fitting {
+        self.network.zones.extend(needs.zone.map(|_| (self.network.devices.len(), None)));
+        self.network.devices.push(DeviceState {
             body,
             device: Some(dyn_clone::clone_box(device)),
             next_look: f64::INFINITY,
@@ -145,30 +145,30 @@ impl World {
                 .ok_or_else(|| at.key(key).error(Cause::UnknownObject(name.clone())))
         };
         let named =
-            self.network.fittings[index].needs.names.iter().map(named).collect::<Result<_, _>>()?;
-        let fitting = &mut self.network.fittings[index];
-        (fitting.heard, fitting.awaited, fitting.named) =
+            self.network.devices[index].needs.names.iter().map(named).collect::<Result<_, _>>()?;
+        let device_state = &mut self.network.devices[index];
+        (device_state.heard, device_state.awaited, device_state.named) =
             (vec![false; sources.len()], vec![VecDeque::new(); sources.len()], named);
         for (port, source) in sources.iter().copied().enumerate() {
             if let Some(source) = self.network.index_of(source) {
-                self.network.fittings[source].listeners.push((index, port));
+                self.network.devices[source].listeners.push((index, port));
             }
         }
-        self.network.fittings[index].sources = sources;
+        self.network.devices[index].sources = sources;
         Ok(())
     }
 
     pub(super) fn set_output(&mut self, index: usize, on: bool, Moment { frame, tau }: Moment) {
-        let fitting = &mut self.network.fittings[index];
-        if fitting.is_on() == on {
+        let device_state = &mut self.network.devices[index];
+        if device_state.is_on() == on {
             return;
         }
-        fitting.changes.push((tau, frame.origin));
+        device_state.changes.push((tau, frame.origin));
         self.pieces_since_sweep += 1;
-        let source = fitting.body;
-        for place in 0..fitting.listeners.len() {
-            let listener = self.network.fittings[index].listeners[place];
-            if self.body(self.network.fittings[listener.0].body).ended().is_none() {
+        let source = device_state.body;
+        for place in 0..device_state.listeners.len() {
+            let listener = self.network.devices[index].listeners[place];
+            if self.body(self.network.devices[listener.0].body).ended().is_none() {
                 self.network.send(listener, frame.origin, on);
             }
         }

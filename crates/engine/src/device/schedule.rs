@@ -4,7 +4,7 @@
 //! course, so an event costs the same however many devices there are.
 
 use super::host::REACTION_TIME;
-use super::{Fitting, Network, Stimulus};
+use super::{DeviceState, Network, Stimulus};
 use crate::agenda::Agenda;
 use crate::body::BodyId;
 use crate::spacetime::find_root;
@@ -18,9 +18,9 @@ const SETTLING_ROUNDS: usize = 64;
 pub struct Schedule {
     /// The world time at which a device or a flash next needs attention.
     pub due: f64,
-    /// By index of fitting.
+    /// By index of device.
     agenda: Agenda,
-    /// The fittings whose entries are out of date, perhaps more than once.
+    /// The devices whose entries are out of date, perhaps more than once.
     stale: Vec<usize>,
     signals_sent: u64,
 }
@@ -32,12 +32,12 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    pub fn make_room(&mut self, fittings: usize) {
-        self.agenda.grow(fittings);
+    pub fn make_room(&mut self, devices: usize) {
+        self.agenda.grow(devices);
     }
 
-    pub fn renew(&mut self, fitting: usize) {
-        self.stale.push(fitting);
+    pub fn renew(&mut self, device_state: usize) {
+        self.stale.push(device_state);
     }
 }
 
@@ -53,19 +53,19 @@ pub struct Signal {
 }
 
 impl Network {
-    pub(super) fn send(&mut self, (fitting, port): (usize, usize), sent: Event, on: bool) {
+    pub(super) fn send(&mut self, (device_state, port): (usize, usize), sent: Event, on: bool) {
         self.schedule.signals_sent += 1;
         let serial = self.schedule.signals_sent;
         let signal = Signal { serial, sent, on, arrives: f64::INFINITY, course: None };
-        self.fittings[fitting].awaited[port].push_back(signal);
-        self.schedule.renew(fitting);
+        self.devices[device_state].awaited[port].push_back(signal);
+        self.schedule.renew(device_state);
     }
 }
 
 impl World {
     /// What the devices settle to at time 0 has been so for ever, so those signals have arrived.
     pub(crate) fn start_devices(&mut self) {
-        let all: Vec<_> = (0..self.network.fittings.len()).collect();
+        let all: Vec<_> = (0..self.network.devices.len()).collect();
         all.iter().for_each(|&index| self.stimulate(index, Stimulus::Start));
         for _ in 0..all.len().min(SETTLING_ROUNDS) {
             self.deliver(&all, f64::INFINITY);
@@ -73,11 +73,11 @@ impl World {
         self.schedule_devices();
     }
 
-    /// Hands these fittings the signals that arrive by `time`.
-    fn deliver(&mut self, fittings: &[usize], time: f64) {
+    /// Hands these devices the signals that arrive by `time`.
+    fn deliver(&mut self, devices: &[usize], time: f64) {
         let mut arrived = Vec::new();
-        for &index in fittings {
-            for (port, queue) in self.network.fittings[index].awaited.iter_mut().enumerate() {
+        for &index in devices {
+            for (port, queue) in self.network.devices[index].awaited.iter_mut().enumerate() {
                 while let Some(signal) = queue.pop_front_if(|signal| signal.arrives <= time) {
                     arrived.push((signal.serial, index, port, signal.on));
                 }
@@ -85,7 +85,7 @@ impl World {
         }
         arrived.sort_unstable();
         for (_, index, port, on) in arrived {
-            self.network.fittings[index].heard[port] = on;
+            self.network.devices[index].heard[port] = on;
             self.stimulate(index, Stimulus::Signal);
         }
     }
@@ -119,9 +119,9 @@ impl World {
     }
 
     fn next_arrival(&mut self, index: usize) -> f64 {
-        let receiver = self.network.fittings[index].body;
+        let receiver = self.network.devices[index].body;
         let course = Some(self.body(receiver).worldline.last().start_time());
-        let mut awaited = std::mem::take(&mut self.network.fittings[index].awaited);
+        let mut awaited = std::mem::take(&mut self.network.devices[index].awaited);
         self.effort.spend(effort::DEVICE + effort::NEIGHBOUR * awaited.len() as u64);
         let mut next = f64::INFINITY;
         for signal in awaited.iter_mut().filter_map(|queue| queue.front_mut()) {
@@ -130,12 +130,12 @@ impl World {
             }
             next = next.min(signal.arrives);
         }
-        self.network.fittings[index].awaited = awaited;
+        self.network.devices[index].awaited = awaited;
         next
     }
 
-    fn alarm_time(&self, fitting: &Fitting) -> f64 {
-        let (body, tau) = (self.body(fitting.body), fitting.alarm);
+    fn alarm_time(&self, device_state: &DeviceState) -> f64 {
+        let (body, tau) = (self.body(device_state.body), device_state.alarm);
         if tau == f64::INFINITY || body.ended().is_some() {
             return f64::INFINITY;
         }
@@ -163,8 +163,8 @@ impl World {
         stale.dedup();
         for index in stale.drain(..) {
             let arrival = self.next_arrival(index);
-            let fitting = &self.network.fittings[index];
-            let due = arrival.min(fitting.next_look).min(self.alarm_time(fitting));
+            let device_state = &self.network.devices[index];
+            let due = arrival.min(device_state.next_look).min(self.alarm_time(device_state));
             self.network.schedule.agenda.set(index as u32, due.max(0.0));
         }
         let Network { schedule, photons, .. } = &mut self.network;
@@ -182,11 +182,11 @@ impl World {
         due.sort_unstable();
         self.deliver(&due, now);
         for index in due {
-            if self.alarm_time(&self.network.fittings[index]) <= now {
-                self.network.fittings[index].alarm = f64::INFINITY;
+            if self.alarm_time(&self.network.devices[index]) <= now {
+                self.network.devices[index].alarm = f64::INFINITY;
                 self.stimulate(index, Stimulus::Alarm);
             }
-            if self.network.fittings[index].next_look <= now {
+            if self.network.devices[index].next_look <= now {
                 self.look_at_zone(index);
             }
         }

@@ -10,15 +10,15 @@ const ARM: f64 = 4.5;
 
 impl World {
     fn nearest_usable(&self, player: BodyId, time: f64) -> Option<usize> {
-        let fittings = self.network.fittings.iter().enumerate().filter(|(_, fitting)| {
-            fitting.needs.is_usable && self.body(fitting.body).ended().is_none()
+        let devices = self.network.devices.iter().enumerate().filter(|(_, device_state)| {
+            device_state.needs.is_usable && self.body(device_state.body).ended().is_none()
         });
-        let distances = fittings.map(|(index, fitting)| {
+        let distances = devices.map(|(index, device_state)| {
             let [own, user] =
-                [fitting.body, player].map(|id| self.body(id).at(time, self.c()).frame);
+                [device_state.body, player].map(|id| self.body(id).at(time, self.c()).frame);
             let chart = self.spacetime.chart(own.origin.position);
             let distance = distance_in_frame(&own, &chart, user.origin.position);
-            (distance - self.body(fitting.body).reach(), index)
+            (distance - self.body(device_state.body).reach(), index)
         });
         distances
             .filter(|near| near.0 <= ARM * self.body(player).size())
@@ -29,7 +29,7 @@ impl World {
     /// The device that [`Input::Use`](crate::Input::Use) would operate now.
     pub fn usable(&self) -> Option<ObjectId> {
         self.nearest_usable(self.player()?.0, self.time)
-            .map(|index| ObjectId(self.network.fittings[index].body))
+            .map(|index| ObjectId(self.network.devices[index].body))
     }
 
     /// Returns whether there was a device to use.

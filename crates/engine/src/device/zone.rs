@@ -12,7 +12,7 @@ const SHARPNESS: f64 = 0.01;
 
 /// A zone at one time.
 #[derive(Clone, Copy, Debug)]
-pub struct Lookout {
+pub struct ZoneQuery {
     body: BodyId,
     frame: Frame,
     chart: Chart,
@@ -21,7 +21,7 @@ pub struct Lookout {
     speed: f64,
 }
 
-impl Lookout {
+impl ZoneQuery {
     /// Whether a place is within it, and how long something there needs at least to cross the border.
     fn approach(&self, position: DVec2, speed: f64) -> (bool, f64) {
         let beyond = distance_in_frame(&self.frame, &self.chart, position) - self.radius;
@@ -46,7 +46,7 @@ impl World {
         if free.is_empty() || self.network.zones.is_empty() {
             return;
         }
-        free.into_iter().for_each(|id| self.add_wanderer(id));
+        free.into_iter().for_each(|id| self.track(id));
         for place in 0..self.network.zones.len() {
             self.look_by(self.network.zones[place].0, self.now);
         }
@@ -54,34 +54,34 @@ impl World {
 
     /// Brings forward the looks that counted on a body that has changed course to be slower.
     pub(super) fn warn_zones(&mut self, id: BodyId) {
-        let Some(allowance) = self.follow_wanderer(id) else { return };
+        let Some(speed_limit) = self.update_tracked(id) else { return };
         let position = self.moment(id).frame.origin.position;
         self.effort.spend(effort::NEIGHBOUR * self.network.zones.len() as u64);
         for place in 0..self.network.zones.len() {
             // As if it had been this fast, and where it is now, at the zone's last look.
             let (index, Some(last)) = self.network.zones[place] else { continue };
-            let wait = if last.body == id { 0.0 } else { last.approach(position, allowance).1 };
+            let wait = if last.body == id { 0.0 } else { last.approach(position, speed_limit).1 };
             self.look_by(index, (last.frame.origin.time + wait).max(self.now));
         }
     }
 
     fn look_by(&mut self, index: usize, time: f64) {
-        if time < self.network.fittings[index].next_look {
-            self.network.fittings[index].next_look = time;
+        if time < self.network.devices[index].next_look {
+            self.network.devices[index].next_look = time;
             self.network.schedule.renew(index);
         }
     }
 
-    fn lookout(&self, index: usize) -> Lookout {
-        let fitting = &self.network.fittings[index];
-        let frame = self.moment(fitting.body).frame;
-        let allowance = self.network.wanderers.allowance(fitting.body);
-        Lookout {
-            body: fitting.body,
-            radius: fitting.needs.zone.unwrap_or(0.0),
-            speed: allowance.unwrap_or_else(|| match self.body(fitting.body).role {
-                Role::Scripted => self.speed_bound(fitting.body),
-                _ => self.fit_allowance(fitting.body),
+    fn query(&self, index: usize) -> ZoneQuery {
+        let device_state = &self.network.devices[index];
+        let frame = self.moment(device_state.body).frame;
+        let speed_limit = self.network.tracked.speed_limit(device_state.body);
+        ZoneQuery {
+            body: device_state.body,
+            radius: device_state.needs.zone.unwrap_or(0.0),
+            speed: speed_limit.unwrap_or_else(|| match self.body(device_state.body).role {
+                Role::Scripted => self.speed_bound(device_state.body),
+                _ => self.fit_speed_limit(device_state.body),
             }),
             chart: self.spacetime.chart(frame.origin.position),
             frame,
@@ -89,34 +89,34 @@ impl World {
     }
 
     /// Who is in a zone, in order, and how long that will hold.
-    fn survey(&mut self, index: usize, lookout: &Lookout) -> (Vec<ObjectId>, f64) {
-        let census = self.census();
-        let (fitting, centre) = (&self.network.fittings[index], lookout.frame.origin.position);
+    fn survey(&mut self, index: usize, query: &ZoneQuery) -> (Vec<ObjectId>, f64) {
+        let position_index = self.position_index();
+        let (device_state, centre) = (&self.network.devices[index], query.frame.origin.position);
         let (mut inside, mut looks) = (Vec::new(), 0);
         let mut look_at = |wait: f64, id: BodyId| {
-            if id == fitting.body || self.body(id).ended().is_some() {
+            if id == device_state.body || self.body(id).ended().is_some() {
                 return wait;
             }
-            let allowance = self.network.wanderers.allowance(id).unwrap_or(self.c());
+            let speed_limit = self.network.tracked.speed_limit(id).unwrap_or(self.c());
             let (is_within, needed) =
-                lookout.approach(self.moment(id).frame.origin.position, allowance);
+                query.approach(self.moment(id).frame.origin.position, speed_limit);
             let is_aloft = self.is_in_the_air(self.body(id).family);
             inside.extend((is_within && !is_aloft).then_some(ObjectId(id)));
             looks += 1;
             wait.min(needed)
         };
-        let uncounted = self.network.wanderers.uncounted.iter().copied();
-        let mut wait = uncounted.fold(f64::INFINITY, &mut look_at);
+        let unindexed = self.network.tracked.unindexed.iter().copied();
+        let mut wait = unindexed.fold(f64::INFINITY, &mut look_at);
         let least_wait = |counted_at: f64| {
-            let on_map = counted_at - census.drift(self.now);
-            let beyond = on_map / lookout.chart.distortion() - lookout.radius;
-            lookout.time_for(beyond, census.allowance)
+            let on_map = counted_at - position_index.drift(self.now);
+            let beyond = on_map / query.chart.distortion() - query.radius;
+            query.time_for(beyond, position_index.speed_limit)
         };
-        let mut walk = census.boxes.walk(centre);
+        let mut walk = position_index.boxes.walk(centre);
         while let Some(near) =
             walk.next(|cluster| least_wait(cluster.bounds.distance_to(centre)) < wait)
         {
-            for &(id, place) in near.iter().map(|&member| &census.places[member]) {
+            for &(id, place) in near.iter().map(|&member| &position_index.places[member]) {
                 if least_wait(place.distance(centre)) < wait {
                     wait = look_at(wait, id);
                 }
@@ -124,28 +124,28 @@ impl World {
         }
         // A copy that runs ahead must not take the missing player for one who has left.
         let is_missing = |id: &&ObjectId| self.is_forecast && self.body(id.0).ended().is_some();
-        inside.extend(fitting.visitors.iter().filter(is_missing));
+        inside.extend(device_state.visitors.iter().filter(is_missing));
         inside.sort_unstable();
         inside.dedup();
-        self.network.wanderers.looks += looks;
+        self.network.tracked.looks += looks;
         self.effort.spend(effort::PAIR * (4 + looks as u64));
         (inside, wait)
     }
 
     /// Tells of comings and goings, and looks again before anyone can have reached the border.
     pub(super) fn look_at_zone(&mut self, index: usize) {
-        let lookout = self.lookout(index);
-        let (inside, wait) = self.survey(index, &lookout);
+        let query = self.query(index);
+        let (inside, wait) = self.survey(index, &query);
         if let Ok(place) = self.network.zones.binary_search_by_key(&index, |zone| zone.0) {
-            self.network.zones[place].1 = Some(lookout);
+            self.network.zones[place].1 = Some(query);
         }
-        let visitors = &self.network.fittings[index].visitors;
+        let visitors = &self.network.devices[index].visitors;
         let gone = visitors.iter().filter(|id| inside.binary_search(id).is_err());
         let come = inside.iter().filter(|id| visitors.binary_search(id).is_err());
         let mut changed: Vec<_> = gone.chain(come).copied().collect();
         changed.sort_unstable();
         for id in changed {
-            let visitors = &mut self.network.fittings[index].visitors;
+            let visitors = &mut self.network.devices[index].visitors;
             let stimulus = match visitors.binary_search(&id) {
                 Ok(place) => Stimulus::Left(visitors.remove(place)),
                 Err(place) => Stimulus::Entered(*visitors.insert_mut(place, id)),
@@ -153,8 +153,8 @@ impl World {
             self.disturbances += u64::from(self.is_piloted(self.body(id.0).family));
             self.stimulate(index, stimulus);
         }
-        let has_ended = self.body(self.network.fittings[index].body).ended().is_some();
-        self.network.fittings[index].next_look =
+        let has_ended = self.body(self.network.devices[index].body).ended().is_some();
+        self.network.devices[index].next_look =
             if has_ended { f64::INFINITY } else { later(self.now, wait) };
     }
 }

@@ -1,3 +1,5 @@
+//! Elastic bodies: particles that springs hold together.
+
 use crate::body::{BodyId, Role};
 use crate::spacetime::{FourVector, FourVelocity, Moment};
 use crate::world::Join;

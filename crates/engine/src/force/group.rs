@@ -10,7 +10,7 @@
 
 use super::{Partition, SHORTEST_TICK, TICK};
 use crate::body::BodyId;
-use crate::contact::Mobiles;
+use crate::contact::SolverBodies;
 use crate::spacetime::{FourVector, FourVelocity};
 use crate::{DVec2, World};
 use std::collections::BTreeMap;
@@ -65,7 +65,7 @@ impl World {
     ///   (P c^2 + sum over springs of (F_a.V)(x_a - x_b) + V U / Gamma) / E,
     ///
     /// and it should move at V. A shift of the whole group changes neither energy nor momentum.
-    pub(super) fn keep_course(&self, mobiles: &mut Mobiles, tick: f64) {
+    pub(super) fn keep_course(&self, solver_bodies: &mut SolverBodies, tick: f64) {
         let c = self.c();
         for group in self
             .forces
@@ -74,12 +74,14 @@ impl World {
             .filter(|group| group.is_left_alone && group.frame != FourVelocity::REST)
         {
             let links = || group.links.iter().map(|&index| &self.forces.links[index]);
-            let slots: Option<Vec<_>> = group.members.iter().map(|&id| mobiles.find(id)).collect();
+            let slots: Option<Vec<_>> =
+                group.members.iter().map(|&id| solver_bodies.find(id)).collect();
             let Some(slots) = slots.filter(|_| links().all(|link| link.pushes)) else { continue };
             let (beta, mut energy, mut flow) = (group.frame.beta(), 0.0, DVec2::ZERO);
-            for mobile in slots.iter().map(|&slot| &mobiles.list[slot]) {
-                energy += mobile.mass * mobile.velocity.gamma();
-                flow += (mobile.velocity.proper() - beta * mobile.velocity.gamma()) * mobile.mass;
+            for solver_body in slots.iter().map(|&slot| &solver_bodies.list[slot]) {
+                energy += solver_body.mass * solver_body.velocity.gamma();
+                flow += (solver_body.velocity.proper() - beta * solver_body.velocity.gamma())
+                    * solver_body.mass;
             }
             for link in links() {
                 let apart = self.present(link.ends[0]).0 - self.present(link.ends[1]).0;
@@ -90,7 +92,8 @@ impl World {
             }
             if flow.length() > 1e-10 * energy {
                 slots.into_iter().for_each(|slot| {
-                    mobiles.list[slot].start.frame.origin.position -= flow * (c * tick / energy)
+                    solver_bodies.list[slot].start.frame.origin.position -=
+                        flow * (c * tick / energy)
                 });
             }
         }
@@ -121,7 +124,7 @@ impl World {
     /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
     /// An impact counts only once sound, or along ropes light, could have crossed the group: the far
     /// end must not feel it sooner through a change of contraction.
-    pub(super) fn reframe(&mut self, mobiles: &Mobiles) {
+    pub(super) fn reframe(&mut self, solver_bodies: &SolverBodies) {
         let (mut groups, impacts) =
             (std::mem::take(&mut self.forces.groups), std::mem::take(&mut self.forces.impacts));
         for group in groups.iter_mut().filter(|group| group.members.len() > 1) {
@@ -135,9 +138,9 @@ impl World {
             let (mut total, mut scale) = (FourVector::ZERO, 0.0);
             let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
             for &id in &group.members {
-                let (frame, mass) = mobiles.find(id).map_or_else(
-                    || (self.moment(id).frame, self.burden(id)),
-                    |slot| (mobiles.list[slot].start.frame, mobiles.list[slot].mass),
+                let (frame, mass) = solver_bodies.find(id).map_or_else(
+                    || (self.moment(id).frame, self.mass_with_load(id)),
+                    |slot| (solver_bodies.list[slot].start.frame, solver_bodies.list[slot].mass),
                 );
                 total = total + frame.velocity.vector() * mass;
                 scale += mass * frame.velocity.proper().length();

@@ -1,3 +1,5 @@
+//! A rope or a spring between two ends.
+
 use crate::body::{BodyId, Role};
 use crate::spacetime::{
     Crossing, FourVector, FourVelocity, Frame, Locator, RestState, Sight, Surface,

@@ -41,8 +41,8 @@ pub(crate) struct Forces {
     groups_are_stale: bool,
     /// Recent kicks on tied bodies: on whom, when, and the change of four-momentum over `c`.
     impacts: Vec<(BodyId, f64, FourVector)>,
-    /// Proper velocity that was lent at the last tick to clear an overlap.
-    nudges: BTreeMap<BodyId, DVec2>,
+    /// Bias velocities: proper velocity that the last tick added, for one tick, to clear an overlap.
+    biases: BTreeMap<BodyId, DVec2>,
 }
 
 impl Default for Forces {
@@ -58,7 +58,7 @@ impl Default for Forces {
             groups: Vec::new(),
             groups_are_stale: false,
             impacts: Vec::new(),
-            nudges: BTreeMap::new(),
+            biases: BTreeMap::new(),
         }
     }
 }
@@ -95,14 +95,14 @@ impl Forces {
     }
 
     #[inline]
-    pub fn nudge(&self, id: BodyId) -> Option<DVec2> {
-        self.nudges.get(&id).copied()
+    pub fn bias(&self, id: BodyId) -> Option<DVec2> {
+        self.biases.get(&id).copied()
     }
 
     #[inline]
-    pub fn forget_nudge(&mut self, id: BodyId) {
-        if !self.nudges.is_empty() {
-            self.nudges.remove(&id);
+    pub fn forget_bias(&mut self, id: BodyId) {
+        if !self.biases.is_empty() {
+            self.biases.remove(&id);
         }
     }
 }

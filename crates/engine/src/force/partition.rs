@@ -1,3 +1,5 @@
+//! Union-find, for the groups of linked bodies.
+
 /// The numbers below some count, in sets that can be joined.
 pub struct Partition {
     parents: Vec<usize>,

@@ -2,7 +2,7 @@
 
 use super::{End, Link};
 use crate::body::Role;
-use crate::contact::Mobiles;
+use crate::contact::SolverBodies;
 use crate::spacetime::{FourVector, FourVelocity};
 use crate::{DVec2, World};
 
@@ -19,7 +19,7 @@ const MOST_ENERGY: f64 = 1e6;
 /// A link's geometry at this tick.
 struct Pull {
     link: usize,
-    /// The first end is always a mobile; the second is `None` for an anchor.
+    /// The first end is always a solver body; the second is `None` for an anchor.
     slots: (usize, Option<usize>),
     frame: FourVelocity,
     /// From the second end to the first, in that frame.
@@ -74,12 +74,12 @@ impl Pull {
 }
 
 impl World {
-    /// Kicks the linked mobiles, and says whether any link may be different at the next tick.
-    pub(super) fn pull_links(&mut self, mobiles: &mut Mobiles, tick: f64) -> bool {
+    /// Kicks the linked solver bodies, and says whether any link may be different at the next tick.
+    pub(super) fn pull_links(&mut self, solver_bodies: &mut SolverBodies, tick: f64) -> bool {
         let c = self.c();
-        let (pulls, restless) = self.measure_links(mobiles, tick);
-        let list = &mut mobiles.list;
-        let mut midway: Vec<_> = list.iter().map(|mobile| mobile.velocity).collect();
+        let (pulls, restless) = self.measure_links(solver_bodies, tick);
+        let list = &mut solver_bodies.list;
+        let mut midway: Vec<_> = list.iter().map(|solver_body| solver_body.velocity).collect();
         let (mut momenta, mut heats) = (vec![DVec2::ZERO; list.len()], vec![0.0; list.len()]);
         for _ in 0..if pulls.is_empty() { 0 } else { PASSES } {
             momenta.fill(DVec2::ZERO);
@@ -96,27 +96,29 @@ impl World {
                     }
                 }
             }
-            for (slot, mobile) in list.iter().enumerate() {
+            for (slot, solver_body) in list.iter().enumerate() {
                 midway[slot] = FourVelocity::from_proper(
-                    mobile.velocity.proper() + momenta[slot] * (0.5 / mobile.mass),
+                    solver_body.velocity.proper() + momenta[slot] * (0.5 / solver_body.mass),
                 );
             }
         }
-        for (slot, mobile) in list.iter_mut().enumerate() {
-            self.body_mut(mobile.id).pull = momenta[slot].length() * c / (mobile.mass * tick);
+        for (slot, solver_body) in list.iter_mut().enumerate() {
+            self.body_mut(solver_body.id).pull =
+                momenta[slot].length() * c / (solver_body.mass * tick);
             if momenta[slot] != DVec2::ZERO {
-                mobile.push(momenta[slot]);
-                mobile.forced = true;
+                solver_body.push(momenta[slot]);
+                solver_body.forced = true;
                 // Heat is mass. Without it a moving body would speed up as its ringing died away.
-                let factor = 1.0 + heats[slot].max(0.0) * midway[slot].gamma() / mobile.mass;
-                mobile.mass *= factor;
-                mobile.velocity = FourVelocity::from_proper(mobile.velocity.proper() / factor);
+                let factor = 1.0 + heats[slot].max(0.0) * midway[slot].gamma() / solver_body.mass;
+                solver_body.mass *= factor;
+                solver_body.velocity =
+                    FourVelocity::from_proper(solver_body.velocity.proper() / factor);
             }
         }
         restless
     }
 
-    fn measure_links(&mut self, mobiles: &mut Mobiles, tick: f64) -> (Vec<Pull>, bool) {
+    fn measure_links(&mut self, solver_bodies: &mut SolverBodies, tick: f64) -> (Vec<Pull>, bool) {
         let (mut pulls, mut restless) = (Vec::new(), false);
         let links = self
             .forces
@@ -155,7 +157,7 @@ impl World {
             restless |= our_velocity != their_velocity || ends.iter().any(moves_itself);
 
             let rest_energy: f64 = bodies
-                .map(|id| id.map_or(f64::INFINITY, |id| self.burden(id) * self.c().powi(2)))
+                .map(|id| id.map_or(f64::INFINITY, |id| self.mass_with_load(id) * self.c().powi(2)))
                 .iter()
                 .sum();
             let (link, length) = (&mut self.forces.links[index], apart.length());
@@ -178,7 +180,10 @@ impl World {
                     self.disturbances += u64::from(holds_pilot && bodies[1].is_some());
                     bodies.into_iter().flatten().for_each(|id| self.stop_autopilot(id));
                 }
-                let slots = (mobiles.slot(self, first), bodies[1].map(|id| mobiles.slot(self, id)));
+                let slots = (
+                    solver_bodies.slot(self, first),
+                    bodies[1].map(|id| solver_bodies.slot(self, id)),
+                );
                 pulls.push(Pull {
                     link: index,
                     slots,

@@ -91,7 +91,7 @@ impl World {
         pilot.thrust = DVec2::ZERO;
         pilot.autopilot = Some(Autopilot::new(steps, pilot.handling.transition, moment.frame));
         self.bodies[pilot.body as usize].pressed = 0;
-        self.forces.forget_nudge(pilot.body);
+        self.forces.forget_bias(pilot.body);
         self.fly_on(who, moment);
     }
 

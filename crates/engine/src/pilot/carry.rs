@@ -3,7 +3,7 @@
 
 use super::Pilot;
 use crate::body::{BodyId, Role};
-use crate::contact::{Ignore, Party};
+use crate::contact::{Collider, Ignore};
 use crate::shape::undoing;
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
 use crate::world::Join;
@@ -71,7 +71,7 @@ impl World {
 
     /// A body's mass with that of its load.
     #[inline]
-    pub(crate) fn burden(&self, id: BodyId) -> f64 {
+    pub(crate) fn mass_with_load(&self, id: BodyId) -> f64 {
         self.body(id).mass + self.load_of(id).map_or(0.0, |load| self.body(load).mass)
     }
 
@@ -104,7 +104,7 @@ impl World {
             }
             distance = distance.min(offset.length() - body.radius);
             let is_barrier =
-                |party| !matches!(party, Party::Body(other) if self.body(other).yields());
+                |collider| !matches!(collider, Collider::Body(other) if self.body(other).yields());
             (distance <= (1.0 + ARM) * size
                 && self.cast((hands, centre), time, is_barrier).is_none())
             .then_some((distance, id))
@@ -129,9 +129,9 @@ impl World {
         let Some(load) = self.pilots[who].load.take() else { return };
         let body = self.body_mut(load.body);
         (body.role, body.family, body.drive) = (Role::Free, load.body, Drive::default());
-        self.part(
+        self.ignore_pair(
             load.body,
-            Party::Body(carrier),
+            Collider::Body(carrier),
             Ignore::All(self.body(load.body).reach() + self.body(carrier).reach()),
         );
         self.change_hands(load.body);
@@ -140,7 +140,7 @@ impl World {
     fn change_hands(&mut self, id: BodyId) {
         self.disturbances += 1;
         self.forces.regroup_soon();
-        self.forces.forget_nudge(id);
+        self.forces.forget_bias(id);
         self.relaunch(id);
     }
 
@@ -207,7 +207,7 @@ impl World {
         grip.checked = self.now;
         let (id, carrier, mut normals) = (*id, pilot.body, Vec::new());
         let depth = WEDGED * self.body(id).size();
-        self.visit_touches(id, 0.0, |_, touch| {
+        self.visit_contacts(id, 0.0, |_, touch| {
             normals.extend((touch.gap < -depth).then_some(touch.normal))
         });
         if normals.iter().any(|a| normals.iter().any(|b| a.dot(*b) < -0.5)) {

@@ -75,8 +75,8 @@ pub fn plan(
             if best.length() <= allowed {
                 break;
             }
-            let nudge = 1e-6 * (at.length() + best.length());
-            let [x, y] = [DVec2::X, DVec2::Y].map(|axis| (miss(at + axis * nudge) - best) / nudge);
+            let bias = 1e-6 * (at.length() + best.length());
+            let [x, y] = [DVec2::X, DVec2::Y].map(|axis| (miss(at + axis * bias) - best) / bias);
             let step = DVec2::new(y.perp_dot(best), best.perp_dot(x)) / x.perp_dot(y);
             let tried = at
                 + if step.is_finite() {
@@ -151,7 +151,7 @@ impl World {
             until = worldline.at_time(worldline.last().end_time(), c).tau;
         }
         let mut path = path(&worldline, start, until, c);
-        let is_wall = |party| matches!(self.obstacle(party), Obstacle::Wall(_));
+        let is_wall = |collider| matches!(self.obstacle(collider), Obstacle::Wall(_));
         let hit = (1..path.len()).find_map(|end| {
             Some((
                 end,

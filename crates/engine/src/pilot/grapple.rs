@@ -2,7 +2,7 @@
 
 use super::{Pilot, PilotView};
 use crate::body::{Body, BodyId, Role};
-use crate::contact::{Party, Touch};
+use crate::contact::{Collider, ContactPoint};
 use crate::force::{End, Link};
 use crate::shape::{signed_distance, undoing};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
@@ -190,13 +190,13 @@ impl World {
         }
     }
 
-    /// `hook` has touched `party`.
-    pub(crate) fn catch(&mut self, hook: BodyId, party: Party, touch: &Touch) {
+    /// `hook` has touched `collider`.
+    pub(crate) fn catch(&mut self, hook: BodyId, collider: Collider, touch: &ContactPoint) {
         let Some(thrower) = self.pilots.of(self.body(hook).family) else { return };
         let (who, body, grapple) = (thrower.who, thrower.body, thrower.handling.grapple);
-        let anchor = match party {
-            Party::Wall(_) => End::Fixed(touch.point),
-            Party::Body(id) => match self.body(id).role {
+        let anchor = match collider {
+            Collider::Wall(_) => End::Fixed(touch.point),
+            Collider::Body(id) => match self.body(id).role {
                 Role::Strut { ends } => End::centre(ends[usize::from(touch.share > 0.5)]),
                 _ => End::On(id, self.drawn_place(id, touch.point)),
             },
@@ -268,12 +268,12 @@ impl World {
         let reeled = pilot.reel * grapple.reel_speed * tick / velocity.gamma();
         let length = (rope.length + reeled).clamp(grapple.min_length, grapple.max_length);
         let families = rope.ends.map(|end| end.body().map(|id| self.body(id).family));
-        let blocks = |party| match party {
-            Party::Body(id) => {
+        let blocks = |collider| match collider {
+            Collider::Body(id) => {
                 !families.contains(&Some(self.body(id).family))
                     && self.body(id).height.is_infinite()
             }
-            Party::Wall(edge) => self.scenery.edges.edge(edge).height.is_infinite(),
+            Collider::Wall(edge) => self.scenery.edges.edge(edge).height.is_infinite(),
         };
         // A wall that points at the anchor is swept over between two ticks, never met at one.
         let swept = [from, from.lerp(to, 0.999), self.end_at(rope.ends[0], self.now - tick).0];

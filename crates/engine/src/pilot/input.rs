@@ -1,3 +1,5 @@
+//! A pilot's inputs: what they are, how they are checked and queued, and what each sets going.
+
 use super::autopilot::Step;
 use super::{flight, route};
 use crate::error::At;

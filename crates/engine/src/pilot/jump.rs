@@ -1,3 +1,5 @@
+//! Jumps: a height over the floor when seen from above, and a push off the ground from the side.
+
 use crate::body::BodyId;
 use crate::spacetime::{FourVelocity, Moment};
 use crate::world::Join;
@@ -27,7 +29,7 @@ impl World {
         let (id, jump) = (self.pilots[who].body, self.pilots[who].handling.jump);
         let mut ground = None;
         for collider in self.colliders(id) {
-            self.visit_touches(collider, FOOTING, |_, touch| {
+            self.visit_contacts(collider, FOOTING, |_, touch| {
                 let is_leaving =
                     touch.own_closing() < -0.5 * self.take_off_speed(jump, touch.point) * self.c();
                 ground = ground.or((touch.normal.y > STEEPEST_GROUND && !is_leaving)
@@ -41,7 +43,7 @@ impl World {
             walking.y.max(0.0) + self.take_off_speed(jump, frame.origin.position),
         );
         self.stop_autopilot(id);
-        self.forces.forget_nudge(id);
+        self.forces.forget_bias(id);
         self.body_mut(id).pressed = 0;
         self.set_course(
             id,

@@ -1,6 +1,6 @@
 use super::{PartId, Replica};
 use crate::body::{Body, Role};
-use crate::contact::Party;
+use crate::contact::Collider;
 use crate::spacetime::{Drive, Moment, Worldline};
 use crate::{DVec2, Happening, History, ObjectId, Obstacle, World, WorldError};
 use std::sync::Arc;
@@ -102,7 +102,7 @@ impl Authority {
     /// Drops the past that nothing needs any more.
     pub fn forget(&mut self) {
         let oldest = self.world.time
-            - if self.world.network.fittings.is_empty() { MEMORY.0 } else { MEMORY.1 };
+            - if self.world.network.devices.is_empty() { MEMORY.0 } else { MEMORY.1 };
         for body in &mut self.world.bodies {
             body.forget_while(|event| event.time < oldest);
         }
@@ -112,15 +112,15 @@ impl Authority {
     /// it and the start.
     pub fn has_room_at(&self, place: DVec2) -> bool {
         let (world, clearance) = (&self.world, 1.5 * self.ship_radius());
-        let is_level = |party| !matches!(party, Party::Body(id) if world.body(id).is_ship);
+        let is_level = |collider| !matches!(collider, Collider::Body(id) if world.body(id).is_ship);
         let is_open = |from, to| world.cast((from, to), world.time, is_level).is_none();
-        let is_apart = |(body, mover): (&Body, &crate::contact::Mover)| {
+        let is_apart = |(body, proxy): (&Body, &crate::contact::Proxy)| {
             body.radius == 0.0
                 || !body.is_solid()
-                || mover.at(world.time).distance(place) > body.radius + clearance
+                || proxy.at(world.time).distance(place) > body.radius + clearance
         };
         !world.spacetime.is_beyond_reach(place)
-            && world.bodies.iter().zip(&world.contacts.movers).all(is_apart)
+            && world.bodies.iter().zip(&world.contacts.proxies).all(is_apart)
             && is_open(self.start().frame.origin.position, place)
             && [DVec2::X, DVec2::Y]
                 .into_iter()

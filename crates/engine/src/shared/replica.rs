@@ -71,9 +71,9 @@ impl Replica {
     pub fn switch(&mut self, part: PartId, times: &[f64]) {
         let World { network, bodies, spacetime, .. } = &mut self.world;
         if let Some(index) = network.index_of(part) {
-            let fitting = &mut network.fittings[index];
+            let device_state = &mut network.devices[index];
             let moments = times.iter().map(|&time| bodies[part as usize].at(time, spacetime.c()));
-            (fitting.changes, fitting.countdown) =
+            (device_state.changes, device_state.countdown) =
                 (moments.map(|moment| (moment.tau, moment.frame.origin)).collect(), None);
         }
     }

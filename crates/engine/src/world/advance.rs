@@ -16,7 +16,7 @@ pub(crate) enum Until {
 enum Due {
     Tick,
     Body(BodyId),
-    Parting,
+    Filter,
     Devices,
     Watch(Who),
     Pilot(Who),
@@ -85,14 +85,14 @@ impl World {
             match due {
                 Due::Tick => cost = self.tick(),
                 Due::Body(id) => self.attend(id),
-                Due::Parting => self.check_partings(),
+                Due::Filter => self.review_filter(),
                 Due::Devices => self.attend_devices(),
                 Due::Watch(who) => self.check_watch(who),
                 Due::Pilot(who) => self.attend_pilot(who),
             }
             self.settle();
             if let Due::Body(id) = due {
-                self.warm_upcoming(id);
+                self.prefetch_upcoming(id);
             }
             *work = work.saturating_sub(cost);
             self.effort.spend(super::effort::EVENT);
@@ -120,7 +120,7 @@ impl World {
         };
         let (time, id) = self.contacts.agenda.first();
         offer(time, Due::Body(id));
-        offer(self.contacts.partings.due, Due::Parting);
+        offer(self.contacts.filter.due, Due::Filter);
         offer(self.network.schedule.due, Due::Devices);
         self.pilots.iter().for_each(|pilot| offer(pilot.watch_due, Due::Watch(pilot.who)));
         self.pilots.iter().for_each(|pilot| offer(pilot.due, Due::Pilot(pilot.who)));
@@ -129,7 +129,7 @@ impl World {
 
     /// Sets every body going at time 0.
     pub(crate) fn start(&mut self) {
-        self.network.schedule.make_room(self.network.fittings.len());
+        self.network.schedule.make_room(self.network.devices.len());
         self.admit_bodies(0);
         self.start_devices();
         self.settle();
@@ -158,7 +158,7 @@ impl World {
             for pilot in self.pilots.iter() {
                 has_moved[pilot.who as usize] = self.contacts.is_marked(pilot.body);
             }
-            let has_devices = !self.network.fittings.is_empty();
+            let has_devices = !self.network.devices.is_empty();
             if has_devices {
                 self.note_moved_devices();
             }

@@ -13,10 +13,9 @@ impl World {
         };
         add(self.collisions);
         add(self.goals_reached().len() as u64);
-        self.network
-            .fittings
-            .iter()
-            .for_each(|fitting| add(fitting.forgotten + fitting.changes.len() as u64));
+        self.network.devices.iter().for_each(|device_state| {
+            add(device_state.forgotten + device_state.changes.len() as u64)
+        });
         for body in &self.bodies {
             let moment = body.at(self.time, self.c());
             let (frame, tau) = (moment.frame, body.ended().unwrap_or(moment.tau));

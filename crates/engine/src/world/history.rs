@@ -39,14 +39,14 @@ impl World {
         let all = self.scenery.goals.iter().fold((low, high), |(low, high), goal| {
             (low.min(goal.position), high.max(goal.position))
         });
-        for fitting in &mut self.network.fittings {
+        for device_state in &mut self.network.devices {
             let is_stale = |(_, at): &(f64, Event)| {
                 at.time + 3.0 * self.spacetime.longest_delay(at.position, all) + 1.0 < now
             };
             let stale =
-                fitting.changes.iter().take_while(|change| is_stale(change)).count() / 2 * 2;
-            fitting.changes.drain(..stale);
-            fitting.forgotten += stale as u64;
+                device_state.changes.iter().take_while(|change| is_stale(change)).count() / 2 * 2;
+            device_state.changes.drain(..stale);
+            device_state.forgotten += stale as u64;
         }
         for body in &mut self.bodies {
             // A point lies off its centre by the body's reach, and by more in time if it is fast.

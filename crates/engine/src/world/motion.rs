@@ -107,7 +107,7 @@ impl World {
         if self.history == History::Present
             && body.graph.is_none()
             && body.yields()
-            && self.network.fittings.is_empty()
+            && self.network.devices.is_empty()
         {
             return body.worldline.restart(piece);
         }

@@ -37,11 +37,12 @@ fn a_chain_with_a_mass_ratio_of_1000_survives_a_hard_pull() {
         }
     }
     let mut world = scene.history(History::Present).build().unwrap();
-    let energy = four_momentum(&world).0;
+    let (energy, weight) = (four_momentum(&world).0, state(&world, "weight"));
+    let kinetic = weight.energy / C - weight.mass * C;
     for step in 1..=10 {
         world.advance_to(f64::from(step) * 0.3).unwrap();
         assert!(
-            four_momentum(&world).0 <= energy * (1.0 + 1e-6)
+            four_momentum(&world).0 <= energy + 1e-6 * kinetic
                 && state(&world, "weight").position.length() < 14.0
         );
     }

@@ -125,11 +125,13 @@ fn an_undamped_pendulum_keeps_its_energy_for_ten_minutes() {
     let bob = state(&world, "bob");
     let lapse = |y: f64| 1.0 + 0.02 * y;
     let spring = 50.0 * (bob.position.length() - 5.0).max(0.0).powi(2);
-    assert_near(
-        bob.energy * lapse(bob.position.y) + spring * lapse(0.5 * bob.position.y),
-        C * C,
-        0.01,
+    // It is let go at rest where the lapse is 1, and can fall the rope's length.
+    let (gain, swing_energy) = (
+        bob.energy * lapse(bob.position.y) + spring * lapse(0.5 * bob.position.y) - C * C,
+        2.0 * 5.0,
     );
+    // Leapfrog holds an oscillator's energy to (omega dt)^2 / 4, and the rope rings at 10 rad/s.
+    assert_near(gain / swing_energy, 0.0, (10.0_f64 / 200.0).powi(2) / 4.0);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn is_replay(name: &str, text: &str) -> bool {
 
 impl App {
     pub(super) fn take_arrivals(&mut self, context: &Context) {
-        let mut arrivals = self.courier.attend(context, &self.profile.words);
+        let mut arrivals = self.file_exchange.attend(context, &self.profile.words);
         if !context.text_edit_focused() {
             let pasted = |event: &Event| match event {
                 Event::Paste(text) => Some(Arrival::Pasted(text.trim().into())),
@@ -118,7 +118,7 @@ impl App {
             if let Some((stage, before)) = self.play(level, origin, None).zip(before) {
                 stage.look_as(&before);
             }
-            self.courier.watch(path);
+            self.file_exchange.watch(path);
         }
         let own_replay = Path::new(name).with_extension("replay.toml");
         let belongs = |replay: &LooseReplay| {

@@ -8,7 +8,7 @@ use crate::editor::Editor;
 use crate::input::{self, Pad, PadReport, WindowFocus};
 use crate::lab::Lab;
 use crate::online::{Lobby, Online};
-use crate::platform::Courier;
+use crate::platform::FileExchange;
 use crate::play::Session;
 use crate::profile::Profile;
 use crate::screen::{Go, Map, Origin, SettingsPage, Share, Stage, pause_menu, title_screen};
@@ -38,7 +38,7 @@ pub struct App {
     editor: Option<Editor>,
     share: Option<Share>,
     profile: Profile,
-    pub courier: Courier,
+    pub file_exchange: FileExchange,
     loose_replay: Option<arrivals::LooseReplay>,
     /// What a browser's address was last known to end in.
     shown_fragment: String,
@@ -59,7 +59,7 @@ impl App {
             editor: None,
             share: None,
             profile,
-            courier: Courier::default(),
+            file_exchange: FileExchange::default(),
             loose_replay: None,
             shown_fragment: String::new(),
             focus: WindowFocus::default(),
@@ -77,7 +77,7 @@ impl App {
         match Session::new(level) {
             Ok(session) => {
                 self.remember_play();
-                self.courier.watch(None);
+                self.file_exchange.watch(None);
                 (self.screen, self.share) = (Screen::Stage, None);
                 let stage = self.stage.insert(Stage::new(session, origin));
                 stage.fragment = fragment;
@@ -94,7 +94,7 @@ impl App {
     }
 
     pub fn open_editor(&mut self) -> &mut Editor {
-        self.courier.watch(None);
+        self.file_exchange.watch(None);
         (self.screen, self.stage) = (Screen::Editor, None);
         self.editor.get_or_insert_with(|| Editor::resume(&mut self.profile))
     }
@@ -116,7 +116,7 @@ impl App {
     }
 
     pub fn open_lobby(&mut self, address: Option<&RoomAddress>, hello: Hello) {
-        self.courier.watch(None);
+        self.file_exchange.watch(None);
         (self.screen, self.stage) =
             (Screen::Lobby(Box::new(Lobby::new(address, hello, &self.profile)), None), None);
     }
@@ -126,7 +126,7 @@ impl App {
         self.remember_play();
         if matches!(go, Go::Title | Go::Map) {
             (self.stage, self.share) = (None, None);
-            self.courier.watch(None);
+            self.file_exchange.watch(None);
         }
         context.request_repaint();
         match go {
@@ -167,7 +167,7 @@ impl App {
                     .map(|stage| Share::of_play(stage, &self.profile))
                     .or_else(draft);
             }
-            Go::OpenFile => self.courier.ask_for_file(context),
+            Go::OpenFile => self.file_exchange.ask_for_file(context),
             Go::Quit => context.send_viewport_cmd(ViewportCommand::Close),
         }
     }
@@ -179,7 +179,8 @@ impl App {
         let is_covered = self.share.is_some() || self.profile.notice.is_some();
         let go = self.show_screen(ui, is_covered);
         self.note_win();
-        self.share.take_if(|share| !share.show(&context, &mut self.profile, &mut self.courier));
+        self.share
+            .take_if(|share| !share.show(&context, &mut self.profile, &mut self.file_exchange));
         self.take_arrivals(&context);
         // Not in the middle of dragging a slider.
         if !ui.input(|input| input.pointer.any_down()) {
@@ -227,7 +228,7 @@ impl App {
                 ui.ctx().request_repaint();
                 None
             }
-            (Screen::Editor, _) => self.editor.as_mut()?.show(ui, profile, &mut self.courier),
+            (Screen::Editor, _) => self.editor.as_mut()?.show(ui, profile, &mut self.file_exchange),
             (Screen::Stage, Some(stage)) if !is_covered => {
                 stage.show(ui, profile, &self.pad_report)
             }

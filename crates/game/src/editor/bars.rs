@@ -1,10 +1,10 @@
 //! The bars around the canvas: files above, tools at the side, and advice and time below.
 
-use super::desk::BLANK;
+use super::opening::BLANK;
 use super::{Editor, Tool};
 use crate::entry;
 use crate::instruments::Diagram;
-use crate::platform::{Courier, IS_BROWSER};
+use crate::platform::{FileExchange, IS_BROWSER};
 use crate::profile::Profile;
 use crate::screen::Go;
 use crate::theme::{self, GOLD, QUIET, RED};
@@ -88,14 +88,14 @@ impl Editor {
         &mut self,
         command: FileCommand,
         profile: &mut Profile,
-        courier: &mut Courier,
+        file_exchange: &mut FileExchange,
     ) -> Option<Go> {
         match command {
             FileCommand::Go(go) => return Some(go),
             FileCommand::New => self.open("", BLANK, None, None),
-            FileCommand::Save => self.save(profile, courier),
-            FileCommand::SaveAs => self.save_as(courier),
-            FileCommand::DownloadSolution => self.download_solution(courier),
+            FileCommand::Save => self.save(profile, file_exchange),
+            FileCommand::SaveAs => self.save_as(file_exchange),
+            FileCommand::DownloadSolution => self.download_solution(file_exchange),
             FileCommand::Undo => self.draft.undo(),
             FileCommand::Redo => self.draft.redo(),
         }

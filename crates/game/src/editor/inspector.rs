@@ -1,9 +1,9 @@
 //! The panel beside the canvas: the keys of what is selected, or else of the level.
 
 use super::Editor;
-use super::desk::Opening;
 use super::draft::Place;
 use super::form::Forms;
+use super::opening::Opening;
 use super::recovery::Other;
 use super::things::{self, Thing};
 use crate::entry;
@@ -168,10 +168,10 @@ impl Editor {
                 other.title.as_ref().map_or(other.name.as_str(), |title| title.get(words.language));
             ui.small_button(title).clicked()
         };
-        if let Some(Other { name, desk, .. }) =
+        if let Some(Other { name, work, .. }) =
             self.recovery.others.iter().filter(is_clicked).last().cloned()
         {
-            self.propose(Opening { desk, fault: None, recovered: Some(name) });
+            self.propose(Opening { work, fault: None, recovered: Some(name) });
         }
     }
 

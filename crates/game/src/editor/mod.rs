@@ -2,11 +2,11 @@
 
 mod bars;
 mod canvas;
-mod desk;
 mod draft;
 mod form;
 mod inspector;
 mod keys;
+mod opening;
 mod painting;
 mod preview;
 mod recovery;
@@ -20,18 +20,18 @@ mod values;
 mod widgets;
 
 use crate::instruments::Diagram;
-use crate::platform::Courier;
+use crate::platform::FileExchange;
 use crate::profile::Profile;
 use crate::screen::{Go, Moment, Share};
 use crate::theme::GLASS;
 
-use desk::{Opening, Original};
 use draft::Draft;
 use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, TextEdit, Ui};
+use opening::{Opening, Original};
 use preview::{Fault, Preview};
 use propertime::DVec2;
 use propertime_level::{Level, Replay};
-use recovery::{Desk, Recovery};
+use recovery::{Recovery, WorkInProgress};
 use things::Thing;
 use tools::Tool;
 
@@ -68,14 +68,14 @@ pub struct Editor {
 }
 
 impl Editor {
-    fn new(desk: Desk) -> Self {
-        let draft = Draft::solved(&desk.text, desk.solution);
+    fn new(work: WorkInProgress) -> Self {
+        let draft = Draft::solved(&work.text, work.solution);
         Self {
             preview: preview::preview(&draft, HORIZON),
             previewed: (draft.file(), draft.revision, HORIZON),
             shows_text: !draft.is_toml,
             draft,
-            originals: vec![desk.original],
+            originals: vec![work.original],
             recovery: Recovery::default(),
             waiting: None,
             horizon: HORIZON,
@@ -139,7 +139,7 @@ impl Editor {
         &mut self,
         ui: &mut Ui,
         profile: &mut Profile,
-        courier: &mut Courier,
+        file_exchange: &mut FileExchange,
     ) -> Option<Go> {
         let shown = |editor: &Self| {
             (editor.draft.revision, editor.selection.clone(), editor.tool, editor.complaint.clone())
@@ -179,7 +179,7 @@ impl Editor {
         go = files
             .inner
             .or(shortcut)
-            .and_then(|command| self.obey(command, profile, courier))
+            .and_then(|command| self.obey(command, profile, file_exchange))
             .or(go);
         self.ask_before_opening(ui.ctx(), &profile.words);
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {

@@ -1,6 +1,6 @@
 //! The copies of the editor's work that outlive a crash or a reload. Each editor that is open has its own.
 
-use super::desk::Original;
+use super::opening::Original;
 use crate::platform::{self, Claim};
 use crate::profile::Profile;
 use propertime_level::{Level, Text, parse_versioned};
@@ -12,14 +12,14 @@ const FORMAT: u32 = 1;
 /// A level as it was left in the editor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Desk {
+pub struct WorkInProgress {
     pub text: String,
     pub solution: Option<String>,
     #[serde(flatten)]
     pub original: Original,
 }
 
-impl Desk {
+impl WorkInProgress {
     pub fn is_unsaved(&self) -> bool {
         self.text != self.original.saved || self.solution != self.original.saved_solution
     }
@@ -32,7 +32,7 @@ struct Stored {
     #[serde(default)]
     changed: f64,
     #[serde(flatten)]
-    desk: Desk,
+    work: WorkInProgress,
 }
 
 /// `draft.toml`, `draft-2.toml` and so on.
@@ -51,7 +51,7 @@ pub struct Other {
     /// Of its copy.
     pub name: String,
     pub title: Option<Text>,
-    pub desk: Desk,
+    pub work: WorkInProgress,
 }
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ pub struct Recovery {
     /// This editor's copy, and the text that it last had.
     own: Option<(String, Claim, Option<String>)>,
     /// The work as it was last stored, or found.
-    kept: Desk,
+    kept: WorkInProgress,
     /// Newest first.
     pub others: Vec<Other>,
     /// Copies whose work this editor has taken up, to be removed once it has stored its own.
@@ -68,7 +68,7 @@ pub struct Recovery {
 
 impl Recovery {
     /// Finds the work to go on with: the newest that no open editor has, or else a copy of the newest.
-    pub fn resume(profile: &mut Profile, blank: Desk) -> (Self, Desk) {
+    pub fn resume(profile: &mut Profile, blank: WorkInProgress) -> (Self, WorkInProgress) {
         let mut found: Vec<(String, Stored)> = Vec::new();
         for name in profile.store.names().into_iter().filter(|name| is_draft(name)) {
             let stored = profile.read(&name, |text| parse_versioned(&name, text, FORMAT).map(Some));
@@ -77,18 +77,18 @@ impl Recovery {
         found.sort_by(|a, b| b.1.changed.total_cmp(&a.1.changed));
         let claimed = found.iter().find_map(|found| Some((found, profile.store.claim(&found.0)?)));
         let start = claimed.as_ref().map(|claimed| claimed.0).or(found.first());
-        let desk = start.map_or(blank, |start| start.1.desk.clone());
+        let work = start.map_or(blank, |start| start.1.work.clone());
         let own = claimed.map(|((name, _), claim)| {
             (name.clone(), claim, profile.store.read(name).ok().flatten())
         });
-        found.retain(|(_, stored)| stored.desk.is_unsaved() && stored.desk != desk);
-        let other = |(name, Stored { desk, .. }): (String, _)| {
+        found.retain(|(_, stored)| stored.work.is_unsaved() && stored.work != work);
+        let other = |(name, Stored { work, .. }): (String, _)| {
             let title =
-                Level::parse(&name, &desk.text).ok().and_then(|level| level.title().cloned());
-            Other { name, title, desk }
+                Level::parse(&name, &work.text).ok().and_then(|level| level.title().cloned());
+            Other { name, title, work }
         };
         let others = found.into_iter().map(other).collect();
-        (Self { own, kept: desk.clone(), others, adopted: Vec::new() }, desk)
+        (Self { own, kept: work.clone(), others, adopted: Vec::new() }, work)
     }
 
     /// Notes that the editor has taken up the work in one of the `others`.
@@ -98,14 +98,14 @@ impl Recovery {
     }
 
     /// Stores the work if it has changed.
-    pub fn keep(&mut self, desk: Desk, profile: &mut Profile) {
-        if desk == self.kept {
+    pub fn keep(&mut self, work: WorkInProgress, profile: &mut Profile) {
+        if work == self.kept {
             return;
         }
-        self.kept = desk.clone();
-        let mut stored = Stored { format: FORMAT, changed: platform::date(), desk };
+        self.kept = work.clone();
+        let mut stored = Stored { format: FORMAT, changed: platform::date(), work };
         // A path that is not Unicode cannot be written down, but the work can.
-        stored.desk.original.path.take_if(|path: &mut PathBuf| path.to_str().is_none());
+        stored.work.original.path.take_if(|path: &mut PathBuf| path.to_str().is_none());
         let Ok(text) = toml::to_string(&stored) else { return };
         // A browser may bring a page back to life after another tab has taken over its copy.
         let store = &profile.store;

@@ -1,8 +1,8 @@
 //! Saving the level and its solution: as two files on a desktop, and as two downloads in a browser.
 
 use super::Editor;
-use super::desk::solution_path;
-use crate::platform::{Courier, Parcel};
+use super::opening::solution_path;
+use crate::platform::{FileExchange, Parcel};
 use crate::profile::Profile;
 use crate::words::file_stem;
 use std::path::PathBuf;
@@ -14,17 +14,17 @@ impl Editor {
         self.original().path.clone().unwrap_or(format!("{stem}.toml").into())
     }
 
-    pub(super) fn save_as(&mut self, courier: &mut Courier) {
+    pub(super) fn save_as(&mut self, file_exchange: &mut FileExchange) {
         let bytes = self.draft.text().into();
-        courier.hand_over(Parcel { name: self.suggested_path(), bytes, is_draft: true });
+        file_exchange.hand_over(Parcel { name: self.suggested_path(), bytes, is_draft: true });
     }
 
     /// A browser may block a second download that comes of the same click, and does not tell.
-    pub(super) fn download_solution(&mut self, courier: &mut Courier) {
+    pub(super) fn download_solution(&mut self, file_exchange: &mut FileExchange) {
         let solution = self.draft.solution().map(String::from);
         if let Some(text) = solution.clone() {
             let name = solution_path(&self.suggested_path());
-            courier.hand_over(Parcel { name, bytes: text.into(), is_draft: false });
+            file_exchange.hand_over(Parcel { name, bytes: text.into(), is_draft: false });
         }
         let original = self.original_mut();
         (original.saved_solution, original.wrote_solution) = (solution, true);
@@ -33,8 +33,8 @@ impl Editor {
 
 #[cfg(target_family = "wasm")]
 impl Editor {
-    pub(super) fn save(&mut self, _profile: &mut Profile, courier: &mut Courier) {
-        self.save_as(courier);
+    pub(super) fn save(&mut self, _profile: &mut Profile, file_exchange: &mut FileExchange) {
+        self.save_as(file_exchange);
     }
 
     /// The level has been downloaded, without its solution.
@@ -54,12 +54,16 @@ mod on_disk {
 
     impl Editor {
         /// Writes over the file that was opened, unless something else has changed it.
-        pub(in crate::editor) fn save(&mut self, profile: &mut Profile, courier: &mut Courier) {
+        pub(in crate::editor) fn save(
+            &mut self,
+            profile: &mut Profile,
+            file_exchange: &mut FileExchange,
+        ) {
             let original = self.original();
             let is_untouched =
                 |path: &PathBuf| files::read(path).is_ok_and(|text| text == original.saved);
             let Some(path) = original.path.clone().filter(is_untouched) else {
-                return self.save_as(courier);
+                return self.save_as(file_exchange);
             };
             match files::write(&path, self.draft.text().as_bytes()) {
                 Ok(()) => self.note_saved(Some(path), profile),
@@ -69,18 +73,18 @@ mod on_disk {
 
         /// The level has been written to `path`, and the solution now goes beside it.
         pub fn note_saved(&mut self, path: Option<PathBuf>, profile: &mut Profile) {
-            let (desk, original) = (self.desk(), self.original_mut());
+            let (work, original) = (self.work(), self.original_mut());
             if original.path != path {
                 (original.saved_solution, original.wrote_solution) = (None, false);
             }
-            (original.path, original.saved) = (path.clone(), desk.text);
-            let Some(path) = path.filter(|_| desk.solution != original.saved_solution) else {
+            (original.path, original.saved) = (path.clone(), work.text);
+            let Some(path) = path.filter(|_| work.solution != original.saved_solution) else {
                 return;
             };
             let own = original.saved_solution.as_deref().filter(|_| original.wrote_solution);
-            match replace_solution(&solution_path(&path), own, desk.solution.as_deref()) {
+            match replace_solution(&solution_path(&path), own, work.solution.as_deref()) {
                 Ok(()) => {
-                    (original.saved_solution, original.wrote_solution) = (desk.solution, true)
+                    (original.saved_solution, original.wrote_solution) = (work.solution, true)
                 }
                 Err(error) => profile.report(&error),
             }

@@ -1,5 +1,5 @@
-use super::desk::BLANK;
 use super::draft::Change;
+use super::opening::BLANK;
 use super::*;
 use crate::platform::Store;
 use egui_kittest::Harness;
@@ -13,17 +13,17 @@ fn comments(text: &str) -> Vec<&str> {
 #[test]
 fn every_shipped_level_passes_through_the_editor_unchanged() {
     let folder = tempfile::TempDir::new().unwrap();
-    let (mut profile, mut courier) = (Profile::load(Store(None)), Courier::default());
+    let (mut profile, mut file_exchange) = (Profile::load(Store(None)), FileExchange::default());
     let show = |ui: &mut Ui, (editor, saves): &mut (Editor, bool)| {
-        editor.show(ui, &mut profile, &mut courier);
+        editor.show(ui, &mut profile, &mut file_exchange);
         if std::mem::take(saves) {
-            editor.save(&mut profile, &mut courier);
+            editor.save(&mut profile, &mut file_exchange);
         }
     };
     let builder =
         Harness::builder().with_size([1280.0, 800.0]).with_context_setup(crate::theme::apply);
-    let mut window =
-        builder.build_ui_state(show, (Editor::new(Desk::holding(BLANK, None, None)), false));
+    let mut window = builder
+        .build_ui_state(show, (Editor::new(WorkInProgress::holding(BLANK, None, None)), false));
     for shipped in Shipped::all() {
         let (text, path) =
             (shipped.level().unwrap().source().to_owned(), folder.path().join("level.toml"));
@@ -147,17 +147,19 @@ fn saving_keeps_a_replay_that_something_else_has_written() {
     let [level, replay, backup] =
         ["a.toml", "a.replay.toml", "a.replay.toml.1.bak"].map(|name| folder.path().join(name));
     std::fs::write(&level, BLANK).unwrap();
-    let (mut editor, mut profile) =
-        (Editor::new(Desk::holding(BLANK, Some(level), None)), Profile::load(Store(None)));
+    let (mut editor, mut profile) = (
+        Editor::new(WorkInProgress::holding(BLANK, Some(level), None)),
+        Profile::load(Store(None)),
+    );
     std::fs::write(&replay, "theirs").unwrap();
     editor.record("ours".into());
-    editor.save(&mut profile, &mut Courier::default());
+    editor.save(&mut profile, &mut FileExchange::default());
     assert_eq!(
         [&replay, &backup].map(|path| std::fs::read_to_string(path).unwrap()),
         ["ours", "theirs"]
     );
     editor.draft.set_solution(None);
-    editor.save(&mut profile, &mut Courier::default());
+    editor.save(&mut profile, &mut FileExchange::default());
     assert!(!replay.exists());
 }
 
@@ -182,10 +184,12 @@ fn thousands_of_wired_things_are_drawn_duplicated_and_deleted() {
         )
     };
     let text = format!("format = 1\n{}", (0..2000).map(gate).collect::<String>());
-    let (mut profile, mut courier) = (Profile::load(Store(None)), Courier::default());
-    let show = |ui: &mut Ui, editor: &mut Editor| _ = editor.show(ui, &mut profile, &mut courier);
+    let (mut profile, mut file_exchange) = (Profile::load(Store(None)), FileExchange::default());
+    let show =
+        |ui: &mut Ui, editor: &mut Editor| _ = editor.show(ui, &mut profile, &mut file_exchange);
     let builder = Harness::builder().with_context_setup(crate::theme::apply);
-    let mut window = builder.build_ui_state(show, Editor::new(Desk::holding(&text, None, None)));
+    let mut window =
+        builder.build_ui_state(show, Editor::new(WorkInProgress::holding(&text, None, None)));
     let editor = window.state_mut();
     editor.selection = Thing::all(editor.draft.root()).collect();
     editor.paste(&things::copy(&editor.draft, &editor.selection));

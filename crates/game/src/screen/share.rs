@@ -3,7 +3,7 @@
 use super::Stage;
 use super::link_box::LinkBox;
 use crate::input::is_dismissed;
-use crate::platform::{Courier, Parcel, clock};
+use crate::platform::{FileExchange, Parcel, clock};
 use crate::profile::{Choice, Profile};
 use crate::theme::{self, RED};
 use crate::words::quantity;
@@ -108,16 +108,16 @@ impl Share {
         &mut self,
         context: &Context,
         profile: &mut Profile,
-        courier: &mut Courier,
+        file_exchange: &mut FileExchange,
     ) -> bool {
         let contents = |ui: &mut Ui| {
             ui.set_width(560.0);
             ui.heading(profile.words.get("share"));
-            self.link(ui, profile, courier);
+            self.link(ui, profile, file_exchange);
             theme::section(ui, &profile.words.get("export"));
             match self.job {
-                Some(_) => self.work(ui, profile, courier),
-                None => self.exports(ui, profile, courier),
+                Some(_) => self.work(ui, profile, file_exchange),
+                None => self.exports(ui, profile, file_exchange),
             }
             if let Some(error) = &self.error {
                 ui.colored_label(RED, error);
@@ -129,7 +129,7 @@ impl Share {
         !modal.inner && !is_dismissed(&modal)
     }
 
-    fn link(&mut self, ui: &mut Ui, profile: &mut Profile, courier: &mut Courier) {
+    fn link(&mut self, ui: &mut Ui, profile: &mut Profile, file_exchange: &mut FileExchange) {
         let words = &profile.words;
         theme::section(ui, &words.get("link"));
         ui.horizontal(|ui| {
@@ -144,7 +144,7 @@ impl Share {
             (link.tau, link.sight) = (tau, Some(self.sight));
         }
         if let Some(address) = self.link_box.show(ui, link, profile) {
-            courier.hand_over(self.parcel("-link.txt", (address + "\n").into()));
+            file_exchange.hand_over(self.parcel("-link.txt", (address + "\n").into()));
         }
     }
 
@@ -159,7 +159,7 @@ impl Share {
         }
     }
 
-    fn exports(&mut self, ui: &mut Ui, profile: &Profile, courier: &mut Courier) {
+    fn exports(&mut self, ui: &mut Ui, profile: &Profile, file_exchange: &mut FileExchange) {
         ui.horizontal_wrapped(|ui| {
             for (key, ending, subject) in EXPORTS {
                 let kind = ending[ending.len() - 3..].to_uppercase();
@@ -175,7 +175,7 @@ impl Share {
             ];
             for (key, ending, text) in texts {
                 if let Some(text) = text.filter(|_| ui.button(profile.words.get(key)).clicked()) {
-                    courier.hand_over(self.parcel(ending, text.into()));
+                    file_exchange.hand_over(self.parcel(ending, text.into()));
                 }
             }
         });
@@ -204,7 +204,7 @@ impl Share {
         Export::new(world, subject, shot)
     }
 
-    fn work(&mut self, ui: &mut Ui, profile: &Profile, courier: &mut Courier) {
+    fn work(&mut self, ui: &mut Ui, profile: &Profile, file_exchange: &mut FileExchange) {
         let Some((mut export, ending)) = self.job.take() else { return };
         ui.add(ProgressBar::new(export.progress() as f32).show_percentage());
         ui.ctx().request_repaint();
@@ -214,7 +214,7 @@ impl Share {
         let end = clock() + SLICE;
         loop {
             match export.step() {
-                Ok(Some(bytes)) => return courier.hand_over(self.parcel(ending, bytes)),
+                Ok(Some(bytes)) => return file_exchange.hand_over(self.parcel(ending, bytes)),
                 Ok(None) if clock() < end => {}
                 Ok(None) => return self.job = Some((export, ending)),
                 Err(error) => return self.error = Some(profile.words.phrase(&error)),

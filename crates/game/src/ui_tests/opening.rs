@@ -9,7 +9,7 @@ fn a_file_that_changes_on_disk_is_loaded_again_and_a_fault_in_it_loses_nothing()
         ("titel = 'Second'", "did you mean `title`"),
         ("title = 'The third'", "The third"),
     ];
-    game.state_mut().courier.watch(Some(path.clone()));
+    game.state_mut().file_exchange.watch(Some(path.clone()));
     for (line, shown) in versions {
         std::fs::write(&path, format!("format = 1\n{line}\n[player]")).unwrap();
         game.run_steps(4);

@@ -133,13 +133,13 @@ impl<'v> ObjectView<'v> {
     pub fn is_on(&self) -> bool {
         self.source
             .network
-            .fitting(self.id.0)
-            .is_some_and(|fitting| fitting.was_on(self.centre.tau))
+            .device_state(self.id.0)
+            .is_some_and(|device_state| device_state.was_on(self.centre.tau))
     }
 
     /// The seconds of its own time that are left of a fuse or a timed switch, and the whole length.
     pub fn countdown(&self) -> Option<(f64, f64)> {
-        let (from, until) = self.source.network.fitting(self.id.0)?.countdown?;
+        let (from, until) = self.source.network.device_state(self.id.0)?.countdown?;
         (from..until)
             .contains(&self.centre.tau.max(0.0))
             .then(|| (until - self.centre.tau.max(0.0), until - from))
@@ -147,16 +147,16 @@ impl<'v> ObjectView<'v> {
 
     /// The rest radius of its device's zone.
     pub fn zone(&self) -> Option<f64> {
-        self.source.network.fitting(self.id.0)?.needs.zone
+        self.source.network.device_state(self.id.0)?.needs.zone
     }
 
     /// The devices whose outputs it listens to.
     pub fn inputs(&self) -> impl Iterator<Item = ObjectId> + 'v {
         self.source
             .network
-            .fitting(self.id.0)
+            .device_state(self.id.0)
             .into_iter()
-            .flat_map(|fitting| fitting.sources.iter().copied().map(ObjectId))
+            .flat_map(|device_state| device_state.sources.iter().copied().map(ObjectId))
     }
 
     /// Whether it reflects beams.

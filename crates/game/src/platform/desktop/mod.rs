@@ -1,11 +1,11 @@
 //! The game in a window of its own.
 
-mod courier;
+mod file_exchange;
 mod socket;
 mod store;
 mod window;
 
-pub use courier::Courier;
+pub use file_exchange::FileExchange;
 pub use socket::Socket;
 pub use store::{Claim, Store};
 pub use window::{Start, WindowError, open, site};

@@ -59,15 +59,16 @@ pub fn open(start: Start) -> Result<(), WindowError> {
         match start {
             Start::Title => {}
             Start::Join(address, hello) => app.open_lobby(Some(&address), hello),
-            Start::Play(level, replay) => {
-                [Some(level), replay].into_iter().flatten().for_each(|path| app.courier.fetch(path))
-            }
+            Start::Play(level, replay) => [Some(level), replay]
+                .into_iter()
+                .flatten()
+                .for_each(|path| app.file_exchange.fetch(path)),
             Start::Link(link) => app.follow(&link),
             Start::EditLink(link) => app.edit("link", &link.level, None, link.replay),
             Start::Edit(path) => {
                 app.open_editor();
                 if let Some(path) = path {
-                    app.courier.fetch(path);
+                    app.file_exchange.fetch(path);
                 }
             }
         }

@@ -1,13 +1,13 @@
 //! The game in a browser's tab.
 
 mod clipboard;
-mod courier;
+mod file_exchange;
 mod page;
 mod socket;
 mod store;
 
 pub use clipboard::{copy, note_copies};
-pub use courier::Courier;
+pub use file_exchange::FileExchange;
 pub use page::{note_focus, note_widgets};
 pub use socket::Socket;
 pub use store::{Claim, Store};

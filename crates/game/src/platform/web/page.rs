@@ -20,7 +20,7 @@ thread_local! {
 pub async fn start(canvas: web_sys::HtmlCanvasElement) -> Result<(), JsValue> {
     let create: eframe::AppCreator = Box::new(|creation| {
         let app = App::start(&creation.egui_ctx);
-        app.courier.follow_address(&creation.egui_ctx);
+        app.file_exchange.follow_address(&creation.egui_ctx);
         CONTEXT.set(Some(creation.egui_ctx.clone()));
         if let Some(graphics) = &creation.wgpu_render_state {
             graphics.device.set_device_lost_callback(|_, _| report_lost_graphics());

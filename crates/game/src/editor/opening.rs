@@ -1,7 +1,7 @@
 //! Which level is in the editor: opening another, and its solution. Neither ever loses work beyond undo.
 
 use super::Editor;
-use super::recovery::{Desk, Recovery};
+use super::recovery::{Recovery, WorkInProgress};
 use crate::profile::Profile;
 use crate::words::Words;
 use propertime_level::{FileError, Level, Replay, files};
@@ -24,7 +24,7 @@ pub struct Original {
 
 /// A level that waits for the user to say that it may replace the one in hand.
 pub struct Opening {
-    pub desk: Desk,
+    pub work: WorkInProgress,
     pub fault: Option<FileError>,
     /// The copy of another editor's work that it is from.
     pub recovered: Option<String>,
@@ -35,7 +35,7 @@ pub fn solution_path(level: &Path) -> PathBuf {
     level.with_extension("replay.toml")
 }
 
-impl Desk {
+impl WorkInProgress {
     /// Without a `solution`, the one beside the file is taken.
     pub fn holding(text: &str, path: Option<PathBuf>, solution: Option<String>) -> Self {
         let saved_solution = match &path {
@@ -53,8 +53,9 @@ impl Desk {
 impl Editor {
     /// With the work that was last left in it.
     pub fn resume(profile: &mut Profile) -> Self {
-        let (recovery, desk) = Recovery::resume(profile, Desk::holding(BLANK, None, None));
-        Self { recovery, ..Self::new(desk) }
+        let (recovery, work) =
+            Recovery::resume(profile, WorkInProgress::holding(BLANK, None, None));
+        Self { recovery, ..Self::new(work) }
     }
 
     pub(super) fn original(&self) -> &Original {
@@ -65,8 +66,8 @@ impl Editor {
         &mut self.originals[self.draft.file()]
     }
 
-    pub(super) fn desk(&self) -> Desk {
-        Desk {
+    pub(super) fn work(&self) -> WorkInProgress {
+        WorkInProgress {
             text: self.draft.text().into(),
             solution: self.draft.solution().map(String::from),
             original: self.original().clone(),
@@ -74,12 +75,12 @@ impl Editor {
     }
 
     pub(super) fn is_unsaved(&self) -> bool {
-        self.desk().is_unsaved()
+        self.work().is_unsaved()
     }
 
     /// Stores the work if it has changed.
     pub fn keep(&mut self, profile: &mut Profile) {
-        self.recovery.keep(self.desk(), profile);
+        self.recovery.keep(self.work(), profile);
     }
 
     /// Takes up another level, after asking if the one in hand is unsaved or the other has a fault.
@@ -90,14 +91,14 @@ impl Editor {
         path: Option<PathBuf>,
         solution: Option<String>,
     ) {
-        let (desk, now) = (Desk::holding(text, path, solution), self.original());
+        let (work, now) = (WorkInProgress::holding(text, path, solution), self.original());
         let is_the_work_in_hand = now.path.is_some()
-            && (&now.path, &now.saved) == (&desk.original.path, &desk.text)
-            && desk.solution == desk.original.saved_solution;
+            && (&now.path, &now.saved) == (&work.original.path, &work.text)
+            && work.solution == work.original.saved_solution;
         if !(is_the_work_in_hand && self.is_unsaved()) {
             // Mending a fault is what the editor is for, so only a level in hand is a reason to ask.
             let fault = Level::parse(name, text).err().filter(|_| self.draft.text() != BLANK);
-            self.propose(Opening { desk, fault, recovered: None });
+            self.propose(Opening { work, fault, recovered: None });
         }
     }
 
@@ -109,9 +110,9 @@ impl Editor {
         }
     }
 
-    pub(super) fn take_up(&mut self, Opening { desk, recovered, .. }: Opening) {
-        self.draft.open(desk.text, desk.solution, self.originals.len());
-        self.originals.push(desk.original);
+    pub(super) fn take_up(&mut self, Opening { work, recovered, .. }: Opening) {
+        self.draft.open(work.text, work.solution, self.originals.len());
+        self.originals.push(work.original);
         recovered.into_iter().for_each(|name| self.recovery.adopt(name));
         self.waiting = None;
         self.refresh();
@@ -124,7 +125,7 @@ impl Editor {
 
     /// Takes a replay file as the solution if it wins, and else says why not.
     pub fn offer_solution(&mut self, name: &str, text: &str, words: &Words) -> Result<(), String> {
-        let level = self.waiting.as_ref().map_or(self.draft.text(), |opening| &opening.desk.text);
+        let level = self.waiting.as_ref().map_or(self.draft.text(), |opening| &opening.work.text);
         let loses = || words.with("replay-loses", &[("name", &name)]);
         let level = Level::parse("level", level).map_err(|_| loses())?;
         let replay = Replay::for_level(name, text, &level).map_err(|error| words.phrase(&error))?;
@@ -132,7 +133,7 @@ impl Editor {
             return Err(loses());
         }
         match &mut self.waiting {
-            Some(opening) => opening.desk.solution = Some(text.into()),
+            Some(opening) => opening.work.solution = Some(text.into()),
             None => self.record(text.into()),
         }
         Ok(())

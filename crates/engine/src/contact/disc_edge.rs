@@ -1,9 +1,9 @@
 //! The geometry of a disc against an edge, in the rest frame of the touched place.
 
-use super::discs::{Round, rim_direction};
-use super::gather::Gathering;
-use super::stage::Stage;
-use super::touch::{Found, Touch};
+use super::disc_disc::{ContractedDisc, rim_direction};
+use super::manifold::ManifoldBuilder;
+use super::pair_frame::PairFrame;
+use super::point::{ContactPoint, LocalContact};
 use crate::body::Body;
 use crate::shape::{Curve, Graph, nearest_share, undoing};
 use crate::spacetime::{FourVector, FourVelocity, Frame};
@@ -13,7 +13,12 @@ use crate::{DVec2, Event};
 const CORNER_TOLERANCE: f64 = 1e-9;
 
 /// The touch of `disc` with the place at `share` of a curve, in a frame where the curve is as given.
-fn find(disc: &Round, curve: &Curve, share: f64, place_velocity: FourVelocity) -> (Found, DVec2) {
+fn find(
+    disc: &ContractedDisc,
+    curve: &Curve,
+    share: f64,
+    place_velocity: FourVelocity,
+) -> (LocalContact, DVec2) {
     let (place, slope) = curve.at(share);
     let (apart, heading) = (disc.position - place, disc.velocity.proper().try_normalize());
     let direction =
@@ -38,7 +43,7 @@ fn find(disc: &Round, curve: &Curve, share: f64, place_velocity: FourVelocity) -
     };
     let thickness = disc.radius * disc.velocity.contract(normal).length();
     (
-        Found {
+        LocalContact {
             gap: normal.dot(apart) - thickness,
             thickness,
             normal,
@@ -70,12 +75,12 @@ fn is_inner(share: f64) -> bool {
     0.0 < share && share < 1.0
 }
 
-impl Stage<'_> {
+impl PairFrame<'_> {
     fn resting_frame(&self) -> Frame {
         Frame::at_rest(Event::new(self.time, DVec2::ZERO))
     }
 
-    pub fn disc_and_wall(&self, disc: &Round, edge: u32, out: &mut Gathering) {
+    pub fn disc_and_wall(&self, disc: &ContractedDisc, edge: u32, out: &mut ManifoldBuilder) {
         let walls = &self.world.scenery.edges;
         let edge = walls.edge(edge);
         let ends = edge.ends.map(|end| self.local(end));
@@ -83,7 +88,7 @@ impl Stage<'_> {
         if !out.is_near(curve.distance(disc.position) - disc.radius) {
             return;
         }
-        let in_world = |(found, place): (Found, DVec2)| {
+        let in_world = |(found, place): (LocalContact, DVec2)| {
             found.in_world(
                 &self.resting_frame(),
                 place,
@@ -102,15 +107,21 @@ impl Stage<'_> {
                 out.add(in_world(nearest));
             } else if let Some(below) = place_below(disc.position, &curve) {
                 let face = in_world(find(disc, &curve, below, FourVelocity::REST));
-                out.add(Touch { gap: face.gap.max(nearest.0.gap), ..face });
+                out.add(ContactPoint { gap: face.gap.max(nearest.0.gap), ..face });
             }
         });
     }
 
     /// The ends of a strut are particles, which collide as discs of their own.
-    pub fn disc_and_strut(&self, disc: &Round, [a, b]: [Round; 2], skin: f64, out: &mut Gathering) {
+    pub fn disc_and_strut(
+        &self,
+        disc: &ContractedDisc,
+        [a, b]: [ContractedDisc; 2],
+        skin: f64,
+        out: &mut ManifoldBuilder,
+    ) {
         let (disc, curve) = (
-            Round { radius: disc.radius + skin, ..*disc },
+            ContractedDisc { radius: disc.radius + skin, ..*disc },
             Curve::straight(a.position, b.position),
         );
         if !out.is_near(curve.distance(disc.position) - disc.radius) {
@@ -124,14 +135,20 @@ impl Stage<'_> {
                 a.velocity.beta().lerp(b.velocity.beta(), share),
             ));
             let (found, place) = find(&disc, &curve, share, velocity);
-            out.add(Touch {
+            out.add(ContactPoint {
                 share,
                 ..found.in_world(&self.resting_frame(), place, [disc.velocity, velocity], self.c)
             });
         }
     }
 
-    pub fn disc_and_graph(&self, disc: &Round, body: &Body, graph: &Graph, out: &mut Gathering) {
+    pub fn disc_and_graph(
+        &self,
+        disc: &ContractedDisc,
+        body: &Body,
+        graph: &Graph,
+        out: &mut ManifoldBuilder,
+    ) {
         let through_centre = Slice::new(self, body, graph, disc, 0.0);
         let gamma = through_centre.frame.velocity.gamma();
         for edge in 0..graph.edges.len() {
@@ -148,13 +165,17 @@ impl Stage<'_> {
                         disc,
                         body,
                         &through_centre,
-                        through_centre.meet(edge, share),
+                        through_centre.resolve_hit(edge, share),
                     );
                     if meeting.is_exposed {
-                        out.add(Touch { feature, ..meeting.touch });
+                        out.add(ContactPoint { feature, ..meeting.touch });
                     } else if let Some(below) = place_below(through_centre.disc.position, &curve) {
-                        let face = through_centre.meet(edge, below).touch;
-                        out.add(Touch { feature, gap: face.gap.max(meeting.touch.gap), ..face });
+                        let face = through_centre.resolve_hit(edge, below).touch;
+                        out.add(ContactPoint {
+                            feature,
+                            gap: face.gap.max(meeting.touch.gap),
+                            ..face
+                        });
                     }
                     feature += 1;
                 },
@@ -168,7 +189,7 @@ impl Stage<'_> {
                     0.0,
                     graph.points[point].at(through_centre.tau).1,
                 );
-                out.add(Touch { feature: 4 * (graph.edges.len() + point) as u32, ..touch });
+                out.add(ContactPoint { feature: 4 * (graph.edges.len() + point) as u32, ..touch });
             }
         }
     }
@@ -178,7 +199,7 @@ impl Stage<'_> {
     /// now, so this follows the disc's line through the slices until it touches.
     fn timed_by_rim(
         &self,
-        disc: &Round,
+        disc: &ContractedDisc,
         body: &Body,
         present: &Slice,
         by_centre: Meeting,
@@ -202,8 +223,8 @@ impl Stage<'_> {
                 },
             );
             share = nearest.min(1.0);
-            let meeting = slice.meet(by_centre.edge, share);
-            let Touch { gap, closing, .. } = meeting.touch;
+            let meeting = slice.resolve_hit(by_centre.edge, share);
+            let ContactPoint { gap, closing, .. } = meeting.touch;
             if closing <= 0.0 || lead + gap / closing > 2.0 * most || (step == 0 && gap < 0.0) {
                 break;
             }
@@ -214,7 +235,7 @@ impl Stage<'_> {
                 // However the events are ordered, the centre must turn before it gets to the edge.
                 let latest_gap = by_centre.touch.gap + 1.8 * by_centre.touch.give;
                 let gap = (gap + closing * (meeting.rim.time - self.time)).min(latest_gap);
-                return Meeting { touch: Touch { gap, ..meeting.touch }, ..meeting };
+                return Meeting { touch: ContactPoint { gap, ..meeting.touch }, ..meeting };
             }
             lead += gap / closing;
         }
@@ -230,14 +251,14 @@ struct Slice<'g> {
     tau: f64,
     /// Proper acceleration over `c^2`, along those axes.
     curvature: DVec2,
-    disc: Round,
+    disc: ContractedDisc,
     world_velocity: FourVelocity,
     c: f64,
 }
 
 #[derive(Clone, Copy)]
 struct Meeting {
-    touch: Touch,
+    touch: ContactPoint,
     edge: usize,
     share: f64,
     /// The event on the disc's rim that is nearest to the edge.
@@ -247,11 +268,17 @@ struct Meeting {
 
 impl<'g> Slice<'g> {
     /// Through where the disc's centre would be after `lead` of world time.
-    fn new(stage: &Stage, body: &Body, graph: &'g Graph, disc: &Round, lead: f64) -> Self {
-        let c = stage.c;
+    fn new(
+        pair_frame: &PairFrame,
+        body: &Body,
+        graph: &'g Graph,
+        disc: &ContractedDisc,
+        lead: f64,
+    ) -> Self {
+        let c = pair_frame.c;
         let event =
-            Event::new(stage.time + lead, disc.position + disc.velocity.beta() * (c * lead));
-        let (moment, thrust) = stage.slice_through(body, event);
+            Event::new(pair_frame.time + lead, disc.position + disc.velocity.beta() * (c * lead));
+        let (moment, thrust) = pair_frame.slice_through(body, event);
         let spun = graph.turn(moment.tau);
         let frame = Frame { turn: spun.rotate(moment.frame.turn), ..moment.frame };
         let (centre, velocity) = (frame.coordinates(event, c), frame.own_velocity(disc.velocity));
@@ -260,7 +287,7 @@ impl<'g> Slice<'g> {
             frame,
             tau: moment.tau,
             curvature: undoing(spun).rotate(thrust) / (c * c),
-            disc: Round {
+            disc: ContractedDisc {
                 position: centre.space - velocity.beta() * centre.ct,
                 velocity,
                 radius: disc.radius,
@@ -271,7 +298,7 @@ impl<'g> Slice<'g> {
     }
 
     /// The touch with a place that moves at `rate` as drawn, its normal here, and the rim's event.
-    fn touch(&self, curve: &Curve, share: f64, rate: DVec2) -> (Touch, DVec2, Event) {
+    fn touch(&self, curve: &Curve, share: f64, rate: DVec2) -> (ContactPoint, DVec2, Event) {
         let place = curve.at(share).0;
         let drift = (rate + place.perp() * self.graph.spin.at(self.tau).0) / self.c;
         let velocity = FourVelocity::along(FourVector::new(
@@ -290,7 +317,7 @@ impl<'g> Slice<'g> {
         )
     }
 
-    fn meet(&self, edge: usize, share: f64) -> Meeting {
+    fn resolve_hit(&self, edge: usize, share: f64) -> Meeting {
         let rate = self.graph.drawn_place(edge, share, self.tau).rate;
         let (touch, normal, rim) = self.touch(&self.graph.curve(edge, self.tau), share, rate);
         let corner =

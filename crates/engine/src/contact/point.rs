@@ -1,8 +1,10 @@
+//! A contact point between two colliders.
+
 use crate::body::BodyId;
 use crate::spacetime::{FourVector, FourVelocity, Frame};
 use crate::{DVec2, Event};
 
-/// Set in the feature of a touch that was found with the second party first.
+/// Set in the feature of a touch that was found with the second collider first.
 pub const FLIPPED: u32 = 1 << 29;
 
 /// Among the features of two outlines, those of a corner and a side come first, and then these.
@@ -12,20 +14,20 @@ pub const TIPS: u32 = 4 << 26;
 
 /// One side of a contact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Party {
+pub enum Collider {
     Body(BodyId),
     /// An index into the edges of all walls.
     Wall(u32),
 }
 
-/// A place where two parties touch or nearly do, at one world time.
+/// A place where two colliders touch or nearly do, at one world time.
 #[derive(Clone, Copy, Debug)]
-pub struct Touch {
+pub struct ContactPoint {
     /// Along the normal, in the world frame; negative if they overlap.
     pub gap: f64,
     /// How deep they can overlap before it is unclear who is on which side.
     pub give: f64,
-    /// In the world frame, from the second party toward the first.
+    /// In the world frame, from the second collider toward the first.
     pub normal: DVec2,
     pub point: DVec2,
     /// How fast the gap shrinks.
@@ -39,7 +41,7 @@ pub struct Touch {
     pub bend: f64,
     /// Tells the touches of one pair apart, from tick to tick.
     pub feature: u32,
-    /// How far along a strut the place lies, if a party is one.
+    /// How far along a strut the place lies, if a collider is one.
     pub share: f64,
 }
 
@@ -48,26 +50,26 @@ pub struct Touch {
 pub enum Rebound {
     /// The normal of a face's worldsheet.
     Face(FourVector),
-    /// `(cos, sin)` of the angle from the first party's line of approach.
+    /// `(cos, sin)` of the angle from the first collider's line of approach.
     Angle(DVec2),
 }
 
 /// A touch as it is found in some frame.
 #[derive(Clone, Copy, Debug)]
-pub struct Found {
+pub struct LocalContact {
     pub gap: f64,
-    /// The first party's half thickness along the normal.
+    /// The first collider's half thickness along the normal.
     pub thickness: f64,
     pub normal: DVec2,
-    /// The velocity of the second party's place, in that frame.
+    /// The velocity of the second collider's place, in that frame.
     pub place_velocity: FourVelocity,
     pub angle: Option<DVec2>,
     pub bend: f64,
 }
 
-impl Found {
-    /// For one that was found in the world frame, at a place of the first party that has `velocity`.
-    pub fn at(&self, point: DVec2, velocity: FourVelocity, c: f64) -> Touch {
+impl LocalContact {
+    /// For one that was found in the world frame, at a place of the first collider that has `velocity`.
+    pub fn at(&self, point: DVec2, velocity: FourVelocity, c: f64) -> ContactPoint {
         self.in_world(&Frame::at_rest(Event::default()), point, [velocity, self.place_velocity], c)
     }
 
@@ -80,12 +82,12 @@ impl Found {
         point: DVec2,
         velocities: [FourVelocity; 2],
         c: f64,
-    ) -> Touch {
+    ) -> ContactPoint {
         let gradient = frame
             .to_world(FourVector::new(self.normal.dot(self.place_velocity.beta()), self.normal));
         let scale = gradient.space.length_squared().sqrt().recip();
         let normal = gradient.space * scale;
-        Touch {
+        ContactPoint {
             gap: self.gap * scale,
             give: 0.5 * self.thickness * scale,
             normal,
@@ -101,8 +103,8 @@ impl Found {
     }
 }
 
-impl Touch {
-    /// With the parties the other way round.
+impl ContactPoint {
+    /// With the colliders the other way round.
     pub fn flipped(self) -> Self {
         let rebound = match self.rebound {
             Rebound::Face(normal) => Rebound::Face(-normal),
@@ -133,7 +135,7 @@ impl Touch {
         self.closing > 1e-13 * c * self.lapse * (a + b)
     }
 
-    /// About the speed of approach that the parties themselves would measure.
+    /// About the speed of approach that the colliders themselves would measure.
     pub fn own_closing(&self) -> f64 {
         let along =
             self.normal.dot(self.velocities[0].beta()) * self.normal.dot(self.velocities[1].beta());
@@ -156,7 +158,7 @@ impl Touch {
         })
     }
 
-    /// Changes one party's velocity, and makes the other's surface a face that it bounces off.
+    /// Changes one collider's velocity, and makes the other's surface a face that it bounces off.
     pub fn set_velocity(&mut self, side: usize, velocity: FourVelocity, c: f64) {
         self.velocities[side] = velocity;
         self.closing = c * self.normal.dot(self.velocities[1].beta() - self.velocities[0].beta());
@@ -166,7 +168,7 @@ impl Touch {
         ));
     }
 
-    /// The first party's velocity after a lossless bounce off the second, which does not give way.
+    /// The first collider's velocity after a lossless bounce off the second, which does not give way.
     pub fn mirrored(&self) -> FourVelocity {
         super::bounce::bounce([1.0, f64::INFINITY], self.velocities, self.rebound, 1.0).velocities
             [0]

@@ -1,14 +1,14 @@
 //! Where bodies are, and how they move, in the coordinates that suit one pair.
 
-use super::discs::Round;
-use super::touch::Rebound;
-use super::{Party, Touch};
+use super::disc_disc::ContractedDisc;
+use super::point::Rebound;
+use super::{Collider, ContactPoint};
 use crate::body::{Body, BodyId, Role};
 use crate::spacetime::{Chart, FourVector, FourVelocity, Moment};
 use crate::{DVec2, Event, World};
 
 /// The world at one time, in the coordinates in which a pair's geometry is worked out.
-pub struct Stage<'w> {
+pub struct PairFrame<'w> {
     pub world: &'w World,
     pub time: f64,
     pub c: f64,
@@ -16,7 +16,7 @@ pub struct Stage<'w> {
     pub anchor: Option<(DVec2, Chart)>,
 }
 
-impl<'w> Stage<'w> {
+impl<'w> PairFrame<'w> {
     #[inline]
     pub fn new(world: &'w World, time: f64) -> Self {
         Self { world, time, c: world.c(), anchor: None }
@@ -39,23 +39,27 @@ impl<'w> Stage<'w> {
         Self { anchor: Some((centre, self.world.spacetime.chart(centre))), ..self }
     }
 
-    /// The stage for a pair.
+    /// The frame in which this pair is least distorted.
     #[inline]
-    pub fn of_pair(world: &'w World, (a, b): (BodyId, Party), time: f64) -> Self {
-        let stage = Self::new(world, time);
+    pub fn of_pair(world: &'w World, (a, b): (BodyId, Collider), time: f64) -> Self {
+        let pair_frame = Self::new(world, time);
         if world.spacetime.is_flat() {
-            return stage;
+            return pair_frame;
         }
         // A strut's own worldline is not kept up.
         let placed = |id| {
             world.body(if let Role::Strut { ends } = world.body(id).role { ends[0] } else { id })
         };
         match (placed(a), b) {
-            (ours, Party::Body(b)) if ours.solid_graph().or(placed(b).solid_graph()).is_none() => {
-                stage.between(ours, placed(b))
+            (ours, Collider::Body(b))
+                if ours.solid_graph().or(placed(b).solid_graph()).is_none() =>
+            {
+                pair_frame.between(ours, placed(b))
             }
-            (ours, Party::Body(b)) if placed(b).reach() > ours.reach() => stage.around(placed(b)),
-            (ours, _) => stage.around(ours),
+            (ours, Collider::Body(b)) if placed(b).reach() > ours.reach() => {
+                pair_frame.around(placed(b))
+            }
+            (ours, _) => pair_frame.around(ours),
         }
     }
 
@@ -64,7 +68,7 @@ impl<'w> Stage<'w> {
     }
 
     /// Brings a touch from these coordinates to the map, and to the local frame at its own place.
-    pub fn localise(&self, touch: &mut Touch, chart: Chart) {
+    pub fn localise(&self, touch: &mut ContactPoint, chart: Chart) {
         touch.point = self.on_map(touch.point);
         let own = self.world.spacetime.chart(touch.point);
         if let Rebound::Face(normal) = &mut touch.rebound {
@@ -107,20 +111,20 @@ impl<'w> Stage<'w> {
     }
 
     #[inline]
-    pub fn round(&self, body: &Body) -> Round {
+    pub fn round(&self, body: &Body) -> ContractedDisc {
         let frame = self.moment(body).frame;
         // Contracted, a flash would be too thin for any digits to find. It is given its velocity back
         // once its touches are known.
         let velocity = if body.role == Role::Photon { FourVelocity::REST } else { frame.velocity };
-        Round { position: frame.origin.position, velocity, radius: body.radius }
+        ContractedDisc { position: frame.origin.position, velocity, radius: body.radius }
     }
 
     #[inline]
-    pub fn disc(&self, body: &Body) -> Option<Round> {
+    pub fn disc(&self, body: &Body) -> Option<ContractedDisc> {
         (body.radius > 0.0 && !matches!(body.role, Role::Strut { .. })).then(|| self.round(body))
     }
 
-    pub fn strut(&self, body: &Body) -> Option<[Round; 2]> {
+    pub fn strut(&self, body: &Body) -> Option<[ContractedDisc; 2]> {
         let Role::Strut { ends } = body.role else { return None };
         Some(ends.map(|end| self.round(self.world.body(end))))
     }

@@ -1,11 +1,11 @@
 //! The geometry of two outlines: the corners of each against the sides of the other.
 
-use super::discs::Pairing;
-use super::gather::Gathering;
+use super::disc_disc::Pairing;
+use super::manifold::ManifoldBuilder;
 use super::outline::Outline;
-use super::poke::{OVERHANG, Poke, THROWN};
-use super::stage::Stage;
-use super::touch::{CENTRES, Found, SUNK_CORNERS, TIPS, Touch};
+use super::pair_frame::PairFrame;
+use super::point::{CENTRES, ContactPoint, LocalContact, SUNK_CORNERS, TIPS};
+use super::vertex_edge::{OVERHANG, SHIFTED, VertexEdge};
 use crate::DVec2;
 use crate::shape::{Bounds, Boxes, nearest_share, segment_distance};
 use crate::world::effort;
@@ -14,9 +14,9 @@ use std::cell::OnceCell;
 /// A tip is tried against this many of the other's, the nearest.
 const NEAR_TIPS: usize = 12;
 
-impl Stage<'_> {
+impl PairFrame<'_> {
     /// `size` is that of the smaller body.
-    pub fn outlines(&self, a: &Outline, b: &Outline, size: f64, out: &mut Gathering) {
+    pub fn outlines(&self, a: &Outline, b: &Outline, size: f64, out: &mut ManifoldBuilder) {
         self.corners_and_sides(a, b, size, out);
         out.flipped(|out| self.corners_and_sides(b, a, size, out));
         self.centre_and_sides(a, b, size, out);
@@ -25,7 +25,7 @@ impl Stage<'_> {
     }
 
     /// Two rods in one line would meet no side of each other.
-    fn tips(&self, a: &Outline, b: &Outline, size: f64, out: &mut Gathering) {
+    fn tips(&self, a: &Outline, b: &Outline, size: f64, out: &mut ManifoldBuilder) {
         let others: Vec<_> = b.tips().collect();
         let boxes = Boxes::around(others.len(), |tip| [others[tip].at; 2]);
         let mut near: Vec<(f64, usize)> = Vec::new();
@@ -49,16 +49,22 @@ impl Stage<'_> {
                     .touch(self.c);
                 if ours.leads_to(touch.normal) && theirs.leads_to(-touch.normal) {
                     let feature = TIPS + (index * others.len() + tip) as u32;
-                    out.add(Touch { feature, ..touch });
+                    out.add(ContactPoint { feature, ..touch });
                 }
             }
         }
     }
 
-    /// A corner that has been thrown through one wall can miss the next. The centre never jumps, so it
+    /// A corner that has been shifted through one wall can miss the next. The centre never jumps, so it
     /// is the last guard: against any side for a rod, and else against those too long to lie in a hollow
     /// of the body. It also says on which side a body belongs that has sunk into one.
-    fn centre_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
+    fn centre_and_sides(
+        &self,
+        ours: &Outline,
+        theirs: &Outline,
+        size: f64,
+        out: &mut ManifoldBuilder,
+    ) {
         let Some(centre) = ours.centre else { return };
         let is_rod = matches!(ours.sides[..], [[from, to]]
             if segment_distance(centre, ours.corners[from].at, ours.corners[to].at) < 0.01 * size);
@@ -76,25 +82,31 @@ impl Stage<'_> {
                 (left * left.dot(centre - from.at).signum(), from.velocity_toward(to, share));
             let touch = |at: DVec2, velocity, thickness: f64, skin: f64| {
                 let gap = normal.dot(at - from.at) - skin;
-                Found { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 }
+                LocalContact { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 }
                     .at(at, velocity, self.c)
             };
             if is_near {
-                out.add(Touch {
+                out.add(ContactPoint {
                     feature: CENTRES + index,
                     ..touch(centre, ours.velocity, 0.5e-6 * size, 0.5e-6 * size)
                 });
             }
             self.world.effort.spend(ours.corners.len() as u64);
-            if let Some(corner) = ours.sunk_corner([from.at, to.at], normal, THROWN * size) {
-                let sunk = touch(corner.at, corner.velocity, 2.0 * THROWN * size, 0.0);
+            if let Some(corner) = ours.sunk_corner([from.at, to.at], normal, SHIFTED * size) {
+                let sunk = touch(corner.at, corner.velocity, 2.0 * SHIFTED * size, 0.0);
                 out.is_near(0.0);
-                out.add(Touch { feature: SUNK_CORNERS + index, ..sunk });
+                out.add(ContactPoint { feature: SUNK_CORNERS + index, ..sunk });
             }
         }
     }
 
-    fn corners_and_sides(&self, ours: &Outline, theirs: &Outline, size: f64, out: &mut Gathering) {
+    fn corners_and_sides(
+        &self,
+        ours: &Outline,
+        theirs: &Outline,
+        size: f64,
+        out: &mut ManifoldBuilder,
+    ) {
         let (boxes, mut near, crossed) = (theirs.boxes(), Vec::new(), OnceCell::new());
         let may_cross = || *crossed.get_or_init(|| ours.may_cross(theirs));
         for (index, corner) in ours.corners.iter().enumerate() {
@@ -117,11 +129,11 @@ impl Stage<'_> {
                 let spokes: usize = ends.chain([corner]).map(|end| end.neighbours.len()).sum();
                 self.world.effort.spend(effort::NEIGHBOUR * spokes.saturating_sub(4) as u64);
                 let feature = (index * theirs.sides.len() + side) as u32;
-                let poke = Poke::new((ours, corner), (theirs, side), size);
-                if out.is_near(poke.distance())
-                    && let Some(touch) = poke.touch(may_cross, self.c)
+                let vertex_edge = VertexEdge::new((ours, corner), (theirs, side), size);
+                if out.is_near(vertex_edge.distance())
+                    && let Some(touch) = vertex_edge.touch(may_cross, self.c)
                 {
-                    out.add(Touch { feature, ..touch });
+                    out.add(ContactPoint { feature, ..touch });
                 }
             }
         }

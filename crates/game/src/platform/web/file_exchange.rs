@@ -16,7 +16,7 @@ use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, Url};
 const DOWNLOAD_TIME: i32 = 60_000;
 
 #[derive(Clone, Default)]
-pub struct Courier {
+pub struct FileExchange {
     arrivals: Rc<RefCell<Vec<Arrival>>>,
 }
 
@@ -24,7 +24,7 @@ fn element<T: JsCast>(tag: &str) -> Option<T> {
     document().create_element(tag).ok()?.dyn_into().ok()
 }
 
-impl Courier {
+impl FileExchange {
     /// Has the page's address arrive now, and whenever the user changes its fragment.
     pub(super) fn follow_address(&self, context: &Context) {
         let (arrivals, context) = (self.arrivals.clone(), context.clone());
@@ -58,11 +58,11 @@ impl Courier {
         let Some(input) = element::<HtmlInputElement>("input") else { return };
         input.set_type("file");
         input.set_multiple(true);
-        let (courier, context, chooser) = (self.clone(), context.clone(), input.clone());
+        let (file_exchange, context, chooser) = (self.clone(), context.clone(), input.clone());
         let chosen = move || {
             let Some(chosen) = chooser.files() else { return };
             for file in (0..chosen.length()).filter_map(|index| chosen.get(index)) {
-                courier.receive(&context, file.name(), async move {
+                file_exchange.receive(&context, file.name(), async move {
                     let start = file
                         .slice_with_f64_and_f64(0.0, files::LARGEST_FILE as f64 + 1.0)
                         .map_err(|error| cause(&error))?;

@@ -1,17 +1,17 @@
 //! Finds all the touches of a pair at one world time, whatever their shapes.
 
-use super::discs::{Pairing, Round};
-use super::stage::Stage;
-use super::{Party, Touch};
+use super::disc_disc::{ContractedDisc, Pairing};
+use super::pair_frame::PairFrame;
+use super::{Collider, ContactPoint};
 use crate::World;
 use crate::body::{Body, BodyId, Role};
 use crate::world::effort;
 
 /// Collects the touches that lie within a margin.
-pub struct Gathering<'t> {
+pub struct ManifoldBuilder<'t> {
     margin: f64,
-    touches: &'t mut Vec<Touch>,
-    /// The parties are at least this far apart.
+    touches: &'t mut Vec<ContactPoint>,
+    /// The colliders are at least this far apart.
     clearance: f64,
     is_flipped: bool,
     /// Which pairing of parts is being tried.
@@ -20,7 +20,7 @@ pub struct Gathering<'t> {
     looks: u64,
 }
 
-impl Gathering<'_> {
+impl ManifoldBuilder<'_> {
     /// Notes that two features are at least `distance` apart, and says whether to look closer.
     #[inline]
     pub fn is_near(&mut self, distance: f64) -> bool {
@@ -29,12 +29,12 @@ impl Gathering<'_> {
     }
 
     #[inline]
-    pub fn add(&mut self, mut touch: Touch) {
-        touch.feature |= self.part << 30 | if self.is_flipped { super::touch::FLIPPED } else { 0 };
+    pub fn add(&mut self, mut touch: ContactPoint) {
+        touch.feature |= self.part << 30 | if self.is_flipped { super::point::FLIPPED } else { 0 };
         self.touches.push(if self.is_flipped { touch.flipped() } else { touch });
     }
 
-    /// For touches that are found with the second party first.
+    /// For touches that are found with the second collider first.
     pub fn flipped(&mut self, find: impl FnOnce(&mut Self)) {
         self.is_flipped = !self.is_flipped;
         find(self);
@@ -42,8 +42,8 @@ impl Gathering<'_> {
     }
 }
 
-impl Stage<'_> {
-    fn body_and_wall(&self, body: &Body, edge: u32, out: &mut Gathering) {
+impl PairFrame<'_> {
+    fn body_and_wall(&self, body: &Body, edge: u32, out: &mut ManifoldBuilder) {
         if let Some(disc) = self.disc(body) {
             self.disc_and_wall(&disc, edge, out);
         }
@@ -59,7 +59,7 @@ impl Stage<'_> {
     }
 
     #[inline]
-    fn bodies(&self, a: &Body, b: &Body, out: &mut Gathering) {
+    fn bodies(&self, a: &Body, b: &Body, out: &mut ManifoldBuilder) {
         let discs = [self.disc(a), self.disc(b)];
         if let [Some(a), Some(b)] = &discs
             && out.is_near((a.position - b.position).length_squared().sqrt() - a.radius - b.radius)
@@ -83,7 +83,13 @@ impl Stage<'_> {
     }
 
     /// The disc of `a` against the edges of `b`, and the corners of `a` if `b` is a strut.
-    fn against_edges(&self, a: &Body, disc: Option<Round>, b: &Body, out: &mut Gathering) {
+    fn against_edges(
+        &self,
+        a: &Body,
+        disc: Option<ContractedDisc>,
+        b: &Body,
+        out: &mut ManifoldBuilder,
+    ) {
         out.part = 1;
         if let (Some(disc), Some(graph)) = (&disc, b.solid_graph()) {
             self.disc_and_graph(disc, b, graph, out);
@@ -105,35 +111,35 @@ impl World {
     /// Replaces `touches` by those of a pair that lie within about `margin`, and returns a distance
     /// by which the two are at least apart.
     #[inline]
-    pub(super) fn gather(
+    pub(super) fn find_contacts(
         &self,
-        pair: (BodyId, Party),
+        pair: (BodyId, Collider),
         time: f64,
         margin: f64,
-        touches: &mut Vec<Touch>,
+        touches: &mut Vec<ContactPoint>,
     ) -> f64 {
-        let clearance = self.gather_all(pair, time, margin, touches);
-        self.contacts.partings.remove_ignored(pair, time, touches);
+        let clearance = self.find_all_contacts(pair, time, margin, touches);
+        self.contacts.filter.remove_ignored(pair, time, touches);
         clearance
     }
 
     /// With those that are being ignored.
     #[inline]
-    pub(super) fn gather_all(
+    pub(super) fn find_all_contacts(
         &self,
-        (a, b): (BodyId, Party),
+        (a, b): (BodyId, Collider),
         time: f64,
         margin: f64,
-        touches: &mut Vec<Touch>,
+        touches: &mut Vec<ContactPoint>,
     ) -> f64 {
         let size = |id| {
             self.body(id)
                 .solid_graph()
                 .map_or(0, |graph| (graph.points.len() + graph.edges.len()) as u64)
         };
-        let features = size(a) + if let Party::Body(b) = b { size(b) } else { 0 };
+        let features = size(a) + if let Collider::Body(b) = b { size(b) } else { 0 };
         touches.clear();
-        let mut out = Gathering {
+        let mut out = ManifoldBuilder {
             margin,
             touches,
             clearance: f64::INFINITY,
@@ -141,20 +147,22 @@ impl World {
             part: 0,
             looks: 0,
         };
-        let stage = Stage::of_pair(self, (a, b), time);
+        let pair_frame = PairFrame::of_pair(self, (a, b), time);
         match b {
-            Party::Wall(edge) => stage.body_and_wall(self.body(a), edge, &mut out),
-            Party::Body(b) => stage.bodies(self.body(a), self.body(b), &mut out),
+            Collider::Wall(edge) => pair_frame.body_and_wall(self.body(a), edge, &mut out),
+            Collider::Body(b) => pair_frame.bodies(self.body(a), self.body(b), &mut out),
         }
         // Many features are sorted into boxes.
         let sorting = 1 + u64::from((1 + features / 16).ilog2());
         self.effort.spend(
             effort::PAIR + effort::PAIR / 3 * features * sorting + effort::NEIGHBOUR * out.looks,
         );
-        for (side, party) in
-            [Party::Body(a), b].into_iter().enumerate().filter(|_| !self.network.photons.is_empty())
+        for (side, collider) in [Collider::Body(a), b]
+            .into_iter()
+            .enumerate()
+            .filter(|_| !self.network.photons.is_empty())
         {
-            if let Party::Body(id) = party
+            if let Collider::Body(id) = collider
                 && self.body(id).role == Role::Photon
             {
                 let velocity = self.body(id).at(time, self.c()).frame.velocity;
@@ -163,8 +171,8 @@ impl World {
                     .for_each(|touch| touch.set_velocity(side, velocity, self.c()));
             }
         }
-        if let Some((_, chart)) = stage.anchor {
-            out.touches.iter_mut().for_each(|touch| stage.localise(touch, chart));
+        if let Some((_, chart)) = pair_frame.anchor {
+            out.touches.iter_mut().for_each(|touch| pair_frame.localise(touch, chart));
             out.clearance /= chart.distortion();
         }
         if (!self.pilots.is_empty() || !self.network.photons.is_empty())
@@ -177,16 +185,17 @@ impl World {
 
     pub(crate) fn overlap(&self, a: BodyId, b: BodyId) -> bool {
         let mut touches = Vec::new();
-        self.gather((a, Party::Body(b)), self.now, 0.0, &mut touches);
+        self.find_contacts((a, Collider::Body(b)), self.now, 0.0, &mut touches);
         // Two sides that cross may have no corner near enough to count as a touch.
-        let stage = Stage::new(self, self.now).around(self.body(b));
-        let [ours, theirs] = [a, b]
-            .map(|id| self.body(id).solid_graph().map(|graph| stage.outline(self.body(id), graph)));
+        let pair_frame = PairFrame::new(self, self.now).around(self.body(b));
+        let [ours, theirs] = [a, b].map(|id| {
+            self.body(id).solid_graph().map(|graph| pair_frame.outline(self.body(id), graph))
+        });
         touches.iter().any(|touch| touch.gap < 0.0)
             || ours.zip(theirs).is_some_and(|(ours, theirs)| ours.crosses(&theirs))
     }
 
-    fn jumps_over(&self, (a, b): (BodyId, Party), time: f64) -> bool {
+    fn jumps_over(&self, (a, b): (BodyId, Collider), time: f64) -> bool {
         let clears = |jumper, height: f64| {
             let is_high_beam =
                 || self.body(jumper).role == Role::Photon && self.body(jumper).height.is_infinite();
@@ -194,16 +203,16 @@ impl World {
                 && (is_high_beam() || self.height_at_time(self.root(jumper), time) > height)
         };
         match b {
-            Party::Wall(edge) => clears(a, self.scenery.edges.edge(edge).height),
-            Party::Body(b) => clears(a, self.body(b).height) || clears(b, self.body(a).height),
+            Collider::Wall(edge) => clears(a, self.scenery.edges.edge(edge).height),
+            Collider::Body(b) => clears(a, self.body(b).height) || clears(b, self.body(a).height),
         }
     }
 
-    pub(super) fn may_touch(&self, a: BodyId, b: Party) -> bool {
+    pub(super) fn may_touch(&self, a: BodyId, b: Collider) -> bool {
         let ours = self.body(a);
         match b {
-            Party::Wall(_) => ours.yields(),
-            Party::Body(b) => {
+            Collider::Wall(_) => ours.yields(),
+            Collider::Body(b) => {
                 (ours.yields() || self.body(b).yields())
                     && ours.family != self.body(b).family
                     && !(ours.is_probe() && self.body(b).is_probe())
@@ -213,12 +222,12 @@ impl World {
 
     /// The length against which a pair's gaps count as small.
     #[inline]
-    pub(super) fn pair_size(&self, (a, b): (BodyId, Party)) -> f64 {
+    pub(super) fn pair_size(&self, (a, b): (BodyId, Collider)) -> f64 {
         let size = |id| match self.body(id).role {
             Role::Strut { ends } => self.body(ends[0]).size(),
             _ => self.body(id).size(),
         };
-        let smaller = if let Party::Body(b) = b { size(a).min(size(b)) } else { size(a) };
+        let smaller = if let Collider::Body(b) = b { size(a).min(size(b)) } else { size(a) };
         if smaller.is_finite() { smaller } else { 1.0 }
     }
 }

@@ -1,8 +1,8 @@
 //! Times of impact where there is no closed form: steps that cannot jump over a contact, and then
 //! Newton's method on the gap.
 
-use super::mover::later;
-use super::{Party, Touch};
+use super::proxy::later;
+use super::{Collider, ContactPoint};
 use crate::body::BodyId;
 use crate::force::TICK;
 use crate::{DVec2, World};
@@ -10,20 +10,20 @@ use crate::{DVec2, World};
 /// After this many steps the search asks to be taken up again, since the course will often have
 /// changed by then.
 const STEPS: u32 = 48;
-/// A step that is this part of what the parties' distance allows is a crawl.
+/// A step that is this part of what the colliders' distance allows is a crawl.
 const CRAWL: f64 = 1e-3;
-/// Near each other, the parties move by at most this part of their size in a step.
+/// Near each other, the colliders move by at most this part of their size in a step.
 const STRIDE: f64 = 0.1;
 /// Touches are gathered within this part of their size, so that none can arise within a stride.
 pub const MARGIN: f64 = 1.5 * STRIDE;
 
-/// A touch whose give is under this part of a stride can be stepped over by parties that accelerate.
+/// A touch whose give is under this part of a stride can be stepped over by colliders that accelerate.
 const THIN: f64 = 0.01;
 /// How often one search goes back for that.
 const RETREATS: u32 = 64;
 
 /// Whether one of the `thin` touches of the last step, by feature and normal, is now met from behind.
-fn has_passed(thin: &[(u32, DVec2)], touches: &[Touch]) -> bool {
+fn has_passed(thin: &[(u32, DVec2)], touches: &[ContactPoint]) -> bool {
     touches.iter().any(|touch| {
         let known = thin.binary_search_by_key(&touch.feature, |known| known.0);
         known.is_ok_and(|index| thin[index].1.dot(touch.normal) < -0.5)
@@ -33,10 +33,10 @@ fn has_passed(thin: &[(u32, DVec2)], touches: &[Touch]) -> bool {
 impl World {
     /// The first time in `span` at which a pair hits (`true`), or to which it is known to be clear
     /// (`false`). No two of their places approach faster than `speed`.
-    pub(super) fn search(
+    pub(super) fn time_of_impact(
         &self,
         a: BodyId,
-        b: Party,
+        b: Collider,
         span: (f64, f64),
         speed: f64,
     ) -> Option<(f64, bool)> {
@@ -46,14 +46,14 @@ impl World {
         let (mut before, mut time) = (span.0, span.0);
         let (mut passed, mut was_aimed) = (f64::INFINITY, false);
         for count in 0..STEPS {
-            let mut clearance = self.gather_all(pair, time, margin, &mut touches);
+            let mut clearance = self.find_all_contacts(pair, time, margin, &mut touches);
             // A step that was aimed at the touch has only just passed it.
             let mut share = if was_aimed { 0.9 } else { 0.5 };
             while has_passed(&thin, &touches) && retreats.next().is_some() {
                 (passed, time, share) = (time, later(before, share * (time - before)), 0.5);
-                clearance = self.gather_all(pair, time, margin, &mut touches);
+                clearance = self.find_all_contacts(pair, time, margin, &mut touches);
             }
-            self.contacts.partings.remove_ignored(pair, time, &mut touches);
+            self.contacts.filter.remove_ignored(pair, time, &mut touches);
             if self.due_touch(pair, time, &touches).is_some() {
                 return Some((self.first_touch(pair, (before, time), &mut touches), true));
             }
@@ -76,7 +76,7 @@ impl World {
                 (step, was_aimed) = (0.5 * (passed - time), false);
             }
             let is_thin =
-                |touch: &&Touch| touch.give < THIN * stride && touch.gap > -2.0 * touch.give;
+                |touch: &&ContactPoint| touch.give < THIN * stride && touch.gap > -2.0 * touch.give;
             thin.clear();
             thin.extend(touches.iter().filter(is_thin).map(|touch| (touch.feature, touch.normal)));
             thin.sort_by_key(|known| known.0);
@@ -90,9 +90,9 @@ impl World {
 
     fn first_touch(
         &self,
-        pair: (BodyId, Party),
+        pair: (BodyId, Collider),
         (mut clear, mut hit): (f64, f64),
-        touches: &mut Vec<Touch>,
+        touches: &mut Vec<ContactPoint>,
     ) -> f64 {
         let size = self.pair_size(pair);
         let (resolution, mut time, mut last_slack) = (1e-11 * (hit - clear), hit, f64::INFINITY);
@@ -119,7 +119,7 @@ impl World {
             if time <= clear || time >= hit {
                 break;
             }
-            self.gather(pair, time, MARGIN * size, touches);
+            self.find_contacts(pair, time, MARGIN * size, touches);
         }
         hit
     }
@@ -127,7 +127,7 @@ impl World {
     /// How much further a touch may close before it is an event. A slow one between pressed bodies
     /// is left to the next tick for as long as that is safe.
     #[inline]
-    fn slack(&self, pair: (BodyId, Party), touch: &Touch) -> f64 {
+    fn slack(&self, pair: (BodyId, Collider), touch: &ContactPoint) -> f64 {
         if !self.is_pressed(pair) || touch.own_closing() >= self.creep(pair, touch) {
             return touch.gap;
         }
@@ -136,7 +136,11 @@ impl World {
     }
 
     #[inline]
-    fn tightest(&self, pair: (BodyId, Party), touches: &[Touch]) -> Option<(f64, Touch)> {
+    fn tightest(
+        &self,
+        pair: (BodyId, Collider),
+        touches: &[ContactPoint],
+    ) -> Option<(f64, ContactPoint)> {
         (touches.iter().filter(|touch| touch.is_closing(self.c())))
             .map(|touch| (self.slack(pair, touch), *touch))
             .min_by(|a, b| a.0.total_cmp(&b.0))
@@ -147,9 +151,9 @@ impl World {
     #[inline]
     pub(super) fn predicted_touch(
         &self,
-        pair: (BodyId, Party),
-        touches: &[Touch],
-    ) -> Option<Touch> {
+        pair: (BodyId, Collider),
+        touches: &[ContactPoint],
+    ) -> Option<ContactPoint> {
         let nearly = self
             .tightest(pair, touches)
             .filter(|tightest| tightest.0 <= 1e-4 * self.pair_size(pair));
@@ -158,7 +162,12 @@ impl World {
 
     /// The touch that must bounce at `time`, if there is one.
     #[inline]
-    fn due_touch(&self, pair: (BodyId, Party), time: f64, touches: &[Touch]) -> Option<Touch> {
+    fn due_touch(
+        &self,
+        pair: (BodyId, Collider),
+        time: f64,
+        touches: &[ContactPoint],
+    ) -> Option<ContactPoint> {
         let (slack, touch) = self.tightest(pair, touches)?;
         let speed = touch
             .velocities

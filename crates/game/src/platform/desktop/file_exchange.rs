@@ -23,7 +23,7 @@ struct Prompt {
 type Version = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
-pub struct Courier {
+pub struct FileExchange {
     arrivals: Vec<Arrival>,
     prompt: Option<Prompt>,
     watched: Option<(PathBuf, Version)>,
@@ -35,7 +35,7 @@ fn version(path: &Path) -> Version {
     path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
 }
 
-impl Courier {
+impl FileExchange {
     pub fn fetch(&mut self, path: PathBuf) {
         self.folder = std::path::absolute(&path).ok().and_then(|path| Some(path.parent()?.into()));
         self.arrivals.push(Arrival::File {

@@ -1,8 +1,8 @@
 //! Acts on a predicted hit: a bounce, the start of a resting contact, or a jam.
 
 use super::bounce::bounce;
-use super::search::MARGIN;
-use super::{Ignore, Party, Touch};
+use super::time_of_impact::MARGIN;
+use super::{Collider, ContactPoint, Ignore};
 use crate::body::{BodyId, Role};
 use crate::force::TICK;
 use crate::spacetime::FourVelocity;
@@ -20,22 +20,22 @@ impl World {
     /// A probe comes first, and a body that does not yield last. Whether a graze closes can depend on the
     /// order, so a hit is searched for in the same order as it is met in.
     #[inline]
-    pub(super) fn in_order(&self, a: BodyId, b: Party) -> (BodyId, Party) {
+    pub(super) fn in_order(&self, a: BodyId, b: Collider) -> (BodyId, Collider) {
         match b {
-            Party::Body(b) if !self.body(a).yields() || self.body(b).is_probe() => {
-                (b, Party::Body(a))
+            Collider::Body(b) if !self.body(a).yields() || self.body(b).is_probe() => {
+                (b, Collider::Body(a))
             }
             _ => (a, b),
         }
     }
 
     #[inline]
-    pub(super) fn meet(&mut self, a: BodyId, b: Party) {
+    pub(super) fn resolve_hit(&mut self, a: BodyId, b: Collider) {
         let pair = self.in_order(a, b);
-        let mut touches = std::mem::take(&mut self.contacts.latest_touches);
-        self.gather(pair, self.now, MARGIN * self.pair_size(pair), &mut touches);
+        let mut touches = std::mem::take(&mut self.contacts.latest_manifold);
+        self.find_contacts(pair, self.now, MARGIN * self.pair_size(pair), &mut touches);
         let touch = self.predicted_touch(pair, &touches).filter(|_| self.may_touch(pair.0, pair.1));
-        self.contacts.latest_touches = touches;
+        self.contacts.latest_manifold = touches;
         match touch {
             None => self.predict_after_miss(a, b),
             Some(touch) if self.body(pair.0).role == Role::Hook => {
@@ -44,9 +44,9 @@ impl World {
             Some(touch) if self.body(pair.0).role == Role::Photon => {
                 self.illuminate(pair.0, pair.1, &touch)
             }
-            Some(_) if self.repay_nudges(pair) => {}
+            Some(_) if self.remove_biases(pair) => {}
             Some(touch) if self.is_overheated(pair) => {
-                self.part(pair.0, pair.1, Ignore::Push(touch.normal));
+                self.ignore_pair(pair.0, pair.1, Ignore::Push(touch.normal));
                 self.contacts.mark(pair.0);
             }
             Some(touch) => self.collide(pair, &touch),
@@ -57,29 +57,29 @@ impl World {
         }
     }
 
-    /// Takes back any velocity that was only lent to a pair, since a bounce would make it their own.
+    /// Removes the bias velocities of a pair, since a bounce would turn them into real momentum.
     /// Returns whether there was any.
     #[inline]
-    fn repay_nudges(&mut self, (a, b): (BodyId, Party)) -> bool {
-        let parties = [Some(a), self.yielding(b)].into_iter().flatten();
-        let carriers = parties.flat_map(|id| self.carriers(id, 0.5)).flatten();
+    fn remove_biases(&mut self, (a, b): (BodyId, Collider)) -> bool {
+        let colliders = [Some(a), self.yielding(b)].into_iter().flatten();
+        let carriers = colliders.flat_map(|id| self.carriers(id, 0.5)).flatten();
         let lent: Vec<_> =
-            carriers.filter_map(|(id, _)| Some((id, self.forces.nudge(id)?))).collect();
-        for &(id, nudge) in &lent {
-            self.forces.forget_nudge(id);
+            carriers.filter_map(|(id, _)| Some((id, self.forces.bias(id)?))).collect();
+        for &(id, bias) in &lent {
+            self.forces.forget_bias(id);
             self.kick(
                 id,
-                FourVelocity::from_proper(self.moment(id).frame.velocity.proper() - nudge),
+                FourVelocity::from_proper(self.moment(id).frame.velocity.proper() - bias),
             );
         }
         !lent.is_empty()
     }
 
     #[inline]
-    fn collide(&mut self, pair: (BodyId, Party), touch: &Touch) {
+    fn collide(&mut self, pair: (BodyId, Collider), touch: &ContactPoint) {
         let restitution = self.body(pair.0).restitution.min(match pair.1 {
-            Party::Body(b) => self.body(b).restitution,
-            Party::Wall(edge) => self.scenery.edges.edge(edge).restitution,
+            Collider::Body(b) => self.body(b).restitution,
+            Collider::Wall(edge) => self.scenery.edges.edge(edge).restitution,
         });
         let burst = self.count_burst(pair, touch);
         let (closing, settling) = (touch.own_closing(), self.settling_speed(pair, touch));
@@ -90,8 +90,8 @@ impl World {
         let rests = closing < settling || (may_creep && closing < self.creep(pair, touch));
         // A graph that stops has grown, and the ticks must ease it out of what it hit.
         let stays = rests || restitution * closing < settling || (has_graph && restitution < 0.01);
-        let parties = [Some(pair.0), self.yielding(pair.1)];
-        for id in parties.into_iter().flatten() {
+        let colliders = [Some(pair.0), self.yielding(pair.1)];
+        for id in colliders.into_iter().flatten() {
             self.stop_autopilot(self.root(id));
             if stays {
                 self.press(id);
@@ -113,7 +113,7 @@ impl World {
             return;
         }
         let restitution = if rests { 0.0 } else { restitution };
-        let bends = parties
+        let bends = colliders
             .into_iter()
             .flatten()
             .any(|id| matches!(self.body(id).role, Role::Strut { .. }));
@@ -124,9 +124,9 @@ impl World {
             self.bounce_rigid(pair, touch, restitution)
         };
         if let Some(before) = before {
-            self.part_if_thrown(pair, touch, before);
-        } else if let Some(other) = parties[1].filter(|_| has_graph) {
-            self.part_if_jumped_over(pair, touch, other);
+            self.ignore_shifted_edges(pair, touch, before);
+        } else if let Some(other) = colliders[1].filter(|_| has_graph) {
+            self.ignore_edge_that_passed_over(pair, touch, other);
         }
         if !rests {
             self.collisions += 1;
@@ -136,20 +136,25 @@ impl World {
         }
     }
 
-    /// Whether either party yields and has solid edges, and so changes its shape when it bounces.
+    /// Whether either collider yields and has solid edges, and so changes its shape when it bounces.
     #[inline]
-    pub(super) fn solid_graph_in(&self, pair: (BodyId, Party)) -> bool {
+    pub(super) fn solid_graph_in(&self, pair: (BodyId, Collider)) -> bool {
         [Some(pair.0), self.yielding(pair.1)]
             .into_iter()
             .flatten()
             .any(|id| self.body(id).solid_graph().is_some())
     }
 
-    /// Returns the first party's change of momentum.
+    /// Returns the first collider's change of momentum.
     #[inline]
-    fn bounce_rigid(&mut self, pair: (BodyId, Party), touch: &Touch, restitution: f64) -> DVec2 {
+    fn bounce_rigid(
+        &mut self,
+        pair: (BodyId, Collider),
+        touch: &ContactPoint,
+        restitution: f64,
+    ) -> DVec2 {
         let roots = [Some(self.root(pair.0)), self.yielding(pair.1).map(|b| self.root(b))];
-        let masses = roots.map(|root| root.map_or(f64::INFINITY, |root| self.burden(root)));
+        let masses = roots.map(|root| root.map_or(f64::INFINITY, |root| self.mass_with_load(root)));
         let bounced = bounce(masses, touch.velocities, touch.rebound, restitution);
         for (side, root) in roots.into_iter().enumerate() {
             let Some(root) = root else { continue };
@@ -179,13 +184,13 @@ impl World {
                 (velocity.vector() - self.moment(id).frame.velocity.vector()) * self.body(id).mass;
             self.forces.note_impact(id, change, self.now);
         }
-        self.forces.forget_nudge(id);
+        self.forces.forget_bias(id);
         self.kick(id, velocity);
     }
 
     /// Counts the bounces between which the pair's bodies have hardly moved.
     #[inline]
-    fn count_burst(&mut self, pair: (BodyId, Party), touch: &Touch) -> u32 {
+    fn count_burst(&mut self, pair: (BodyId, Collider), touch: &ContactPoint) -> u32 {
         let (now, hardly) = (self.now, 1e-3 * self.pair_size(pair));
         let mut longest = 0;
         let ids = [Some(pair.0), self.yielding(pair.1)];
@@ -202,9 +207,9 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn yielding(&self, party: Party) -> Option<BodyId> {
-        match party {
-            Party::Body(id) if self.body(id).yields() => Some(id),
+    pub(super) fn yielding(&self, collider: Collider) -> Option<BodyId> {
+        match collider {
+            Collider::Body(id) if self.body(id).yields() => Some(id),
             _ => None,
         }
     }
@@ -217,19 +222,19 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn is_pressed(&self, (a, b): (BodyId, Party)) -> bool {
+    pub(super) fn is_pressed(&self, (a, b): (BodyId, Collider)) -> bool {
         let pressed = |id| {
             self.carriers(id, 0.5)
                 .into_iter()
                 .flatten()
                 .any(|carrier| self.body(carrier.0).pressed > 0)
         };
-        pressed(a) || matches!(b, Party::Body(b) if pressed(b))
+        pressed(a) || matches!(b, Collider::Body(b) if pressed(b))
     }
 
     /// The speed of parting that the forces on a pair would undo within a few ticks.
     #[inline]
-    fn settling_speed(&self, (a, b): (BodyId, Party), touch: &Touch) -> f64 {
+    fn settling_speed(&self, (a, b): (BodyId, Collider), touch: &ContactPoint) -> f64 {
         let pressing = |id| {
             let body = self.body(self.carriers(id, 0.5)[0].map_or(id, |carrier| carrier.0));
             let thrust = if body.yields() {
@@ -244,18 +249,18 @@ impl World {
             };
             thrust.abs().element_sum() + body.pull + weight
         };
-        let acceleration = pressing(a) + if let Party::Body(b) = b { pressing(b) } else { 0.0 };
+        let acceleration = pressing(a) + if let Collider::Body(b) = b { pressing(b) } else { 0.0 };
         (4.0 * TICK * acceleration / touch.velocities[0].gamma()).min(0.1 * self.c())
     }
 
     /// Pressed bodies that close more slowly than this do not bounce.
-    pub(super) fn creep(&self, pair: (BodyId, Party), touch: &Touch) -> f64 {
+    pub(super) fn creep(&self, pair: (BodyId, Collider), touch: &ContactPoint) -> f64 {
         self.settling_speed(pair, touch)
             .max((0.002 * self.pair_size(pair) / TICK).min(0.02 * self.c()))
     }
 
     #[inline]
-    pub(super) fn note_disturbance(&mut self, (a, b): (BodyId, Party)) {
+    pub(super) fn note_disturbance(&mut self, (a, b): (BodyId, Collider)) {
         let with_pilot = |id| self.is_piloted(self.body(id).family);
         if self.yielding(b).is_some_and(|b| with_pilot(a) || with_pilot(b)) {
             self.disturbances += 1;
@@ -263,10 +268,10 @@ impl World {
     }
 
     /// The object that a body is, or is a hidden part of.
-    pub(crate) fn obstacle(&self, party: Party) -> Obstacle {
-        match party {
-            Party::Wall(edge) => Obstacle::Wall(self.scenery.edges.edge(edge).wall),
-            Party::Body(id) => Obstacle::Object(self.owner(id)),
+    pub(crate) fn obstacle(&self, collider: Collider) -> Obstacle {
+        match collider {
+            Collider::Wall(edge) => Obstacle::Wall(self.scenery.edges.edge(edge).wall),
+            Collider::Body(id) => Obstacle::Object(self.owner(id)),
         }
     }
 
@@ -276,7 +281,12 @@ impl World {
         ObjectId(if is_part { self.body(id).family } else { id })
     }
 
-    pub(super) fn report(&mut self, (a, b): (BodyId, Party), touch: &Touch, impulse: DVec2) {
+    pub(super) fn report(
+        &mut self,
+        (a, b): (BodyId, Collider),
+        touch: &ContactPoint,
+        impulse: DVec2,
+    ) {
         let (event, object, obstacle) =
             (Event::new(self.now, touch.point), self.owner(a), self.obstacle(b));
         self.happenings.push(Happening::Contact(Contact {

@@ -1,8 +1,8 @@
 //! Contacts that are ignored until the two have come apart.
 
-use super::mover::later;
-use super::throw::Throw;
-use super::{Party, Touch};
+use super::contraction_shift::ContractionShift;
+use super::proxy::later;
+use super::{Collider, ContactPoint};
 use crate::body::BodyId;
 use crate::{DVec2, World};
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 /// World time between two looks.
 const INTERVAL: f64 = 0.05;
 
-/// What is ignored between two parties.
+/// What is ignored between two colliders.
 #[derive(Clone, Copy, Debug)]
 pub enum Ignore {
     /// Everything, until their centres are this far apart: the player and what it has dropped.
@@ -19,26 +19,26 @@ pub enum Ignore {
     Push(DVec2),
     /// The wrong side of the edge with this feature: a disc that the edge has jumped over.
     Side(DVec2, u32),
-    /// The backs of edges that a bounce has thrown through each other.
-    Throw(Throw),
+    /// The backs of edges that a bounce has shifted through each other.
+    ContractionShift(ContractionShift),
 }
 
 #[derive(Clone, Debug)]
-pub struct Partings {
-    pairs: BTreeMap<(BodyId, Party), Vec<Ignore>>,
+pub struct ContactFilter {
+    pairs: BTreeMap<(BodyId, Collider), Vec<Ignore>>,
     pub due: f64,
 }
 
-impl Default for Partings {
+impl Default for ContactFilter {
     fn default() -> Self {
         Self { pairs: BTreeMap::new(), due: f64::INFINITY }
     }
 }
 
 impl Ignore {
-    fn covers(self, touch: &Touch, time: f64) -> bool {
+    fn covers(self, touch: &ContactPoint, time: f64) -> bool {
         match self {
-            Self::Throw(throw) => throw.covers(touch, time),
+            Self::ContractionShift(shift) => shift.covers(touch, time),
             Self::All(_) => true,
             Self::Push(normal) => normal.dot(touch.normal) > 0.5,
             Self::Side(normal, feature) => {
@@ -48,60 +48,70 @@ impl Ignore {
     }
 
     /// `apart` is the distance between the centres.
-    fn lasts(self, touches: &[Touch], apart: f64, time: f64) -> bool {
+    fn lasts(self, touches: &[ContactPoint], apart: f64, time: f64) -> bool {
         let (is_close, is_from_behind) = match self {
             Self::All(distance) => (apart < distance, false),
             Self::Push(_) => (false, false),
             Self::Side(..) => (false, true),
-            Self::Throw(throw) => (throw.is_clearing(time), true),
+            Self::ContractionShift(shift) => (shift.is_clearing(time), true),
         };
-        let is_wrong = |touch: &Touch| touch.gap < 0.0 || (is_from_behind && touch.closing > 0.0);
+        let is_wrong =
+            |touch: &ContactPoint| touch.gap < 0.0 || (is_from_behind && touch.closing > 0.0);
         is_close || touches.iter().any(|touch| self.covers(touch, time) && is_wrong(touch))
     }
 }
 
-impl Partings {
+impl ContactFilter {
     /// Whether anything is ignored between two bodies.
     #[inline]
-    pub fn concern(&self, a: BodyId, b: BodyId) -> bool {
-        let has = |a, b| self.pairs.contains_key(&(a, Party::Body(b)));
+    pub fn covers_pair(&self, a: BodyId, b: BodyId) -> bool {
+        let has = |a, b| self.pairs.contains_key(&(a, Collider::Body(b)));
         !self.pairs.is_empty() && (has(a, b) || has(b, a))
     }
 
-    pub fn remove_ignored(&self, (a, b): (BodyId, Party), time: f64, touches: &mut Vec<Touch>) {
+    pub fn remove_ignored(
+        &self,
+        (a, b): (BodyId, Collider),
+        time: f64,
+        touches: &mut Vec<ContactPoint>,
+    ) {
         for ignore in self.pairs.get(&(a, b)).into_iter().flatten() {
             // Whatever else is given up, a centre never passes a wall.
-            let is_kept = |touch: &Touch| touch.is_centre() && matches!(b, Party::Wall(_));
+            let is_kept =
+                |touch: &ContactPoint| touch.is_centre() && matches!(b, Collider::Wall(_));
             touches.retain(|touch| is_kept(touch) || !ignore.covers(touch, time));
         }
-        let Party::Body(b) = b else { return };
-        let flipped = |touch: &Touch| Touch { feature: touch.flipped_feature(), ..touch.flipped() };
-        for ignore in self.pairs.get(&(b, Party::Body(a))).into_iter().flatten() {
+        let Collider::Body(b) = b else { return };
+        let flipped = |touch: &ContactPoint| ContactPoint {
+            feature: touch.flipped_feature(),
+            ..touch.flipped()
+        };
+        for ignore in self.pairs.get(&(b, Collider::Body(a))).into_iter().flatten() {
             touches.retain(|touch| !ignore.covers(&flipped(touch), time));
         }
     }
 }
 
 impl World {
-    pub(crate) fn part(&mut self, a: BodyId, b: Party, mut ignore: Ignore) {
-        let (partings, now) = (&mut self.contacts.partings, self.now);
-        let ignores = partings.pairs.entry((a, b)).or_default();
+    pub(crate) fn ignore_pair(&mut self, a: BodyId, b: Collider, mut ignore: Ignore) {
+        let (filter, now) = (&mut self.contacts.filter, self.now);
+        let ignores = filter.pairs.entry((a, b)).or_default();
         ignores.retain(|old| match (old, &mut ignore) {
-            (Ignore::Throw(old), Ignore::Throw(new)) => !new.absorb(old),
+            (Ignore::ContractionShift(old), Ignore::ContractionShift(new)) => !new.absorb(old),
             _ => true,
         });
         ignores.push(ignore);
-        partings.due = partings.due.min(later(now, INTERVAL));
+        filter.due = filter.due.min(later(now, INTERVAL));
     }
 
-    pub(crate) fn check_partings(&mut self) {
+    pub(crate) fn review_filter(&mut self) {
         let (mut touches, mut pairs) =
-            (Vec::new(), std::mem::take(&mut self.contacts.partings.pairs));
+            (Vec::new(), std::mem::take(&mut self.contacts.filter.pairs));
         pairs.retain(|&(a, b), ignores| {
-            let other = if let Party::Body(b) = b { b } else { a };
+            let other = if let Collider::Body(b) = b { b } else { a };
             let [here, there] = [a, other].map(|id| self.moment(id).frame.origin.position);
             let margin = self.body(a).reach() + self.body(other).reach();
-            self.gather((a, b), self.now, margin, &mut touches);
+            self.find_contacts((a, b), self.now, margin, &mut touches);
             let (count, are_solid) =
                 (ignores.len(), self.body(a).is_solid() && self.body(other).is_solid());
             ignores.retain(|ignore| {
@@ -113,26 +123,26 @@ impl World {
             !ignores.is_empty()
         });
         let due = if pairs.is_empty() { f64::INFINITY } else { later(self.now, INTERVAL) };
-        self.contacts.partings = Partings { pairs, due };
+        self.contacts.filter = ContactFilter { pairs, due };
     }
 
     /// A bounce changes a long body's contraction, which can carry its edge clean over the disc that
     /// hit it. They would then meet again from the wrong side, for ever.
-    pub(super) fn part_if_jumped_over(
+    pub(super) fn ignore_edge_that_passed_over(
         &mut self,
-        pair: (BodyId, Party),
-        touch: &Touch,
+        pair: (BodyId, Collider),
+        touch: &ContactPoint,
         other: BodyId,
     ) {
         let (ignore, mut touches) = (Ignore::Side(-touch.normal, touch.feature), Vec::new());
-        self.gather(
+        self.find_contacts(
             pair,
             self.now,
             self.body(pair.0).reach() + self.body(other).reach(),
             &mut touches,
         );
         if touches.iter().any(|touch| ignore.covers(touch, self.now) && touch.closing > 0.0) {
-            self.part(pair.0, pair.1, ignore);
+            self.ignore_pair(pair.0, pair.1, ignore);
         }
     }
 }

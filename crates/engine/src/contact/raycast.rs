@@ -1,5 +1,7 @@
-use super::Party;
-use super::stage::Stage;
+//! Ray casts at one world time.
+
+use super::Collider;
+use super::pair_frame::PairFrame;
 use crate::body::BodyId;
 use crate::shape::{circle_entry, segment_crossing, segment_distance};
 use crate::{DVec2, ObjectId, Obstacle, World};
@@ -32,7 +34,7 @@ impl World {
         self.cast(
             (from.into(), to.into()),
             self.time,
-            |party| !matches!(party, Party::Body(id) if Some(self.body(id).family) == except),
+            |collider| !matches!(collider, Collider::Body(id) if Some(self.body(id).family) == except),
         )
     }
 
@@ -40,54 +42,54 @@ impl World {
         &self,
         (from, to): (DVec2, DVec2),
         time: f64,
-        blocks: impl Fn(Party) -> bool,
+        blocks: impl Fn(Collider) -> bool,
     ) -> Option<RayHit> {
-        let stage = Stage::new(self, time);
-        let mut first: Option<(f64, DVec2, Party)> = None;
-        let mut offer = |party, hit: Option<(f64, DVec2)>| {
+        let pair_frame = PairFrame::new(self, time);
+        let mut first: Option<(f64, DVec2, Collider)> = None;
+        let mut offer = |collider, hit: Option<(f64, DVec2)>| {
             if let Some((share, normal)) =
                 hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0))
             {
-                first = Some((share, normal, party));
+                first = Some((share, normal, collider));
             }
         };
         let side = |a: DVec2, b: DVec2| {
             segment_crossing((from, to), (a, b)).map(|shares| (shares.0, (b - a).perp()))
         };
         for (edge, wall) in
-            (0..).zip(&self.scenery.edges.edges).filter(|(edge, _)| blocks(Party::Wall(*edge)))
+            (0..).zip(&self.scenery.edges.edges).filter(|(edge, _)| blocks(Collider::Wall(*edge)))
         {
-            offer(Party::Wall(edge), side(wall.ends[0], wall.ends[1]));
+            offer(Collider::Wall(edge), side(wall.ends[0], wall.ends[1]));
         }
-        for ((id, body), mover) in (0 as BodyId..).zip(&self.bodies).zip(&self.contacts.movers) {
-            let party = Party::Body(id);
-            let near = segment_distance(mover.at(time), from, to) <= mover.radius;
-            if !near || !body.is_solid() || body.is_probe() || !blocks(party) {
+        for ((id, body), proxy) in (0 as BodyId..).zip(&self.bodies).zip(&self.contacts.proxies) {
+            let collider = Collider::Body(id);
+            let near = segment_distance(proxy.at(time), from, to) <= proxy.radius;
+            if !near || !body.is_solid() || body.is_probe() || !blocks(collider) {
                 continue;
             }
-            if let Some([a, b]) = stage.strut(body) {
-                offer(party, side(a.position, b.position));
+            if let Some([a, b]) = pair_frame.strut(body) {
+                offer(collider, side(a.position, b.position));
             }
-            let stage = Stage::new(self, time).around(body);
-            if let Some(disc) = stage.disc(body) {
-                let [start, end] =
-                    [from, to].map(|end| disc.velocity.stretch(stage.local(end) - disc.position));
+            let pair_frame = PairFrame::new(self, time).around(body);
+            if let Some(disc) = pair_frame.disc(body) {
+                let [start, end] = [from, to]
+                    .map(|end| disc.velocity.stretch(pair_frame.local(end) - disc.position));
                 let share = circle_entry(start, end - start, disc.radius)
                     .filter(|share| (0.0..=1.0).contains(share));
                 offer(
-                    party,
+                    collider,
                     share.map(|share| (share, disc.velocity.stretch(start.lerp(end, share)))),
                 );
             }
-            if let Some(outline) = body.solid_graph().map(|graph| stage.outline(body, graph)) {
+            if let Some(outline) = body.solid_graph().map(|graph| pair_frame.outline(body, graph)) {
                 for ends in &outline.sides {
-                    let [a, b] = ends.map(|end| stage.on_map(outline.corners[end].at));
-                    offer(party, side(a, b));
+                    let [a, b] = ends.map(|end| pair_frame.on_map(outline.corners[end].at));
+                    offer(collider, side(a, b));
                 }
             }
         }
-        first.map(|(share, normal, party)| RayHit {
-            obstacle: self.obstacle(party),
+        first.map(|(share, normal, collider)| RayHit {
+            obstacle: self.obstacle(collider),
             point: from.lerp(to, share),
             normal: normal.normalize_or_zero() * -normal.dot(to - from).signum(),
             distance: share * from.distance(to),

@@ -1,22 +1,22 @@
 //! Whether one corner of an outline touches one side of another, and from which side.
 
 use super::outline::{Corner, FLAT, Outline};
-use super::touch::{Found, Touch};
+use super::point::{ContactPoint, LocalContact};
 use crate::DVec2;
 use crate::shape::{segment_crossing, segment_distance};
 
 // These are parts of the smaller body's size.
 /// A corner may lie this far beyond the end of a side that holds it.
 pub const OVERHANG: f64 = 1e-3;
-/// A corner that is deeper behind a side than this has been thrown there by a change of contraction.
-pub const THROWN: f64 = 0.02;
+/// A corner that is deeper behind a side than this has been shifted there by a change of contraction.
+pub const SHIFTED: f64 = 0.02;
 /// Nothing but this little thickness says on which side a flat corner is.
 const SKIN: f64 = 1e-6;
 /// A corner that is farther than this from both ends of a side meets it in the middle.
 const MIDDLE: f64 = 0.05;
 
 #[derive(Clone, Copy)]
-pub struct Poke<'o> {
+pub struct VertexEdge<'o> {
     ours: &'o Outline,
     corner: &'o Corner,
     theirs: &'o Outline,
@@ -27,7 +27,7 @@ pub struct Poke<'o> {
     size: f64,
 }
 
-impl<'o> Poke<'o> {
+impl<'o> VertexEdge<'o> {
     pub fn new(
         (ours, corner): (&'o Outline, &'o Corner),
         (theirs, side): (&'o Outline, usize),
@@ -46,14 +46,14 @@ impl<'o> Poke<'o> {
     }
 
     /// `may_cross` says whether the two outlines cross anywhere.
-    pub fn touch(&self, may_cross: impl Fn() -> bool, c: f64) -> Option<Touch> {
+    pub fn touch(&self, may_cross: impl Fn() -> bool, c: f64) -> Option<ContactPoint> {
         let (Self { ours, corner, theirs, size, .. }, [from, to]) = (*self, self.ends);
         let (along, offset) = ((to.at - from.at).try_normalize()?, corner.at - from.at);
         let (mut normal, is_flat) =
             free_side(corner, along.perp(), from.at, [ours.centre, theirs.centre])?;
         let length = from.at.distance(to.at);
         let room = [along.dot(offset), length - along.dot(offset)];
-        // What has been thrown through one wall of a room must not slip past the end of the next.
+        // What has been shifted through one wall of a room must not slip past the end of the next.
         let is_cornered =
             (0..2).any(|end| room[end] < OVERHANG * size && theirs.is_hollow(self.ends[end], ours));
         // A corner has not come through a side unless the outlines cross. It is beyond the line
@@ -74,12 +74,12 @@ impl<'o> Poke<'o> {
         let stands_out = theirs.centre.is_none()
             && ours.sides.len() > 1
             && ours.centre.is_some_and(|centre| height(centre) > MIDDLE * size);
-        let (skin, give) = if is_flat && !stands_out { (SKIN, 0.5 * SKIN) } else { (0.0, THROWN) };
+        let (skin, give) = if is_flat && !stands_out { (SKIN, 0.5 * SKIN) } else { (0.0, SHIFTED) };
         let gap = normal.dot(offset) - skin * size;
-        let applies = if gap < -THROWN * size {
-            !ours.is_hollow(corner, theirs) && self.was_thrown(normal, gap)
+        let applies = if gap < -SHIFTED * size {
+            !ours.is_hollow(corner, theirs) && self.was_shifted_through(normal, gap)
         } else {
-            // A bent body can have its centre in the hollow of a corner that pokes it from outside.
+            // A bent body can have its centre in the hollow of a corner that sticks into it from outside.
             (room[0].min(room[1]) > MIDDLE * size || !ours.is_hollow(corner, theirs))
                 && (is_cornered || self.is_held(along, room))
                 && !self.shallower_ends(gap).any(|theirs| theirs.dot(normal) > 0.5)
@@ -87,7 +87,8 @@ impl<'o> Poke<'o> {
         applies.then(|| {
             let place_velocity = from.velocity_toward(to, (room[0] / length).clamp(0.0, 1.0));
             let thickness = 2.0 * give * size;
-            let found = Found { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 };
+            let found =
+                LocalContact { gap, thickness, normal, place_velocity, angle: None, bend: 0.0 };
             found.at(corner.at, corner.velocity, c)
         })
     }
@@ -111,9 +112,9 @@ impl<'o> Poke<'o> {
         })
     }
 
-    /// Of the four ends of two sides that cross, the one that was thrown through lies least deep with
+    /// Of the four ends of two sides that cross, the one that was shifted through lies least deep with
     /// its body left behind.
-    fn was_thrown(&self, normal: DVec2, gap: f64) -> bool {
+    fn was_shifted_through(&self, normal: DVec2, gap: f64) -> bool {
         let (Self { ours, corner, theirs, .. }, on_line) = (*self, self.ends[0].at);
         let Some(far) = self.crossing else { return false };
         let is_behind = |normal: DVec2, centre: Option<DVec2>, on_line: DVec2| {

@@ -1,12 +1,12 @@
-//! A short way through the commonest hit: two coasting discs that lose nothing and have nothing else
-//! on them. It needs no [`Touch`](super::Touch), since it can neither rest nor jam.
+//! A fast path for the commonest hit: two coasting discs that lose nothing and have nothing else
+//! on them. It needs no [`ContactPoint`](super::ContactPoint), since it can neither rest nor jam.
 
-use super::Party;
+use super::Collider;
 use super::bounce::bounce;
 use super::closed_form::angle_of_hit;
-use super::discs::Pairing;
-use super::stage::Stage;
-use super::touch::Rebound;
+use super::disc_disc::Pairing;
+use super::pair_frame::PairFrame;
+use super::point::Rebound;
 use crate::World;
 use crate::body::BodyId;
 use crate::force::TICK;
@@ -17,7 +17,7 @@ impl World {
     #[inline(always)]
     fn bounces_plainly(&self, id: BodyId) -> bool {
         let body = self.body(id);
-        self.contacts.movers[id as usize].is_plain()
+        self.contacts.proxies[id as usize].is_plain()
             && body.restitution == 1.0
             && !body.stepped
             && self.now - body.last_bounce >= TICK
@@ -28,13 +28,13 @@ impl World {
     #[inline]
     pub(super) fn bounce_plainly(&mut self, ids @ [a, b]: [BodyId; 2]) -> bool {
         let may_touch =
-            !self.contacts.partings.concern(a, b) && self.body(a).family != self.body(b).family;
+            !self.contacts.filter.covers_pair(a, b) && self.body(a).family != self.body(b).family;
         if !(may_touch && self.bounces_plainly(a) && self.bounces_plainly(b)) {
             return false;
         }
-        let movers = &self.contacts.movers;
+        let proxies = &self.contacts.proxies;
         let Some(angle) =
-            angle_of_hit(&movers[a as usize], &movers[b as usize], self.now, self.c())
+            angle_of_hit(&proxies[a as usize], &proxies[b as usize], self.now, self.c())
         else {
             return false;
         };
@@ -42,11 +42,11 @@ impl World {
         let velocities = before.map(|moment| moment.frame.velocity);
         let after = bounce(masses, velocities, Rebound::Angle(angle), 1.0).velocities;
         if self.report_contacts {
-            let stage = Stage::new(self, self.now);
-            let [ours, theirs] = ids.map(|id| stage.round(self.body(id)));
+            let pair_frame = PairFrame::new(self, self.now);
+            let [ours, theirs] = ids.map(|id| pair_frame.round(self.body(id)));
             let touch = Pairing::new(&ours, &theirs).touch(self.c());
             let impulse = (after[0].proper() - velocities[0].proper()) * (masses[0] * self.c());
-            self.report((a, Party::Body(b)), &touch, impulse);
+            self.report((a, Collider::Body(b)), &touch, impulse);
         }
         for (side, Moment { frame, tau }) in before.into_iter().enumerate() {
             let (id, now) = (ids[side], self.now);

@@ -1,13 +1,13 @@
 //! The geometry of two discs.
 
-use super::touch::{Found, Touch};
+use super::point::{ContactPoint, LocalContact};
 use crate::shape::circle_entry;
 use crate::spacetime::{FourVector, FourVelocity, Frame};
 use crate::{DVec2, Event};
 
 /// A disc at one world time.
 #[derive(Clone, Copy, Debug)]
-pub struct Round {
+pub struct ContractedDisc {
     pub position: DVec2,
     pub velocity: FourVelocity,
     pub radius: f64,
@@ -16,7 +16,7 @@ pub struct Round {
 /// Two discs in the frame where their velocities are equal and opposite. There both are contracted
 /// alike, so one stretch along the motion makes both round, and they touch at the distance R.
 pub struct Pairing {
-    discs: [Round; 2],
+    discs: [ContractedDisc; 2],
     frame: FourVelocity,
     /// The first disc's velocity in that frame.
     velocity: FourVelocity,
@@ -29,7 +29,7 @@ pub struct Pairing {
 impl Pairing {
     /// Takes the slice of that frame in which the point of contact has the discs' world time.
     #[inline]
-    pub fn new(a: &Round, b: &Round) -> Self {
+    pub fn new(a: &ContractedDisc, b: &ContractedDisc) -> Self {
         // With b's event as the origin, the centres are at  start + beta T  and  -beta T.  The point
         // of contact divides them as the radii do:  K = share start + (2 share - 1) beta T.  Its world
         // time,  gamma T + u.K,  is zero at the T below.
@@ -66,7 +66,7 @@ impl Pairing {
     }
 
     #[inline]
-    pub fn touch(&self, c: f64) -> Touch {
+    pub fn touch(&self, c: f64) -> ContactPoint {
         let [a, b] = self.discs;
         let distance = self.apart.length_squared().sqrt();
         let speed = self.velocity.proper().length_squared().sqrt();
@@ -74,7 +74,7 @@ impl Pairing {
         let direction = if distance > 0.0 { self.apart / distance } else { -heading };
         let gradient = self.velocity.stretch(direction);
         let scale = gradient.length_squared().sqrt().recip();
-        let found = Found {
+        let found = LocalContact {
             gap: (distance - self.radius()) * scale,
             thickness: self.radius() * scale,
             normal: gradient * scale,

@@ -1,14 +1,14 @@
 //! The circle that holds a body while its prediction lasts, and its place in the grid.
 
 use super::grid::Cell;
-use super::{Contacts, Party};
+use super::{Collider, Contacts};
 use crate::body::{BodyId, Role};
 use crate::{DVec2, Gravity, World};
 
 /// All that the first test of a pair reads, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-pub struct Mover {
+pub struct Proxy {
     pub position: DVec2,
     pub velocity: DVec2,
     /// When it is at `position`.
@@ -22,7 +22,7 @@ pub struct Mover {
     pub stamp: u32,
 }
 
-impl Mover {
+impl Proxy {
     #[inline]
     pub fn at(&self, time: f64) -> DVec2 {
         self.position + self.velocity * (time - self.time)
@@ -40,7 +40,7 @@ pub enum Home {
     #[default]
     Nowhere,
     Cell(Cell),
-    Roaming,
+    Oversized,
 }
 
 /// The earliest thing that a search has found.
@@ -48,24 +48,24 @@ pub enum Home {
 pub struct Expected {
     pub time: f64,
     /// Whom it will hit, and that body's stamp. With nobody, it is only time to look again.
-    pub hit: Option<(Party, u32)>,
+    pub hit: Option<(Collider, u32)>,
 }
 
 /// What lies ahead for one body.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-pub struct Outlook {
+pub struct Prediction {
     pub expected: Expected,
-    /// When its mover stops holding it.
+    /// When its proxy stops holding it.
     pub until: f64,
-    /// No solid place of it moves faster than this against its mover.
+    /// No solid place of it moves faster than this against its proxy.
     pub wander: f64,
     pub home: Home,
     pub marked: bool,
 }
 
 impl World {
-    /// Fits a body's mover to its present course, and files it.
+    /// Fits a body's proxy to its present course, and files it.
     #[inline]
     pub(super) fn refit(&mut self, id: BodyId) {
         let body = self.body(id);
@@ -77,30 +77,31 @@ impl World {
         };
         let fit = body.is_solid().then(|| self.fit(id));
         let contacts = &mut self.contacts;
-        let (old, outlook) = (contacts.movers[id as usize], &mut contacts.outlooks[id as usize]);
-        let (mover, until, wander) = fit.unwrap_or((Mover::default(), f64::INFINITY, 0.0));
-        (outlook.until, outlook.wander) = (until.min(due), wander);
-        contacts.movers[id as usize] =
-            Mover { next: old.next, stamp: old.stamp.wrapping_add(1), ..mover };
+        let (old, prediction) =
+            (contacts.proxies[id as usize], &mut contacts.predictions[id as usize]);
+        let (proxy, until, wander) = fit.unwrap_or((Proxy::default(), f64::INFINITY, 0.0));
+        (prediction.until, prediction.wander) = (until.min(due), wander);
+        contacts.proxies[id as usize] =
+            Proxy { next: old.next, stamp: old.stamp.wrapping_add(1), ..proxy };
         let home = match &contacts.grid {
             _ if fit.is_none() => Home::Nowhere,
-            Some(grid) if 2.0 * mover.radius <= grid.width => {
-                grid.cell_at(mover.at(self.now)).map_or(Home::Roaming, Home::Cell)
+            Some(grid) if 2.0 * proxy.radius <= grid.width => {
+                grid.cell_at(proxy.at(self.now)).map_or(Home::Oversized, Home::Cell)
             }
-            _ => Home::Roaming,
+            _ => Home::Oversized,
         };
-        if let (Home::Roaming, Some(grid)) = (home, &contacts.grid) {
+        if let (Home::Oversized, Some(grid)) = (home, &contacts.grid) {
             // It looks at the cells that it sweeps over, so it must not sweep too many at once.
-            outlook.until = outlook
+            prediction.until = prediction
                 .until
-                .min(later(self.now, mover.radius.max(grid.width) / mover.velocity.length()));
+                .min(later(self.now, proxy.radius.max(grid.width) / proxy.velocity.length()));
         }
         contacts.move_home(id, home);
     }
 
-    /// The mover, the time until which it holds, and the wander.
+    /// The proxy, the time until which it holds, and the wander.
     #[inline]
-    fn fit(&self, id: BodyId) -> (Mover, f64, f64) {
+    fn fit(&self, id: BodyId) -> (Proxy, f64, f64) {
         let (body, c, now) = (self.body(id), self.c(), self.now);
         if let Role::Strut { ends } = body.role {
             return self.fit_strut(ends, body.radius);
@@ -120,15 +121,15 @@ impl World {
         if let Some(velocity) = piece.steady_velocity(c).filter(|_| body.script().is_none()) {
             let is_disc = body.role == Role::Free && graph.is_none() && piece.is_coasting();
             let plain = is_disc && body.pressed == 0 && !self.is_in_the_air(id);
-            let mover = Mover {
+            let proxy = Proxy {
                 position: start.origin.position,
                 velocity,
                 time: start.origin.time,
                 radius: body.reach() * widening,
                 gamma: if plain { start.velocity.gamma() } else { 0.0 },
-                ..Mover::default()
+                ..Proxy::default()
             };
-            return (mover, next_kick, inner_speed);
+            return (proxy, next_kick, inner_speed);
         }
 
         // Windows grow with the piece's age, so that a long burn takes few of them.
@@ -158,12 +159,12 @@ impl World {
         {
             window = window.min(room / speed);
         }
-        let mover =
-            Mover { position, time: now, radius: reach + speed * window, ..Mover::default() };
-        (mover, later(now, window).min(next_kick), speed + inner_speed)
+        let proxy =
+            Proxy { position, time: now, radius: reach + speed * window, ..Proxy::default() };
+        (proxy, later(now, window).min(next_kick), speed + inner_speed)
     }
 
-    fn fit_strut(&self, ends: [BodyId; 2], skin: f64) -> (Mover, f64, f64) {
+    fn fit_strut(&self, ends: [BodyId; 2], skin: f64) -> (Proxy, f64, f64) {
         let [a, b] = ends.map(|end| self.moment(end).frame);
         let [a_velocity, b_velocity] = ends.map(|end| {
             self.body(end).worldline.last().steady_velocity(self.c()).unwrap_or_default()
@@ -171,14 +172,14 @@ impl World {
         let wander = 0.5 * a_velocity.distance(b_velocity);
         let until = if wander > 0.0 { self.forces.next_tick } else { f64::INFINITY };
         let spread = if wander > 0.0 { wander * (until - self.now) } else { 0.0 };
-        let mover = Mover {
+        let proxy = Proxy {
             position: a.origin.position.midpoint(b.origin.position),
             velocity: a_velocity.midpoint(b_velocity),
             time: self.now,
             radius: 0.5 * a.origin.position.distance(b.origin.position) + skin + spread,
-            ..Mover::default()
+            ..Proxy::default()
         };
-        (mover, until, wander)
+        (proxy, until, wander)
     }
 }
 
@@ -190,38 +191,39 @@ pub fn later(now: f64, step: f64) -> f64 {
 impl Contacts {
     #[inline(always)]
     pub(super) fn move_home(&mut self, id: BodyId, home: Home) {
-        let old = std::mem::replace(&mut self.outlooks[id as usize].home, home);
+        let old = std::mem::replace(&mut self.predictions[id as usize].home, home);
         if old == home {
             return;
         }
         match (old, &mut self.grid) {
-            (Home::Cell(cell), Some(grid)) => grid.remove(&mut self.movers, id, cell),
-            (Home::Roaming, _) => self.roamers.retain(|&roamer| roamer != id),
+            (Home::Cell(cell), Some(grid)) => grid.remove(&mut self.proxies, id, cell),
+            (Home::Oversized, _) => self.oversized.retain(|&roamer| roamer != id),
             _ => {}
         }
         match (home, &mut self.grid) {
-            (Home::Cell(cell), Some(grid)) => grid.insert(&mut self.movers, id, cell),
-            (Home::Roaming, _) => self.roamers.push(id),
+            (Home::Cell(cell), Some(grid)) => grid.insert(&mut self.proxies, id, cell),
+            (Home::Oversized, _) => self.oversized.push(id),
             _ => {}
         }
     }
 
-    /// When a mover leaves its cell, and along which axis.
+    /// When a proxy leaves its cell, and along which axis.
     #[inline]
     pub(super) fn leaving(&self, id: BodyId) -> (f64, usize) {
-        let (Home::Cell(cell), Some(grid)) = (self.outlooks[id as usize].home, &self.grid) else {
+        let (Home::Cell(cell), Some(grid)) = (self.predictions[id as usize].home, &self.grid)
+        else {
             return (f64::INFINITY, 0);
         };
-        let mover = &self.movers[id as usize];
+        let proxy = &self.proxies[id as usize];
         let time = |axis: usize| {
-            let border = f64::from(cell[axis] + i32::from(mover.velocity[axis] > 0.0)) * grid.width;
-            if mover.velocity[axis] == 0.0 {
+            let border = f64::from(cell[axis] + i32::from(proxy.velocity[axis] > 0.0)) * grid.width;
+            if proxy.velocity[axis] == 0.0 {
                 f64::INFINITY
             } else {
-                (border - mover.position[axis]) / mover.velocity[axis]
+                (border - proxy.position[axis]) / proxy.velocity[axis]
             }
         };
         let (x, y) = (time(0), time(1));
-        (mover.time + x.min(y), usize::from(y < x))
+        (proxy.time + x.min(y), usize::from(y < x))
     }
 }
