@@ -110,7 +110,7 @@ pub enum Command {
 pub struct Files {
     /// The level file, or a link
     pub level: PathBuf,
-    /// A file of inputs for the player [default: a link's own]
+    /// A file of inputs for the player and its twin [default: a link's own]
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
 }

@@ -516,6 +516,7 @@ picture-not = not
 picture-delay = delay
 picture-stays-on = stays on
 picture-shut = shut
+picture-for-the-twin = for the twin
 picture-clocks = clocks
 picture-horizon = horizon
 picture-light-orbit = light orbit

@@ -516,6 +516,7 @@ picture-not = 반대
 picture-delay = 지연
 picture-stays-on = 계속 켜짐
 picture-shut = 닫힘
+picture-for-the-twin = 쌍둥이의 목표
 picture-clocks = 시계
 picture-horizon = 지평선
 picture-light-orbit = 빛의 궤도
