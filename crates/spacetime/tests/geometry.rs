@@ -82,6 +82,11 @@ proptest! {
         prop_assert!((crossing.offset.ct + delay).abs() < 1e-8 * size);
         let event = worldline.at_tau(crossing.tau, C).event(FourVector::spatial(at), C);
         prop_assert!(apart(eye.coordinates(event, C), crossing.offset) < 1e-7 * size);
+        // In one slice of a Born-rigid body, every point has the velocity of the centre.
+        for crossing in [crossing, surface.cross(&worldline).unwrap()] {
+            let velocity = eye.own_velocity(worldline.at_tau(crossing.tau, C).velocity);
+            prop_assert!(apart(velocity.vector(), crossing.velocity.vector()) < 1e-7 * velocity.gamma());
+        }
     }
 }
 

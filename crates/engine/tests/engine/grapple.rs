@@ -81,3 +81,13 @@ fn a_hook_whose_body_is_used_again_still_catches() {
         assert!(world.swing().is_some(), "{throw}");
     }
 }
+
+#[test]
+fn the_aim_is_drawn_only_to_a_disc_that_can_be_caught() {
+    let disc = Object::disc("disc", 0.5).position([10.0, 1.0]);
+    let mut world = builder().player(Player::new()).object(disc).build().unwrap();
+    let aim = |world: &propertime::World| world.aim_grapple([10.0, 0.0].into()).unwrap().direction;
+    assert_at(aim(&world), DVec2::new(10.0, 1.0).normalize(), 1e-12);
+    world.remove(world.id("disc").unwrap()).unwrap();
+    assert_at(aim(&world), DVec2::X, 1e-12);
+}
