@@ -66,7 +66,7 @@ impl World {
 
     /// The goal that the player must reach next.
     pub fn next_goal(&self) -> Option<&Goal> {
-        Some(self.pilot(Who::Player)?.goals_left().next()?.1)
+        Some(self.next_goal_of(Who::Player)?.1)
     }
 
     /// How the level ended, once it has. The first outcome stands.
