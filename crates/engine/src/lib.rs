@@ -24,39 +24,52 @@
 //! and starts no thread: the same description and inputs give the same bits, however the calls
 //! that advance the world are spaced.
 
-mod agenda;
-mod body;
-mod build;
-mod contact;
-mod describe;
-pub mod device;
-mod error;
-mod force;
-mod happening;
-mod pilot;
-mod roster;
-mod script;
+// The layers, from the bottom up. Each uses only those before it; `tests/engine/layers.rs` checks that.
 mod shape;
-pub mod shared;
-mod view;
+
+mod common;
+
+mod body;
+
+mod geometry;
+
+mod prediction;
+
+mod contact;
+mod force;
+mod link;
+
+mod physics;
+
+pub mod device;
+mod pilot;
+
+mod describe;
+
+mod build;
+
 mod world;
 
+#[doc(hidden)]
+pub mod shared;
+mod view;
+
+pub use body::{History, Jump};
 pub use build::WorldBuilder;
-pub use contact::RayHit;
-pub use describe::{
-    Ability, BodyKind, Edge, Goal, Grapple, Jump, Motion, Object, Pit, Player, Pulse, Repeat, Rope,
-    Swarm, Transition, Wall, Who, Window,
+pub use common::{
+    BuildError, Cause, Contact, Fate, Goal, Happening, ObjectId, Obstacle, Outcome, PathStep, Pit,
+    Stamp, Wall, Who, Window, WorldError,
 };
-pub use error::{BuildError, Cause, PathStep, WorldError};
-pub use happening::{Contact, Happening, Obstacle};
+pub use describe::{BodyKind, Edge, Motion, Object, Player, Pulse, Repeat, Rope, Swarm};
+pub use geometry::Sighting;
 pub use pilot::{
-    Aim, Fate, GrappleState, Input, Outcome, PilotView, RoutePreview, Stamp, Swing, Waypoint,
+    Ability, Aim, Grapple, GrappleState, Input, RoutePreview, Swing, Transition, Waypoint,
 };
+pub use prediction::RayHit;
 pub use propertime_spacetime as spacetime;
 pub use propertime_spacetime::{DVec2, Event, Gravity, Sight};
-pub use roster::ObjectId;
-pub use view::{EdgeState, Flash, Forecast, ObjectView, Resolution, RopeView, Sighting, View};
-pub use world::{History, State, World};
+pub use view::{EdgeState, Flash, Forecast, ObjectView, Resolution, RopeView, View};
+pub use world::{PilotView, State, World};
 
 /// The Rust in the manual is compiled and run with the other examples.
 #[cfg(doctest)]

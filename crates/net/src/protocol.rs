@@ -164,7 +164,9 @@ pub struct Frame {
 pub enum Doing {
     #[default]
     Nothing,
+    /// Still carrying out its last thrust, brake or cruise.
     AsTold,
+    /// Thrusting at the speed limit, in the middle of a turn.
     Turning,
 }
 

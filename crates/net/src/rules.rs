@@ -82,7 +82,10 @@ impl Rules {
                 .build()
                 .map_err(|error| refusal(&error))?;
         }
-        let authority = Authority::new(world.clone()).map_err(|error| refusal(&error))?;
+        // The protocol cannot tell a client what a ship carries.
+        let authority = Authority::new(world.clone())
+            .map_err(|error| refusal(&error))?
+            .without(propertime::Ability::Carry);
         match mode {
             _ if authority.level_parts().count() > limits::BODIES => {
                 Err(refusal(&format!("a room's level has at most {} bodies", limits::BODIES)))

@@ -1,123 +1,114 @@
+//! Checks an elastic body, and makes its particles, springs and struts.
+
+use super::Layers;
+use crate::Event;
 use crate::body::{Body, Role};
-use crate::error::At;
-use crate::force::{Elastic, End, Link};
+use crate::common::{At, BuildError, Cause};
+use crate::describe::Object;
+use crate::link::{End, Link};
+use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Frame};
-use crate::{BuildError, Cause, Event, Object, World};
 
 /// A point or an edge of an elastic body is this thick, as a part of the shortest edge.
 const SKIN: f64 = 1e-3;
 
-impl World {
-    /// Adds the centre, a particle for each point, and a spring for each edge.
-    pub(super) fn add_elastic(
-        &mut self,
-        centre: Body,
-        object: &Object,
-        at: &At,
-    ) -> Result<(), BuildError> {
-        let (c, family) = (self.c(), self.next_id());
-        let graph =
-            (centre.graph.clone().filter(|graph| !graph.edges.is_empty())).ok_or_else(|| {
-                at.key("body").error(Cause::Inconsistent("an elastic body needs points and edges"))
-            })?;
-        at.key("spin")
-            .require(graph.spin.is_constant(), "an elastic body can only start with a spin")?;
-        for (name, path) in graph.names.iter().zip(&graph.points) {
-            at.key("points")
-                .key(name)
-                .require(path.is_constant(), "the points of an elastic body move by themselves")?;
-        }
-        let mass = centre.mass / graph.points.len() as f64;
-        let particle = |point: usize| family + 1 + point as u32;
-
-        let mut springs = Vec::new();
-        for (index, (edge, ends)) in object.edges.iter().zip(&graph.edges).enumerate() {
-            let at = at.key("edges").index(index);
-            at.key("radius")
-                .require(edge.radius.is_none(), "the edges of an elastic body are straight")?;
-            let curve = graph.curve(index, 0.0);
-            let length =
-                at.key("length").positive(edge.length.unwrap_or(curve.from.distance(curve.to)))?;
-            // Along a chain, sound has the speed  length sqrt(stiffness / mass).
-            let highest_rate = 0.25 * c / length;
-            let stiffness = at.key("stiffness").positive(edge.stiffness.unwrap_or(100.0))?;
-            let stiffness = stiffness.min(mass * highest_rate * highest_rate);
-            let damping = at
-                .key("damping")
-                .not_negative(edge.damping.unwrap_or(0.05 * (stiffness * mass).sqrt()))?;
-            let damping = damping.min(mass * highest_rate);
-            super::rope::check_rates(stiffness, damping, mass, &at)?;
-            let breaks_at =
-                edge.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
-            let ends = [ends.from, ends.to].map(|point| End::centre(particle(point)));
-            springs.push(Link {
-                pushes: true,
-                stretched_length: curve.from.distance(curve.to),
-                breaks_at,
-                ..Link::rope(ends, length, stiffness, damping)
-            });
-        }
-
-        let span = springs.iter().map(|spring| spring.length).fold(f64::INFINITY, f64::min);
-        let skin = if graph.solid { SKIN * span } else { 0.0 };
-        let start = *centre.worldline.last().start();
-        let part = |id, role, worldline, radius| Body {
-            radius,
-            family,
-            restitution: centre.restitution,
-            height: centre.height,
-            ..Body::new(id, role, worldline, mass)
-        };
-        let mut parts = Vec::new();
-        for point in 0..graph.points.len() {
-            let rest = graph.point(point, 0.0);
-            let offset = self
-                .spacetime
-                .chart(start.origin.position)
-                .to_map(start.velocity.contract(rest.at));
-            let spinning = FourVelocity::from_beta(rest.rate / c).unwrap_or(FourVelocity::REST);
-            let frame = Frame::new(
-                Event::new(self.now, start.origin.position + offset),
-                start.world_velocity(spinning),
-            );
-            let worldline = self.spacetime.worldline(frame, false);
-            parts.push(part(
-                particle(point),
-                Role::Particle { span },
-                worldline,
-                object.radius.unwrap_or(skin),
-            ));
-        }
-        let mut struts = vec![Vec::new(); graph.points.len()];
-        for (spring, edge) in springs.iter_mut().zip(&graph.edges).filter(|_| graph.solid) {
-            let id = particle(parts.len());
-            let role = Role::Strut { ends: [particle(edge.from), particle(edge.to)] };
-            parts.push(part(
-                id,
-                role,
-                self.spacetime.worldline(Frame::at_rest(start.origin), true),
-                skin,
-            ));
-            spring.strut = Some(id);
-            [edge.from, edge.to].into_iter().for_each(|point| struts[point].push(id));
-        }
-
-        let role = Role::Elastic(self.forces.elastics.len() as u32);
-        let first_link = self.forces.links.len();
-        self.forces.elastics.push(Elastic {
-            centre: family,
-            particles: particle(0)..particle(graph.points.len()),
-            parts: particle(0)..particle(parts.len()),
-            struts: struts.into(),
-            links: first_link..first_link + springs.len(),
-            momentum: crate::DVec2::ZERO,
-        });
-        self.bodies.push(Body { role, radius: 0.0, ..centre });
-        self.bodies.extend(parts);
-        for spring in springs {
-            self.tie(spring);
-        }
-        self.place_elastic_centre(self.forces.elastics.len() - 1, true);
-        Ok(())
+/// Adds the centre, a particle for each point, and a spring for each edge.
+pub fn add_elastic(
+    layers: &mut Layers,
+    centre: Body,
+    object: &Object,
+    at: &At,
+) -> Result<(), BuildError> {
+    let (c, family) = (layers.physics.bodies.c(), layers.physics.bodies.next_id());
+    let graph =
+        (centre.graph.clone().filter(|graph| !graph.edges.is_empty())).ok_or_else(|| {
+            at.key("body").error(Cause::Inconsistent("an elastic body needs points and edges"))
+        })?;
+    at.key("spin")
+        .require(graph.spin.is_constant(), "an elastic body can only start with a spin")?;
+    for (name, path) in graph.names.iter().zip(&graph.points) {
+        at.key("points")
+            .key(name)
+            .require(path.is_constant(), "the points of an elastic body move by themselves")?;
     }
+    let mass = centre.mass / graph.points.len() as f64;
+    let particle = |point: usize| family + 1 + point as u32;
+
+    let mut springs = Vec::new();
+    for (index, (edge, ends)) in object.edges.iter().zip(&graph.edges).enumerate() {
+        let at = at.key("edges").index(index);
+        at.key("radius")
+            .require(edge.radius.is_none(), "the edges of an elastic body are straight")?;
+        let curve = graph.curve(index, 0.0);
+        let length =
+            at.key("length").positive(edge.length.unwrap_or(curve.from.distance(curve.to)))?;
+        // Along a chain, sound has the speed  length sqrt(stiffness / mass).
+        let highest_rate = 0.25 * c / length;
+        let stiffness = at.key("stiffness").positive(edge.stiffness.unwrap_or(100.0))?;
+        let stiffness = stiffness.min(mass * highest_rate * highest_rate);
+        let damping = at
+            .key("damping")
+            .not_negative(edge.damping.unwrap_or(0.05 * (stiffness * mass).sqrt()))?;
+        let damping = damping.min(mass * highest_rate);
+        super::rope::check_rates(stiffness, damping, mass, &at)?;
+        let breaks_at =
+            edge.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
+        let ends = [ends.from, ends.to].map(|point| End::centre(particle(point)));
+        springs.push(Link {
+            pushes: true,
+            stretched_length: curve.from.distance(curve.to),
+            breaks_at,
+            ..Link::rope(ends, length, stiffness, damping)
+        });
+    }
+
+    let span = springs.iter().map(|spring| spring.length).fold(f64::INFINITY, f64::min);
+    let skin = if graph.solid { SKIN * span } else { 0.0 };
+    let start = *centre.worldline.last().start();
+    let part = |id, role, worldline, radius| Body {
+        radius,
+        family,
+        restitution: centre.restitution,
+        height: centre.height,
+        ..Body::new(id, role, worldline, mass)
+    };
+    let mut parts = Vec::new();
+    for point in 0..graph.points.len() {
+        let rest = graph.point(point, 0.0);
+        let offset = layers
+            .physics
+            .bodies
+            .spacetime()
+            .chart(start.origin.position)
+            .to_map(start.velocity.contract(rest.at));
+        let spinning = FourVelocity::from_beta(rest.rate / c).unwrap_or(FourVelocity::REST);
+        let frame = Frame::new(
+            Event::new(layers.physics.bodies.now(), start.origin.position + offset),
+            start.world_velocity(spinning),
+        );
+        let worldline = layers.physics.bodies.spacetime().worldline(frame, false);
+        parts.push(part(
+            particle(point),
+            Role::Particle { span },
+            worldline,
+            object.radius.unwrap_or(skin),
+        ));
+    }
+
+    for (spring, edge) in springs.iter_mut().zip(&graph.edges).filter(|_| graph.solid) {
+        let id = particle(parts.len());
+        let role = Role::Strut { ends: [particle(edge.from), particle(edge.to)] };
+        parts.push(part(
+            id,
+            role,
+            layers.physics.bodies.spacetime().worldline(Frame::at_rest(start.origin), true),
+            skin,
+        ));
+        spring.strut = Some(id);
+        [edge.from, edge.to].into_iter().for_each(|point| parts[point].rare_mut().struts.push(id));
+    }
+
+    let Physics { bodies, links, .. } = &mut layers.physics;
+    links.add_elastic(bodies, centre, (parts, graph.points.len()), springs);
+    Ok(())
 }

@@ -1,7 +1,8 @@
 use super::reach::{key_times, measure};
-use crate::error::At;
+use crate::DVec2;
+use crate::common::{At, BuildError, Cause};
+use crate::describe::{BodyKind, Edge, Object, Repeat};
 use crate::shape::{Blend, Graph, GraphEdge, Keyframes};
-use crate::{BodyKind, BuildError, Cause, DVec2, Edge, Object, Repeat};
 use std::collections::BTreeMap;
 
 /// A weight may be typed with six digits or so.

@@ -1,7 +1,8 @@
 //! How much a description may hold. Each limit is far above what a level for people needs.
 
-use crate::error::At;
-use crate::{BuildError, Object, WorldBuilder};
+use super::WorldBuilder;
+use crate::common::{At, BuildError};
+use crate::describe::Object;
 
 const MOST_OF_A_KIND: usize = 100_000;
 const MOST_DEVICES: usize = 5_000;

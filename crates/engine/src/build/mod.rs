@@ -1,4 +1,4 @@
-//! Checks a description and turns it into a world.
+//! Checks a description, and fills the layers of a world from it.
 
 mod elastic;
 mod graph;
@@ -6,19 +6,35 @@ mod gravity;
 mod limits;
 mod object;
 mod player;
+mod pulse;
 mod reach;
 mod rope;
 mod scenery;
 mod swarm;
+mod wiring;
 
-use crate::describe::setters;
-use crate::error::At;
+pub(crate) use object::add_object;
+
+use crate::Gravity;
+use crate::body::{History, Walls};
+use crate::common::{At, BuildError, Cause, Goal, Pit, Roster, Scenery, Wall, Who, setters};
+use crate::contact::Contacts;
+use crate::describe::{Object, Player, Pulse, Rope, Swarm};
+use crate::device::Devices;
+use crate::force::Forces;
+use crate::physics::Physics;
+use crate::pilot::{Pilots, Progress};
 use crate::spacetime::Spacetime;
-use crate::{
-    BuildError, Goal, Gravity, History, Object, Pit, Player, Pulse, Rope, Swarm, Wall, Who, World,
-};
+use gravity::{check_scenery_places, check_spacetime};
+use player::add_pilot;
+use pulse::add_pulse;
+use rope::add_rope;
+use scenery::check_scenery;
+use std::sync::Arc;
+use swarm::add_swarm;
+use wiring::{wire_goals, wire_object};
 
-/// Describes a [`World`]. It can be cloned and built any number of times.
+/// Describes a [`World`](crate::World). It can be cloned and built any number of times.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorldBuilder {
     c: f64,
@@ -51,10 +67,19 @@ macro_rules! adders {
     )*};
 }
 
-impl World {
-    /// Starts to describe a world in which light has the speed `c`, from 0.001 to 1e9 m/s.
-    pub fn builder(c: f64) -> WorldBuilder {
-        WorldBuilder {
+/// The layers that a description is added to.
+#[derive(Clone, Debug)]
+pub struct Layers {
+    pub roster: Arc<Roster>,
+    pub scenery: Arc<Scenery>,
+    pub physics: Physics,
+    pub pilots: Pilots,
+    pub devices: Devices,
+}
+
+impl WorldBuilder {
+    pub(crate) fn new(c: f64) -> Self {
+        Self {
             c,
             objects: Vec::new(),
             swarms: Vec::new(),
@@ -73,9 +98,7 @@ impl World {
             report_contacts: false,
         }
     }
-}
 
-impl WorldBuilder {
     adders! {
         /// Adds an object.
         object: Object => objects;
@@ -130,62 +153,59 @@ impl WorldBuilder {
             .filter_map(|(who, player)| Some((who, player.as_ref()?)))
     }
 
-    /// Checks the description and makes the world at time 0.
-    pub fn build(&self) -> Result<World, BuildError> {
+    /// Checks the description, and makes layers in which nothing has been set going yet.
+    pub(crate) fn assemble(&self) -> Result<Layers, BuildError> {
         let c =
             At::root("c").within(self.c, (1e-3..=1e9).contains(&self.c), "from 0.001 to 1e9")?;
         self.check_limits()?;
-        let scenery = scenery::check(&self.walls, &self.pits, &self.goals, c)?;
-        let mut world = World::empty(
-            gravity::spacetime(c, self.gravity, self.tolerance)?,
-            scenery.into(),
-            self.history,
-        );
-        world.check_scenery()?;
-        world.forces.friction = At::root("friction").not_negative(self.friction)?;
-        world.report_contacts = self.report_contacts;
-        world.forces.drag = At::root("drag").not_negative(self.drag)?;
+        let scenery = Arc::new(check_scenery(&self.walls, &self.pits, &self.goals, c)?);
+        let spacetime = check_spacetime(c, self.gravity, self.tolerance)?;
+        check_scenery_places(&spacetime, &scenery)?;
+        let contacts =
+            Contacts::new(At::root("friction").not_negative(self.friction)?, self.report_contacts);
+        let forces = Forces { drag: At::root("drag").not_negative(self.drag)? };
         At::root("twin")
             .require(self.twin.is_none() || self.player.is_some(), "a twin needs a player")?;
+        let walls = Arc::new(Walls::new(&self.walls));
+        let mut layers = Layers {
+            roster: Arc::default(),
+            physics: Physics::new(spacetime, walls, self.history, contacts, forces),
+            pilots: Pilots::new(Progress::new(scenery.clone())),
+            devices: Devices::default(),
+            scenery,
+        };
         for (who, player) in self.pilots() {
-            world.add_pilot(who, player)?;
+            add_pilot(&mut layers, who, player)?;
         }
         for (index, goal) in self.goals.iter().enumerate() {
-            At::root("goal")
-                .index(index)
-                .key("who")
-                .require(goal.who != Who::Twin || self.twin.is_some(), "this world has no twin")?;
+            let at = At::root("goal").index(index).key("who");
+            at.require(goal.who != Who::Twin || self.twin.is_some(), "this world has no twin")?;
         }
         for (index, object) in self.objects.iter().enumerate() {
-            world.add_object(object, &At::root("object").index(index))?;
+            add_object(&mut layers, object, &At::root("object").index(index))?;
         }
         for (index, swarm) in self.swarms.iter().enumerate() {
-            world.add_swarm(swarm, &At::root("swarm").index(index))?;
+            add_swarm(&mut layers, swarm, &At::root("swarm").index(index))?;
         }
         for (index, pulse) in self.pulses.iter().enumerate() {
-            world.add_pulse(pulse, &At::root("pulse").index(index))?;
+            add_pulse(&mut layers, pulse, &At::root("pulse").index(index))?;
         }
         for (index, rope) in self.ropes.iter().enumerate() {
-            world.add_rope(rope, &At::root("rope").index(index))?;
+            add_rope(&mut layers, rope, &At::root("rope").index(index))?;
         }
         for (index, object) in self.objects.iter().enumerate() {
-            let id = world.roster.id(&object.id).map_or(0, |id| id.0);
-            world.wire(id, object, &At::root("object").index(index))?;
+            wire_object(&mut layers, object, &At::root("object").index(index))?;
         }
-        for (index, name) in self
-            .goals
-            .iter()
-            .enumerate()
-            .filter_map(|(index, goal)| Some((index, goal.input.as_ref()?)))
-        {
-            world.device_named(name, &At::root("goal").index(index).key("input"))?;
-        }
-        world.start();
-        let is_calm = !matches!(world.failure, Some(crate::WorldError::TooBusy(_)));
-        At::root(if self.swarms.is_empty() { "object" } else { "swarm" }).require(
-            is_calm,
-            "so many bodies start in one place that the limit on work is passed",
-        )?;
-        Ok(world)
+        wire_goals(&mut layers)?;
+        Ok(layers)
+    }
+
+    /// The error for a world whose start alone passes the limit on work.
+    pub(crate) fn overcrowded(&self) -> BuildError {
+        At::root(if self.swarms.is_empty() { "object" } else { "swarm" }).error(
+            Cause::Inconsistent(
+                "so many bodies start in one place that the limit on work is passed",
+            ),
+        )
     }
 }

@@ -1,9 +1,9 @@
 //! How far a graph reaches and how fast its places move, over all its keyframes.
 
-use crate::error::At;
+use crate::DVec2;
+use crate::common::{At, BuildError};
 use crate::shape::{Graph, Keyframes};
 use crate::spacetime::RestState;
-use crate::{BuildError, DVec2};
 
 /// Speeds are checked at this many places on an arc, and at this many times between two keys.
 const SAMPLES: u32 = 16;

@@ -1,54 +1,57 @@
-use crate::body::Role;
-use crate::error::At;
-use crate::force::{End, Link, SHORTEST_TICK};
-use crate::{BuildError, Cause, Rope, World};
+//! Checks a rope, and ties it.
 
-impl World {
-    pub(crate) fn add_rope(&mut self, rope: &Rope, at: &At) -> Result<(), BuildError> {
-        let ends =
-            [self.rope_end(&rope.from, &at.key("from"))?, self.rope_end(&rope.to, &at.key("to"))?];
-        at.key("to").require(ends[0] != ends[1], "a rope needs two different ends")?;
-        let masses =
-            ends.iter().filter_map(|&end| self.yielding_body(end)).map(|id| self.body(id).mass);
-        check_rates(rope.stiffness, rope.damping, masses.fold(f64::INFINITY, f64::min), at)?;
-        let length = match rope.length {
-            Some(length) => at.key("length").not_negative(length)?,
-            None => self.rest_distance(ends),
-        };
-        let breaks_at =
-            rope.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
-        self.tie(Link { breaks_at, ..Link::rope(ends, length, rope.stiffness, rope.damping) });
-        Ok(())
-    }
+use super::Layers;
+use crate::body::{Role, SHORTEST_TICK};
+use crate::common::{At, BuildError, Cause};
+use crate::describe::Rope;
+use crate::link::{End, Link, rest_distance};
 
-    fn rope_end(&self, name: &str, at: &At) -> Result<End, BuildError> {
-        if let Some(id) = self.roster.id(name) {
-            let is_elastic = matches!(self.body(id.0).role, Role::Elastic(_));
-            at.require(
-                !is_elastic,
-                "tie a rope to a point of an elastic body, as in \"id.point\"",
-            )?;
-            at.require(self.body(id.0).role != Role::Light, "a rope cannot be tied to light")?;
-            return Ok(End::centre(id.0));
-        }
-        let unknown = || at.error(Cause::UnknownObject(name.to_owned()));
-        let (object, point) = name.rsplit_once('.').ok_or_else(unknown)?;
-        let id = self.roster.id(object).ok_or_else(unknown)?.0;
-        let graph = self.body(id).graph.as_deref();
-        let (graph, index) = graph
-            .and_then(|graph| Some((graph, graph.names.iter().position(|name| name == point)?)))
-            .ok_or_else(|| at.error(Cause::UnknownPoint(point.to_owned())))?;
-        if let Role::Elastic(elastic) = self.body(id).role {
-            return Ok(End::centre(
-                self.forces.elastics[elastic as usize].particles.start + index as u32,
-            ));
-        }
+pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &At) -> Result<(), BuildError> {
+    let ends = [
+        rope_end(layers, &rope.from, &at.key("from"))?,
+        rope_end(layers, &rope.to, &at.key("to"))?,
+    ];
+    at.key("to").require(ends[0] != ends[1], "a rope needs two different ends")?;
+    let masses = ends
+        .iter()
+        .filter_map(|&end| end.yielding_body(&layers.physics.bodies))
+        .map(|id| layers.physics.bodies[id].mass);
+    check_rates(rope.stiffness, rope.damping, masses.fold(f64::INFINITY, f64::min), at)?;
+    let length = match rope.length {
+        Some(length) => at.key("length").not_negative(length)?,
+        None => rest_distance(&layers.physics.bodies, ends),
+    };
+    let breaks_at =
+        rope.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
+    layers.physics.links.tie(
+        &mut layers.physics.bodies,
+        Link { breaks_at, ..Link::rope(ends, length, rope.stiffness, rope.damping) },
+    );
+    Ok(())
+}
+
+fn rope_end(layers: &Layers, name: &str, at: &At) -> Result<End, BuildError> {
+    if let Some(id) = layers.roster.id(name) {
+        let is_elastic = matches!(layers.physics.bodies[id.0].role, Role::Elastic(_));
+        at.require(!is_elastic, "tie a rope to a point of an elastic body, as in \"id.point\"")?;
         at.require(
-            graph.points[index].is_constant(),
-            "a rope cannot be tied to a point that moves",
+            layers.physics.bodies[id.0].role != Role::Light,
+            "a rope cannot be tied to light",
         )?;
-        Ok(End::On(id, graph.points[index].first()))
+        return Ok(End::centre(id.0));
     }
+    let unknown = || at.error(Cause::UnknownObject(name.to_owned()));
+    let (object, point) = name.rsplit_once('.').ok_or_else(unknown)?;
+    let id = layers.roster.id(object).ok_or_else(unknown)?.0;
+    let graph = layers.physics.bodies[id].graph.as_deref();
+    let (graph, index) = graph
+        .and_then(|graph| Some((graph, graph.names.iter().position(|name| name == point)?)))
+        .ok_or_else(|| at.error(Cause::UnknownPoint(point.to_owned())))?;
+    if let Some(elastic) = layers.physics.links.elastic(&layers.physics.bodies[id]) {
+        return Ok(End::centre(elastic.particles.start + index as u32));
+    }
+    at.require(graph.points[index].is_constant(), "a rope cannot be tied to a point that moves")?;
+    Ok(End::On(id, graph.points[index].first()))
 }
 
 /// Refuses a spring that would need shorter steps than the engine takes.

@@ -1,9 +1,14 @@
-use crate::contact::Walls;
-use crate::error::At;
-use crate::world::Scenery;
-use crate::{BuildError, DVec2, Goal, Pit, Wall, Window};
+//! Checks walls, pits and goals.
 
-pub fn check(walls: &[Wall], pits: &[Pit], goals: &[Goal], c: f64) -> Result<Scenery, BuildError> {
+use crate::DVec2;
+use crate::common::{At, BuildError, Goal, Pit, Scenery, Wall, Window};
+
+pub fn check_scenery(
+    walls: &[Wall],
+    pits: &[Pit],
+    goals: &[Goal],
+    c: f64,
+) -> Result<Scenery, BuildError> {
     for (index, wall) in walls.iter().enumerate() {
         let at = At::root("wall").index(index);
         check_path(&wall.path, &at)?;
@@ -26,12 +31,7 @@ pub fn check(walls: &[Wall], pits: &[Pit], goals: &[Goal], c: f64) -> Result<Sce
         check_window(goal.speed, &at.key("speed"))?;
         at.key("speed").key("min").below_light("the speed is", goal.speed.min.unwrap_or(0.0), c)?;
     }
-    Ok(Scenery {
-        edges: Walls::new(walls),
-        walls: walls.to_vec(),
-        pits: pits.to_vec(),
-        goals: goals.to_vec(),
-    })
+    Ok(Scenery { walls: walls.to_vec(), pits: pits.to_vec(), goals: goals.to_vec() })
 }
 
 fn check_path(path: &[DVec2], at: &At) -> Result<(), BuildError> {

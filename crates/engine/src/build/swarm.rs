@@ -1,46 +1,61 @@
+//! Checks a swarm, and adds its discs.
+
+use super::Layers;
+use super::gravity::check_place;
+use super::object::check_name;
 use crate::body::{Body, Role};
-use crate::error::At;
+use crate::common::{At, BuildError};
+use crate::describe::Swarm;
 use crate::spacetime::Frame;
-use crate::{BuildError, DVec2, Event, Swarm, World};
+use crate::{DVec2, Event};
 
 const MOST_DISCS: f64 = 2e6;
 
-impl World {
-    pub(crate) fn add_swarm(&mut self, swarm: &Swarm, at: &At) -> Result<(), BuildError> {
-        at.key("columns").positive(swarm.columns.into())?;
-        at.key("rows").positive(swarm.rows.into())?;
-        let total = f64::from(swarm.columns) * f64::from(swarm.rows) + self.bodies.len() as f64;
-        at.key("rows").require(total <= MOST_DISCS, "a world holds at most 2,000,000 discs")?;
-        let count = swarm.columns * swarm.rows;
-        self.check_name(&swarm.id, Some(count), at)?;
-        let origin = at.key("origin").vector(swarm.origin)?;
-        let radius = at.key("radius").positive(swarm.radius)?;
-        let pitch = at.key("pitch").positive(swarm.pitch.unwrap_or(4.0 * radius))?;
-        let mass = at.key("mass").positive(swarm.mass)?;
-        let restitution = at.key("restitution").fraction(swarm.restitution)?;
-        let speed = at.key("speed").not_negative(swarm.speed)?;
-        let eastward = at.key("speed").velocity(DVec2::X * speed, self.c())?;
+pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &At) -> Result<(), BuildError> {
+    at.key("columns").positive(swarm.columns.into())?;
+    at.key("rows").positive(swarm.rows.into())?;
+    let total =
+        f64::from(swarm.columns) * f64::from(swarm.rows) + layers.physics.bodies.len() as f64;
+    at.key("rows").require(total <= MOST_DISCS, "a world holds at most 2,000,000 discs")?;
+    let count = swarm.columns * swarm.rows;
+    check_name(&layers.roster, &swarm.id, Some(count), at)?;
+    let origin = at.key("origin").vector(swarm.origin)?;
+    let radius = at.key("radius").positive(swarm.radius)?;
+    let pitch = at.key("pitch").positive(swarm.pitch.unwrap_or(4.0 * radius))?;
+    let mass = at.key("mass").positive(swarm.mass)?;
+    let restitution = at.key("restitution").fraction(swarm.restitution)?;
+    let speed = at.key("speed").not_negative(swarm.speed)?;
+    let eastward = at.key("speed").velocity(DVec2::X * speed, layers.physics.bodies.c())?;
 
-        let first = self.next_id();
-        std::sync::Arc::make_mut(&mut self.roster).add(&swarm.id, first, Some(count));
-        self.bodies.reserve_exact(count as usize);
-        for number in 0..count {
-            let cell = DVec2::new((number % swarm.columns).into(), (number / swarm.columns).into());
-            let (sin, cos) =
-                libm::sincos(std::f64::consts::TAU * random_fraction(swarm.seed, number));
-            let frame = Frame::new(
-                Event::new(0.0, origin + cell * pitch),
-                eastward.turned(DVec2::new(cos, sin)),
-            );
-            if self.spacetime.is_beyond_reach(frame.origin.position) {
-                self.check_place(frame.origin.position, &at.key("origin"))?;
-            }
-            let body =
-                Body::new(first + number, Role::Free, self.spacetime.worldline(frame, false), mass);
-            self.bodies.push(Body { radius, restitution, portable: true, ..body });
+    let first = layers.physics.bodies.next_id();
+    std::sync::Arc::make_mut(&mut layers.roster).add(&swarm.id, first, Some(count));
+    layers.physics.bodies.reserve(count as usize);
+    for number in 0..count {
+        let cell = DVec2::new((number % swarm.columns).into(), (number / swarm.columns).into());
+        let (sin, cos) = libm::sincos(std::f64::consts::TAU * random_fraction(swarm.seed, number));
+        let frame = Frame::new(
+            Event::new(0.0, origin + cell * pitch),
+            eastward.turned(DVec2::new(cos, sin)),
+        );
+        if layers.physics.bodies.spacetime().is_beyond_reach(frame.origin.position) {
+            check_place(
+                layers.physics.bodies.spacetime(),
+                frame.origin.position,
+                &at.key("origin"),
+            )?;
         }
-        Ok(())
+        let body = Body::new(
+            first + number,
+            Role::Free,
+            layers.physics.bodies.spacetime().worldline(frame, false),
+            mass,
+        );
+        layers
+            .physics
+            .bodies
+            .insert(first + number, Body { radius, restitution, portable: true, ..body });
     }
+    Ok(())
 }
 
 /// SplitMix64. It is spelled out because saved replays depend on these exact numbers.

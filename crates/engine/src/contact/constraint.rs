@@ -1,64 +1,18 @@
 //! Impulses along a contact's normal in the world frame, shared among the bodies that carry it.
 
-use super::{Collider, ContactPoint};
-use crate::body::{BodyId, Role};
-use crate::spacetime::{FourVelocity, Moment};
-use crate::{DVec2, World};
-use std::collections::BTreeMap;
+use super::ContactSolver;
+use crate::DVec2;
+use crate::body::{Bodies, BodyId, Collider, Pair, SolverBodies, SolverBody};
+use crate::geometry::ContactPoint;
+use crate::spacetime::FourVelocity;
 
 /// Names a contact from tick to tick.
-pub type Key = (BodyId, Collider, u32);
-
-/// A body whose velocity is being worked out.
-#[derive(Clone, Copy, Debug)]
-pub struct SolverBody {
-    pub id: BodyId,
-    /// With whatever it carries.
-    pub mass: f64,
-    pub start: Moment,
-    pub velocity: FourVelocity,
-    /// Whether anything but free bodies has acted on it.
-    pub forced: bool,
-}
-
-impl SolverBody {
-    /// Adds momentum, in units of `c`.
-    #[inline]
-    pub fn push(&mut self, momentum: DVec2) {
-        self.velocity = FourVelocity::from_proper(self.velocity.proper() + momentum / self.mass);
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct SolverBodies {
-    pub list: Vec<SolverBody>,
-    slots: BTreeMap<BodyId, usize>,
-}
-
-impl SolverBodies {
-    pub fn slot(&mut self, world: &World, id: BodyId) -> usize {
-        *self.slots.entry(id).or_insert_with(|| {
-            let start = world.moment(id);
-            self.list.push(SolverBody {
-                id,
-                mass: world.mass_with_load(id),
-                start,
-                velocity: start.frame.velocity,
-                forced: false,
-            });
-            self.list.len() - 1
-        })
-    }
-
-    pub fn find(&self, id: BodyId) -> Option<usize> {
-        self.slots.get(&id).copied()
-    }
-}
+pub type ContactKey = (BodyId, Collider, u32);
 
 /// Speeds are in units of `c`.
 #[derive(Clone, Debug)]
 pub struct Constraint {
-    pub key: Key,
+    pub key: ContactKey,
     pub touch: ContactPoint,
     /// Slots of solver bodies, and the part of the impulse that each takes.
     pub shares: Vec<(usize, f64)>,
@@ -71,23 +25,23 @@ pub struct Constraint {
 
 impl Constraint {
     pub fn new(
-        world: &World,
+        bodies: &Bodies,
         solver_bodies: &mut SolverBodies,
-        (a, b): (BodyId, Collider),
+        (a, b): Pair,
         touch: &ContactPoint,
     ) -> Self {
-        let sides = [(Some(a), 1.0), (world.yielding(b), -1.0)];
+        let sides = [(Some(a), 1.0), (bodies.yielding(b), -1.0)];
         let mut shares = Vec::new();
         for (id, sign) in sides.into_iter().filter_map(|(id, sign)| Some((id?, sign))) {
-            for (carrier, part) in world.carriers(id, touch.share).into_iter().flatten() {
-                shares.push((solver_bodies.slot(world, carrier), sign * part));
+            for (carrier, part) in bodies.carriers(id, touch.share).into_iter().flatten() {
+                shares.push((solver_bodies.slot(bodies, carrier), sign * part));
             }
         }
         let parting = |&(slot, part): &(usize, f64)| {
             part * touch.normal.dot(solver_bodies.list[slot].start.frame.velocity.beta())
         };
         let imposed =
-            touch.closing / (world.c() * touch.lapse) + shares.iter().map(parting).sum::<f64>();
+            touch.closing / (bodies.c() * touch.lapse) + shares.iter().map(parting).sum::<f64>();
         Self { key: (a, b, touch.feature), touch: *touch, shares, imposed, impulse: 0.0, grip: 0.0 }
     }
 
@@ -180,27 +134,17 @@ pub fn absorb(solver_bodies: &mut [SolverBody], slots: &[usize], energy: f64) {
     }
 }
 
-impl World {
-    /// The bodies that take an impulse on `id`, and their parts of it: a strut's two particles, the
-    /// player for its load, or else the body itself.
-    #[inline]
-    pub(crate) fn carriers(&self, id: BodyId, share: f64) -> [Option<(BodyId, f64)>; 2] {
-        match self.body(id).role {
-            Role::Strut { ends } => [Some((ends[0], 1.0 - share)), Some((ends[1], share))],
-            _ => [Some((self.root(id), 1.0)), None],
-        }
-    }
-
+impl ContactSolver<'_> {
     /// Three bodies have no one centre-of-momentum rule, so this finds the impulse that would keep
     /// their energy, and scales its rebound by the restitution. Returns the first collider's impulse.
     pub(super) fn bounce_on_strut(
         &mut self,
-        pair: (BodyId, Collider),
+        pair: Pair,
         touch: &ContactPoint,
         restitution: f64,
     ) -> DVec2 {
         let mut solver_bodies = SolverBodies::default();
-        let constraint = Constraint::new(self, &mut solver_bodies, pair, touch);
+        let constraint = Constraint::new(self.bodies, &mut solver_bodies, pair, touch);
         let (mut stopping, mut stopped) = (constraint.clone(), solver_bodies.list.clone());
         for _ in 0..100 {
             stopping.relax(&mut stopped, 0.0);
@@ -224,14 +168,17 @@ impl World {
         let impulse = (stopping.impulse + restitution * (low - stopping.impulse)).min(most);
         let lost = -gained(impulse);
         constraint.apply(list, impulse);
-        if restitution < 1.0 && self.yielding(pair.1).is_some() {
+        if restitution < 1.0 && self.bodies.yielding(pair.1).is_some() {
             let slots: Vec<_> = (0..list.len()).collect();
             absorb(list, &slots, lost);
         }
         for solver_body in solver_bodies.list {
-            self.heat(solver_body.id, solver_body.mass / self.mass_with_load(solver_body.id));
-            self.strike(solver_body.id, solver_body.velocity);
+            self.bodies.heat(
+                solver_body.id,
+                solver_body.mass / self.bodies.mass_with_load(solver_body.id),
+            );
+            self.bodies.strike(solver_body.id, solver_body.velocity);
         }
-        touch.normal * (impulse * self.c())
+        touch.normal * (impulse * self.bodies.c())
     }
 }

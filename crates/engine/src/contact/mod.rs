@@ -1,118 +1,75 @@
-//! Collisions: which colliders may meet, when they touch, and what follows.
+//! The response to contact: what happens to bodies that touch.
 //!
-//! - Broad phase: `proxy`, `grid`, `walls` and `filter`.
-//! - Narrow phase: `manifold` picks among `disc_disc`, `disc_edge` and `outline_outline`.
-//! - Time of impact: `predict` runs a `hit_query`, which uses `closed_form` or `time_of_impact`.
-//! - Response: `response` picks among `bounce`, `resting` and `jam`; `fast_path` is for plain discs.
-//!
-//! Each solid body has one entry in the [`Agenda`]: its next hit, its next change of grid cell, or
-//! the end of the time for which it was predicted. A change of course marks a body, and
-//! `predict_marked` then renews its entry. Entries that count on the old course are found stale by
-//! their stamp when they come due.
+//! A predicted hit goes to `impact`, which picks among a `bounce`, the start of a resting contact,
+//! and a `jam`; `fast_path` is a short cut for plain discs. At each tick, `resting` solves the contacts
+//! that last.
 
 mod bounce;
-mod closed_form;
 mod constraint;
-mod contraction_shift;
-mod disc_disc;
-mod disc_edge;
 mod fast_path;
-mod filter;
-mod grid;
-mod hit_query;
+mod impact;
 mod jam;
-mod manifold;
-mod outline;
-mod outline_outline;
-mod pair_frame;
-mod point;
-mod predict;
-mod prefetch;
-mod proxy;
-mod raycast;
-mod response;
 mod resting;
-mod time_of_impact;
-mod vertex_edge;
-mod walls;
+mod shifted_edges;
 
-pub(crate) use constraint::SolverBodies;
-pub(crate) use filter::Ignore;
-pub(crate) use point::{Collider, ContactPoint};
-pub(crate) use proxy::{Proxy, later};
-pub use raycast::RayHit;
-pub(crate) use walls::Walls;
+pub(crate) use bounce::reflect;
+pub(crate) use impact::ProbeHit;
 
-use crate::agenda::Agenda;
-use crate::body::{Body, BodyId, Role};
-use filter::ContactFilter;
-use grid::Grid;
-use proxy::Prediction;
+use crate::body::{Bodies, Pair};
+use crate::common::Happening;
+use crate::geometry::ContactPoint;
+use crate::prediction::{Ignore, Predictor};
+use constraint::ContactKey;
 
+/// What the response remembers from one event to the next.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Contacts {
-    pub agenda: Agenda,
-    pub filter: ContactFilter,
-    pub proxies: Vec<Proxy>,
-    predictions: Vec<Prediction>,
-    /// Holds the small solid bodies, if there are enough of them for that to pay.
-    grid: Option<Grid>,
-    /// How many bodies there were when the grid was laid out.
-    laid_out_for: usize,
-    /// The solid bodies that are not in the grid. Everything is tried against them.
-    oversized: Vec<BodyId>,
-    marked: Vec<BodyId>,
-    /// The impulse and the grip of each resting contact at the last tick, in order of key.
-    resting: Vec<(constraint::Key, f64, f64)>,
+pub struct Contacts {
+    friction: f64,
+    /// Whether each impact is reported as a happening.
+    pub is_reporting: bool,
+    impacts: u64,
+    /// The normal and friction impulses of each resting contact at the last tick, in order of key.
+    resting: Vec<(ContactKey, f64, f64)>,
     /// The contact points of the pair that collided last.
     latest_manifold: Vec<ContactPoint>,
 }
 
 impl Contacts {
-    /// Notes that a body's course has changed.
-    #[inline]
-    pub fn mark(&mut self, id: BodyId) {
-        // A body that is still being built has no prediction, and is marked when it is admitted.
-        if let Some(prediction) = self.predictions.get_mut(id as usize)
-            && !std::mem::replace(&mut prediction.marked, true)
-        {
-            self.marked.push(id);
-        }
+    pub fn new(friction: f64, is_reporting: bool) -> Self {
+        Self { friction, is_reporting, ..Self::default() }
+    }
+
+    pub fn friction(&self) -> f64 {
+        self.friction
+    }
+
+    /// How many impacts there have been.
+    pub fn impacts(&self) -> u64 {
+        self.impacts
+    }
+}
+
+/// The contacts, with all that they may touch during one event.
+pub struct ContactSolver<'a> {
+    pub contacts: &'a mut Contacts,
+    pub bodies: &'a mut Bodies,
+    pub predictor: &'a mut Predictor,
+    pub happenings: &'a mut Vec<Happening>,
+}
+
+impl ContactSolver<'_> {
+    fn ignore(&mut self, pair: Pair, ignore: Ignore) {
+        self.predictor.filter_mut().ignore(pair, ignore, self.bodies.now());
     }
 
     #[inline]
-    pub fn marked(&self) -> &[BodyId] {
-        &self.marked
-    }
-
-    #[inline]
-    pub fn is_marked(&self, id: BodyId) -> bool {
-        self.predictions[id as usize].marked
-    }
-
-    /// Makes room for new bodies, and lays the grid out anew whenever their number has doubled.
-    pub fn make_room(&mut self, bodies: &[Body], walls: &Walls, now: f64, c: f64) {
-        self.proxies.resize(bodies.len(), Proxy::default());
-        self.predictions.resize(bodies.len(), Prediction::default());
-        self.agenda.grow(bodies.len());
-        if bodies.len() < 2 * self.laid_out_for {
-            return;
-        }
-        self.laid_out_for = bodies.len();
-        let place = |body: &Body| body.at(now, c).frame.origin.position;
-        // A strut's own worldline is not kept up.
-        let circle = |body: &Body| match body.role {
-            Role::Strut { ends } => {
-                let [from, to] = ends.map(|end| place(&bodies[end as usize]));
-                (from.midpoint(to), 0.5 * from.distance(to) + body.radius)
-            }
-            _ => (place(body), body.reach()),
-        };
-        self.grid = Grid::lay_out(bodies.iter().filter(|body| body.is_solid()).map(circle), walls);
-        self.oversized.clear();
-        for id in 0..bodies.len() {
-            self.predictions[id].home = proxy::Home::Nowhere;
-            self.mark(id as BodyId);
-        }
+    fn find_contacts(&self, pair: Pair, margin: f64, touches: &mut Vec<ContactPoint>) {
+        self.predictor.filter().find_contacts(
+            self.bodies,
+            pair,
+            self.bodies.now(),
+            margin,
+            touches,
+        );
     }
 }

@@ -1,12 +1,13 @@
 //! Resting and sliding contact: at each tick, the least impulses that keep pressed bodies apart.
 
-use super::constraint::{Constraint, SolverBodies, SolverBody, absorb};
-use super::response::PRESSED_TICKS;
-use super::{Collider, ContactPoint};
-use crate::body::{BodyId, Role};
-use crate::shape::segment_distance;
+use super::ContactSolver;
+use super::constraint::{Constraint, absorb};
+use crate::DVec2;
+use crate::body::{Collider, Role, SolverBodies, SolverBody};
+use crate::common::UnionFind;
+use crate::geometry::{ContactPoint, pair_size};
+use crate::prediction::creep;
 use crate::spacetime::FourVelocity;
-use crate::{DVec2, World};
 use std::collections::BTreeSet;
 
 const SWEEPS: u32 = 60;
@@ -30,69 +31,32 @@ pub struct RestingResult {
     pub restless: bool,
 }
 
-impl World {
-    /// Calls `found` with each pair that `id` is part of and its touches within `margin` times the
-    /// pair's size.
-    pub(crate) fn visit_contacts(
-        &self,
-        id: BodyId,
-        margin: f64,
-        mut found: impl FnMut((BodyId, Collider), &ContactPoint),
-    ) {
-        let (own, mut touches) = (self.contacts.proxies[id as usize], Vec::new());
-        self.visit_neighbours(id, self.now, |collider, proxy| {
-            let margin = margin * self.pair_size((id, collider));
-            let clearance = match collider {
-                Collider::Body(_) => proxy.at(self.now).distance(own.at(self.now)) - proxy.radius,
-                Collider::Wall(edge) => {
-                    let [from, to] = self.scenery.edges.edge(edge).ends;
-                    segment_distance(own.at(self.now), from, to)
-                }
-            };
-            let is_probe = matches!(collider, Collider::Body(other) if self.body(other).is_probe());
-            if clearance <= own.radius + margin && !is_probe && self.may_touch(id, collider) {
-                self.find_contacts((id, collider), self.now, margin, &mut touches);
-                touches
-                    .iter()
-                    .filter(|touch| touch.gap <= margin)
-                    .for_each(|touch| found((id, collider), touch));
-            }
-        });
-    }
-
-    /// The solid things that move with `id`: itself, its load, and the struts that it ends.
-    pub(crate) fn colliders(&self, id: BodyId) -> Vec<BodyId> {
-        let mut colliders = vec![id];
-        colliders.extend(self.load_of(id));
-        colliders.extend(self.struts_at(id));
-        colliders
-    }
-
+impl ContactSolver<'_> {
     /// Finds the slow touches of the pressed solver bodies, and of all that those touch in turn.
     fn constraints(&self, solver_bodies: &mut SolverBodies, tick: f64) -> Vec<Constraint> {
         let mut waiting: Vec<_> = solver_bodies
             .list
             .iter()
             .map(|solver_body| solver_body.id)
-            .filter(|&id| self.body(id).pressed > 0)
+            .filter(|&id| self.bodies[id].pressed > 0)
             .collect();
         let (mut done, mut constraints) = (BTreeSet::new(), Vec::new());
         while let Some(id) = waiting.pop() {
-            for collider in self.colliders(id) {
+            for collider in self.bodies.colliders(id) {
                 if !done.insert(collider) {
                     continue;
                 }
-                self.visit_contacts(collider, 0.05, |pair, touch| {
-                    let other = self.yielding(pair.1);
-                    let creep = self.creep(pair, touch);
+                self.predictor.visit_contacts(self.bodies, collider, 0.05, |pair, touch| {
+                    let other = self.bodies.yielding(pair.1);
+                    let slow = creep(self.bodies, pair, touch);
 
-                    if touch.own_closing() >= creep
-                        || touch.gap > 2.0 * creep * tick
+                    if touch.own_closing() >= slow
+                        || touch.gap > 2.0 * slow * tick
                         || other.is_some_and(|other| done.contains(&other))
                     {
                         return;
                     }
-                    let mut constraint = Constraint::new(self, solver_bodies, pair, touch);
+                    let mut constraint = Constraint::new(self.bodies, solver_bodies, pair, touch);
                     waiting.extend(
                         constraint
                             .shares
@@ -116,8 +80,8 @@ impl World {
     }
 
     /// Corrects the velocities of `solver_bodies`, and adds to them the bodies that they press on.
-    pub(crate) fn rest(&mut self, solver_bodies: &mut SolverBodies, tick: f64) -> RestingResult {
-        let c = self.c();
+    pub fn solve_resting(&mut self, solver_bodies: &mut SolverBodies, tick: f64) -> RestingResult {
+        let c = self.bodies.c();
         let mut constraints = self.constraints(solver_bodies, tick);
         let list = &mut solver_bodies.list;
         let mut rested = RestingResult {
@@ -150,21 +114,21 @@ impl World {
             &mut constraints,
             list,
             |constraint| allowed(&constraint.touch),
-            self.forces.friction,
+            self.contacts.friction,
             c,
         );
 
         self.contacts.resting.clear();
         for constraint in &constraints {
-            let (a, b, _) = constraint.key;
+            let b = constraint.key.1;
             rested.restless |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
-                || matches!(b, Collider::Body(b) if self.body(b).script().is_some());
+                || matches!(b, Collider::Body(b) if self.bodies[b].script().is_some());
             if constraint.impulse > 0.0 {
                 self.contacts.resting.push((constraint.key, constraint.impulse, constraint.grip));
-                self.note_disturbance((a, b));
+
                 for &(slot, _) in &constraint.shares {
                     rested.loaded[slot] = true;
-                    list[slot].forced |= self.yielding(b).is_none();
+                    list[slot].forced |= self.bodies.yielding(b).is_none();
                 }
             }
         }
@@ -172,9 +136,8 @@ impl World {
         keep_energy(&constraints, &unconstrained, list);
         self.bias_apart(constraints, list, &mut rested);
         for (solver_body, &loaded) in list.iter().zip(&rested.loaded) {
-            let pressed = &mut self.body_mut(solver_body.id).pressed;
-            *pressed = if loaded { PRESSED_TICKS } else { pressed.saturating_sub(1) };
-            rested.restless |= !loaded && *pressed > 0;
+            self.bodies.count_pressed_tick(solver_body.id, loaded);
+            rested.restless |= !loaded && self.bodies[solver_body.id].pressed > 0;
         }
         rested
     }
@@ -186,14 +149,14 @@ impl World {
         list: &[SolverBody],
         rested: &mut RestingResult,
     ) {
-        let c = self.c();
+        let c = self.bodies.c();
         let depth = |constraint: &Constraint| {
             let (a, b, _) = constraint.key;
-            let forced = (self.body(a).role == Role::Carried
-                || (self.solid_graph_in((a, b)) && self.yielding(b).is_none()))
+            let forced = (self.bodies[a].role == Role::Carried
+                || (self.solid_graph_in((a, b)) && self.bodies.yielding(b).is_none()))
                 || constraint.shares.iter().any(|share| list[share.0].forced);
             let depth = -constraint.touch.gap
-                - (SLOP * self.pair_size((a, b))).min(0.5 * constraint.touch.give);
+                - (SLOP * pair_size(self.bodies, (a, b))).min(0.5 * constraint.touch.give);
             let [ours, theirs] = constraint.touch.velocities;
             if forced && ours.relative_to(theirs).gamma() < PASSING_GAMMA {
                 depth.max(0.0)
@@ -252,7 +215,7 @@ fn solve(
 /// In each group that only its own members have acted on, turns the lost motion into rest mass.
 /// Passes `forced` on to all members of the other groups.
 fn keep_energy(constraints: &[Constraint], before: &[SolverBody], after: &mut [SolverBody]) {
-    let mut groups = crate::force::Partition::new(after.len());
+    let mut groups = UnionFind::new(after.len());
     for constraint in constraints.iter().filter(|constraint| constraint.impulse > 0.0) {
         constraint.shares.windows(2).for_each(|pair| groups.join(pair[0].0, pair[1].0));
     }

@@ -1,4 +1,5 @@
 use crate::DVec2;
+use crate::common::setters;
 use crate::device::Device;
 
 /// What decides how an object moves.

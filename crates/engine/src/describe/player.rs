@@ -1,100 +1,7 @@
-use crate::{BodyKind, Object};
-
-/// How a route, a cruise and the brake change the player's velocity.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Transition {
-    /// At once.
-    #[default]
-    Instant,
-    /// With this constant proper acceleration.
-    Accelerate(f64),
-}
-
-/// Something that the player can do, and that a level can switch off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is named after its input")]
-pub enum Ability {
-    Thrust,
-    Brake,
-    Route,
-    Cruise,
-    Jump,
-    Grapple,
-    Carry,
-}
-
-/// The height of a jump, as a function of the player's own time `s` since take-off.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the formulas name the fields")]
-pub enum Jump {
-    /// `scale s (a - s)`, landing at `s = a`.
-    Quadratic { a: f64, scale: f64 },
-    /// `scale (a s^2/2 - s^3/3)`, highest at `s = a` and landing at `s = 3a/2`.
-    Dynamic { a: f64, scale: f64 },
-}
-
-impl Jump {
-    /// The player's own time in the air.
-    pub fn duration(self) -> f64 {
-        match self {
-            Self::Quadratic { a, .. } => a,
-            Self::Dynamic { a, .. } => 1.5 * a,
-        }
-    }
-
-    /// The height `s` seconds after take-off; 0 before it and after landing.
-    pub fn height(self, s: f64) -> f64 {
-        match self {
-            _ if s <= 0.0 || s >= self.duration() => 0.0,
-            Self::Quadratic { a, scale } => scale * s * (a - s),
-            Self::Dynamic { a, scale } => scale * s * s * (a / 2.0 - s / 3.0),
-        }
-    }
-}
-
-/// The player's hook and rope.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Grapple {
-    pub(crate) stiffness: f64,
-    pub(crate) damping: f64,
-    pub(crate) min_length: f64,
-    pub(crate) max_length: f64,
-    pub(crate) reel_speed: f64,
-    pub(crate) breaks_at: Option<f64>,
-}
-
-impl Default for Grapple {
-    fn default() -> Self {
-        Self {
-            stiffness: 100.0,
-            damping: 5.0,
-            min_length: 2.0,
-            max_length: 20.0,
-            reel_speed: 10.0,
-            breaks_at: None,
-        }
-    }
-}
-
-impl Grapple {
-    setters! {
-        /// In N/m; 100 by default.
-        stiffness: f64;
-        /// In N s/m; 5 by default.
-        damping: f64;
-        /// The shortest that it can be reeled in to; 2 m by default.
-        min_length: f64;
-        /// Its range, and the longest that it can be let out to; 20 m by default.
-        max_length: f64;
-        /// Metres of rope per second of the player's clock; 10 by default.
-        reel_speed: f64;
-        /// The strain at which the rope snaps; by default it holds.
-        breaks_at: f64 => Some;
-    }
-}
+use super::object::{BodyKind, Object};
+use crate::body::Jump;
+use crate::common::setters;
+use crate::pilot::{Ability, Grapple, Transition};
 
 /// The player or its twin: a free disc that [`Input`](crate::Input)s steer.
 #[derive(Clone, Debug, PartialEq)]
@@ -164,28 +71,5 @@ impl Player {
     pub fn without(mut self, ability: Ability) -> Self {
         self.switched_off.push(ability);
         self
-    }
-}
-
-/// One of a world's pilots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Who {
-    /// The object `player`.
-    #[default]
-    Player,
-    /// The object `twin`: a second [`Player`], under the same rules.
-    Twin,
-}
-
-impl Who {
-    /// Both, the player first.
-    pub const ALL: [Self; 2] = [Self::Player, Self::Twin];
-
-    /// The id of its object.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Player => "player",
-            Self::Twin => "twin",
-        }
     }
 }

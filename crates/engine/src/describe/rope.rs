@@ -1,3 +1,5 @@
+use crate::common::setters;
+
 /// Pulls two objects together and never pushes: the tension is
 /// `stiffness (L - length) + damping dL/dt` while `L > length` and that sum is positive.
 #[derive(Clone, Debug, PartialEq)]

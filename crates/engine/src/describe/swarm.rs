@@ -1,4 +1,5 @@
 use crate::DVec2;
+use crate::common::setters;
 
 /// Free discs on a grid, each moving in a seeded random direction. They are named `id.0`, `id.1`
 /// and so on, row by row.

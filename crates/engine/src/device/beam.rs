@@ -2,12 +2,14 @@
 //! and a tail, bends under gravity, and takes its colour from a moving mirror, by the engine's own
 //! rules of motion and collision.
 
-use super::{Laser, Stimulus};
-use crate::agenda::Agenda;
-use crate::body::{Body, BodyId, Role};
-use crate::contact::{Collider, ContactPoint};
+use super::behaviour::Stimulus;
+use super::{Devices, Laser};
+use crate::DVec2;
+use crate::body::{Body, BodyId, Collider, EndCause, Role};
+use crate::common::{Agenda, DeviceMessage, Fate, ObjectId};
+use crate::contact::{ProbeHit, reflect};
+use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Frame};
-use crate::{DVec2, Fate, World};
 use std::collections::VecDeque;
 
 /// A flash's `gamma v / c` in the frame that sends it. Its frequency in any other frame is in
@@ -59,95 +61,90 @@ impl Photons {
         self.list.iter()
     }
 
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
-
     pub(super) fn next_end(&self) -> f64 {
         self.ends.first().0
     }
 }
 
-impl World {
-    pub(super) fn emit(&mut self, sender: BodyId, frame: Frame, direction: DVec2, beam: &Laser) {
-        let (Some(direction), c) = (direction.try_normalize(), self.c()) else { return };
-        let Some(index) = self.network.index_of(sender) else { return };
-        self.network.devices[index].flashes += 1;
-        let Photons { list, spent, .. } = &mut self.network.photons;
-        let spent = spent.pop_front_if(|place| list[*place].ends + REMEMBERED_FOR / c < self.now);
-        let id = spent.map_or(self.next_id(), |place| self.network.photons.list[place].body);
+impl Devices {
+    /// Sends one flash from the device with this index, along `direction` in `frame`.
+    pub(super) fn emit(
+        &mut self,
+        physics: &mut Physics,
+        index: usize,
+        frame: Frame,
+        direction: DVec2,
+        beam: &Laser,
+    ) {
+        let Some(direction) = direction.try_normalize() else { return };
+        let (bodies, sender) = (&physics.bodies, &mut self.list[index]);
+        let (Photons { list, ends, spent }, now, c) = (&mut self.photons, bodies.now(), bodies.c());
+        sender.flashes += 1;
+        let reused = spent.pop_front_if(|place| list[*place].ends + REMEMBERED_FOR / c < now);
+        let id = reused.map_or(bodies.next_id(), |place| list[place].body);
+        let photon = Photon {
+            body: id,
+            sender: sender.body,
+            serial: sender.flashes,
+            sent: now,
+            frequency: beam.frequency,
+            deadly: beam.deadly,
+            ends: now + beam.range / c,
+            has_hit: false,
+        };
+        let place = reused.unwrap_or(list.len());
+        ends.grow(place + 1);
+        ends.set(place as u32, photon.ends);
+        match reused {
+            Some(place) => list[place] = photon,
+            None => list.push(photon),
+        }
         let velocity = frame.world_velocity(FourVelocity::from_proper(direction * SENT_GAMMA));
-        let worldline = self.spacetime.worldline(Frame::new(frame.origin, velocity), false);
-        let mut body = Body {
+        let worldline = bodies.spacetime().worldline(Frame::new(frame.origin, velocity), false);
+        let body = Body {
             radius: FLASH_RADIUS,
-            family: sender,
+            family: sender.body,
             height: beam.height.unwrap_or(f64::INFINITY),
             ..Body::new(id, Role::Photon, worldline, 1.0)
         };
-        body.rare_mut().spawned = true;
-        let (serial, ends) = (self.network.devices[index].flashes, self.now + beam.range / c);
-        let photon = Photon {
-            body: id,
-            sender,
-            serial,
-            sent: self.now,
-            frequency: beam.frequency,
-            deadly: beam.deadly,
-            ends,
-            has_hit: false,
-        };
-        let photons = &mut self.network.photons;
-        let place = spent.unwrap_or(photons.list.len());
-        photons.ends.grow(place + 1);
-        photons.ends.set(place as u32, ends);
-        if spent.is_some() {
-            photons.list[place] = photon;
-            *self.body_mut(id) = body;
-        } else {
-            photons.list.push(photon);
-            self.bodies.push(body);
-            self.contacts.make_room(&self.bodies, &self.scenery.edges, self.now, c);
-        }
-        self.contacts.mark(id);
+        physics.spawn(id, body.spawned());
     }
 
-    pub(super) fn end_spent_photons(&mut self) {
-        while let Some(place) = self.network.photons.ends.take_due(self.now) {
-            self.network.photons.spent.push_back(place as usize);
-            self.end(self.network.photons.list[place as usize].body);
+    pub(super) fn end_spent_photons(&mut self, physics: &mut Physics) {
+        while let Some(place) = self.photons.ends.take_due(physics.bodies.now()) {
+            self.photons.spent.push_back(place as usize);
+            physics.end(self.photons.list[place as usize].body, EndCause::Removed);
         }
     }
 
-    /// The flash `id` has touched `collider`.
-    pub(crate) fn illuminate(&mut self, id: BodyId, collider: Collider, touch: &ContactPoint) {
-        let (target, is_mirror) = match collider {
-            Collider::Wall(edge) => {
-                (None, self.scenery.walls[self.scenery.edges.edge(edge).wall].mirror)
-            }
-            Collider::Body(target) => (Some(target), self.body(target).mirror),
+    /// Reflects a flash that has hit a mirror. Anything else stops it, and is lit by it.
+    pub fn illuminate(
+        &mut self,
+        physics: &mut Physics,
+        ProbeHit { probe, target, point }: ProbeHit,
+    ) {
+        let bodies = &mut physics.bodies;
+        let (target, is_mirror) = match target {
+            Collider::Wall(edge) => (None, bodies.walls().edge(edge).mirror),
+            Collider::Body(target) => (Some(target), bodies[target].mirror),
         };
-        self.disturbances +=
-            u64::from(target.is_some_and(|target| self.is_piloted(self.body(target).family)));
         if is_mirror {
-            return self.kick(id, touch.mirrored());
+            return bodies.kick(probe, reflect(&point));
         }
-        let Photons { list, ends, spent } = &mut self.network.photons;
-        let Ok(place) = list.binary_search_by_key(&id, |photon| photon.body) else { return };
+        let Photons { list, ends, spent } = &mut self.photons;
+        let Ok(place) = list.binary_search_by_key(&probe, |photon| photon.body) else { return };
         ends.set(place as u32, f64::INFINITY);
         spent.push_back(place);
-        let photon = &mut list[place];
-        (photon.ends, photon.has_hit) = (self.now, true);
-        let (frequency, is_deadly) = (
-            photon.frequency_at(touch.velocities[0].relative_to(touch.velocities[1])),
-            photon.deadly,
-        );
-        self.end(id);
+        (list[place].ends, list[place].has_hit) = (bodies.now(), true);
+        let photon = list[place];
+        physics.end(probe, EndCause::Removed);
         let Some(target) = target else { return };
-        if let Some(index) = self.network.index_of(target) {
-            self.stimulate(index, Stimulus::Light(frequency));
-        } else if is_deadly && self.is_piloted(target) {
-            self.decide(target, Fate::Hit);
+        if let Some(index) = self.index_of(target) {
+            let frequency =
+                photon.frequency_at(point.velocities[0].relative_to(point.velocities[1]));
+            self.stimulate(physics, index, Stimulus::Light(frequency));
+        } else if photon.deadly && physics.bodies.is_piloted(target) {
+            self.outbox.push(DeviceMessage::Defeat(ObjectId(target), Fate::Hit));
         }
     }
 }

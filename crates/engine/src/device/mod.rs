@@ -5,107 +5,132 @@
 //! lists it as an input. All that it learns and does goes through its [`Host`].
 
 mod beam;
+mod behaviour;
 mod host;
-mod light;
-mod logic;
-mod mechanism;
-mod network;
+mod kinds;
 mod schedule;
+mod state;
 mod tracked;
 mod using;
+mod wiring;
 mod zone;
 
-pub(crate) use beam::{Photon, Photons};
+pub(crate) use beam::Photon;
+pub use behaviour::{Device, Needs, Stimulus};
 pub use host::Host;
-pub use light::{Lamp, Laser, Sensor, Turret};
-pub use logic::{Clock, Delay, Gate, Latch};
-pub use mechanism::{Door, Fuse, Lock, Plate, Platform, Switch, Trigger, When};
-pub(crate) use network::{DeviceState, Network};
+pub(crate) use state::DeviceState;
 
-use crate::ObjectId;
-use std::fmt::Debug;
+use crate::body::{Bodies, BodyId};
+use crate::common::{DeviceMessage, ObjectId};
+use crate::physics::Physics;
+use crate::spacetime::Moment;
+use crate::{DVec2, Event};
+use beam::Photons;
+use schedule::Schedule;
+use tracked::TrackedBodies;
+use zone::ZoneQuery;
 
-/// Something that a device is told.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Stimulus {
-    /// The world starts.
-    Start,
-    /// The light of a change in one of its inputs has arrived.
-    Signal,
-    /// The time that it asked for has come.
-    Alarm,
-    /// The player, or a free object that is in no swarm, has come into its zone.
-    Entered(ObjectId),
-    /// One of those has left it.
-    Left(ObjectId),
-    /// The player has used it.
-    Used,
-    /// A beam has hit it, with this frequency in its own frame.
-    Light(f64),
+pub use kinds::{
+    Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
+    Trigger, Turret, When,
+};
+
+/// All the devices of a world. They act through the physics, and on pilots only by messages.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Devices {
+    /// In order of body.
+    list: Vec<DeviceState>,
+    photons: Photons,
+    schedule: Schedule,
+    /// The devices that have a zone, in order, and how each stood at its last look.
+    zones: Vec<(usize, Option<ZoneQuery>)>,
+    tracked: TrackedBodies,
+    /// The player and then the twin. Any other pilot is a ship.
+    cast: Vec<ObjectId>,
+    outbox: Vec<DeviceMessage>,
+    /// A copy that runs ahead lacks some pilots, and must not take them to have left a zone.
+    is_forecast: bool,
 }
 
-/// What a device needs of the world. Start from [`Needs::default`].
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Needs {
-    /// The rest radius of a circle about its centre whose visitors it is told of.
-    pub zone: Option<f64>,
-    /// Whether the player can use it.
-    pub is_usable: bool,
-    /// Whether its object's motion waits for [`Host::start_motion`].
-    pub holds_motion: bool,
-    /// The objects that it refers to, each with the name of the setting that does. The world is
-    /// refused unless they exist, and [`Host::named`] gives their ids.
-    pub names: Vec<(&'static str, String)>,
-    /// Settings that must be above 0, by name.
-    pub positive: Vec<(&'static str, f64)>,
-}
-
-/// The behaviour of a device. It must be deterministic: worlds are cloned, run ahead and replayed.
-///
-/// ```
-/// use propertime::device::{Device, Host, Stimulus};
-/// use propertime::{Object, World};
-///
-/// /// Turns on at the third change of its input.
-/// #[derive(Clone, Debug)]
-/// struct Counter(u32);
-///
-/// impl Device for Counter {
-///     fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
-///         self.0 += u32::from(stimulus == Stimulus::Signal);
-///         host.set(self.0 >= 3);
-///     }
-/// }
-///
-/// let blinker = propertime::device::Clock::new(1.0).until(2.0).period(2.0);
-/// let mut world = World::builder(10.0)
-///     .object(Object::new("blinker").device(blinker))
-///     .object(Object::new("counter").position([50.0, 0.0]).device(Counter(0)).input("blinker"))
-///     .build()?;
-/// let counter = world.id("counter")?;
-/// world.advance_to(7.9)?;
-/// assert!(!world.is_on(counter)); // The third change is at 3 s, and its light needs 5 s.
-/// world.advance_to(8.1)?;
-/// assert!(world.is_on(counter));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub trait Device: dyn_clone::DynClone + Debug + Send + Sync {
-    /// Asked once, when the world is built.
-    fn needs(&self) -> Needs {
-        Needs::default()
+impl Devices {
+    /// Introduces the player, and then the twin.
+    pub fn add_to_cast(&mut self, pilot: ObjectId) {
+        self.cast.push(pilot);
     }
 
-    /// Called for each stimulus, at its event on the device's worldline.
-    fn react(&mut self, stimulus: Stimulus, host: &mut Host);
-}
+    /// A copy to run ahead.
+    pub fn fork(&self) -> Self {
+        Self { is_forecast: true, ..self.clone() }
+    }
 
-dyn_clone::clone_trait_object!(Device);
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
 
-/// Two devices count as equal if they print alike.
-impl PartialEq for dyn Device {
-    fn eq(&self, other: &Self) -> bool {
-        format!("{self:?}") == format!("{other:?}")
+    pub fn iter(&self) -> impl Iterator<Item = &DeviceState> {
+        self.list.iter()
+    }
+
+    #[inline]
+    fn index_of(&self, body: BodyId) -> Option<usize> {
+        self.list.binary_search_by_key(&body, |state| state.body).ok()
+    }
+
+    /// The device that is fitted to a body.
+    #[inline]
+    pub fn of(&self, body: BodyId) -> Option<&DeviceState> {
+        Some(&self.list[self.index_of(body)?])
+    }
+
+    /// Every flash that is lit or lately spent, in order of body.
+    pub fn photons(&self) -> impl Iterator<Item = &Photon> {
+        self.photons.iter()
+    }
+
+    /// The messages for the pilots since the last call, oldest first.
+    #[inline]
+    pub fn take_messages(&mut self) -> Vec<DeviceMessage> {
+        std::mem::take(&mut self.outbox)
+    }
+
+    /// Has the device with this index react, unless its object has ended.
+    fn stimulate(&mut self, physics: &mut Physics, index: usize, stimulus: Stimulus) {
+        let body = self.list[index].body;
+        self.schedule.mark_stale(index);
+        let Some(mut device) = self.list[index].device.take() else { return };
+        if physics.bodies[body].ended().is_none() {
+            let moment = physics.bodies.moment(body);
+            device.react(stimulus, &mut Host { devices: self, physics, index, body, moment });
+        }
+        self.list[index].device = Some(device);
+    }
+
+    /// Drops the changes of output whose light has long passed the box from `low` to `high`.
+    pub fn forget_seen(&mut self, bodies: &Bodies, corners: (DVec2, DVec2)) {
+        // A goal in the box hears a device, and is itself seen later still.
+        let is_stale = |(_, at): &&(f64, Event)| {
+            at.time + 3.0 * bodies.spacetime().longest_delay(at.position, corners) + 1.0
+                < bodies.now()
+        };
+        for state in &mut self.list {
+            let stale = state.changes.iter().take_while(is_stale).count() / 2 * 2;
+            state.changes.drain(..stale);
+            state.forgotten += stale as u64;
+        }
+    }
+
+    /// Forgets all flashes, for a replica.
+    pub fn clear_photons(&mut self) {
+        self.photons = Photons::default();
+    }
+
+    /// Shows a device's output as having changed at these moments, for a replica.
+    pub fn show_changes(&mut self, body: BodyId, moments: impl Iterator<Item = Moment>) {
+        if let Some(index) = self.index_of(body) {
+            self.list[index].changes =
+                moments.map(|moment| (moment.tau, moment.frame.origin)).collect();
+            self.list[index].countdown = None;
+        }
     }
 }

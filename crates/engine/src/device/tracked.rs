@@ -1,8 +1,9 @@
 //! The bodies that zones look out for: how fast each may go, and roughly where they all are.
 
-use crate::body::BodyId;
+use crate::DVec2;
+use crate::body::{Bodies, BodyId};
+use crate::common::effort;
 use crate::shape::Boxes;
-use crate::{DVec2, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -50,97 +51,92 @@ impl TrackedBodies {
     pub fn speed_limit(&self, id: BodyId) -> Option<f64> {
         self.speed_limits.get(&id).copied()
     }
-}
 
-impl World {
-    /// A speed that a body will not pass before its course is next marked as changed.
-    pub(super) fn speed_bound(&self, id: BodyId) -> f64 {
-        let (body, c) = (self.body(id), self.c());
-        match body.script() {
-            Some(script) => c * script.top_speed / libm::hypot(1.0, script.top_speed),
-            None => {
-                let piece = body.worldline.piece_at_time(self.now);
-                let ahead = (self.now + 1.0).min(piece.end_time());
-                let speed = |time| piece.moment_at(time, c).frame.velocity.beta().length() * c;
-                // A long burn is marked each time that it has lasted a quarter longer.
-                let growth = if piece.steady_velocity(c).is_some() { 1.0 } else { 2.0 };
-                (growth * speed(self.now).max(speed(ahead))).min(c)
-            }
-        }
-    }
-
-    pub(super) fn fit_speed_limit(&self, id: BodyId) -> f64 {
-        (2.0 * self.speed_bound(id)).max(ORDINARY_SPEED).min(self.c())
-    }
-
-    pub(super) fn track(&mut self, id: BodyId) {
-        let speed_limit = self.fit_speed_limit(id);
-        self.network.tracked.speed_limits.insert(id, speed_limit);
-        self.network.tracked.unindexed.push(id);
+    pub fn track(&mut self, bodies: &Bodies, id: BodyId) {
+        let speed_limit = fit_speed_limit(bodies, id);
+        self.speed_limits.insert(id, speed_limit);
+        self.unindexed.push(id);
     }
 
     /// Takes note of a change of course. Returns its new speed limit, if the zones had counted on less.
-    pub(super) fn update_tracked(&mut self, id: BodyId) -> Option<f64> {
-        let tracked = &self.network.tracked;
-        let speed_limit = tracked.speed_limit(id).filter(|_| self.body(id).ended().is_none())?;
-        let is_faster = self.speed_bound(id) > speed_limit;
+    pub fn update(&mut self, bodies: &Bodies, id: BodyId) -> Option<f64> {
+        let speed_limit = self.speed_limit(id).filter(|_| bodies[id].ended().is_none())?;
+        let is_faster = speed_bound(bodies, id) > speed_limit;
         // What is picked up or put down jumps.
-        let has_strayed = tracked.position_index.as_ref().is_some_and(|position_index| {
+        let has_strayed = self.position_index.as_ref().is_some_and(|position_index| {
             position_index.places.binary_search_by_key(&id, |place| place.0).is_ok_and(|index| {
-                let position = self.moment(id).frame.origin.position;
-                position.distance(position_index.places[index].1) > position_index.drift(self.now)
+                let position = bodies.moment(id).frame.origin.position;
+                position.distance(position_index.places[index].1)
+                    > position_index.drift(bodies.now())
             })
         });
-        let device_state = self.fit_speed_limit(id);
-        let tracked = &mut self.network.tracked;
-        if is_faster || speed_limit > WASTEFUL * device_state {
-            tracked.speed_limits.insert(id, device_state);
+        let fitted = fit_speed_limit(bodies, id);
+
+        if is_faster || speed_limit > WASTEFUL * fitted {
+            self.speed_limits.insert(id, fitted);
         }
-        let counted_on = tracked
-            .position_index
-            .as_ref()
-            .map_or(0.0, |position_index| position_index.speed_limit);
-        if has_strayed || (is_faster && device_state > counted_on) {
-            tracked.unindexed.push(id);
+        let counted_on =
+            self.position_index.as_ref().map_or(0.0, |position_index| position_index.speed_limit);
+        if has_strayed || (is_faster && fitted > counted_on) {
+            self.unindexed.push(id);
         }
-        is_faster.then_some(device_state)
+        is_faster.then_some(fitted)
     }
 
-    pub(super) fn position_index(&mut self) -> Arc<PositionIndex> {
-        let tracked = &self.network.tracked;
-        let size = tracked.speed_limits.len();
-        if let Some(position_index) = &tracked.position_index
-            && tracked.looks <= LOOKS_PER_INDEX * size
-            && tracked.unindexed.len() <= FASTEST + size.isqrt()
+    pub fn position_index(&mut self, bodies: &Bodies) -> Arc<PositionIndex> {
+        let size = self.speed_limits.len();
+        if let Some(position_index) = &self.position_index
+            && self.looks <= LOOKS_PER_INDEX * size
+            && self.unindexed.len() <= FASTEST + size.isqrt()
         {
             return position_index.clone();
         }
-        self.effort.spend(crate::world::effort::PAIR * size as u64);
-        let mut living: Vec<_> = (tracked.speed_limits.iter())
-            .filter(|&(&id, _)| self.body(id).ended().is_none())
+        bodies.effort().spend(effort::PAIR * size as u64);
+        let mut living: Vec<_> = (self.speed_limits.iter())
+            .filter(|&(&id, _)| bodies[id].ended().is_none())
             .map(|(&id, &speed_limit)| (id, speed_limit))
             .collect();
         living.sort_by(|a, b| a.1.total_cmp(&b.1));
         let crowd = living.get(living.len().saturating_sub(FASTEST + 1)).map_or(0.0, |one| one.1);
         let fastest = living.split_off(living.partition_point(|one| one.1 <= 2.0 * crowd));
         let speed_limit = living.last().map_or(0.0, |last| last.1);
-        living.sort_by_key(|wanderer| wanderer.0);
-        let place = |&(id, _): &(BodyId, f64)| (id, self.moment(id).frame.origin.position);
+        living.sort_by_key(|entry| entry.0);
+        let place = |&(id, _): &(BodyId, f64)| (id, bodies.moment(id).frame.origin.position);
         let places: Vec<_> = living.iter().map(place).collect();
         let widening = |place: &(BodyId, DVec2)| {
-            let chart = self.spacetime.chart(place.1);
+            let chart = bodies.spacetime().chart(place.1);
             chart.lapse * chart.distortion()
         };
         let position_index = Arc::new(PositionIndex {
-            time: self.now,
+            time: bodies.now(),
             boxes: Boxes::around(places.len(), |index| [places[index].1; 2]),
             speed_limit,
             map_speed: speed_limit * places.iter().map(widening).fold(1.0, f64::max),
             places,
         });
-        let tracked = &mut self.network.tracked;
-        tracked.unindexed = fastest.into_iter().map(|wanderer| wanderer.0).collect();
-        (tracked.position_index, tracked.looks) = (Some(position_index.clone()), 0);
+
+        self.unindexed = fastest.into_iter().map(|entry| entry.0).collect();
+        (self.position_index, self.looks) = (Some(position_index.clone()), 0);
         position_index
     }
+}
+
+/// A speed that a body will not pass before its course is next logged as changed.
+pub fn speed_bound(bodies: &Bodies, id: BodyId) -> f64 {
+    let (body, c) = (&bodies[id], bodies.c());
+    match body.script() {
+        Some(script) => c * script.top_speed / libm::hypot(1.0, script.top_speed),
+        None => {
+            let piece = body.worldline.piece_at_time(bodies.now());
+            let ahead = (bodies.now() + 1.0).min(piece.end_time());
+            let speed = |time| piece.moment_at(time, c).frame.velocity.beta().length() * c;
+            // A long burn is logged as changed each time that it has lasted a quarter longer.
+            let growth = if piece.steady_velocity(c).is_some() { 1.0 } else { 2.0 };
+            (growth * speed(bodies.now()).max(speed(ahead))).min(c)
+        }
+    }
+}
+
+pub fn fit_speed_limit(bodies: &Bodies, id: BodyId) -> f64 {
+    (2.0 * speed_bound(bodies, id)).max(ORDINARY_SPEED).min(bodies.c())
 }

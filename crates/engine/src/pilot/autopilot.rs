@@ -1,16 +1,16 @@
 //! Flies the steps of a route, a cruise or a brake.
 
-use crate::body::BodyId;
+use super::handling::Transition;
+use super::state::Pilot;
+use crate::body::{Bodies, Join, Stage};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment, Spacetime};
-use crate::world::Join;
-use crate::{DVec2, Transition, Who, World};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     /// Changes to this velocity in the world.
     Reach(FourVelocity),
-    /// For this long on the player's clock.
+    /// For this long on the pilot's clock.
     Coast(f64),
 }
 
@@ -18,18 +18,9 @@ pub enum Step {
 pub struct Autopilot {
     steps: VecDeque<Step>,
     transition: Transition,
-    /// The frame that the steps so far would have led to in flat spacetime. Under gravity the player
+    /// The frame that the steps so far would have led to in flat spacetime. Under gravity the pilot
     /// makes the same moves along its own axes, so its path is the flat one rolled over the curve.
     planned: Frame,
-}
-
-/// How to fly on from one change to the next.
-pub struct Stage {
-    pub frame: Frame,
-    pub join: Join,
-    pub drive: Drive,
-    /// On the player's clock; `None` once all steps are done.
-    pub duration: Option<f64>,
 }
 
 impl Autopilot {
@@ -72,42 +63,26 @@ impl Autopilot {
     }
 }
 
-impl World {
-    #[inline]
-    pub(crate) fn is_on_autopilot(&self, id: BodyId) -> bool {
-        self.pilots.of(id).is_some_and(|pilot| pilot.autopilot.is_some())
+impl Pilot {
+    /// Changes to a velocity in the world, by the level's transition.
+    pub fn change_velocity(&mut self, bodies: &mut Bodies, velocity: FourVelocity, moment: Moment) {
+        self.engage(bodies, vec![Step::Reach(velocity)], moment);
     }
 
-    /// Takes effect with the pilot's next change of course.
-    #[inline]
-    pub(crate) fn stop_autopilot(&mut self, id: BodyId) {
-        if let Some(pilot) = self.pilots.all.iter_mut().find(|pilot| pilot.body == id) {
-            pilot.autopilot = None;
-        }
+    pub(super) fn engage(&mut self, bodies: &mut Bodies, steps: Vec<Step>, moment: Moment) {
+        self.autopilot = Some(Autopilot::new(steps, self.handling.transition, moment.frame));
+        bodies.begin_manoeuvre(self.body);
+        self.fly_on(bodies, moment);
     }
 
-    pub(super) fn engage(&mut self, who: Who, steps: Vec<Step>, moment: Moment) {
-        let pilot = &mut self.pilots[who];
-        pilot.thrust = DVec2::ZERO;
-        pilot.autopilot = Some(Autopilot::new(steps, pilot.handling.transition, moment.frame));
-        self.bodies[pilot.body as usize].pressed = 0;
-        self.forces.forget_bias(pilot.body);
-        self.fly_on(who, moment);
-    }
-
-    /// Starts the autopilot's next stage, or else steers by the keys afresh.
-    pub(super) fn fly_on(&mut self, who: Who, Moment { mut frame, tau }: Moment) {
-        let pilot = &mut self.pilots[who];
-        let (id, mut join) = (pilot.body, Join::Smooth);
-        if let Some(autopilot) = &mut pilot.autopilot {
-            let stage = autopilot.next_stage(frame, &self.spacetime);
-            (frame, join) = (stage.frame, stage.join);
-            self.bodies[id as usize].drive = stage.drive;
-            match stage.duration {
-                Some(duration) => pilot.review = tau + duration,
-                None => pilot.autopilot = None,
+    /// Starts the manoeuvre's next stage, or else has the motor set a new course.
+    pub(super) fn fly_on(&mut self, bodies: &mut Bodies, moment: Moment) {
+        match self.autopilot.as_mut().filter(|_| bodies.is_manoeuvring(self.body)) {
+            Some(autopilot) => {
+                let stage = autopilot.next_stage(moment.frame, bodies.spacetime());
+                bodies.fly_stage(self.body, stage, moment.tau);
             }
+            None => bodies.set_course(self.body, moment, Join::Smooth),
         }
-        self.set_course(id, Moment { frame, tau }, join);
     }
 }

@@ -1,54 +1,19 @@
-//! Watches each pilot's worldline for goals and pits.
+//! Watches the worldlines of the player and the twin for goals and pits, and keeps the outcome.
 
-use super::Pilot;
-use crate::body::BodyId;
+use super::state::Pilot;
+use crate::Event;
+use crate::body::Bodies;
+use crate::common::{Fate, Goal, Happening, ObjectId, Outcome, Scenery, Stamp, Who, Window, later};
+use crate::physics::Physics;
 use crate::shape::signed_distance;
 use crate::spacetime::Moment;
-use crate::{Goal, Happening, Who, Window, World};
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-/// After this many steps along the worldline, the watch is taken up again later.
+/// After this many steps along a worldline, the search is taken up again later.
 const STEPS: u32 = 32;
-/// While only a goal's speed is wrong, it is looked at this often.
-const GLANCE: f64 = 1.0 / 240.0;
-/// While a load's contraction changes, it is checked this often for having grown into something.
-const LOAD_GLANCE: f64 = 0.02;
-
-/// A moment on both clocks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stamp {
-    /// World time.
-    pub time: f64,
-    /// The player's own time.
-    pub tau: f64,
-}
-
-/// How a level ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Fate {
-    /// The last goal was reached.
-    Won,
-    /// A pilot fell into a pit.
-    Fell,
-    /// A pilot reached a horizon, or the tip of a cone.
-    Swallowed,
-    /// A beam, a shot or a blast hit a pilot.
-    Hit,
-    /// A door shut on a pilot or its load.
-    Crushed,
-}
-
-/// How and when a level ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// How.
-    pub fate: Fate,
-    /// When. Its `tau` is the player's, whoever decided it.
-    pub at: Stamp,
-    /// Who was lost, or took the last goal.
-    pub who: Who,
-}
+/// While only a goal's speed or input is wrong, it is looked at this often.
+const POLL_INTERVAL: f64 = 1.0 / 240.0;
 
 enum Finding {
     /// The goal with this index is reached.
@@ -58,85 +23,136 @@ enum Finding {
     Clear(f64),
 }
 
-impl World {
-    /// When each goal so far was reached, the earliest first. Each `tau` is that of the pilot who took it.
-    pub fn goals_reached(&self) -> &[Stamp] {
-        &self.pilots.reached
+/// A goal's input, as light brings it to the goal.
+#[derive(Clone, Debug)]
+struct GoalSignal {
+    source: Option<ObjectId>,
+    /// Its value before the first of `arrivals`, which are the world times at which it changes.
+    was_on: bool,
+    arrivals: VecDeque<f64>,
+}
+
+impl GoalSignal {
+    fn is_on(&self, time: f64) -> bool {
+        self.was_on ^ (self.arrivals.partition_point(|&arrival| arrival <= time) % 2 == 1)
+    }
+}
+
+/// How far the player and the twin have got.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    scenery: Arc<Scenery>,
+    /// One for each goal.
+    signals: Vec<GoalSignal>,
+    /// When each goal was reached, the earliest first.
+    reached: Vec<Stamp>,
+    /// How many of its own goals each has reached, in the order of [`Who::ALL`].
+    taken: [usize; 2],
+    outcome: Option<Outcome>,
+}
+
+impl Progress {
+    pub fn new(scenery: Arc<Scenery>) -> Self {
+        let open = GoalSignal { source: None, was_on: true, arrivals: VecDeque::new() };
+        let signals = vec![open; scenery.goals.len()];
+        Self { scenery, signals, reached: Vec::new(), taken: [0; 2], outcome: None }
     }
 
-    /// The goal that the player must reach next.
-    pub fn next_goal(&self) -> Option<&Goal> {
-        Some(self.next_goal_of(Who::Player)?.1)
+    /// Keeps a goal shut except while the output of the device `source` is on.
+    pub fn wire(&mut self, goal: usize, source: ObjectId) {
+        (self.signals[goal].source, self.signals[goal].was_on) = (Some(source), false);
     }
 
-    /// How the level ended, once it has. The first outcome stands.
+    pub fn reached(&self) -> &[Stamp] {
+        &self.reached
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
-        self.pilots.outcome
+        self.outcome
     }
 
-    /// Whether a goal has no input, or the light of its input being on has reached it at `time`.
-    pub fn is_goal_open(&self, goal: &Goal, time: f64) -> bool {
-        let source = goal.input.as_ref().and_then(|name| self.roster.id(name));
-        source.is_none_or(|source| self.is_heard_on(source, crate::Event::new(time, goal.position)))
+    /// The goals that a pilot has yet to reach, in order, each with its index.
+    pub fn goals_left(&self, who: Who) -> impl Iterator<Item = (usize, &Goal)> {
+        let goals = self.scenery.goals.iter().enumerate();
+        goals.filter(move |(_, goal)| goal.who == who).skip(self.taken[who as usize])
     }
 
-    pub(crate) fn schedule_watch(&mut self, who: Who) {
-        let pilot = &self.pilots[who];
-        let body = self.body(pilot.body);
-        let mut due = f64::INFINITY;
-        if body.ended().is_none() {
-            let horizon =
-                if body.stepped { self.forces.next_tick } else { body.worldline.last().end_time() };
-            due = self.next_finding(pilot, horizon);
-            if let Some(checked) =
-                pilot.load.and_then(|load| load.checked()).filter(|_| body.pressed == 0)
-            {
-                let piece = body.worldline.last();
-                let is_changing =
-                    checked < piece.start_time() || piece.steady_velocity(self.c()).is_none();
-                due = due.min(if is_changing {
-                    (checked + LOAD_GLANCE).max(checked.next_up())
-                } else {
-                    f64::INFINITY
-                });
+    /// Shows the player as having reached this many goals, for a replica.
+    pub fn show_reached(&mut self, count: usize, at: Stamp) {
+        self.reached.resize(count.min(self.scenery.goals.len()), at);
+        self.taken[Who::Player as usize] = self.reached.len();
+    }
+
+    /// Sends a change of a device's output on its way to the goals that listen to it.
+    pub(super) fn hear(&mut self, bodies: &Bodies, source: ObjectId, sent: Event) {
+        let wired = self.signals.iter_mut().zip(&self.scenery.goals);
+        for (signal, goal) in wired.filter(|(signal, _)| signal.source == Some(source)) {
+            while signal.arrivals.pop_front_if(|arrival| *arrival <= bodies.now()).is_some() {
+                signal.was_on ^= true;
             }
+            // What a device is set to at the start, it has been for ever.
+            let delay = bodies.spacetime().light_time(sent.position, goal.position);
+            signal.arrivals.push_back(if sent.time <= 0.0 { 0.0 } else { sent.time + delay });
         }
-        self.pilots[who].watch_due = due;
     }
 
-    fn next_goal_of(&self, who: Who) -> Option<(usize, &Goal)> {
-        self.pilot(who)?.goals_left().next()
+    /// Records the level's outcome and returns the report of it, unless there already is one.
+    pub(super) fn conclude(&mut self, outcome: Outcome) -> Option<Happening> {
+        self.outcome.is_none().then(|| Happening::Decided(*self.outcome.insert(outcome)))
     }
 
-    fn next_finding(&self, pilot: &Pilot, horizon: f64) -> f64 {
-        let (mut clear, mut time) = (self.now, self.now);
+    /// Takes the goal that a pilot has reached, if any. Returns its fate, if that is now decided.
+    pub(super) fn check(&mut self, physics: &mut Physics, pilot: &Pilot) -> Option<Fate> {
+        let (who, bodies) = (pilot.who?, &physics.bodies);
+        match self.look(bodies, who, pilot, bodies.now()) {
+            Finding::Goal(index) => {
+                physics.happenings.push(Happening::GoalReached(index));
+                self.reached.push(Stamp { time: bodies.now(), tau: bodies.moment(pilot.body).tau });
+                self.taken[who as usize] += 1;
+                (self.reached.len() == self.scenery.goals.len()).then_some(Fate::Won)
+            }
+            Finding::Pit => Some(Fate::Fell),
+            Finding::Clear(_) => None,
+        }
+    }
+
+    /// The world time at which a pilot on its present course meets a goal or a pit, or up to which it
+    /// is known not to.
+    pub(super) fn next_finding(&self, bodies: &Bodies, pilot: &Pilot) -> f64 {
+        let (Some(who), body) = (pilot.who, &bodies[pilot.body]) else { return f64::INFINITY };
+        let course_ends =
+            if body.stepped { bodies.next_tick() } else { body.worldline.last().end_time() };
+        let (mut clear, mut time) = (bodies.now(), bodies.now());
         for _ in 0..STEPS {
-            let Finding::Clear(step) = self.look(pilot, time) else {
+            let Finding::Clear(step) = self.look(bodies, who, pilot, time) else {
+                // Bisects for the first instant.
                 while clear < clear.midpoint(time) && clear.midpoint(time) < time {
                     let middle = clear.midpoint(time);
-                    *(if matches!(self.look(pilot, middle), Finding::Clear(_)) {
-                        &mut clear
-                    } else {
-                        &mut time
-                    }) = middle;
+                    match self.look(bodies, who, pilot, middle) {
+                        Finding::Clear(_) => clear = middle,
+                        _ => time = middle,
+                    }
                 }
                 return time;
             };
-            (clear, time) = (time, (time + step).max(time.next_up()));
-            if clear > horizon || time == f64::INFINITY {
-                return if time == f64::INFINITY { time } else { clear };
+            (clear, time) = (time, later(time, step));
+            if time == f64::INFINITY {
+                return time;
+            } else if clear > course_ends {
+                break;
             }
         }
         clear
     }
 
-    fn look(&self, pilot: &Pilot, time: f64) -> Finding {
-        let (body, c) = (self.body(pilot.body), self.c());
+    /// What a pilot that keeps its course would meet at a world time.
+    fn look(&self, bodies: &Bodies, who: Who, pilot: &Pilot, time: f64) -> Finding {
+        let (body, c) = (&bodies[pilot.body], bodies.c());
         let (piece, Moment { frame, tau }) = (body.worldline.last(), body.at(time, c));
         let (position, speed) = (frame.origin.position, frame.velocity.beta().length() * c);
         // The least time in which the pilot can cover a distance.
         let time_for = |distance: f64| {
-            if !self.spacetime.is_flat() {
+            if !bodies.spacetime().is_flat() {
                 return distance / piece.top_speed(time, time, c);
             }
             let fastest = libm::hypot(speed, (2.0 * piece.thrust().length() * distance).sqrt());
@@ -149,12 +165,10 @@ impl World {
                 distance => wait = wait.min(time_for(distance.max(0.02 * body.size()))),
             }
         }
-        let is_open = |goal: &Goal| {
-            self.outcome().is_none()
-                && !goal.own_time.is_past(tau)
-                && !goal.world_time.is_past(time)
+        let is_in_time = |goal: &Goal| {
+            self.outcome.is_none() && !goal.own_time.is_past(tau) && !goal.world_time.is_past(time)
         };
-        if let Some((index, goal)) = self.next_goal_of(pilot.who).filter(|next| is_open(next.1)) {
+        if let Some((index, goal)) = self.goals_left(who).next().filter(|next| is_in_time(next.1)) {
             let distance = position.distance(goal.position) - goal.radius;
             let early = |window: Window, value: f64| window.min.map_or(0.0, |min| min - value);
             let waiting = early(goal.world_time, time).max(early(goal.own_time, tau));
@@ -164,45 +178,14 @@ impl World {
                 }
                 _ if distance > 0.0 => time_for(distance.max(0.01 * goal.radius)),
                 _ if waiting > 0.0 => {
-                    (waiting / self.spacetime.chart(position).lapse.max(1.0)).max(GLANCE)
+                    (waiting / bodies.spacetime().chart(position).lapse.max(1.0)).max(POLL_INTERVAL)
                 }
-                _ if !goal.speed.contains(speed) || !self.is_goal_open(goal, time) => GLANCE,
+                _ if !goal.speed.contains(speed) || !self.signals[index].is_on(time) => {
+                    POLL_INTERVAL
+                }
                 _ => return Finding::Goal(index),
             });
         }
         Finding::Clear(wait)
-    }
-
-    pub(crate) fn check_watch(&mut self, who: Who) {
-        self.check_load(who);
-        let id = self.pilots[who].body;
-        match self.look(&self.pilots[who], self.now) {
-            Finding::Goal(index) => {
-                self.happenings.push(Happening::GoalReached(index));
-                let at = Stamp { time: self.now, tau: self.moment(id).tau };
-                self.pilots.reached.push(at);
-                self.pilots[who].goals_taken += 1;
-                if self.pilots.reached.len() == self.scenery.goals.len() {
-                    self.decide(id, Fate::Won);
-                }
-            }
-            Finding::Pit => self.decide(id, Fate::Fell),
-            Finding::Clear(_) => {}
-        }
-        self.schedule_watch(who);
-    }
-
-    /// Ends the level with the fate of the pilot whose body is `id`. Any fate but winning ends that body.
-    pub(crate) fn decide(&mut self, id: BodyId, fate: Fate) {
-        let Some(who) = self.pilots.of(id).map(|pilot| pilot.who) else { return };
-        if self.pilots.outcome.is_none() {
-            let tau = self.moment(self.pilots[Who::Player].body).tau;
-            let outcome = Outcome { fate, at: Stamp { time: self.now, tau }, who };
-            self.pilots.outcome = Some(outcome);
-            self.happenings.push(Happening::Decided(outcome));
-        }
-        if fate != Fate::Won {
-            self.end(id);
-        }
     }
 }

@@ -1,11 +1,14 @@
 //! A pilot's inputs: what they are, how they are checked and queued, and what each sets going.
 
-use super::autopilot::Step;
-use super::{flight, route};
-use crate::error::At;
+use super::handling::Ability;
+use super::rehearsal::{MOST_AIMED_WAYPOINTS, plan_route};
+use super::route::cruise_velocity;
+use super::state::Pilot;
+use crate::DVec2;
+use crate::body::Bodies;
+use crate::common::{At, BuildError, ObjectId, PilotMessage, WorldError, effort};
+use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Frame, Moment, Spacetime};
-use crate::world::{Join, effort};
-use crate::{Ability, BuildError, DVec2, Who, World, WorldError};
 
 /// Something that a pilot does. Directions and points are in the pilot's frame at that moment
 /// (the departure frame), along its own axes and from its centre. Under gravity, a cruise and a route
@@ -68,7 +71,7 @@ impl Input {
         }
     }
 
-    pub(super) fn check(&self, spacetime: &Spacetime) -> Result<(), BuildError> {
+    pub(crate) fn check(&self, spacetime: &Spacetime) -> Result<(), BuildError> {
         let c = spacetime.c();
         let aimed = |key, direction: DVec2| {
             let at = At::root(key);
@@ -86,7 +89,7 @@ impl Input {
                 At::root("route")
                     .require(!waypoints.is_empty(), "a route needs at least one point")?;
                 At::root("route").require(
-                    spacetime.is_flat() || waypoints.len() <= flight::MOST_AIMED_WAYPOINTS,
+                    spacetime.is_flat() || waypoints.len() <= MOST_AIMED_WAYPOINTS,
                     "under gravity a route has at most 100 points",
                 )?;
                 waypoints.iter().enumerate().try_for_each(|(leg, waypoint)| {
@@ -103,87 +106,75 @@ impl Input {
     }
 }
 
-impl World {
-    /// Has the player do `input` when its clock reads `tau`. Inputs are given in order, and not in
-    /// the past. One that the level has switched off is accepted, and does nothing.
-    pub fn input(&mut self, tau: f64, input: Input) -> Result<(), WorldError> {
-        self.input_for(Who::Player, tau, input)
-    }
-
-    /// Like [`input`](Self::input), for either pilot. `tau` is on that pilot's clock.
-    pub fn input_for(&mut self, who: Who, tau: f64, input: Input) -> Result<(), WorldError> {
-        let (pilot, c) = (self.pilots.get(who)?, self.c());
-        if pilot.inputs_are_closed {
+impl Pilot {
+    /// Queues `input` for when its clock reads `tau`. The world has been advanced to `time`.
+    pub fn queue(
+        &mut self,
+        bodies: &Bodies,
+        time: f64,
+        tau: f64,
+        input: Input,
+    ) -> Result<(), WorldError> {
+        if self.inputs_are_closed {
             return Err(WorldError::InputsClosed);
         }
         At::root("tau").not_negative(tau)?;
-        input.check(&self.spacetime)?;
-        let clock = self.clock(crate::ObjectId(pilot.body))?;
+        input.check(bodies.spacetime())?;
+        let (body, c) = (&bodies[self.body], bodies.c());
         // The clock is worked out from the world time, so it may be a rounding error ahead.
-        let piece = self.body(pilot.body).worldline.last();
-        if tau < pilot.latest_input
-            || (tau < clock * (1.0 - 1e-12) && piece.time_at(tau, c) < self.time)
-        {
-            return Err(WorldError::InputTooLate { tau, earliest: clock.max(pilot.latest_input) });
+        let clock = body.clock(time, c);
+        let is_past = tau < clock * (1.0 - 1e-12) && body.worldline.last().time_at(tau, c) < time;
+        if tau < self.latest_input || is_past {
+            return Err(WorldError::InputTooLate { tau, earliest: clock.max(self.latest_input) });
         }
-        self.pilots[who].latest_input = tau;
-        self.pilots[who].inputs.push_back((tau, input));
-        self.schedule_pilot(who);
+        self.latest_input = tau;
+        self.inputs.push_back((tau, input));
         Ok(())
     }
 
-    /// Promises that no more inputs will come. The pilots' future is then decided, and other
-    /// objects' views may show it.
-    pub fn close_inputs(&mut self) {
-        self.pilots.each().for_each(|who| self.close_inputs_for(who));
+    pub fn allows(&self, ability: Ability) -> bool {
+        !self.handling.switched_off.contains(&ability)
     }
 
-    /// Like [`close_inputs`](Self::close_inputs), for one pilot, if the world has it. The other then
-    /// sees it as it sees any body.
-    pub fn close_inputs_for(&mut self, who: Who) {
-        if self.pilots.get(who).is_ok() {
-            self.pilots[who].inputs_are_closed = true;
-        }
-    }
-
-    pub(super) fn obey(&mut self, who: Who, input: Input, moment: Moment) {
-        if input == Input::Use && self.use_device(self.pilots[who].body) {
-            return;
-        }
-        let (c, pilot) = (self.c(), &mut self.pilots[who]);
-        if pilot.handling.switched_off.contains(&input.ability()) {
-            return;
-        }
-        let (id, handling) = (pilot.body, &pilot.handling);
-        let steps = match input {
+    /// Carries out an input that has been checked, at the pilot's present `moment`.
+    #[must_use]
+    pub fn obey(
+        &mut self,
+        physics: &mut Physics,
+        input: Input,
+        moment: Moment,
+    ) -> Option<PilotMessage> {
+        let (bodies, handling) = (&mut physics.bodies, &self.handling);
+        match input {
+            Input::Use => return Some(PilotMessage::Use(ObjectId(self.body))),
+            _ if !self.allows(input.ability()) => {}
             Input::Thrust(direction) => {
-                let thrust = direction.normalize_or_zero() * handling.thrust;
-                if std::mem::replace(&mut pilot.thrust, thrust) != thrust {
-                    self.stop_autopilot(id);
-                    self.set_course(id, moment, Join::Smooth);
-                }
-                return;
+                bodies.hold_thrust(
+                    self.body,
+                    direction.normalize_or_zero() * handling.thrust,
+                    moment,
+                );
             }
-            Input::Brake => vec![Step::Reach(FourVelocity::REST)],
+            Input::Brake => self.change_velocity(bodies, FourVelocity::REST, moment),
             Input::Cruise(waypoint) => {
-                let measuring = if self.spacetime.is_flat() {
-                    moment.frame
-                } else {
-                    Frame::at_rest(moment.frame.origin)
+                let measuring = match bodies.spacetime().is_flat() {
+                    true => moment.frame,
+                    false => Frame::at_rest(moment.frame.origin),
                 };
-                vec![Step::Reach(route::cruise_velocity(&measuring, waypoint, handling, c))]
+                let velocity = cruise_velocity(&measuring, waypoint, handling, bodies.c());
+                self.change_velocity(bodies, velocity, moment);
             }
             Input::Route(waypoints) => {
-                let flights = if self.spacetime.is_flat() { 0 } else { waypoints.len().pow(2) };
-                self.effort.spend(effort::CURVE / 2 * flights as u64);
-                flight::plan(&self.spacetime, moment, &waypoints, handling)
+                let flights = if bodies.spacetime().is_flat() { 0 } else { waypoints.len().pow(2) };
+                bodies.effort().spend(effort::CURVE / 2 * flights as u64);
+                let steps = plan_route(bodies.spacetime(), moment, &waypoints, handling);
+                self.engage(bodies, steps, moment);
             }
-            Input::Jump => return self.jump(who, moment),
-            Input::Grapple(direction) => return self.throw_hook(who, direction, moment),
-            Input::Release => return self.release(who),
-            Input::Reel(rate) => return pilot.reel = rate,
-            Input::Use => return self.use_nearest(who),
-        };
-        self.engage(who, steps, moment);
+            Input::Jump => self.jump(physics, moment),
+            Input::Grapple(direction) => self.throw_hook(physics, direction, moment),
+            Input::Release => self.release(physics),
+            Input::Reel(rate) => self.reel = rate,
+        }
+        None
     }
 }

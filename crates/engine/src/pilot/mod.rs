@@ -1,137 +1,69 @@
-//! Pilots, which are the player and its twin: their inputs, and all that they can do.
+//! Pilots: the player, its twin and the ships of a shared world. All run the same code.
+//!
+//! A [`Pilot`] takes inputs and has the abilities; [`Pilots`] schedules them and keeps the score.
+//! They act through the physics, and know of devices only by messages.
 
+mod aim;
 mod autopilot;
 mod carry;
-mod flight;
 mod goals;
 mod grapple;
+mod handling;
 mod input;
 mod jump;
+mod rehearsal;
 mod route;
-mod steering;
-mod view;
+mod state;
 
-pub use flight::RoutePreview;
-pub use goals::{Fate, Outcome, Stamp};
-pub use grapple::{Aim, GrappleState, Swing};
-pub use input::{Input, Waypoint};
-pub use view::PilotView;
-
-use crate::body::BodyId;
-use crate::spacetime::Moment;
-use crate::{Ability, DVec2, Grapple, Jump, ObjectId, Transition, Who, World, WorldError};
-use autopilot::Autopilot;
-use carry::Load;
+pub use aim::Aim;
+pub(crate) use goals::Progress;
 pub(crate) use grapple::Hook;
-use std::collections::VecDeque;
-pub(crate) use steering::headroom;
+pub use grapple::{GrappleState, Swing};
+pub(crate) use handling::Handling;
+pub use handling::{Ability, Grapple, Transition};
+pub use input::{Input, Waypoint};
+pub use rehearsal::RoutePreview;
+pub(crate) use state::Pilot;
 
-/// What the level allows a pilot, with the defaults filled in.
-#[derive(Clone, Debug)]
-pub(crate) struct Handling {
-    pub thrust: f64,
-    pub speed: f64,
-    /// The greatest `gamma v / c`.
-    pub limit: f64,
-    pub transition: Transition,
-    pub jump: Jump,
-    pub grapple: Grapple,
-    pub switched_off: Vec<Ability>,
-}
+use crate::body::{Bodies, BodyId, EndCause};
+use crate::common::{Agenda, DeviceMessage, Fate, Outcome, Stamp, Who, WorldError};
+use crate::physics::Physics;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Pilot {
-    pub who: Who,
-    pub body: BodyId,
-    pub handling: Handling,
-    inputs: VecDeque<(f64, Input)>,
-    latest_input: f64,
-    pub inputs_are_closed: bool,
-    /// The proper acceleration that the held keys ask for.
-    thrust: DVec2,
-    autopilot: Option<Autopilot>,
-    /// Readings of its clock at which the course, and the jump, are due for a change.
-    review: f64,
-    landing: f64,
-    takeoffs: Vec<f64>,
-    pub hook: Hook,
-    /// The world time and the body of each throw whose hook is still kept, the oldest first.
-    throws: VecDeque<(f64, BodyId)>,
-    /// From -1 (in) to 1 (out).
-    reel: f64,
-    load: Option<Load>,
-    /// How many of its own goals it has reached.
-    pub goals_taken: usize,
-    /// World times.
-    pub due: f64,
-    pub watch_due: f64,
-}
-
-impl Pilot {
-    pub fn new(who: Who, body: BodyId, handling: Handling) -> Self {
-        Self {
-            who,
-            body,
-            handling,
-            inputs: VecDeque::new(),
-            latest_input: 0.0,
-            inputs_are_closed: false,
-            thrust: DVec2::ZERO,
-            autopilot: None,
-            review: f64::INFINITY,
-            landing: f64::INFINITY,
-            takeoffs: Vec::new(),
-            hook: Hook::Idle,
-            throws: VecDeque::new(),
-            reel: 0.0,
-            load: None,
-            goals_taken: 0,
-            due: f64::INFINITY,
-            watch_due: f64::INFINITY,
-        }
-    }
-
-    /// The reading of its clock at which something is next due.
-    fn next_tau(&self) -> f64 {
-        let input = self.inputs.front().map_or(f64::INFINITY, |input| input.0);
-        self.review.min(self.landing).min(self.hook.gives_up()).min(input)
-    }
-}
-
-/// A world's pilots, and how far they have got together.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Pilots {
-    /// In the order of [`Who::ALL`].
-    all: Vec<Pilot>,
-    /// When each goal was reached, the earliest first.
-    pub reached: Vec<Stamp>,
-    outcome: Option<Outcome>,
+pub struct Pilots {
+    by_body: BTreeMap<BodyId, Pilot>,
+    /// The bodies of the player and the twin, in the order of [`Who::ALL`].
+    cast: Vec<BodyId>,
+    /// By body: when each next takes an input or ends a stage of a manoeuvre, a jump or a throw.
+    actions: Agenda,
+    /// By body: when each must next be checked for goals, pits and a wedged load.
+    checks: Agenda,
+    progress: Progress,
 }
 
 impl Pilots {
+    pub fn new(progress: Progress) -> Self {
+        let (actions, checks) = Default::default();
+        Self { by_body: BTreeMap::new(), cast: Vec::new(), actions, checks, progress }
+    }
+
+    /// It takes the place of any pilot that had the same body.
     pub fn add(&mut self, pilot: Pilot) {
-        debug_assert_eq!(pilot.who as usize, self.all.len());
-        self.all.push(pilot);
+        self.cast.extend(pilot.who.map(|_| pilot.body));
+        self.actions.grow(pilot.body as usize + 1);
+        self.checks.grow(pilot.body as usize + 1);
+        self.by_body.insert(pilot.body, pilot);
     }
 
+    /// The player and then the twin, as far as the world has them.
     #[inline]
-    pub fn iter(&self) -> std::slice::Iter<'_, Pilot> {
-        self.all.iter()
-    }
-
-    /// It borrows nothing, so the world can be changed for each in turn.
-    #[inline]
-    pub fn each(&self) -> impl Iterator<Item = Who> + use<> {
-        Who::ALL.into_iter().take(self.all.len())
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
+    pub fn cast(&self) -> impl Iterator<Item = &Pilot> {
+        self.cast.iter().map(|id| &self.by_body[id])
     }
 
     pub fn get(&self, who: Who) -> Result<&Pilot, WorldError> {
-        self.all.get(who as usize).ok_or(match who {
+        self.cast().nth(who as usize).ok_or(match who {
             Who::Player => WorldError::NoPlayer,
             Who::Twin => WorldError::NoTwin,
         })
@@ -140,103 +72,117 @@ impl Pilots {
     /// The pilot whose body this is.
     #[inline]
     pub fn of(&self, id: BodyId) -> Option<&Pilot> {
-        self.all.iter().find(|pilot| pilot.body == id)
-    }
-}
-
-impl std::ops::Index<Who> for Pilots {
-    type Output = Pilot;
-
-    fn index(&self, who: Who) -> &Pilot {
-        &self.all[who as usize]
-    }
-}
-
-impl std::ops::IndexMut<Who> for Pilots {
-    fn index_mut(&mut self, who: Who) -> &mut Pilot {
-        &mut self.all[who as usize]
-    }
-}
-
-impl World {
-    /// The player, if this world has one.
-    pub fn player(&self) -> Option<ObjectId> {
-        self.pilot(Who::Player).map(PilotView::id)
+        self.by_body.get(&id)
     }
 
-    /// Whether there is a player, and the level leaves it this ability.
-    pub fn allows(&self, ability: Ability) -> bool {
-        self.pilot(Who::Player).is_some_and(|player| player.allows(ability))
+    /// Whether this is the body of the player or the twin, and more inputs may come for it.
+    #[inline]
+    pub fn is_undecided(&self, id: BodyId) -> bool {
+        self.cast.contains(&id) && !self.by_body[&id].inputs_are_closed
     }
 
-    /// The speed of the player's route or cruise, where its input gives none.
-    pub fn cruise_speed(&self) -> Result<f64, WorldError> {
-        self.pilots.get(Who::Player).map(|player| player.handling.speed)
+    /// Changes the pilot whose body this is, if there is one, and then schedules its next action.
+    pub fn update<T>(
+        &mut self,
+        physics: &mut Physics,
+        id: BodyId,
+        change: impl FnOnce(&mut Pilot, &mut Physics) -> T,
+    ) -> Option<T> {
+        let pilot = self.by_body.get_mut(&id)?;
+        let result = change(pilot, physics);
+        self.actions.set(id, pilot.next_action(&physics.bodies));
+        Some(result)
     }
 
-    /// Whether the player is in the middle of a route, or of the transition of a cruise or a brake.
-    pub fn is_manoeuvring(&self) -> bool {
-        self.pilot(Who::Player).is_some_and(PilotView::is_manoeuvring)
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn progress_mut(&mut self) -> &mut Progress {
+        &mut self.progress
     }
 
     #[inline]
-    pub(crate) fn is_piloted(&self, id: BodyId) -> bool {
-        self.pilots.of(id).is_some()
+    pub fn next_action(&self) -> (f64, BodyId) {
+        self.actions.first()
     }
 
-    pub(crate) fn schedule_pilot(&mut self, who: Who) {
-        let pilot = &mut self.pilots[who];
-        let (body, tau) = (&self.bodies[pilot.body as usize], pilot.next_tau());
-        let is_idle = tau == f64::INFINITY || body.ended().is_some();
-        pilot.due = if is_idle {
-            f64::INFINITY
-        } else {
-            body.worldline.last().time_at(tau, self.spacetime.c())
+    #[inline]
+    pub fn next_check(&self) -> (f64, BodyId) {
+        self.checks.first()
+    }
+
+    /// Schedules anew the pilots among the bodies that have `changed`.
+    #[inline]
+    pub fn renew(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+        for &id in changed.iter().filter(|&&id| bodies.is_piloted(id)) {
+            self.actions.set(id, self.by_body[&id].next_action(bodies));
+            self.schedule_check(bodies, id);
+        }
+    }
+
+    fn schedule_check(&mut self, bodies: &Bodies, id: BodyId) {
+        let pilot = &self.by_body[&id];
+        let due = match bodies[id].ended() {
+            Some(_) => f64::INFINITY,
+            None => self.progress.next_finding(bodies, pilot).min(pilot.next_load_check(bodies)),
         };
+        self.checks.set(id, due);
     }
 
-    pub(crate) fn attend_pilot(&mut self, who: Who) {
-        let pilot = &mut self.pilots[who];
-        let (id, due) = (pilot.body, pilot.next_tau());
-        // Starting from the clock, not from the world time, keeps the stamp of an input exact.
-        let piece = self.bodies[id as usize].worldline.last();
-        let tau = due.max(piece.start_tau());
-        let mut frame = piece.frame_at(tau, self.spacetime.c());
-        frame.origin.time = frame.origin.time.min(self.now);
-        let moment = Moment { frame, tau };
-        if due == pilot.review {
-            self.fly_on(who, moment);
-        } else if due == pilot.landing {
-            self.land(who);
-        } else if due == pilot.hook.gives_up() {
-            self.release(who);
-        } else if let Some((_, input)) = pilot.inputs.pop_front() {
-            self.obey(who, input, moment);
+    /// Checks a pilot for a wedged load, a goal and a pit.
+    pub fn check(&mut self, physics: &mut Physics, id: BodyId) {
+        self.update(physics, id, Pilot::check_load);
+        if let Some(fate) = self.progress.check(physics, &self.by_body[&id]) {
+            self.decide(physics, id, fate);
         }
-        self.schedule_pilot(who);
+        self.schedule_check(&physics.bodies, id);
     }
 
-    /// Looks after what the pilots hold. Returns whether that needs further ticks.
-    pub(crate) fn tend_pilots(&mut self, tick: f64) -> bool {
+    /// Reels the ropes and draws in the loads by one tick. Returns whether that needs further ticks.
+    pub fn tend(&mut self, physics: &mut Physics, tick: f64) -> bool {
         let mut restless = false;
-        for who in self.pilots.each() {
-            restless |= self.tend_grapple(who, tick) | self.tend_load(who, tick);
+        for pilot in self.by_body.values_mut() {
+            restless |= pilot.tend_grapple(physics, tick) | pilot.tend_load(physics, tick);
         }
-        self.settle();
         restless
     }
 
-    /// Frees the pilots of a body that is about to end. A pilot that ends lets go of everything.
-    pub(crate) fn let_go_of(&mut self, id: BodyId) {
-        for who in self.pilots.each() {
-            let is_own = self.pilots[who].body == id;
-            if is_own {
-                self.stop_autopilot(id);
-                self.release(who);
+    pub fn receive(&mut self, physics: &mut Physics, message: DeviceMessage) {
+        match message {
+            DeviceMessage::Defeat(pilot, fate) => self.decide(physics, pilot.0, fate),
+            DeviceMessage::Switched(source, at) => {
+                self.progress.hear(&physics.bodies, source, at);
+                for place in 0..self.cast.len() {
+                    self.schedule_check(&physics.bodies, self.cast[place]);
+                }
             }
-            if is_own || self.pilots[who].held() == Some(id) {
-                self.drop_load(who);
+        }
+    }
+
+    /// Acts on the end of a body. A pilot that has ended lets go of everything, and a load that has
+    /// ended is dropped.
+    pub fn note_end(&mut self, physics: &mut Physics, id: BodyId, cause: EndCause) {
+        if cause == EndCause::Swallowed {
+            self.decide(physics, id, Fate::Swallowed);
+        }
+        self.update(physics, physics.bodies[id].family, |pilot, physics| {
+            if pilot.body == id {
+                pilot.release(physics);
             }
+            if pilot.body == id || pilot.held == Some(id) {
+                pilot.drop_load(physics);
+            }
+        });
+    }
+
+    /// Ends the level with the fate of the player or the twin. Any fate but winning ends that body.
+    fn decide(&mut self, physics: &mut Physics, id: BodyId, fate: Fate) {
+        let Some(who) = self.of(id).and_then(|pilot| pilot.who) else { return };
+        let at = Stamp { time: physics.bodies.now(), tau: physics.bodies.moment(self.cast[0]).tau };
+        physics.happenings.extend(self.progress.conclude(Outcome { fate, at, who }));
+        if fate != Fate::Won {
+            physics.end(id, EndCause::Removed);
         }
     }
 }

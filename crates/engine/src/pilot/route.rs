@@ -1,10 +1,11 @@
 //! Plans routes and cruises in the departure frame.
 
-use super::Handling;
 use super::autopilot::Step;
-use super::steering::{headroom, limited};
+use super::handling::{Handling, Transition};
+use super::input::Waypoint;
+use crate::DVec2;
+use crate::body::{headroom, limited};
 use crate::spacetime::{FourVelocity, Frame};
-use crate::{DVec2, Transition, Waypoint};
 
 struct Leg {
     direction: DVec2,
@@ -37,7 +38,12 @@ pub fn cruise_velocity(
 }
 
 /// The route ends before any leg that the speed limit forbids altogether.
-pub fn plan(departure: &Frame, waypoints: &[Waypoint], handling: &Handling, c: f64) -> Vec<Step> {
+pub fn plan_legs(
+    departure: &Frame,
+    waypoints: &[Waypoint],
+    handling: &Handling,
+    c: f64,
+) -> Vec<Step> {
     let (mut legs, mut from) = (Vec::new(), DVec2::ZERO);
     for &waypoint in waypoints {
         let Some(direction) = (waypoint.at - from).try_normalize() else { continue };
@@ -63,7 +69,7 @@ pub fn plan(departure: &Frame, waypoints: &[Waypoint], handling: &Handling, c: f
     steps
 }
 
-/// Before the first leg and after the last, the player is at rest.
+/// Before the first leg and after the last, the pilot is at rest.
 fn velocity(legs: &[Leg], index: Option<usize>) -> FourVelocity {
     index
         .and_then(|index| legs.get(index))

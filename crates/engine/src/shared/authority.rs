@@ -1,21 +1,40 @@
-use super::{PartId, Replica};
-use crate::body::{Body, Role};
-use crate::contact::Collider;
-use crate::spacetime::{Drive, Moment, Worldline};
-use crate::{DVec2, Happening, History, ObjectId, Obstacle, World, WorldError};
-use std::sync::Arc;
+//! The world of a room, on the server.
 
-/// Seconds of the past that are kept, without devices and with them: a sensor looks into it.
+use super::PartId;
+use super::replica::Replica;
+use crate::DVec2;
+use crate::body::{Body, Collider, History, Motor, Role, Turning};
+use crate::common::{Happening, ObjectId, Obstacle, Who, WorldError};
+use crate::pilot::{Ability, Handling, Input};
+use crate::spacetime::{Drive, FourVelocity, Moment, Worldline};
+use crate::world::World;
+
+/// Seconds of the past that are kept without devices, and with them, since a sensor looks into it.
 const MEMORY: (f64, f64) = (2.0, 30.0);
 
-/// A world in which any number of ships take the place of the player. Each is a copy of its disc,
-/// and devices take it for the player, but nothing in the level can end it except a horizon.
+/// A world in which any number of ships take the place of the player. Each is a pilot with the
+/// player's disc and handling. Devices take it for the player, but only a horizon can end it.
 #[derive(Clone, Debug)]
 pub struct Authority {
-    pub(super) world: World,
+    world: World,
     pattern: Body,
+    handling: Handling,
     level_parts: PartId,
     ships: Vec<PartId>,
+}
+
+/// What a ship's own controls are doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Activity {
+    /// Nothing.
+    #[default]
+    Coasting,
+    /// Holding thrust in this direction along its own axes.
+    Thrusting(DVec2),
+    /// The same at the speed limit, and swinging its velocity round to that direction.
+    Turning(DVec2),
+    /// Flying a route, or the transition of a cruise or a brake.
+    Manoeuvring,
 }
 
 /// One body of an [`Authority`].
@@ -37,23 +56,29 @@ pub struct Part<'w> {
 impl Authority {
     /// Takes over a world at time 0.
     pub fn new(mut world: World) -> Result<Self, WorldError> {
-        let player = world.player().ok_or(WorldError::NoPlayer)?;
-        if world.pilot(crate::Who::Twin).is_some() {
+        let player = world.layers().pilots.get(Who::Player)?;
+        if world.pilot(Who::Twin).is_some() {
             return Err(WorldError::SharedTwin);
         }
-        let pattern = Body {
-            ties: 0,
-            pressed: 0,
-            stepped: false,
-            is_ship: true,
-            graph: None,
-            ..world.body(player.0).clone()
-        };
-        (world.history, world.report_contacts) = (History::All, true);
-        world.remove(player)?;
-        let level_parts =
-            world.network.photons.iter().next().map_or(world.next_id(), |photon| photon.body);
-        Ok(Self { world, pattern, level_parts, ships: Vec::new() })
+        let (id, handling) =
+            (player.body, Handling { switched_off: Vec::new(), ..player.handling.clone() });
+        let mut pattern =
+            Body { ties: 0, pressed: 0, stepped: false, graph: None, ..world.bodies()[id].clone() };
+        pattern.rare_mut().motor = Some(Motor::new(handling.limit, Turning::InOnePiece));
+        let physics = &mut world.layers_mut().physics;
+        physics.bodies.set_history(History::All);
+        physics.contacts.is_reporting = true;
+        world.remove(ObjectId(id))?;
+        let first_flash = world.layers().devices.photons().next().map(|photon| photon.body);
+        let level_parts = first_flash.unwrap_or(world.bodies().next_id());
+        Ok(Self { world, pattern, handling, level_parts, ships: Vec::new() })
+    }
+
+    /// Switches `ability` off for the ships that are launched from now on. They start with all.
+    #[must_use]
+    pub fn without(mut self, ability: Ability) -> Self {
+        self.handling.switched_off.push(ability);
+        self
     }
 
     /// The world, in which the level's own player has ended.
@@ -73,12 +98,12 @@ impl Authority {
 
     /// The proper acceleration of a ship's thrust.
     pub fn ship_thrust(&self) -> f64 {
-        self.handling().thrust
+        self.handling.thrust
     }
 
     /// The highest speed that a ship's own orders reach.
     pub fn top_speed(&self) -> f64 {
-        self.world.c() * self.handling().limit / libm::hypot(1.0, self.handling().limit)
+        self.world.c() * self.handling.limit / libm::hypot(1.0, self.handling.limit)
     }
 
     /// Like [`World::advance_to_within`]. `touched` is told of each two bodies that collide.
@@ -89,7 +114,7 @@ impl Authority {
         mut touched: impl FnMut([PartId; 2]),
     ) -> Result<bool, WorldError> {
         let has_arrived = self.world.advance_to_within(time, work);
-        for happening in self.world.happenings.drain(..) {
+        for happening in self.world.take_happenings() {
             if let Happening::Contact(contact) = happening
                 && let Obstacle::Object(other) = contact.obstacle
             {
@@ -101,26 +126,25 @@ impl Authority {
 
     /// Drops the past that nothing needs any more.
     pub fn forget(&mut self) {
-        let oldest = self.world.time
-            - if self.world.network.devices.is_empty() { MEMORY.0 } else { MEMORY.1 };
-        for body in &mut self.world.bodies {
-            body.forget_while(|event| event.time < oldest);
-        }
+        let memory = if self.world.layers().devices.is_empty() { MEMORY.0 } else { MEMORY.1 };
+        let oldest = self.world.time() - memory;
+        self.world.layers_mut().physics.bodies.forget_before(oldest);
     }
 
     /// Whether a ship at `place` would touch nothing, and have no wall or object of the level between
     /// it and the start.
     pub fn has_room_at(&self, place: DVec2) -> bool {
-        let (world, clearance) = (&self.world, 1.5 * self.ship_radius());
-        let is_level = |collider| !matches!(collider, Collider::Body(id) if world.body(id).is_ship);
-        let is_open = |from, to| world.cast((from, to), world.time, is_level).is_none();
-        let is_apart = |(body, proxy): (&Body, &crate::contact::Proxy)| {
+        let (physics, time) = (&self.world.layers().physics, self.world.time());
+        let (bodies, clearance) = (&physics.bodies, 1.5 * self.ship_radius());
+        let is_level = |collider| !matches!(collider, Collider::Body(id) if bodies.is_piloted(id));
+        let is_open = |from, to| physics.cast((from, to), time, is_level).is_none();
+        let is_apart = |(id, body): (PartId, &Body)| {
             body.radius == 0.0
                 || !body.is_solid()
-                || proxy.at(world.time).distance(place) > body.radius + clearance
+                || physics.predictor.proxy(id).at(time).distance(place) > body.radius + clearance
         };
-        !world.spacetime.is_beyond_reach(place)
-            && world.bodies.iter().zip(&world.contacts.proxies).all(is_apart)
+        !bodies.spacetime().is_beyond_reach(place)
+            && bodies.iter().all(is_apart)
             && is_open(self.start().frame.origin.position, place)
             && [DVec2::X, DVec2::Y]
                 .into_iter()
@@ -130,28 +154,13 @@ impl Authority {
     /// Adds a ship at the present world time, with the place, velocity, axes and clock of `moment`.
     /// It may get the number of one that has ended.
     pub fn launch(&mut self, mut moment: Moment) -> PartId {
-        let world = &mut self.world;
-        (world.now, moment.frame.origin.time) = (world.time, world.time);
-        let spent = self.ships.iter().copied().find(|&id| world.body(id).ended().is_some());
-        let id = spent.unwrap_or(world.next_id());
-        let worldline =
-            Worldline::new(world.spacetime.launch(moment.frame, moment.tau, Drive::default()));
-        let body = Body { worldline, family: id, last_partner: id, ..self.pattern.clone() };
-        match spent {
-            Some(_) => *world.body_mut(id) = body,
-            None => {
-                world.bodies.push(body);
-                self.ships.push(id);
-            }
-        }
-        world.contacts.make_room(&world.bodies, &world.scenery.edges, world.now, world.c());
-        world.admit_to_zones([id]);
-        world.intervene(|world| {
-            world.contacts.mark(id);
-            if world.wants_steps(id) {
-                world.relaunch(id);
-            }
-        });
+        moment.frame.origin.time = self.world.time();
+        let bodies = self.world.bodies();
+        let spent = self.ships.iter().copied().find(|&id| bodies[id].ended().is_some());
+        let id = spent.unwrap_or_else(|| *self.ships.push_mut(bodies.next_id()));
+        let piece = bodies.spacetime().launch(moment.frame, moment.tau, Drive::default());
+        let body = self.pattern.copied_as(id, Worldline::new(piece));
+        self.world.add_ship(id, body, self.handling.clone());
         id
     }
 
@@ -160,39 +169,58 @@ impl Authority {
         let _ = self.world.remove(ObjectId(ship));
     }
 
-    /// Has a ship use the nearest device in its reach.
-    pub fn operate(&mut self, ship: PartId) {
-        if self.world.living(ObjectId(ship)).is_ok() {
-            self.world.intervene(|world| _ = world.use_device(ship));
+    /// Has a ship do `input` at the present world time.
+    pub fn input(&mut self, ship: PartId, input: Input) -> Result<(), WorldError> {
+        input.check(self.world.spacetime())?;
+        self.world.command(ship, |pilot, physics, moment| pilot.obey(physics, input, moment));
+        Ok(())
+    }
+
+    /// Has a ship change to a velocity in the world, by the level's transition.
+    pub fn change_velocity(&mut self, ship: PartId, velocity: FourVelocity) {
+        self.world.command(ship, |pilot, physics, moment| {
+            pilot.change_velocity(&mut physics.bodies, velocity, moment);
+            None
+        });
+    }
+
+    /// Has a ship that holds thrust go on with a turn that its original on the server has begun.
+    pub fn resume_turn(&mut self, ship: PartId) {
+        self.world.command(ship, |_, physics, _| {
+            physics.bodies.resume_turn(ship);
+            None
+        });
+    }
+
+    /// What a ship's own controls are doing.
+    pub fn activity(&self, ship: PartId) -> Activity {
+        let bodies = self.world.bodies();
+        let Some(motor) = bodies.get(ship).and_then(Body::motor) else { return Activity::Coasting };
+        match motor.thrust.try_normalize() {
+            _ if bodies.is_manoeuvring(ship) => Activity::Manoeuvring,
+            Some(direction) if motor.is_turning => Activity::Turning(direction),
+            Some(direction) => Activity::Thrusting(direction),
+            None => Activity::Coasting,
         }
     }
 
     /// A world at the time of `moment` with the walls, the gravity, the scripted bodies that `known`
     /// shows and one ship, in which a player can foresee its own motion. Open doors are left out.
     pub fn alone(&self, moment: Moment, known: &Replica) -> (Self, PartId) {
-        let mut world =
-            World::empty(self.world.spacetime, Arc::clone(&self.world.scenery), History::All);
-        (world.forces.drag, world.forces.friction) =
-            (self.world.forces.drag, self.world.forces.friction);
-        (world.pilots, world.time) = (self.world.pilots.clone(), moment.frame.origin.time);
-        world.bodies.extend(self.world.player().map(|player| self.world.body(player.0).clone()));
-        for (id, body) in (0..).zip(&known.world().bodies) {
-            let is_foreseeable =
-                body.role == Role::Scripted && body.worldline.last().end_time() == f64::INFINITY;
-            if is_foreseeable && body.is_solid() && !known.world().is_on(ObjectId(id)) {
-                let (id, worldline) =
-                    (world.next_id(), Worldline::new(body.worldline.last().clone()));
-                world.bodies.push(Body {
-                    worldline,
-                    family: id,
-                    last_partner: id,
-                    has_device: false,
-                    ..body.clone()
-                });
-            }
-        }
-        let mut alone =
-            Self { world, pattern: self.pattern.clone(), level_parts: 1, ships: Vec::new() };
+        let is_foreseeable = |&(id, body): &(PartId, &Body)| {
+            body.role == Role::Scripted
+                && body.worldline.last().end_time() == f64::INFINITY
+                && body.is_solid()
+                && !known.world().is_on(ObjectId(id))
+        };
+        let obstacles = known.world().bodies().iter().filter(is_foreseeable).map(|(_, body)| body);
+        let mut alone = Self {
+            world: self.world.with_only(moment.frame.origin.time, obstacles),
+            pattern: self.pattern.clone(),
+            handling: self.handling.clone(),
+            level_parts: 0,
+            ships: Vec::new(),
+        };
         let ship = alone.launch(moment);
         (alone, ship)
     }
@@ -200,25 +228,27 @@ impl Authority {
     /// The bodies that the level starts with, but for its player.
     pub fn level_parts(&self) -> impl Iterator<Item = PartId> {
         (0..self.level_parts).filter(|&id| {
-            !self.world.is_piloted(id) && !matches!(self.world.body(id).role, Role::Strut { .. })
+            !self.world.bodies().is_piloted(id)
+                && !matches!(self.world.bodies()[id].role, Role::Strut { .. })
         })
     }
 
     /// The flashes of the level's beams, lit or lately spent: each with the world time at which it was
     /// sent, and its frequency for each unit of its gamma.
     pub fn flashes(&self) -> impl Iterator<Item = (PartId, f64, f64)> {
-        let at_rest = crate::spacetime::FourVelocity::REST;
+        let at_rest = FourVelocity::REST;
         self.world
-            .network
-            .photons
-            .iter()
+            .layers()
+            .devices
+            .photons()
             .map(move |photon| (photon.body, photon.sent, photon.frequency_at(at_rest)))
     }
 
     /// Each rope or spring that has snapped, with the bodies at its ends.
     pub fn snapped(&self) -> impl Iterator<Item = (u32, PartId)> {
-        let broken =
-            (0..).zip(&self.world.forces.links).filter(|(_, link)| link.broken <= self.world.time);
+        let broken = (0..)
+            .zip(self.world.layers().physics.links.iter().map(|(_, link)| link))
+            .filter(|(_, link)| link.broken <= self.world.time());
         broken.flat_map(|(index, link)| {
             link.ends.into_iter().filter_map(move |end| Some((index, end.body()?)))
         })
@@ -226,7 +256,7 @@ impl Authority {
 
     /// `None` for a number that names nothing.
     pub fn part(&self, id: PartId) -> Option<Part<'_>> {
-        let body = self.world.bodies.get(id as usize)?;
+        let body = self.world.bodies().get(id)?;
         Some(Part {
             worldline: &body.worldline,
             reach: body.graph.as_ref().map_or(0.0, |graph| graph.reach).max(body.radius),

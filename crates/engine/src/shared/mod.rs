@@ -2,11 +2,10 @@
 //! [`Replica`] that shows worldlines which it is told.
 
 mod authority;
-mod helm;
+
 mod replica;
 
-pub use authority::{Authority, Part};
-pub use helm::Order;
+pub use authority::{Activity, Authority, Part};
 pub use replica::Replica;
 
 /// Names a body of a shared world: an object, a point of an elastic one, a flash or a ship. Those

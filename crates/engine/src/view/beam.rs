@@ -1,7 +1,11 @@
-use super::{Sighting, View};
+//! The flashes of beams in a view.
+
+use super::View;
+use crate::Sight;
 use crate::device::Photon;
+use crate::geometry::Sighting;
 use crate::spacetime::FourVelocity;
-use crate::{Sight, World};
+use crate::world::World;
 
 /// One flash of a beam in a [`View`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +26,7 @@ impl View<'_> {
     pub fn flashes(&self) -> Vec<Flash> {
         // Flashes that are yet to be sent exist only in a copy that has run ahead.
         let world = self.futures.first().filter(|_| self.sight == Sight::Now).unwrap_or(self.world);
-        let mut photons: Vec<_> = world.network.photons.iter().collect();
+        let mut photons: Vec<_> = world.layers().devices.photons().collect();
         photons.sort_by_key(|photon| (photon.sender, photon.serial));
         let (mut flashes, mut last, mut impact) = (Vec::new(), None, None);
         for photon in photons {
@@ -39,8 +43,8 @@ impl View<'_> {
                 last = Some(earlier);
             }
             let near = |earlier: &Photon| {
-                (world.body(earlier.body).worldline.piece(0).start_time()
-                    - world.body(photon.body).worldline.piece(0).start_time())
+                (world.bodies()[earlier.body].worldline.piece(0).start_time()
+                    - world.bodies()[photon.body].worldline.piece(0).start_time())
                 .abs()
                     < 0.2
             };
@@ -55,7 +59,7 @@ impl View<'_> {
 
     /// With whether it has already hit something.
     fn flash(&self, world: &World, photon: &Photon) -> Option<(Flash, bool)> {
-        let body = world.body(photon.body);
+        let body = &world.bodies()[photon.body];
         let crossing = self.cross(world, photon.body).filter(|crossing| crossing.tau >= 0.0)?;
         let flash = |at, velocity: FourVelocity| Flash {
             at,
@@ -63,8 +67,8 @@ impl View<'_> {
             is_joined: false,
             is_low: body.height.is_finite(),
         };
-        let sighting = self.sighting(crossing);
-        if sighting.time <= photon.ends.min(world.time + 1e-9) {
+        let sighting = self.eye.sighting(crossing);
+        if sighting.time <= photon.ends.min(world.time() + 1e-9) {
             return Some((flash(sighting, crossing.velocity), false));
         }
         let has_just_hit = photon.has_hit && sighting.time < photon.ends + 0.1;

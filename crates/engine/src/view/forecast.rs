@@ -6,10 +6,11 @@
 //! never happen.
 
 use super::View;
+use crate::Sight;
 use crate::body::{Body, Role};
+use crate::common::{ObjectId, WorldError};
 use crate::spacetime::CurvedSurface;
-use crate::world::Until;
-use crate::{History, ObjectId, Sight, World, WorldError};
+use crate::world::World;
 use std::borrow::Cow;
 use std::cell::Cell;
 
@@ -17,47 +18,15 @@ use std::cell::Cell;
 const MOST_WORK: u64 = 20_000_000;
 /// An undisturbed copy is renewed after this much world time, before rounding can lead it astray.
 const LIFETIME: f64 = 2.0;
-
-impl World {
-    /// A copy to run ahead. Its happenings go nowhere, and it keeps all the history that it makes.
-    fn fork(&self) -> Self {
-        let mut fork = Self {
-            bodies: self.bodies.iter().map(Body::fork).collect(),
-            effort: self.effort.clone(),
-            roster: self.roster.clone(),
-            scenery: self.scenery.clone(),
-            contacts: self.contacts.clone(),
-            forces: self.forces.clone(),
-            pilots: self.pilots.clone(),
-            history: History::All,
-            report_contacts: false,
-            happenings: Vec::new(),
-            failure: self.failure.clone(),
-            network: self.network.clone(),
-            is_forecast: true,
-            ..*self
-        };
-        for pilot in self.pilots.iter().filter(|pilot| !pilot.inputs_are_closed) {
-            fork.now = fork.time;
-            pilot.held().into_iter().chain([pilot.body]).for_each(|id| fork.end(id));
-            fork.settle();
-        }
-        fork
-    }
-
-    /// A copy that cannot go on, as when an orbit cannot be integrated, just stays where it is.
-    fn run_ahead(&mut self, time: f64, work: &mut u64) {
-        let _ = self.run(Until::Time(time), work);
-        self.happenings.clear();
-    }
-}
+/// A copy still holds while each `gamma v / c` in it is right to this, absolutely or relatively.
+const AGREEMENT: f64 = 1e-7;
 
 impl View<'_> {
     /// With a copy that has run as far as every body needs.
     pub(super) fn completed(mut self) -> Self {
         let (mut future, mut work) = (None::<World>, MOST_WORK);
         let mut waiting: Vec<_> =
-            (0..self.world.next_id()).filter(|&id| !self.is_undecided(id)).collect();
+            (0..self.world.bodies().next_id()).filter(|&id| !self.is_undecided(id)).collect();
         let mut stride = f64::INFINITY;
         while work > 0 {
             let world = future.as_ref().unwrap_or(self.world);
@@ -77,9 +46,9 @@ impl View<'_> {
             // A body that would need long if it kept its course may well turn back sooner.
             stride = if stride.is_finite() { 2.0 * stride } else { least.clamp(1e-3, 1.0) };
             let future = future.get_or_insert_with(|| self.world.fork());
-            let before = future.time;
+            let before = future.time();
             future.run_ahead(before + stride.min(1.01 * most + 1e-9), &mut work);
-            if future.time == before && stride > most {
+            if future.time() == before && stride > most {
                 break;
             }
         }
@@ -88,16 +57,42 @@ impl View<'_> {
     }
 }
 
+/// Whether `copy`, which has run ahead, agrees with all that `world` has logged from the batch `first` on.
+fn has_foreseen(copy: &World, world: &World, first: u64) -> bool {
+    let present = |body: &Body| {
+        Some(body.at(world.time(), world.c())).filter(|moment| body.exists_at(moment.tau))
+    };
+    let logged =
+        world.bodies().iter().filter(|(_, body)| body.changed_in.max(body.observed_in()) >= first);
+    // A strut's own worldline is not kept up.
+    logged.filter(|(_, body)| !matches!(body.role, Role::Strut { .. })).all(|(id, body)| {
+        let foreseen = copy.bodies().get(id).and_then(present);
+        if world.is_undecided(id) {
+            // The copy must not have this body, and so none of its devices can have noticed it.
+            return foreseen.is_none() && body.observed_in() < first;
+        }
+        match (present(body), foreseen) {
+            (Some(real), Some(foreseen)) => {
+                let [ours, theirs] = [real, foreseen].map(|moment| moment.frame.velocity.proper());
+                ours.distance(theirs) <= AGREEMENT * (1.0 + ours.length())
+            }
+            (real, foreseen) => real.is_none() && foreseen.is_none(),
+        }
+    })
+}
+
 /// Keeps the world's future from frame to frame, at a bounded cost in each.
 ///
-/// When the player disturbs something, a fresh copy takes over what is near, where the disturbance
+/// When the world stops agreeing with the copy, as after a push by the player, a fresh copy takes over what is near, where the disturbance
 /// can have spread. Older copies still serve for what is far, until a newer one has caught up.
 #[derive(Clone, Debug)]
 pub struct Forecast {
     /// At most three, the most recently started first.
     copies: Vec<World>,
-    /// When the newest was started: the world time, and the count of disturbances.
-    started: (f64, u64),
+    /// The world time at which the newest was started.
+    started: f64,
+    /// The batch of the world's change log from which the newest has yet to be checked.
+    unchecked: u64,
     work: u64,
     leads: Vec<[Cell<f64>; 2]>,
 }
@@ -111,7 +106,13 @@ impl Default for Forecast {
 impl Forecast {
     /// One that handles at most about this many events for each view.
     pub fn with_work(work: u64) -> Self {
-        Self { copies: Vec::new(), started: (f64::NEG_INFINITY, 0), work, leads: Vec::new() }
+        Self {
+            copies: Vec::new(),
+            started: f64::NEG_INFINITY,
+            unchecked: 0,
+            work,
+            leads: Vec::new(),
+        }
     }
 
     /// Forgets the future. Call it when the world is replaced, as by a restart.
@@ -137,41 +138,50 @@ impl Forecast {
                 || body.has_device;
             changes && body.ended().is_none() && !view.is_undecided(*id)
         };
-        let reach = (0..)
-            .zip(&world.bodies)
+        let reach = world
+            .bodies()
+            .iter()
             .filter(is_open)
             .map(|(_, body)| body.graph.as_ref().map_or(body.radius, |graph| graph.reach));
         match reach.reduce(f64::max) {
             Some(reach) => {
-                let tilt =
-                    if sight == Sight::Now { view.frame.velocity.proper().length() } else { 0.0 };
+                let tilt = if sight == Sight::Now {
+                    view.eye.frame.velocity.proper().length()
+                } else {
+                    0.0
+                };
                 self.run_until(
                     world,
-                    world.time
+                    world.time()
                         + (tilt * range + 2.0 * reach)
-                            / (world.c() * world.spacetime.chart(view.frame.origin.position).lapse),
+                            / (world.c()
+                                * world.spacetime().chart(view.eye.frame.origin.position).lapse),
                 );
             }
             None => self.copies.clear(),
         }
-        self.leads
-            .resize(if view.curved.is_some() { world.bodies.len() } else { 0 }, Default::default());
+        self.leads.resize(
+            if view.eye.curved.is_some() { world.bodies().len() } else { 0 },
+            Default::default(),
+        );
         (view.futures, view.leads) = (Cow::Borrowed(&self.copies[..]), &self.leads);
-        view.curved = view.curved.map(CurvedSurface::hurried);
+        view.eye.curved = view.eye.curved.map(CurvedSurface::hurried);
         Ok(view)
     }
 
     fn run_until(&mut self, world: &World, needed: f64) {
-        let (since, disturbances) = self.started;
-        self.copies.retain(|copy| copy.time >= world.time && since <= world.time);
-        let is_old = self.copies.len() == 1 && world.time > since + LIFETIME;
-        if self.copies.is_empty() || is_old || disturbances != world.disturbances {
+        self.copies.retain(|copy| copy.time() >= world.time() && self.started <= world.time());
+        let is_old = self.copies.len() == 1 && world.time() > self.started + LIFETIME;
+        let unchecked = std::mem::replace(&mut self.unchecked, world.bodies().batch());
+        if is_old
+            || !self.copies.first().is_some_and(|newest| has_foreseen(newest, world, unchecked))
+        {
             // The middle one is left to finish, or a steady push would never let any catch up.
             if self.copies.len() == 3 {
                 self.copies.remove(0);
             }
             self.copies.insert(0, world.fork());
-            self.started = (world.time, world.disturbances);
+            self.started = world.time();
         }
         let mut work = self.work;
         for (place, index) in [2, 0, 1]
@@ -186,7 +196,7 @@ impl Forecast {
             self.copies[index].run_ahead(needed, &mut left);
             work -= share - left;
         }
-        if let Some(complete) = self.copies.iter().position(|copy| copy.time >= needed) {
+        if let Some(complete) = self.copies.iter().position(|copy| copy.time() >= needed) {
             self.copies.truncate(complete + 1);
         }
     }

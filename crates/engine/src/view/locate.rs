@@ -1,11 +1,11 @@
 //! Finds where a body crosses a view, and whether that much of its future is decided yet.
 
 use super::View;
-use crate::World;
+use crate::Sight;
 use crate::body::{BodyId, Role};
-use crate::spacetime::{
-    Arrival, Crossing, CurvedSurface, FourVector, FourVelocity, Sight, Worldline,
-};
+use crate::common::ObjectId;
+use crate::spacetime::{Crossing, CurvedSurface, Worldline};
+use crate::world::World;
 use std::cell::Cell;
 
 impl View<'_> {
@@ -33,7 +33,7 @@ impl View<'_> {
             } else if points <= 0.0 {
                 return Some((world, crossing));
             } else if centre <= 0.0
-                && centre_only.is_none_or(|(best, _): (&World, _)| best.time < world.time)
+                && centre_only.is_none_or(|(best, _): (&World, _)| best.time() < world.time())
             {
                 centre_only = Some((world, crossing));
             }
@@ -44,7 +44,7 @@ impl View<'_> {
     #[inline]
     fn futures_of(&self, id: BodyId) -> impl Iterator<Item = &World> {
         let exists =
-            move |future: &&World| (id as usize) < future.bodies.len() && !self.is_undecided(id);
+            move |future: &&World| (id as usize) < future.bodies().len() && !self.is_undecided(id);
         self.futures.iter().filter(exists)
     }
 
@@ -53,45 +53,34 @@ impl View<'_> {
     fn is_up_to_a_pilot(&self, world: &World, id: BodyId, crossing: &Crossing) -> bool {
         let undecided = self
             .world
+            .layers()
             .pilots
-            .iter()
+            .cast()
             .filter(|pilot| !pilot.inputs_are_closed && self.observer != Some(pilot.body));
-        let (body, time) = (world.body(id), self.time_of(crossing));
-        undecided.filter_map(|pilot| self.world.state(crate::ObjectId(pilot.body)).ok()).any(
-            |pilot| {
-                let delay = world
-                    .spacetime
-                    .light_time(pilot.position, body.at(time, world.c()).frame.origin.position);
-                (body.role != Role::Scripted || body.has_device)
-                    && time > self.world.time + delay + 1e-9
-            },
-        )
+        let (body, time) = (&world.bodies()[id], self.eye.time_of(crossing));
+        undecided.filter_map(|pilot| self.world.state(ObjectId(pilot.body)).ok()).any(|pilot| {
+            let delay = world
+                .spacetime()
+                .light_time(pilot.position, body.at(time, world.c()).frame.origin.position);
+            (body.role != Role::Scripted || body.has_device)
+                && time > self.world.time() + delay + 1e-9
+        })
     }
 
     /// Whether a body's future hangs on inputs that have yet to come.
     #[inline]
     pub(super) fn is_undecided(&self, id: BodyId) -> bool {
-        self.world
-            .pilots
-            .iter()
-            .any(|pilot| !pilot.inputs_are_closed && pilot.body == self.world.body(id).family)
+        self.world.is_undecided(id)
     }
 
     #[inline(always)]
     pub(super) fn cross(&self, world: &World, id: BodyId) -> Option<Crossing> {
         if self.observer == Some(id) && !self.is_second_image {
-            let arrival = Some(Arrival { time: self.frame.origin.time, doppler: 1.0 });
-            return Some(Crossing {
-                offset: FourVector::ZERO,
-                velocity: FourVelocity::REST,
-                tau: self.tau,
-                sheet: 0,
-                arrival,
-            });
+            return Some(self.eye.own_crossing(self.tau));
         }
-        let worldline = &world.body(id).worldline;
-        match &self.curved {
-            None => self.surface.cross(worldline),
+        let worldline = &world.bodies()[id].worldline;
+        match &self.eye.curved {
+            None => self.eye.surface.cross(worldline),
             Some(curved) => self.cross_curved(curved, id, worldline),
         }
     }
@@ -104,12 +93,12 @@ impl View<'_> {
         worldline: &Worldline,
     ) -> Option<Crossing> {
         let (now, last_lead) = (
-            self.frame.origin.time,
+            self.eye.frame.origin.time,
             self.leads.get(id as usize).map(|leads| &leads[usize::from(self.is_second_image)]),
         );
         let crossing = curved.cross(worldline, now + last_lead.map_or(0.0, Cell::get))?;
         if let Some(lead) = &last_lead {
-            lead.set(self.time_of(&crossing) - now);
+            lead.set(self.eye.time_of(&crossing) - now);
         }
         Some(crossing)
     }
@@ -117,7 +106,7 @@ impl View<'_> {
     /// How much further `world` must run before a body's centre, and all its points, are decided.
     #[inline(always)]
     pub(super) fn shortfall(&self, world: &World, id: BodyId, crossing: &Crossing) -> (f64, f64) {
-        let body = world.body(id);
+        let body = &world.bodies()[id];
         let decided = match body.role {
             _ if body.ended().is_some() => f64::INFINITY,
             // A beam is drawn from one copy of the world, as far as that has got.
@@ -125,12 +114,12 @@ impl View<'_> {
             Role::Scripted | Role::Light if !body.has_device => body.laid_until(),
             // The player is shown its own hook and load as they would go on.
             _ if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
-            _ => world.time,
+            _ => world.time(),
         };
         if decided == f64::INFINITY {
             return (f64::NEG_INFINITY, f64::NEG_INFINITY);
         }
-        let time = self.time_of(crossing);
+        let time = self.eye.time_of(crossing);
         let centre = time
             - decided
             - 1e-12 * (1.0 + time.abs() + crossing.offset.space.abs().element_sum() / world.c());

@@ -14,28 +14,13 @@ pub use rope::RopeView;
 pub use trace::Resolution;
 
 use crate::body::{BodyId, Role};
-use crate::error::At;
-use crate::spacetime::{Crossing, CurvedSurface, Frame, Sight, Surface};
-use crate::{DVec2, Event, ObjectId, World, WorldError};
+use crate::common::{At, ObjectId, WorldError};
+use crate::geometry::{Eye, Sighting};
+use crate::spacetime::Frame;
+use crate::world::World;
+use crate::{DVec2, Event, Sight};
 use std::borrow::Cow;
 use std::cell::Cell;
-
-/// One point of the world, as a [`View`] has it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Sighting {
-    /// Along the observer's own axes, from its centre of mass.
-    pub position: DVec2,
-    /// In the observer's frame.
-    pub velocity: DVec2,
-    /// The clock of the point's object at that event; for a place in the level, world time.
-    pub tau: f64,
-    /// Received over sent frequency of light from this event to the observer's place.
-    pub doppler: f64,
-    /// The world time of the event.
-    pub time: f64,
-    pub(crate) sheet: u32,
-}
 
 /// The world as one observer has it. Each point is found on its own worldline, at its own event.
 /// Taking a view never changes the world.
@@ -45,12 +30,9 @@ pub struct View<'w> {
     /// Copies that have run ahead, the most recently started first.
     futures: Cow<'w, [World]>,
     observer: Option<BodyId>,
-    frame: Frame,
+    eye: Eye,
     tau: f64,
     sight: Sight,
-    surface: Surface,
-    /// Takes the place of `surface` under gravity.
-    curved: Option<CurvedSurface>,
     is_second_image: bool,
     /// For each body and image, how far ahead in world time it was in the last frame: a first guess.
     leads: &'w [[Cell<f64>; 2]],
@@ -79,26 +61,17 @@ impl World {
     /// The present view with none of the future worked out, which costs nothing. It has every place
     /// in the level, but only those objects that are already decided where it meets them.
     pub fn scenery_view(&self, observer: ObjectId, sight: Sight) -> Result<View<'_>, WorldError> {
-        self.scenery_view_at(observer, self.clock(observer)?, sight)
-    }
-
-    pub(crate) fn scenery_view_at(
-        &self,
-        observer: ObjectId,
-        tau: f64,
-        sight: Sight,
-    ) -> Result<View<'_>, WorldError> {
-        View::from_object(self, observer, tau, sight)
+        View::from_object(self, observer, self.clock(observer)?, sight)
     }
 
     /// The world frame at the present world time.
     pub fn snapshot(&self) -> View<'_> {
-        View::from_rest(self, self.time).completed()
+        View::from_rest(self, self.time()).completed()
     }
 
     /// The world frame at a world time that has been reached.
     pub fn snapshot_at(&self, time: f64) -> Result<View<'_>, WorldError> {
-        if At::root("time").finite(time)? > self.time {
+        if At::root("time").finite(time)? > self.time() {
             return Err(WorldError::NotYet(time));
         }
         Ok(View::from_rest(self, time).completed())
@@ -106,34 +79,21 @@ impl World {
 }
 
 impl<'w> View<'w> {
-    fn new(
-        world: &'w World,
-        observer: Option<BodyId>,
-        frame: Frame,
-        tau: f64,
-        sight: Sight,
-    ) -> Self {
-        let surface = Surface::new(frame, sight, world.c());
-        let curved = (!world.spacetime.is_flat()).then(|| match observer {
-            Some(_) => CurvedSurface::new(world.spacetime, frame, sight),
-            None => CurvedSurface::of_map(world.spacetime, tau),
-        });
+    fn new(world: &'w World, observer: Option<BodyId>, eye: Eye, tau: f64, sight: Sight) -> Self {
         Self {
             world,
             futures: Cow::Borrowed(&[]),
             observer,
-            frame,
+            eye,
             tau,
             sight,
-            surface,
-            curved,
             is_second_image: false,
             leads: &[],
         }
     }
 
     fn from_rest(world: &'w World, time: f64) -> Self {
-        Self::new(world, None, Frame::at_rest(Event::new(time, DVec2::ZERO)), time, Sight::Now)
+        Self::new(world, None, Eye::of_map(world.spacetime(), time), time, Sight::Now)
     }
 
     fn from_object(
@@ -144,13 +104,19 @@ impl<'w> View<'w> {
     ) -> Result<Self, WorldError> {
         let frame =
             world.known(observer)?.worldline.at_tau(At::root("tau").finite(tau)?, world.c());
-        if world.body(observer.0).role == Role::Light {
+        if world.bodies()[observer.0].role == Role::Light {
             return Err(WorldError::NoFrame(world.name(observer).into_owned()));
         }
-        if frame.origin.time > world.time && tau > world.clock(observer)? {
+        if frame.origin.time > world.time() && tau > world.clock(observer)? {
             return Err(WorldError::NotYet(tau));
         }
-        Ok(Self::new(world, Some(observer.0), frame, tau, sight))
+        Ok(Self::new(
+            world,
+            Some(observer.0),
+            Eye::new(world.spacetime(), frame, sight),
+            tau,
+            sight,
+        ))
     }
 
     /// The world that is viewed.
@@ -165,7 +131,7 @@ impl<'w> View<'w> {
 
     /// The observer's event, velocity and axes.
     pub fn frame(&self) -> &Frame {
-        &self.frame
+        &self.eye.frame
     }
 
     /// The observer's clock.
@@ -195,26 +161,20 @@ impl<'w> View<'w> {
     /// A place that is at rest in the level; `None` if no light comes from it.
     #[inline]
     pub fn place(&self, position: DVec2) -> Option<Sighting> {
-        self.curved
-            .as_ref()
-            .map_or_else(|| Some(self.surface.place(position)), |curved| curved.place(position))
-            .map(|crossing| self.sighting(crossing))
+        self.eye.place(position)
     }
 
     /// The event that the view has at `position`: what a click there means. `None` in the shadow
     /// of a horizon.
     pub fn event_at(&self, position: DVec2) -> Option<Event> {
-        self.curved.as_ref().map_or_else(
-            || Some(self.surface.event_at(position)),
-            |curved| curved.event_at(position),
-        )
+        self.eye.event_at(position)
     }
 
     /// The same view along the paths of light that go the other way round a star or a cone's tip.
     /// This view itself has the quickest paths. The observer is in the second image too.
     pub fn second_image(&self) -> Option<View<'_>> {
-        let curved = Some(self.curved.as_ref()?.second_image()?);
-        Some(View { futures: Cow::Borrowed(&self.futures), curved, is_second_image: true, ..*self })
+        let eye = self.eye.second_image()?;
+        Some(View { futures: Cow::Borrowed(&self.futures), eye, is_second_image: true, ..*self })
     }
 
     /// Whether this came from [`second_image`](Self::second_image).
@@ -224,8 +184,10 @@ impl<'w> View<'w> {
 
     /// Like [`World::is_heard_on`], for any event that is in this view.
     pub fn is_heard_on(&self, id: ObjectId, at: Event) -> bool {
-        let ahead =
-            self.futures.iter().find(|future| at.time > self.world.time && future.time >= at.time);
+        let ahead = self
+            .futures
+            .iter()
+            .find(|future| at.time > self.world.time() && future.time() >= at.time);
         ahead.unwrap_or(self.world).is_heard_on(id, at)
     }
 
@@ -233,29 +195,5 @@ impl<'w> View<'w> {
     /// the view needs.
     pub fn known_until(&self) -> f64 {
         self.futures.iter().map(World::time).reduce(f64::max).unwrap_or(f64::INFINITY)
-    }
-
-    #[inline]
-    fn time_of(&self, crossing: &Crossing) -> f64 {
-        let offset = match crossing.arrival {
-            Some(arrival) => return arrival.time,
-            None => crossing.offset,
-        };
-        let Frame { origin, velocity, turn } = self.frame;
-        origin.time
-            + (velocity.gamma() * offset.ct + velocity.proper().dot(turn.rotate(offset.space)))
-                / self.world.c()
-    }
-
-    #[inline(always)]
-    fn sighting(&self, crossing: Crossing) -> Sighting {
-        Sighting {
-            position: crossing.offset.space,
-            velocity: crossing.velocity.beta() * self.world.c(),
-            tau: crossing.tau,
-            doppler: crossing.doppler(),
-            time: self.time_of(&crossing),
-            sheet: crossing.sheet,
-        }
     }
 }

@@ -1,9 +1,14 @@
-use super::{Sighting, View};
+//! Ropes, and the strain of any link, in a view.
+
+use super::View;
+use crate::DVec2;
 use crate::body::BodyId;
-use crate::force::End;
+use crate::common::ObjectId;
+use crate::geometry::Sighting;
+use crate::link::{End, Link, LinkId};
 use crate::pilot::Hook;
 use crate::spacetime::FourVelocity;
-use crate::{DVec2, ObjectId};
+use crate::world::World;
 
 /// A rope in a [`View`]. Only its ends have worldlines.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,19 +24,19 @@ impl View<'_> {
     /// The ropes, with the line to the player's hook while that flies.
     pub fn ropes(&self) -> impl Iterator<Item = RopeView> + '_ {
         let ropes =
-            self.world.forces.links.iter().enumerate().filter(|(_, link)| !link.pushes).filter_map(
-                |(index, link)| {
+            self.world.layers().physics.links.iter().filter(|(_, link)| !link.pushes).filter_map(
+                |(link_id, link)| {
                     let ends = [self.end(link.ends[0])?, self.end(link.ends[1])?];
                     // The player has its rope in hand from the catch until it lets go, whatever it sees of
                     // the far end.
                     let is_own = link.ends[0].body() == self.observer;
                     let time =
                         if is_own { ends[0].time } else { ends[0].time.midpoint(ends[1].time) };
-                    let (strain, broken) = self.link_at(index, time);
+                    let (strain, broken) = self.link_at(link_id, time)?;
                     (time >= link.made && !broken).then_some(RopeView { ends, strain })
                 },
             );
-        let flying = self.world.pilots.iter().filter_map(|pilot| {
+        let flying = self.world.layers().pilots.cast().filter_map(|pilot| {
             let Hook::Flying { body, .. } = pilot.hook else { return None };
             Some(RopeView {
                 ends: [self.centre_of(pilot.body)?, self.centre_of(body)?],
@@ -50,34 +55,31 @@ impl View<'_> {
             End::Fixed(position) => self.place(position),
             End::On(id, DVec2::ZERO) => self.centre_of(id),
             End::On(id, at) => {
-                self.object(ObjectId(id))?.along(|tau| self.world.rest_state(id, at, tau))
+                self.object(ObjectId(id))?.along(|tau| self.world.bodies()[id].spun(at, tau))
             }
         }
     }
 
     /// A link's strain at a world time, and whether it had broken by then.
-    pub(super) fn link_at(&self, index: usize, time: f64) -> (f64, bool) {
-        let is_open = self.world.forces.links[index]
+    pub(super) fn link_at(&self, link_id: LinkId, time: f64) -> Option<(f64, bool)> {
+        fn link_in(world: &World, id: LinkId) -> Option<(&World, &Link)> {
+            Some((world, world.layers().physics.links.get(id)?))
+        }
+        let present = link_in(self.world, link_id)?;
+        let is_open =
+            present.1.ends.iter().filter_map(|end| end.body()).any(|id| self.is_undecided(id));
+        let knows = |future: &&World| !is_open && self.world.time() < time && time <= future.time();
+        let ahead = self.futures.iter().filter(knows).find_map(|future| link_in(future, link_id));
+        let (world, link) = ahead.unwrap_or(present);
+        let [(from, ours), (to, theirs)] = link
             .ends
-            .iter()
-            .filter_map(|end| end.body())
-            .any(|id| self.is_undecided(id));
-        let knows = |world: &&crate::World| {
-            time > self.world.time
-                && !is_open
-                && world.time >= time
-                && index < world.forces.links.len()
-        };
-        let world = self.futures.iter().find(knows).unwrap_or(self.world);
-        let link = &world.forces.links[index];
-        let [(from, ours), (to, theirs)] =
-            link.ends.map(|end| world.end_at(end, if link.pushes { time.max(0.0) } else { time }));
-        let apart = world.spacetime.chart(from.midpoint(to)).to_local(to - from);
-        (
+            .map(|end| end.at(world.bodies(), if link.pushes { time.max(0.0) } else { time }));
+        let apart = world.spacetime().chart(from.midpoint(to)).to_local(to - from);
+        Some((
             link.strain_at(
                 FourVelocity::along(ours.vector() + theirs.vector()).stretch(apart).length(),
             ),
             link.broken <= time,
-        )
+        ))
     }
 }

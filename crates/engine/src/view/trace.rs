@@ -1,7 +1,8 @@
 //! Turns a curve of the world into the polylines that it is in a view.
 
-use super::{Sighting, View};
+use super::View;
 use crate::DVec2;
+use crate::geometry::Sighting;
 use crate::shape::segment_distance;
 
 /// Halvings after which two neighbours that are still apart are taken to be torn apart.

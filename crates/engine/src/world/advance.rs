@@ -1,11 +1,14 @@
 //! The loop that goes from event to event.
 
-use crate::body::BodyId;
-use crate::error::At;
-use crate::{ObjectId, Who, World, WorldError};
+use super::World;
+use crate::body::{BodyId, Role};
+use crate::build::Layers;
+use crate::common::{At, ObjectId, PilotMessage, WorldError, effort};
+use crate::physics::Physics;
+use crate::pilot::Pilot;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Until {
+enum Until {
     Time(f64),
     Clock(BodyId, f64),
 }
@@ -18,8 +21,8 @@ enum Due {
     Body(BodyId),
     Filter,
     Devices,
-    Watch(Who),
-    Pilot(Who),
+    PilotCheck(BodyId),
+    PilotAction(BodyId),
 }
 
 impl World {
@@ -47,13 +50,20 @@ impl World {
         tau: f64,
         mut work: u64,
     ) -> Result<bool, WorldError> {
-        if self.known(id)?.role == crate::body::Role::Light {
+        if self.known(id)?.role == Role::Light {
             return Err(WorldError::NoFrame(self.name(id).into_owned()));
         }
         self.run(Until::Clock(id.0, At::root("tau").finite(tau)?), &mut work)
     }
 
-    pub(crate) fn run(&mut self, until: Until, work: &mut u64) -> Result<bool, WorldError> {
+    /// Runs a fork toward `time`, and takes the events that it has run off `work`. A fork that cannot
+    /// go on, as when an orbit cannot be integrated, just stays where it is.
+    pub(crate) fn run_ahead(&mut self, time: f64, work: &mut u64) {
+        let _ = self.run(Until::Time(time), work);
+        self.layers.physics.happenings.clear();
+    }
+
+    fn run(&mut self, until: Until, work: &mut u64) -> Result<bool, WorldError> {
         loop {
             if let Some(failure) = &self.failure {
                 return Err(failure.clone());
@@ -61,13 +71,11 @@ impl World {
             let limit = match until {
                 Until::Time(time) => time,
                 Until::Clock(id, tau) => {
-                    if self.body(id).ended().is_none_or(|end| end < tau) {
+                    let body = &self.bodies()[id];
+                    if body.ended().is_none_or(|end| end < tau) {
                         self.living(ObjectId(id))?;
                     }
-                    let worldline = &self.body(id).worldline;
-                    worldline
-                        .piece(worldline.latest_index(|piece| piece.start_tau() <= tau))
-                        .time_at(tau, self.c())
+                    body.time_at_clock(tau, self.c())
                 }
             };
             let (time, due) = self.next_due();
@@ -78,99 +86,145 @@ impl World {
             if *work == 0 {
                 return Ok(false);
             }
-            self.now = self.now.max(time);
-            self.time = self.time.max(self.now);
-            self.effort.begin();
-            let mut cost = 1;
-            match due {
-                Due::Tick => cost = self.tick(),
-                Due::Body(id) => self.attend(id),
-                Due::Filter => self.review_filter(),
-                Due::Devices => self.attend_devices(),
-                Due::Watch(who) => self.check_watch(who),
-                Due::Pilot(who) => self.attend_pilot(who),
-            }
-            self.settle();
+            let now = self.bodies().now().max(time);
+            self.time = self.time.max(now);
+            self.layers.physics.bodies.begin_event(now);
+            *work = work.saturating_sub(self.dispatch(due));
+            self.bodies().effort().spend(effort::EVENT);
+            self.end_event();
             if let Due::Body(id) = due {
-                self.prefetch_upcoming(id);
+                self.layers.physics.predictor.prefetch_upcoming(self.bodies(), id);
             }
-            *work = work.saturating_sub(cost);
-            self.effort.spend(super::effort::EVENT);
-            self.is_within_effort();
         }
-    }
-
-    /// If not, the world has failed.
-    #[inline]
-    pub(crate) fn is_within_effort(&mut self) -> bool {
-        let is_within = self.effort.account(self.now, self.bodies.len());
-        if !is_within {
-            self.failure = Some(WorldError::TooBusy(self.now));
-        }
-        is_within
     }
 
     #[inline]
     fn next_due(&self) -> (f64, Due) {
-        let mut next = (self.forces.next_tick, Due::Tick);
+        let Layers { physics, pilots, devices, .. } = &self.layers;
+        let mut next = (physics.bodies.next_tick(), Due::Tick);
         let mut offer = |time: f64, due| {
             if time < next.0 {
                 next = (time, due);
             }
         };
-        let (time, id) = self.contacts.agenda.first();
-        offer(time, Due::Body(id));
-        offer(self.contacts.filter.due, Due::Filter);
-        offer(self.network.schedule.due, Due::Devices);
-        self.pilots.iter().for_each(|pilot| offer(pilot.watch_due, Due::Watch(pilot.who)));
-        self.pilots.iter().for_each(|pilot| offer(pilot.due, Due::Pilot(pilot.who)));
+        let (body, check, action) =
+            (physics.predictor.next_due(), pilots.next_check(), pilots.next_action());
+        offer(body.0, Due::Body(body.1));
+        offer(physics.predictor.filter().due(), Due::Filter);
+        offer(devices.next_due(), Due::Devices);
+        offer(check.0, Due::PilotCheck(check.1));
+        offer(action.0, Due::PilotAction(action.1));
         next
     }
 
-    /// Sets every body going at time 0.
-    pub(crate) fn start(&mut self) {
-        self.network.schedule.make_room(self.network.devices.len());
-        self.admit_bodies(0);
-        self.start_devices();
+    /// Hands an event to the layer that it belongs to. Returns how many plain events it counts as.
+    #[inline]
+    fn dispatch(&mut self, due: Due) -> u64 {
+        let Layers { physics, pilots, devices, .. } = &mut self.layers;
+        match due {
+            Due::Tick => return self.tick(),
+            Due::Body(id) => {
+                if let Some(hit) = physics.attend(id) {
+                    let probe = &physics.bodies[hit.probe];
+                    if probe.role == Role::Hook {
+                        pilots.update(physics, probe.family, |pilot, physics| {
+                            pilot.catch(physics, hit)
+                        });
+                    } else {
+                        devices.illuminate(physics, hit);
+                    }
+                    physics.bodies.log_change(id);
+                }
+            }
+            Due::Filter => physics.review_filter(),
+            Due::Devices => devices.attend(physics),
+            Due::PilotCheck(id) => pilots.check(physics, id),
+            Due::PilotAction(id) => {
+                let message = pilots.update(physics, id, Pilot::act);
+                self.deliver(message.flatten());
+            }
+        }
+        1
+    }
+
+    fn tick(&mut self) -> u64 {
+        let Layers { physics, pilots, .. } = &mut self.layers;
+        let tick = physics.bodies.begin_tick();
+        let restless = pilots.tend(physics, tick);
+        // The step looks for contacts, so the proxies must fit what the pilots have just done.
         self.settle();
+        1 + 4 * self.layers.physics.step(tick, restless) as u64
+    }
+
+    /// Carries a pilot's message to the devices.
+    pub(super) fn deliver(&mut self, message: Option<PilotMessage>) {
+        let Layers { physics, pilots, devices, .. } = &mut self.layers;
+        if let Some(PilotMessage::Use(user)) = message
+            && !devices.operate(physics, user.0)
+        {
+            pilots.update(physics, user.0, Pilot::use_hands);
+        }
+    }
+
+    /// Sets every body and device going at time 0.
+    pub(super) fn start(&mut self) {
+        self.admit_from(0);
+        self.end_event();
+        self.layers.devices.start(&mut self.layers.physics);
+        self.end_event();
     }
 
     /// Brings the bodies from `first` on into the running world.
-    pub(crate) fn admit_bodies(&mut self, first: BodyId) {
-        self.contacts.make_room(&self.bodies, &self.scenery.edges, self.now, self.c());
-        for id in first..self.next_id() {
-            if self.wants_steps(id) {
-                self.relaunch(id);
-            }
-            self.contacts.mark(id);
-        }
-        let singles = self.roster.singles_from(first).map(|id| id.0).collect::<Vec<_>>();
-        self.admit_to_zones(singles);
-        self.settle();
-        self.is_within_effort();
+    pub(super) fn admit_from(&mut self, first: BodyId) {
+        let Layers { roster, physics, devices, .. } = &mut self.layers;
+        physics.admit(first..physics.bodies.next_id());
+        devices.admit_to_zones(&physics.bodies, roster.singles_from(first).map(|id| id.0));
     }
 
-    /// Renews every prediction that the last event made stale.
+    /// Settles what an event has changed, and stops the world if it can no longer be trusted.
     #[inline]
-    pub(crate) fn settle(&mut self) {
-        if !self.contacts.marked().is_empty() {
-            let mut has_moved = Who::ALL.map(|_| false);
-            for pilot in self.pilots.iter() {
-                has_moved[pilot.who as usize] = self.contacts.is_marked(pilot.body);
+    pub(super) fn end_event(&mut self) {
+        self.settle();
+        let time = self.bodies().now();
+        if !self.layers.physics.bodies.end_event() {
+            self.failure = Some(WorldError::TooBusy(time));
+        } else if let Some(id) = self.bodies().inaccurate().filter(|_| self.failure.is_none()) {
+            let name = self.name(ObjectId(id)).into_owned();
+            self.failure = Some(WorldError::Inaccurate { name, time });
+        }
+    }
+
+    /// Carries the devices' messages to the pilots, and shows the change log to each layer that keeps
+    /// a schedule.
+    #[inline]
+    fn settle(&mut self) {
+        let Layers { physics, pilots, devices, scenery, .. } = &mut self.layers;
+        if !devices.is_empty() {
+            devices
+                .take_messages()
+                .into_iter()
+                .for_each(|message| pilots.receive(physics, message));
+        }
+        while let Some((id, cause)) = physics.bodies.pop_ended() {
+            pilots.note_end(physics, id, cause);
+        }
+        let Physics { bodies, predictor, .. } = physics;
+        if !bodies.has_changes() && devices.is_empty() {
+            return;
+        }
+        bodies.close_batch(|bodies, changed| {
+            predictor.renew(bodies, changed);
+            pilots.renew(bodies, changed);
+            if !devices.is_empty() {
+                devices.renew(bodies, changed);
             }
-            let has_devices = !self.network.devices.is_empty();
-            if has_devices {
-                self.note_moved_devices();
-            }
-            self.predict_marked();
-            for who in self.pilots.each().filter(|&who| has_moved[who as usize]) {
-                self.schedule_pilot(who);
-                self.schedule_watch(who);
-            }
-            if has_devices {
-                self.schedule_devices();
-            }
-            self.sweep_history_if_due();
+        });
+        if bodies.is_sweep_due() {
+            let with_goals =
+                scenery.goals.iter().fold(bodies.sweep_history(), |(low, high), goal| {
+                    (low.min(goal.position), high.max(goal.position))
+                });
+            devices.forget_seen(bodies, with_goals);
         }
     }
 }

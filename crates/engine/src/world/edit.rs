@@ -1,9 +1,12 @@
 //! Changes that a program makes from outside, at the present world time.
 
-use crate::body::Role;
-use crate::error::At;
+use super::World;
+use crate::DVec2;
+use crate::body::{EndCause, Role};
+use crate::build::{Layers, add_object};
+use crate::common::{At, ObjectId, WorldError};
+use crate::describe::Object;
 use crate::spacetime::FourVelocity;
-use crate::{DVec2, Object, ObjectId, World, WorldError};
 
 impl World {
     /// Adds an object at the present world time, with its clock at 0. It has no past.
@@ -12,14 +15,17 @@ impl World {
             object.device.is_none() && object.inputs.is_empty(),
             "a device cannot be added to a running world",
         )?;
-        let before = std::mem::replace(&mut self.now, self.time);
-        let id = self.add_object(object, &At::root("object")).inspect_err(|_| self.now = before)?;
-        for body in &mut self.bodies[id as usize..] {
-            body.rare_mut().spawned = true;
-        }
-        self.disturbances += 1;
-        self.effort.begin();
-        self.admit_bodies(id);
+        let before = self.bodies().now();
+        self.layers.physics.bodies.begin_event(self.time);
+        // A refused object must change nothing, not even the time of the latest event.
+        let id = add_object(&mut self.layers, object, &At::root("object"))
+            .inspect_err(|_| self.layers.physics.bodies.begin_event(before))?;
+        self.intervene(|world| {
+            let bodies = &mut world.layers.physics.bodies;
+            (id..bodies.next_id())
+                .for_each(|id| bodies.overwrite(id, |body| body.rare_mut().spawned = true));
+            world.admit_from(id);
+        });
         Ok(ObjectId(id))
     }
 
@@ -27,7 +33,7 @@ impl World {
     /// and its name stays taken.
     pub fn remove(&mut self, id: ObjectId) -> Result<(), WorldError> {
         self.living(id)?;
-        self.intervene(|world| world.end(id.0));
+        self.intervene(|world| world.layers.physics.end(id.0, EndCause::Removed));
         Ok(())
     }
 
@@ -41,19 +47,37 @@ impl World {
         }
         let change = At::root("impulse").vector(impulse / (body.mass * self.c()))?;
         self.intervene(|world| {
-            let proper = world.moment(id.0).frame.velocity.proper();
-            world.stop_autopilot(id.0);
-            world.kick(id.0, FourVelocity::from_proper(proper + change));
+            let bodies = &mut world.layers.physics.bodies;
+            let proper = bodies.moment(id.0).frame.velocity.proper();
+            bodies.end_manoeuvre(id.0);
+            bodies.kick(id.0, FourVelocity::from_proper(proper + change));
         });
         Ok(())
     }
 
-    pub(crate) fn intervene(&mut self, change: impl FnOnce(&mut Self)) {
-        self.now = self.time;
-        self.effort.begin();
-        self.disturbances += 1;
+    /// A copy to run ahead, without the pilots whose inputs are still open.
+    pub(crate) fn fork(&self) -> Self {
+        let Layers { roster, scenery, physics, pilots, devices } = &self.layers;
+        let layers = Layers {
+            roster: roster.clone(),
+            scenery: scenery.clone(),
+            physics: physics.fork(),
+            pilots: pilots.clone(),
+            devices: devices.fork(),
+        };
+        let mut fork = Self { layers, time: self.time, failure: self.failure.clone() };
+        for pilot in pilots.cast().filter(|pilot| !pilot.inputs_are_closed) {
+            for id in pilot.held.into_iter().chain([pilot.body]) {
+                fork.intervene(|fork| fork.layers.physics.end(id, EndCause::Removed));
+            }
+        }
+        fork
+    }
+
+    /// Makes `change` as an event at the present world time.
+    pub(super) fn intervene(&mut self, change: impl FnOnce(&mut Self)) {
+        self.layers.physics.bodies.begin_event(self.time);
         change(self);
-        self.settle();
-        self.is_within_effort();
+        self.end_event();
     }
 }

@@ -1,4 +1,6 @@
-use crate::World;
+//! A digest of the state, for comparing runs.
+
+use super::World;
 
 impl World {
     /// A digest of the present state. It is the same on every platform and at any frame rate, so
@@ -11,12 +13,13 @@ impl World {
                 hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
             }
         };
-        add(self.collisions);
+        add(self.collisions());
         add(self.goals_reached().len() as u64);
-        self.network.devices.iter().for_each(|device_state| {
-            add(device_state.forgotten + device_state.changes.len() as u64)
-        });
-        for body in &self.bodies {
+        self.layers
+            .devices
+            .iter()
+            .for_each(|device| add(device.forgotten + device.changes.len() as u64));
+        for (_, body) in self.bodies().iter() {
             let moment = body.at(self.time, self.c());
             let (frame, tau) = (moment.frame, body.ended().unwrap_or(moment.tau));
             let vectors = [frame.origin.position, frame.velocity.proper(), frame.turn];

@@ -1,7 +1,11 @@
 //! The "now" view among free bodies.
 
 use crate::support::*;
-use propertime::{DVec2, Forecast, History, Input, Player, Sight, Swarm, Waypoint, WorldBuilder};
+use propertime::device::{Fuse, When};
+use propertime::{
+    DVec2, Forecast, History, Input, Object, Player, Sight, Swarm, View, Waypoint, World,
+    WorldBuilder,
+};
 use proptest::prelude::*;
 
 fn arena(seed: u64, velocity: DVec2) -> WorldBuilder {
@@ -104,4 +108,47 @@ fn a_small_budget_leaves_far_bodies_out_and_catches_up_with_the_exact_view() {
         })
         .collect();
     assert!(counts[0] < 70 && counts.is_sorted() && counts[59] == 101, "{counts:?}");
+}
+
+/// Checks that, soon after `change`, a forecast that was running shows `name` as an exact view does.
+/// The player flies at 0.9c, so its slice meets what is 10 m ahead 0.9 s later in world time.
+fn assert_forecast_follows(scene: WorldBuilder, name: &str, change: impl FnOnce(&mut World)) {
+    let mut world =
+        scene.player(Player::new().object(|body| body.velocity([9.0, 0.0]))).build().unwrap();
+    let (player, mut forecast) = (world.player().unwrap(), Forecast::default());
+    forecast.view(&world, player, Sight::Now, 30.0).unwrap();
+    let mut unchanged = world.clone();
+    change(&mut world);
+    [&mut world, &mut unchanged].into_iter().for_each(|world| world.advance_to(0.1).unwrap());
+    let shown = |view: View| {
+        let object = view.object(view.world().id(name).ok()?)?;
+        Some(((object.centre()?.position * 1e6).round(), object.is_on()))
+    };
+    let exact = shown(world.view(player, Sight::Now).unwrap());
+    assert_ne!(exact, shown(unchanged.view(player, Sight::Now).unwrap()), "nothing changed");
+    assert_eq!(shown(forecast.view(&world, player, Sight::Now, 30.0).unwrap()), exact);
+}
+
+#[test]
+fn a_forecast_follows_whatever_its_copy_could_not_foresee() {
+    let far = || builder().object(ball("far", [12.0, 3.0], [0.0, 0.0]));
+    assert_forecast_follows(far(), "far", |world| {
+        world.push(world.id("far").unwrap(), [0.0, 1.0]).unwrap()
+    });
+    assert_forecast_follows(far(), "far", |world| world.remove(world.id("far").unwrap()).unwrap());
+    assert_forecast_follows(far(), "new", |world| {
+        _ = world.spawn(&ball("new", [12.0, -3.0], [1.0, 0.0]))
+    });
+    // The player turns into a ball, and knocks it ahead.
+    let beside = builder().object(ball("ball", [1.0, 1.2], [0.0, 0.0]).mass(0.01));
+    let swerve = Input::Cruise(Waypoint::at_speed([0.0, 1.0], 9.0));
+    assert_forecast_follows(beside, "ball", |world| world.input(0.0, swerve).unwrap());
+    // A fuse that is lit changes no body and no output until it has burned down.
+    let fuse = Object::new("fuse")
+        .position([4.0, 0.0])
+        .radius(2.0)
+        .device(Fuse::new(0.3).when(When::Used));
+    assert_forecast_follows(builder().object(fuse), "fuse", |world| {
+        world.input(0.0, Input::Use).unwrap()
+    });
 }

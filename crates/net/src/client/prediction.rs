@@ -1,14 +1,14 @@
 //! The player's own motion, from the room's latest word and the inputs that it has yet to carry out.
 
 use super::Stay;
-use crate::TICKS_PER_SECOND;
+
 use crate::protocol::{Doing, Input, Millis, seconds};
-use crate::room::{TICK, order_for, tick_time};
-use propertime::shared::{Authority, Order, PartId, Replica};
+use crate::room::steer;
+use propertime::shared::{Activity, Authority, PartId, Replica};
 use propertime::spacetime::Moment;
 
 /// The most events for one step, and the most seconds that are foreseen when frames have stopped.
-const WORK: u64 = 2000;
+const WORK: u64 = 20_000;
 const FARTHEST: f64 = 5.0;
 
 /// It knows the walls, the gravity and the scripted bodies in sight, but nothing that yields.
@@ -16,34 +16,23 @@ const FARTHEST: f64 = 5.0;
 pub struct Prediction {
     alone: Authority,
     ship: PartId,
-    order: Order,
+
     /// The frame that it starts from, and how many of the pending inputs it has taken.
     pub base: Millis,
     taken: usize,
-    next_tick: u64,
 }
 
 impl Prediction {
     pub fn new(stay: &mut Stay, known: &Replica) -> Option<Self> {
         let moment = stay.own_moment()?;
         let (mut alone, ship) = stay.rules.authority.alone(moment, known);
-        let order = match (
-            stay.obeyed.0.and_then(|input| order_for(input, alone.world().c())),
-            stay.obeyed.1,
-        ) {
-            (Some(Order::Thrust(direction)), Doing::Turning) => Order::Turn(direction),
-            (Some(order), Doing::AsTold) => order,
-            _ => Order::Coast,
-        };
-        let (order, base) = (alone.steer(ship, order, TICK), stay.latest.0);
-        Some(Self {
-            alone,
-            ship,
-            order,
-            base,
-            taken: 0,
-            next_tick: (base * TICKS_PER_SECOND).div_ceil(1000) + 1,
-        })
+        if let (Some(input), Doing::AsTold | Doing::Turning) = stay.obeyed {
+            steer(&mut alone, ship, input);
+        }
+        if stay.obeyed.1 == Doing::Turning {
+            alone.resume_turn(ship);
+        }
+        Some(Self { alone, ship, base: stay.latest.0, taken: 0 })
     }
 
     /// Steers at the same moments as the room will. `time` never goes back.
@@ -52,25 +41,13 @@ impl Prediction {
         pending: impl Iterator<Item = (Millis, Input)>,
         time: f64,
     ) -> Option<Moment> {
-        let (time, mut inputs) = (
-            time.clamp(seconds(self.base), seconds(self.base) + FARTHEST),
-            pending.skip(self.taken).peekable(),
-        );
-        loop {
-            let tick = tick_time(self.next_tick);
-            let input = inputs.next_if(|input| input.0 <= tick && seconds(input.0) <= time);
-            let next = seconds(input.map_or(tick, |input| input.0));
-            self.alone.advance_to(next.min(time), WORK, drop).ok()?;
-            match input {
-                Some((_, input)) => {
-                    self.taken += 1;
-                    self.order = order_for(input, self.alone.world().c()).unwrap_or(self.order);
-                }
-                None if next <= time => self.next_tick += 1,
-                None => break,
-            }
-            self.order = self.alone.steer(self.ship, self.order, TICK);
+        let time = time.clamp(seconds(self.base), seconds(self.base) + FARTHEST);
+        for (due, input) in pending.skip(self.taken).take_while(|input| seconds(input.0) <= time) {
+            self.alone.advance_to(seconds(due), WORK, drop).ok()?;
+            steer(&mut self.alone, self.ship, input);
+            self.taken += 1;
         }
+        self.alone.advance_to(time, WORK, drop).ok()?;
         self.past(time)
     }
 
@@ -84,10 +61,9 @@ impl Prediction {
     }
 
     pub fn thrust(&self) -> propertime::DVec2 {
-        if let Order::Thrust(direction) | Order::Turn(direction) = self.order {
-            direction
-        } else {
-            propertime::DVec2::ZERO
+        match self.alone.activity(self.ship) {
+            Activity::Thrusting(direction) | Activity::Turning(direction) => direction,
+            Activity::Coasting | Activity::Manoeuvring => propertime::DVec2::ZERO,
         }
     }
 }

@@ -91,7 +91,7 @@ impl Stay {
         let mut orders = self
             .pending
             .drain(..done.min(self.pending.len()))
-            .filter(|input| !matches!(input.1, Input::Fire(_) | Input::Use));
+            .filter(|input| !matches!(input.1, Input::Fire(_) | Input::Use | Input::Thrust(None)));
         self.obeyed.0 = orders.next_back().map(|order| order.1).or(self.obeyed.0);
         drop(orders);
         let here = self

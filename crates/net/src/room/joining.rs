@@ -1,12 +1,12 @@
 //! Players who come, go and come back.
 
 use super::log::Log;
-use super::seat::{Line, Seat};
-use super::{Connection, Output, Room, TICK, tick_time};
-use crate::protocol::{Kind, Record, SeatId, TrackId, Welcome, encode};
+use super::seat::{Line, Seat, steer};
+use super::{Connection, Output, Room, tick_time};
+use crate::protocol::{Input, Kind, Record, SeatId, TrackId, Welcome, encode};
 use crate::{Hello, Mode, Refusal, limits};
 use propertime::DVec2;
-use propertime::shared::{Order, PartId};
+use propertime::shared::PartId;
 
 const MOST_TRIES: u32 = 60;
 
@@ -72,7 +72,7 @@ impl Room {
             serial,
             ship,
             track,
-            order: Order::Coast,
+
             points,
             loaded_at: 0.0,
             shielded_until: 0.0,
@@ -130,8 +130,7 @@ impl Room {
         if let Some((new, seat)) =
             is_lost.then(|| self.launch(id)).flatten().zip(self.seats[id as usize].as_mut())
         {
-            ((seat.ship, seat.track), seat.order, seat.loaded_at, seat.shielded_until) =
-                (new, Order::Coast, 0.0, 0.0);
+            ((seat.ship, seat.track), seat.loaded_at, seat.shielded_until) = (new, 0.0, 0.0);
         }
     }
 
@@ -140,8 +139,8 @@ impl Room {
         let (now, Some(id)) = (self.time(), self.connections.remove(&connection)) else { return };
         if let Some(seat) = &mut self.seats[id as usize] {
             seat.has_played |= seat.line.take().is_some_and(|line| line.has_answered());
-            (seat.away_since, seat.order) =
-                (now, self.authority.steer(seat.ship, Order::Coast, TICK));
+            seat.away_since = now;
+            steer(&mut self.authority, seat.ship, Input::Thrust(None));
         }
         // Or a stream of greetings would fill the room with empty ships.
         if self.seat(id).is_some_and(|seat| !seat.has_played) {

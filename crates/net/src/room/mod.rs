@@ -14,14 +14,14 @@ mod tag;
 mod track;
 mod viewer;
 
-pub(crate) use seat::order_for;
+pub(crate) use seat::steer;
 pub(crate) use tag::flight_time;
 pub(crate) use track::AFTERGLOW;
 
 use crate::protocol::{Input, Kind, Millis, Reason, SeatId, TrackId, decode, seconds};
 use crate::{Interest, Refusal, Rules, limits};
 use chronicle::{Chronicle, Turn};
-use propertime::shared::{Authority, Order, PartId};
+use propertime::shared::{Authority, PartId};
 use propertime::spacetime::Moment;
 use seat::Seat;
 use std::collections::BTreeMap;
@@ -197,9 +197,7 @@ impl Room {
             self.obey(id, input, time);
         }
         self.advance_to(end)?;
-        for seat in self.seats.iter_mut().flatten().filter(|seat| seat.order != Order::Coast) {
-            seat.order = self.authority.steer(seat.ship, seat.order, TICK);
-        }
+
         let sampled = Turn::at(self.ticks, TICKS_PER_SAMPLE);
         self.chronicle.follow(&self.authority, end, sampled);
         self.fly_shots(seconds(start));
@@ -248,10 +246,9 @@ impl Room {
 
     fn obey(&mut self, id: SeatId, input: Input, time: Millis) {
         let Some(seat) = &mut self.seats[id as usize] else { return };
-        match (input, order_for(input, self.authority.world().c())) {
-            (_, Some(order)) => seat.order = self.authority.steer(seat.ship, order, TICK),
-            (Input::Fire(angle), _) => self.fire(id, angle.direction(), time),
-            _ => self.authority.operate(seat.ship),
+        match input {
+            Input::Fire(angle) => self.fire(id, angle.direction(), time),
+            _ => steer(&mut self.authority, seat.ship, input),
         }
     }
 

@@ -3,10 +3,10 @@
 use super::log::Log;
 use super::viewer::{Standpoint, Viewer};
 use super::{Connection, TICK};
-use crate::protocol::{Input, Millis, Record, SeatId, ToRoom, TrackId, seconds};
+use crate::protocol::{Angle, Input, Millis, Record, SeatId, ToRoom, TrackId, seconds};
 use crate::{Interest, Refusal, Rules, limits};
 use propertime::DVec2;
-use propertime::shared::{Order, PartId};
+use propertime::shared::{Authority, PartId};
 use propertime::spacetime::FourVelocity;
 use std::collections::VecDeque;
 
@@ -23,7 +23,7 @@ pub struct Seat {
     pub serial: u64,
     pub ship: PartId,
     pub track: TrackId,
-    pub order: Order,
+
     /// Each total with the event that earned it.
     pub points: Log<u32>,
     /// Readings of its own clock.
@@ -55,18 +55,24 @@ pub struct Line {
     pub confirmed: f64,
 }
 
-/// The order that an input gives a ship, if it gives one.
-pub fn order_for(input: Input, c: f64) -> Option<Order> {
-    match input {
-        Input::Thrust(direction) => {
-            Some(direction.map_or(Order::Coast, |angle| Order::Thrust(angle.direction())))
+/// Has a ship do what an input asks of it. A shot is the room's to fire, and does nothing here.
+pub fn steer(authority: &mut Authority, ship: PartId, input: Input) {
+    let input = match input {
+        Input::Thrust(angle) => {
+            propertime::Input::Thrust(angle.map_or(DVec2::ZERO, Angle::direction))
         }
-        Input::Brake => Some(Order::Reach(FourVelocity::REST)),
+        Input::Brake => propertime::Input::Brake,
+        Input::Use => propertime::Input::Use,
         Input::Cruise(angle, speed) => {
-            FourVelocity::from_beta(angle.direction() * (speed / c)).map(Order::Reach)
+            let beta = angle.direction() * (speed / authority.world().c());
+            if let Some(velocity) = FourVelocity::from_beta(beta) {
+                authority.change_velocity(ship, velocity);
+            }
+            return;
         }
-        Input::Fire(_) | Input::Use => None,
-    }
+        Input::Fire(_) => return,
+    };
+    authority.input(ship, input).expect("every angle gives a finite direction");
 }
 
 impl Line {

@@ -4,7 +4,7 @@ use super::track::Eye;
 use super::{Output, Room, tick_time};
 use crate::protocol::{Doing, Frame, Kind, Record, Score, SeatId, encode};
 use propertime::DVec2;
-use propertime::shared::Order;
+use propertime::shared::Activity;
 
 /// The scoreboard has this many of the best, and the player.
 const LEADERS: usize = 8;
@@ -58,9 +58,9 @@ impl Room {
         });
         let mut records = Vec::new();
         for id in due {
-            let Some((track, order, mut line)) = self.seats[id as usize]
+            let Some((track, ship, mut line)) = self.seats[id as usize]
                 .as_mut()
-                .and_then(|seat| Some((seat.track, seat.order, seat.line.take()?)))
+                .and_then(|seat| Some((seat.track, seat.ship, seat.line.take()?)))
             else {
                 continue;
             };
@@ -95,10 +95,10 @@ impl Room {
                     line.learn_name(other, seat, &mut records);
                 }
             }
-            let doing = match order {
-                Order::Coast => Doing::Nothing,
-                Order::Turn(_) => Doing::Turning,
-                _ => Doing::AsTold,
+            let doing = match self.authority.activity(ship) {
+                Activity::Coasting => Doing::Nothing,
+                Activity::Turning(_) => Doing::Turning,
+                Activity::Thrusting(_) | Activity::Manoeuvring => Doing::AsTold,
             };
             let frame = Frame { time, done: line.done, doing, records };
             self.outputs.push(Output::Send(line.connection, encode(&frame)));

@@ -1,11 +1,17 @@
+//! One object in a view: its centre, its points and what it shows of its state.
+
 mod outline;
 
-use super::{Sighting, View};
+use super::View;
+use crate::DVec2;
 use crate::body::{Body, Role};
-use crate::force::Elastic;
+use crate::common::ObjectId;
+use crate::describe::BodyKind;
+use crate::geometry::Sighting;
+use crate::link::Elastic;
 use crate::shape::Graph;
 use crate::spacetime::{Crossing, CurvedSurface, Locator, RestState};
-use crate::{BodyKind, DVec2, ObjectId, World};
+use crate::world::World;
 use std::cell::OnceCell;
 
 /// How far beyond the points of an object without a disc [`ObjectView::at`] is sure to find a place.
@@ -46,7 +52,7 @@ impl<'v> ObjectView<'v> {
         id: ObjectId,
         centre: Crossing,
     ) -> Option<Self> {
-        let body = source.body(id.0);
+        let body = &source.bodies()[id.0];
         // Its far side may outlast its centre in the view.
         let lingers = || {
             let margin = (body.reach().max(body.graph.as_ref().map_or(0.0, |graph| graph.reach)))
@@ -65,7 +71,7 @@ impl<'v> ObjectView<'v> {
 
     #[inline]
     fn body(&self) -> &'v Body {
-        self.source.body(self.id.0)
+        &self.source.bodies()[self.id.0]
     }
 
     #[inline]
@@ -74,8 +80,7 @@ impl<'v> ObjectView<'v> {
     }
 
     fn elastic(&self) -> Option<&'v Elastic> {
-        let Role::Elastic(index) = self.body().role else { return None };
-        Some(&self.source.forces.elastics[index as usize])
+        self.source.layers().physics.links.elastic(self.body())
     }
 
     /// Which object it is.
@@ -106,7 +111,7 @@ impl<'v> ObjectView<'v> {
 
     /// The height of the player's jump at the centre's event; 0 for any other object.
     pub fn height(&self) -> f64 {
-        self.source.height_at_tau(self.id.0, self.centre.tau)
+        self.source.bodies().height_at_tau(self.id.0, self.centre.tau)
     }
 
     /// The rest radius of its solid disc, if it has one.
@@ -132,14 +137,15 @@ impl<'v> ObjectView<'v> {
     /// Whether it has a device whose output is on, at the centre's event.
     pub fn is_on(&self) -> bool {
         self.source
-            .network
-            .device_state(self.id.0)
-            .is_some_and(|device_state| device_state.was_on(self.centre.tau))
+            .layers()
+            .devices
+            .of(self.id.0)
+            .is_some_and(|device| device.was_on(self.centre.tau))
     }
 
     /// The seconds of its own time that are left of a fuse or a timed switch, and the whole length.
     pub fn countdown(&self) -> Option<(f64, f64)> {
-        let (from, until) = self.source.network.device_state(self.id.0)?.countdown?;
+        let (from, until) = self.source.layers().devices.of(self.id.0)?.countdown?;
         (from..until)
             .contains(&self.centre.tau.max(0.0))
             .then(|| (until - self.centre.tau.max(0.0), until - from))
@@ -147,16 +153,17 @@ impl<'v> ObjectView<'v> {
 
     /// The rest radius of its device's zone.
     pub fn zone(&self) -> Option<f64> {
-        self.source.network.device_state(self.id.0)?.needs.zone
+        self.source.layers().devices.of(self.id.0)?.needs.zone
     }
 
     /// The devices whose outputs it listens to.
     pub fn inputs(&self) -> impl Iterator<Item = ObjectId> + 'v {
         self.source
-            .network
-            .device_state(self.id.0)
+            .layers()
+            .devices
+            .of(self.id.0)
             .into_iter()
-            .flat_map(|device_state| device_state.sources.iter().copied().map(ObjectId))
+            .flat_map(|device| device.sources.iter().copied().map(ObjectId))
     }
 
     /// Whether it reflects beams.
@@ -173,14 +180,14 @@ impl<'v> ObjectView<'v> {
     fn sighting(&self, crossing: Option<Crossing>) -> Option<Sighting> {
         crossing
             .filter(|crossing| self.body().exists_at(crossing.tau))
-            .map(|crossing| self.view.sighting(crossing))
+            .map(|crossing| self.view.eye.sighting(crossing))
     }
 
     #[inline]
     fn locator(&self) -> &Locator<'v> {
         self.locator.get_or_init(|| {
             Locator::new(
-                &self.view.surface,
+                &self.view.eye.surface,
                 &self.body().worldline,
                 (self.reach() + if self.body().radius > 0.0 { 0.0 } else { SURROUNDINGS })
                     .max(self.zone().unwrap_or(0.0)),
@@ -192,7 +199,7 @@ impl<'v> ObjectView<'v> {
     /// a kick has torn it from the view.
     #[inline]
     pub fn at(&self, rest: DVec2) -> Option<Sighting> {
-        if self.view.curved.is_some() {
+        if self.view.eye.curved.is_some() {
             return self.along(|_| RestState { at: rest, rate: DVec2::ZERO });
         }
         self.sighting(self.locator().fixed(rest))
@@ -201,7 +208,7 @@ impl<'v> ObjectView<'v> {
     /// The place whose rest coordinates follow the object's clock, such as a clock's hand.
     #[inline]
     pub fn along(&self, rest: impl Fn(f64) -> RestState) -> Option<Sighting> {
-        self.sighting(match &self.view.curved {
+        self.sighting(match &self.view.eye.curved {
             Some(curved) => self.cross_curved(curved, Some(self.reach() + SURROUNDINGS), rest),
             None => self.locator().moving(rest),
         })
@@ -215,7 +222,7 @@ impl<'v> ObjectView<'v> {
     ) -> Option<Crossing> {
         curved.cross_point(
             &self.body().worldline,
-            self.view.time_of(&self.centre),
+            self.view.eye.time_of(&self.centre),
             kept_within,
             rest,
         )
@@ -229,7 +236,7 @@ impl<'v> ObjectView<'v> {
         match particle {
             // Before its clock read 0, an elastic body kept its shape and its spin.
             Some(particle) if particle.is_none_or(|particle| particle.tau >= 0.0) => particle,
-            _ if let Some(curved) = &self.view.curved => {
+            _ if let Some(curved) = &self.view.eye.curved => {
                 self.sighting(self.cross_curved(curved, None, |tau| graph.point(point, tau)))
             }
             _ if graph.is_still() => self.at(graph.points[point].first()),
@@ -265,12 +272,12 @@ impl<'v> ObjectView<'v> {
         let ends = [graph.edges[edge].from, graph.edges[edge].to];
         let (strain, broken) = match self.elastic() {
             Some(elastic) => {
-                let link = elastic.links.start + edge;
+                let link = elastic.springs[edge];
                 let time = match ends.map(|point| self.point(graph, point)) {
                     [Some(from), Some(to)] => from.time.midpoint(to.time),
-                    _ => self.view.time_of(&self.centre),
+                    _ => self.view.eye.time_of(&self.centre),
                 };
-                self.view.link_at(link, time)
+                self.view.link_at(link, time).unwrap_or((0.0, true))
             }
             None => (graph.spin_strain(edge, self.centre.tau, self.source.c()), false),
         };

@@ -1,8 +1,9 @@
 //! An object's edges and rim, as the polylines that they are in a view.
 
 use super::ObjectView;
+use crate::DVec2;
+use crate::geometry::Sighting;
 use crate::view::trace::{Resolution, trace};
-use crate::{DVec2, Sighting};
 
 impl ObjectView<'_> {
     /// Calls `draw` with the index of each edge and each unbroken run of it that is visible. Of an

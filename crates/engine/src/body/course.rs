@@ -1,0 +1,156 @@
+//! Changes of a body's worldline and mass.
+
+use super::change_log::EndCause;
+use super::history::History;
+use super::state::Body;
+use super::{Bodies, BodyId};
+use crate::common::effort;
+use crate::spacetime::{Drive, Ending, FourVelocity, Frame, Moment, Piece};
+
+/// How a new piece of worldline joins the last.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Join {
+    Smooth,
+    Kick,
+}
+
+impl Bodies {
+    /// Starts a new piece of worldline at the present, under whatever now drives the body.
+    pub fn relaunch(&mut self, id: BodyId) {
+        self.set_course(id, self.moment(id), Join::Smooth);
+    }
+
+    /// Changes a body's velocity at once, by a pure boost.
+    #[inline]
+    pub fn kick(&mut self, id: BodyId, velocity: FourVelocity) {
+        let Moment { frame, tau } = self.moment(id);
+        self.set_course(id, Moment { frame: frame.boosted_to(velocity), tau }, Join::Kick);
+    }
+
+    /// A kick by an impact. The ropes and springs that are tied to the body hear of it through the log.
+    #[inline]
+    pub fn strike(&mut self, id: BodyId, velocity: FourVelocity) {
+        if self[id].ties > 0 {
+            let before = self.moment(id).frame.velocity;
+            self.log_impulse(id, (velocity.vector() - before.vector()) * self[id].mass);
+        }
+        self.forget_bias(id);
+        self.kick(id, velocity);
+    }
+
+    /// Starts a new piece of worldline at `start`, for a body and for what it carries.
+    #[inline]
+    pub fn set_course(&mut self, id: BodyId, start: Moment, join: Join) {
+        self.update_stepped(id);
+        self.run_motor(id, start);
+        self.add_piece(id, self.piece_like(id, start, self[id].drive), join);
+        self.lead_load(id, join);
+    }
+
+    /// A piece that is stepped if `leader` is, and otherwise follows `drive` in closed form.
+    #[inline]
+    pub(super) fn piece_like(&self, leader: BodyId, start: Moment, drive: Drive) -> Piece {
+        if self[leader].stepped {
+            self.glide(start.frame, start.tau)
+        } else {
+            self.spacetime.launch(start.frame, start.tau, drive)
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
+        let Frame { origin, velocity, .. } = piece.start();
+        if !(velocity.gamma() + origin.position.element_sum()).is_finite() {
+            return self.fail_on(id);
+        }
+        if piece.end_time() < f64::INFINITY {
+            self.effort.spend(effort::CURVE);
+        }
+        self.log_change(id);
+        let needs_no_past = self.history == History::Present && !self.has_devices;
+        let body = self.body_mut(id);
+        if needs_no_past && body.graph.is_none() && body.yields() {
+            return body.worldline.restart(piece);
+        }
+        match join {
+            Join::Smooth => body.worldline.extend(piece),
+            Join::Kick => body.worldline.kick(piece),
+        }
+        self.pieces_since_sweep += 1;
+    }
+
+    /// Lays the next round of a script, or integrates the next piece under gravity, if either is due.
+    /// Returns false if the body has reached a horizon or a cone's tip, and must be ended.
+    #[must_use]
+    pub fn extend_course(&mut self, id: BodyId) -> bool {
+        self.log_change(id);
+        let body = &mut self.list[id as usize];
+        if let Some(script) = body.rare.as_mut().and_then(|rare| rare.script.as_mut())
+            && script.due() <= self.now
+        {
+            let before = body.worldline.piece_count();
+            script.lay_round(&mut body.worldline, &self.spacetime);
+            self.pieces_since_sweep += body.worldline.piece_count() - before;
+        }
+        if body.worldline.last().end_time() <= self.now {
+            match self.spacetime.carry_on(body.worldline.last()) {
+                Ok(piece) => self.add_piece(id, piece, Join::Smooth),
+                Err(Ending::Swallowed) => return false,
+                Err(_) => self.fail_on(id),
+            }
+        }
+        true
+    }
+
+    /// Starts a script that has been held back.
+    pub fn release_script(&mut self, id: BodyId, start: Moment) {
+        let body = &mut self.list[id as usize];
+        if let Some(script) = body.rare.as_mut().and_then(|rare| rare.script.as_mut()) {
+            script.release(start, &mut body.worldline, &self.spacetime);
+            self.log_change(id);
+            self.wake();
+        }
+    }
+
+    #[inline]
+    pub fn set_mass(&mut self, id: BodyId, mass: f64) {
+        if mass == self[id].mass {
+            return;
+        } else if !mass.is_finite() {
+            return self.fail_on(id);
+        }
+        if self.history != History::Present {
+            let change = (self.moment(id).tau, self[id].mass);
+            self.body_mut(id).rare_mut().earlier_masses.push(change);
+        }
+        let body = self.body_mut(id);
+        let before = std::mem::replace(&mut body.mass, mass);
+        if mass > 1.01 * before {
+            body.rare_mut().cold_mass.get_or_insert(before);
+        }
+    }
+
+    /// Ends one body's worldline. `Physics::end` also ends its parts and unties it.
+    pub fn end(&mut self, id: BodyId, cause: EndCause) {
+        let tau = self.moment(id).tau;
+        self.end_manoeuvre(id);
+        let body = self.body_mut(id);
+        (body.rare_mut().ended, body.stepped) = (Some(tau), false);
+        self.log_end(id, cause);
+        // Something may have been resting on it.
+        if !self[id].is_probe() {
+            self.wake();
+        }
+    }
+
+    /// Changes a body and logs nothing. It is only for bodies that are not being simulated: those of
+    /// a replica, and those that have yet to be admitted.
+    pub fn overwrite(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) {
+        change(self.body_mut(id));
+    }
+
+    #[cold]
+    fn fail_on(&mut self, id: BodyId) {
+        self.inaccurate = Some(self[id].family);
+    }
+}

@@ -1,0 +1,204 @@
+//! The bodies of a world: their worldlines, masses and shapes.
+//!
+//! Other layers can read any [`Body`], but change one only through the methods of [`Bodies`]. Those
+//! write the [`ChangeLog`], from which predictions, zones and forecasts learn what is out of date.
+
+mod change_log;
+mod collider;
+mod course;
+mod history;
+mod jump;
+mod load;
+mod motor;
+mod script;
+mod solver_body;
+mod state;
+mod stepping;
+mod walls;
+
+pub(crate) use change_log::{EndCause, Impulse};
+pub(crate) use collider::{Collider, Pair};
+pub(crate) use course::Join;
+pub use history::History;
+pub use jump::Jump;
+pub(crate) use motor::{Motor, Stage, Turning, headroom, limited};
+pub(crate) use script::{Script, ScriptStep};
+pub(crate) use solver_body::{SolverBodies, SolverBody};
+pub(crate) use state::{Body, BounceRecord, Role};
+pub(crate) use stepping::{SHORTEST_TICK, TICK};
+pub(crate) use walls::Walls;
+
+use crate::Gravity;
+use crate::common::Effort;
+use crate::spacetime::{Moment, Spacetime};
+use change_log::ChangeLog;
+use std::sync::Arc;
+use stepping::Stepping;
+
+/// An index into [`Bodies`]. Named objects and their hidden parts share the one list.
+pub type BodyId = u32;
+
+#[derive(Clone, Debug)]
+pub struct Bodies {
+    spacetime: Spacetime,
+    /// The time of the latest event. Everything that decides the future reads this, and never how far
+    /// the caller has advanced, so that the spacing of calls cannot change a result.
+    now: f64,
+    list: Vec<Body>,
+    walls: Arc<Walls>,
+    log: ChangeLog,
+    stepping: Stepping,
+    history: History,
+    /// A device looks into the past, whatever `history` says.
+    has_devices: bool,
+    pieces_since_sweep: usize,
+    effort: Effort,
+    /// The family of a body whose motion has no answer that can be trusted.
+    inaccurate: Option<BodyId>,
+}
+
+impl std::ops::Index<BodyId> for Bodies {
+    type Output = Body;
+
+    #[inline]
+    fn index(&self, id: BodyId) -> &Body {
+        &self.list[id as usize]
+    }
+}
+
+impl Bodies {
+    /// With `steps_all`, some force acts on every free body all the time.
+    pub fn new(spacetime: Spacetime, walls: Arc<Walls>, history: History, steps_all: bool) -> Self {
+        Self {
+            spacetime,
+            now: 0.0,
+            list: Vec::new(),
+            walls,
+            log: ChangeLog::default(),
+            stepping: Stepping::new(steps_all),
+            history,
+            has_devices: false,
+            pieces_since_sweep: 0,
+            effort: Effort::default(),
+            inaccurate: None,
+        }
+    }
+
+    /// A copy to run ahead. It leaves out the past that it cannot need, and keeps all that it makes.
+    pub fn fork(&self) -> Self {
+        Self {
+            list: self.list.iter().map(Body::fork).collect(),
+            walls: self.walls.clone(),
+            log: self.log.clone(),
+            stepping: self.stepping.clone(),
+            effort: self.effort.clone(),
+            history: History::All,
+            ..*self
+        }
+    }
+
+    #[inline]
+    pub fn spacetime(&self) -> &Spacetime {
+        &self.spacetime
+    }
+
+    #[inline]
+    pub fn c(&self) -> f64 {
+        self.spacetime.c()
+    }
+
+    #[inline]
+    pub fn is_side_view(&self) -> bool {
+        is_side_view(&self.spacetime)
+    }
+
+    /// The time of the latest event.
+    #[inline]
+    pub fn now(&self) -> f64 {
+        self.now
+    }
+
+    /// Starts an event at the world time `now`.
+    #[inline]
+    pub fn begin_event(&mut self, now: f64) {
+        self.now = now;
+        self.effort.begin();
+    }
+
+    /// Books the effort of the event, and returns whether the world is still within its limit.
+    #[inline]
+    pub fn end_event(&mut self) -> bool {
+        self.effort.account(self.now, self.list.len())
+    }
+
+    #[inline]
+    pub fn effort(&self) -> &Effort {
+        &self.effort
+    }
+
+    /// Whether the current event has cost so much that the world will fail. A long search should stop.
+    #[inline]
+    pub fn is_effort_exhausted(&self) -> bool {
+        self.effort.is_exhausted(self.list.len())
+    }
+
+    #[inline]
+    pub fn inaccurate(&self) -> Option<BodyId> {
+        self.inaccurate
+    }
+
+    #[inline]
+    pub fn walls(&self) -> &Arc<Walls> {
+        &self.walls
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn next_id(&self) -> BodyId {
+        self.list.len() as BodyId
+    }
+
+    #[inline]
+    pub fn get(&self, id: BodyId) -> Option<&Body> {
+        self.list.get(id as usize)
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        (0..).zip(&self.list)
+    }
+
+    /// A body's frame and clock at the latest event.
+    #[inline]
+    pub fn moment(&self, id: BodyId) -> Moment {
+        self[id].at(self.now, self.c())
+    }
+
+    pub fn reserve(&mut self, count: usize) {
+        self.list.reserve_exact(count);
+    }
+
+    /// Adds a body as `next_id`, or puts it in the place of one that has ended. It collides with
+    /// nothing until the physics admits it.
+    pub fn insert(&mut self, id: BodyId, body: Body) {
+        self.has_devices |= body.has_device;
+        match self.list.get_mut(id as usize) {
+            Some(old) => *old = Body { changed_in: old.changed_in, ..body },
+            None => self.list.push(Body { changed_in: 0, ..body }),
+        }
+    }
+
+    #[inline]
+    fn body_mut(&mut self, id: BodyId) -> &mut Body {
+        &mut self.list[id as usize]
+    }
+}
+
+/// Uniform gravity is seen from the side, and all else from above.
+#[inline]
+pub fn is_side_view(spacetime: &Spacetime) -> bool {
+    matches!(spacetime.gravity(), Gravity::Uniform { .. })
+}

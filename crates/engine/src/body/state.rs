@@ -1,0 +1,285 @@
+//! One body's state: its worldline, mass and shape, and the role that says what moves it.
+
+use super::BodyId;
+use super::jump::Jumps;
+use super::load::Grip;
+use super::motor::Motor;
+use super::script::Script;
+use crate::shape::Graph;
+use crate::spacetime::{Drive, Moment, RestState, Worldline};
+use crate::{DVec2, Event};
+use std::sync::Arc;
+
+/// Anything with a worldline.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub worldline: Worldline,
+    pub role: Role,
+    pub mass: f64,
+    /// The radius of its solid disc; 0 if it has none.
+    pub radius: f64,
+    pub restitution: f64,
+    /// The height that a jump must clear.
+    pub height: f64,
+    pub graph: Option<Arc<Graph>>,
+    pub drive: Drive,
+    /// Bodies of one family do not collide: the parts of an elastic body, or a pilot with its
+    /// hook and load.
+    pub family: BodyId,
+    /// How many ropes and springs are tied to it.
+    pub ties: u32,
+    /// Ticks left before a contact that no longer presses is let go.
+    pub pressed: u8,
+    /// Whether its forces are applied as kicks at the world's ticks.
+    pub stepped: bool,
+    pub portable: bool,
+    pub opaque: bool,
+    pub mirror: bool,
+
+    pub has_device: bool,
+    /// Whether its device has made it let things through.
+    pub passable: bool,
+    pub bounces: BounceRecord,
+    /// The acceleration that ropes and springs last gave it.
+    pub pull: f64,
+    /// The last batch of the change log that it was in.
+    pub changed_in: u64,
+    pub rare: Option<Box<Rare>>,
+}
+
+/// What contacts remember of a body's latest bounces.
+#[derive(Clone, Copy, Debug)]
+pub struct BounceRecord {
+    /// The world time of the last one, and the other body in it (itself, for a wall).
+    pub time: f64,
+    pub partner: BodyId,
+    /// How many have followed each other with hardly any motion between them.
+    pub burst: u32,
+    /// How many jams that burst has been through.
+    pub jams: u8,
+}
+
+impl BounceRecord {
+    pub fn new(time: f64, partner: BodyId) -> Self {
+        Self { time, partner, burst: 0, jams: 0 }
+    }
+}
+
+/// What few bodies need, kept aside so that a gas stays small.
+#[derive(Clone, Debug, Default)]
+pub struct Rare {
+    pub script: Option<Script>,
+    /// Only a pilot's body has these three.
+    pub motor: Option<Motor>,
+    pub grip: Option<Grip>,
+    pub jumps: Option<Jumps>,
+    /// The struts that end at a particle.
+    pub struts: Vec<BodyId>,
+    /// The last batch of the change log in which a device learned something of it.
+    pub observed_in: u64,
+    /// Clock readings at which the mass changed, each with the mass before.
+    pub earlier_masses: Vec<(f64, f64)>,
+    /// Its mass before that first grew by much.
+    pub cold_mass: Option<f64>,
+    /// Whether it was spawned, and so has no past before its clock read 0.
+    pub spawned: bool,
+    /// The reading of its clock when it ended.
+    pub ended: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Scripted,
+    Free,
+    /// The centre of the elastic body with this index. It follows its particles.
+    Elastic(u32),
+    /// A point of an elastic body. `span` is the length of the body's shortest edge.
+    Particle {
+        span: f64,
+    },
+    /// The solid part of an elastic edge, between two particles.
+    Strut {
+        ends: [BodyId; 2],
+    },
+    /// On its way into a pilot's hands.
+    Lifted,
+    /// Shares a pilot's frame.
+    Carried,
+    /// The grapple's hook in flight.
+    Hook,
+    Light,
+    /// One flash of a beam.
+    Photon,
+}
+
+impl Body {
+    pub fn new(id: BodyId, role: Role, worldline: Worldline, mass: f64) -> Self {
+        Self {
+            worldline,
+            role,
+            mass,
+            radius: 0.0,
+            restitution: 1.0,
+            height: f64::INFINITY,
+            graph: None,
+            drive: Drive { supported: role == Role::Scripted, ..Drive::default() },
+            family: id,
+            ties: 0,
+            pressed: 0,
+            stepped: false,
+            portable: false,
+            opaque: false,
+            mirror: false,
+
+            has_device: false,
+            passable: false,
+            bounces: BounceRecord::new(f64::NEG_INFINITY, id),
+            pull: 0.0,
+            changed_in: 0,
+            rare: None,
+        }
+    }
+
+    /// Marks it as having no past before its clock read 0.
+    pub fn spawned(mut self) -> Self {
+        self.rare_mut().spawned = true;
+        self
+    }
+
+    /// A copy with another id and worldline.
+    pub fn copied_as(&self, id: BodyId, worldline: Worldline) -> Self {
+        let bounces = BounceRecord::new(f64::NEG_INFINITY, id);
+        Self { worldline, family: id, bounces, ..self.clone() }
+    }
+
+    #[inline]
+    pub fn motor(&self) -> Option<&Motor> {
+        self.rare.as_ref()?.motor.as_ref()
+    }
+
+    pub fn observed_in(&self) -> u64 {
+        self.rare.as_ref().map_or(0, |rare| rare.observed_in)
+    }
+
+    pub fn rare_mut(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn ended(&self) -> Option<f64> {
+        self.rare.as_ref()?.ended
+    }
+
+    #[inline]
+    pub fn script(&self) -> Option<&Script> {
+        self.rare.as_ref()?.script.as_ref()
+    }
+
+    /// The world time up to which a scripted body's worldline is final.
+    #[inline]
+    pub fn laid_until(&self) -> f64 {
+        self.script()
+            .map_or(f64::INFINITY, Script::laid_until)
+            .min(self.worldline.last().end_time())
+    }
+
+    #[inline]
+    pub fn exists_at(&self, tau: f64) -> bool {
+        (self.rare.as_ref()).is_none_or(|rare| {
+            (tau >= 0.0 || !rare.spawned) && rare.ended.is_none_or(|end| tau < end)
+        })
+    }
+
+    /// Drops the pieces that end at a stale event, and the masses that it had in them.
+    pub(super) fn forget_while(&mut self, is_stale: impl Fn(Event) -> bool) {
+        self.worldline.forget_while(is_stale);
+        let oldest = self.worldline.piece(0).start_tau();
+        if let Some(rare) = &mut self.rare {
+            rare.earlier_masses.retain(|change| change.0 >= oldest);
+        }
+    }
+
+    pub fn mass_at(&self, tau: f64) -> f64 {
+        let earlier = self.rare.as_ref().map_or(&[][..], |rare| &rare.earlier_masses);
+        earlier
+            .get(earlier.partition_point(|change| change.0 <= tau))
+            .map_or(self.mass, |change| change.1)
+    }
+
+    #[inline]
+    pub fn solid_graph(&self) -> Option<&Graph> {
+        self.graph.as_deref().filter(|graph| graph.solid && !matches!(self.role, Role::Elastic(_)))
+    }
+
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        (self.radius > 0.0 || self.solid_graph().is_some())
+            && self.role != Role::Lifted
+            && !self.passable
+            && self.ended().is_none()
+    }
+
+    /// Whether it only finds what it touches, and never pushes it.
+    #[inline]
+    pub fn is_probe(&self) -> bool {
+        matches!(self.role, Role::Hook | Role::Photon)
+    }
+
+    /// Whether contacts change its motion.
+    #[inline]
+    pub fn yields(&self) -> bool {
+        self.role != Role::Scripted
+    }
+
+    /// The rest radius of a circle about the centre that holds all that is solid.
+    #[inline]
+    pub fn reach(&self) -> f64 {
+        self.solid_graph().map_or(self.radius, |graph| graph.reach.max(self.radius))
+    }
+
+    /// The length against which its gaps and overlaps count as small.
+    #[inline]
+    pub fn size(&self) -> f64 {
+        match self.role {
+            Role::Particle { span } => span.max(self.radius),
+            Role::Strut { .. } | Role::Hook => f64::INFINITY,
+            _ if self.radius > 0.0 => self.radius,
+            _ => self.reach(),
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, time: f64, c: f64) -> Moment {
+        self.worldline.at_time(time, c)
+    }
+
+    /// The reading of its clock at a world time, or when it ended.
+    pub fn clock(&self, time: f64, c: f64) -> f64 {
+        self.ended().unwrap_or_else(|| self.at(time, c).tau)
+    }
+
+    /// The world time at which its clock reads `tau`, if it keeps its course.
+    #[inline]
+    pub fn time_at_clock(&self, tau: f64, c: f64) -> f64 {
+        let index = self.worldline.latest_index(|piece| piece.start_tau() <= tau);
+        self.worldline.piece(index).time_at(tau, c)
+    }
+
+    /// The rest coordinates, when its clock reads `tau`, of the place that is drawn at `at`.
+    pub fn spun(&self, at: DVec2, tau: f64) -> RestState {
+        let drawn = RestState { at, rate: DVec2::ZERO };
+        self.graph.as_ref().map_or(drawn, |graph| graph.spun(drawn, tau))
+    }
+
+    /// A copy that goes on from the present, with the past only if its points may still need it.
+    pub(super) fn fork(&self) -> Self {
+        if self.graph.is_some()
+            || self.has_device
+            || matches!(self.role, Role::Scripted | Role::Photon)
+        {
+            return self.clone();
+        }
+        let worldline = Worldline::new(self.worldline.last().clone());
+        Self { worldline, graph: None, rare: self.rare.clone(), ..*self }
+    }
+}

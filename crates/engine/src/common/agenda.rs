@@ -1,0 +1,118 @@
+//! A tournament tree of due times, with one entry for each body, device or pilot.
+
+use prefetch_index::prefetch_index;
+
+const WIDTH: usize = 8;
+
+/// One time for each id, and the earliest of them; the lowest id wins a tie.
+///
+/// It is a tournament tree whose nodes each fill one cache line. Unlike a heap it changes an entry
+/// in place, so it never holds stale ones.
+#[derive(Clone, Debug, Default)]
+pub struct Agenda {
+    /// From the leaves up. Each slot holds the earliest time in one node of the level below.
+    levels: Vec<Level>,
+    first: Option<(f64, u32)>,
+}
+
+#[derive(Clone, Debug)]
+struct Level {
+    times: Vec<Node>,
+    /// The id behind each slot. The leaves need none.
+    winners: Vec<u32>,
+}
+
+/// Times are never negative, so their bits sort as integers, which compare without branches.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Node([u64; WIDTH]);
+
+impl Node {
+    const EMPTY: Self = Self([f64::INFINITY.to_bits(); WIDTH]);
+
+    #[inline]
+    fn earliest(&self) -> (u64, usize) {
+        let slot = |index: usize| (self.0[index], index);
+        let earlier = |a: (u64, usize), b: (u64, usize)| {
+            let second = b.0 < a.0;
+            (
+                std::hint::select_unpredictable(second, b.0, a.0),
+                std::hint::select_unpredictable(second, b.1, a.1),
+            )
+        };
+        let pair = |index| earlier(slot(index), slot(index + 1));
+        earlier(earlier(pair(0), pair(2)), earlier(pair(4), pair(6)))
+    }
+}
+
+impl Agenda {
+    pub fn grow(&mut self, count: usize) {
+        let leaves = self.levels.first().map_or(&[][..], |level| &level.times);
+        if count <= leaves.len() * WIDTH {
+            return;
+        }
+        let old: Vec<u64> = leaves.iter().flat_map(|node| node.0).collect();
+        self.levels.clear();
+        let mut slots = count.max(2 * old.len());
+        while self.levels.is_empty() || slots > 1 {
+            slots = slots.div_ceil(WIDTH);
+            let winners = vec![0; if self.levels.is_empty() { 0 } else { slots * WIDTH }];
+            self.levels.push(Level { times: vec![Node::EMPTY; slots], winners });
+        }
+        for (id, bits) in old.into_iter().enumerate() {
+            self.set(id as u32, f64::from_bits(bits));
+        }
+    }
+
+    #[inline]
+    pub fn first(&self) -> (f64, u32) {
+        self.first.unwrap_or((f64::INFINITY, 0))
+    }
+
+    /// Clears the earliest entry, if that is due by `now`.
+    pub fn take_due(&mut self, now: f64) -> Option<u32> {
+        let (time, id) = self.first();
+        (time <= now).then(|| self.set(id, f64::INFINITY)).map(|()| id)
+    }
+
+    /// The earliest body in each of the three largest branches that hold `id`, smallest branch first.
+    /// Once `id` has had its turn, these are due in some hundreds, some tens and a few turns.
+    #[inline]
+    pub fn upcoming(&self, id: u32) -> Option<[u32; 3]> {
+        let lowest = self.levels.len().checked_sub(3).filter(|&lowest| lowest >= 2)?;
+        Some(std::array::from_fn(|step| {
+            let height = lowest + step;
+            self.levels[height].winners[id as usize >> (WIDTH.ilog2() as usize * height)]
+        }))
+    }
+
+    #[inline]
+    pub fn prefetch(&self, id: u32) {
+        prefetch_index(&self.levels[0].times, id as usize / WIDTH);
+    }
+
+    #[inline]
+    pub fn set(&mut self, id: u32, time: f64) {
+        let (mut slot, mut bits, mut winner) = (id as usize, (time + 0.0).to_bits(), id);
+        for level in &mut self.levels {
+            let node = &mut level.times[slot / WIDTH];
+            if let Some(held) = level.winners.get_mut(slot) {
+                if node.0[slot % WIDTH] == bits && *held == winner {
+                    return;
+                }
+                *held = winner;
+            }
+            node.0[slot % WIDTH] = bits;
+            let (earliest, place) = node.earliest();
+            let won = slot / WIDTH * WIDTH + place;
+            (bits, winner) = (earliest, level.winners.get(won).copied().unwrap_or(won as u32));
+            slot /= WIDTH;
+        }
+        self.first = Some((f64::from_bits(bits), winner));
+    }
+}
+
+/// `now + step`, and later than `now` however small the step.
+pub fn later(now: f64, step: f64) -> f64 {
+    (now + step).max(now.next_up())
+}

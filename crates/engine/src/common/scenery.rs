@@ -1,0 +1,139 @@
+//! Walls, pits and goals: what never moves or changes.
+
+use super::outcome::Who;
+use crate::DVec2;
+
+/// Straight, solid edges at rest, without thickness.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// Its corners, in order.
+    pub path: Vec<DVec2>,
+    /// Whether the last corner is joined to the first.
+    pub closed: bool,
+    /// From 0 to 1.
+    pub restitution: f64,
+    /// If it is low, the height that a jump must clear.
+    pub height: Option<f64>,
+    /// Whether it reflects beams.
+    pub mirror: bool,
+}
+
+impl Wall {
+    /// An open wall through these corners.
+    pub fn new(path: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
+        let path = path.into_iter().map(Into::into).collect();
+        Self { path, closed: false, restitution: 1.0, height: None, mirror: false }
+    }
+
+    setters! {
+        /// Whether the last corner is joined to the first.
+        closed: bool;
+        /// From 0 (sticks) to 1 (loses nothing). A pair uses the lower of the two.
+        restitution: f64;
+        /// Makes it low: a player who jumps higher than this passes over it.
+        height: f64 => Some;
+        /// Whether it reflects beams.
+        mirror: bool;
+    }
+
+    /// The ends of each of its edges.
+    pub fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
+        crate::shape::sides(&self.path, self.closed)
+    }
+}
+
+/// A hole in the floor. The player is lost if its centre is over it without being in the air.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pit {
+    /// Its corners, in order.
+    pub path: Vec<DVec2>,
+}
+
+impl Pit {
+    /// The polygon with these corners.
+    pub fn new(path: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
+        Self { path: path.into_iter().map(Into::into).collect() }
+    }
+}
+
+/// The values from `min` to `max`, both included. Either may be left open.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Window {
+    /// The least value.
+    pub min: Option<f64>,
+    /// The greatest value.
+    pub max: Option<f64>,
+}
+
+impl Window {
+    /// Whether `value` lies inside.
+    pub fn contains(self, value: f64) -> bool {
+        self.min.is_none_or(|min| value >= min) && !self.is_past(value)
+    }
+
+    /// Whether `value` lies above.
+    pub fn is_past(self, value: f64) -> bool {
+        self.max.is_some_and(|max| value > max)
+    }
+}
+
+/// A circle at rest that a pilot's centre must reach. Each pilot takes its own goals in order, and
+/// the level is won when all are taken.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Goal {
+    /// Its centre.
+    pub position: DVec2,
+    /// Its radius.
+    pub radius: f64,
+    /// What the pilot's clock must read.
+    pub own_time: Window,
+    /// What the world's clocks must read.
+    pub world_time: Window,
+    /// How fast the pilot must be, in the level's frame.
+    pub speed: Window,
+    /// The id of a device whose output must be on, as its light arrives at the goal.
+    pub input: Option<String>,
+    /// Who must reach it.
+    pub who: Who,
+}
+
+impl Goal {
+    /// A goal of radius 1.5 m with no conditions.
+    pub fn new(position: impl Into<DVec2>) -> Self {
+        let open = Window::default();
+        Self {
+            position: position.into(),
+            radius: 1.5,
+            own_time: open,
+            world_time: open,
+            speed: open,
+            input: None,
+            who: Who::Player,
+        }
+    }
+
+    setters! {
+        /// Who must reach it; by default the player.
+        who: Who;
+        /// Its radius.
+        radius: f64;
+        /// What the pilot's clock must read.
+        own_time: Window;
+        /// What the world's clocks must read.
+        world_time: Window;
+        /// How fast the pilot must be, in the level's frame.
+        speed: Window;
+        /// The id of a device whose output must be on, as its light arrives at the goal.
+        input: String => Some;
+    }
+}
+
+#[derive(Debug)]
+pub struct Scenery {
+    pub walls: Vec<Wall>,
+    pub pits: Vec<Pit>,
+    pub goals: Vec<Goal>,
+}

@@ -1,0 +1,200 @@
+//! Devices that send or sense light.
+
+use crate::DVec2;
+use crate::common::{Window, setters};
+use crate::device::beam::FLASH_INTERVAL;
+use crate::device::behaviour::{Device, Needs, Stimulus};
+use crate::device::host::Host;
+
+/// Sends a beam while it has no inputs or any of them is on. Its output says whether it does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Laser {
+    direction: DVec2,
+    pub(in crate::device) frequency: f64,
+    pub(in crate::device) deadly: bool,
+    pub(in crate::device) range: f64,
+    pub(in crate::device) height: Option<f64>,
+    is_flashing: bool,
+}
+
+impl Laser {
+    /// A deadly red beam of 80 m, along its own axes.
+    pub fn new(direction: impl Into<DVec2>) -> Self {
+        Self {
+            direction: direction.into(),
+            frequency: 0.5,
+            deadly: true,
+            range: 80.0,
+            height: None,
+            is_flashing: false,
+        }
+    }
+
+    setters! {
+        /// In its own frame, as a multiple of green's.
+        frequency: f64;
+        /// Whether it kills the player.
+        deadly: bool;
+        /// How far the beam goes.
+        range: f64;
+        /// Makes the beam low: a player who jumps higher than this passes over it.
+        height: f64 => Some;
+    }
+}
+
+impl Device for Laser {
+    fn needs(&self) -> Needs {
+        let positive = vec![
+            ("direction", self.direction.length()),
+            ("colour", self.frequency),
+            ("range", self.range),
+            ("beam_height", self.height.unwrap_or(1.0)),
+        ];
+        Needs { positive, ..Needs::default() }
+    }
+
+    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
+        host.set(host.is_powered());
+        self.is_flashing &= stimulus != Stimulus::Alarm;
+        if host.is_on() && !self.is_flashing {
+            self.is_flashing = true;
+            host.fire(self.direction, self);
+            host.alarm_after(FLASH_INTERVAL);
+        }
+    }
+}
+
+/// Shines while it is on. Without inputs the player switches it; with them it follows them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lamp {
+    frequency: f64,
+    on: bool,
+}
+
+impl Lamp {
+    /// One that starts lit, with this multiple of green's frequency.
+    pub fn new(frequency: f64) -> Self {
+        Self { frequency, on: true }
+    }
+
+    setters! {
+        /// Whether it starts lit.
+        on: bool;
+    }
+}
+
+impl Device for Lamp {
+    fn needs(&self) -> Needs {
+        Needs { is_usable: true, positive: vec![("colour", self.frequency)], ..Needs::default() }
+    }
+
+    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
+        host.shine(self.frequency);
+        self.on ^= stimulus == Stimulus::Used;
+        host.set(if host.inputs().is_empty() { self.on } else { host.is_powered() });
+    }
+}
+
+/// Is on while it receives light within a band: a beam that hits it, or the light of one object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sensor {
+    band: Window,
+    watch: Option<String>,
+    latch: bool,
+}
+
+impl Sensor {
+    /// For beams with frequencies in `band`, in its own frame.
+    pub fn new(band: Window) -> Self {
+        Self { band, watch: None, latch: false }
+    }
+
+    setters! {
+        /// Looks at this object instead of waiting for a beam.
+        watch: String => Some;
+        /// Whether it stays on for good.
+        latch: bool;
+    }
+}
+
+impl Device for Sensor {
+    fn needs(&self) -> Needs {
+        Needs {
+            names: self.watch.iter().map(|name| ("watch", name.clone())).collect(),
+            ..Needs::default()
+        }
+    }
+
+    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
+        let (received, next) = match (stimulus, host.named(0)) {
+            _ if self.latch && host.is_on() => return,
+            (Stimulus::Start | Stimulus::Alarm, Some(watched)) => {
+                (host.colour_of(watched), Some(FLASH_INTERVAL))
+            }
+            // A beam that is shifted to the red flashes more slowly too.
+            (Stimulus::Light(frequency), None) => (Some(frequency), Some(8.0 * FLASH_INTERVAL)),
+            (Stimulus::Alarm, None) => (None, None),
+            _ => return,
+        };
+        host.set(received.is_some_and(|frequency| self.band.contains(frequency)));
+        if let Some(wait) = next {
+            host.alarm_after(wait);
+        }
+    }
+}
+
+/// Shoots a deadly flash at the player as it sees it, while it has no inputs or any of them is on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Turret {
+    period: f64,
+    range: f64,
+    lead: bool,
+}
+
+impl Default for Turret {
+    fn default() -> Self {
+        Self { period: 1.0, range: 40.0, lead: false }
+    }
+}
+
+impl Turret {
+    setters! {
+        /// Between shots, on its own clock; 1 s by default.
+        period: f64;
+        /// How far it sees; 40 m by default.
+        range: f64;
+        /// Whether it aims where its target will be if it keeps the velocity that is seen.
+        lead: bool;
+    }
+}
+
+impl Device for Turret {
+    fn needs(&self) -> Needs {
+        Needs { positive: vec![("period", self.period), ("range", self.range)], ..Needs::default() }
+    }
+
+    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
+        host.set(host.is_powered());
+        if matches!(stimulus, Stimulus::Start | Stimulus::Alarm) {
+            host.alarm_after(self.period.max(FLASH_INTERVAL));
+        }
+        if stimulus != Stimulus::Alarm || !host.is_on() {
+            return;
+        }
+        let sightings: Vec<_> =
+            host.pilots().into_iter().filter_map(|pilot| host.see(pilot)).collect();
+        let nearest = sightings
+            .into_iter()
+            .filter(|seen| {
+                seen.position.length() <= self.range && host.has_clear_line(seen.position)
+            })
+            .min_by(|a, b| a.position.length().total_cmp(&b.position.length()));
+        let Some(seen) = nearest else { return };
+        // The light left at  -|x|/c,  so a shot meets the target after a further
+        //   2 (|x| + x.b) / (1 - b^2)  of its flight.
+        let beta = if self.lead { seen.velocity / host.c() } else { DVec2::ZERO };
+        let flight = 2.0 * (seen.position.length() + seen.position.dot(beta))
+            / (1.0 - beta.length_squared());
+        host.fire(seen.position + beta * flight, &Laser::new(DVec2::X).range(3.0 * self.range));
+    }
+}

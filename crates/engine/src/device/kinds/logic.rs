@@ -1,0 +1,130 @@
+//! Devices that only turn inputs, or their own time, into an output.
+
+use crate::common::setters;
+use crate::device::behaviour::{Device, Needs, Stimulus};
+use crate::device::host::Host;
+use std::collections::VecDeque;
+
+/// Answers its inputs at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gate {
+    /// On while all are on.
+    And,
+    /// On while any is on.
+    Or,
+    /// On while none is on.
+    Not,
+}
+
+impl Device for Gate {
+    fn react(&mut self, _: Stimulus, host: &mut Host) {
+        let (any_on, any_off) = (host.inputs().contains(&true), host.inputs().contains(&false));
+        host.set(match self {
+            Self::And => any_on && !any_off,
+            Self::Or => any_on,
+            Self::Not => !any_on,
+        });
+    }
+}
+
+/// Turns on with its first input and stays on, until any other input turns it off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Latch;
+
+impl Device for Latch {
+    fn react(&mut self, _: Stimulus, host: &mut Host) {
+        if let Some((&set, resets)) = host.inputs().split_first() {
+            host.set((set || host.is_on()) && !resets.contains(&true));
+        }
+    }
+}
+
+/// Repeats whether any input is on, later by its own clock.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Delay {
+    duration: f64,
+    waiting: VecDeque<(f64, bool)>,
+}
+
+impl Delay {
+    /// Later by `duration`.
+    pub fn new(duration: f64) -> Self {
+        Self { duration, waiting: VecDeque::new() }
+    }
+}
+
+impl Device for Delay {
+    fn needs(&self) -> Needs {
+        Needs { positive: vec![("duration", self.duration)], ..Needs::default() }
+    }
+
+    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
+        match stimulus {
+            Stimulus::Signal => {
+                self.waiting.push_back((host.tau() + self.duration, host.inputs().contains(&true)))
+            }
+            Stimulus::Alarm => {
+                if let Some((_, on)) = self.waiting.pop_front() {
+                    host.set(on);
+                }
+            }
+            _ => return,
+        }
+        if let Some(next) = self.waiting.front() {
+            host.alarm_after(next.0 - host.tau());
+        }
+    }
+}
+
+/// Is on between two readings of its own clock, once or in every period.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clock {
+    from: f64,
+    until: f64,
+    period: f64,
+}
+
+impl Clock {
+    /// On from this reading, for ever.
+    pub fn new(from: f64) -> Self {
+        Self { from, until: f64::INFINITY, period: f64::INFINITY }
+    }
+
+    setters! {
+        /// Off again from this reading.
+        until: f64;
+        /// Both readings come round again after this long.
+        period: f64;
+    }
+}
+
+impl Device for Clock {
+    fn needs(&self) -> Needs {
+        let spare =
+            if self.period.is_finite() { self.period - (self.until - self.from) } else { 1.0 };
+        Needs {
+            positive: vec![
+                ("until", (self.until - self.from).min(1.0)),
+                ("period", spare.max(-1.0)),
+            ],
+            ..Needs::default()
+        }
+    }
+
+    fn react(&mut self, _: Stimulus, host: &mut Host) {
+        // An alarm may ring a rounding error early.
+        let (tau, length) = (host.tau() + 1e-9, self.until - self.from);
+        let since = if self.period.is_finite() {
+            (tau - self.from).rem_euclid(self.period)
+        } else {
+            tau - self.from
+        };
+        host.set((0.0..length).contains(&since));
+        let next = [0.0, length, self.period]
+            .into_iter()
+            .find(|&change| change > since)
+            .unwrap_or(f64::INFINITY);
+        host.alarm_after(next - since + 1e-9);
+    }
+}

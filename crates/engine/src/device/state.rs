@@ -1,0 +1,85 @@
+//! What the engine keeps for one device.
+
+use super::behaviour::{Device, Needs};
+use super::schedule::Signal;
+use crate::Event;
+use crate::body::BodyId;
+use crate::common::ObjectId;
+use crate::spacetime::Spacetime;
+use std::collections::VecDeque;
+
+/// A device with its state.
+#[derive(Clone, Debug)]
+pub struct DeviceState {
+    pub body: BodyId,
+    /// Taken out while it reacts.
+    pub device: Option<Box<dyn Device>>,
+    pub needs: Needs,
+    /// The objects in `needs.names`.
+    pub named: Vec<ObjectId>,
+    /// The devices that are its inputs.
+    pub sources: Vec<BodyId>,
+    /// The devices that have it as an input, each with the number of that input.
+    pub(super) listeners: Vec<(usize, usize)>,
+    /// For each input, the signals on their way. None can overtake another.
+    pub(super) awaited: Vec<VecDeque<Signal>>,
+    /// Each input's value, as light has last brought it.
+    pub heard: Vec<bool>,
+    /// Each change of its output, which starts off: its clock, and the event.
+    pub changes: Vec<(f64, Event)>,
+    /// How many earlier ones have been dropped; an even number.
+    pub forgotten: u64,
+    /// The reading of its clock at which its alarm rings.
+    pub alarm: f64,
+    /// The readings of its clock at the start and the end of a countdown that is shown.
+    pub countdown: Option<(f64, f64)>,
+    /// Of its light, if it is a lamp.
+    pub frequency: Option<f64>,
+    /// Those in its zone, in order of id.
+    pub visitors: Vec<ObjectId>,
+    /// The world time at which to look at its zone again.
+    pub next_look: f64,
+    /// How many flashes it has sent.
+    pub flashes: u64,
+}
+
+impl DeviceState {
+    pub(super) fn new(body: BodyId, device: &(dyn Device + 'static)) -> Self {
+        Self {
+            body,
+            device: Some(dyn_clone::clone_box(device)),
+            needs: device.needs(),
+            named: Vec::new(),
+            sources: Vec::new(),
+            listeners: Vec::new(),
+            awaited: Vec::new(),
+            heard: Vec::new(),
+            changes: Vec::new(),
+            forgotten: 0,
+            alarm: f64::INFINITY,
+            countdown: None,
+            frequency: None,
+            visitors: Vec::new(),
+            next_look: f64::INFINITY,
+            flashes: 0,
+        }
+    }
+
+    /// Its output as light has brought it to an event.
+    pub fn is_heard_on(&self, spacetime: &Spacetime, at: Event) -> bool {
+        let has_arrived = |(_, sent): &(f64, Event)| {
+            sent.time <= 0.0
+                || sent.time + spacetime.light_time(sent.position, at.position) <= at.time
+        };
+        self.changes.partition_point(has_arrived) % 2 == 1
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.changes.len() % 2 == 1
+    }
+
+    /// Its output when its clock read `tau`. What it is set to at the start, it has been for ever.
+    pub fn was_on(&self, tau: f64) -> bool {
+        self.changes.partition_point(|change| change.0 <= tau.max(0.0)) % 2 == 1
+    }
+}

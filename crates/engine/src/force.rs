@@ -1,0 +1,48 @@
+//! The forces that act on each stepped body by itself: thrust, drag and gravity.
+//!
+//! A body that is not stepped feels thrust and gravity in closed form, through its drive.
+
+use crate::DVec2;
+use crate::body::{Bodies, Body, SolverBodies, is_side_view};
+use crate::spacetime::{FourVelocity, Spacetime};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Forces {
+    /// The part of its momentum that a body loses to the floor in each second.
+    pub drag: f64,
+}
+
+impl Forces {
+    /// Whether a force with no closed form acts on every free body, so that all must be stepped.
+    pub fn act_on_all(&self, spacetime: &Spacetime) -> bool {
+        self.drag > 0.0 && !is_side_view(spacetime)
+    }
+
+    /// Whether a force takes energy from a body that nothing drives, so that it will come to rest.
+    pub fn bring_to_rest(&self, body: &Body) -> bool {
+        self.drag > 0.0 && body.drive.thrust == DVec2::ZERO && body.pull == 0.0
+    }
+
+    /// Changes the velocities of the stepped `solver_bodies` by `duration` of each force.
+    pub fn apply(&self, bodies: &Bodies, solver_bodies: &mut SolverBodies, duration: f64) {
+        let (spacetime, slowing) = (bodies.spacetime(), libm::exp(-self.drag * duration));
+        for solver_body in &mut solver_bodies.list {
+            let (body, frame) = (&bodies[solver_body.id], solver_body.start.frame);
+            if !body.stepped {
+                continue;
+            }
+            let (mut velocity, position) = (solver_body.velocity, frame.origin.position);
+            if let Some(motor) = body.motor() {
+                let local_duration = duration * spacetime.chart(position).lapse;
+                velocity = motor.accelerate(frame, velocity, local_duration, bodies.c());
+            }
+            // Seen from the side, there is a floor to drag on only where something is touched.
+            if !bodies.is_side_view() || body.pressed > 0 {
+                velocity = FourVelocity::from_proper(velocity.proper() * slowing);
+            }
+            velocity = spacetime.fall(position, velocity, duration);
+            solver_body.forced |= velocity != solver_body.velocity;
+            solver_body.velocity = velocity;
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Facts about a pair of colliders that need no geometry.
+
+use crate::body::{Bodies, BodyId, Collider, Role};
+
+/// Orders a pair: a probe first, and a body that does not yield last. Whether a graze closes can depend
+/// on the order, so the search for a hit and the response to it must use the same one.
+#[inline]
+pub fn in_order(bodies: &Bodies, a: BodyId, b: Collider) -> (BodyId, Collider) {
+    match b {
+        Collider::Body(b) if !bodies[a].yields() || bodies[b].is_probe() => (b, Collider::Body(a)),
+        _ => (a, b),
+    }
+}
+
+pub fn may_touch(bodies: &Bodies, a: BodyId, b: Collider) -> bool {
+    let ours = &bodies[a];
+    match b {
+        Collider::Wall(_) => ours.yields(),
+        Collider::Body(b) => {
+            (ours.yields() || bodies[b].yields())
+                && ours.family != bodies[b].family
+                && !(ours.is_probe() && bodies[b].is_probe())
+        }
+    }
+}
+
+/// The length against which a pair's gaps count as small.
+#[inline]
+pub fn pair_size(bodies: &Bodies, (a, b): (BodyId, Collider)) -> f64 {
+    let size = |id| match bodies[id].role {
+        Role::Strut { ends } => bodies[ends[0]].size(),
+        _ => bodies[id].size(),
+    };
+    let smaller = if let Collider::Body(b) = b { size(a).min(size(b)) } else { size(a) };
+    if smaller.is_finite() { smaller } else { 1.0 }
+}

@@ -1,0 +1,114 @@
+//! Elastic bodies: particles that springs hold together, and a centre that follows them.
+
+use super::end::End;
+use super::spring::Link;
+use super::{LinkId, Links};
+use crate::DVec2;
+use crate::body::{Bodies, Body, BodyId, Join, Role};
+use crate::spacetime::{FourVector, FourVelocity, Moment};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The hidden parts of an elastic body.
+#[derive(Clone, Debug)]
+pub struct Elastic {
+    centre: BodyId,
+    /// One for each point.
+    pub particles: Range<BodyId>,
+    /// The particles, and then the struts.
+    pub parts: Range<BodyId>,
+    /// One for each edge.
+    pub springs: Arc<[LinkId]>,
+    /// The particles' momentum over `c`, when the centre was last placed.
+    momentum: DVec2,
+}
+
+/// Over `c`.
+fn four_momentum(bodies: &Bodies, ids: Range<BodyId>) -> FourVector {
+    ids.fold(FourVector::ZERO, |sum, id| {
+        sum + bodies.moment(id).frame.velocity.vector() * bodies[id].mass
+    })
+}
+
+impl Links {
+    /// The parts of `body`, if it is elastic.
+    pub fn elastic(&self, body: &Body) -> Option<&Elastic> {
+        let Role::Elastic(index) = body.role else { return None };
+        Some(&self.elastics[index as usize])
+    }
+
+    /// Where a body's centre, and then each of its points, is at a world time. An elastic body's points
+    /// are its particles.
+    pub fn outline(&self, bodies: &Bodies, id: BodyId, time: f64) -> Vec<DVec2> {
+        let Moment { frame, tau } = bodies[id].at(time, bodies.c());
+        let paths = bodies[id].graph.iter().flat_map(|graph| (0..).zip(&graph.points));
+        let ends = paths.map(|(index, path)| match self.elastic(&bodies[id]) {
+            Some(elastic) => End::centre(elastic.particles.start + index),
+            None => End::On(id, path.at(tau).0),
+        });
+        [frame.origin.position].into_iter().chain(ends.map(|end| end.at(bodies, time).0)).collect()
+    }
+
+    /// Adds an elastic body as the next id, followed by its `parts`: `particles` of them, then struts.
+    pub fn add_elastic(
+        &mut self,
+        bodies: &mut Bodies,
+        centre: Body,
+        (parts, particles): (Vec<Body>, usize),
+        springs: Vec<Link>,
+    ) {
+        let (id, index) = (bodies.next_id(), self.elastics.len());
+        bodies.insert(id, Body { role: Role::Elastic(index as u32), radius: 0.0, ..centre });
+        parts.into_iter().for_each(|part| bodies.insert(bodies.next_id(), part));
+        let springs = springs.into_iter().map(|spring| self.tie(bodies, spring)).collect();
+        self.elastics.push(Elastic {
+            centre: id,
+            particles: id + 1..id + 1 + particles as BodyId,
+            parts: id + 1..bodies.next_id(),
+            springs,
+            momentum: DVec2::ZERO,
+        });
+        let (start, mass) = self.measure_centre(bodies, index);
+        let worldline = bodies.spacetime().worldline(start.frame, false);
+        bodies.overwrite(id, |centre| (centre.worldline, centre.mass) = (worldline, mass));
+    }
+
+    /// Moves the centre of each elastic body that has been pushed. One that is left alone just coasts.
+    pub fn follow_elastics(&mut self, bodies: &mut Bodies) {
+        for index in 0..self.elastics.len() {
+            let Elastic { centre, ref particles, momentum, .. } = self.elastics[index];
+            let since = bodies[centre].worldline.last().start_time();
+            let total = four_momentum(bodies, particles.clone());
+            let scale: f64 =
+                particles.clone().map(|id| four_momentum(bodies, id..id + 1).space.length()).sum();
+            let is_pushed = total.space.distance(momentum) > 1e-10 * scale
+                || (scale > 0.0 && !bodies.spacetime().is_flat());
+            if bodies[centre].ended().is_none()
+                && (is_pushed || particles.clone().any(|id| bodies[id].bounces.time > since))
+            {
+                let (Moment { frame, tau }, mass) = self.measure_centre(bodies, index);
+                bodies.set_mass(centre, mass);
+                bodies.add_piece(centre, bodies.glide(frame, tau), Join::Smooth);
+            }
+        }
+    }
+
+    /// The particles' centre of energy in their own frame, moving with their total four-momentum, and
+    /// its rest mass. That mass holds the energy of the springs and of all inner motion.
+    fn measure_centre(&mut self, bodies: &Bodies, index: usize) -> (Moment, f64) {
+        let elastic = &mut self.elastics[index];
+        let Moment { mut frame, tau } = bodies.moment(elastic.centre);
+        let mut total = four_momentum(bodies, elastic.particles.clone());
+        elastic.momentum = total.space;
+        let offset = |id| {
+            (bodies.moment(id).frame.origin.position - frame.origin.position)
+                * four_momentum(bodies, id..id + 1).dot(total)
+        };
+        frame.origin.position +=
+            elastic.particles.clone().map(offset).sum::<DVec2>() / total.interval();
+        let frame = frame.boosted_to(FourVelocity::along(total));
+        let stored: f64 = elastic.springs.iter().map(|&spring| self.all[spring].energy()).sum();
+        total.ct += stored * frame.velocity.gamma() / (bodies.c() * bodies.c());
+        (Moment { frame, tau }, total.ct / frame.velocity.gamma())
+    }
+}

@@ -1,0 +1,108 @@
+//! The ends of links, and the distances between them.
+
+use crate::body::{Bodies, BodyId, Role};
+use crate::spacetime::{Crossing, FourVector, FourVelocity, Frame, Locator, Surface};
+use crate::{DVec2, Event, Sight};
+
+/// What a rope or a spring is tied to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    /// A place on a body, as drawn.
+    On(BodyId, DVec2),
+    /// A place at rest.
+    Fixed(DVec2),
+}
+
+impl End {
+    pub fn centre(id: BodyId) -> Self {
+        Self::On(id, DVec2::ZERO)
+    }
+
+    pub fn body(self) -> Option<BodyId> {
+        match self {
+            Self::On(id, _) => Some(id),
+            Self::Fixed(_) => None,
+        }
+    }
+
+    /// The body that a pull on it moves, if any.
+    pub fn yielding_body(self, bodies: &Bodies) -> Option<BodyId> {
+        self.body()
+            .filter(|&id| !matches!(bodies[id].role, Role::Scripted | Role::Lifted))
+            .map(|id| bodies.root(id))
+    }
+
+    /// Its position and its body's velocity, at the latest event.
+    pub fn now(self, bodies: &Bodies) -> (DVec2, FourVelocity) {
+        self.at(bodies, bodies.now())
+    }
+
+    /// Its position and its body's velocity, at a world time.
+    pub fn at(self, bodies: &Bodies, time: f64) -> (DVec2, FourVelocity) {
+        match self {
+            Self::Fixed(position) => (position, FourVelocity::REST),
+            Self::On(id, at) => {
+                let moment = bodies[id].at(time, bodies.c());
+                let Frame { origin, velocity, turn } = moment.frame;
+                let offset = velocity.contract(turn.rotate(bodies[id].spun(at, moment.tau).at));
+                (
+                    origin.position + bodies.spacetime().chart(origin.position).to_map(offset),
+                    velocity,
+                )
+            }
+        }
+    }
+}
+
+/// Where an end crosses a slice or a light cone. `None` under gravity, where a rope goes by its ends' present places.
+fn cross(bodies: &Bodies, surface: Surface, end: End) -> Option<Crossing> {
+    match end {
+        _ if !bodies.spacetime().is_flat() => None,
+        End::Fixed(position) => Some(surface.place(position)),
+        End::On(id, DVec2::ZERO) => surface.cross(&bodies[id].worldline),
+        End::On(id, at) => Locator::new(&surface, &bodies[id].worldline, at.length())
+            .moving(|tau| bodies[id].spun(at, tau)),
+    }
+}
+
+/// The offset from an anchor to `position` in the anchor's frame, and the anchor's velocity. The anchor
+/// is taken to have kept the course that its light shows.
+pub fn beyond_anchor(bodies: &Bodies, anchor: End, position: DVec2) -> (DVec2, FourVelocity) {
+    let cone =
+        Surface::new(Frame::at_rest(Event::new(bodies.now(), position)), Sight::Seen, bodies.c());
+    let (offset, velocity) = match cross(bodies, cone, anchor) {
+        Some(crossing) => (-crossing.offset, crossing.velocity),
+        None => {
+            let (at, velocity) = anchor.now(bodies);
+            (
+                FourVector::spatial(
+                    bodies.spacetime().chart(position.midpoint(at)).to_local(position - at),
+                ),
+                velocity,
+            )
+        }
+    };
+    (velocity.unboost(offset).space, velocity)
+}
+
+/// The distance between two ends as a rope would measure it.
+pub fn rest_distance(bodies: &Bodies, ends: [End; 2]) -> f64 {
+    let [(from, ours), (to, theirs)] = ends.map(|end| end.now(bodies));
+    let apart = bodies.spacetime().chart(from.midpoint(to)).to_local(to - from);
+    let in_mean_frame =
+        FourVelocity::along(ours.vector() + theirs.vector()).stretch(apart).length();
+    match ends.map(|end| end.yielding_body(bodies).is_some()) {
+        [true, true] => in_mean_frame,
+        [true, false] => beyond_anchor(bodies, ends[1], from).0.length(),
+        [false, true] => beyond_anchor(bodies, ends[0], to).0.length(),
+        [false, false] => {
+            let slice = Surface::new(
+                Frame::new(Event::new(bodies.now(), from), ours),
+                Sight::Now,
+                bodies.c(),
+            );
+            cross(bodies, slice, ends[1])
+                .map_or(in_mean_frame, |crossing| crossing.offset.space.length())
+        }
+    }
+}

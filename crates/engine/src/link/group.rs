@@ -1,0 +1,155 @@
+//! Free bodies that are linked to each other, and the frame in which their links are measured.
+//!
+//! With V a group's velocity and Gamma its Lorentz factor, the group follows the Lagrangian
+//!
+//!   L = - sum m c^2 / gamma  -  sum U(|stretch_V(x_b - x_a)|) / Gamma.
+//!
+//! V is constant while the group is left alone, so L conserves energy and momentum, and leapfrog
+//! keeps both. The shape at rest is contracted and the ringing is dilated, exactly; what is left
+//! out is the tilt of simultaneity across the group, of order V w / c^2 for inner speeds w.
+
+use super::{LinkId, Links};
+use crate::DVec2;
+use crate::body::{Bodies, BodyId, SolverBodies};
+use crate::common::UnionFind;
+use crate::spacetime::{FourVector, FourVelocity};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub links: Vec<LinkId>,
+    /// In order of id.
+    members: Vec<BodyId>,
+    pub frame: FourVelocity,
+    /// The momentum from which the frame was last worked out.
+    momentum: DVec2,
+    /// Whether that is still its momentum, with no impact on its way across.
+    is_left_alone: bool,
+}
+
+impl Links {
+    fn regroup(&mut self, bodies: &Bodies) {
+        let links = &self.all;
+        let whole: Vec<_> = links.keys().filter(|&id| links[id].is_whole()).collect();
+        let mut sets = UnionFind::new(whole.len());
+        let mut first_links = BTreeMap::new();
+        for (place, &index) in whole.iter().enumerate() {
+            for id in links[index].ends.into_iter().filter_map(|end| end.yielding_body(bodies)) {
+                sets.join(place, *first_links.entry(id).or_insert(place));
+            }
+        }
+        let group = |places: Vec<usize>| {
+            let indices: Vec<_> = places.into_iter().map(|place| whole[place]).collect();
+            let mut members: Vec<_> = indices
+                .iter()
+                .flat_map(|&index| links[index].ends)
+                .filter_map(|end| end.yielding_body(bodies))
+                .collect();
+            members.sort_unstable();
+            members.dedup();
+            Group {
+                links: indices,
+                members,
+                frame: FourVelocity::REST,
+                momentum: DVec2::NAN,
+                is_left_alone: false,
+            }
+        };
+        self.groups = sets.into_sets().into_iter().map(group).collect();
+        self.groups_are_stale = false;
+    }
+
+    /// Makes up for the tilt that the Lagrangian leaves out, as far as it would carry an elastic body
+    /// off its course. By itself the centre of energy moves at
+    ///
+    ///   (P c^2 + sum over springs of (F_a.V)(x_a - x_b) + V U / Gamma) / E,
+    ///
+    /// and it should move at V. A shift of the whole group changes neither energy nor momentum.
+    pub fn keep_course(&self, bodies: &Bodies, solver_bodies: &mut SolverBodies, tick: f64) {
+        let c = bodies.c();
+        for group in self
+            .groups
+            .iter()
+            .filter(|group| group.is_left_alone && group.frame != FourVelocity::REST)
+        {
+            let links = || group.links.iter().map(|&index| &self.all[index]);
+            let slots: Option<Vec<_>> =
+                group.members.iter().map(|&id| solver_bodies.find(id)).collect();
+            let Some(slots) = slots.filter(|_| links().all(|link| link.pushes)) else { continue };
+            let (beta, mut energy, mut flow) = (group.frame.beta(), 0.0, DVec2::ZERO);
+            for solver_body in slots.iter().map(|&slot| &solver_bodies.list[slot]) {
+                energy += solver_body.mass * solver_body.velocity.gamma();
+                flow += (solver_body.velocity.proper() - beta * solver_body.velocity.gamma())
+                    * solver_body.mass;
+            }
+            for link in links() {
+                let apart = link.ends[0].now(bodies).0 - link.ends[1].now(bodies).0;
+                let force = group.frame.stretch(group.frame.stretch(apart).normalize_or_zero())
+                    * (-link.tension / group.frame.gamma());
+                flow += apart * (force.dot(beta) / (c * c));
+                energy += link.energy() / (group.frame.gamma() * c * c);
+            }
+            if flow.length() > 1e-10 * energy {
+                slots.into_iter().for_each(|slot| {
+                    solver_bodies.list[slot].start.frame.origin.position -=
+                        flow * (c * tick / energy)
+                });
+            }
+        }
+    }
+
+    /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
+    /// An impact counts only once sound, or along ropes light, could have crossed the group: the far
+    /// end must not feel it sooner through a change of contraction.
+    pub fn reframe(&mut self, bodies: &mut Bodies, solver_bodies: &SolverBodies) {
+        if self.groups_are_stale {
+            self.regroup(bodies);
+        }
+        let mut impulses = std::mem::take(&mut self.impulses);
+        impulses.append(&mut bodies.take_impulses());
+        for group in self.groups.iter_mut().filter(|group| group.members.len() > 1) {
+            let links = || group.links.iter().map(|&index| &self.all[index]);
+            let anchor =
+                links().flat_map(|link| link.ends).find(|&end| end.yielding_body(bodies).is_none());
+            if let Some(anchor) = anchor.filter(|_| links().all(|link| !link.pushes)) {
+                group.frame = anchor.now(bodies).1;
+                continue;
+            }
+            let (mut total, mut scale) = (FourVector::ZERO, 0.0);
+            let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+            for &id in &group.members {
+                let (frame, mass) = solver_bodies.find(id).map_or_else(
+                    || (bodies.moment(id).frame, bodies.mass_with_load(id)),
+                    |slot| (solver_bodies.list[slot].start.frame, solver_bodies.list[slot].mass),
+                );
+                total = total + frame.velocity.vector() * mass;
+                scale += mass * frame.velocity.proper().length();
+                (low, high) = (low.min(frame.origin.position), high.max(frame.origin.position));
+            }
+            let centre = FourVelocity::along(total);
+            group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
+            let news_speed = bodies.c() * if links().any(|link| link.pushes) { 0.25 } else { 1.0 };
+            let heard_before = bodies.now() - low.distance(high) / news_speed;
+            for &impulse in impulses.iter().filter(|impulse| {
+                impulse.time > heard_before && group.members.binary_search(&impulse.body).is_ok()
+            }) {
+                total = total - impulse.change;
+                self.impulses.push(impulse);
+            }
+            let is_same = total.space.distance(group.momentum) <= 1e-10 * scale;
+            if is_same || total.interval() >= 0.0 {
+                continue;
+            }
+            // An impact's energy may since have gone into the springs, and the four-momentum without it can
+            // then be nearly lightlike. So the new frame may be no faster, against the centre of momentum,
+            // than the old frame or the fastest member.
+            let off_centre = |velocity: FourVelocity| velocity.relative_to(centre).gamma();
+            let (frame, members) = (FourVelocity::along(total), group.members.iter());
+            let mut known =
+                members.map(|&id| bodies.moment(id).frame.velocity).chain([group.frame]);
+            if known.any(|velocity| off_centre(frame) <= off_centre(velocity) * (1.0 + 1e-9)) {
+                (group.frame, group.momentum) = (frame, total.space);
+            }
+        }
+    }
+}

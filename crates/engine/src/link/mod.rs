@@ -1,0 +1,116 @@
+//! Links: ropes, the springs of elastic bodies, and the kicks that they give at each tick.
+
+mod elastic;
+mod end;
+mod group;
+mod spring;
+mod tension;
+
+pub(crate) use elastic::Elastic;
+pub(crate) use end::{End, rest_distance};
+pub(crate) use spring::Link;
+
+use crate::Event;
+use crate::body::{Bodies, BodyId, EndCause, Impulse, TICK};
+use crate::common::Happening;
+use group::Group;
+use slotmap::SlotMap;
+
+slotmap::new_key_type! {
+    /// Names a link until it is forgotten, long after it has broken.
+    pub struct LinkId;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Links {
+    /// Every rope and spring, whole or broken.
+    all: SlotMap<LinkId, Link>,
+    elastics: Vec<Elastic>,
+    groups: Vec<Group>,
+    groups_are_stale: bool,
+    /// Impacts whose news may still be on its way across a group.
+    impulses: Vec<Impulse>,
+}
+
+impl Links {
+    pub fn get(&self, id: LinkId) -> Option<&Link> {
+        self.all.get(id)
+    }
+
+    /// Those that the world was built with come first, in the order in which they were made.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (LinkId, &Link)> {
+        self.all.iter()
+    }
+
+    pub fn tie(&mut self, bodies: &mut Bodies, link: Link) -> LinkId {
+        link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.add_tie(id));
+        for id in link.ends.map(|end| end.yielding_body(bodies)).into_iter().flatten() {
+            // As if all the body's links were like this one, and pulled on bodies as light as itself.
+            let share = 2.0 * f64::from(bodies[id].ties) / bodies[id].mass;
+            let (ringing, slowing) = ((link.stiffness * share).sqrt(), link.damping * share);
+            // The tick is halved up to twice for accuracy, and further as far as stability needs.
+            bodies.shorten_tick(|tick| {
+                ringing.max(slowing) * tick > 0.5 || (ringing * tick > 0.04 && tick > 0.3 * TICK)
+            });
+        }
+        bodies.wake_for_link();
+        self.groups_are_stale = true;
+        self.all.insert(link)
+    }
+
+    /// Breaks a link, if it is whole. Its ends go back to closed-form motion at the next tick.
+    pub fn untie(&mut self, bodies: &mut Bodies, id: LinkId) {
+        let Some(link) = self.all.get_mut(id).filter(|link| link.is_whole()) else { return };
+        (link.broken, link.tension) = (bodies.now(), 0.0);
+        link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.remove_tie(id));
+        if let Some(strut) = link.strut.filter(|&strut| bodies[strut].ended().is_none()) {
+            bodies.end(strut, EndCause::Removed);
+        }
+        self.groups_are_stale = true;
+        bodies.wake();
+    }
+
+    /// Unties a link, and returns the report of that.
+    #[must_use]
+    pub fn snap(&mut self, bodies: &mut Bodies, id: LinkId) -> Happening {
+        let [from, to] = self.all[id].ends.map(|end| end.now(bodies).0);
+        self.untie(bodies, id);
+        Happening::Snapped(Event::new(bodies.now(), from.midpoint(to)))
+    }
+
+    /// Unties everything from a body.
+    pub fn untie_body(&mut self, bodies: &mut Bodies, body: BodyId) {
+        let is_tied =
+            |link: &Link| link.is_whole() && link.ends.iter().any(|end| end.body() == Some(body));
+        let tied = self.iter().filter(|(_, link)| is_tied(link)).take(bodies[body].ties as usize);
+        for id in tied.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.untie(bodies, id);
+        }
+    }
+
+    pub fn set_length(&mut self, id: LinkId, length: f64) {
+        self.all[id].length = length;
+    }
+
+    /// Frees the ropes that were made in play and broke before a world time.
+    pub fn forget_broken_before(&mut self, time: f64) {
+        self.all.retain(|_, link| !(link.made.is_finite() && link.broken < time));
+    }
+
+    /// For when a tied body changes between being moved by its ropes and anchoring them.
+    pub fn regroup_soon(&mut self) {
+        self.groups_are_stale = true;
+    }
+
+    /// Whether news of an impact is still crossing a group, so that the ticks must go on.
+    pub fn has_news_under_way(&self) -> bool {
+        !self.impulses.is_empty()
+    }
+
+    /// Shows the link at this place in `iter` as broken at a world time, for a replica.
+    pub fn show_broken(&mut self, place: usize, time: f64) {
+        if let Some(link) = self.all.values_mut().nth(place) {
+            link.broken = time;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A rope or a spring between two ends.
+
+use super::end::End;
+use crate::body::BodyId;
+
+/// A rope, or an edge of an elastic body.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub ends: [End; 2],
+    pub length: f64,
+    pub stiffness: f64,
+    pub damping: f64,
+    /// Whether it is a spring, and resists being shortened too.
+    pub pushes: bool,
+    pub breaks_at: Option<f64>,
+    pub strut: Option<BodyId>,
+    /// The world times at which it was made and broke; infinite for always and never.
+    pub made: f64,
+    pub broken: f64,
+    /// These two are as the last tick found them.
+    pub tension: f64,
+    pub stretched_length: f64,
+}
+
+impl Link {
+    pub fn rope(ends: [End; 2], length: f64, stiffness: f64, damping: f64) -> Self {
+        Self {
+            ends,
+            length,
+            stiffness,
+            damping,
+            pushes: false,
+            breaks_at: None,
+            strut: None,
+            made: f64::NEG_INFINITY,
+            broken: f64::INFINITY,
+            tension: 0.0,
+            stretched_length: length,
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.broken == f64::INFINITY
+    }
+
+    pub fn strain_at(&self, length: f64) -> f64 {
+        if self.length > 0.0 { length / self.length - 1.0 } else { 0.0 }
+    }
+
+    /// The energy that it holds, in its own frame.
+    pub fn energy(&self) -> f64 {
+        let extension = self.stretched_length - self.length;
+        if self.is_whole() && (self.pushes || extension > 0.0) {
+            0.5 * self.stiffness * extension * extension
+        } else {
+            0.0
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The layers below pilots and devices, held together, and the few steps that span several of them.
+
+mod tick;
+
+use crate::DVec2;
+use crate::body::{Bodies, Body, BodyId, Collider, EndCause, History, Role, Walls};
+use crate::common::Happening;
+use crate::contact::{ContactSolver, Contacts, ProbeHit};
+use crate::force::Forces;
+use crate::link::Links;
+use crate::prediction::{Attention, Predictor, RayHit};
+use crate::spacetime::Spacetime;
+
+/// All that pilots and devices may touch.
+#[derive(Clone, Debug)]
+pub struct Physics {
+    pub bodies: Bodies,
+    pub predictor: Predictor,
+    pub links: Links,
+    pub contacts: Contacts,
+    pub forces: Forces,
+    /// What any layer has to report to the world's user, oldest first.
+    pub happenings: Vec<Happening>,
+}
+
+impl Physics {
+    pub fn new(
+        spacetime: Spacetime,
+        walls: std::sync::Arc<Walls>,
+        history: History,
+        contacts: Contacts,
+        forces: Forces,
+    ) -> Self {
+        Self {
+            bodies: Bodies::new(spacetime, walls, history, forces.act_on_all(&spacetime)),
+            predictor: Predictor::default(),
+            links: Links::default(),
+            contacts,
+            forces,
+            happenings: Vec::new(),
+        }
+    }
+
+    /// A copy to run ahead, which reports no contacts.
+    pub fn fork(&self) -> Self {
+        let mut contacts = self.contacts.clone();
+        contacts.is_reporting = false;
+        Self {
+            bodies: self.bodies.fork(),
+            predictor: self.predictor.clone(),
+            links: self.links.clone(),
+            contacts,
+            forces: self.forces,
+            happenings: Vec::new(),
+        }
+    }
+
+    /// Sets bodies going that have just been inserted.
+    pub fn admit(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+        if self.predictor.make_room(&self.bodies) {
+            (0..self.bodies.next_id()).for_each(|id| self.bodies.log_change(id));
+        }
+        for id in ids {
+            if self.bodies.wants_steps(id) {
+                self.bodies.relaunch(id);
+            }
+            self.bodies.log_change(id);
+        }
+    }
+
+    /// Inserts and admits one body.
+    pub fn spawn(&mut self, id: BodyId, body: Body) {
+        self.bodies.insert(id, body);
+        self.admit([id]);
+    }
+
+    /// Acts on a body's entry in the agenda. See [`ContactSolver::resolve_hit`] for what it returns.
+    #[inline]
+    pub fn attend(&mut self, id: BodyId) -> Option<ProbeHit> {
+        match self.predictor.attend(&self.bodies, id) {
+            Attention::Hit(collider) => return self.contact_solver().resolve_hit(id, collider),
+            Attention::Expired if !self.bodies.extend_course(id) => self.swallow(id),
+            Attention::Expired | Attention::None => {}
+        }
+        None
+    }
+
+    pub fn review_filter(&mut self) {
+        for id in self.predictor.filter_mut().review(&self.bodies) {
+            self.bodies.log_change(id);
+        }
+    }
+
+    /// Ends a body's worldline, with its parts and whatever is tied to it.
+    pub fn end(&mut self, id: BodyId, cause: EndCause) {
+        if self.bodies[id].ended().is_some() {
+            return;
+        }
+        self.links.untie_body(&mut self.bodies, id);
+        self.bodies.end(id, cause);
+        if let Some(elastic) = self.links.elastic(&self.bodies[id]) {
+            elastic.parts.clone().for_each(|part| self.end(part, cause));
+        }
+    }
+
+    /// Ends a body that has reached a horizon or a cone's tip. An elastic one goes as a whole.
+    fn swallow(&mut self, id: BodyId) {
+        let is_particle = matches!(self.bodies[id].role, Role::Particle { .. });
+        self.end(if is_particle { self.bodies[id].family } else { id }, EndCause::Swallowed);
+    }
+
+    /// The first collider that `blocks` on a segment, at a world time.
+    pub fn cast(
+        &self,
+        segment: (DVec2, DVec2),
+        time: f64,
+        blocks: impl Fn(Collider) -> bool,
+    ) -> Option<RayHit> {
+        self.predictor.cast(&self.bodies, segment, time, blocks)
+    }
+
+    /// The first solid thing on a segment, at a world time, that is not of the family of `except`.
+    pub fn cast_past(
+        &self,
+        segment: (DVec2, DVec2),
+        time: f64,
+        except: Option<&Body>,
+    ) -> Option<RayHit> {
+        let family = except.map(|body| body.family);
+        self.cast(segment, time, |collider| {
+            !matches!(collider, Collider::Body(id) if Some(self.bodies[id].family) == family)
+        })
+    }
+
+    #[inline]
+    fn contact_solver(&mut self) -> ContactSolver<'_> {
+        let Self { contacts, bodies, predictor, happenings, .. } = self;
+        ContactSolver { contacts, bodies, predictor, happenings }
+    }
+}

@@ -1,0 +1,74 @@
+//! One step of the bodies that are under a force with no closed form.
+
+use super::Physics;
+use crate::DVec2;
+use crate::body::{Join, SolverBody};
+use crate::common::effort;
+use crate::spacetime::{FourVelocity, Moment};
+
+/// A body that something slows comes to rest below this speed, in its own sizes per second.
+const STANDSTILL: f64 = 1e-6;
+
+impl Physics {
+    /// Kicks every stepped body by a step of length `tick`, and returns how many there were. The ticks
+    /// then sleep, unless something has changed or the caller says that it is `restless`.
+    pub fn step(&mut self, tick: f64, mut restless: bool) -> usize {
+        let mut solver_bodies = self.bodies.take_stepped();
+        self.links.reframe(&mut self.bodies, &solver_bodies);
+        // Half before the links and half after, so that the step reads the same backward.
+        self.forces.apply(&self.bodies, &mut solver_bodies, 0.5 * tick);
+        restless |=
+            self.links.pull(&mut self.bodies, &mut self.happenings, &mut solver_bodies, tick);
+        self.forces.apply(&self.bodies, &mut solver_bodies, 0.5 * tick);
+        self.links.keep_course(&self.bodies, &mut solver_bodies, tick);
+        let rested = self.contact_solver().solve_resting(&mut solver_bodies, tick);
+        restless |= rested.restless;
+
+        for (slot, solver_body) in solver_bodies.list.iter().enumerate() {
+            restless |= self.write_back(solver_body, rested.loaded[slot], rested.biases[slot]);
+        }
+        for solver_body in &solver_bodies.list {
+            if self.bodies.spacetime().is_beyond_reach(solver_body.start.frame.origin.position) {
+                self.swallow(solver_body.id);
+            }
+        }
+        self.links.follow_elastics(&mut self.bodies);
+        if !restless && !self.links.has_news_under_way() {
+            self.bodies.sleep();
+        }
+        let count = solver_bodies.list.len();
+        self.bodies.effort().spend(effort::STEP * (count + self.links.iter().len()) as u64);
+        count
+    }
+
+    /// Gives a body the velocity and mass that were solved for, and returns whether it needs more ticks.
+    /// It `is_loaded` if a resting contact pressed on it.
+    fn write_back(&mut self, solver_body: &SolverBody, is_loaded: bool, bias: DVec2) -> bool {
+        let (bodies, id, Moment { frame, tau }) =
+            (&mut self.bodies, solver_body.id, solver_body.start);
+        let mut proper = solver_body.velocity.proper();
+        let is_slowed = solver_body.forced && (is_loaded || self.forces.bring_to_rest(&bodies[id]));
+        if is_slowed && proper.length() * bodies.c() < STANDSTILL * bodies[id].size() {
+            proper = DVec2::ZERO;
+        }
+        if bias != DVec2::ZERO {
+            bodies.set_bias(id, bias);
+            proper += bias;
+        }
+        let changes = proper != frame.velocity.proper();
+        if changes {
+            bodies.end_manoeuvre(id);
+            bodies.heat(id, solver_body.mass / bodies.mass_with_load(id));
+        }
+        // Under gravity even a steady velocity changes its pace on the map.
+        let drifts = proper != DVec2::ZERO && !bodies.spacetime().is_flat();
+        if changes || drifts || bodies.wants_steps(id) != bodies[id].stepped {
+            let frame = frame.boosted_to(FourVelocity::from_proper(proper));
+            bodies.set_course(id, Moment { frame, tau }, Join::Smooth);
+        } else if proper != DVec2::ZERO {
+            // Its prediction reached only as far as this tick.
+            bodies.log_change_of_colliders(id);
+        }
+        changes || drifts || bias != DVec2::ZERO
+    }
+}

@@ -1,0 +1,98 @@
+//! One pilot's state, and what it does when its time comes.
+
+use super::autopilot::Autopilot;
+use super::grapple::Hook;
+use super::handling::Handling;
+use super::input::Input;
+use crate::body::{Bodies, BodyId};
+use crate::common::{PilotMessage, Who};
+use crate::physics::Physics;
+use crate::spacetime::Moment;
+use std::collections::VecDeque;
+
+#[derive(Clone, Debug)]
+pub struct Pilot {
+    /// `None` for a ship, which has no goals and whose loss decides nothing.
+    pub who: Option<Who>,
+    pub body: BodyId,
+    pub handling: Handling,
+    /// Each with the reading of its clock at which it is due.
+    pub(super) inputs: VecDeque<(f64, Input)>,
+    pub(super) latest_input: f64,
+    pub inputs_are_closed: bool,
+    /// The rest of its latest manoeuvre. It counts only while the body is still manoeuvring.
+    pub(super) autopilot: Option<Autopilot>,
+    /// The reading of its clock at which its jump ends; infinite on the floor.
+    pub(super) landing: f64,
+    pub hook: Hook,
+    /// The world time and the body of each throw whose hook is still kept, the oldest first.
+    pub(super) throws: VecDeque<(f64, BodyId)>,
+    /// From -1 (in) to 1 (out).
+    pub(super) reel: f64,
+    /// What it carries or is lifting.
+    pub held: Option<BodyId>,
+    /// The world time at which its load was last checked for overlaps.
+    pub(super) load_checked: f64,
+}
+
+impl Pilot {
+    pub fn new(who: Option<Who>, body: BodyId, handling: Handling) -> Self {
+        Self {
+            who,
+            body,
+            handling,
+            inputs: VecDeque::new(),
+            latest_input: 0.0,
+            inputs_are_closed: false,
+            autopilot: None,
+            landing: f64::INFINITY,
+            hook: Hook::Idle,
+            throws: VecDeque::new(),
+            reel: 0.0,
+            held: None,
+            load_checked: f64::NEG_INFINITY,
+        }
+    }
+
+    /// The reading of its clock at which its course must be set anew.
+    fn review(&self, bodies: &Bodies) -> f64 {
+        bodies[self.body].motor().map_or(f64::INFINITY, |motor| motor.review)
+    }
+
+    /// The reading of its clock at which something is next due.
+    fn next_tau(&self, bodies: &Bodies) -> f64 {
+        let input = self.inputs.front().map_or(f64::INFINITY, |input| input.0);
+        self.review(bodies).min(self.landing).min(self.hook.gives_up()).min(input)
+    }
+
+    /// The world time at which `act` must be called.
+    pub(super) fn next_action(&self, bodies: &Bodies) -> f64 {
+        let (body, tau) = (&bodies[self.body], self.next_tau(bodies));
+        if tau == f64::INFINITY || body.ended().is_some() {
+            return f64::INFINITY;
+        }
+        body.worldline.last().time_at(tau, bodies.c()).clamp(0.0, f64::INFINITY)
+    }
+
+    /// Does the one thing that is due.
+    #[must_use]
+    pub fn act(&mut self, physics: &mut Physics) -> Option<PilotMessage> {
+        let bodies = &mut physics.bodies;
+        let (due, piece) = (self.next_tau(bodies), bodies[self.body].worldline.last());
+        // Starting from the clock, not from the world time, keeps the stamp of an input exact.
+        let tau = due.max(piece.start_tau());
+        let mut frame = piece.frame_at(tau, bodies.c());
+        frame.origin.time = frame.origin.time.min(bodies.now());
+        let moment = Moment { frame, tau };
+        if due == self.review(bodies) {
+            self.fly_on(bodies, moment);
+        } else if due == self.landing {
+            self.land(bodies);
+        } else if due == self.hook.gives_up() {
+            self.release(physics);
+        } else if let Some((_, input)) = self.inputs.pop_front() {
+            return self.obey(physics, input, moment);
+        }
+        None
+    }
+}

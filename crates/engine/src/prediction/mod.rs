@@ -1,0 +1,100 @@
+//! Predicts when each body next needs attention, and answers questions about what is near what.
+//!
+//! - Broad phase: each body has a `proxy` in the `grid`. The `filter` holds contacts to ignore.
+//! - Time of impact: `predict` runs a `hit_query`, which uses `closed_form` or `time_of_impact`.
+//! - Queries: `query` finds contact points now, and `raycast` the first thing along a line.
+//!
+//! Each body has one entry in the agenda: its next hit, its next change of grid cell, or the end of
+//! the time for which it was predicted. [`Predictor::renew`] replaces the entries of the bodies in the
+//! change log. An entry that counted on another body's old course is found out, by that body's stamp,
+//! when it comes due. This layer only reads bodies.
+
+mod closed_form;
+mod contraction_shift;
+mod filter;
+mod grid;
+mod hit_query;
+mod predict;
+mod prefetch;
+mod proxy;
+mod query;
+mod raycast;
+mod thresholds;
+mod time_of_impact;
+
+pub(crate) use closed_form::angle_of_hit;
+pub(crate) use contraction_shift::ContractionShift;
+pub(crate) use filter::Ignore;
+pub(crate) use predict::Attention;
+pub use raycast::RayHit;
+pub(crate) use thresholds::{creep, is_pressed, settling_speed};
+pub(crate) use time_of_impact::{MARGIN, predicted_touch};
+
+use crate::body::{Bodies, Body, BodyId, Role};
+use crate::common::Agenda;
+use filter::ContactFilter;
+use grid::Grid;
+use proxy::{Home, Prediction, Proxy};
+
+#[derive(Clone, Debug, Default)]
+pub struct Predictor {
+    agenda: Agenda,
+    filter: ContactFilter,
+    proxies: Vec<Proxy>,
+    predictions: Vec<Prediction>,
+    /// Holds the small solid bodies, if there are enough of them for that to pay.
+    grid: Option<Grid>,
+    /// How many bodies there were when the grid was laid out.
+    laid_out_for: usize,
+    /// The solid bodies that are not in the grid. Everything is tried against them.
+    oversized: Vec<BodyId>,
+}
+
+impl Predictor {
+    /// The world time at which a body next needs attention, and that body.
+    #[inline]
+    pub fn next_due(&self) -> (f64, BodyId) {
+        self.agenda.first()
+    }
+
+    #[inline]
+    pub fn proxy(&self, id: BodyId) -> &Proxy {
+        &self.proxies[id as usize]
+    }
+
+    #[inline]
+    pub fn filter(&self) -> &ContactFilter {
+        &self.filter
+    }
+
+    pub fn filter_mut(&mut self) -> &mut ContactFilter {
+        &mut self.filter
+    }
+
+    /// Makes room for new bodies. Whenever their number has doubled it lays the grid out anew, and
+    /// returns true: every body must then be renewed.
+    #[must_use]
+    pub fn make_room(&mut self, bodies: &Bodies) -> bool {
+        self.proxies.resize(bodies.len(), Proxy::default());
+        self.predictions.resize(bodies.len(), Prediction::default());
+        self.agenda.grow(bodies.len());
+        if bodies.len() < 2 * self.laid_out_for {
+            return false;
+        }
+        self.laid_out_for = bodies.len();
+        let place = |id| bodies.moment(id).frame.origin.position;
+        // A strut's own worldline is not kept up.
+        let circle = |(id, body): (BodyId, &Body)| match body.role {
+            Role::Strut { ends } => {
+                let [from, to] = ends.map(place);
+                (from.midpoint(to), 0.5 * from.distance(to) + body.radius)
+            }
+            _ => (place(id), body.reach()),
+        };
+        let solid = bodies.iter().filter(|(_, body)| body.is_solid());
+        self.grid = Grid::lay_out(solid.map(circle), bodies.walls());
+        self.oversized.clear();
+        self.predictions.iter_mut().for_each(|prediction| prediction.home = Home::Nowhere);
+        true
+    }
+}

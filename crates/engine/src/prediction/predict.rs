@@ -1,0 +1,158 @@
+//! Finds each body's next hit among its neighbours, and says what an entry means when it comes due.
+
+use super::Predictor;
+use super::grid::Grid;
+use super::hit_query::HitQuery;
+use super::proxy::{Expected, Home, Proxy};
+use crate::DVec2;
+use crate::body::{Bodies, BodyId, Collider};
+
+/// What a body's entry in the agenda has turned out to mean.
+pub enum Attention {
+    /// Nothing that the predictor could not deal with by itself.
+    None,
+    /// Its course must be extended, and predicted afresh.
+    Expired,
+    Hit(Collider),
+}
+
+impl Predictor {
+    /// Replaces the proxies and the predictions of the bodies that have `changed`.
+    #[inline]
+    pub fn renew(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+        for &id in changed {
+            self.refit(bodies, id);
+        }
+        for (count, &id) in changed.iter().enumerate() {
+            // A crowd in one place can cost too much within a single event.
+            if count < 4 || !bodies.is_effort_exhausted() {
+                self.predict(bodies, id);
+            }
+            self.predictions[id as usize].is_pending = false;
+        }
+    }
+
+    /// Looks at the entry of a body that has come due.
+    #[inline]
+    pub fn attend(&mut self, bodies: &Bodies, id: BodyId) -> Attention {
+        let prediction = self.predictions[id as usize];
+        let (leaves, axis) = self.leaving(id);
+        if leaves < prediction.expected.time {
+            return self.change_cell(bodies, id, axis);
+        }
+        match prediction.expected.hit {
+            Some((Collider::Body(other), stamp)) if self.proxy(other).stamp != stamp => {}
+            Some((collider, _)) => return Attention::Hit(collider),
+            None if prediction.until <= bodies.now() => return Attention::Expired,
+            None => {}
+        }
+        self.predict(bodies, id);
+        Attention::None
+    }
+
+    /// Steps into the next cell, and tries only the three cells that have become neighbours.
+    #[inline]
+    fn change_cell(&mut self, bodies: &Bodies, id: BodyId, axis: usize) -> Attention {
+        let Home::Cell(mut cell) = self.predictions[id as usize].home else {
+            return Attention::None;
+        };
+        let step = if self.proxies[id as usize].velocity[axis] > 0.0 { 1 } else { -1 };
+        cell[axis] += step;
+        if !Grid::holds(cell) {
+            return Attention::Expired;
+        }
+        self.move_home(id, Home::Cell(cell));
+        let ahead = Grid::ahead(cell, axis, step);
+        let mut query = HitQuery::new(self, bodies, id, self.predictions[id as usize].expected);
+        if let Some(grid) = &self.grid {
+            grid.visit_cells(&self.proxies, ahead, |other, proxy| query.try_body(other, proxy));
+            for edges in grid.walls_near(cell) {
+                edges.iter().for_each(|&edge| query.try_wall(edge));
+            }
+        }
+        let expected = query.finish();
+        self.expect(bodies, id, expected);
+        Attention::None
+    }
+
+    #[inline]
+    fn predict(&mut self, bodies: &Bodies, id: BodyId) {
+        let until = self.predictions[id as usize].until;
+        let mut query = HitQuery::new(self, bodies, id, Expected { time: until, hit: None });
+        self.visit_neighbours(
+            bodies,
+            id,
+            until,
+            #[inline(always)]
+            |collider, proxy| match collider {
+                Collider::Body(other) => query.try_body(other, proxy),
+                Collider::Wall(edge) => query.try_wall(edge),
+            },
+        );
+        let expected = query.finish();
+        self.expect(bodies, id, expected);
+    }
+
+    /// Predicts again after a hit has failed to happen. Rounding can put a graze at this instant though it
+    /// begins only at the next, so the same hit is then put off by the least amount.
+    pub fn predict_after_miss(&mut self, bodies: &Bodies, id: BodyId, collider: Collider) {
+        self.predict(bodies, id);
+        let Expected { time, hit } = self.predictions[id as usize].expected;
+        if time <= bodies.now() && hit.is_some_and(|hit| hit.0 == collider) {
+            self.expect(bodies, id, Expected { time: bodies.now().next_up(), hit });
+        }
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, bodies: &Bodies, id: BodyId, expected: Expected) {
+        self.predictions[id as usize].expected = expected;
+        self.agenda.set(id, expected.time.min(self.leaving(id).0).max(bodies.now()));
+    }
+
+    /// Visits whatever a body may meet before `until` or its next change of cell, with the other's
+    /// proxy (its own, for a wall).
+    #[inline]
+    pub(super) fn visit_neighbours(
+        &self,
+        bodies: &Bodies,
+        id: BodyId,
+        until: f64,
+        mut visit: impl FnMut(Collider, &Proxy),
+    ) {
+        let (proxies, own) = (&self.proxies, &self.proxies[id as usize]);
+        match (self.predictions[id as usize].home, &self.grid) {
+            (Home::Nowhere, _) => return,
+            (Home::Cell(cell), Some(grid)) => {
+                let around = Grid::around(cell);
+                grid.visit_cells(
+                    proxies,
+                    around,
+                    #[inline(always)]
+                    |other, proxy| visit(Collider::Body(other), proxy),
+                );
+                for edges in grid.walls_near(cell) {
+                    edges.iter().for_each(|&edge| visit(Collider::Wall(edge), own));
+                }
+            }
+            (_, grid) => {
+                if let Some(grid) = grid {
+                    let from = own.at(bodies.now());
+                    let to = if own.velocity == DVec2::ZERO { from } else { own.at(until) };
+                    let margin = own.radius + 0.5 * grid.width;
+                    let corners = grid
+                        .cell_at(from.min(to) - margin)
+                        .zip(grid.cell_at(from.max(to) + margin));
+                    let (low, high) = corners.unwrap_or(([0; 2], [i32::MAX - 1; 2]));
+                    grid.visit_box(proxies, low, high, &mut |other, proxy| {
+                        visit(Collider::Body(other), proxy)
+                    });
+                }
+                (0..bodies.walls().edges.len() as u32)
+                    .for_each(|edge| visit(Collider::Wall(edge), own));
+            }
+        }
+        for &other in &self.oversized {
+            visit(Collider::Body(other), &proxies[other as usize]);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The public inputs of the player and the twin, and the questions about them.
+
+use super::World;
+use crate::body::BodyId;
+use crate::build::Layers;
+use crate::common::{At, Goal, ObjectId, Outcome, Stamp, Who, WorldError};
+use crate::physics::Physics;
+use crate::pilot::{Ability, Aim, GrappleState, Input, Pilot, RoutePreview, Swing, Waypoint};
+use crate::{DVec2, Event};
+
+impl World {
+    /// Has the player do `input` when its clock reads `tau`. Inputs are given in order, and not in
+    /// the past. One that the level has switched off is accepted, and does nothing.
+    pub fn input(&mut self, tau: f64, input: Input) -> Result<(), WorldError> {
+        self.input_for(Who::Player, tau, input)
+    }
+
+    /// Like [`input`](Self::input), for either pilot. `tau` is on that pilot's clock.
+    pub fn input_for(&mut self, who: Who, tau: f64, input: Input) -> Result<(), WorldError> {
+        let Layers { physics, pilots, .. } = &mut self.layers;
+        let queue = |pilot: &mut Pilot, physics: &mut Physics| {
+            pilot.queue(&physics.bodies, self.time, tau, input)
+        };
+        pilots.update(physics, pilots.get(who)?.body, queue).unwrap_or(Ok(()))
+    }
+
+    /// Promises that no more inputs will come. The pilots' future is then decided, and other
+    /// objects' views may show it.
+    pub fn close_inputs(&mut self) {
+        Who::ALL.into_iter().for_each(|who| self.close_inputs_for(who));
+    }
+
+    /// Like [`close_inputs`](Self::close_inputs), for one pilot, if the world has it. The other then
+    /// sees it as it sees any body.
+    pub fn close_inputs_for(&mut self, who: Who) {
+        let Layers { physics, pilots, .. } = &mut self.layers;
+        if let Ok(id) = pilots.get(who).map(|pilot| pilot.body) {
+            pilots.update(physics, id, |pilot, _| pilot.inputs_are_closed = true);
+        }
+    }
+
+    /// Whether a body's future hangs on inputs that have yet to come, so that a fork leaves it out.
+    #[inline]
+    pub(crate) fn is_undecided(&self, id: BodyId) -> bool {
+        self.layers.pilots.is_undecided(self.bodies()[id].family)
+    }
+
+    /// The player or the twin, if this world has it.
+    pub fn pilot(&self, who: Who) -> Option<PilotView<'_>> {
+        self.pilots().nth(who as usize)
+    }
+
+    /// The player and then the twin, as far as this world has them.
+    pub fn pilots(&self) -> impl Iterator<Item = PilotView<'_>> {
+        self.layers.pilots.cast().zip(Who::ALL).map(|(pilot, who)| PilotView {
+            world: self,
+            pilot,
+            who,
+        })
+    }
+
+    /// The player, if this world has one.
+    pub fn player(&self) -> Option<ObjectId> {
+        self.pilot(Who::Player).map(PilotView::id)
+    }
+
+    /// Whether there is a player, and the level leaves it this ability.
+    pub fn allows(&self, ability: Ability) -> bool {
+        self.pilot(Who::Player).is_some_and(|player| player.allows(ability))
+    }
+
+    /// The speed of the player's route or cruise, where its input gives none.
+    pub fn cruise_speed(&self) -> Result<f64, WorldError> {
+        self.layers.pilots.get(Who::Player).map(|player| player.handling.speed)
+    }
+
+    /// Whether the player is in the middle of a route, or of the transition of a cruise or a brake.
+    pub fn is_manoeuvring(&self) -> bool {
+        self.pilot(Who::Player).is_some_and(PilotView::is_manoeuvring)
+    }
+
+    /// The object that the player holds or is picking up.
+    pub fn load(&self) -> Option<ObjectId> {
+        self.pilot(Who::Player)?.load()
+    }
+
+    /// The object that [`Input::Use`](crate::Input::Use) would pick up now.
+    pub fn within_reach(&self) -> Option<ObjectId> {
+        let player =
+            self.layers.pilots.get(Who::Player).ok().filter(|player| player.held.is_none())?;
+        player.within_reach(&self.layers.physics, self.time).map(ObjectId)
+    }
+
+    /// What the player's grapple is doing.
+    pub fn grapple_state(&self) -> GrappleState {
+        self.pilot(Who::Player).map_or(GrappleState::Idle, PilotView::grapple_state)
+    }
+
+    /// The rope's read-outs, while the player is attached.
+    pub fn swing(&self) -> Option<Swing> {
+        self.pilot(Who::Player)?.swing()
+    }
+
+    /// The throw that reaches `place` in the level, or a disc near the line to it. It allows for the
+    /// player's motion and the disc's.
+    pub fn aim_grapple(&self, place: DVec2) -> Option<Aim> {
+        self.layers.pilots.get(Who::Player).ok()?.aim(&self.layers.physics, self.time, place)
+    }
+
+    /// The point of a [`Waypoint`] that means this place in the level, for a player who sets off now.
+    pub fn departure_point(&self, place: DVec2) -> Result<DVec2, WorldError> {
+        Ok(self.layers.pilots.get(Who::Player)?.departure_point(self.bodies(), self.time, place))
+    }
+
+    /// What [`Input::Route`] with these waypoints would do, if it were given now.
+    pub fn preview_route(&self, waypoints: &[Waypoint]) -> Result<RoutePreview, WorldError> {
+        let player = self.layers.pilots.get(Who::Player)?;
+        Input::Route(waypoints.to_vec()).check(self.spacetime())?;
+        Ok(player.preview_route(self.bodies(), self.time, waypoints))
+    }
+
+    /// The path on which the player would fall for `duration` of its own time, with no thrust and no
+    /// rope. It ends early at a wall or a horizon.
+    pub fn preview_fall(&self, duration: f64) -> Result<Vec<Event>, WorldError> {
+        let player = self.layers.pilots.get(Who::Player)?;
+        self.living(ObjectId(player.body))?;
+        Ok(player.preview_fall(
+            &self.layers.physics,
+            self.time,
+            At::root("duration").not_negative(duration)?,
+        ))
+    }
+
+    /// When each goal so far was reached, the earliest first. Each `tau` is that of the pilot who took it.
+    pub fn goals_reached(&self) -> &[Stamp] {
+        self.layers.pilots.progress().reached()
+    }
+
+    /// The goal that the player must reach next.
+    pub fn next_goal(&self) -> Option<&Goal> {
+        Some(self.pilot(Who::Player)?.goals_left().next()?.1)
+    }
+
+    /// How the level ended, once it has. The first outcome stands.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.layers.pilots.progress().outcome()
+    }
+}
+
+/// The player or its twin, at the present world time.
+#[derive(Clone, Copy, Debug)]
+pub struct PilotView<'a> {
+    world: &'a World,
+    pilot: &'a Pilot,
+    who: Who,
+}
+
+impl<'a> PilotView<'a> {
+    /// Which of the two it is.
+    pub fn who(self) -> Who {
+        self.who
+    }
+
+    /// Its object.
+    pub fn id(self) -> ObjectId {
+        ObjectId(self.pilot.body)
+    }
+
+    /// Whether the level leaves it this ability.
+    pub fn allows(self, ability: Ability) -> bool {
+        self.pilot.allows(ability)
+    }
+
+    /// The speed of a route or a cruise whose input gives none.
+    pub fn cruise_speed(self) -> f64 {
+        self.pilot.handling.speed
+    }
+
+    /// Whether it is in the middle of a route, or of the transition of a cruise or a brake.
+    pub fn is_manoeuvring(self) -> bool {
+        self.world.bodies().is_manoeuvring(self.pilot.body)
+    }
+
+    /// The object that it holds or is picking up.
+    pub fn load(self) -> Option<ObjectId> {
+        self.pilot.held.map(ObjectId)
+    }
+
+    /// The read-outs of its rope, while it is attached.
+    pub fn swing(self) -> Option<Swing> {
+        self.pilot.swing(&self.world.layers.physics)
+    }
+
+    /// What its grapple is doing.
+    pub fn grapple_state(self) -> GrappleState {
+        self.pilot.grapple_state(&self.world.layers.physics)
+    }
+
+    /// The goals that it has yet to reach, in order, each with its index in [`World::goals`].
+    pub fn goals_left(self) -> impl Iterator<Item = (usize, &'a Goal)> {
+        self.world.layers.pilots.progress().goals_left(self.who)
+    }
+}
