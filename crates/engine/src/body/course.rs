@@ -51,7 +51,7 @@ impl Bodies {
     #[inline]
     pub(super) fn piece_like(&self, leader: BodyId, start: Moment, drive: Drive) -> Piece {
         if self[leader].stepped {
-            self.glide(start.frame, start.tau)
+            self.glide(leader, start)
         } else {
             self.spacetime.launch(start.frame, start.tau, drive)
         }

@@ -14,6 +14,7 @@ mod script;
 mod solver_body;
 mod state;
 mod stepping;
+mod ticks;
 mod walls;
 
 pub(crate) use change_log::{EndCause, Impulse};
@@ -25,7 +26,7 @@ pub(crate) use motor::{Motor, Stage, Turning, headroom, limited};
 pub(crate) use script::{Script, ScriptStep};
 pub(crate) use solver_body::{SolverBodies, SolverBody};
 pub(crate) use state::{Body, BounceRecord, Role};
-pub(crate) use stepping::{SHORTEST_TICK, TICK};
+pub(crate) use ticks::{SHORTEST_TICK, TICK, TickLevel};
 pub(crate) use walls::Walls;
 
 use crate::Gravity;
@@ -34,6 +35,7 @@ use crate::spacetime::{Moment, Spacetime};
 use change_log::ChangeLog;
 use std::sync::Arc;
 use stepping::Stepping;
+use ticks::Ticks;
 
 /// An index into [`Bodies`]. Named objects and their hidden parts share the one list.
 pub type BodyId = u32;
@@ -48,6 +50,7 @@ pub struct Bodies {
     walls: Arc<Walls>,
     log: ChangeLog,
     stepping: Stepping,
+    ticks: Ticks,
     history: History,
     /// A device looks into the past, whatever `history` says.
     has_devices: bool,
@@ -76,6 +79,7 @@ impl Bodies {
             walls,
             log: ChangeLog::default(),
             stepping: Stepping::new(steps_all),
+            ticks: Ticks::default(),
             history,
             has_devices: false,
             pieces_since_sweep: 0,
@@ -91,6 +95,7 @@ impl Bodies {
             walls: self.walls.clone(),
             log: self.log.clone(),
             stepping: self.stepping.clone(),
+            ticks: self.ticks.clone(),
             effort: self.effort.clone(),
             history: History::All,
             ..*self

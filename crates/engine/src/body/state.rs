@@ -5,6 +5,7 @@ use super::jump::Jumps;
 use super::load::Grip;
 use super::motor::Motor;
 use super::script::Script;
+use super::ticks::TickLevel;
 use crate::shape::Graph;
 use crate::spacetime::{Drive, Moment, RestState, Worldline};
 use crate::{DVec2, Event};
@@ -32,6 +33,8 @@ pub struct Body {
     pub pressed: u8,
     /// Whether its forces are applied as kicks at the world's ticks.
     pub stepped: bool,
+    /// Read it through `Bodies::tick_level`, since the world may ask for a higher one.
+    pub tick_level: TickLevel,
     pub portable: bool,
     pub opaque: bool,
     pub mirror: bool,
@@ -127,6 +130,7 @@ impl Body {
             ties: 0,
             pressed: 0,
             stepped: false,
+            tick_level: TickLevel::default(),
             portable: false,
             opaque: false,
             mirror: false,

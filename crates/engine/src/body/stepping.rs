@@ -1,19 +1,16 @@
-//! Which bodies are stepped, and when.
+//! Which bodies are stepped.
 //!
 //! A body under a force with no closed form coasts between ticks and is kicked at them, which is
-//! leapfrog. So its collisions are still found exactly, and other bodies pay nothing. The ticks sleep
-//! while they would change nothing.
+//! leapfrog. So its collisions are still found exactly, and other bodies pay nothing.
 
 use super::solver_body::SolverBodies;
 use super::state::Role;
+use super::ticks::TickLevel;
 use super::{Bodies, BodyId};
 use crate::DVec2;
-use crate::spacetime::{FourVelocity, Frame, Piece};
+use crate::spacetime::{FourVelocity, Moment, Piece};
 use std::collections::BTreeMap;
 
-/// The longest time between ticks. Stiff springs halve it.
-pub const TICK: f64 = 1.0 / 200.0;
-pub const SHORTEST_TICK: f64 = 1e-6;
 /// A contact that carries no force for this many ticks is let go.
 const PRESSED_TICKS: u8 = 3;
 
@@ -23,9 +20,7 @@ pub struct Stepping {
     steps_all: bool,
     /// A link needs ticks even if neither end yields, since it can snap.
     has_links: bool,
-    tick: f64,
-    /// Infinite while the ticks sleep.
-    next_tick: f64,
+
     /// Holds every stepped body, and perhaps some that no longer are.
     stepped: Vec<BodyId>,
     /// Proper velocity that the last tick added, for one tick, to clear an overlap.
@@ -34,23 +29,8 @@ pub struct Stepping {
 
 impl Stepping {
     pub fn new(steps_all: bool) -> Self {
-        Self {
-            steps_all,
-            has_links: false,
-            tick: TICK,
-            next_tick: f64::INFINITY,
-            stepped: Vec::new(),
-            biases: BTreeMap::new(),
-        }
+        Self { steps_all, has_links: false, stepped: Vec::new(), biases: BTreeMap::new() }
     }
-}
-
-/// Ticks fall in the middle of their steps, so a force that acts from time 0 is right to second
-/// order, and so is the velocity at each whole step.
-fn tick_after(now: f64, tick: f64) -> f64 {
-    let step = (now / tick).floor();
-    let middle = (step + 0.5) * tick;
-    if middle > now { middle } else { ((step + 1.5) * tick).max(now.next_up()) }
 }
 
 impl Bodies {
@@ -80,66 +60,32 @@ impl Bodies {
 
     /// A stepped body's piece from one tick to the next.
     #[inline]
-    pub fn glide(&self, start: Frame, tau: f64) -> Piece {
-        self.spacetime.glide(start, tau, self.stepping.tick)
+    pub fn glide(&self, id: BodyId, start: Moment) -> Piece {
+        self.spacetime.glide(start.frame, start.tau, self.tick_level(id).step())
     }
 
-    #[inline]
-    pub fn next_tick(&self) -> f64 {
-        self.stepping.next_tick
+    pub(super) fn needs_ticks(&self) -> bool {
+        self.stepping.has_links || !self.stepping.stepped.is_empty()
     }
 
-    /// Starts the ticks again, if anything is stepped or linked.
-    pub fn wake(&mut self) {
-        let stepping = &mut self.stepping;
-        if stepping.next_tick == f64::INFINITY
-            && (stepping.has_links || !stepping.stepped.is_empty())
-        {
-            stepping.next_tick = tick_after(self.now, stepping.tick);
-        }
-    }
-
-    pub fn sleep(&mut self) {
-        self.stepping.next_tick = f64::INFINITY;
-    }
-
-    /// Schedules the tick after the one that is due, and returns the length of its step.
-    pub fn begin_tick(&mut self) -> f64 {
-        self.stepping.next_tick = tick_after(self.now, self.stepping.tick);
-        self.stepping.tick
-    }
-
-    /// Halves the tick until it is short enough. It never grows again, since a changing step would
-    /// spoil leapfrog's hold on the energy.
-    pub fn shorten_tick(&mut self, is_too_long: impl Fn(f64) -> bool) {
-        let tick = &mut self.stepping.tick;
-        while *tick > SHORTEST_TICK && is_too_long(*tick) {
-            *tick /= 2.0;
-        }
-    }
-
-    /// Notes that a link has been made, and has a tick follow within one step.
-    pub fn wake_for_link(&mut self) {
-        let stepping = &mut self.stepping;
-        stepping.has_links = true;
-        stepping.next_tick = stepping.next_tick.min(tick_after(self.now, stepping.tick));
-    }
-
-    /// The bodies that this tick moves, in order of id, with their biases taken out of their velocities.
-    pub fn take_stepped(&mut self) -> SolverBodies {
+    /// The stepped bodies of one level, in order of id, with their biases taken out of their velocities.
+    pub fn take_stepped(&mut self, level: TickLevel) -> SolverBodies {
         let Self { stepping: Stepping { stepped, biases, .. }, list, .. } = self;
         stepped.retain(|&id| list[id as usize].stepped);
         stepped.sort_unstable();
         stepped.dedup();
-        let (mut solver_bodies, biases) = (SolverBodies::default(), std::mem::take(biases));
+        let (mut solver_bodies, mut biases) = (SolverBodies::default(), std::mem::take(biases));
         // A pilot moves what it is lifting.
-        for &id in self.stepping.stepped.iter().filter(|&&id| self[id].role != Role::Lifted) {
+        let is_due = |&&id: &&BodyId| self.tick_level(id) == level && self[id].role != Role::Lifted;
+        for &id in self.stepping.stepped.iter().filter(is_due) {
             let slot = solver_bodies.slot(self, id);
             if let Some(&bias) = biases.get(&id) {
                 let velocity = &mut solver_bodies.list[slot].velocity;
                 *velocity = FourVelocity::from_proper(velocity.proper() - bias);
             }
         }
+        biases.retain(|&id, _| self.tick_level(id) != level);
+        self.stepping.biases = biases;
         solver_bodies
     }
 
@@ -181,6 +127,8 @@ impl Bodies {
 
     pub fn add_tie(&mut self, id: BodyId) {
         self.body_mut(id).ties += 1;
+        self.stepping.has_links = true;
+        self.wake();
     }
 
     pub fn remove_tie(&mut self, id: BodyId) {

@@ -3,7 +3,7 @@
 use super::ContactSolver;
 use super::constraint::{Constraint, absorb};
 use crate::DVec2;
-use crate::body::{Collider, Role, SolverBodies, SolverBody};
+use crate::body::{Collider, Role, SolverBodies, SolverBody, TickLevel};
 use crate::common::UnionFind;
 use crate::geometry::{ContactPoint, pair_size};
 use crate::prediction::creep;
@@ -80,8 +80,12 @@ impl ContactSolver<'_> {
     }
 
     /// Corrects the velocities of `solver_bodies`, and adds to them the bodies that they press on.
-    pub fn solve_resting(&mut self, solver_bodies: &mut SolverBodies, tick: f64) -> RestingResult {
-        let c = self.bodies.c();
+    pub fn solve_resting(
+        &mut self,
+        solver_bodies: &mut SolverBodies,
+        level: TickLevel,
+    ) -> RestingResult {
+        let (c, tick) = (self.bodies.c(), level.step());
         let mut constraints = self.constraints(solver_bodies, tick);
         let list = &mut solver_bodies.list;
         let mut rested = RestingResult {
@@ -118,8 +122,14 @@ impl ContactSolver<'_> {
             c,
         );
 
-        self.contacts.resting.clear();
+        // The contacts of other levels are kept for their own ticks, unless this one has solved them too.
+        self.contacts.resting.retain(|&((id, ..), ..)| {
+            let carrier = self.bodies.carriers(id, 0.5)[0].map_or(id, |carrier| carrier.0);
+            self.bodies.tick_level(carrier) != level
+                && list.iter().all(|solved| solved.id != carrier)
+        });
         for constraint in &constraints {
+            self.bodies.share_tick_level(constraint.shares.iter().map(|share| list[share.0].id));
             let b = constraint.key.1;
             rested.restless |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
                 || matches!(b, Collider::Body(b) if self.bodies[b].script().is_some());

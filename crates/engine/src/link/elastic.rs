@@ -86,9 +86,9 @@ impl Links {
             if bodies[centre].ended().is_none()
                 && (is_pushed || particles.clone().any(|id| bodies[id].bounces.time > since))
             {
-                let (Moment { frame, tau }, mass) = self.measure_centre(bodies, index);
+                let (start, mass) = self.measure_centre(bodies, index);
                 bodies.set_mass(centre, mass);
-                bodies.add_piece(centre, bodies.glide(frame, tau), Join::Smooth);
+                bodies.add_piece(centre, bodies.glide(centre, start), Join::Smooth);
             }
         }
     }

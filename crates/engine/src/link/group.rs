@@ -10,7 +10,7 @@
 
 use super::{LinkId, Links};
 use crate::DVec2;
-use crate::body::{Bodies, BodyId, SolverBodies};
+use crate::body::{Bodies, BodyId, SolverBodies, TickLevel};
 use crate::common::UnionFind;
 use crate::spacetime::{FourVector, FourVelocity};
 use std::collections::BTreeMap;
@@ -20,6 +20,8 @@ pub struct Group {
     pub links: Vec<LinkId>,
     /// In order of id.
     members: Vec<BodyId>,
+    /// Of all its members.
+    pub tick_level: TickLevel,
     pub frame: FourVelocity,
     /// The momentum from which the frame was last worked out.
     momentum: DVec2,
@@ -28,6 +30,16 @@ pub struct Group {
 }
 
 impl Links {
+    /// Brings the groups up to date before a tick, and gives the members of each one step.
+    pub fn update_groups(&mut self, bodies: &mut Bodies) {
+        if self.groups_are_stale {
+            self.regroup(bodies);
+        }
+        for group in &mut self.groups {
+            group.tick_level = bodies.share_tick_level(group.members.iter().copied());
+        }
+    }
+
     fn regroup(&mut self, bodies: &Bodies) {
         let links = &self.all;
         let whole: Vec<_> = links.keys().filter(|&id| links[id].is_whole()).collect();
@@ -38,6 +50,8 @@ impl Links {
                 sets.join(place, *first_links.entry(id).or_insert(place));
             }
         }
+        let mut before: BTreeMap<_, _> =
+            self.groups.drain(..).map(|group| (group.links[0], group)).collect();
         let group = |places: Vec<usize>| {
             let indices: Vec<_> = places.into_iter().map(|place| whole[place]).collect();
             let mut members: Vec<_> = indices
@@ -47,13 +61,18 @@ impl Links {
                 .collect();
             members.sort_unstable();
             members.dedup();
-            Group {
+            // A group that is as it was keeps its frame, so that a link elsewhere does not disturb it.
+            let unchanged = before
+                .remove(&indices[0])
+                .filter(|old| old.links == indices && old.members == members);
+            unchanged.unwrap_or(Group {
                 links: indices,
                 members,
+                tick_level: TickLevel::default(),
                 frame: FourVelocity::REST,
                 momentum: DVec2::NAN,
                 is_left_alone: false,
-            }
+            })
         };
         self.groups = sets.into_sets().into_iter().map(group).collect();
         self.groups_are_stale = false;
@@ -65,13 +84,11 @@ impl Links {
     ///   (P c^2 + sum over springs of (F_a.V)(x_a - x_b) + V U / Gamma) / E,
     ///
     /// and it should move at V. A shift of the whole group changes neither energy nor momentum.
-    pub fn keep_course(&self, bodies: &Bodies, solver_bodies: &mut SolverBodies, tick: f64) {
-        let c = bodies.c();
-        for group in self
-            .groups
-            .iter()
-            .filter(|group| group.is_left_alone && group.frame != FourVelocity::REST)
-        {
+    pub fn keep_course(&self, bodies: &Bodies, solver_bodies: &mut SolverBodies, level: TickLevel) {
+        let (c, tick) = (bodies.c(), level.step());
+        for group in self.groups.iter().filter(|group| {
+            group.tick_level == level && group.is_left_alone && group.frame != FourVelocity::REST
+        }) {
             let links = || group.links.iter().map(|&index| &self.all[index]);
             let slots: Option<Vec<_>> =
                 group.members.iter().map(|&id| solver_bodies.find(id)).collect();
@@ -101,13 +118,16 @@ impl Links {
     /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
     /// An impact counts only once sound, or along ropes light, could have crossed the group: the far
     /// end must not feel it sooner through a change of contraction.
-    pub fn reframe(&mut self, bodies: &mut Bodies, solver_bodies: &SolverBodies) {
-        if self.groups_are_stale {
-            self.regroup(bodies);
-        }
+    pub fn reframe(&mut self, bodies: &mut Bodies, solver_bodies: &SolverBodies, level: TickLevel) {
         let mut impulses = std::mem::take(&mut self.impulses);
         impulses.append(&mut bodies.take_impulses());
-        for group in self.groups.iter_mut().filter(|group| group.members.len() > 1) {
+        self.impulses
+            .extend(impulses.extract_if(.., |impulse| bodies.tick_level(impulse.body) != level));
+        for group in self
+            .groups
+            .iter_mut()
+            .filter(|group| group.tick_level == level && group.members.len() > 1)
+        {
             let links = || group.links.iter().map(|&index| &self.all[index]);
             let anchor =
                 links().flat_map(|link| link.ends).find(|&end| end.yielding_body(bodies).is_none());

@@ -11,7 +11,7 @@ pub(crate) use end::{End, rest_distance};
 pub(crate) use spring::Link;
 
 use crate::Event;
-use crate::body::{Bodies, BodyId, EndCause, Impulse, TICK};
+use crate::body::{Bodies, BodyId, EndCause, Impulse, TICK, TickLevel};
 use crate::common::Happening;
 use group::Group;
 use slotmap::SlotMap;
@@ -49,11 +49,15 @@ impl Links {
             let share = 2.0 * f64::from(bodies[id].ties) / bodies[id].mass;
             let (ringing, slowing) = ((link.stiffness * share).sqrt(), link.damping * share);
             // The tick is halved up to twice for accuracy, and further as far as stability needs.
-            bodies.shorten_tick(|tick| {
+            let level = TickLevel::fitting(|tick| {
                 ringing.max(slowing) * tick > 0.5 || (ringing * tick > 0.04 && tick > 0.3 * TICK)
             });
+            // What one pilot's grapple does must not change the steps of another that it never meets.
+            match link.is_made_in_play() {
+                true => bodies.raise_tick_level(id, level),
+                false => bodies.raise_all_tick_levels(level),
+            }
         }
-        bodies.wake_for_link();
         self.groups_are_stale = true;
         self.all.insert(link)
     }
@@ -94,7 +98,7 @@ impl Links {
 
     /// Frees the ropes that were made in play and broke before a world time.
     pub fn forget_broken_before(&mut self, time: f64) {
-        self.all.retain(|_, link| !(link.made.is_finite() && link.broken < time));
+        self.all.retain(|_, link| !(link.is_made_in_play() && link.broken < time));
     }
 
     /// For when a tied body changes between being moved by its ropes and anchoring them.

@@ -39,6 +39,10 @@ impl Link {
         }
     }
 
+    pub fn is_made_in_play(&self) -> bool {
+        self.made.is_finite()
+    }
+
     pub fn is_whole(&self) -> bool {
         self.broken == f64::INFINITY
     }

@@ -4,7 +4,7 @@ use super::end::{End, beyond_anchor, rest_distance};
 use super::spring::Link;
 use super::{LinkId, Links};
 use crate::DVec2;
-use crate::body::{Bodies, Role, SolverBodies};
+use crate::body::{Bodies, Role, SolverBodies, TickLevel};
 use crate::common::Happening;
 use crate::spacetime::{FourVector, FourVelocity};
 
@@ -82,10 +82,10 @@ impl Links {
         bodies: &mut Bodies,
         happenings: &mut Vec<Happening>,
         solver_bodies: &mut SolverBodies,
-        tick: f64,
+        level: TickLevel,
     ) -> bool {
-        let c = bodies.c();
-        let (pulls, restless) = self.measure(bodies, happenings, solver_bodies, tick);
+        let (c, tick) = (bodies.c(), level.step());
+        let (pulls, restless) = self.measure(bodies, happenings, solver_bodies, level);
         let list = &mut solver_bodies.list;
         let mut midway: Vec<_> = list.iter().map(|solver_body| solver_body.velocity).collect();
         let (mut momenta, mut heats) = (vec![DVec2::ZERO; list.len()], vec![0.0; list.len()]);
@@ -132,12 +132,13 @@ impl Links {
         bodies: &mut Bodies,
         happenings: &mut Vec<Happening>,
         solver_bodies: &mut SolverBodies,
-        tick: f64,
+        level: TickLevel,
     ) -> (Vec<Pull>, bool) {
         let (mut pulls, mut restless) = (Vec::new(), false);
         let links = self
             .groups
             .iter()
+            .filter(|group| group.tick_level == level)
             .flat_map(|group| group.links.iter().map(|&link| (link, group.frame)));
         for (index, group_frame) in links.collect::<Vec<_>>() {
             let mut ends = self.all[index].ends;
@@ -204,7 +205,7 @@ impl Links {
                     frame,
                     direction: apart.normalize_or_zero(),
                     extension,
-                    tick: tick * chart.lapse,
+                    tick: level.step() * chart.lapse,
                     weight: bodies.spacetime().pull(ours.midpoint(theirs))
                         * (self.all[index].energy() / bodies.c().powi(2)),
                 });

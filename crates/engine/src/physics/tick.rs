@@ -2,7 +2,7 @@
 
 use super::Physics;
 use crate::DVec2;
-use crate::body::{Join, SolverBody};
+use crate::body::{Join, SolverBody, TickLevel};
 use crate::common::effort;
 use crate::spacetime::{FourVelocity, Moment};
 
@@ -10,18 +10,19 @@ use crate::spacetime::{FourVelocity, Moment};
 const STANDSTILL: f64 = 1e-6;
 
 impl Physics {
-    /// Kicks every stepped body by a step of length `tick`, and returns how many there were. The ticks
+    /// Kicks the stepped bodies of one level by a step, and returns how many there were. Its ticks
     /// then sleep, unless something has changed or the caller says that it is `restless`.
-    pub fn step(&mut self, tick: f64, mut restless: bool) -> usize {
-        let mut solver_bodies = self.bodies.take_stepped();
-        self.links.reframe(&mut self.bodies, &solver_bodies);
+    pub fn step(&mut self, level: TickLevel, mut restless: bool) -> usize {
+        self.links.update_groups(&mut self.bodies);
+        let (mut solver_bodies, tick) = (self.bodies.take_stepped(level), level.step());
+        self.links.reframe(&mut self.bodies, &solver_bodies, level);
         // Half before the links and half after, so that the step reads the same backward.
         self.forces.apply(&self.bodies, &mut solver_bodies, 0.5 * tick);
         restless |=
-            self.links.pull(&mut self.bodies, &mut self.happenings, &mut solver_bodies, tick);
+            self.links.pull(&mut self.bodies, &mut self.happenings, &mut solver_bodies, level);
         self.forces.apply(&self.bodies, &mut solver_bodies, 0.5 * tick);
-        self.links.keep_course(&self.bodies, &mut solver_bodies, tick);
-        let rested = self.contact_solver().solve_resting(&mut solver_bodies, tick);
+        self.links.keep_course(&self.bodies, &mut solver_bodies, level);
+        let rested = self.contact_solver().solve_resting(&mut solver_bodies, level);
         restless |= rested.restless;
 
         for (slot, solver_body) in solver_bodies.list.iter().enumerate() {
@@ -34,7 +35,7 @@ impl Physics {
         }
         self.links.follow_elastics(&mut self.bodies);
         if !restless && !self.links.has_news_under_way() {
-            self.bodies.sleep();
+            self.bodies.sleep(level);
         }
         let count = solver_bodies.list.len();
         self.bodies.effort().spend(effort::STEP * (count + self.links.iter().len()) as u64);

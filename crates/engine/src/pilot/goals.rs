@@ -120,8 +120,11 @@ impl Progress {
     /// is known not to.
     pub(super) fn next_finding(&self, bodies: &Bodies, pilot: &Pilot) -> f64 {
         let (Some(who), body) = (pilot.who, &bodies[pilot.body]) else { return f64::INFINITY };
-        let course_ends =
-            if body.stepped { bodies.next_tick() } else { body.worldline.last().end_time() };
+        let course_ends = if body.stepped {
+            bodies.next_tick_of(pilot.body)
+        } else {
+            body.worldline.last().end_time()
+        };
         let (mut clear, mut time) = (bodies.now(), bodies.now());
         for _ in 0..STEPS {
             let Finding::Clear(step) = self.look(bodies, who, pilot, time) else {

@@ -25,7 +25,7 @@ pub use input::{Input, Waypoint};
 pub use rehearsal::RoutePreview;
 pub(crate) use state::Pilot;
 
-use crate::body::{Bodies, BodyId, EndCause};
+use crate::body::{Bodies, BodyId, EndCause, TickLevel};
 use crate::common::{Agenda, DeviceMessage, Fate, Outcome, Stamp, Who, WorldError};
 use crate::physics::Physics;
 use std::collections::BTreeMap;
@@ -139,11 +139,15 @@ impl Pilots {
         self.schedule_check(&physics.bodies, id);
     }
 
-    /// Reels the ropes and draws in the loads by one tick. Returns whether that needs further ticks.
-    pub fn tend(&mut self, physics: &mut Physics, tick: f64) -> bool {
+    /// Reels the ropes and draws in the loads of the pilots at one level, by one step. Returns whether
+    /// that needs further ticks.
+    pub fn tend(&mut self, physics: &mut Physics, level: TickLevel) -> bool {
         let mut restless = false;
         for pilot in self.by_body.values_mut() {
-            restless |= pilot.tend_grapple(physics, tick) | pilot.tend_load(physics, tick);
+            if physics.bodies.tick_level(pilot.body) == level {
+                restless |= pilot.tend_grapple(physics, level.step());
+                restless |= pilot.tend_load(physics, level.step());
+            }
         }
         restless
     }

@@ -113,7 +113,7 @@ impl Predictor {
         let inner_speed = graph.map_or(0.0, |graph| graph.inner_speed);
         let root = &bodies[bodies.root(id)];
         let moves = start.velocity.proper() != DVec2::ZERO;
-        let next_kick = if root.stepped && moves { bodies.next_tick() } else { f64::INFINITY };
+        let next_kick = if root.stepped && moves { bodies.next_tick_of(id) } else { f64::INFINITY };
         // Only a cone makes a body wider on the map than it is.
         let widening = if let Gravity::Cone { .. } = bodies.spacetime().gravity() {
             bodies.spacetime().chart(DVec2::X).distortion()
@@ -175,7 +175,7 @@ impl Predictor {
             bodies[end].worldline.last().steady_velocity(bodies.c()).unwrap_or_default()
         });
         let slip_speed = 0.5 * a_velocity.distance(b_velocity);
-        let until = if slip_speed > 0.0 { bodies.next_tick() } else { f64::INFINITY };
+        let until = if slip_speed > 0.0 { bodies.next_tick_of(ends[0]) } else { f64::INFINITY };
         let spread = if slip_speed > 0.0 { slip_speed * (until - bodies.now()) } else { 0.0 };
         let proxy = Proxy {
             position: a.origin.position.midpoint(b.origin.position),

@@ -1,7 +1,7 @@
 //! The loop that goes from event to event.
 
 use super::World;
-use crate::body::{BodyId, Role};
+use crate::body::{BodyId, Role, TickLevel};
 use crate::build::Layers;
 use crate::common::{At, ObjectId, PilotMessage, WorldError, effort};
 use crate::physics::Physics;
@@ -17,7 +17,7 @@ enum Until {
 /// given live, after the world has reached its time, acts as it does in a replay.
 #[derive(Clone, Copy)]
 enum Due {
-    Tick,
+    Tick(TickLevel),
     Body(BodyId),
     Filter,
     Devices,
@@ -101,7 +101,8 @@ impl World {
     #[inline]
     fn next_due(&self) -> (f64, Due) {
         let Layers { physics, pilots, devices, .. } = &self.layers;
-        let mut next = (physics.bodies.next_tick(), Due::Tick);
+        let tick = physics.bodies.next_tick();
+        let mut next = (tick.0, Due::Tick(tick.1));
         let mut offer = |time: f64, due| {
             if time < next.0 {
                 next = (time, due);
@@ -122,7 +123,7 @@ impl World {
     fn dispatch(&mut self, due: Due) -> u64 {
         let Layers { physics, pilots, devices, .. } = &mut self.layers;
         match due {
-            Due::Tick => return self.tick(),
+            Due::Tick(level) => return self.tick(level),
             Due::Body(id) => {
                 if let Some(hit) = physics.attend(id) {
                     let probe = &physics.bodies[hit.probe];
@@ -147,13 +148,13 @@ impl World {
         1
     }
 
-    fn tick(&mut self) -> u64 {
+    fn tick(&mut self, level: TickLevel) -> u64 {
         let Layers { physics, pilots, .. } = &mut self.layers;
-        let tick = physics.bodies.begin_tick();
-        let restless = pilots.tend(physics, tick);
+        physics.bodies.begin_tick(level);
+        let restless = pilots.tend(physics, level);
         // The step looks for contacts, so the proxies must fit what the pilots have just done.
         self.settle();
-        1 + 4 * self.layers.physics.step(tick, restless) as u64
+        1 + 4 * self.layers.physics.step(level, restless) as u64
     }
 
     /// Carries a pilot's message to the devices.

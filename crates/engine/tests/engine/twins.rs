@@ -66,22 +66,10 @@ fn assert_each_flies_as_alone(inputs: &[Vec<(f64, Input)>; 2], gravity: Gravity)
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn twins_who_never_meet_each_fly_as_they_would_alone(
-        mut inputs in [timed_inputs(), timed_inputs()],
-        gravity in prop::sample::select(vec![Gravity::None, Gravity::Uniform { g: 1.0 }]),
-    ) {
-        for inputs in &mut inputs {
-            inputs.retain(|(_, input)| !matches!(input, Input::Grapple(_)));
-        }
-        assert_each_flies_as_alone(&inputs, gravity);
-    }
-
-    #[test]
-    #[ignore = "the world has one tick, so a rope that catches shortens the other twin's steps too"]
-    fn twins_who_never_meet_each_swing_as_they_would_alone(
         inputs in [timed_inputs(), timed_inputs()],
         gravity in prop::sample::select(vec![Gravity::None, Gravity::Uniform { g: 1.0 }]),
     ) {
