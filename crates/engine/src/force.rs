@@ -8,7 +8,7 @@ use crate::spacetime::{FourVelocity, Spacetime};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Forces {
-    /// The part of its momentum that a body loses to the floor in each second.
+    /// The rate at which a body loses momentum to the floor, per second of world time.
     pub drag: f64,
 }
 
@@ -20,7 +20,7 @@ impl Forces {
 
     /// Whether a force takes energy from a body that nothing drives, so that it will come to rest.
     pub fn bring_to_rest(&self, body: &Body) -> bool {
-        self.drag > 0.0 && body.drive.thrust == DVec2::ZERO && body.pull == 0.0
+        self.drag > 0.0 && body.drive.thrust == DVec2::ZERO && body.link_acceleration == 0.0
     }
 
     /// Changes the velocities of the stepped `solver_bodies` by `duration` of each force.

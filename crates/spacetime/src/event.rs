@@ -1,3 +1,5 @@
+//! A point in spacetime.
+
 use crate::{DVec2, FourVector};
 
 /// A place at a time, in the world's coordinates.

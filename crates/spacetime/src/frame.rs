@@ -1,3 +1,5 @@
+//! An observer's frame, and transformations between it and the world's.
+
 use crate::{DVec2, Event, FourVector, FourVelocity};
 
 /// An observer at one event: where it is, how it moves and how its own axes are turned.
@@ -84,6 +86,8 @@ impl Frame {
         self.after_step(velocity.relative_to(self.velocity), velocity)
     }
 
+    /// This frame after the boost `step`, with its Wigner rotation. `velocity` is the resulting
+    /// velocity.
     #[inline]
     fn after_step(&self, step: FourVelocity, velocity: FourVelocity) -> Self {
         let turn = self.velocity.wigner(step).rotate(self.turn);

@@ -5,13 +5,13 @@ use crate::piece::Motion;
 use crate::{DVec2, FourVelocity, Frame, Moment, Piece, Spacetime, Worldline};
 use std::sync::Arc;
 
-/// What moves a body along a piece of its worldline.
+/// What moves a body along a piece of its worldline, apart from gravity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Drive {
     /// Proper acceleration along its own axes, in metres per second squared.
     pub thrust: DVec2,
-    /// Whether something holds it up against gravity. It then goes straight, at a speed that
-    /// observers at rest find constant but for its thrust.
+    /// Whether something holds the body up against gravity. It then goes straight, at a speed that
+    /// observers at rest find constant apart from its thrust.
     pub supported: bool,
 }
 
@@ -53,15 +53,16 @@ impl Spacetime {
         }
     }
 
-    /// The piece that follows an integrated one, or the reason why none does. Any other piece goes
-    /// on by itself.
+    /// The piece that follows an integrated one, or the reason why none does. A piece with a closed
+    /// form has no end, and is returned as it is.
     pub fn carry_on(&self, piece: &Piece) -> Result<Piece, Ending> {
         let Motion::Curve(curve) = &piece.motion else { return Ok(piece.clone()) };
         let next = curve.next(self)?;
         Ok(Piece::new(next.start.frame, next.start.tau, Motion::Curve(Arc::new(next))))
     }
 
-    /// The whole worldline of a body that has had no thrust before `start`, and has none after.
+    /// The whole worldline of a body that passes through `start` with its clock at 0 and never thrusts.
+    /// For `supported`, see [`Drive::supported`].
     pub fn worldline(&self, start: Frame, supported: bool) -> Worldline {
         let drive = Drive { thrust: DVec2::ZERO, supported };
         let piece = self.launch(start, 0.0, drive);
@@ -86,9 +87,9 @@ impl Spacetime {
         drive: Drive,
         tau: f64,
     ) -> Result<Frame, Ending> {
-        const MOST_PIECES: u32 = 100_000;
+        const MAX_PIECES: u32 = 100_000;
         worldline.extend(self.launch(start.frame, start.tau, drive));
-        for _ in 0..MOST_PIECES {
+        for _ in 0..MAX_PIECES {
             if worldline.last().end_tau() >= tau {
                 return Ok(worldline.last().frame_at(tau, self.c()));
             }

@@ -31,6 +31,7 @@ pub use launch::{Drive, Ending};
 pub use locator::{Locator, RestState};
 pub use metric::{Chart, Gravity, Spacetime};
 pub use piece::Piece;
+#[doc(hidden)]
 pub use root::find_root;
 pub use surface::{Arrival, Crossing, Sight, Surface};
 pub use vector::FourVector;

@@ -1,3 +1,5 @@
+//! Finds where each point of a rigid body crosses an observer's slice or light cone.
+
 use crate::surface::hyperbola_root;
 use crate::{
     Crossing, DVec2, FourVector, FourVelocity, Frame, Sight, Surface, Worldline, find_root,
@@ -21,26 +23,31 @@ pub struct Locator<'s> {
     surface: &'s Surface,
     reach: f64,
     /// The pieces in which some point may cross, latest first.
-    stretches: Vec<Stretch>,
+    segments: Vec<Segment>,
 }
 
 /// A piece in the observer's frame, measured from its event that is nearest to the surface.
 #[derive(Clone, Debug)]
-struct Stretch {
+struct Segment {
+    /// The body's clock at that event.
     tau: f64,
     /// Proper lengths from that event to the ends of the piece.
     bounds: (f64, f64),
     origin: FourVector,
-    /// The body's velocity for the observer, and its x and y axes.
+    /// The body's velocity and its x and y axes, in the observer's frame.
     velocity: FourVelocity,
     axes: [FourVector; 2],
     /// Proper acceleration over `c^2`.
     curvature: DVec2,
-    /// The length of that, one over it, and its direction: along the body's axes, and for the observer.
+    /// The length of `curvature`.
     k: f64,
+    /// `1 / k`.
     radius: f64,
+    /// The direction of `curvature` along the body's own axes.
     direction: DVec2,
+    /// The same direction in the observer's frame.
     sideways: FourVector,
+    /// See [`Crossing::sheet`].
     sheet: u32,
 }
 
@@ -53,12 +60,12 @@ impl<'s> Locator<'s> {
     pub fn new(surface: &'s Surface, worldline: &Worldline, reach: f64) -> Self {
         let c = surface.c;
         let centre = surface.piece_index(worldline);
-        let stretch = |index: usize, tau: f64, frame: &Frame| {
+        let segment = |index: usize, tau: f64, frame: &Frame| {
             let (from, to) = worldline.span(index);
             let (piece, axes) = (worldline.piece(index), surface.observer.axes_of(frame));
             let curvature = piece.thrust() / (c * c);
             let k = curvature.length_squared().sqrt();
-            Stretch {
+            Segment {
                 tau,
                 bounds: ((from - tau) * c, (to - tau) * c),
                 origin: surface.observer.coordinates(frame.origin, c),
@@ -73,7 +80,8 @@ impl<'s> Locator<'s> {
             }
         };
         let within_reach = |index: usize| {
-            // The end of a piece that is nearest to the surface is the start of it or of the next.
+            // Use the end of the piece that is nearer to the surface: its own start, or the next
+            // piece's.
             let (piece, border) =
                 (worldline.piece(index), worldline.piece(index + usize::from(index < centre)));
             let frame = if index > centre || piece.is_coasting() {
@@ -92,27 +100,27 @@ impl<'s> Locator<'s> {
             let spread = relative.proper().length()
                 + if surface.sight == Sight::Seen { relative.gamma() } else { 0.0 };
             (lateness <= spread * reach || past_horizon)
-                .then(|| stretch(index, border.start_tau(), &frame))
+                .then(|| segment(index, border.start_tau(), &frame))
         };
-        let collect = |indices: &mut dyn Iterator<Item = usize>, into: &mut Vec<Stretch>| {
+        let collect = |indices: &mut dyn Iterator<Item = usize>, into: &mut Vec<Segment>| {
             for (count, index) in indices.enumerate() {
                 match within_reach(index) {
-                    Some(stretch) => into.push(stretch),
+                    Some(segment) => into.push(segment),
                     None if count >= FAR_PIECES => break,
                     None => {}
                 }
             }
         };
-        let mut stretches = Vec::with_capacity(2);
-        collect(&mut (centre + 1..worldline.piece_count()), &mut stretches);
-        stretches.reverse();
+        let mut segments = Vec::with_capacity(2);
+        collect(&mut (centre + 1..worldline.piece_count()), &mut segments);
+        segments.reverse();
         if let Some((tau, ..)) =
             surface.cross_piece(worldline.piece(centre), worldline.span(centre))
         {
-            stretches.push(stretch(centre, tau, &worldline.piece(centre).frame_at(tau, c)));
+            segments.push(segment(centre, tau, &worldline.piece(centre).frame_at(tau, c)));
         }
-        collect(&mut (0..centre).rev(), &mut stretches);
-        Self { surface, reach, stretches }
+        collect(&mut (0..centre).rev(), &mut segments);
+        Self { surface, reach, segments }
     }
 
     /// The crossing of the point with the constant rest coordinates `at`.
@@ -120,27 +128,27 @@ impl<'s> Locator<'s> {
     pub fn fixed(&self, at: DVec2) -> Option<Crossing> {
         self.search(
             #[inline(always)]
-            |stretch, bounds| {
-                if stretch.curvature != DVec2::ZERO {
-                    return match self.on_hyperbola(stretch, at) {
+            |segment, bounds| {
+                if segment.curvature != DVec2::ZERO {
+                    return match self.on_hyperbola(segment, at) {
                         Some((length, crossing)) => (bounds.0 - 1e-12 * self.reach
                             ..=bounds.1 + 1e-12 * self.reach)
                             .contains(&length)
                             .then_some(crossing),
                         None => {
-                            self.iterate(stretch, bounds, &|_| RestState { at, rate: DVec2::ZERO })
+                            self.iterate(segment, bounds, &|_| RestState { at, rate: DVec2::ZERO })
                         }
                     };
                 }
-                let velocity = stretch.velocity;
-                let base = stretch.origin + stretch.offset(at);
-                let length = self.surface.straight_to(base, velocity);
+                let velocity = segment.velocity;
+                let base = segment.origin + segment.offset(at);
+                let length = self.surface.proper_length_to(base, velocity);
                 let slack = 1e-12 * (length.abs() + at.x.abs() + at.y.abs());
                 (bounds.0 - slack <= length && length <= bounds.1 + slack).then(|| Crossing {
                     offset: base + velocity.vector() * length,
                     velocity,
-                    tau: stretch.tau + length / self.surface.c,
-                    sheet: stretch.sheet,
+                    tau: segment.tau + length / self.surface.c,
+                    sheet: segment.sheet,
                     arrival: None,
                 })
             },
@@ -151,18 +159,19 @@ impl<'s> Locator<'s> {
     /// move slower than light.
     #[inline]
     pub fn moving(&self, rest: impl Fn(f64) -> RestState) -> Option<Crossing> {
-        self.search(|stretch, bounds| self.iterate(stretch, bounds, &rest))
+        self.search(|segment, bounds| self.iterate(segment, bounds, &rest))
     }
 
+    /// The first crossing that `solve` finds, trying the latest piece first.
     #[inline(always)]
-    fn search(&self, solve: impl Fn(&Stretch, (f64, f64)) -> Option<Crossing>) -> Option<Crossing> {
-        for stretch in &self.stretches {
-            if let Some(crossing) = solve(stretch, stretch.bounds) {
+    fn search(&self, solve: impl Fn(&Segment, (f64, f64)) -> Option<Crossing>) -> Option<Crossing> {
+        for segment in &self.segments {
+            if let Some(crossing) = solve(segment, segment.bounds) {
                 return Some(crossing);
             }
         }
         // The small kicks of a stepped force leave hairline gaps, which are bridged.
-        self.stretches.windows(2).filter(|pair| pair[0].sheet == pair[1].sheet).find_map(|pair| {
+        self.segments.windows(2).filter(|pair| pair[0].sheet == pair[1].sheet).find_map(|pair| {
             let (later, earlier) = (&pair[0], &pair[1]);
             solve(later, (f64::NEG_INFINITY, later.bounds.0))?;
             solve(earlier, (earlier.bounds.1, f64::INFINITY))
@@ -172,10 +181,10 @@ impl<'s> Locator<'s> {
     /// The closed form for a fixed point under thrust, with the centre's proper length to it. `None`
     /// near the body's horizon, or if it has lost digits.
     #[inline]
-    fn on_hyperbola(&self, stretch: &Stretch, at: DVec2) -> Option<(f64, Crossing)> {
-        let (lever, forward) = (1.0 + stretch.curvature.dot(at), stretch.velocity.vector());
-        let (radius, sideways) = (lever * stretch.radius, stretch.sideways);
-        let base = stretch.origin + stretch.offset(at);
+    fn on_hyperbola(&self, segment: &Segment, at: DVec2) -> Option<(f64, Crossing)> {
+        let (lever, forward) = (1.0 + segment.curvature.dot(at), segment.velocity.vector());
+        let (radius, sideways) = (lever * segment.radius, segment.sideways);
+        let base = segment.origin + segment.offset(at);
         let m = match self.surface.sight {
             Sight::Now => hyperbola_root(forward.ct * radius, sideways.ct * radius, base.ct),
             Sight::Seen => hyperbola_root(
@@ -192,7 +201,7 @@ impl<'s> Locator<'s> {
             && self.surface.lateness(offset).abs() <= 1e-13 * (self.reach + offset.ct.abs());
         is_sound.then(|| {
             let (length, velocity) = (
-                libm::log1p(m) * stretch.radius,
+                libm::log1p(m) * segment.radius,
                 FourVelocity::from_proper(
                     forward.space * (1.0 + cosh_less_one) + sideways.space * sinh,
                 ),
@@ -202,8 +211,8 @@ impl<'s> Locator<'s> {
                 Crossing {
                     offset,
                     velocity,
-                    tau: stretch.tau + length / self.surface.c,
-                    sheet: stretch.sheet,
+                    tau: segment.tau + length / self.surface.c,
+                    sheet: segment.sheet,
                     arrival: None,
                 },
             )
@@ -213,20 +222,20 @@ impl<'s> Locator<'s> {
     #[inline]
     fn iterate(
         &self,
-        stretch: &Stretch,
+        segment: &Segment,
         bounds: (f64, f64),
         rest: &impl Fn(f64) -> RestState,
     ) -> Option<Crossing> {
         let slowness = self.surface.c.recip();
         let (mut offset, mut tangent, mut step) = (FourVector::ZERO, FourVector::ZERO, 0.0);
-        // As if the point went straight on from where it is in the slice at hand.
-        let RestState { at, rate } = rest(stretch.tau);
-        let (base, drift) = (stretch.origin + stretch.offset(at), rate * slowness);
-        let heading = stretch.velocity.vector() + stretch.offset(drift);
-        let guess = self.surface.along_to(base, heading, 1.0 - drift.length_squared());
+        // First guess: the point moves in a straight line from where it is in this slice.
+        let RestState { at, rate } = rest(segment.tau);
+        let (base, drift) = (segment.origin + segment.offset(at), rate * slowness);
+        let heading = segment.velocity.vector() + segment.offset(drift);
+        let guess = self.surface.estimate_crossing(base, heading, 1.0 - drift.length_squared());
         let lateness = |length: f64| {
             (offset, tangent) =
-                stretch.point(length, rest(stretch.tau + length * slowness), slowness);
+                segment.point(length, rest(segment.tau + length * slowness), slowness);
             let (late, slope) = self.surface.lateness_along(offset, tangent);
             step = -late / slope;
             (late, slope)
@@ -239,14 +248,15 @@ impl<'s> Locator<'s> {
         Some(Crossing {
             offset: offset + tangent * rest_of_way,
             velocity: FourVelocity::along(tangent),
-            tau: stretch.tau + (length + rest_of_way) * slowness,
-            sheet: stretch.sheet,
+            tau: segment.tau + (length + rest_of_way) * slowness,
+            sheet: segment.sheet,
             arrival: None,
         })
     }
 }
 
-/// `sinh` and `cosh - 1`. Across one body the rapidity is mostly small, and a short series is exact.
+/// `sinh(eta)` and `cosh(eta) - 1`. Across one body the rapidity is mostly small, and a short series is
+/// then exact to rounding.
 #[inline(always)]
 fn hyperbolic(eta: f64) -> (f64, f64) {
     if eta.abs() < 0.03 {
@@ -260,7 +270,7 @@ fn hyperbolic(eta: f64) -> (f64, f64) {
     ((m - cosh_less_one).copysign(eta), cosh_less_one)
 }
 
-impl Stretch {
+impl Segment {
     /// Rest coordinates as a displacement for the observer.
     #[inline(always)]
     fn offset(&self, at: DVec2) -> FourVector {

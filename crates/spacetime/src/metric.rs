@@ -1,7 +1,9 @@
+//! The metrics, their local frames and their equations of free fall.
+
 use crate::{DVec2, FourVelocity};
 use std::f64::consts::TAU;
 
-/// A body ends where clocks at rest run this much slower than the world's.
+/// A body counts as having reached a horizon where the lapse falls to this.
 pub(crate) const HORIZON_LAPSE: f64 = 1e-6;
 
 /// What curves a spacetime. All of them are static, and positions are `r (cos phi, sin phi)`.
@@ -37,18 +39,19 @@ pub struct Spacetime {
     pub(crate) tolerance: f64,
 }
 
-/// The rulers and clocks of an observer at rest at one place. Its axes lie along the map's.
+/// The rulers and clocks of an observer at rest at one place. Its axes lie along those of the map,
+/// which is the world's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chart {
     /// Seconds on this observer's clock per second of world time.
     pub lapse: f64,
-    /// Its own metres for each of the map's, along `outward` and across it.
+    /// Local metres for each metre of world coordinates, along `outward` and across it.
     pub(crate) scales: (f64, f64),
     pub(crate) outward: DVec2,
 }
 
 impl Chart {
-    /// That of flat spacetime.
+    /// The chart of every place in flat spacetime.
     pub const FLAT: Self = Self { lapse: 1.0, scales: (1.0, 1.0), outward: DVec2::X };
 
     #[inline]
@@ -56,19 +59,20 @@ impl Chart {
         step * across + self.outward * ((along - across) * self.outward.dot(step))
     }
 
-    /// A small step on the map, as this observer measures it.
+    /// Converts a small step in world coordinates to what this observer measures.
     #[inline]
     pub fn to_local(&self, step: DVec2) -> DVec2 {
         self.scaled(step, self.scales)
     }
 
-    /// A small step that this observer measures, on the map.
+    /// Converts a small step that this observer measures to world coordinates.
     #[inline]
     pub fn to_map(&self, step: DVec2) -> DVec2 {
         self.scaled(step, (self.scales.0.recip(), self.scales.1.recip()))
     }
 
-    /// The most that a length grows, going either way between the map and this observer.
+    /// The greatest factor by which [`to_local`](Self::to_local) or [`to_map`](Self::to_map) can
+    /// lengthen a step.
     #[inline]
     pub fn distortion(&self) -> f64 {
         self.scales.0 / self.scales.1
@@ -78,11 +82,11 @@ impl Chart {
 /// How a body's state changes with world time.
 pub(crate) struct Rates {
     pub position: DVec2,
-    /// The rate of the lapse along its path.
+    /// The rate of change of the lapse along the body's path.
     pub lapse: f64,
-    /// The rapidity that free fall adds, against observers at rest.
+    /// The rapidity that free fall adds in each second, against observers at rest.
     pub fall: DVec2,
-    /// The rate at which a direction that is carried along turns against the map's axes.
+    /// The rate at which a parallel-transported direction turns against the world's axes, in rad/s.
     pub turning: f64,
 }
 
@@ -95,7 +99,8 @@ impl Spacetime {
         Self::new(c, Gravity::None, Self::TOLERANCE)
     }
 
-    /// `g` and `gm` are above 0, and a `deficit` is between 0 and a full turn.
+    /// A spacetime whose integrated pieces have a relative error within `tolerance`. Nothing is
+    /// checked: `g` and `gm` must be above 0, and a `deficit` between 0 and a full turn.
     pub const fn new(c: f64, gravity: Gravity, tolerance: f64) -> Self {
         Self { c, gravity, tolerance }
     }
@@ -165,7 +170,8 @@ impl Spacetime {
         }
     }
 
-    /// `lapse` is passed in because a position very near a horizon has too few digits to give it.
+    /// The equations of free fall, for a body with the local velocity `beta`. `lapse` is passed in
+    /// because a position very near a horizon has too few digits to give it.
     #[inline]
     pub(crate) fn rates(&self, position: DVec2, lapse: f64, beta: DVec2) -> Rates {
         // With  dl^2 = A^2 dr^2 + B^2 r^2 dphi^2,  a carried direction turns against the radial one by
@@ -208,7 +214,7 @@ impl Spacetime {
 
     /// The world time that light needs from one place to another, by its quickest path.
     pub fn light_time(&self, from: DVec2, to: DVec2) -> f64 {
-        crate::curved::Eye::new(*self, to).ray(from, crate::curved::Way::Short).delay
+        crate::curved::Eye::new(*self, to).ray(from, crate::curved::Winding::Short).delay
     }
 
     /// A time after which light from `from`, along either main path, has passed every place in the

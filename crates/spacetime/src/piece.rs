@@ -1,3 +1,5 @@
+//! One piece of a worldline: coasting, constant thrust or an integrated step.
+
 use crate::curved::{Curve, Past};
 use crate::{DVec2, Event, FourVelocity, Frame, Moment};
 use std::sync::Arc;
@@ -17,7 +19,7 @@ pub struct Piece {
 pub(crate) enum Motion {
     Coast,
     Thrust(DVec2),
-    /// Straight on the map, under gravity.
+    /// A straight line in world coordinates, under gravity.
     Glide {
         velocity: DVec2,
         clock_rate: f64,
@@ -79,7 +81,7 @@ impl Piece {
         }
     }
 
-    /// The world time up to which it holds; infinite unless it was integrated.
+    /// The world time up to which the piece is valid; infinite unless it was integrated.
     #[inline]
     pub fn end_time(&self) -> f64 {
         if let Motion::Curve(curve) = &self.motion {
@@ -89,8 +91,8 @@ impl Piece {
         }
     }
 
-    /// Whether the body's past is known at `time`: it had come out of the horizon, and not too many
-    /// steps ago.
+    /// Whether the body's past is known at `time`. It is not if the backward integration reaches a
+    /// horizon, or its limit on steps, first.
     pub(crate) fn reaches_back_to(&self, time: f64) -> bool {
         let Motion::Past(past) = &self.motion else { return true };
         past.read(|end| end.frame.origin.time > time, |curve| curve.end.frame.origin.time <= time)
@@ -100,7 +102,7 @@ impl Piece {
         if let Motion::Curve(curve) = &self.motion { curve.end.tau } else { f64::INFINITY }
     }
 
-    /// Its velocity on the map, if that is constant.
+    /// The body's velocity in world coordinates, in m/s, if that is constant.
     #[inline]
     pub fn steady_velocity(&self, c: f64) -> Option<DVec2> {
         match self.motion {
@@ -110,7 +112,7 @@ impl Piece {
         }
     }
 
-    /// A bound on its speed on the map between two world times.
+    /// A bound on the body's speed in world coordinates between two world times, in m/s.
     pub fn top_speed(&self, from: f64, to: f64, c: f64) -> f64 {
         match &self.motion {
             Motion::Curve(curve) => curve.top_speed,

@@ -1,3 +1,5 @@
+//! Root finding by a safeguarded Newton's method.
+
 /// Finds where a monotonic function is zero between `low` and `high`, by Newton's method kept
 /// inside a bracket. `value_and_slope` is tried at `guess` first; either bound may be infinite.
 ///

@@ -1,3 +1,5 @@
+//! Finds where worldlines cross an observer's slice or past light cone in flat spacetime.
+
 use crate::{DVec2, Event, FourVector, FourVelocity, Frame, Piece, Worldline, find_root};
 
 /// The two ways in which an observer can take in the world.
@@ -27,9 +29,11 @@ pub struct Crossing {
     pub velocity: FourVelocity,
     /// The clock of the body's centre, in the object slice that holds the event.
     pub tau: f64,
-    /// Neighbouring points of a body are joined only if this is the same for both.
+    /// How many kicks lie before this event. A kick tears a rigid body, so neighbouring points are
+    /// joined only if they have the same count.
     pub sheet: u32,
-    /// Under gravity, what no longer follows from the offset and the velocity.
+    /// The world time and the Doppler factor, given under gravity, where `offset` and `velocity` do not
+    /// determine them.
     pub arrival: Option<Arrival>,
 }
 
@@ -71,7 +75,8 @@ impl Surface {
         Self { observer, sight, c }
     }
 
-    /// How far after the surface an event lies, given in the observer's frame; negative before it.
+    /// How far after the surface the event at `offset` in the observer's frame lies, as `c t`; negative
+    /// if it lies before.
     #[inline]
     pub(crate) fn lateness(&self, offset: FourVector) -> f64 {
         match self.sight {
@@ -94,7 +99,7 @@ impl Surface {
 
     /// The proper length along `velocity` from `offset` to the surface, all in the observer's frame.
     #[inline]
-    pub(crate) fn straight_to(&self, offset: FourVector, velocity: FourVelocity) -> f64 {
+    pub(crate) fn proper_length_to(&self, offset: FourVector, velocity: FourVelocity) -> f64 {
         match self.sight {
             Sight::Now => -offset.ct / velocity.gamma(),
             Sight::Seen => {
@@ -104,10 +109,15 @@ impl Surface {
         }
     }
 
-    /// The multiple of `heading`, whose interval is `-norm`, that leads from `offset` to the surface. It
-    /// loses digits at high speeds, so it is only a start for a search.
+    /// Estimates the multiple of `heading`, whose interval is `-norm`, that leads from `offset` to the
+    /// surface. It loses digits at high speeds, so it is only a start for a search.
     #[inline]
-    pub(crate) fn along_to(&self, offset: FourVector, heading: FourVector, norm: f64) -> f64 {
+    pub(crate) fn estimate_crossing(
+        &self,
+        offset: FourVector,
+        heading: FourVector,
+        norm: f64,
+    ) -> f64 {
         match self.sight {
             Sight::Now => -offset.ct / heading.ct,
             Sight::Seen => {
@@ -155,6 +165,7 @@ impl Surface {
         })
     }
 
+    /// The index of the piece in which `worldline` crosses.
     #[inline]
     pub(crate) fn piece_index(&self, worldline: &Worldline) -> usize {
         worldline.latest_index(|piece| {
@@ -162,6 +173,8 @@ impl Surface {
         })
     }
 
+    /// The clock, event and world velocity at which `piece` crosses, given its `span` of clock
+    /// readings.
     #[inline(always)]
     pub(crate) fn cross_piece(
         &self,
@@ -182,7 +195,7 @@ impl Surface {
                     let length = 0.5 * ahead.interval() / ahead.dot(start.velocity.vector());
                     Some(length).filter(|length| length * start.velocity.gamma() <= ahead.ct)?
                 }
-                Sight::Seen => self.straight_to(-ahead, start.velocity),
+                Sight::Seen => self.proper_length_to(-ahead, start.velocity),
             };
             let tau = piece.start_tau() + length / c;
             return Some((tau, piece.event_at(tau, c).0, start.velocity));
@@ -205,7 +218,8 @@ impl Surface {
         };
         match find_root(lateness, span, guess, tolerance) {
             Some(tau) => Some((tau, event, velocity)),
-            // The search for the piece has shown that a bounded one is crossed, if only at its end.
+            // `piece_index` has shown that a bounded piece is crossed, so rounding has put the root
+            // past its end.
             None if span.1.is_finite() => {
                 let tau = guess.max(span.0).min(span.1);
                 let (event, velocity) = piece.event_at(tau, c);

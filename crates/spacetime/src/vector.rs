@@ -1,3 +1,5 @@
+//! Four-vectors, here with two dimensions of space.
+
 use crate::DVec2;
 use std::ops::{Add, Mul, Neg, Sub};
 

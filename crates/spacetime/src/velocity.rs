@@ -1,3 +1,5 @@
+//! Velocities, and the boosts that they define.
+
 use crate::{DVec2, FourVector};
 
 /// A velocity below `c`, and the pure boost that leads to it.
@@ -77,7 +79,7 @@ impl FourVelocity {
         libm::asinh(self.u.length())
     }
 
-    /// As a unit vector.
+    /// The unit four-vector `(gamma, gamma v / c)`.
     #[inline]
     pub fn vector(self) -> FourVector {
         FourVector::new(self.gamma, self.u)

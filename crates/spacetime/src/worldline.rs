@@ -1,3 +1,5 @@
+//! A point's whole path through spacetime.
+
 use crate::{DVec2, Event, FourVelocity, Frame, Piece};
 use std::collections::VecDeque;
 
@@ -26,12 +28,13 @@ impl Worldline {
         Self { last: piece, earlier: VecDeque::new() }
     }
 
-    /// Goes on with `piece`, whose velocity continues the last one's or steps a smooth force.
+    /// Appends `piece`. Its velocity must continue the last piece's, or differ only by one step of a
+    /// smooth force.
     #[inline]
     pub fn extend(&mut self, mut piece: Piece) {
         piece.kicks = self.last.kicks;
         let ended = std::mem::replace(&mut self.last, piece);
-        // A piece that lasted no time says nothing, unless it is the one that reaches back.
+        // Drop a piece that lasted no time, unless it is the first, which also covers the past.
         if ended.start_tau() < self.last.start_tau() || self.earlier.is_empty() {
             self.earlier.push_back(ended);
         }
@@ -56,7 +59,7 @@ impl Worldline {
         while !self.earlier.is_empty() && is_stale(self.piece(1).start().origin) {
             self.earlier.pop_front();
         }
-        // Or each body would keep the room that its busiest moment needed.
+        // Release spare capacity, or each body would keep what its busiest moment needed.
         if self.earlier.capacity() > 4 * self.earlier.len() + 16 {
             self.earlier.shrink_to(2 * self.earlier.len());
         }

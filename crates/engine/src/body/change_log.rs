@@ -24,7 +24,7 @@ impl Default for ChangeLog {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EndCause {
     Removed,
-    /// By a horizon, or the tip of a cone.
+    /// The body reached a horizon, or the tip of a cone.
     Swallowed,
 }
 
@@ -54,7 +54,7 @@ impl Bodies {
 
     /// Logs that a device has learned something of a body, and may act on it.
     pub fn log_observation(&mut self, id: BodyId) {
-        self.body_mut(id).rare_mut().observed_in = self.log.batch;
+        self.body_mut(id).extras_mut().observed_in = self.log.batch;
     }
 
     pub(super) fn log_end(&mut self, id: BodyId, cause: EndCause) {

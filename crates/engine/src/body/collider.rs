@@ -1,4 +1,5 @@
-//! Which bodies answer for a collider: a load moves with its carrier, and a strut with its particles.
+//! Colliders, and the bodies that move them: a load moves with its carrier, and a strut with its
+//! particles.
 
 use super::state::{BounceRecord, Role};
 use super::{Bodies, BodyId};
@@ -26,7 +27,8 @@ impl Bodies {
     }
 
     /// The bodies that take an impulse on `id`, and the part of it that each takes: a strut's two
-    /// particles, for a point `share` of the way along it; the carrier of a load; or else the body itself.
+    /// particles, for a point `share` of the way along it; the carrier of a load; or else the body
+    /// itself.
     #[inline]
     pub fn carriers(&self, id: BodyId, share: f64) -> [Option<(BodyId, f64)>; 2] {
         match self[id].role {
@@ -43,10 +45,10 @@ impl Bodies {
         colliders
     }
 
-    /// Empty unless `id` is a particle of a solid elastic body.
+    /// The struts that end at `id`; empty unless it is a particle of a solid elastic body.
     #[inline]
     pub fn struts_at(&self, id: BodyId) -> &[BodyId] {
-        self[id].rare.as_ref().map_or(&[], |rare| &rare.struts)
+        self[id].extras.as_ref().map_or(&[], |extras| &extras.struts)
     }
 
     /// The wall or the object that a collider belongs to.

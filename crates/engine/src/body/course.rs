@@ -27,10 +27,11 @@ impl Bodies {
         self.set_course(id, Moment { frame: frame.boosted_to(velocity), tau }, Join::Kick);
     }
 
-    /// A kick by an impact. The ropes and springs that are tied to the body hear of it through the log.
+    /// Kicks a body to `velocity` because of an impact. If the body has links, the impulse is logged
+    /// for them.
     #[inline]
-    pub fn strike(&mut self, id: BodyId, velocity: FourVelocity) {
-        if self[id].ties > 0 {
+    pub fn apply_impact(&mut self, id: BodyId, velocity: FourVelocity) {
+        if self[id].link_count > 0 {
             let before = self.moment(id).frame.velocity;
             self.log_impulse(id, (velocity.vector() - before.vector()) * self[id].mass);
         }
@@ -44,7 +45,7 @@ impl Bodies {
         self.update_stepped(id);
         self.run_motor(id, start);
         self.add_piece(id, self.piece_like(id, start, self[id].drive), join);
-        self.lead_load(id, join);
+        self.sync_load(id, join);
     }
 
     /// A piece that is stepped if `leader` is, and otherwise follows `drive` in closed form.
@@ -57,11 +58,13 @@ impl Bodies {
         }
     }
 
+    /// Appends `piece` to one body's worldline. A piece that is not finite is refused, and marks the
+    /// body as inaccurate.
     #[inline(always)]
     pub fn add_piece(&mut self, id: BodyId, piece: Piece, join: Join) {
         let Frame { origin, velocity, .. } = piece.start();
         if !(velocity.gamma() + origin.position.element_sum()).is_finite() {
-            return self.fail_on(id);
+            return self.mark_inaccurate(id);
         }
         if piece.end_time() < f64::INFINITY {
             self.effort.spend(effort::CURVE);
@@ -79,24 +82,24 @@ impl Bodies {
         self.pieces_since_sweep += 1;
     }
 
-    /// Lays the next round of a script, or integrates the next piece under gravity, if either is due.
-    /// Returns false if the body has reached a horizon or a cone's tip, and must be ended.
+    /// Appends the next round of a script, or integrates the next piece under gravity, if either is
+    /// due. Returns false if the body has reached a horizon or a cone's tip, and must be ended.
     #[must_use]
     pub fn extend_course(&mut self, id: BodyId) -> bool {
         self.log_change(id);
         let body = &mut self.list[id as usize];
-        if let Some(script) = body.rare.as_mut().and_then(|rare| rare.script.as_mut())
+        if let Some(script) = body.extras.as_mut().and_then(|extras| extras.script.as_mut())
             && script.due() <= self.now
         {
             let before = body.worldline.piece_count();
-            script.lay_round(&mut body.worldline, &self.spacetime);
+            script.append_round(&mut body.worldline, &self.spacetime);
             self.pieces_since_sweep += body.worldline.piece_count() - before;
         }
         if body.worldline.last().end_time() <= self.now {
             match self.spacetime.carry_on(body.worldline.last()) {
                 Ok(piece) => self.add_piece(id, piece, Join::Smooth),
                 Err(Ending::Swallowed) => return false,
-                Err(_) => self.fail_on(id),
+                Err(_) => self.mark_inaccurate(id),
             }
         }
         true
@@ -105,7 +108,7 @@ impl Bodies {
     /// Starts a script that has been held back.
     pub fn release_script(&mut self, id: BodyId, start: Moment) {
         let body = &mut self.list[id as usize];
-        if let Some(script) = body.rare.as_mut().and_then(|rare| rare.script.as_mut()) {
+        if let Some(script) = body.extras.as_mut().and_then(|extras| extras.script.as_mut()) {
             script.release(start, &mut body.worldline, &self.spacetime);
             self.log_change(id);
             self.wake();
@@ -117,16 +120,16 @@ impl Bodies {
         if mass == self[id].mass {
             return;
         } else if !mass.is_finite() {
-            return self.fail_on(id);
+            return self.mark_inaccurate(id);
         }
         if self.history != History::Present {
             let change = (self.moment(id).tau, self[id].mass);
-            self.body_mut(id).rare_mut().earlier_masses.push(change);
+            self.body_mut(id).extras_mut().earlier_masses.push(change);
         }
         let body = self.body_mut(id);
         let before = std::mem::replace(&mut body.mass, mass);
         if mass > 1.01 * before {
-            body.rare_mut().cold_mass.get_or_insert(before);
+            body.extras_mut().mass_before_heating.get_or_insert(before);
         }
     }
 
@@ -135,7 +138,7 @@ impl Bodies {
         let tau = self.moment(id).tau;
         self.end_manoeuvre(id);
         let body = self.body_mut(id);
-        (body.rare_mut().ended, body.stepped) = (Some(tau), false);
+        (body.extras_mut().ended, body.stepped) = (Some(tau), false);
         self.log_end(id, cause);
         // Something may have been resting on it.
         if !self[id].is_probe() {
@@ -149,8 +152,9 @@ impl Bodies {
         change(self.body_mut(id));
     }
 
+    /// Records that a body's motion cannot be trusted, which stops the world at the end of the event.
     #[cold]
-    fn fail_on(&mut self, id: BodyId) {
+    fn mark_inaccurate(&mut self, id: BodyId) {
         self.inaccurate = Some(self[id].family);
     }
 }

@@ -12,8 +12,8 @@ pub enum History {
     Visible,
     /// Everything, so that views can be taken at any earlier time.
     All,
-    /// Only what [`World::snapshot`](crate::World::snapshot) needs. The fastest, but other views come out wrong for bodies
-    /// that have changed course.
+    /// Only what [`World::snapshot`](crate::World::snapshot) needs. The fastest, but other views come
+    /// out wrong for bodies that have changed course.
     Present,
 }
 
@@ -22,12 +22,13 @@ impl Bodies {
         self.history = history;
     }
 
-    /// Counts toward the next sweep something that another layer keeps of the past.
+    /// Brings the next sweep closer, for one record of the past that another layer has stored.
     pub fn count_toward_sweep(&mut self) {
         self.pieces_since_sweep += 1;
     }
 
-    /// Sweeps are spaced so that they cost a constant for each piece of worldline.
+    /// Whether to call `sweep_history`. Sweeps are spaced so that their amortised cost for each piece
+    /// of worldline is constant.
     #[inline]
     pub fn is_sweep_due(&self) -> bool {
         self.pieces_since_sweep > 1024 + 2 * self.list.len() && self.history != History::All

@@ -36,7 +36,7 @@ impl Jump {
 #[derive(Clone, Debug)]
 pub struct Jumps {
     curve: Jump,
-    /// Readings of its clock.
+    /// The readings of the body's clock at each take-off, in order.
     takeoffs: Vec<f64>,
     is_in_the_air: bool,
 }
@@ -44,12 +44,12 @@ pub struct Jumps {
 impl Bodies {
     #[inline]
     fn jumps(&self, id: BodyId) -> Option<&Jumps> {
-        self[id].rare.as_ref()?.jumps.as_ref()
+        self[id].extras.as_ref()?.jumps.as_ref()
     }
 
     pub fn take_off(&mut self, id: BodyId, curve: Jump, tau: f64) {
         let first = Jumps { curve, takeoffs: Vec::new(), is_in_the_air: true };
-        self.body_mut(id).rare_mut().jumps.get_or_insert(first).takeoffs.push(tau);
+        self.body_mut(id).extras_mut().jumps.get_or_insert(first).takeoffs.push(tau);
         self.set_in_the_air(id, true);
     }
 
@@ -57,9 +57,9 @@ impl Bodies {
         self.set_in_the_air(id, false);
     }
 
-    /// In the air, what a body can hit depends on its height.
+    /// Logs a change too, because what a body in the air can hit depends on its height.
     fn set_in_the_air(&mut self, id: BodyId, is_in_the_air: bool) {
-        if let Some(jumps) = &mut self.body_mut(id).rare_mut().jumps {
+        if let Some(jumps) = &mut self.body_mut(id).extras_mut().jumps {
             jumps.is_in_the_air = is_in_the_air;
         }
         self.log_change_of_colliders(id);
@@ -78,7 +78,7 @@ impl Bodies {
         takeoffs[..begun].last().map_or(0.0, |takeoff| curve.height(tau - takeoff))
     }
 
-    /// Its height at a world time that is not before the latest event.
+    /// A body's height over the floor at a world time that is not before the latest event.
     pub fn height_at_time(&self, id: BodyId, time: f64) -> f64 {
         if self.is_in_the_air(id) {
             self.height_at_tau(id, self[id].at(time, self.c()).tau)

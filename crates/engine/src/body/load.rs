@@ -4,7 +4,7 @@ use super::course::Join;
 use super::state::Role;
 use super::{Bodies, BodyId};
 use crate::DVec2;
-use crate::shape::undoing;
+use crate::shape::inverse_rotation;
 use crate::spacetime::{Drive, Frame, Moment};
 
 /// How a carrier holds its load.
@@ -14,13 +14,13 @@ pub struct Grip {
     /// The rotation from the carrier's axes to the load's.
     turn: DVec2,
     /// How far the load's clock is ahead of the carrier's.
-    lead: f64,
+    clock_offset: f64,
 }
 
 impl Bodies {
     #[inline]
     fn grip(&self, carrier: BodyId) -> Option<Grip> {
-        self[carrier].rare.as_ref()?.grip
+        self[carrier].extras.as_ref()?.grip
     }
 
     /// The body that shares the frame of `id`.
@@ -29,7 +29,7 @@ impl Bodies {
         self.grip(id).map(|grip| grip.load)
     }
 
-    /// The body whose motion `id` shares: the carrier for its load, and else itself.
+    /// The body whose motion `id` shares: its carrier if it is carried, and otherwise `id` itself.
     #[inline]
     pub fn root(&self, id: BodyId) -> BodyId {
         let body = &self[id];
@@ -44,7 +44,7 @@ impl Bodies {
 
     /// Multiplies the mass of a body and of its load.
     #[inline]
-    pub fn heat(&mut self, id: BodyId, factor: f64) {
+    pub fn scale_mass(&mut self, id: BodyId, factor: f64) {
         for id in [Some(id), self.load_of(id)].into_iter().flatten().filter(|_| factor != 1.0) {
             self.set_mass(id, self[id].mass * factor);
         }
@@ -60,10 +60,10 @@ impl Bodies {
 
     /// Fixes a lifted body to its carrier, with the axes and the clock that it has now.
     pub fn attach(&mut self, carrier: BodyId, load: BodyId) {
-        let (hands, lifted) = (self.moment(carrier), self.moment(load));
-        let turn = undoing(hands.frame.turn).rotate(lifted.frame.turn);
-        self.body_mut(carrier).rare_mut().grip =
-            Some(Grip { load, turn, lead: lifted.tau - hands.tau });
+        let (holder, lifted) = (self.moment(carrier), self.moment(load));
+        let turn = inverse_rotation(holder.frame.turn).rotate(lifted.frame.turn);
+        self.body_mut(carrier).extras_mut().grip =
+            Some(Grip { load, turn, clock_offset: lifted.tau - holder.tau });
         let body = self.body_mut(load);
         (body.role, body.stepped) = (Role::Carried, false);
         self.relaunch(carrier);
@@ -71,7 +71,7 @@ impl Bodies {
 
     /// Makes a lifted or carried body free again.
     pub fn detach(&mut self, id: BodyId) {
-        self.body_mut(self[id].family).rare_mut().grip = None;
+        self.body_mut(self[id].family).extras_mut().grip = None;
         let body = self.body_mut(id);
         (body.role, body.family, body.drive) = (Role::Free, id, Drive::default());
         self.forget_bias(id);
@@ -80,12 +80,12 @@ impl Bodies {
 
     /// Gives a carrier's load, if it has one, the piece of worldline that the carrier has just begun.
     #[inline]
-    pub(super) fn lead_load(&mut self, carrier: BodyId, join: Join) {
+    pub(super) fn sync_load(&mut self, carrier: BodyId, join: Join) {
         let Some(grip) = self.grip(carrier) else { return };
         let (leader, mut drive) = (self[carrier].worldline.last(), self[carrier].drive);
         let frame = Frame { turn: leader.start().turn.rotate(grip.turn), ..*leader.start() };
-        let start = Moment { frame, tau: leader.start_tau() + grip.lead };
-        drive.thrust = undoing(grip.turn).rotate(drive.thrust);
+        let start = Moment { frame, tau: leader.start_tau() + grip.clock_offset };
+        drive.thrust = inverse_rotation(grip.turn).rotate(drive.thrust);
         self.add_piece(grip.load, self.piece_like(carrier, start, drive), join);
     }
 }

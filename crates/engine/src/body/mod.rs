@@ -52,11 +52,12 @@ pub struct Bodies {
     stepping: Stepping,
     ticks: Ticks,
     history: History,
-    /// A device looks into the past, whatever `history` says.
+    /// Whether any body has a device. Devices look into the past, so it is then kept whatever `history`
+    /// says.
     has_devices: bool,
     pieces_since_sweep: usize,
     effort: Effort,
-    /// The family of a body whose motion has no answer that can be trusted.
+    /// The family of a body whose motion could not be computed accurately, if there is one.
     inaccurate: Option<BodyId>,
 }
 
@@ -70,7 +71,7 @@ impl std::ops::Index<BodyId> for Bodies {
 }
 
 impl Bodies {
-    /// With `steps_all`, some force acts on every free body all the time.
+    /// `steps_all` says that some force acts on every free body all the time, so that all are stepped.
     pub fn new(spacetime: Spacetime, walls: Arc<Walls>, history: History, steps_all: bool) -> Self {
         Self {
             spacetime,
@@ -88,7 +89,7 @@ impl Bodies {
         }
     }
 
-    /// A copy to run ahead. It leaves out the past that it cannot need, and keeps all that it makes.
+    /// A copy for a forecast. It leaves out the past that it cannot need, and keeps every new piece.
     pub fn fork(&self) -> Self {
         Self {
             list: self.list.iter().map(Body::fork).collect(),

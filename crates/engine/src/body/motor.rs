@@ -1,4 +1,4 @@
-//! A pilot's engine: a thrust that is held until it is changed, and kept within a speed limit.
+//! A pilot's motor: a thrust that is held until it is changed, and kept within a speed limit.
 
 use super::course::Join;
 use super::state::Body;
@@ -8,7 +8,7 @@ use crate::spacetime::{Drive, FourVector, FourVelocity, Frame, Moment, Spacetime
 
 /// At the speed limit, the course is set anew after this long on the body's clock.
 const TURNING_STEP: f64 = 1.0 / 30.0;
-/// Each at least halves the error in the aim of a turn.
+/// Iterations in `whole_turn`. Each at least halves the error in the final heading.
 const AIMING_ROUNDS: u32 = 10;
 
 /// How thrust turns a body that is at its speed limit.
@@ -16,7 +16,7 @@ const AIMING_ROUNDS: u32 = 10;
 pub enum Turning {
     /// In short pieces, which keep it at the limit.
     Stepwise,
-    /// In one piece, which cuts the corner. Every piece of a ship is sent to all who see it.
+    /// In one piece, which dips below the limit. Ships turn so because each piece is sent to clients.
     InOnePiece,
 }
 
@@ -31,14 +31,14 @@ pub struct Motor {
     pub is_turning: bool,
     /// Whether an autopilot sets its drive. Any push from outside ends that.
     is_manoeuvring: bool,
-    /// The reading of its clock at which its course must be set anew.
-    pub review: f64,
+    /// The reading of the body's clock at which its course must be planned again.
+    pub replan_tau: f64,
 }
 
 impl Motor {
     pub fn new(limit: f64, turning: Turning) -> Self {
-        let (thrust, review) = (DVec2::ZERO, f64::INFINITY);
-        Self { thrust, limit, turning, is_turning: false, is_manoeuvring: false, review }
+        let (thrust, replan_tau) = (DVec2::ZERO, f64::INFINITY);
+        Self { thrust, limit, turning, is_turning: false, is_manoeuvring: false, replan_tau }
     }
 
     /// The thrust for a piece that starts in `frame`, and the proper time for which it holds.
@@ -49,7 +49,7 @@ impl Motor {
         let free_for =
             headroom(frame, direction, self.limit) * spacetime.c() / self.thrust.length();
         if free_for > 0.1 * TURNING_STEP && !self.is_turning {
-            // A fall changes the speed as well, so a limit that matters is looked at again soon.
+            // Gravity changes the speed too, so plan again soon unless the limit is out of reach.
             let is_foreseeable = spacetime.is_flat() || self.limit > 1e6;
             return (
                 self.thrust,
@@ -67,7 +67,8 @@ impl Motor {
         ))
     }
 
-    /// A straight path between two velocities at the limit stays below it.
+    /// The thrust and the proper time of one short step of a turn at the speed limit; `None` if the
+    /// turn is over. A straight path between two velocities at the limit stays below it.
     fn next_step_of_turn(&self, frame: &Frame, c: f64) -> Option<(DVec2, f64)> {
         let wanted =
             FourVelocity::from_rapidity((self.thrust * (TURNING_STEP / c)).clamp_length_max(0.5));
@@ -80,7 +81,8 @@ impl Motor {
             .then(|| (change.proper().normalize() * acceleration, TURNING_STEP))
     }
 
-    /// Straight to the top speed along `direction`. A turn of less than one step is not worth a piece.
+    /// The thrust and the proper time that lead straight to the top speed along `direction`. `None` if
+    /// that takes less than one step, which is not worth a piece.
     fn whole_turn(&self, frame: &Frame, direction: DVec2, c: f64) -> Option<(DVec2, f64)> {
         let top_along = |heading: DVec2| FourVelocity::from_proper(heading * self.limit);
         // The turn rotates the body's axes the other way (Wigner), so it aims where `direction` will
@@ -135,7 +137,7 @@ pub fn limited(wanted: FourVelocity, present: FourVelocity, limit: f64) -> FourV
 impl Bodies {
     #[inline]
     fn motor_mut(&mut self, id: BodyId) -> Option<&mut Motor> {
-        self.body_mut(id).rare.as_mut()?.motor.as_mut()
+        self.body_mut(id).extras.as_mut()?.motor.as_mut()
     }
 
     #[inline]
@@ -148,18 +150,21 @@ impl Bodies {
         self[id].motor().is_some_and(|motor| motor.is_manoeuvring)
     }
 
-    /// Sets a body's drive for a piece that begins at `start`, unless an autopilot has.
+    /// Sets a body's drive from its motor, for a piece that begins at `start`. Does nothing while an
+    /// autopilot sets the drive.
     #[inline]
     pub(super) fn run_motor(&mut self, id: BodyId, start: Moment) {
-        let Body { rare: Some(rare), drive, stepped, .. } = &mut self.list[id as usize] else {
+        let Body { extras: Some(extras), drive, stepped, .. } = &mut self.list[id as usize] else {
             return;
         };
-        let Some(motor) = rare.motor.as_mut().filter(|motor| !motor.is_manoeuvring) else { return };
+        let Some(motor) = extras.motor.as_mut().filter(|motor| !motor.is_manoeuvring) else {
+            return;
+        };
         let (thrust, duration) = match stepped {
             true => (motor.thrust, f64::INFINITY),
             false => motor.steer(&start.frame, &self.spacetime),
         };
-        (*drive, motor.review) = (Drive { thrust, supported: false }, start.tau + duration);
+        (*drive, motor.replan_tau) = (Drive { thrust, supported: false }, start.tau + duration);
     }
 
     /// Holds `thrust` from `start` on. A thrust that is already held changes nothing.
@@ -170,7 +175,8 @@ impl Bodies {
         }
     }
 
-    /// Takes up a turn in one piece part of the way through, as a copy of a ship must.
+    /// Puts a body into the middle of a one-piece turn, so that a client's copy of a ship matches the
+    /// server's.
     pub fn resume_turn(&mut self, id: BodyId) {
         if let Some(motor) = self.motor_mut(id) {
             motor.is_turning = true;
@@ -190,13 +196,13 @@ impl Bodies {
     pub fn fly_stage(&mut self, id: BodyId, stage: Stage, tau: f64) {
         self.body_mut(id).drive = stage.drive;
         match (self.motor_mut(id), stage.duration) {
-            (Some(motor), Some(duration)) => motor.review = tau + duration,
+            (Some(motor), Some(duration)) => motor.replan_tau = tau + duration,
             _ => self.end_manoeuvre(id),
         }
         self.set_course(id, Moment { frame: stage.frame, tau }, stage.join);
     }
 
-    /// Takes effect with the body's next change of course.
+    /// Takes a body from its autopilot. This takes effect with the body's next change of course.
     #[inline]
     pub fn end_manoeuvre(&mut self, id: BodyId) {
         if let Some(motor) = self.motor_mut(id) {
@@ -210,6 +216,6 @@ pub struct Stage {
     pub frame: Frame,
     pub join: Join,
     pub drive: Drive,
-    /// On the body's clock; `None` once the manoeuvre is over.
+    /// How long the stage lasts on the body's clock; `None` once the manoeuvre is over.
     pub duration: Option<f64>,
 }

@@ -1,11 +1,11 @@
-//! Motion that is laid down in advance.
+//! Scripted motion, which is written into the worldline in advance.
 
 use crate::DVec2;
 use crate::spacetime::{Drive, FourVelocity, Moment, Spacetime, Worldline};
 use std::sync::Arc;
 
 /// Beyond this Lorentz factor a script is refused, and a repeating one stops repeating.
-pub const GREATEST_GAMMA: f64 = 1e30;
+pub const MAX_GAMMA: f64 = 1e30;
 
 #[derive(Clone, Copy, Debug)]
 pub enum ScriptStep {
@@ -13,17 +13,19 @@ pub enum ScriptStep {
     Kick(FourVelocity),
 }
 
-/// Lays a scripted body's worldline ahead of the present, a whole round of its motion at a time.
+/// Writes a scripted body's worldline ahead of the present, one round (a pass through its steps) at a
+/// time.
 #[derive(Clone, Debug)]
 pub struct Script {
     steps: Arc<[ScriptStep]>,
     repeats: bool,
     /// Whether it waits to be released.
     is_held: bool,
+    /// The body's state at the end of what has been written.
     end: Moment,
-    /// The world time at which the last round that was laid begins.
+    /// The world time at which the latest written round begins.
     last_round: f64,
-    /// The greatest `gamma v / c` in what has been laid.
+    /// The greatest `gamma v / c` in what has been written.
     pub top_speed: f64,
 }
 
@@ -47,22 +49,27 @@ impl Script {
     pub fn release(&mut self, start: Moment, worldline: &mut Worldline, spacetime: &Spacetime) {
         if std::mem::take(&mut self.is_held) {
             self.end = start;
-            self.lay_round(worldline, spacetime);
+            self.append_round(worldline, spacetime);
         }
     }
 
     /// The world time up to which the worldline is final.
-    pub fn laid_until(&self) -> f64 {
+    pub fn final_until(&self) -> f64 {
         if self.repeats { self.end.frame.origin.time } else { f64::INFINITY }
     }
 
-    /// When to lay the next round, so that there is always one ahead.
+    /// The world time at which to append the next round, so that there is always one ahead.
     pub fn due(&self) -> f64 {
         if self.repeats && !self.is_held { self.last_round } else { f64::INFINITY }
     }
 
-    /// Lays one round, and returns the index of the step that got too fast, if one did.
-    pub fn lay_round(&mut self, worldline: &mut Worldline, spacetime: &Spacetime) -> Option<usize> {
+    /// Appends one round to `worldline`. Returns the index of the step that passed `MAX_GAMMA`, if one
+    /// did.
+    pub fn append_round(
+        &mut self,
+        worldline: &mut Worldline,
+        spacetime: &Spacetime,
+    ) -> Option<usize> {
         let drive = |thrust| Drive { thrust, supported: true };
         self.last_round = self.end.frame.origin.time;
         let mut too_fast = None;
@@ -75,7 +82,7 @@ impl Script {
                 }
             };
             let reached = frame.boosted(boost);
-            if reached.velocity.gamma().is_nan() || reached.velocity.gamma() > GREATEST_GAMMA {
+            if reached.velocity.gamma().is_nan() || reached.velocity.gamma() > MAX_GAMMA {
                 too_fast = Some(index);
                 break;
             }
@@ -83,7 +90,8 @@ impl Script {
             if let ScriptStep::Thrust(thrust, duration) = step {
                 let Ok(frame) = spacetime.fly(worldline, self.end, drive(thrust), tau + duration)
                 else {
-                    // The last piece says why it ends, when the world gets there.
+                    // The last piece records why it ends, and the world acts on that when it gets
+                    // there.
                     self.repeats = false;
                     return None;
                 };

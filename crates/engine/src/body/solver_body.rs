@@ -13,12 +13,12 @@ pub struct SolverBody {
     pub mass: f64,
     pub start: Moment,
     pub velocity: FourVelocity,
-    /// Whether anything but free bodies has acted on it.
+    /// Whether a force, a link or a collider that does not yield has acted on the body.
     pub forced: bool,
 }
 
 impl SolverBody {
-    /// Adds momentum, in units of `c`.
+    /// Adds a momentum, given divided by `c`.
     #[inline]
     pub fn push(&mut self, momentum: DVec2) {
         self.velocity = FourVelocity::from_proper(self.velocity.proper() + momentum / self.mass);

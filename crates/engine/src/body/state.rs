@@ -28,35 +28,35 @@ pub struct Body {
     /// hook and load.
     pub family: BodyId,
     /// How many ropes and springs are tied to it.
-    pub ties: u32,
-    /// Ticks left before a contact that no longer presses is let go.
+    pub link_count: u32,
+    /// How many more ticks the body counts as in resting contact, unless a contact presses on it again.
     pub pressed: u8,
     /// Whether its forces are applied as kicks at the world's ticks.
     pub stepped: bool,
-    /// Read it through `Bodies::tick_level`, since the world may ask for a higher one.
+    /// Read this through `Bodies::tick_level`, since the world may ask for a higher level.
     pub tick_level: TickLevel,
     pub portable: bool,
     pub opaque: bool,
     pub mirror: bool,
-
     pub has_device: bool,
     /// Whether its device has made it let things through.
     pub passable: bool,
     pub bounces: BounceRecord,
-    /// The acceleration that ropes and springs last gave it.
-    pub pull: f64,
+    /// The size of the acceleration that ropes and springs gave it at the last tick, in m/s².
+    pub link_acceleration: f64,
     /// The last batch of the change log that it was in.
     pub changed_in: u64,
-    pub rare: Option<Box<Rare>>,
+    pub extras: Option<Box<BodyExtras>>,
 }
 
 /// What contacts remember of a body's latest bounces.
 #[derive(Clone, Copy, Debug)]
 pub struct BounceRecord {
-    /// The world time of the last one, and the other body in it (itself, for a wall).
+    /// The world time of the last bounce.
     pub time: f64,
+    /// The other body in that bounce; the body itself for a wall.
     pub partner: BodyId,
-    /// How many have followed each other with hardly any motion between them.
+    /// How many bounces have followed each other with hardly any motion between them.
     pub burst: u32,
     /// How many jams that burst has been through.
     pub jams: u8,
@@ -68,11 +68,11 @@ impl BounceRecord {
     }
 }
 
-/// What few bodies need, kept aside so that a gas stays small.
+/// State that few bodies need. It is boxed so that the bodies of a gas stay small.
 #[derive(Clone, Debug, Default)]
-pub struct Rare {
+pub struct BodyExtras {
     pub script: Option<Script>,
-    /// Only a pilot's body has these three.
+    /// Only a pilot's body has a `motor`, a `grip` or `jumps`.
     pub motor: Option<Motor>,
     pub grip: Option<Grip>,
     pub jumps: Option<Jumps>,
@@ -82,8 +82,8 @@ pub struct Rare {
     pub observed_in: u64,
     /// Clock readings at which the mass changed, each with the mass before.
     pub earlier_masses: Vec<(f64, f64)>,
-    /// Its mass before that first grew by much.
-    pub cold_mass: Option<f64>,
+    /// The body's mass before the first time that it grew by over 1% at once.
+    pub mass_before_heating: Option<f64>,
     /// Whether it was spawned, and so has no past before its clock read 0.
     pub spawned: bool,
     /// The reading of its clock when it ended.
@@ -104,12 +104,13 @@ pub enum Role {
     Strut {
         ends: [BodyId; 2],
     },
-    /// On its way into a pilot's hands.
+    /// Being drawn toward the pilot who is picking it up.
     Lifted,
-    /// Shares a pilot's frame.
+    /// Held by a pilot, whose frame it shares.
     Carried,
     /// The grapple's hook in flight.
     Hook,
+    /// A pulse of light from the description.
     Light,
     /// One flash of a beam.
     Photon,
@@ -127,26 +128,25 @@ impl Body {
             graph: None,
             drive: Drive { supported: role == Role::Scripted, ..Drive::default() },
             family: id,
-            ties: 0,
+            link_count: 0,
             pressed: 0,
             stepped: false,
             tick_level: TickLevel::default(),
             portable: false,
             opaque: false,
             mirror: false,
-
             has_device: false,
             passable: false,
             bounces: BounceRecord::new(f64::NEG_INFINITY, id),
-            pull: 0.0,
+            link_acceleration: 0.0,
             changed_in: 0,
-            rare: None,
+            extras: None,
         }
     }
 
     /// Marks it as having no past before its clock read 0.
     pub fn spawned(mut self) -> Self {
-        self.rare_mut().spawned = true;
+        self.extras_mut().spawned = true;
         self
     }
 
@@ -158,39 +158,40 @@ impl Body {
 
     #[inline]
     pub fn motor(&self) -> Option<&Motor> {
-        self.rare.as_ref()?.motor.as_ref()
+        self.extras.as_ref()?.motor.as_ref()
     }
 
     pub fn observed_in(&self) -> u64 {
-        self.rare.as_ref().map_or(0, |rare| rare.observed_in)
+        self.extras.as_ref().map_or(0, |extras| extras.observed_in)
     }
 
-    pub fn rare_mut(&mut self) -> &mut Rare {
-        self.rare.get_or_insert_default()
+    pub fn extras_mut(&mut self) -> &mut BodyExtras {
+        self.extras.get_or_insert_default()
     }
 
+    /// The reading of the body's clock when it ended, if it has.
     #[inline]
     pub fn ended(&self) -> Option<f64> {
-        self.rare.as_ref()?.ended
+        self.extras.as_ref()?.ended
     }
 
     #[inline]
     pub fn script(&self) -> Option<&Script> {
-        self.rare.as_ref()?.script.as_ref()
+        self.extras.as_ref()?.script.as_ref()
     }
 
     /// The world time up to which a scripted body's worldline is final.
     #[inline]
-    pub fn laid_until(&self) -> f64 {
+    pub fn final_until(&self) -> f64 {
         self.script()
-            .map_or(f64::INFINITY, Script::laid_until)
+            .map_or(f64::INFINITY, Script::final_until)
             .min(self.worldline.last().end_time())
     }
 
     #[inline]
     pub fn exists_at(&self, tau: f64) -> bool {
-        (self.rare.as_ref()).is_none_or(|rare| {
-            (tau >= 0.0 || !rare.spawned) && rare.ended.is_none_or(|end| tau < end)
+        (self.extras.as_ref()).is_none_or(|extras| {
+            (tau >= 0.0 || !extras.spawned) && extras.ended.is_none_or(|end| tau < end)
         })
     }
 
@@ -198,13 +199,13 @@ impl Body {
     pub(super) fn forget_while(&mut self, is_stale: impl Fn(Event) -> bool) {
         self.worldline.forget_while(is_stale);
         let oldest = self.worldline.piece(0).start_tau();
-        if let Some(rare) = &mut self.rare {
-            rare.earlier_masses.retain(|change| change.0 >= oldest);
+        if let Some(extras) = &mut self.extras {
+            extras.earlier_masses.retain(|change| change.0 >= oldest);
         }
     }
 
     pub fn mass_at(&self, tau: f64) -> f64 {
-        let earlier = self.rare.as_ref().map_or(&[][..], |rare| &rare.earlier_masses);
+        let earlier = self.extras.as_ref().map_or(&[][..], |extras| &extras.earlier_masses);
         earlier
             .get(earlier.partition_point(|change| change.0 <= tau))
             .map_or(self.mass, |change| change.1)
@@ -269,7 +270,8 @@ impl Body {
         self.worldline.piece(index).time_at(tau, c)
     }
 
-    /// The rest coordinates, when its clock reads `tau`, of the place that is drawn at `at`.
+    /// The rest coordinates, when the body's clock reads `tau`, of the place that is at `at` before the
+    /// spin.
     pub fn spun(&self, at: DVec2, tau: f64) -> RestState {
         let drawn = RestState { at, rate: DVec2::ZERO };
         self.graph.as_ref().map_or(drawn, |graph| graph.spun(drawn, tau))
@@ -284,6 +286,6 @@ impl Body {
             return self.clone();
         }
         let worldline = Worldline::new(self.worldline.last().clone());
-        Self { worldline, graph: None, rare: self.rare.clone(), ..*self }
+        Self { worldline, graph: None, extras: self.extras.clone(), ..*self }
     }
 }

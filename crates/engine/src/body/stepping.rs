@@ -11,7 +11,7 @@ use crate::DVec2;
 use crate::spacetime::{FourVelocity, Moment, Piece};
 use std::collections::BTreeMap;
 
-/// A contact that carries no force for this many ticks is let go.
+/// A contact that carries no force for this many ticks stops counting as a resting contact.
 const PRESSED_TICKS: u8 = 3;
 
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ impl Bodies {
         let body = &self[id];
         let forced = match body.role {
             Role::Free | Role::Particle { .. } => {
-                body.pressed > 0 || body.ties > 0 || self.stepping.steps_all
+                body.pressed > 0 || body.link_count > 0 || self.stepping.steps_all
             }
             Role::Lifted => true,
             _ => false,
@@ -75,7 +75,7 @@ impl Bodies {
         stepped.sort_unstable();
         stepped.dedup();
         let (mut solver_bodies, mut biases) = (SolverBodies::default(), std::mem::take(biases));
-        // A pilot moves what it is lifting.
+        // Leave out a lifted body: its pilot moves it.
         let is_due = |&&id: &&BodyId| self.tick_level(id) == level && self[id].role != Role::Lifted;
         for &id in self.stepping.stepped.iter().filter(is_due) {
             let slot = solver_bodies.slot(self, id);
@@ -106,7 +106,8 @@ impl Bodies {
         }
     }
 
-    /// Hands a collider's slow contacts to the ticks. It takes effect with the next change of course.
+    /// Marks the bodies behind a collider as in resting contact, so that the ticks solve their slow
+    /// contacts. This takes effect with their next change of course.
     pub fn press(&mut self, id: BodyId) {
         for (carrier, _) in self.carriers(id, 0.5).into_iter().flatten() {
             self.body_mut(carrier).pressed = PRESSED_TICKS;
@@ -119,24 +120,24 @@ impl Bodies {
         *pressed = if is_loaded { PRESSED_TICKS } else { pressed.saturating_sub(1) };
     }
 
-    /// Ends a body's resting contacts, as it sets off.
+    /// Ends a body's resting contacts, as when it jumps or starts a manoeuvre.
     pub fn unpress(&mut self, id: BodyId) {
         self.body_mut(id).pressed = 0;
         self.forget_bias(id);
     }
 
     pub fn add_tie(&mut self, id: BodyId) {
-        self.body_mut(id).ties += 1;
+        self.body_mut(id).link_count += 1;
         self.stepping.has_links = true;
         self.wake();
     }
 
     pub fn remove_tie(&mut self, id: BodyId) {
         let body = self.body_mut(id);
-        (body.ties, body.pull) = (body.ties - 1, 0.0);
+        (body.link_count, body.link_acceleration) = (body.link_count - 1, 0.0);
     }
 
-    pub fn set_pull(&mut self, id: BodyId, acceleration: f64) {
-        self.body_mut(id).pull = acceleration;
+    pub fn set_link_acceleration(&mut self, id: BodyId, acceleration: f64) {
+        self.body_mut(id).link_acceleration = acceleration;
     }
 }

@@ -6,7 +6,7 @@
 
 use super::{Bodies, BodyId};
 
-/// The longest time between ticks.
+/// The longest time between ticks, in seconds of world time.
 pub const TICK: f64 = 1.0 / 200.0;
 pub const SHORTEST_TICK: f64 = 1e-6;
 
@@ -29,8 +29,9 @@ impl TickLevel {
         TICK / f64::from(1_u32 << self.0)
     }
 
-    /// Ticks fall in the middle of their steps, so a force that acts from time 0 is right to second
-    /// order, and so is the velocity at each whole step.
+    /// The world time of this level's first tick after `now`. Ticks fall in the middle of their steps,
+    /// so a force that acts from time 0 is right to second order, and so is the velocity at each whole
+    /// step.
     fn tick_after(self, now: f64) -> f64 {
         let steps = (now / self.step()).floor();
         let middle = (steps + 0.5) * self.step();
@@ -43,7 +44,7 @@ pub struct Ticks {
     /// The next tick of each level in use, lowest level first; infinite while it sleeps. No body has a
     /// lower level than the first.
     levels: Vec<(f64, TickLevel)>,
-    /// The earliest of those.
+    /// The earliest entry of `levels`.
     next: (f64, TickLevel),
 }
 
@@ -86,12 +87,13 @@ impl Bodies {
         levels.find(|next| next.1 == level).map_or(f64::INFINITY, |next| next.0)
     }
 
-    /// Schedules the tick of this level after the one that is due.
+    /// Schedules the next tick of the level `due`, whose tick is now being run.
     pub fn begin_tick(&mut self, due: TickLevel) {
         self.ticks
             .reschedule(|time, level| if level == due { level.tick_after(self.now) } else { time });
     }
 
+    /// Stops the ticks of the level `idle` until `wake` is called.
     pub fn sleep(&mut self, idle: TickLevel) {
         self.ticks.reschedule(|time, level| if level == idle { f64::INFINITY } else { time });
     }

@@ -15,6 +15,7 @@ pub struct Walls {
 #[derive(Clone, Copy, Debug)]
 pub struct WallEdge {
     pub ends: [DVec2; 2],
+    /// The index of the wall that it belongs to.
     pub wall: usize,
     pub restitution: f64,
     pub height: f64,

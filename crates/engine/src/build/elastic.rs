@@ -3,13 +3,13 @@
 use super::Layers;
 use crate::Event;
 use crate::body::{Body, Role};
-use crate::common::{At, BuildError, Cause};
+use crate::common::{BuildError, Cause, KeyPath};
 use crate::describe::Object;
 use crate::link::{End, Link};
 use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Frame};
 
-/// A point or an edge of an elastic body is this thick, as a part of the shortest edge.
+/// The thickness of a point or an edge of an elastic body, as a fraction of the shortest edge.
 const SKIN: f64 = 1e-3;
 
 /// Adds the centre, a particle for each point, and a spring for each edge.
@@ -17,7 +17,7 @@ pub fn add_elastic(
     layers: &mut Layers,
     centre: Body,
     object: &Object,
-    at: &At,
+    at: &KeyPath,
 ) -> Result<(), BuildError> {
     let (c, family) = (layers.physics.bodies.c(), layers.physics.bodies.next_id());
     let graph =
@@ -105,7 +105,9 @@ pub fn add_elastic(
             skin,
         ));
         spring.strut = Some(id);
-        [edge.from, edge.to].into_iter().for_each(|point| parts[point].rare_mut().struts.push(id));
+        [edge.from, edge.to]
+            .into_iter()
+            .for_each(|point| parts[point].extras_mut().struts.push(id));
     }
 
     let Physics { bodies, links, .. } = &mut layers.physics;

@@ -1,21 +1,25 @@
+//! Checks the points, edges and spin of an object, and makes its graph.
+
 use super::reach::{key_times, measure};
 use crate::DVec2;
-use crate::common::{At, BuildError, Cause};
+use crate::common::{BuildError, Cause, KeyPath};
 use crate::describe::{BodyKind, Edge, Object, Repeat};
-use crate::shape::{Blend, Graph, GraphEdge, Keyframes};
+use crate::shape::{Graph, GraphEdge, Keyframes, Lerp};
 use std::collections::BTreeMap;
 
-/// A weight may be typed with six digits or so.
+/// The relative tolerance between an edge's `length` and its points' distance, which allows for a
+/// length typed with about six digits.
 const WEIGHT_TOLERANCE: f64 = 1e-5;
 /// A semicircle's chord may come out a rounding error longer than its diameter.
 const DIAMETER_TOLERANCE: f64 = 1e-9;
-/// Each edge is checked at all the keys of its ends.
-const MOST_KEYS_AT_ENDS: usize = 20_000;
+/// A limit on the keyframes at the ends of all edges, because each edge is checked at every one of its
+/// own.
+const MAX_KEYS_AT_ENDS: usize = 20_000;
 
 /// The object's graph, or `None` if it has no points.
-pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildError> {
+pub fn build(object: &Object, at: &KeyPath, c: f64) -> Result<Option<Graph>, BuildError> {
     let repeats = |part| object.repeats.contains(&part);
-    let spin = keyframes(&object.spin, repeats(Repeat::Spin), &at.key("spin"), At::finite)?;
+    let spin = keyframes(&object.spin, repeats(Repeat::Spin), &at.key("spin"), KeyPath::finite)?;
     let fastest_spin = spin.keys().iter().map(|key| key.1.abs()).fold(0.0, f64::max);
     at.key("spin").below_light(
         "the rim moves at",
@@ -30,7 +34,7 @@ pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildErr
         if indices.insert(name.as_str(), points.len()).is_some() {
             return Err(at.error(Cause::RepeatedId(name.clone())));
         }
-        points.push(keyframes(path, repeats(Repeat::Points), &at, At::vector)?);
+        points.push(keyframes(path, repeats(Repeat::Points), &at, KeyPath::vector)?);
     }
     let mut incident = vec![Vec::new(); points.len()];
     let (mut edges, mut keys_at_ends) = (Vec::new(), 0);
@@ -44,7 +48,7 @@ pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildErr
         at.key("to").require(from != to, "an edge needs two different points")?;
         keys_at_ends += points[from].keys().len() + points[to].keys().len() - 2;
         at.require(
-            keys_at_ends <= MOST_KEYS_AT_ENDS,
+            keys_at_ends <= MAX_KEYS_AT_ENDS,
             "the ends of an object's edges have at most 20,000 keyframes, counted for each edge",
         )?;
         if object.body != BodyKind::Elastic {
@@ -72,11 +76,11 @@ pub fn build(object: &Object, at: &At, c: f64) -> Result<Option<Graph>, BuildErr
     Ok(Some(graph))
 }
 
-fn keyframes<T: Blend>(
+fn keyframes<T: Lerp>(
     keys: &[(f64, T)],
     repeats: bool,
-    at: &At,
-    check: fn(&At, T) -> Result<T, BuildError>,
+    at: &KeyPath,
+    check: fn(&KeyPath, T) -> Result<T, BuildError>,
 ) -> Result<Keyframes<T>, BuildError> {
     at.require(!keys.is_empty(), "this list needs at least one entry")?;
     for (index, &(tau, value)) in keys.iter().enumerate() {
@@ -94,7 +98,11 @@ fn keyframes<T: Blend>(
     Ok(Keyframes::new(keys.to_vec(), repeats))
 }
 
-fn check_rigid_edge(edge: &Edge, ends: [&Keyframes<DVec2>; 2], at: &At) -> Result<(), BuildError> {
+fn check_rigid_edge(
+    edge: &Edge,
+    ends: [&Keyframes<DVec2>; 2],
+    at: &KeyPath,
+) -> Result<(), BuildError> {
     for (key, value) in
         [("stiffness", edge.stiffness), ("damping", edge.damping), ("breaks_at", edge.breaks_at)]
     {

@@ -1,12 +1,12 @@
 //! The spacetime, and what it rules out.
 
-use crate::common::{At, BuildError, Cause, Scenery};
+use crate::common::{BuildError, Cause, KeyPath, Scenery};
 use crate::shape::nearest_share;
 use crate::spacetime::Spacetime;
 use crate::{DVec2, Gravity};
 
 pub fn check_spacetime(c: f64, gravity: Gravity, tolerance: f64) -> Result<Spacetime, BuildError> {
-    let at = At::root("gravity");
+    let at = KeyPath::root("gravity");
     let strength = match gravity {
         Gravity::Uniform { g } => at.key("g").not_negative(g)?,
         Gravity::Star { gm } => at.key("gm").not_negative(gm)?,
@@ -26,7 +26,11 @@ pub fn check_spacetime(c: f64, gravity: Gravity, tolerance: f64) -> Result<Space
 }
 
 /// Refuses a position at which nothing can start, or be held still.
-pub fn check_place(spacetime: &Spacetime, position: DVec2, at: &At) -> Result<DVec2, BuildError> {
+pub fn check_place(
+    spacetime: &Spacetime,
+    position: DVec2,
+    at: &KeyPath,
+) -> Result<DVec2, BuildError> {
     let c = spacetime.c();
     let cause = match spacetime.gravity() {
         _ if !spacetime.is_beyond_reach(at.vector(position)?) => return Ok(position),
@@ -43,7 +47,7 @@ pub fn check_place(spacetime: &Spacetime, position: DVec2, at: &At) -> Result<DV
 pub fn check_edge(
     spacetime: &Spacetime,
     (from, to): (DVec2, DVec2),
-    at: &At,
+    at: &KeyPath,
 ) -> Result<(), BuildError> {
     let innermost = from.lerp(to, nearest_share(DVec2::ZERO, from, to));
     let has_horizon = !matches!(spacetime.gravity(), Gravity::Cone { .. });
@@ -56,14 +60,14 @@ pub fn check_edge(
 pub fn check_scenery_places(spacetime: &Spacetime, scenery: &Scenery) -> Result<(), BuildError> {
     for (index, wall) in scenery.walls.iter().enumerate() {
         wall.edges().try_for_each(|edge| {
-            check_edge(spacetime, edge, &At::root("wall").index(index).key("path"))
+            check_edge(spacetime, edge, &KeyPath::root("wall").index(index).key("path"))
         })?;
     }
     for (index, goal) in scenery.goals.iter().enumerate() {
         check_edge(
             spacetime,
             (goal.position, goal.position),
-            &At::root("goal").index(index).key("position"),
+            &KeyPath::root("goal").index(index).key("position"),
         )?;
     }
     Ok(())

@@ -1,15 +1,15 @@
 //! How much a description may hold. Each limit is far above what a level for people needs.
 
 use super::WorldBuilder;
-use crate::common::{At, BuildError};
+use crate::common::{BuildError, KeyPath};
 use crate::describe::Object;
 
-const MOST_OF_A_KIND: usize = 100_000;
-const MOST_DEVICES: usize = 5_000;
-const MOST_CORNERS: usize = 100_000;
-const MOST_IN_AN_OBJECT: usize = 10_000;
+const MAX_OF_A_KIND: usize = 100_000;
+const MAX_DEVICES: usize = 5_000;
+const MAX_CORNERS: usize = 100_000;
+const MAX_IN_AN_OBJECT: usize = 10_000;
 
-fn check_object(object: &Object, at: &At) -> Result<(), BuildError> {
+fn check_object(object: &Object, at: &KeyPath) -> Result<(), BuildError> {
     let keys = object.points.iter().map(|point| point.1.len()).sum();
     let counts = [
         ("points", keys),
@@ -18,7 +18,7 @@ fn check_object(object: &Object, at: &At) -> Result<(), BuildError> {
         ("spin", object.spin.len()),
     ];
     counts.into_iter().try_for_each(|(key, count)| {
-        at.key(key).require(count <= MOST_IN_AN_OBJECT, "an object has at most 10,000 of these")
+        at.key(key).require(count <= MAX_IN_AN_OBJECT, "an object has at most 10,000 of these")
     })
 }
 
@@ -32,24 +32,25 @@ impl WorldBuilder {
             ("pulse", self.pulses.len()),
         ];
         for (key, count) in kinds {
-            At::root(key)
-                .require(count <= MOST_OF_A_KIND, "a level has at most 100,000 of these")?;
+            KeyPath::root(key)
+                .require(count <= MAX_OF_A_KIND, "a level has at most 100,000 of these")?;
         }
         let devices = self.objects.iter().filter(|object| object.device.is_some()).count();
-        At::root("object").require(devices <= MOST_DEVICES, "a level has at most 5,000 devices")?;
+        KeyPath::root("object")
+            .require(devices <= MAX_DEVICES, "a level has at most 5,000 devices")?;
         let corners = [
             ("wall", self.walls.iter().map(|wall| wall.path.len()).sum::<usize>()),
             ("pit", self.pits.iter().map(|pit| pit.path.len()).sum()),
         ];
         for (key, count) in corners {
-            At::root(key)
-                .require(count <= MOST_CORNERS, "these have at most 100,000 corners in all")?;
+            KeyPath::root(key)
+                .require(count <= MAX_CORNERS, "these have at most 100,000 corners in all")?;
         }
-        self.pilots()
-            .try_for_each(|(who, player)| check_object(&player.object, &At::root(who.name())))?;
-        self.objects
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, object)| check_object(object, &At::root("object").index(index)))
+        self.pilots().try_for_each(|(who, player)| {
+            check_object(&player.object, &KeyPath::root(who.name()))
+        })?;
+        self.objects.iter().enumerate().try_for_each(|(index, object)| {
+            check_object(object, &KeyPath::root("object").index(index))
+        })
     }
 }

@@ -17,7 +17,7 @@ pub(crate) use object::add_object;
 
 use crate::Gravity;
 use crate::body::{History, Walls};
-use crate::common::{At, BuildError, Cause, Goal, Pit, Roster, Scenery, Wall, Who, setters};
+use crate::common::{BuildError, Cause, Goal, KeyPath, Pit, Roster, Scenery, Wall, Who, setters};
 use crate::contact::Contacts;
 use crate::describe::{Object, Player, Pulse, Rope, Swarm};
 use crate::device::Devices;
@@ -155,16 +155,21 @@ impl WorldBuilder {
 
     /// Checks the description, and makes layers in which nothing has been set going yet.
     pub(crate) fn assemble(&self) -> Result<Layers, BuildError> {
-        let c =
-            At::root("c").within(self.c, (1e-3..=1e9).contains(&self.c), "from 0.001 to 1e9")?;
+        let c = KeyPath::root("c").within(
+            self.c,
+            (1e-3..=1e9).contains(&self.c),
+            "from 0.001 to 1e9",
+        )?;
         self.check_limits()?;
         let scenery = Arc::new(check_scenery(&self.walls, &self.pits, &self.goals, c)?);
         let spacetime = check_spacetime(c, self.gravity, self.tolerance)?;
         check_scenery_places(&spacetime, &scenery)?;
-        let contacts =
-            Contacts::new(At::root("friction").not_negative(self.friction)?, self.report_contacts);
-        let forces = Forces { drag: At::root("drag").not_negative(self.drag)? };
-        At::root("twin")
+        let contacts = Contacts::new(
+            KeyPath::root("friction").not_negative(self.friction)?,
+            self.report_contacts,
+        );
+        let forces = Forces { drag: KeyPath::root("drag").not_negative(self.drag)? };
+        KeyPath::root("twin")
             .require(self.twin.is_none() || self.player.is_some(), "a twin needs a player")?;
         let walls = Arc::new(Walls::new(&self.walls));
         let mut layers = Layers {
@@ -178,23 +183,23 @@ impl WorldBuilder {
             add_pilot(&mut layers, who, player)?;
         }
         for (index, goal) in self.goals.iter().enumerate() {
-            let at = At::root("goal").index(index).key("who");
+            let at = KeyPath::root("goal").index(index).key("who");
             at.require(goal.who != Who::Twin || self.twin.is_some(), "this world has no twin")?;
         }
         for (index, object) in self.objects.iter().enumerate() {
-            add_object(&mut layers, object, &At::root("object").index(index))?;
+            add_object(&mut layers, object, &KeyPath::root("object").index(index))?;
         }
         for (index, swarm) in self.swarms.iter().enumerate() {
-            add_swarm(&mut layers, swarm, &At::root("swarm").index(index))?;
+            add_swarm(&mut layers, swarm, &KeyPath::root("swarm").index(index))?;
         }
         for (index, pulse) in self.pulses.iter().enumerate() {
-            add_pulse(&mut layers, pulse, &At::root("pulse").index(index))?;
+            add_pulse(&mut layers, pulse, &KeyPath::root("pulse").index(index))?;
         }
         for (index, rope) in self.ropes.iter().enumerate() {
-            add_rope(&mut layers, rope, &At::root("rope").index(index))?;
+            add_rope(&mut layers, rope, &KeyPath::root("rope").index(index))?;
         }
         for (index, object) in self.objects.iter().enumerate() {
-            wire_object(&mut layers, object, &At::root("object").index(index))?;
+            wire_object(&mut layers, object, &KeyPath::root("object").index(index))?;
         }
         wire_goals(&mut layers)?;
         Ok(layers)
@@ -202,7 +207,7 @@ impl WorldBuilder {
 
     /// The error for a world whose start alone passes the limit on work.
     pub(crate) fn overcrowded(&self) -> BuildError {
-        At::root(if self.swarms.is_empty() { "object" } else { "swarm" }).error(
+        KeyPath::root(if self.swarms.is_empty() { "object" } else { "swarm" }).error(
             Cause::Inconsistent(
                 "so many bodies start in one place that the limit on work is passed",
             ),

@@ -4,14 +4,18 @@ use super::Layers;
 use super::elastic::add_elastic;
 use super::gravity::{check_edge, check_place};
 use crate::body::{Body, BodyId, Role, Script, ScriptStep};
-use crate::common::{At, BuildError, Cause, Roster};
+use crate::common::{BuildError, Cause, KeyPath, Roster};
 use crate::describe::{BodyKind, Motion, Object, Repeat};
 use crate::spacetime::{Frame, Moment};
 use crate::{DVec2, Event};
 use std::sync::Arc;
 
 /// Adds `object` at the present time, or changes nothing if it is refused.
-pub fn add_object(layers: &mut Layers, object: &Object, at: &At) -> Result<BodyId, BuildError> {
+pub fn add_object(
+    layers: &mut Layers,
+    object: &Object,
+    at: &KeyPath,
+) -> Result<BodyId, BuildError> {
     let (c, id) = (layers.physics.bodies.c(), layers.physics.bodies.next_id());
     check_name(&layers.roster, &object.id, None, at)?;
     let origin = Event::new(
@@ -66,15 +70,16 @@ pub fn add_object(layers: &mut Layers, object: &Object, at: &At) -> Result<BodyI
             repeats,
             Moment { frame, tau: 0.0 },
         );
-        let (unmoved, unlaid) = (body.worldline.clone(), script.clone());
-        if let Some(step) = script.lay_round(&mut body.worldline, layers.physics.bodies.spacetime())
+        let (unmoved, unstarted) = (body.worldline.clone(), script.clone());
+        if let Some(step) =
+            script.append_round(&mut body.worldline, layers.physics.bodies.spacetime())
         {
             return Err(at.index(step).error(Cause::Inconsistent("this takes gamma above 1e30")));
         }
         if needs.holds_motion {
-            (body.worldline, script) = (unmoved, unlaid.held());
+            (body.worldline, script) = (unmoved, unstarted.held());
         }
-        body.rare_mut().script = Some(script);
+        body.extras_mut().script = Some(script);
     }
     if object.body == BodyKind::Elastic {
         add_elastic(layers, body, object, at)?;
@@ -92,7 +97,7 @@ pub fn check_name(
     roster: &Roster,
     name: &str,
     swarm_size: Option<u32>,
-    at: &At,
+    at: &KeyPath,
 ) -> Result<(), BuildError> {
     at.key("id").require(!name.is_empty(), "an id cannot be empty")?;
     if roster.is_free(name, swarm_size) {
@@ -102,7 +107,12 @@ pub fn check_name(
     }
 }
 
-fn steps(motion: &[Motion], repeats: bool, at: &At, c: f64) -> Result<Vec<ScriptStep>, BuildError> {
+fn steps(
+    motion: &[Motion],
+    repeats: bool,
+    at: &KeyPath,
+    c: f64,
+) -> Result<Vec<ScriptStep>, BuildError> {
     let step = |(index, &motion): (usize, &Motion)| {
         let at = at.index(index);
         Ok(match motion {

@@ -4,7 +4,7 @@ use super::Layers;
 use super::object::add_object;
 use crate::DVec2;
 use crate::body::{Jump, Motor, Turning};
-use crate::common::{At, BuildError, ObjectId, Who};
+use crate::common::{BuildError, KeyPath, ObjectId, Who};
 use crate::describe::{Object, Player};
 use crate::pilot::{Handling, Pilot, Transition};
 
@@ -12,7 +12,7 @@ use crate::pilot::{Handling, Pilot, Transition};
 const HIGHEST_PROPER_SPEED: f64 = 1e9;
 
 pub fn add_pilot(layers: &mut Layers, who: Who, player: &Player) -> Result<(), BuildError> {
-    let (c, at) = (layers.physics.bodies.c(), &At::root(who.name()));
+    let (c, at) = (layers.physics.bodies.c(), &KeyPath::root(who.name()));
     let player = &player.clone().with_defaults_for(c);
     let body = add_object(layers, &Object { id: who.name().into(), ..player.object.clone() }, at)?;
     let limit = match player.max_speed {
@@ -51,10 +51,10 @@ pub fn add_pilot(layers: &mut Layers, who: Who, player: &Player) -> Result<(), B
         switched_off: player.switched_off.clone(),
     };
     layers.physics.bodies.overwrite(body, |body| {
-        (body.portable, body.rare_mut().motor) =
+        (body.portable, body.extras_mut().motor) =
             (false, Some(Motor::new(limit, Turning::Stepwise)));
     });
     layers.pilots.add(Pilot::new(Some(who), body, handling));
-    layers.devices.add_to_cast(ObjectId(body));
+    layers.devices.add_main_pilot(ObjectId(body));
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::Layers;
 use super::gravity::check_place;
 use super::object::check_name;
 use crate::body::{Body, Role};
-use crate::common::{At, BuildError};
+use crate::common::{BuildError, KeyPath};
 use crate::describe::Pulse;
 use crate::spacetime::{FourVelocity, Frame};
 use crate::{DVec2, Event};
@@ -12,7 +12,7 @@ use crate::{DVec2, Event};
 /// A pulse is a body with this `gamma v / c`, which no `f64` can tell from light.
 const LIGHT: f64 = 1e20;
 
-pub fn add_pulse(layers: &mut Layers, pulse: &Pulse, at: &At) -> Result<(), BuildError> {
+pub fn add_pulse(layers: &mut Layers, pulse: &Pulse, at: &KeyPath) -> Result<(), BuildError> {
     check_name(&layers.roster, &pulse.id, None, at)?;
     let origin = Event::new(
         0.0,

@@ -1,13 +1,13 @@
 //! How far a graph reaches and how fast its places move, over all its keyframes.
 
 use crate::DVec2;
-use crate::common::{At, BuildError};
+use crate::common::{BuildError, KeyPath};
 use crate::shape::{Graph, Keyframes};
 use crate::spacetime::RestState;
 
 /// Speeds are checked at this many places on an arc, and at this many times between two keys.
 const SAMPLES: u32 = 16;
-/// With more keys than this, they are checked at the keys alone, but with the most extreme spins.
+/// With more keys than this, speeds are checked only at the keys, but with the most extreme spins.
 const FEW_KEYS: usize = 64;
 
 /// The times at which any of `paths` has a key, in order. Paths that repeat meet others in ever new
@@ -35,11 +35,12 @@ fn samples_between(times: &[f64]) -> impl Iterator<Item = f64> + '_ {
     times.iter().copied().chain(inside)
 }
 
+/// Accumulates a graph's reach and inner speed over sampled places and times.
 struct Survey<'g> {
     graph: &'g Graph,
     c: f64,
-    at_spin: At,
-    /// The lowest and the highest. A place is fastest at one of the two.
+    at_spin: KeyPath,
+    /// The lowest and the highest rate of spin. A place is fastest at one of the two.
     spins: [f64; 2],
     reach: f64,
     inner_speed: f64,
@@ -51,7 +52,7 @@ impl Survey<'_> {
         let spin = &self.graph.spin;
         let paths: Vec<_> = points.iter().map(|&point| &self.graph.points[point]).collect();
         let mut times = key_times(&paths);
-        // What repeats may meet any state of the other.
+        // If the spin or a path repeats, any state of one may coincide with any state of the other.
         let is_in_step = !spin.repeats()
             && !paths.iter().any(|path| path.repeats())
             && times.len() + spin.keys().len() <= FEW_KEYS;
@@ -63,7 +64,9 @@ impl Survey<'_> {
         samples_between(&times).map(|tau| (tau, spins(tau))).collect()
     }
 
-    fn note(&mut self, place: RestState, spins: [f64; 2], at: &At) -> Result<(), BuildError> {
+    /// Takes one place into account, and refuses it if it reaches the speed of light at either of
+    /// `spins`.
+    fn note(&mut self, place: RestState, spins: [f64; 2], at: &KeyPath) -> Result<(), BuildError> {
         at.below_light("this moves at", place.rate.length(), self.c)?;
         for spin in spins {
             let speed = (place.rate + place.at.perp() * spin).length();
@@ -76,7 +79,7 @@ impl Survey<'_> {
 }
 
 /// Sets the graph's reach and inner speed, and refuses any place that is not slower than light.
-pub fn measure(graph: &mut Graph, at: &At, c: f64) -> Result<(), BuildError> {
+pub fn measure(graph: &mut Graph, at: &KeyPath, c: f64) -> Result<(), BuildError> {
     let rates = || graph.spin.keys().iter().map(|key| key.1);
     let spins = [f64::min, f64::max].map(|pick| rates().reduce(pick).unwrap_or(0.0));
     let mut survey =

@@ -2,11 +2,11 @@
 
 use super::Layers;
 use crate::body::{Role, SHORTEST_TICK};
-use crate::common::{At, BuildError, Cause};
+use crate::common::{BuildError, Cause, KeyPath};
 use crate::describe::Rope;
 use crate::link::{End, Link, rest_distance};
 
-pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &At) -> Result<(), BuildError> {
+pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &KeyPath) -> Result<(), BuildError> {
     let ends = [
         rope_end(layers, &rope.from, &at.key("from"))?,
         rope_end(layers, &rope.to, &at.key("to"))?,
@@ -30,7 +30,7 @@ pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &At) -> Result<(), BuildEr
     Ok(())
 }
 
-fn rope_end(layers: &Layers, name: &str, at: &At) -> Result<End, BuildError> {
+fn rope_end(layers: &Layers, name: &str, at: &KeyPath) -> Result<End, BuildError> {
     if let Some(id) = layers.roster.id(name) {
         let is_elastic = matches!(layers.physics.bodies[id.0].role, Role::Elastic(_));
         at.require(!is_elastic, "tie a rope to a point of an elastic body, as in \"id.point\"")?;
@@ -55,7 +55,12 @@ fn rope_end(layers: &Layers, name: &str, at: &At) -> Result<End, BuildError> {
 }
 
 /// Refuses a spring that would need shorter steps than the engine takes.
-pub fn check_rates(stiffness: f64, damping: f64, mass: f64, at: &At) -> Result<(), BuildError> {
+pub fn check_rates(
+    stiffness: f64,
+    damping: f64,
+    mass: f64,
+    at: &KeyPath,
+) -> Result<(), BuildError> {
     let fastest = 0.1 / SHORTEST_TICK;
     let ringing = (at.key("stiffness").positive(stiffness)? / mass).sqrt();
     at.key("stiffness").require(

@@ -4,19 +4,19 @@ use super::Layers;
 use super::gravity::check_place;
 use super::object::check_name;
 use crate::body::{Body, Role};
-use crate::common::{At, BuildError};
+use crate::common::{BuildError, KeyPath};
 use crate::describe::Swarm;
 use crate::spacetime::Frame;
 use crate::{DVec2, Event};
 
-const MOST_DISCS: f64 = 2e6;
+const MAX_DISCS: f64 = 2e6;
 
-pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &At) -> Result<(), BuildError> {
+pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &KeyPath) -> Result<(), BuildError> {
     at.key("columns").positive(swarm.columns.into())?;
     at.key("rows").positive(swarm.rows.into())?;
     let total =
         f64::from(swarm.columns) * f64::from(swarm.rows) + layers.physics.bodies.len() as f64;
-    at.key("rows").require(total <= MOST_DISCS, "a world holds at most 2,000,000 discs")?;
+    at.key("rows").require(total <= MAX_DISCS, "a world holds at most 2,000,000 discs")?;
     let count = swarm.columns * swarm.rows;
     check_name(&layers.roster, &swarm.id, Some(count), at)?;
     let origin = at.key("origin").vector(swarm.origin)?;

@@ -1,14 +1,14 @@
 //! Joins devices and goals to their inputs, once all objects exist.
 
 use super::Layers;
-use crate::common::{At, BuildError, Cause, ObjectId, Roster};
+use crate::common::{BuildError, Cause, KeyPath, ObjectId, Roster};
 use crate::describe::Object;
 
-fn find_object(roster: &Roster, name: &str, at: &At) -> Result<ObjectId, BuildError> {
+fn find_object(roster: &Roster, name: &str, at: &KeyPath) -> Result<ObjectId, BuildError> {
     roster.id(name).ok_or_else(|| at.error(Cause::UnknownObject(name.to_owned())))
 }
 
-fn find_device(layers: &Layers, name: &str, at: &At) -> Result<ObjectId, BuildError> {
+fn find_device(layers: &Layers, name: &str, at: &KeyPath) -> Result<ObjectId, BuildError> {
     let id = find_object(&layers.roster, name, at)?;
     at.require(
         layers.devices.of(id.0).is_some(),
@@ -17,7 +17,7 @@ fn find_device(layers: &Layers, name: &str, at: &At) -> Result<ObjectId, BuildEr
     Ok(id)
 }
 
-pub fn wire_object(layers: &mut Layers, object: &Object, at: &At) -> Result<(), BuildError> {
+pub fn wire_object(layers: &mut Layers, object: &Object, at: &KeyPath) -> Result<(), BuildError> {
     let body = find_object(&layers.roster, &object.id, at)?.0;
     let Some(state) = layers.devices.of(body) else {
         return at.key("input").require(object.inputs.is_empty(), "only a device has inputs");
@@ -35,7 +35,8 @@ pub fn wire_object(layers: &mut Layers, object: &Object, at: &At) -> Result<(), 
 pub fn wire_goals(layers: &mut Layers) -> Result<(), BuildError> {
     for (index, goal) in layers.scenery.clone().goals.iter().enumerate() {
         if let Some(name) = &goal.input {
-            let source = find_device(layers, name, &At::root("goal").index(index).key("input"))?;
+            let source =
+                find_device(layers, name, &KeyPath::root("goal").index(index).key("input"))?;
             layers.pilots.progress_mut().wire(index, source);
         }
     }

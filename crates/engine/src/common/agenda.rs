@@ -22,7 +22,8 @@ struct Level {
     winners: Vec<u32>,
 }
 
-/// Times are never negative, so their bits sort as integers, which compare without branches.
+/// One cache line of times, stored as their bits. Times are never negative, so the bits sort as
+/// integers, which compare without branches.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 struct Node([u64; WIDTH]);
@@ -30,6 +31,7 @@ struct Node([u64; WIDTH]);
 impl Node {
     const EMPTY: Self = Self([f64::INFINITY.to_bits(); WIDTH]);
 
+    /// The bits of the earliest time, and its slot.
     #[inline]
     fn earliest(&self) -> (u64, usize) {
         let slot = |index: usize| (self.0[index], index);
@@ -46,6 +48,7 @@ impl Node {
 }
 
 impl Agenda {
+    /// Makes room for the ids below `count`.
     pub fn grow(&mut self, count: usize) {
         let leaves = self.levels.first().map_or(&[][..], |level| &level.times);
         if count <= leaves.len() * WIDTH {
@@ -64,19 +67,21 @@ impl Agenda {
         }
     }
 
+    /// The earliest time and its id; the time is infinite if nothing is due.
     #[inline]
     pub fn first(&self) -> (f64, u32) {
         self.first.unwrap_or((f64::INFINITY, 0))
     }
 
-    /// Clears the earliest entry, if that is due by `now`.
+    /// Clears the earliest entry and returns its id, if it is due by `now`.
     pub fn take_due(&mut self, now: f64) -> Option<u32> {
         let (time, id) = self.first();
         (time <= now).then(|| self.set(id, f64::INFINITY)).map(|()| id)
     }
 
-    /// The earliest body in each of the three largest branches that hold `id`, smallest branch first.
-    /// Once `id` has had its turn, these are due in some hundreds, some tens and a few turns.
+    /// The earliest id in each of the three largest subtrees that hold `id`, smallest subtree first.
+    /// Once `id` is handled, these are some hundreds, some tens and a few events away. `None` if the
+    /// tree is too small for prefetching to pay.
     #[inline]
     pub fn upcoming(&self, id: u32) -> Option<[u32; 3]> {
         let lowest = self.levels.len().checked_sub(3).filter(|&lowest| lowest >= 2)?;
@@ -113,6 +118,6 @@ impl Agenda {
 }
 
 /// `now + step`, and later than `now` however small the step.
-pub fn later(now: f64, step: f64) -> f64 {
+pub fn time_after(now: f64, step: f64) -> f64 {
     (now + step).max(now.next_up())
 }

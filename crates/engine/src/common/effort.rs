@@ -5,16 +5,20 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// What can be spent at one instant, and what is earned in each second: for the world, and for each body.
+/// The budget is a token bucket. This is its capacity: a base amount, and an amount for each body.
 const RESERVE: (f64, f64) = (1e9, 300.0);
+/// The bucket's refill in each second of world time: a base amount, and an amount for each body.
 const INCOME: (f64, f64) = (3e8, 1e5);
 
-/// The costs of one event, one neighbour that is looked at, one close look at a pair, one stepped body
-/// or link in a tick, and one device that is scheduled.
+/// The cost of one event.
 pub const EVENT: u64 = 50;
+/// The cost of one broad-phase test.
 pub const NEIGHBOUR: u64 = 3;
+/// The cost of one narrow-phase test.
 pub const PAIR: u64 = 60;
+/// The cost of one stepped body or link in a tick.
 pub const STEP: u64 = 150;
+/// The cost of scheduling one device.
 pub const DEVICE: u64 = 50;
 /// The cost of integrating one piece of a path under gravity.
 pub const CURVE: u64 = 5000;

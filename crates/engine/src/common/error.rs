@@ -1,3 +1,5 @@
+//! The engine's errors, and the checks of single values that raise them.
+
 use crate::DVec2;
 use std::fmt;
 
@@ -109,14 +111,15 @@ pub enum WorldError {
     Invalid(#[from] BuildError),
 }
 
-/// The place in a description that is being checked.
+/// The path of keys and indices to a value in a description. Its methods check a value, and put the
+/// path in the error.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct At(Vec<PathStep>);
+pub(crate) struct KeyPath(Vec<PathStep>);
 
 /// No length, time, mass or acceleration is larger than this, so that their products stay finite.
 const LARGEST: f64 = 1e40;
 
-impl At {
+impl KeyPath {
     pub fn root(key: &str) -> Self {
         Self::default().key(key)
     }
@@ -141,6 +144,8 @@ impl At {
         if holds { Ok(()) } else { Err(self.error(Cause::Inconsistent(otherwise))) }
     }
 
+    /// Refuses `value` unless `holds` is true and it is finite and at most `LARGEST` in size.
+    /// `expected` describes the valid range in the error.
     pub fn within(
         &self,
         value: f64,

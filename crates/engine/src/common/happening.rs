@@ -1,12 +1,16 @@
+//! The events that a world reports to its user.
+
 use super::outcome::Outcome;
 use super::roster::ObjectId;
 use crate::{DVec2, Event};
 
-/// Something that took place while the world advanced; see [`World::take_happenings`](crate::World::take_happenings).
+/// Something that took place while the world advanced; see
+/// [`World::take_happenings`](crate::World::take_happenings).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Happening {
-    /// An impact. Reported only if [`WorldBuilder::report_contacts`](crate::WorldBuilder::report_contacts) is on.
+    /// An impact. Reported only if
+    /// [`WorldBuilder::report_contacts`](crate::WorldBuilder::report_contacts) is on.
     Contact(Contact),
     /// A rope, or an edge of an elastic body, broke here.
     Snapped(Event),
@@ -26,9 +30,9 @@ pub enum Happening {
 pub struct Contact {
     /// Where and when they touched.
     pub event: Event,
-    /// One of the two.
+    /// The object that the normal and the impulse refer to.
     pub object: ObjectId,
-    /// The other.
+    /// What it hit.
     pub obstacle: Obstacle,
     /// The unit normal of the touching surfaces in the world frame, pointing toward `object`.
     pub normal: DVec2,

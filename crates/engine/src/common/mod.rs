@@ -23,9 +23,9 @@ mod roster;
 mod scenery;
 mod union_find;
 
-pub(crate) use agenda::{Agenda, later};
+pub(crate) use agenda::{Agenda, time_after};
 pub(crate) use effort::Effort;
-pub(crate) use error::At;
+pub(crate) use error::KeyPath;
 pub use error::{BuildError, Cause, PathStep, WorldError};
 pub use happening::{Contact, Happening, Obstacle};
 pub(crate) use message::{DeviceMessage, PilotMessage};

@@ -6,7 +6,7 @@ pub enum Who {
     /// The object `player`.
     #[default]
     Player,
-    /// The object `twin`: a second [`Player`], under the same rules.
+    /// The object `twin`: a second [`Player`](crate::Player), under the same rules.
     Twin,
 }
 
@@ -52,10 +52,10 @@ pub enum Fate {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// How.
+    /// How it ended.
     pub fate: Fate,
-    /// When. Its `tau` is the player's, whoever decided it.
+    /// When it ended. `tau` is always on the player's clock, even if the twin decided the outcome.
     pub at: Stamp,
-    /// Who was lost, or took the last goal.
+    /// The pilot who was lost, or who took the last goal.
     pub who: Who,
 }

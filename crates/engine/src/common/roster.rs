@@ -10,6 +10,7 @@ pub struct ObjectId(pub(crate) u32);
 /// The names of the objects. A swarm is one entry, however many discs it has.
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
+    /// In order of first id.
     entries: Vec<Entry>,
     by_name: BTreeMap<String, usize>,
 }
@@ -65,8 +66,8 @@ impl Roster {
         self.entry(id).filter(|entry| entry.swarm_size.is_some()).map(|entry| entry.name.as_str())
     }
 
-    /// Those that are in no swarm, from the body `first` on.
-    pub fn singles_from(&self, first: u32) -> impl Iterator<Item = ObjectId> + '_ {
+    /// The objects that are in no swarm and whose ids are `first` or higher.
+    pub fn non_swarm_ids_from(&self, first: u32) -> impl Iterator<Item = ObjectId> + '_ {
         self.entries[self.entries.partition_point(|entry| entry.first < first)..]
             .iter()
             .filter(|entry| entry.swarm_size.is_none())
@@ -80,7 +81,7 @@ impl Roster {
     }
 }
 
-/// Only the plain spelling counts, so that `gas.07` is not `gas.7`.
+/// Parses a swarm member's number. Only the plain spelling counts, so that `gas.07` is not `gas.7`.
 fn member_number(text: &str) -> Option<u32> {
     text.parse().ok().filter(|number: &u32| number.to_string() == text)
 }

@@ -13,7 +13,7 @@ pub struct Wall {
     pub closed: bool,
     /// From 0 to 1.
     pub restitution: f64,
-    /// If it is low, the height that a jump must clear.
+    /// The height that a jump must clear; `None` if no jump can.
     pub height: Option<f64>,
     /// Whether it reflects beams.
     pub mirror: bool,
@@ -73,7 +73,7 @@ impl Window {
         self.min.is_none_or(|min| value >= min) && !self.is_past(value)
     }
 
-    /// Whether `value` lies above.
+    /// Whether `value` lies above `max`.
     pub fn is_past(self, value: f64) -> bool {
         self.max.is_some_and(|max| value > max)
     }

@@ -173,11 +173,11 @@ impl ContactSolver<'_> {
             absorb(list, &slots, lost);
         }
         for solver_body in solver_bodies.list {
-            self.bodies.heat(
+            self.bodies.scale_mass(
                 solver_body.id,
                 solver_body.mass / self.bodies.mass_with_load(solver_body.id),
             );
-            self.bodies.strike(solver_body.id, solver_body.velocity);
+            self.bodies.apply_impact(solver_body.id, solver_body.velocity);
         }
         touch.normal * (impulse * self.bodies.c())
     }

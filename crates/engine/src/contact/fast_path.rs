@@ -1,5 +1,5 @@
 //! A fast path for the commonest hit: two coasting discs that lose nothing and have nothing else
-//! on them. It needs no [`ContactPoint`], since it can neither rest nor jam.
+//! on them. It needs no `ContactPoint`, since it can neither rest nor jam.
 
 use super::ContactSolver;
 use super::bounce::bounce;

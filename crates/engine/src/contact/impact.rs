@@ -5,7 +5,7 @@ use super::bounce::bounce;
 use crate::body::{BodyId, Collider, Pair, Role, TICK};
 use crate::common::{Contact, Happening};
 use crate::geometry::{ContactPoint, in_order, may_touch, pair_size};
-use crate::prediction::{Ignore, MARGIN, creep, is_pressed, predicted_touch, settling_speed};
+use crate::prediction::{Ignore, MARGIN, creep_speed, is_pressed, predicted_touch, settling_speed};
 use crate::spacetime::FourVelocity;
 use crate::{DVec2, Event};
 
@@ -87,10 +87,11 @@ impl ContactSolver<'_> {
         let (closing, settling) = (touch.own_closing(), settling_speed(self.bodies, pair, touch));
         let has_graph = self.solid_graph_in(pair);
         // Curved space, or a side that turns, can bring them together again as soon as they have bounced.
-        let is_faint = closing < 1e-6 * creep(self.bodies, pair, touch);
+        let is_faint = closing < 1e-6 * creep_speed(self.bodies, pair, touch);
         let may_creep =
             is_pressed(self.bodies, pair) || (burst > BUSY && (restitution < 1.0 || is_faint));
-        let rests = closing < settling || (may_creep && closing < creep(self.bodies, pair, touch));
+        let rests =
+            closing < settling || (may_creep && closing < creep_speed(self.bodies, pair, touch));
         // A graph that stops has grown, and the ticks must ease it out of what it hit.
         let stays = rests || restitution * closing < settling || (has_graph && restitution < 0.01);
         let colliders = [Some(pair.0), self.bodies.yielding(pair.1)];
@@ -171,8 +172,8 @@ impl ContactSolver<'_> {
                     after.compose(centre.relative_to(before))
                 };
             }
-            self.bodies.heat(root, bounced.heating);
-            self.bodies.strike(root, velocity);
+            self.bodies.scale_mass(root, bounced.heating);
+            self.bodies.apply_impact(root, velocity);
         }
         (bounced.velocities[0].proper() * bounced.heating - touch.velocities[0].proper())
             * (masses[0] * self.bodies.c())

@@ -23,9 +23,9 @@ impl ContactSolver<'_> {
     pub(super) fn is_overheated(&self, (a, b): Pair) -> bool {
         let is_hot = |(id, _): (BodyId, f64)| {
             let body = &self.bodies[id];
-            body.rare
+            body.extras
                 .as_ref()
-                .and_then(|rare| rare.cold_mass)
+                .and_then(|extras| extras.mass_before_heating)
                 .is_some_and(|cold| body.mass > MOST_HEATING * cold)
         };
         self.is_scripted(b) && self.bodies.carriers(a, 0.5).into_iter().flatten().any(is_hot)
@@ -119,8 +119,8 @@ impl ContactSolver<'_> {
         for id in lump {
             self.bodies.end_manoeuvre(id);
 
-            self.bodies.heat(id, heating.max(1.0));
-            self.bodies.strike(id, velocity);
+            self.bodies.scale_mass(id, heating.max(1.0));
+            self.bodies.apply_impact(id, velocity);
         }
     }
 

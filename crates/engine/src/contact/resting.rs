@@ -6,7 +6,7 @@ use crate::DVec2;
 use crate::body::{Collider, Role, SolverBodies, SolverBody, TickLevel};
 use crate::common::UnionFind;
 use crate::geometry::{ContactPoint, pair_size};
-use crate::prediction::creep;
+use crate::prediction::creep_speed;
 use crate::spacetime::FourVelocity;
 use std::collections::BTreeSet;
 
@@ -28,7 +28,7 @@ pub struct RestingResult {
     /// Proper velocity that moves it out of an overlap. It lasts for one tick, so it adds no energy.
     pub biases: Vec<DVec2>,
     /// Whether anything that was touched may move by itself.
-    pub restless: bool,
+    pub keep_awake: bool,
 }
 
 impl ContactSolver<'_> {
@@ -48,7 +48,7 @@ impl ContactSolver<'_> {
                 }
                 self.predictor.visit_contacts(self.bodies, collider, 0.05, |pair, touch| {
                     let other = self.bodies.yielding(pair.1);
-                    let slow = creep(self.bodies, pair, touch);
+                    let slow = creep_speed(self.bodies, pair, touch);
 
                     if touch.own_closing() >= slow
                         || touch.gap > 2.0 * slow * tick
@@ -91,7 +91,7 @@ impl ContactSolver<'_> {
         let mut rested = RestingResult {
             loaded: vec![false; list.len()],
             biases: vec![DVec2::ZERO; list.len()],
-            restless: false,
+            keep_awake: false,
         };
         let unconstrained = list.clone();
         for constraint in &mut constraints {
@@ -131,7 +131,7 @@ impl ContactSolver<'_> {
         for constraint in &constraints {
             self.bodies.share_tick_level(constraint.shares.iter().map(|share| list[share.0].id));
             let b = constraint.key.1;
-            rested.restless |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
+            rested.keep_awake |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
                 || matches!(b, Collider::Body(b) if self.bodies[b].script().is_some());
             if constraint.impulse > 0.0 {
                 self.contacts.resting.push((constraint.key, constraint.impulse, constraint.grip));
@@ -147,7 +147,7 @@ impl ContactSolver<'_> {
         self.bias_apart(constraints, list, &mut rested);
         for (solver_body, &loaded) in list.iter().zip(&rested.loaded) {
             self.bodies.count_pressed_tick(solver_body.id, loaded);
-            rested.restless |= !loaded && self.bodies[solver_body.id].pressed > 0;
+            rested.keep_awake |= !loaded && self.bodies[solver_body.id].pressed > 0;
         }
         rested
     }

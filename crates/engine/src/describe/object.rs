@@ -1,3 +1,5 @@
+//! The description of an object and its edges.
+
 use crate::DVec2;
 use crate::common::setters;
 use crate::device::Device;
@@ -100,11 +102,11 @@ impl Object {
     setters! {
         /// What decides how it moves.
         body: BodyKind;
-        /// Of the centre of mass, at world time 0.
+        /// The position of its centre of mass at world time 0, in metres.
         position: impl Into<DVec2> => Into::into;
-        /// At world time 0.
+        /// Its velocity at world time 0, in m/s.
         velocity: impl Into<DVec2> => Into::into;
-        /// Rest mass.
+        /// Its rest mass, in kilograms.
         mass: f64;
         /// Makes it a solid disc. For an elastic body, makes each point one.
         radius: f64 => Some;

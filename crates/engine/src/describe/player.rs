@@ -1,3 +1,5 @@
+//! The description of the player or its twin.
+
 use super::object::{BodyKind, Object};
 use crate::body::Jump;
 use crate::common::setters;
@@ -48,9 +50,10 @@ impl Player {
         /// The proper acceleration of [`Input::Thrust`](crate::Input::Thrust). By default 5 m/s²,
         /// or half of c each second if that is less.
         thrust: f64 => Some;
-        /// Of a route or a cruise that gives none. By default 0.6c, or 60 m/s if that is less.
+        /// The speed of a route or a cruise that gives none. By default 0.6c, or 60 m/s if that is
+        /// less.
         speed: f64 => Some;
-        /// The most that the player's own doing can reach, in the level's frame.
+        /// The highest speed that the player's own inputs can reach, in the level's frame.
         max_speed: f64 => Some;
         /// How a route, a cruise and the brake change velocity.
         transition: Transition;

@@ -1,3 +1,5 @@
+//! The description of a pulse of light.
+
 use crate::DVec2;
 
 /// A flash of light, sent at world time 0. It is reported like an object, and nothing stops it but

@@ -1,3 +1,5 @@
+//! The description of a rope.
+
 use crate::common::setters;
 
 /// Pulls two objects together and never pushes: the tension is

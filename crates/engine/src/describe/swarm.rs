@@ -1,3 +1,5 @@
+//! The description of a swarm of discs.
+
 use crate::DVec2;
 use crate::common::setters;
 
@@ -37,17 +39,17 @@ impl Swarm {
     setters! {
         /// The first disc's position.
         origin: impl Into<DVec2> => Into::into;
-        /// From centre to centre; four radii by default.
+        /// The distance between neighbouring centres; four radii by default.
         pitch: f64 => Some;
-        /// Of each disc.
+        /// The radius of each disc, in metres.
         radius: f64;
-        /// Of each disc.
+        /// The speed of each disc, in m/s.
         speed: f64;
-        /// Of each disc.
+        /// The rest mass of each disc, in kilograms.
         mass: f64;
-        /// Of each disc.
+        /// The restitution of each disc, from 0 (sticks) to 1 (loses nothing).
         restitution: f64;
-        /// Chooses the directions.
+        /// The seed for the random directions.
         seed: u64;
     }
 }

@@ -20,8 +20,9 @@ pub const FLASH_INTERVAL: f64 = 1.0 / 30.0;
 /// Nothing that crosses a beam at up to 10 m/s can slip between two flashes of this radius.
 const FLASH_RADIUS: f64 = 0.17;
 /// A spent flash's body is used again once light could have gone this far since, in metres.
-const REMEMBERED_FOR: f64 = 120.0;
+const REUSE_DISTANCE: f64 = 120.0;
 
+/// One flash of a beam.
 #[derive(Clone, Copy, Debug)]
 pub struct Photon {
     pub body: BodyId,
@@ -39,7 +40,7 @@ pub struct Photon {
 }
 
 impl Photon {
-    /// As measured by someone who finds it moving with `velocity`.
+    /// The flash's frequency for an observer who measures its velocity as `velocity`.
     pub fn frequency_at(&self, velocity: FourVelocity) -> f64 {
         self.frequency * velocity.gamma() / SENT_GAMMA
     }
@@ -48,11 +49,11 @@ impl Photon {
 /// Every flash that is lit or lately spent.
 #[derive(Clone, Debug, Default)]
 pub struct Photons {
-    /// In order of body. The other fields hold places in this list.
+    /// The flashes, in order of body. The other fields hold indices into this list.
     list: Vec<Photon>,
-    /// When each one that is lit will have flown its range.
+    /// The world time at which each lit flash will have flown its range.
     ends: Agenda,
-    /// The earliest first.
+    /// The flashes that have ended, earliest first. Their bodies are used again.
     spent: VecDeque<usize>,
 }
 
@@ -80,7 +81,7 @@ impl Devices {
         let (bodies, sender) = (&physics.bodies, &mut self.list[index]);
         let (Photons { list, ends, spent }, now, c) = (&mut self.photons, bodies.now(), bodies.c());
         sender.flashes += 1;
-        let reused = spent.pop_front_if(|place| list[*place].ends + REMEMBERED_FOR / c < now);
+        let reused = spent.pop_front_if(|place| list[*place].ends + REUSE_DISTANCE / c < now);
         let id = reused.map_or(bodies.next_id(), |place| list[place].body);
         let photon = Photon {
             body: id,

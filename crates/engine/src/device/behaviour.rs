@@ -16,7 +16,7 @@ pub enum Stimulus {
     Alarm,
     /// A pilot, or a free object that is in no swarm, has come into its zone.
     Entered(ObjectId),
-    /// One of those has left it.
+    /// A pilot or a free object has left its zone.
     Left(ObjectId),
     /// A pilot has used it.
     Used,
@@ -28,7 +28,7 @@ pub enum Stimulus {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Needs {
-    /// The rest radius of a circle about its centre whose visitors it is told of.
+    /// The rest radius of its zone: a circle about its centre, whose visitors it is told of.
     pub zone: Option<f64>,
     /// Whether a pilot can use it.
     pub is_usable: bool,

@@ -12,7 +12,8 @@ use crate::{DVec2, Sight};
 /// No alarm rings sooner than this, and no signal arrives sooner, so that a loop cannot hang.
 pub const REACTION_TIME: f64 = 1e-3;
 
-/// A device's object, at the event of a [`Stimulus`]. It offers only what could be known there.
+/// A device's object, at the event of a [`Stimulus`](super::Stimulus). It offers only what could be
+/// known there.
 #[derive(Debug)]
 pub struct Host<'w> {
     pub(super) devices: &'w mut Devices,
@@ -53,15 +54,15 @@ impl Host<'_> {
 
     /// The player and the twin, as far as the world has them.
     pub fn pilots(&self) -> Vec<ObjectId> {
-        self.devices.cast.clone()
+        self.devices.main_pilots.clone()
     }
 
     /// Whether `visitor` is `wanted`, or is a ship that stands in for it in a shared world.
     pub fn counts_as(&self, visitor: ObjectId, wanted: ObjectId) -> bool {
         let is_piloted =
             self.physics.bodies.get(visitor.0).is_some_and(|body| body.motor().is_some());
-        let is_ship = is_piloted && !self.devices.cast.contains(&visitor);
-        visitor == wanted || (is_ship && self.devices.cast.first() == Some(&wanted))
+        let is_ship = is_piloted && !self.devices.main_pilots.contains(&visitor);
+        visitor == wanted || (is_ship && self.devices.main_pilots.first() == Some(&wanted))
     }
 
     /// The object at this place in [`Needs::names`](super::Needs::names).
@@ -69,9 +70,9 @@ impl Host<'_> {
         self.state().named.get(place).copied()
     }
 
-    /// Its inputs, as their light has last brought them.
+    /// The value of each input, as its light has last brought it.
     pub fn inputs(&self) -> &[bool] {
-        &self.state().heard
+        &self.state().inputs
     }
 
     /// Whether it has no inputs, or any of them is on.
@@ -79,7 +80,7 @@ impl Host<'_> {
         self.inputs().is_empty() || self.inputs().contains(&true)
     }
 
-    /// Those who are in its zone.
+    /// The objects that are in its zone.
     pub fn visitors(&self) -> &[ObjectId] {
         &self.state().visitors
     }
@@ -94,7 +95,8 @@ impl Host<'_> {
         self.devices.set_output(self.physics, self.index, on, self.moment);
     }
 
-    /// Asks for [`Stimulus::Alarm`] after this long on its own clock, in place of any earlier request.
+    /// Asks for [`Stimulus::Alarm`](super::Stimulus::Alarm) after this long on its own clock, in place
+    /// of any earlier request.
     pub fn alarm_after(&mut self, duration: f64) {
         self.devices.list[self.index].alarm = self.tau() + duration.max(REACTION_TIME);
     }
@@ -140,7 +142,7 @@ impl Host<'_> {
         let Some(target) = self.eye().event_at(position) else { return false };
         let line = (self.frame().origin.position, target.position);
         let is_wall = |collider| matches!(collider, Collider::Wall(_));
-        self.physics.cast(line, self.physics.bodies.now(), is_wall).is_none()
+        self.physics.raycast(line, self.physics.bodies.now(), is_wall).is_none()
     }
 
     /// The clock and frame of a visitor, who is near enough to be asked.

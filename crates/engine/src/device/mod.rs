@@ -11,7 +11,7 @@ mod kinds;
 mod schedule;
 mod state;
 mod tracked;
-mod using;
+mod usable;
 mod wiring;
 mod zone;
 
@@ -38,24 +38,24 @@ pub use kinds::{
 /// All the devices of a world. They act through the physics, and on pilots only by messages.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Devices {
-    /// In order of body.
+    /// The devices, in order of body.
     list: Vec<DeviceState>,
     photons: Photons,
     schedule: Schedule,
-    /// The devices that have a zone, in order, and how each stood at its last look.
+    /// The index of each device that has a zone, in order, with the zone's state at its last check.
     zones: Vec<(usize, Option<ZoneQuery>)>,
     tracked: TrackedBodies,
     /// The player and then the twin. Any other pilot is a ship.
-    cast: Vec<ObjectId>,
+    main_pilots: Vec<ObjectId>,
     outbox: Vec<DeviceMessage>,
     /// A copy that runs ahead lacks some pilots, and must not take them to have left a zone.
     is_forecast: bool,
 }
 
 impl Devices {
-    /// Introduces the player, and then the twin.
-    pub fn add_to_cast(&mut self, pilot: ObjectId) {
-        self.cast.push(pilot);
+    /// Registers the player or the twin. The player must come first.
+    pub fn add_main_pilot(&mut self, pilot: ObjectId) {
+        self.main_pilots.push(pilot);
     }
 
     /// A copy to run ahead.
@@ -106,8 +106,8 @@ impl Devices {
         self.list[index].device = Some(device);
     }
 
-    /// Drops the changes of output whose light has long passed the box from `low` to `high`.
-    pub fn forget_seen(&mut self, bodies: &Bodies, corners: (DVec2, DVec2)) {
+    /// Drops the changes of output whose light has long passed the box with the low and high `corners`.
+    pub fn drop_old_changes(&mut self, bodies: &Bodies, corners: (DVec2, DVec2)) {
         // A goal in the box hears a device, and is itself seen later still.
         let is_stale = |(_, at): &&(f64, Event)| {
             at.time + 3.0 * bodies.spacetime().longest_delay(at.position, corners) + 1.0
@@ -116,7 +116,7 @@ impl Devices {
         for state in &mut self.list {
             let stale = state.changes.iter().take_while(is_stale).count() / 2 * 2;
             state.changes.drain(..stale);
-            state.forgotten += stale as u64;
+            state.dropped_changes += stale as u64;
         }
     }
 

@@ -1,4 +1,4 @@
-//! When each device next needs attention: for a signal, an alarm or a look at its zone.
+//! When each device is next due: for a signal, an alarm or a check of its zone.
 //!
 //! A device's time is worked out again only when it has acted, has been sent something or has changed
 //! course, so an event costs the same however many devices there are.
@@ -20,7 +20,7 @@ const SETTLING_ROUNDS: usize = 64;
 pub struct Schedule {
     /// The world time at which a device or a flash next needs attention.
     due: f64,
-    /// By index of device.
+    /// When each device is next due, by its index.
     agenda: Agenda,
     /// The devices whose entries are out of date, perhaps more than once.
     stale: Vec<usize>,
@@ -43,14 +43,17 @@ impl Schedule {
     }
 }
 
+/// A change of output on its way to one input of a device.
 #[derive(Clone, Copy, Debug)]
 pub struct Signal {
     /// Signals that arrive together are heard in this order.
     serial: u64,
     sent: Event,
     on: bool,
+    /// The world time at which it arrives, if the receiver keeps its course.
     arrives: f64,
-    /// The start of the receiver's last piece of worldline when that was worked out.
+    /// The start time of the receiver's last piece when `arrives` was computed. If that has changed,
+    /// `arrives` is stale.
     course: Option<f64>,
 }
 
@@ -59,16 +62,18 @@ impl Devices {
         self.schedule.signals_sent += 1;
         let serial = self.schedule.signals_sent;
         let signal = Signal { serial, sent, on, arrives: f64::INFINITY, course: None };
-        self.list[device].awaited[port].push_back(signal);
+        self.list[device].in_flight[port].push_back(signal);
         self.schedule.mark_stale(device);
     }
 
-    /// The world time at which `attend` must be called.
+    /// The world time at which `handle_due` must be called.
     #[inline]
     pub fn next_due(&self) -> f64 {
         self.schedule.due
     }
-    /// What the devices settle to at time 0 has been so for ever, so those signals have arrived.
+
+    /// Starts every device, and delivers the resulting signals at once: the state that devices settle
+    /// to at time 0 counts as having held for ever.
     pub fn start(&mut self, physics: &mut Physics) {
         let all: Vec<_> = (0..self.list.len()).collect();
         all.iter().for_each(|&index| self.stimulate(physics, index, Stimulus::Start));
@@ -81,7 +86,7 @@ impl Devices {
     fn deliver(&mut self, physics: &mut Physics, devices: &[usize], time: f64) {
         let mut arrived = Vec::new();
         for &index in devices {
-            for (port, queue) in self.list[index].awaited.iter_mut().enumerate() {
+            for (port, queue) in self.list[index].in_flight.iter_mut().enumerate() {
                 while let Some(signal) = queue.pop_front_if(|signal| signal.arrives <= time) {
                     arrived.push((signal.serial, index, port, signal.on));
                 }
@@ -89,37 +94,38 @@ impl Devices {
         }
         arrived.sort_unstable();
         for (_, index, port, on) in arrived {
-            self.list[index].heard[port] = on;
+            self.list[index].inputs[port] = on;
             self.stimulate(physics, index, Stimulus::Signal);
         }
     }
 
+    /// The world time at which the next signal reaches the device with this index.
     fn next_arrival(&mut self, bodies: &Bodies, index: usize) -> f64 {
         let receiver = self.list[index].body;
         let course = Some(bodies[receiver].worldline.last().start_time());
-        let mut awaited = std::mem::take(&mut self.list[index].awaited);
-        bodies.effort().spend(effort::DEVICE + effort::NEIGHBOUR * awaited.len() as u64);
+        let mut in_flight = std::mem::take(&mut self.list[index].in_flight);
+        bodies.effort().spend(effort::DEVICE + effort::NEIGHBOUR * in_flight.len() as u64);
         let mut next = f64::INFINITY;
-        for signal in awaited.iter_mut().filter_map(|queue| queue.front_mut()) {
+        for signal in in_flight.iter_mut().filter_map(|queue| queue.front_mut()) {
             if signal.course != course {
                 (signal.arrives, signal.course) = (arrival(bodies, signal.sent, receiver), course);
             }
             next = next.min(signal.arrives);
         }
-        self.list[index].awaited = awaited;
+        self.list[index].in_flight = in_flight;
         next
     }
 
     /// Schedules anew the devices that have acted or been sent something, and those that counted on
     /// the old course of one of the bodies that have `changed`.
-    pub fn renew(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+    pub fn refresh(&mut self, bodies: &Bodies, changed: &[BodyId]) {
         for &id in changed {
             if bodies[id].has_device
                 && let Some(index) = self.index_of(id)
             {
                 self.schedule.mark_stale(index);
             }
-            self.warn_zones(bodies, id);
+            self.reschedule_zones(bodies, id);
         }
         let mut stale = std::mem::take(&mut self.schedule.stale);
         stale.sort_unstable();
@@ -127,15 +133,15 @@ impl Devices {
         for index in stale.drain(..) {
             let arrival = self.next_arrival(bodies, index);
             let state = &self.list[index];
-            let due = arrival.min(state.next_look).min(alarm_time(bodies, state));
+            let due = arrival.min(state.next_zone_check).min(alarm_time(bodies, state));
             self.schedule.agenda.set(index as u32, due.max(0.0));
         }
         let Self { schedule, photons, .. } = self;
         (schedule.stale, schedule.due) = (stale, schedule.agenda.first().0.min(photons.next_end()));
     }
 
-    /// Hands out the signals, rings the alarms and looks at the zones that are due.
-    pub fn attend(&mut self, physics: &mut Physics) {
+    /// Delivers the signals, rings the alarms and checks the zones that are due.
+    pub fn handle_due(&mut self, physics: &mut Physics) {
         let now = physics.bodies.now();
         self.end_spent_photons(physics);
         let mut due = Vec::new();
@@ -150,8 +156,8 @@ impl Devices {
                 self.list[index].alarm = f64::INFINITY;
                 self.stimulate(physics, index, Stimulus::Alarm);
             }
-            if self.list[index].next_look <= now {
-                self.look_at_zone(physics, index);
+            if self.list[index].next_zone_check <= now {
+                self.check_zone(physics, index);
             }
         }
     }
@@ -171,7 +177,8 @@ fn arrival(bodies: &Bodies, sent: Event, receiver: BodyId) -> f64 {
         )
     };
     let earliest = (sent.time + REACTION_TIME).max(bodies.now());
-    // Under gravity its path is known only so far, and this is asked again when it has gone on.
+    // Under gravity the receiver's path is known only up to here. This is called again when it is
+    // extended.
     let known = body.worldline.last().end_time();
     if body.ended().is_some()
         || (known.is_finite() && (known < earliest || lateness(known).0 < 0.0))

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 #[derive(Clone, Debug)]
 pub struct DeviceState {
     pub body: BodyId,
-    /// Taken out while it reacts.
+    /// `None` only during a call of its `react`.
     pub device: Option<Box<dyn Device>>,
     pub needs: Needs,
     /// The objects in `needs.names`.
@@ -22,23 +22,24 @@ pub struct DeviceState {
     /// The devices that have it as an input, each with the number of that input.
     pub(super) listeners: Vec<(usize, usize)>,
     /// For each input, the signals on their way. None can overtake another.
-    pub(super) awaited: Vec<VecDeque<Signal>>,
+    pub(super) in_flight: Vec<VecDeque<Signal>>,
     /// Each input's value, as light has last brought it.
-    pub heard: Vec<bool>,
-    /// Each change of its output, which starts off: its clock, and the event.
+    pub inputs: Vec<bool>,
+    /// Each change of its output, with the reading of its clock and the event. The output starts off,
+    /// and alternates.
     pub changes: Vec<(f64, Event)>,
-    /// How many earlier ones have been dropped; an even number.
-    pub forgotten: u64,
+    /// How many earlier changes have been dropped from `changes`; an even number.
+    pub dropped_changes: u64,
     /// The reading of its clock at which its alarm rings.
     pub alarm: f64,
     /// The readings of its clock at the start and the end of a countdown that is shown.
     pub countdown: Option<(f64, f64)>,
-    /// Of its light, if it is a lamp.
+    /// The frequency of its light, if it is a lamp.
     pub frequency: Option<f64>,
-    /// Those in its zone, in order of id.
+    /// The objects in its zone, in order of id.
     pub visitors: Vec<ObjectId>,
-    /// The world time at which to look at its zone again.
-    pub next_look: f64,
+    /// The world time at which to check its zone again.
+    pub next_zone_check: f64,
     /// How many flashes it has sent.
     pub flashes: u64,
 }
@@ -52,15 +53,15 @@ impl DeviceState {
             named: Vec::new(),
             sources: Vec::new(),
             listeners: Vec::new(),
-            awaited: Vec::new(),
-            heard: Vec::new(),
+            in_flight: Vec::new(),
+            inputs: Vec::new(),
             changes: Vec::new(),
-            forgotten: 0,
+            dropped_changes: 0,
             alarm: f64::INFINITY,
             countdown: None,
             frequency: None,
             visitors: Vec::new(),
-            next_look: f64::INFINITY,
+            next_zone_check: f64::INFINITY,
             flashes: 0,
         }
     }

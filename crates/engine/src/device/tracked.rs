@@ -1,21 +1,21 @@
-//! The bodies that zones look out for: how fast each may go, and roughly where they all are.
+//! The bodies that zones watch for: a speed limit for each, and an index of their positions.
 
 use crate::DVec2;
 use crate::body::{Bodies, BodyId};
 use crate::common::effort;
-use crate::shape::Boxes;
+use crate::shape::Bvh;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Anybody may reach this speed, in m/s, without the zones having to look again.
-const ORDINARY_SPEED: f64 = 20.0;
+/// The lowest speed limit, in m/s. Any body may reach it without the zones being checked again.
+const MIN_SPEED_LIMIT: f64 = 20.0;
 /// A speed limit is lowered when it is this many times what it need be.
-const WASTEFUL: f64 = 64.0;
+const MAX_LIMIT_RATIO: f64 = 64.0;
 /// Up to this many bodies that are far faster than the rest stay out of the index, which they would
 /// soon put out of date.
-const FASTEST: usize = 16;
+const MAX_FAST_BODIES: usize = 16;
 /// The index is rebuilt once the zones have tested this many times as many bodies as it holds.
-const LOOKS_PER_INDEX: usize = 12;
+const TESTS_PER_INDEX: usize = 12;
 
 #[derive(Clone, Debug, Default)]
 pub struct TrackedBodies {
@@ -25,23 +25,24 @@ pub struct TrackedBodies {
     /// Bodies that the index lacks, or that have outrun the speed limit that it assumed.
     pub unindexed: Vec<BodyId>,
     /// How many bodies the zones have tested since the index was built.
-    pub looks: usize,
+    pub test_count: usize,
 }
 
 /// Where the tracked bodies were at one world time, in a bounding-volume tree.
 #[derive(Debug)]
 pub struct PositionIndex {
     time: f64,
-    /// In order of body.
+    /// The bodies and their positions, in order of body.
     pub places: Vec<(BodyId, DVec2)>,
-    pub boxes: Boxes,
-    /// The greatest of their speed limits, and the most speed on the map that those come to.
+    pub bvh: Bvh,
+    /// The greatest of their speed limits.
     pub speed_limit: f64,
+    /// The greatest speed in world coordinates that `speed_limit` allows.
     map_speed: f64,
 }
 
 impl PositionIndex {
-    /// How far any of them can have gone by `time`.
+    /// How far any indexed body can have moved by the world time `time`.
     pub fn drift(&self, time: f64) -> f64 {
         self.map_speed * (time - self.time)
     }
@@ -58,11 +59,13 @@ impl TrackedBodies {
         self.unindexed.push(id);
     }
 
-    /// Takes note of a change of course. Returns its new speed limit, if the zones had counted on less.
+    /// Takes note of a body's change of course. Returns its new speed limit, if it may pass the old
+    /// one.
     pub fn update(&mut self, bodies: &Bodies, id: BodyId) -> Option<f64> {
         let speed_limit = self.speed_limit(id).filter(|_| bodies[id].ended().is_none())?;
         let is_faster = speed_bound(bodies, id) > speed_limit;
-        // What is picked up or put down jumps.
+        // A body that is picked up or put down moves at once, and can be farther off than the index
+        // allows.
         let has_strayed = self.position_index.as_ref().is_some_and(|position_index| {
             position_index.places.binary_search_by_key(&id, |place| place.0).is_ok_and(|index| {
                 let position = bodies.moment(id).frame.origin.position;
@@ -72,7 +75,7 @@ impl TrackedBodies {
         });
         let fitted = fit_speed_limit(bodies, id);
 
-        if is_faster || speed_limit > WASTEFUL * fitted {
+        if is_faster || speed_limit > MAX_LIMIT_RATIO * fitted {
             self.speed_limits.insert(id, fitted);
         }
         let counted_on =
@@ -83,11 +86,12 @@ impl TrackedBodies {
         is_faster.then_some(fitted)
     }
 
+    /// The index of positions, rebuilt first if it has become too inefficient.
     pub fn position_index(&mut self, bodies: &Bodies) -> Arc<PositionIndex> {
         let size = self.speed_limits.len();
         if let Some(position_index) = &self.position_index
-            && self.looks <= LOOKS_PER_INDEX * size
-            && self.unindexed.len() <= FASTEST + size.isqrt()
+            && self.test_count <= TESTS_PER_INDEX * size
+            && self.unindexed.len() <= MAX_FAST_BODIES + size.isqrt()
         {
             return position_index.clone();
         }
@@ -97,7 +101,8 @@ impl TrackedBodies {
             .map(|(&id, &speed_limit)| (id, speed_limit))
             .collect();
         living.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let crowd = living.get(living.len().saturating_sub(FASTEST + 1)).map_or(0.0, |one| one.1);
+        let crowd =
+            living.get(living.len().saturating_sub(MAX_FAST_BODIES + 1)).map_or(0.0, |one| one.1);
         let fastest = living.split_off(living.partition_point(|one| one.1 <= 2.0 * crowd));
         let speed_limit = living.last().map_or(0.0, |last| last.1);
         living.sort_by_key(|entry| entry.0);
@@ -109,14 +114,14 @@ impl TrackedBodies {
         };
         let position_index = Arc::new(PositionIndex {
             time: bodies.now(),
-            boxes: Boxes::around(places.len(), |index| [places[index].1; 2]),
+            bvh: Bvh::new(places.len(), |index| [places[index].1; 2]),
             speed_limit,
             map_speed: speed_limit * places.iter().map(widening).fold(1.0, f64::max),
             places,
         });
 
         self.unindexed = fastest.into_iter().map(|entry| entry.0).collect();
-        (self.position_index, self.looks) = (Some(position_index.clone()), 0);
+        (self.position_index, self.test_count) = (Some(position_index.clone()), 0);
         position_index
     }
 }
@@ -137,6 +142,7 @@ pub fn speed_bound(bodies: &Bodies, id: BodyId) -> f64 {
     }
 }
 
+/// A speed limit for a body, with room for it to speed up.
 pub fn fit_speed_limit(bodies: &Bodies, id: BodyId) -> f64 {
-    (2.0 * speed_bound(bodies, id)).max(ORDINARY_SPEED).min(bodies.c())
+    (2.0 * speed_bound(bodies, id)).max(MIN_SPEED_LIMIT).min(bodies.c())
 }

@@ -27,7 +27,7 @@ impl Devices {
             }
         }
         let state = &mut self.list[index];
-        (state.heard, state.awaited) =
+        (state.inputs, state.in_flight) =
             (vec![false; sources.len()], vec![VecDeque::new(); sources.len()]);
         (state.sources, state.named) = (sources, named);
     }

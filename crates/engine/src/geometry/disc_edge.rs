@@ -5,7 +5,7 @@ use super::manifold::ManifoldBuilder;
 use super::pair_frame::PairFrame;
 use super::point::{ContactPoint, LocalContact};
 use crate::body::Body;
-use crate::shape::{Curve, Graph, nearest_share, undoing};
+use crate::shape::{Curve, Graph, inverse_rotation, nearest_share};
 use crate::spacetime::{FourVector, FourVelocity, Frame};
 use crate::{DVec2, Event};
 
@@ -36,7 +36,7 @@ fn find(
     } else {
         let left = slope.perp().normalize_or(DVec2::X);
         let normal = if left.dot(apart) < 0.0 { -left } else { left };
-        let bend = curve.hub().map_or(0.0, |hub| {
+        let bend = curve.arc_centre().map_or(0.0, |hub| {
             normal.dot(place - hub).signum() / disc.position.distance(hub).max(0.01 * disc.radius)
         });
         (normal, None, bend)
@@ -286,7 +286,7 @@ impl<'g> Slice<'g> {
             graph,
             frame,
             tau: moment.tau,
-            curvature: undoing(spun).rotate(thrust) / (c * c),
+            curvature: inverse_rotation(spun).rotate(thrust) / (c * c),
             disc: ContractedDisc {
                 position: centre.space - velocity.beta() * centre.ct,
                 velocity,

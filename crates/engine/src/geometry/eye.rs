@@ -23,6 +23,8 @@ pub struct Sighting {
     pub(crate) sheet: u32,
 }
 
+/// An observer's slice or past light cone, in flat or curved spacetime.
+/// The observer's frame.
 #[derive(Clone, Debug)]
 pub struct Eye {
     pub frame: Frame,
@@ -41,14 +43,14 @@ impl Eye {
         Self { frame, surface: Surface::new(frame, sight, c), curved, c }
     }
 
-    /// The world's own coordinates at a world time.
+    /// The slice at one world time, in world coordinates.
     pub fn of_map(spacetime: &Spacetime, time: f64) -> Self {
         let (frame, c) = (Frame::at_rest(Event::new(time, DVec2::ZERO)), spacetime.c());
         let curved = (!spacetime.is_flat()).then(|| CurvedSurface::of_map(*spacetime, time));
         Self { frame, surface: Surface::new(frame, Sight::Now, c), curved, c }
     }
 
-    /// The same along the paths of light that go the other way round a star or a cone's tip.
+    /// The light cone along the paths that go the other way round a star or a cone's tip.
     pub fn second_image(&self) -> Option<Self> {
         Some(Self { curved: Some(self.curved.as_ref()?.second_image()?), ..*self })
     }

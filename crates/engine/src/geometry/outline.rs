@@ -3,7 +3,7 @@
 use super::disc_disc::ContractedDisc;
 use super::pair_frame::PairFrame;
 use crate::body::Body;
-use crate::shape::{Bounds, Boxes, Graph, segment_crossing};
+use crate::shape::{Aabb, Bvh, Graph, segment_crossing};
 use crate::spacetime::{FourVector, FourVelocity, Frame, Locator, RestState, Surface};
 use crate::{DVec2, Event, Sight};
 
@@ -38,14 +38,14 @@ impl Outline {
         self.sides[side].map(|end| self.corners[end].at)
     }
 
-    pub fn boxes(&self) -> Boxes {
-        Boxes::around(self.sides.len(), |side| self.ends(side))
+    pub fn boxes(&self) -> Bvh {
+        Bvh::new(self.sides.len(), |side| self.ends(side))
     }
 
     pub fn crosses(&self, other: &Self) -> bool {
         let boxes = other.boxes();
         (0..self.sides.len()).map(|side| self.ends(side)).any(|ours| {
-            let (own, mut walk) = (Bounds::of(ours), boxes.walk(ours[0]));
+            let (own, mut walk) = (Aabb::of(ours), boxes.traverse(ours[0]));
             std::iter::from_fn(|| walk.next(|cluster| cluster.bounds.distance(own) == 0.0))
                 .flatten()
                 .any(|&side| segment_crossing(ours.into(), other.ends(side).into()).is_some())

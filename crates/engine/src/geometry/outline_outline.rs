@@ -8,7 +8,7 @@ use super::point::{CENTRES, ContactPoint, LocalContact, SUNK_CORNERS, TIPS};
 use super::vertex_edge::{OVERHANG, SHIFTED, VertexEdge};
 use crate::DVec2;
 use crate::common::effort;
-use crate::shape::{Bounds, Boxes, nearest_share, segment_distance};
+use crate::shape::{Aabb, Bvh, nearest_share, segment_distance};
 use std::cell::OnceCell;
 
 /// A tip is tried against this many of the other's, the nearest.
@@ -27,10 +27,10 @@ impl PairFrame<'_> {
     /// Two rods in one line would meet no side of each other.
     fn tips(&self, a: &Outline, b: &Outline, size: f64, out: &mut ManifoldBuilder) {
         let others: Vec<_> = b.tips().collect();
-        let boxes = Boxes::around(others.len(), |tip| [others[tip].at; 2]);
+        let boxes = Bvh::new(others.len(), |tip| [others[tip].at; 2]);
         let mut near: Vec<(f64, usize)> = Vec::new();
         for (index, ours) in a.tips().enumerate() {
-            let mut walk = boxes.walk(ours.at);
+            let mut walk = boxes.traverse(ours.at);
             while let Some(tips) = walk.next(|cluster| {
                 let distance = cluster.bounds.distance_to(ours.at);
                 out.is_near(distance - 2e-6 * size)
@@ -114,8 +114,8 @@ impl PairFrame<'_> {
             if self.bodies.is_effort_exhausted() {
                 return;
             }
-            let own = Bounds::of(corner.neighbours.iter().copied().chain([corner.at]));
-            let mut walk = boxes.walk(corner.at);
+            let own = Aabb::of(corner.neighbours.iter().copied().chain([corner.at]));
+            let mut walk = boxes.traverse(corner.at);
             while let Some(sides) = walk.next(|cluster| {
                 let distance = cluster.bounds.distance(own);
                 out.is_near(distance)

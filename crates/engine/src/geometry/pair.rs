@@ -12,6 +12,8 @@ pub fn in_order(bodies: &Bodies, a: BodyId, b: Collider) -> (BodyId, Collider) {
     }
 }
 
+/// Whether a pair can collide: one of the two must yield, they must be of different families, and they
+/// must not both be probes.
 pub fn may_touch(bodies: &Bodies, a: BodyId, b: Collider) -> bool {
     let ours = &bodies[a];
     match b {

@@ -3,36 +3,39 @@
 use crate::spacetime::{FourVector, FourVelocity, Frame};
 use crate::{DVec2, Event};
 
-/// Set in the feature of a touch that was found with the second collider first.
+/// A bit of [`ContactPoint::feature`], set if the contact was found with the colliders swapped.
 pub const FLIPPED: u32 = 1 << 29;
 
-/// Among the features of two outlines, those of a corner and a side come first, and then these.
+/// The first feature id for a centre against a side. The ids of two outlines' contacts fall in ranges,
+/// and those of a corner against a side come before this one.
 pub const CENTRES: u32 = 2 << 26;
+/// The first feature id for a corner that has sunk behind a side.
 pub const SUNK_CORNERS: u32 = 3 << 26;
+/// The first feature id for two tips that meet.
 pub const TIPS: u32 = 4 << 26;
 
 /// A place where two colliders touch or nearly do, at one world time.
 #[derive(Clone, Copy, Debug)]
 pub struct ContactPoint {
-    /// Along the normal, in the world frame; negative if they overlap.
+    /// The separation along the normal, in the world frame; negative if the colliders overlap.
     pub gap: f64,
-    /// How deep they can overlap before it is unclear who is on which side.
+    /// How deep the colliders can overlap before it is unclear which is on which side.
     pub give: f64,
-    /// In the world frame, from the second collider toward the first.
+    /// The unit normal in the world frame, from the second collider toward the first.
     pub normal: DVec2,
     pub point: DVec2,
     /// How fast the gap shrinks.
     pub closing: f64,
     /// Seconds of a clock at rest there, for each of world time.
     pub lapse: f64,
-    /// Of the two touching places.
+    /// The velocities of the first and the second collider at the contact.
     pub velocities: [FourVelocity; 2],
     pub rebound: Rebound,
     /// The gap grows by `bend s^2 / 2` as they slide by `s`.
     pub bend: f64,
-    /// Tells the touches of one pair apart, from tick to tick.
+    /// An id that tells the contact points of one pair apart, and stays the same from tick to tick.
     pub feature: u32,
-    /// How far along a strut the place lies, if a collider is one.
+    /// The fraction along a strut at which the point lies, if a collider is a strut.
     pub share: f64,
 }
 
@@ -45,7 +48,7 @@ pub enum Rebound {
     Angle(DVec2),
 }
 
-/// A touch as it is found in some frame.
+/// A contact point in the frame in which it was found, which need not be the world's.
 #[derive(Clone, Copy, Debug)]
 pub struct LocalContact {
     pub gap: f64,
@@ -54,18 +57,20 @@ pub struct LocalContact {
     pub normal: DVec2,
     /// The velocity of the second collider's place, in that frame.
     pub place_velocity: FourVelocity,
+    /// The angle for [`Rebound::Angle`], if the colliders do not rebound off a face.
     pub angle: Option<DVec2>,
     pub bend: f64,
 }
 
 impl LocalContact {
-    /// For one that was found in the world frame, at a place of the first collider that has `velocity`.
+    /// Converts a contact that was found in the world frame. `velocity` is the first collider's at
+    /// `point`.
     pub fn at(&self, point: DVec2, velocity: FourVelocity, c: f64) -> ContactPoint {
         self.in_world(&Frame::at_rest(Event::default()), point, [velocity, self.place_velocity], c)
     }
 
-    /// The same touch in the world frame. The tangent plane is a linear function on spacetime, so
-    /// its gradient transforms as a vector.
+    /// Converts a contact that was found in `frame` to the world frame. The tangent plane is a linear
+    /// function on spacetime, so its gradient transforms as a vector.
     #[inline]
     pub fn in_world(
         &self,
@@ -95,7 +100,7 @@ impl LocalContact {
 }
 
 impl ContactPoint {
-    /// With the colliders the other way round.
+    /// The same contact with the colliders swapped. `feature` is left as it is.
     pub fn flipped(self) -> Self {
         let rebound = match self.rebound {
             Rebound::Face(normal) => Rebound::Face(-normal),
@@ -109,7 +114,7 @@ impl ContactPoint {
         }
     }
 
-    /// The feature that it would have if the pair were gathered the other way round.
+    /// The `feature` that this contact would have if it were found with the colliders swapped.
     pub fn flipped_feature(&self) -> u32 {
         if self.feature == 0 { 0 } else { self.feature ^ FLIPPED }
     }
@@ -119,7 +124,7 @@ impl ContactPoint {
         (CENTRES..SUNK_CORNERS).contains(&(self.feature % (2 * FLIPPED)))
     }
 
-    /// Whether they approach by more than rounding can explain.
+    /// Whether the colliders approach by more than rounding can explain.
     #[inline]
     pub fn is_closing(&self, c: f64) -> bool {
         let [a, b] = self.velocities.map(|velocity| velocity.beta().abs().element_sum());
@@ -159,7 +164,7 @@ impl ContactPoint {
         ));
     }
 
-    /// How fast they slide past each other.
+    /// How fast the colliders slide past each other, in m/s.
     pub fn sliding(&self, c: f64) -> f64 {
         c * self.normal.perp_dot(self.velocities[1].beta() - self.velocities[0].beta()).abs()
     }

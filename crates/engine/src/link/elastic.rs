@@ -13,17 +13,17 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Elastic {
     centre: BodyId,
-    /// One for each point.
+    /// The particles' ids, one for each point of the graph.
     pub particles: Range<BodyId>,
-    /// The particles, and then the struts.
+    /// The ids of the particles, and then of the struts.
     pub parts: Range<BodyId>,
-    /// One for each edge.
+    /// The springs, one for each edge of the graph.
     pub springs: Arc<[LinkId]>,
     /// The particles' momentum over `c`, when the centre was last placed.
     momentum: DVec2,
 }
 
-/// Over `c`.
+/// The total four-momentum of the bodies `ids`, divided by `c`.
 fn four_momentum(bodies: &Bodies, ids: Range<BodyId>) -> FourVector {
     ids.fold(FourVector::ZERO, |sum, id| {
         sum + bodies.moment(id).frame.velocity.vector() * bodies[id].mass

@@ -7,7 +7,7 @@ use crate::{DVec2, Event, Sight};
 /// What a rope or a spring is tied to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
-    /// A place on a body, as drawn.
+    /// A place on a body, in rest coordinates before its spin.
     On(BodyId, DVec2),
     /// A place at rest.
     Fixed(DVec2),
@@ -25,19 +25,19 @@ impl End {
         }
     }
 
-    /// The body that a pull on it moves, if any.
+    /// The body that a pull on this end moves, if any.
     pub fn yielding_body(self, bodies: &Bodies) -> Option<BodyId> {
         self.body()
             .filter(|&id| !matches!(bodies[id].role, Role::Scripted | Role::Lifted))
             .map(|id| bodies.root(id))
     }
 
-    /// Its position and its body's velocity, at the latest event.
+    /// The end's position and its body's velocity, at the latest event.
     pub fn now(self, bodies: &Bodies) -> (DVec2, FourVelocity) {
         self.at(bodies, bodies.now())
     }
 
-    /// Its position and its body's velocity, at a world time.
+    /// The end's position and its body's velocity, at a world time.
     pub fn at(self, bodies: &Bodies, time: f64) -> (DVec2, FourVelocity) {
         match self {
             Self::Fixed(position) => (position, FourVelocity::REST),
@@ -54,7 +54,8 @@ impl End {
     }
 }
 
-/// Where an end crosses a slice or a light cone. `None` under gravity, where a rope goes by its ends' present places.
+/// Where an end crosses a slice or a light cone. `None` under gravity, where a rope uses its ends'
+/// present positions.
 fn cross(bodies: &Bodies, surface: Surface, end: End) -> Option<Crossing> {
     match end {
         _ if !bodies.spacetime().is_flat() => None,
@@ -67,7 +68,7 @@ fn cross(bodies: &Bodies, surface: Surface, end: End) -> Option<Crossing> {
 
 /// The offset from an anchor to `position` in the anchor's frame, and the anchor's velocity. The anchor
 /// is taken to have kept the course that its light shows.
-pub fn beyond_anchor(bodies: &Bodies, anchor: End, position: DVec2) -> (DVec2, FourVelocity) {
+pub fn offset_from_anchor(bodies: &Bodies, anchor: End, position: DVec2) -> (DVec2, FourVelocity) {
     let cone =
         Surface::new(Frame::at_rest(Event::new(bodies.now(), position)), Sight::Seen, bodies.c());
     let (offset, velocity) = match cross(bodies, cone, anchor) {
@@ -93,8 +94,8 @@ pub fn rest_distance(bodies: &Bodies, ends: [End; 2]) -> f64 {
         FourVelocity::along(ours.vector() + theirs.vector()).stretch(apart).length();
     match ends.map(|end| end.yielding_body(bodies).is_some()) {
         [true, true] => in_mean_frame,
-        [true, false] => beyond_anchor(bodies, ends[1], from).0.length(),
-        [false, true] => beyond_anchor(bodies, ends[0], to).0.length(),
+        [true, false] => offset_from_anchor(bodies, ends[1], from).0.length(),
+        [false, true] => offset_from_anchor(bodies, ends[0], to).0.length(),
         [false, false] => {
             let slice = Surface::new(
                 Frame::new(Event::new(bodies.now(), from), ours),

@@ -18,19 +18,20 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug)]
 pub struct Group {
     pub links: Vec<LinkId>,
-    /// In order of id.
+    /// The bodies that the links move, in order of id.
     members: Vec<BodyId>,
-    /// Of all its members.
+    /// The tick level that all members share.
     pub tick_level: TickLevel,
+    /// The group's velocity V: the frame in which its links are measured.
     pub frame: FourVelocity,
     /// The momentum from which the frame was last worked out.
     momentum: DVec2,
-    /// Whether that is still its momentum, with no impact on its way across.
+    /// Whether the group still has that momentum, with no impact on its way across.
     is_left_alone: bool,
 }
 
 impl Links {
-    /// Brings the groups up to date before a tick, and gives the members of each one step.
+    /// Brings the groups up to date before a tick, and gives the members of each the same tick level.
     pub fn update_groups(&mut self, bodies: &mut Bodies) {
         if self.groups_are_stale {
             self.regroup(bodies);
@@ -40,12 +41,13 @@ impl Links {
         }
     }
 
+    /// Rebuilds the groups as the islands of the intact links.
     fn regroup(&mut self, bodies: &Bodies) {
         let links = &self.all;
-        let whole: Vec<_> = links.keys().filter(|&id| links[id].is_whole()).collect();
-        let mut sets = UnionFind::new(whole.len());
+        let intact: Vec<_> = links.keys().filter(|&id| links[id].is_intact()).collect();
+        let mut sets = UnionFind::new(intact.len());
         let mut first_links = BTreeMap::new();
-        for (place, &index) in whole.iter().enumerate() {
+        for (place, &index) in intact.iter().enumerate() {
             for id in links[index].ends.into_iter().filter_map(|end| end.yielding_body(bodies)) {
                 sets.join(place, *first_links.entry(id).or_insert(place));
             }
@@ -53,7 +55,7 @@ impl Links {
         let mut before: BTreeMap<_, _> =
             self.groups.drain(..).map(|group| (group.links[0], group)).collect();
         let group = |places: Vec<usize>| {
-            let indices: Vec<_> = places.into_iter().map(|place| whole[place]).collect();
+            let indices: Vec<_> = places.into_iter().map(|place| intact[place]).collect();
             let mut members: Vec<_> = indices
                 .iter()
                 .flat_map(|&index| links[index].ends)
@@ -84,7 +86,12 @@ impl Links {
     ///   (P c^2 + sum over springs of (F_a.V)(x_a - x_b) + V U / Gamma) / E,
     ///
     /// and it should move at V. A shift of the whole group changes neither energy nor momentum.
-    pub fn keep_course(&self, bodies: &Bodies, solver_bodies: &mut SolverBodies, level: TickLevel) {
+    pub fn correct_drift(
+        &self,
+        bodies: &Bodies,
+        solver_bodies: &mut SolverBodies,
+        level: TickLevel,
+    ) {
         let (c, tick) = (bodies.c(), level.step());
         for group in self.groups.iter().filter(|group| {
             group.tick_level == level && group.is_left_alone && group.frame != FourVelocity::REST
@@ -118,7 +125,12 @@ impl Links {
     /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
     /// An impact counts only once sound, or along ropes light, could have crossed the group: the far
     /// end must not feel it sooner through a change of contraction.
-    pub fn reframe(&mut self, bodies: &mut Bodies, solver_bodies: &SolverBodies, level: TickLevel) {
+    pub fn update_frames(
+        &mut self,
+        bodies: &mut Bodies,
+        solver_bodies: &SolverBodies,
+        level: TickLevel,
+    ) {
         let mut impulses = std::mem::take(&mut self.impulses);
         impulses.append(&mut bodies.take_impulses());
         self.impulses
@@ -148,8 +160,9 @@ impl Links {
             }
             let centre = FourVelocity::along(total);
             group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
-            let news_speed = bodies.c() * if links().any(|link| link.pushes) { 0.25 } else { 1.0 };
-            let heard_before = bodies.now() - low.distance(high) / news_speed;
+            let signal_speed =
+                bodies.c() * if links().any(|link| link.pushes) { 0.25 } else { 1.0 };
+            let heard_before = bodies.now() - low.distance(high) / signal_speed;
             for &impulse in impulses.iter().filter(|impulse| {
                 impulse.time > heard_before && group.members.binary_search(&impulse.body).is_ok()
             }) {
@@ -160,9 +173,9 @@ impl Links {
             if is_same || total.interval() >= 0.0 {
                 continue;
             }
-            // An impact's energy may since have gone into the springs, and the four-momentum without it can
-            // then be nearly lightlike. So the new frame may be no faster, against the centre of momentum,
-            // than the old frame or the fastest member.
+            // An impact's energy may since have gone into the springs, and the four-momentum without it
+            // can then be nearly lightlike. So the new frame may be no faster, against the centre of
+            // momentum, than the old frame or the fastest member.
             let off_centre = |velocity: FourVelocity| velocity.relative_to(centre).gamma();
             let (frame, members) = (FourVelocity::along(total), group.members.iter());
             let mut known =

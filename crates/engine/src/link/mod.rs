@@ -28,7 +28,7 @@ pub struct Links {
     elastics: Vec<Elastic>,
     groups: Vec<Group>,
     groups_are_stale: bool,
-    /// Impacts whose news may still be on its way across a group.
+    /// Recent impacts whose effect may not yet have crossed their group.
     impulses: Vec<Impulse>,
 }
 
@@ -37,16 +37,17 @@ impl Links {
         self.all.get(id)
     }
 
-    /// Those that the world was built with come first, in the order in which they were made.
+    /// All links. Those that the world was built with come first, in the order in which they were made.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (LinkId, &Link)> {
         self.all.iter()
     }
 
+    /// Adds a link, and shortens the ticks as far as its stiffness and damping need.
     pub fn tie(&mut self, bodies: &mut Bodies, link: Link) -> LinkId {
         link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.add_tie(id));
         for id in link.ends.map(|end| end.yielding_body(bodies)).into_iter().flatten() {
             // As if all the body's links were like this one, and pulled on bodies as light as itself.
-            let share = 2.0 * f64::from(bodies[id].ties) / bodies[id].mass;
+            let share = 2.0 * f64::from(bodies[id].link_count) / bodies[id].mass;
             let (ringing, slowing) = ((link.stiffness * share).sqrt(), link.damping * share);
             // The tick is halved up to twice for accuracy, and further as far as stability needs.
             let level = TickLevel::fitting(|tick| {
@@ -64,7 +65,7 @@ impl Links {
 
     /// Breaks a link, if it is whole. Its ends go back to closed-form motion at the next tick.
     pub fn untie(&mut self, bodies: &mut Bodies, id: LinkId) {
-        let Some(link) = self.all.get_mut(id).filter(|link| link.is_whole()) else { return };
+        let Some(link) = self.all.get_mut(id).filter(|link| link.is_intact()) else { return };
         (link.broken, link.tension) = (bodies.now(), 0.0);
         link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.remove_tie(id));
         if let Some(strut) = link.strut.filter(|&strut| bodies[strut].ended().is_none()) {
@@ -85,8 +86,9 @@ impl Links {
     /// Unties everything from a body.
     pub fn untie_body(&mut self, bodies: &mut Bodies, body: BodyId) {
         let is_tied =
-            |link: &Link| link.is_whole() && link.ends.iter().any(|end| end.body() == Some(body));
-        let tied = self.iter().filter(|(_, link)| is_tied(link)).take(bodies[body].ties as usize);
+            |link: &Link| link.is_intact() && link.ends.iter().any(|end| end.body() == Some(body));
+        let tied =
+            self.iter().filter(|(_, link)| is_tied(link)).take(bodies[body].link_count as usize);
         for id in tied.map(|(id, _)| id).collect::<Vec<_>>() {
             self.untie(bodies, id);
         }
@@ -101,13 +103,14 @@ impl Links {
         self.all.retain(|_, link| !(link.is_made_in_play() && link.broken < time));
     }
 
-    /// For when a tied body changes between being moved by its ropes and anchoring them.
+    /// Marks the groups as stale. Call it when a linked body changes between being moved by its ropes
+    /// and anchoring them.
     pub fn regroup_soon(&mut self) {
         self.groups_are_stale = true;
     }
 
-    /// Whether news of an impact is still crossing a group, so that the ticks must go on.
-    pub fn has_news_under_way(&self) -> bool {
+    /// Whether the effect of an impact is still crossing a group, so that the ticks must go on.
+    pub fn has_pending_impulses(&self) -> bool {
         !self.impulses.is_empty()
     }
 

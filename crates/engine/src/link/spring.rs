@@ -7,18 +7,23 @@ use crate::body::BodyId;
 #[derive(Clone, Debug)]
 pub struct Link {
     pub ends: [End; 2],
+    /// The rest length, in metres.
     pub length: f64,
     pub stiffness: f64,
     pub damping: f64,
     /// Whether it is a spring, and resists being shortened too.
     pub pushes: bool,
+    /// The strain at which it snaps.
     pub breaks_at: Option<f64>,
+    /// The collider along a spring of a solid elastic body.
     pub strut: Option<BodyId>,
-    /// The world times at which it was made and broke; infinite for always and never.
+    /// The world time at which it was made; minus infinity if the world was built with it.
     pub made: f64,
+    /// The world time at which it broke; infinite while it is intact.
     pub broken: f64,
-    /// These two are as the last tick found them.
+    /// The tension at the last tick, in newtons.
     pub tension: f64,
+    /// The length at the last tick, in metres.
     pub stretched_length: f64,
 }
 
@@ -43,7 +48,7 @@ impl Link {
         self.made.is_finite()
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_intact(&self) -> bool {
         self.broken == f64::INFINITY
     }
 
@@ -54,7 +59,7 @@ impl Link {
     /// The energy that it holds, in its own frame.
     pub fn energy(&self) -> f64 {
         let extension = self.stretched_length - self.length;
-        if self.is_whole() && (self.pushes || extension > 0.0) {
+        if self.is_intact() && (self.pushes || extension > 0.0) {
             0.5 * self.stiffness * extension * extension
         } else {
             0.0

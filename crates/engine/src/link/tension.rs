@@ -1,6 +1,6 @@
 //! The kicks that ropes and springs give at one tick.
 
-use super::end::{End, beyond_anchor, rest_distance};
+use super::end::{End, offset_from_anchor, rest_distance};
 use super::spring::Link;
 use super::{LinkId, Links};
 use crate::DVec2;
@@ -8,21 +8,24 @@ use crate::body::{Bodies, Role, SolverBodies, TickLevel};
 use crate::common::Happening;
 use crate::spacetime::{FourVector, FourVelocity};
 
-/// Damping, and a moving anchor's pull, depend on the velocity half way through the kick. Each pass
-/// makes that better by an order of the tick.
+/// Fixed-point iterations for the velocity half way through the kick, on which damping and a moving
+/// anchor's pull depend. Each improves it by one order in the tick.
 const PASSES: u32 = 5;
 /// A strain below this is rounding, so an undisturbed body stays exactly as it is.
 const NO_STRAIN: f64 = 1e-11;
-/// Any spring snaps at this strain, and a rope between free bodies when it holds this many times their
-/// rest energy. At a horizon, or in a crash near c, either would gain energy without bound.
-const MOST_STRAIN: f64 = 1000.0;
-const MOST_ENERGY: f64 = 1e6;
+/// Any spring snaps at this strain. At a horizon, or in a crash near c, it would otherwise gain energy
+/// without bound.
+const MAX_STRAIN: f64 = 1000.0;
+/// For the same reason, a rope between free bodies snaps when it holds this many times their rest
+/// energy.
+const MAX_ENERGY: f64 = 1e6;
 
 /// A link's geometry at this tick.
-struct Pull {
+struct LinkGeometry {
     link: LinkId,
-    /// The first end is always a solver body; the second is `None` for an anchor.
+    /// The ends' indices among the solver bodies. The second is `None` for an anchor.
     slots: (usize, Option<usize>),
+    /// The velocity of the frame in which the link is measured.
     frame: FourVelocity,
     /// From the second end to the first, in that frame.
     direction: DVec2,
@@ -33,7 +36,7 @@ struct Pull {
     weight: DVec2,
 }
 
-impl Pull {
+impl LinkGeometry {
     /// The tension, and the part of it that is damping, as the link lengthens at `rate`.
     fn tension(&self, link: &Link, rate: f64, tick: f64) -> (f64, f64) {
         if link.pushes {
@@ -77,7 +80,7 @@ impl Pull {
 
 impl Links {
     /// Kicks the linked solver bodies, and says whether any link may be different at the next tick.
-    pub fn pull(
+    pub fn apply_forces(
         &mut self,
         bodies: &mut Bodies,
         happenings: &mut Vec<Happening>,
@@ -85,7 +88,7 @@ impl Links {
         level: TickLevel,
     ) -> bool {
         let (c, tick) = (bodies.c(), level.step());
-        let (pulls, restless) = self.measure(bodies, happenings, solver_bodies, level);
+        let (pulls, keep_awake) = self.measure(bodies, happenings, solver_bodies, level);
         let list = &mut solver_bodies.list;
         let mut midway: Vec<_> = list.iter().map(|solver_body| solver_body.velocity).collect();
         let (mut momenta, mut heats) = (vec![DVec2::ZERO; list.len()], vec![0.0; list.len()]);
@@ -111,7 +114,10 @@ impl Links {
             }
         }
         for (slot, solver_body) in list.iter_mut().enumerate() {
-            bodies.set_pull(solver_body.id, momenta[slot].length() * c / (solver_body.mass * tick));
+            bodies.set_link_acceleration(
+                solver_body.id,
+                momenta[slot].length() * c / (solver_body.mass * tick),
+            );
             if momenta[slot] != DVec2::ZERO {
                 solver_body.push(momenta[slot]);
                 solver_body.forced = true;
@@ -122,7 +128,7 @@ impl Links {
                     FourVelocity::from_proper(solver_body.velocity.proper() / factor);
             }
         }
-        restless
+        keep_awake
     }
 
     /// Measures each link, and snaps those that are overstrained. Returns the pulls of the others, and
@@ -133,8 +139,8 @@ impl Links {
         happenings: &mut Vec<Happening>,
         solver_bodies: &mut SolverBodies,
         level: TickLevel,
-    ) -> (Vec<Pull>, bool) {
-        let (mut pulls, mut restless) = (Vec::new(), false);
+    ) -> (Vec<LinkGeometry>, bool) {
+        let (mut pulls, mut keep_awake) = (Vec::new(), false);
         let links = self
             .groups
             .iter()
@@ -147,7 +153,8 @@ impl Links {
             }
             let (movers, [(ours, our_velocity), (theirs, their_velocity)]) =
                 (ends.map(|end| end.yielding_body(bodies)), ends.map(|end| end.now(bodies)));
-            // What a pilot is drawing in follows that pilot, so a pull toward it would feed itself.
+            // A body that a pilot is lifting follows that pilot, so a pull toward it would be a
+            // feedback loop.
             let far_end = ends[1].body().map(|id| &bodies[id]);
             if far_end
                 .is_some_and(|body| body.role == Role::Lifted && movers[0] == Some(body.family))
@@ -159,7 +166,7 @@ impl Links {
                 [Some(_), Some(_)] => {
                     (group_frame.stretch(chart.to_local(ours - theirs)), group_frame)
                 }
-                [Some(_), None] => beyond_anchor(bodies, ends[1], ours),
+                [Some(_), None] => offset_from_anchor(bodies, ends[1], ours),
                 _ if self.all[index].breaks_at.is_none() => continue,
                 _ => (DVec2::X * rest_distance(bodies, ends), FourVelocity::REST),
             };
@@ -169,7 +176,7 @@ impl Links {
                         || body.graph.as_ref().is_some_and(|graph| !graph.is_still())
                 })
             };
-            restless |= our_velocity != their_velocity || ends.iter().any(moves_itself);
+            keep_awake |= our_velocity != their_velocity || ends.iter().any(moves_itself);
 
             let rest_energy: f64 = movers
                 .map(|id| {
@@ -184,13 +191,13 @@ impl Links {
                 .unwrap_or(0.0);
             let is_past = |strain| extension > strain * link.length;
             let is_overloaded = if link.pushes {
-                is_past(MOST_STRAIN)
+                is_past(MAX_STRAIN)
             } else {
-                link.energy() > MOST_ENERGY * rest_energy
+                link.energy() > MAX_ENERGY * rest_energy
             };
             if is_overloaded || link.breaks_at.is_some_and(is_past) {
                 happenings.push(self.snap(bodies, index));
-                restless = true;
+                keep_awake = true;
             } else if let Some(first) = movers[0].filter(|_| movers[0] != movers[1]) {
                 if extension > 0.0 {
                     movers.into_iter().flatten().for_each(|id| bodies.end_manoeuvre(id));
@@ -199,7 +206,7 @@ impl Links {
                     solver_bodies.slot(bodies, first),
                     movers[1].map(|id| solver_bodies.slot(bodies, id)),
                 );
-                pulls.push(Pull {
+                pulls.push(LinkGeometry {
                     link: index,
                     slots,
                     frame,
@@ -211,6 +218,6 @@ impl Links {
                 });
             }
         }
-        (pulls, restless)
+        (pulls, keep_awake)
     }
 }

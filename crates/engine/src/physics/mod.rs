@@ -8,7 +8,7 @@ use crate::common::Happening;
 use crate::contact::{ContactSolver, Contacts, ProbeHit};
 use crate::force::Forces;
 use crate::link::Links;
-use crate::prediction::{Attention, Predictor, RayHit};
+use crate::prediction::{DueEvent, Predictor, RayHit};
 use crate::spacetime::Spacetime;
 
 /// All that pilots and devices may touch.
@@ -55,7 +55,7 @@ impl Physics {
         }
     }
 
-    /// Sets bodies going that have just been inserted.
+    /// Starts simulating bodies that have just been inserted.
     pub fn admit(&mut self, ids: impl IntoIterator<Item = BodyId>) {
         if self.predictor.make_room(&self.bodies) {
             (0..self.bodies.next_id()).for_each(|id| self.bodies.log_change(id));
@@ -76,17 +76,18 @@ impl Physics {
 
     /// Acts on a body's entry in the agenda. See [`ContactSolver::resolve_hit`] for what it returns.
     #[inline]
-    pub fn attend(&mut self, id: BodyId) -> Option<ProbeHit> {
-        match self.predictor.attend(&self.bodies, id) {
-            Attention::Hit(collider) => return self.contact_solver().resolve_hit(id, collider),
-            Attention::Expired if !self.bodies.extend_course(id) => self.swallow(id),
-            Attention::Expired | Attention::None => {}
+    pub fn handle_due(&mut self, id: BodyId) -> Option<ProbeHit> {
+        match self.predictor.handle_due(&self.bodies, id) {
+            DueEvent::Hit(collider) => return self.contact_solver().resolve_hit(id, collider),
+            DueEvent::Expired if !self.bodies.extend_course(id) => self.swallow(id),
+            DueEvent::Expired | DueEvent::None => {}
         }
         None
     }
 
-    pub fn review_filter(&mut self) {
-        for id in self.predictor.filter_mut().review(&self.bodies) {
+    /// Drops the contact filter's expired rules, and has their bodies predicted again.
+    pub fn expire_filter_rules(&mut self) {
+        for id in self.predictor.filter_mut().expire_rules(&self.bodies) {
             self.bodies.log_change(id);
         }
     }
@@ -110,24 +111,24 @@ impl Physics {
     }
 
     /// The first collider that `blocks` on a segment, at a world time.
-    pub fn cast(
+    pub fn raycast(
         &self,
         segment: (DVec2, DVec2),
         time: f64,
         blocks: impl Fn(Collider) -> bool,
     ) -> Option<RayHit> {
-        self.predictor.cast(&self.bodies, segment, time, blocks)
+        self.predictor.raycast(&self.bodies, segment, time, blocks)
     }
 
     /// The first solid thing on a segment, at a world time, that is not of the family of `except`.
-    pub fn cast_past(
+    pub fn raycast_excluding(
         &self,
         segment: (DVec2, DVec2),
         time: f64,
         except: Option<&Body>,
     ) -> Option<RayHit> {
         let family = except.map(|body| body.family);
-        self.cast(segment, time, |collider| {
+        self.raycast(segment, time, |collider| {
             !matches!(collider, Collider::Body(id) if Some(self.bodies[id].family) == family)
         })
     }

@@ -10,23 +10,27 @@ use crate::spacetime::{FourVelocity, Moment};
 const STANDSTILL: f64 = 1e-6;
 
 impl Physics {
-    /// Kicks the stepped bodies of one level by a step, and returns how many there were. Its ticks
-    /// then sleep, unless something has changed or the caller says that it is `restless`.
-    pub fn step(&mut self, level: TickLevel, mut restless: bool) -> usize {
+    /// Kicks the stepped bodies of one level by a step, and returns how many there were. That level's
+    /// ticks then sleep, unless something has changed or the caller passes `keep_awake`.
+    pub fn step(&mut self, level: TickLevel, mut keep_awake: bool) -> usize {
         self.links.update_groups(&mut self.bodies);
         let (mut solver_bodies, tick) = (self.bodies.take_stepped(level), level.step());
-        self.links.reframe(&mut self.bodies, &solver_bodies, level);
-        // Half before the links and half after, so that the step reads the same backward.
+        self.links.update_frames(&mut self.bodies, &solver_bodies, level);
+        // Half before the links and half after, so that the step is symmetric in time.
         self.forces.apply(&self.bodies, &mut solver_bodies, 0.5 * tick);
-        restless |=
-            self.links.pull(&mut self.bodies, &mut self.happenings, &mut solver_bodies, level);
+        keep_awake |= self.links.apply_forces(
+            &mut self.bodies,
+            &mut self.happenings,
+            &mut solver_bodies,
+            level,
+        );
         self.forces.apply(&self.bodies, &mut solver_bodies, 0.5 * tick);
-        self.links.keep_course(&self.bodies, &mut solver_bodies, level);
+        self.links.correct_drift(&self.bodies, &mut solver_bodies, level);
         let rested = self.contact_solver().solve_resting(&mut solver_bodies, level);
-        restless |= rested.restless;
+        keep_awake |= rested.keep_awake;
 
         for (slot, solver_body) in solver_bodies.list.iter().enumerate() {
-            restless |= self.write_back(solver_body, rested.loaded[slot], rested.biases[slot]);
+            keep_awake |= self.write_back(solver_body, rested.loaded[slot], rested.biases[slot]);
         }
         for solver_body in &solver_bodies.list {
             if self.bodies.spacetime().is_beyond_reach(solver_body.start.frame.origin.position) {
@@ -34,7 +38,7 @@ impl Physics {
             }
         }
         self.links.follow_elastics(&mut self.bodies);
-        if !restless && !self.links.has_news_under_way() {
+        if !keep_awake && !self.links.has_pending_impulses() {
             self.bodies.sleep(level);
         }
         let count = solver_bodies.list.len();
@@ -42,8 +46,8 @@ impl Physics {
         count
     }
 
-    /// Gives a body the velocity and mass that were solved for, and returns whether it needs more ticks.
-    /// It `is_loaded` if a resting contact pressed on it.
+    /// Gives a body the velocity and mass that were solved for, and returns whether it needs more
+    /// ticks. `is_loaded` says whether a resting contact pressed on the body.
     fn write_back(&mut self, solver_body: &SolverBody, is_loaded: bool, bias: DVec2) -> bool {
         let (bodies, id, Moment { frame, tau }) =
             (&mut self.bodies, solver_body.id, solver_body.start);
@@ -59,9 +63,9 @@ impl Physics {
         let changes = proper != frame.velocity.proper();
         if changes {
             bodies.end_manoeuvre(id);
-            bodies.heat(id, solver_body.mass / bodies.mass_with_load(id));
+            bodies.scale_mass(id, solver_body.mass / bodies.mass_with_load(id));
         }
-        // Under gravity even a steady velocity changes its pace on the map.
+        // Under gravity even a constant local velocity changes in world coordinates.
         let drifts = proper != DVec2::ZERO && !bodies.spacetime().is_flat();
         if changes || drifts || bodies.wants_steps(id) != bodies[id].stepped {
             let frame = frame.boosted_to(FourVelocity::from_proper(proper));

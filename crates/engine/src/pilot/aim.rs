@@ -7,14 +7,14 @@ use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Frame};
 use crate::{DVec2, Event};
 
-/// The aim is drawn to a disc that lies within this angle of the place that is pointed at.
+/// The aim snaps to a disc that lies within this angle of the place that is pointed at, in radians.
 const AIMING_ANGLE: f64 = 0.2;
 
 /// How to throw the hook at a place; see [`World::aim_grapple`](crate::World::aim_grapple).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Aim {
-    /// For [`Input::Grapple`](crate::Input::Grapple).
+    /// The direction to pass to [`Input::Grapple`](crate::Input::Grapple).
     pub direction: DVec2,
     /// The place in the level at which it should catch, if there is one within range.
     pub catch: Option<DVec2>,
@@ -53,8 +53,11 @@ impl Pilot {
             } else {
                 (position - from).normalize_or_zero()
             };
-            let hit =
-                physics.cast_past((from, from + line * range), time, Some(&bodies[self.body]));
+            let hit = physics.raycast_excluding(
+                (from, from + line * range),
+                time,
+                Some(&bodies[self.body]),
+            );
             Some(Aim { direction, catch: hit.map(|hit| hit.point) })
         };
         let discs = bodies

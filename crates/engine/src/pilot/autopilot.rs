@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 pub enum Step {
     /// Changes to this velocity in the world.
     Reach(FourVelocity),
-    /// For this long on the pilot's clock.
+    /// Coasts for this long on the pilot's clock.
     Coast(f64),
 }
 
@@ -28,6 +28,8 @@ impl Autopilot {
         Self { steps: steps.into(), transition, planned: departure }
     }
 
+    /// Takes steps until one of them lasts some time, starting from the pilot's `frame`, and returns
+    /// that stage.
     pub fn next_stage(&mut self, frame: Frame, spacetime: &Spacetime) -> Stage {
         let mut stage =
             Stage { frame, join: Join::Smooth, drive: Drive::default(), duration: None };
@@ -66,17 +68,22 @@ impl Autopilot {
 impl Pilot {
     /// Changes to a velocity in the world, by the level's transition.
     pub fn change_velocity(&mut self, bodies: &mut Bodies, velocity: FourVelocity, moment: Moment) {
-        self.engage(bodies, vec![Step::Reach(velocity)], moment);
+        self.start_autopilot(bodies, vec![Step::Reach(velocity)], moment);
     }
 
-    pub(super) fn engage(&mut self, bodies: &mut Bodies, steps: Vec<Step>, moment: Moment) {
+    pub(super) fn start_autopilot(
+        &mut self,
+        bodies: &mut Bodies,
+        steps: Vec<Step>,
+        moment: Moment,
+    ) {
         self.autopilot = Some(Autopilot::new(steps, self.handling.transition, moment.frame));
         bodies.begin_manoeuvre(self.body);
-        self.fly_on(bodies, moment);
+        self.continue_flight(bodies, moment);
     }
 
     /// Starts the manoeuvre's next stage, or else has the motor set a new course.
-    pub(super) fn fly_on(&mut self, bodies: &mut Bodies, moment: Moment) {
+    pub(super) fn continue_flight(&mut self, bodies: &mut Bodies, moment: Moment) {
         match self.autopilot.as_mut().filter(|_| bodies.is_manoeuvring(self.body)) {
             Some(autopilot) => {
                 let stage = autopilot.next_stage(moment.frame, bodies.spacetime());

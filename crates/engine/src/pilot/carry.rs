@@ -4,17 +4,17 @@ use super::handling::Ability;
 use super::state::Pilot;
 use crate::DVec2;
 use crate::body::{Bodies, Body, BodyId, Collider, Join, Role};
-use crate::common::later;
+use crate::common::time_after;
 use crate::physics::Physics;
 use crate::prediction::Ignore;
-use crate::shape::undoing;
+use crate::shape::inverse_rotation;
 use crate::spacetime::{FourVelocity, Frame, Moment};
 
 /// How far from the carrier's rim an object can be picked up, in the carrier's radii.
-const ARM: f64 = 3.0;
-/// A load that overlaps solid things on both sides by this part of its size is dropped.
-const WEDGED: f64 = 0.01;
-/// While a load's contraction changes, it is checked this often for having grown into something.
+const PICKUP_REACH: f64 = 3.0;
+/// A load that overlaps solid things on both sides by this fraction of its size is dropped.
+const WEDGED_DEPTH: f64 = 0.01;
+/// Seconds between checks of whether a load has grown into something, while its contraction changes.
 const CHECK_INTERVAL: f64 = 0.02;
 
 /// The distance from `place` to a body's nearest edge or its disc, in its own frame at a world time.
@@ -23,32 +23,34 @@ fn distance_to_surface(body: &Body, place: DVec2, time: f64, c: f64) -> f64 {
     let offset = frame.velocity.stretch(place - frame.origin.position);
     let to_disc = offset.length() - body.radius;
     let Some(graph) = &body.graph else { return to_disc };
-    let drawn = undoing(frame.turn.rotate(graph.turn(tau))).rotate(offset);
+    let drawn = inverse_rotation(frame.turn.rotate(graph.turn(tau))).rotate(offset);
     (0..graph.edges.len())
         .map(|edge| graph.curve(edge, tau).distance(drawn))
         .fold(to_disc, f64::min)
 }
 
 impl Pilot {
-    /// The object that it would pick up at a world time: the nearest, of those not behind a barrier.
+    /// The object that the pilot would pick up at a world time: the nearest one that is not behind a
+    /// wall or a scripted body.
     pub fn within_reach(&self, physics: &Physics, time: f64) -> Option<BodyId> {
         let (bodies, c) = (&physics.bodies, physics.bodies.c());
         let centre = |body: &Body| body.at(time, c).frame.origin.position;
-        let (hands, reach) = (centre(&bodies[self.body]), (1.0 + ARM) * bodies[self.body].size());
+        let (holder, reach) =
+            (centre(&bodies[self.body]), (1.0 + PICKUP_REACH) * bodies[self.body].size());
         let is_barrier = |collider| bodies.yielding(collider).is_none();
         (bodies.iter())
             .filter(|(_, body)| body.portable && body.role == Role::Free && body.ended().is_none())
-            .map(|(id, body)| (distance_to_surface(body, hands, time, c), id))
+            .map(|(id, body)| (distance_to_surface(body, holder, time, c), id))
             .filter(|&(distance, id)| {
                 distance <= reach
-                    && physics.cast((hands, centre(&bodies[id])), time, is_barrier).is_none()
+                    && physics.raycast((holder, centre(&bodies[id])), time, is_barrier).is_none()
             })
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|nearest| nearest.1)
     }
 
     /// Drops its load, or else picks up what is within reach.
-    pub fn use_hands(&mut self, physics: &mut Physics) {
+    pub fn toggle_carry(&mut self, physics: &mut Physics) {
         if self.held.is_some() {
             self.drop_load(physics);
         } else if self.allows(Ability::Carry)
@@ -72,24 +74,24 @@ impl Pilot {
 
     /// Draws a lifted object toward the pilot by one tick, and grips it when it gets there. Returns
     /// whether it was still being lifted.
-    pub(super) fn tend_load(&mut self, physics: &mut Physics, tick: f64) -> bool {
+    pub(super) fn tick_load(&mut self, physics: &mut Physics, tick: f64) -> bool {
         let (Some(load), bodies) = (self.held, &mut physics.bodies) else { return false };
         if bodies[load].role == Role::Carried {
             self.check_load(physics);
             return false;
         }
-        let (hands, lifted, c) = (bodies.moment(self.body).frame, bodies.moment(load), bodies.c());
-        let chart = bodies.spacetime().chart(hands.origin.position);
-        let apart = chart.to_local(hands.origin.position - lifted.frame.origin.position);
+        let (holder, lifted, c) = (bodies.moment(self.body).frame, bodies.moment(load), bodies.c());
+        let chart = bodies.spacetime().chart(holder.origin.position);
+        let apart = chart.to_local(holder.origin.position - lifted.frame.origin.position);
         let pace = (0.5 * c).min(30.0 * bodies[self.body].size());
-        let remaining = hands.velocity.stretch(apart);
-        if remaining.length() > pace * tick * chart.lapse / hands.velocity.gamma() {
+        let remaining = holder.velocity.stretch(apart);
+        if remaining.length() > pace * tick * chart.lapse / holder.velocity.gamma() {
             let toward = FourVelocity::from_beta(remaining.normalize() * (pace / c))
                 .unwrap_or(FourVelocity::REST);
             // Its axes are kept, so that the way in which it was fetched does not turn it.
             let frame = Frame {
                 turn: lifted.frame.turn,
-                ..lifted.frame.boosted_to(hands.velocity.compose(toward))
+                ..lifted.frame.boosted_to(holder.velocity.compose(toward))
             };
             bodies.set_course(load, Moment { frame, ..lifted }, Join::Smooth);
         } else {
@@ -106,7 +108,7 @@ impl Pilot {
         let may_have_grown =
             || checked < piece.start_time() || piece.steady_velocity(bodies.c()).is_none();
         if bodies.load_of(self.body).is_some() && body.pressed == 0 && may_have_grown() {
-            later(checked, CHECK_INTERVAL).max(0.0)
+            time_after(checked, CHECK_INTERVAL).max(0.0)
         } else {
             f64::INFINITY
         }
@@ -118,7 +120,7 @@ impl Pilot {
         let bodies = &mut physics.bodies;
         let Some(load) = bodies.load_of(self.body) else { return };
         self.load_checked = bodies.now();
-        let (depth, mut normals) = (WEDGED * bodies[load].size(), Vec::new());
+        let (depth, mut normals) = (WEDGED_DEPTH * bodies[load].size(), Vec::new());
         physics.predictor.visit_contacts(bodies, load, 0.0, |_, point| {
             normals.extend((point.gap < -depth).then_some(point.normal))
         });

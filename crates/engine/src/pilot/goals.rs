@@ -3,23 +3,25 @@
 use super::state::Pilot;
 use crate::Event;
 use crate::body::Bodies;
-use crate::common::{Fate, Goal, Happening, ObjectId, Outcome, Scenery, Stamp, Who, Window, later};
+use crate::common::{
+    Fate, Goal, Happening, ObjectId, Outcome, Scenery, Stamp, Who, Window, time_after,
+};
 use crate::physics::Physics;
 use crate::shape::signed_distance;
 use crate::spacetime::Moment;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// After this many steps along a worldline, the search is taken up again later.
-const STEPS: u32 = 32;
-/// While only a goal's speed or input is wrong, it is looked at this often.
+/// After this many steps along a worldline, the search stops and is rescheduled.
+const MAX_STEPS: u32 = 32;
+/// Seconds between checks of a goal, while the pilot is inside it but a condition is not yet met.
 const POLL_INTERVAL: f64 = 1.0 / 240.0;
 
-enum Finding {
+enum CheckResult {
     /// The goal with this index is reached.
     Goal(usize),
     Pit,
-    /// Nothing can happen for at least this long.
+    /// Nothing can happen for at least this many seconds of world time.
     Clear(f64),
 }
 
@@ -42,11 +44,11 @@ impl GoalSignal {
 #[derive(Clone, Debug)]
 pub struct Progress {
     scenery: Arc<Scenery>,
-    /// One for each goal.
+    /// The input of each goal.
     signals: Vec<GoalSignal>,
     /// When each goal was reached, the earliest first.
     reached: Vec<Stamp>,
-    /// How many of its own goals each has reached, in the order of [`Who::ALL`].
+    /// How many of its own goals each pilot has reached, in the order of [`Who::ALL`].
     taken: [usize; 2],
     outcome: Option<Outcome>,
 }
@@ -84,7 +86,7 @@ impl Progress {
     }
 
     /// Sends a change of a device's output on its way to the goals that listen to it.
-    pub(super) fn hear(&mut self, bodies: &Bodies, source: ObjectId, sent: Event) {
+    pub(super) fn receive_signal(&mut self, bodies: &Bodies, source: ObjectId, sent: Event) {
         let wired = self.signals.iter_mut().zip(&self.scenery.goals);
         for (signal, goal) in wired.filter(|(signal, _)| signal.source == Some(source)) {
             while signal.arrivals.pop_front_if(|arrival| *arrival <= bodies.now()).is_some() {
@@ -101,24 +103,25 @@ impl Progress {
         self.outcome.is_none().then(|| Happening::Decided(*self.outcome.insert(outcome)))
     }
 
-    /// Takes the goal that a pilot has reached, if any. Returns its fate, if that is now decided.
+    /// Takes the goal that a pilot has reached, if any. Returns the pilot's fate if it has won or has
+    /// fallen into a pit.
     pub(super) fn check(&mut self, physics: &mut Physics, pilot: &Pilot) -> Option<Fate> {
         let (who, bodies) = (pilot.who?, &physics.bodies);
-        match self.look(bodies, who, pilot, bodies.now()) {
-            Finding::Goal(index) => {
+        match self.check_at(bodies, who, pilot, bodies.now()) {
+            CheckResult::Goal(index) => {
                 physics.happenings.push(Happening::GoalReached(index));
                 self.reached.push(Stamp { time: bodies.now(), tau: bodies.moment(pilot.body).tau });
                 self.taken[who as usize] += 1;
                 (self.reached.len() == self.scenery.goals.len()).then_some(Fate::Won)
             }
-            Finding::Pit => Some(Fate::Fell),
-            Finding::Clear(_) => None,
+            CheckResult::Pit => Some(Fate::Fell),
+            CheckResult::Clear(_) => None,
         }
     }
 
     /// The world time at which a pilot on its present course meets a goal or a pit, or up to which it
     /// is known not to.
-    pub(super) fn next_finding(&self, bodies: &Bodies, pilot: &Pilot) -> f64 {
+    pub(super) fn next_check_time(&self, bodies: &Bodies, pilot: &Pilot) -> f64 {
         let (Some(who), body) = (pilot.who, &bodies[pilot.body]) else { return f64::INFINITY };
         let course_ends = if body.stepped {
             bodies.next_tick_of(pilot.body)
@@ -126,19 +129,19 @@ impl Progress {
             body.worldline.last().end_time()
         };
         let (mut clear, mut time) = (bodies.now(), bodies.now());
-        for _ in 0..STEPS {
-            let Finding::Clear(step) = self.look(bodies, who, pilot, time) else {
+        for _ in 0..MAX_STEPS {
+            let CheckResult::Clear(step) = self.check_at(bodies, who, pilot, time) else {
                 // Bisects for the first instant.
                 while clear < clear.midpoint(time) && clear.midpoint(time) < time {
                     let middle = clear.midpoint(time);
-                    match self.look(bodies, who, pilot, middle) {
-                        Finding::Clear(_) => clear = middle,
+                    match self.check_at(bodies, who, pilot, middle) {
+                        CheckResult::Clear(_) => clear = middle,
                         _ => time = middle,
                     }
                 }
                 return time;
             };
-            (clear, time) = (time, later(time, step));
+            (clear, time) = (time, time_after(time, step));
             if time == f64::INFINITY {
                 return time;
             } else if clear > course_ends {
@@ -149,7 +152,7 @@ impl Progress {
     }
 
     /// What a pilot that keeps its course would meet at a world time.
-    fn look(&self, bodies: &Bodies, who: Who, pilot: &Pilot, time: f64) -> Finding {
+    fn check_at(&self, bodies: &Bodies, who: Who, pilot: &Pilot, time: f64) -> CheckResult {
         let (body, c) = (&bodies[pilot.body], bodies.c());
         let (piece, Moment { frame, tau }) = (body.worldline.last(), body.at(time, c));
         let (position, speed) = (frame.origin.position, frame.velocity.beta().length() * c);
@@ -164,7 +167,7 @@ impl Progress {
         let mut wait = f64::INFINITY;
         for pit in self.scenery.pits.iter().filter(|_| pilot.landing == f64::INFINITY) {
             match signed_distance(position, &pit.path) {
-                distance if distance < 0.0 => return Finding::Pit,
+                distance if distance < 0.0 => return CheckResult::Pit,
                 distance => wait = wait.min(time_for(distance.max(0.02 * body.size()))),
             }
         }
@@ -186,9 +189,9 @@ impl Progress {
                 _ if !goal.speed.contains(speed) || !self.signals[index].is_on(time) => {
                     POLL_INTERVAL
                 }
-                _ => return Finding::Goal(index),
+                _ => return CheckResult::Goal(index),
             });
         }
-        Finding::Clear(wait)
+        CheckResult::Clear(wait)
     }
 }

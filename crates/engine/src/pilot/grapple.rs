@@ -6,13 +6,13 @@ use crate::body::{Bodies, Body, BodyId, Collider, EndCause, Role};
 use crate::contact::ProbeHit;
 use crate::link::{End, Link, LinkId, Links, rest_distance};
 use crate::physics::Physics;
-use crate::shape::{signed_distance, undoing};
+use crate::shape::{inverse_rotation, signed_distance};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
 
-/// The hook's radius, as a part of the thrower's.
+/// The hook's radius, as a fraction of the thrower's.
 const HOOK_SIZE: f64 = 0.1;
-/// Seconds after which a spent hook or rope gives its place to a new one.
-const REMEMBERED_FOR: f64 = 60.0;
+/// Seconds after which a spent hook's body is used again, and a broken rope is forgotten.
+const REUSE_DELAY: f64 = 60.0;
 
 /// What the grapple is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,29 +32,29 @@ pub enum GrappleState {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Swing {
-    /// From end to end.
+    /// The rope's present length, in metres.
     pub length: f64,
-    /// In newtons.
+    /// The rope's tension, in newtons.
     pub tension: f64,
-    /// `v^2 / L`, for the speed across the rope.
+    /// The centripetal acceleration `v^2 / L`, where `v` is the speed across the rope.
     pub centripetal: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Hook {
     Idle,
-    Flying { body: BodyId, gives_up: f64 },
+    Flying { body: BodyId, expiry_tau: f64 },
     Caught { link: LinkId },
 }
 
 impl Hook {
     /// The reading of the thrower's clock at which it has flown its range.
-    pub fn gives_up(self) -> f64 {
-        if let Self::Flying { gives_up, .. } = self { gives_up } else { f64::INFINITY }
+    pub fn expiry_tau(self) -> f64 {
+        if let Self::Flying { expiry_tau, .. } = self { expiry_tau } else { f64::INFINITY }
     }
 }
 
-/// In the frame of the throw.
+/// The hook's speed in the thrower's frame, in m/s.
 pub fn hook_speed(c: f64) -> f64 {
     (0.99 * c).min(80.0)
 }
@@ -64,8 +64,8 @@ pub fn hook_velocity(thrower: &Frame, direction: DVec2, c: f64) -> FourVelocity 
     thrower.world_velocity(own.unwrap_or(FourVelocity::REST))
 }
 
-/// Where `point` lies on a body as it is drawn. A plain disc is held by its centre, so that a
-/// swing round a peg is a circle.
+/// The rest coordinates, before the spin, of the world position `point` on a body. A body with no solid
+/// edges is held by its centre, so that a swing round a peg is a circle.
 fn drawn_place(bodies: &Bodies, id: BodyId, point: DVec2) -> DVec2 {
     let (Some(graph), Moment { frame, tau }) = (bodies[id].solid_graph(), bodies.moment(id)) else {
         return DVec2::ZERO;
@@ -73,14 +73,14 @@ fn drawn_place(bodies: &Bodies, id: BodyId, point: DVec2) -> DVec2 {
     let offset =
         bodies.spacetime().chart(frame.origin.position).to_local(point - frame.origin.position);
     let turn = frame.turn.rotate(graph.turn(tau));
-    undoing(turn).rotate(frame.velocity.stretch(offset))
+    inverse_rotation(turn).rotate(frame.velocity.stretch(offset))
 }
 
 impl Pilot {
-    /// Its rope, while that is whole.
+    /// The pilot's rope, while that is intact.
     fn rope<'l>(&self, links: &'l Links) -> Option<(LinkId, &'l Link)> {
         let Hook::Caught { link } = self.hook else { return None };
-        Some((link, links.get(link).filter(|rope| rope.is_whole())?))
+        Some((link, links.get(link).filter(|rope| rope.is_intact())?))
     }
 
     pub fn swing(&self, physics: &Physics) -> Option<Swing> {
@@ -118,13 +118,14 @@ impl Pilot {
         let (bodies, c) = (&physics.bodies, physics.bodies.c());
         // The oldest hook ended no later than the throw after it, so that says when its body is free.
         let is_forgotten =
-            self.throws.get(1).is_some_and(|next| next.0 + REMEMBERED_FOR < bodies.now());
+            self.throws.get(1).is_some_and(|next| next.0 + REUSE_DELAY < bodies.now());
         let id =
             self.throws.pop_front_if(|_| is_forgotten).map_or(bodies.next_id(), |throw| throw.1);
         self.throws.push_back((bodies.now(), id));
-        // The margin is for a pilot that speeds up after its hook, and so is slow to be left behind.
-        let gives_up = tau + 1.5 * self.handling.grapple.max_length / hook_speed(c);
-        self.hook = Hook::Flying { body: id, gives_up };
+        // The factor 1.5 is for a pilot that speeds up behind its hook, which then takes longer to get
+        // away.
+        let expiry_tau = tau + 1.5 * self.handling.grapple.max_length / hook_speed(c);
+        self.hook = Hook::Flying { body: id, expiry_tau };
         let start = Frame::new(frame.origin, hook_velocity(&frame, direction, c));
         let hook = Body {
             radius: HOOK_SIZE * bodies[self.body].size(),
@@ -157,7 +158,7 @@ impl Pilot {
             stretched_length: length,
             ..Link::rope(ends, length.max(grapple.min_length), grapple.stiffness, grapple.damping)
         };
-        links.forget_broken_before(bodies.now() - REMEMBERED_FOR);
+        links.forget_broken_before(bodies.now() - REUSE_DELAY);
         self.hook = Hook::Caught { link: links.tie(bodies, rope) };
         for id in ends.map(|end| end.yielding_body(bodies)).into_iter().flatten() {
             bodies.end_manoeuvre(id);
@@ -175,7 +176,7 @@ impl Pilot {
 
     /// Reels by one tick, and breaks the rope if something has come between its ends. Returns whether
     /// there was a rope.
-    pub(super) fn tend_grapple(&self, physics: &mut Physics, tick: f64) -> bool {
+    pub(super) fn tick_grapple(&self, physics: &mut Physics, tick: f64) -> bool {
         let Some((link, rope)) = self.rope(&physics.links) else { return false };
         if is_obstructed(physics, rope, tick) {
             let report = physics.links.snap(&mut physics.bodies, link);
@@ -205,5 +206,5 @@ fn is_obstructed(physics: &Physics, rope: &Link, tick: f64) -> bool {
     let swept = [from, from.lerp(to, 0.999), rope.ends[0].at(bodies, bodies.now() - tick).0];
     let mut walls = bodies.walls().edges.iter().filter(|edge| edge.height.is_infinite());
     walls.any(|edge| edge.ends.iter().any(|&corner| signed_distance(corner, &swept) < 0.0))
-        || physics.cast((swept[0], swept[1]), bodies.now(), blocks).is_some()
+        || physics.raycast((swept[0], swept[1]), bodies.now(), blocks).is_some()
 }

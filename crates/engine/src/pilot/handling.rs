@@ -72,7 +72,9 @@ impl Grapple {
 /// A pilot's settings, checked and with the defaults filled in.
 #[derive(Clone, Debug)]
 pub struct Handling {
+    /// The proper acceleration of its thrust, in m/s².
     pub thrust: f64,
+    /// The speed of a route or a cruise that gives none, in m/s.
     pub speed: f64,
     /// The greatest `gamma v / c`.
     pub limit: f64,

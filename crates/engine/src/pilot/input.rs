@@ -1,12 +1,12 @@
 //! A pilot's inputs: what they are, how they are checked and queued, and what each sets going.
 
 use super::handling::Ability;
-use super::rehearsal::{MOST_AIMED_WAYPOINTS, plan_route};
+use super::preview::{MAX_AIMED_WAYPOINTS, plan_route};
 use super::route::cruise_velocity;
 use super::state::Pilot;
 use crate::DVec2;
 use crate::body::Bodies;
-use crate::common::{At, BuildError, ObjectId, PilotMessage, WorldError, effort};
+use crate::common::{BuildError, KeyPath, ObjectId, PilotMessage, WorldError, effort};
 use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Frame, Moment, Spacetime};
 
@@ -39,19 +39,19 @@ pub enum Input {
 /// A point to head for, and how fast.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
-    /// In the departure frame.
+    /// The point, in the departure frame.
     pub at: DVec2,
-    /// Of the leg that leads there, in the departure frame; `None` for the level's.
+    /// The speed of the leg that leads there, in the departure frame; `None` for the level's default.
     pub speed: Option<f64>,
 }
 
 impl Waypoint {
-    /// To be reached at the level's speed.
+    /// A waypoint that is approached at the level's default speed.
     pub fn new(at: impl Into<DVec2>) -> Self {
         Self { at: at.into(), speed: None }
     }
 
-    /// To be reached at `speed`.
+    /// A waypoint that is approached at `speed`.
     pub fn at_speed(at: impl Into<DVec2>, speed: f64) -> Self {
         Self { at: at.into(), speed: Some(speed) }
     }
@@ -74,32 +74,32 @@ impl Input {
     pub(crate) fn check(&self, spacetime: &Spacetime) -> Result<(), BuildError> {
         let c = spacetime.c();
         let aimed = |key, direction: DVec2| {
-            let at = At::root(key);
+            let at = KeyPath::root(key);
             at.require(at.vector(direction)?.try_normalize().is_some(), "[0, 0] gives no direction")
         };
-        let speed = |waypoint: &Waypoint, at: At| {
+        let speed = |waypoint: &Waypoint, at: KeyPath| {
             waypoint.speed.map_or(Ok(()), |speed| at.speed(speed, c).map(drop))
         };
         match self {
-            Self::Thrust(direction) => At::root("thrust").vector(*direction).map(drop),
+            Self::Thrust(direction) => KeyPath::root("thrust").vector(*direction).map(drop),
             Self::Cruise(waypoint) => {
-                aimed("cruise", waypoint.at).and(speed(waypoint, At::root("speed")))
+                aimed("cruise", waypoint.at).and(speed(waypoint, KeyPath::root("speed")))
             }
             Self::Route(waypoints) => {
-                At::root("route")
+                KeyPath::root("route")
                     .require(!waypoints.is_empty(), "a route needs at least one point")?;
-                At::root("route").require(
-                    spacetime.is_flat() || waypoints.len() <= MOST_AIMED_WAYPOINTS,
+                KeyPath::root("route").require(
+                    spacetime.is_flat() || waypoints.len() <= MAX_AIMED_WAYPOINTS,
                     "under gravity a route has at most 100 points",
                 )?;
                 waypoints.iter().enumerate().try_for_each(|(leg, waypoint)| {
-                    At::root("route").index(leg).vector(waypoint.at)?;
-                    speed(waypoint, At::root("speed").index(leg))
+                    KeyPath::root("route").index(leg).vector(waypoint.at)?;
+                    speed(waypoint, KeyPath::root("speed").index(leg))
                 })
             }
             Self::Grapple(direction) => aimed("grapple", *direction),
             Self::Reel(rate) => {
-                At::root("reel").within(*rate, rate.abs() <= 1.0, "from -1 to 1").map(drop)
+                KeyPath::root("reel").within(*rate, rate.abs() <= 1.0, "from -1 to 1").map(drop)
             }
             Self::Brake | Self::Jump | Self::Release | Self::Use => Ok(()),
         }
@@ -118,7 +118,7 @@ impl Pilot {
         if self.inputs_are_closed {
             return Err(WorldError::InputsClosed);
         }
-        At::root("tau").not_negative(tau)?;
+        KeyPath::root("tau").not_negative(tau)?;
         input.check(bodies.spacetime())?;
         let (body, c) = (&bodies[self.body], bodies.c());
         // The clock is worked out from the world time, so it may be a rounding error ahead.
@@ -138,7 +138,7 @@ impl Pilot {
 
     /// Carries out an input that has been checked, at the pilot's present `moment`.
     #[must_use]
-    pub fn obey(
+    pub fn apply_input(
         &mut self,
         physics: &mut Physics,
         input: Input,
@@ -168,7 +168,7 @@ impl Pilot {
                 let flights = if bodies.spacetime().is_flat() { 0 } else { waypoints.len().pow(2) };
                 bodies.effort().spend(effort::CURVE / 2 * flights as u64);
                 let steps = plan_route(bodies.spacetime(), moment, &waypoints, handling);
-                self.engage(bodies, steps, moment);
+                self.start_autopilot(bodies, steps, moment);
             }
             Input::Jump => self.jump(physics, moment),
             Input::Grapple(direction) => self.throw_hook(physics, direction, moment),

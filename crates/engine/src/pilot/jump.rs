@@ -6,8 +6,8 @@ use crate::body::{Bodies, Join, Jump};
 use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Moment, Spacetime};
 
-/// A pilot can push off what is within this part of its size.
-const FOOTING: f64 = 0.1;
+/// A pilot can push off ground that is within this fraction of its size.
+const GROUND_MARGIN: f64 = 0.1;
 /// The cosine of the steepest slope that it can push off.
 const STEEPEST_GROUND: f64 = 0.5;
 
@@ -42,7 +42,7 @@ impl Pilot {
         let speed_at = |place| take_off_speed(bodies.spacetime(), self.handling.jump, place);
         let mut ground = None;
         for collider in bodies.colliders(id) {
-            physics.predictor.visit_contacts(bodies, collider, FOOTING, |_, contact| {
+            physics.predictor.visit_contacts(bodies, collider, GROUND_MARGIN, |_, contact| {
                 let is_leaving =
                     contact.own_closing() < -0.5 * speed_at(contact.point) * bodies.c();
                 let is_ground = contact.normal.y > STEEPEST_GROUND && !is_leaving;

@@ -11,7 +11,7 @@ mod grapple;
 mod handling;
 mod input;
 mod jump;
-mod rehearsal;
+mod preview;
 mod route;
 mod state;
 
@@ -22,7 +22,7 @@ pub use grapple::{GrappleState, Swing};
 pub(crate) use handling::Handling;
 pub use handling::{Ability, Grapple, Transition};
 pub use input::{Input, Waypoint};
-pub use rehearsal::RoutePreview;
+pub use preview::RoutePreview;
 pub(crate) use state::Pilot;
 
 use crate::body::{Bodies, BodyId, EndCause, TickLevel};
@@ -34,10 +34,11 @@ use std::collections::BTreeMap;
 pub struct Pilots {
     by_body: BTreeMap<BodyId, Pilot>,
     /// The bodies of the player and the twin, in the order of [`Who::ALL`].
-    cast: Vec<BodyId>,
-    /// By body: when each next takes an input or ends a stage of a manoeuvre, a jump or a throw.
+    main_pilots: Vec<BodyId>,
+    /// By body id: when each pilot next takes an input, or ends a stage of a manoeuvre, a jump or a
+    /// throw.
     actions: Agenda,
-    /// By body: when each must next be checked for goals, pits and a wedged load.
+    /// By body id: when each pilot must next be checked for goals, pits and a wedged load.
     checks: Agenda,
     progress: Progress,
 }
@@ -45,12 +46,12 @@ pub struct Pilots {
 impl Pilots {
     pub fn new(progress: Progress) -> Self {
         let (actions, checks) = Default::default();
-        Self { by_body: BTreeMap::new(), cast: Vec::new(), actions, checks, progress }
+        Self { by_body: BTreeMap::new(), main_pilots: Vec::new(), actions, checks, progress }
     }
 
-    /// It takes the place of any pilot that had the same body.
+    /// Adds a pilot, in place of any that had the same body.
     pub fn add(&mut self, pilot: Pilot) {
-        self.cast.extend(pilot.who.map(|_| pilot.body));
+        self.main_pilots.extend(pilot.who.map(|_| pilot.body));
         self.actions.grow(pilot.body as usize + 1);
         self.checks.grow(pilot.body as usize + 1);
         self.by_body.insert(pilot.body, pilot);
@@ -58,12 +59,12 @@ impl Pilots {
 
     /// The player and then the twin, as far as the world has them.
     #[inline]
-    pub fn cast(&self) -> impl Iterator<Item = &Pilot> {
-        self.cast.iter().map(|id| &self.by_body[id])
+    pub fn main_pilots(&self) -> impl Iterator<Item = &Pilot> {
+        self.main_pilots.iter().map(|id| &self.by_body[id])
     }
 
     pub fn get(&self, who: Who) -> Result<&Pilot, WorldError> {
-        self.cast().nth(who as usize).ok_or(match who {
+        self.main_pilots().nth(who as usize).ok_or(match who {
             Who::Player => WorldError::NoPlayer,
             Who::Twin => WorldError::NoTwin,
         })
@@ -78,7 +79,7 @@ impl Pilots {
     /// Whether this is the body of the player or the twin, and more inputs may come for it.
     #[inline]
     pub fn is_undecided(&self, id: BodyId) -> bool {
-        self.cast.contains(&id) && !self.by_body[&id].inputs_are_closed
+        self.main_pilots.contains(&id) && !self.by_body[&id].inputs_are_closed
     }
 
     /// Changes the pilot whose body this is, if there is one, and then schedules its next action.
@@ -114,7 +115,7 @@ impl Pilots {
 
     /// Schedules anew the pilots among the bodies that have `changed`.
     #[inline]
-    pub fn renew(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+    pub fn refresh(&mut self, bodies: &Bodies, changed: &[BodyId]) {
         for &id in changed.iter().filter(|&&id| bodies.is_piloted(id)) {
             self.actions.set(id, self.by_body[&id].next_action(bodies));
             self.schedule_check(bodies, id);
@@ -125,7 +126,7 @@ impl Pilots {
         let pilot = &self.by_body[&id];
         let due = match bodies[id].ended() {
             Some(_) => f64::INFINITY,
-            None => self.progress.next_finding(bodies, pilot).min(pilot.next_load_check(bodies)),
+            None => self.progress.next_check_time(bodies, pilot).min(pilot.next_load_check(bodies)),
         };
         self.checks.set(id, due);
     }
@@ -141,24 +142,24 @@ impl Pilots {
 
     /// Reels the ropes and draws in the loads of the pilots at one level, by one step. Returns whether
     /// that needs further ticks.
-    pub fn tend(&mut self, physics: &mut Physics, level: TickLevel) -> bool {
-        let mut restless = false;
+    pub fn tick(&mut self, physics: &mut Physics, level: TickLevel) -> bool {
+        let mut keep_awake = false;
         for pilot in self.by_body.values_mut() {
             if physics.bodies.tick_level(pilot.body) == level {
-                restless |= pilot.tend_grapple(physics, level.step());
-                restless |= pilot.tend_load(physics, level.step());
+                keep_awake |= pilot.tick_grapple(physics, level.step());
+                keep_awake |= pilot.tick_load(physics, level.step());
             }
         }
-        restless
+        keep_awake
     }
 
     pub fn receive(&mut self, physics: &mut Physics, message: DeviceMessage) {
         match message {
             DeviceMessage::Defeat(pilot, fate) => self.decide(physics, pilot.0, fate),
             DeviceMessage::Switched(source, at) => {
-                self.progress.hear(&physics.bodies, source, at);
-                for place in 0..self.cast.len() {
-                    self.schedule_check(&physics.bodies, self.cast[place]);
+                self.progress.receive_signal(&physics.bodies, source, at);
+                for place in 0..self.main_pilots.len() {
+                    self.schedule_check(&physics.bodies, self.main_pilots[place]);
                 }
             }
         }
@@ -183,7 +184,10 @@ impl Pilots {
     /// Ends the level with the fate of the player or the twin. Any fate but winning ends that body.
     fn decide(&mut self, physics: &mut Physics, id: BodyId, fate: Fate) {
         let Some(who) = self.of(id).and_then(|pilot| pilot.who) else { return };
-        let at = Stamp { time: physics.bodies.now(), tau: physics.bodies.moment(self.cast[0]).tau };
+        let at = Stamp {
+            time: physics.bodies.now(),
+            tau: physics.bodies.moment(self.main_pilots[0]).tau,
+        };
         physics.happenings.extend(self.progress.conclude(Outcome { fate, at, who }));
         if fate != Fate::Won {
             physics.end(id, EndCause::Removed);

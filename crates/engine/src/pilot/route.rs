@@ -10,7 +10,7 @@ use crate::spacetime::{FourVelocity, Frame};
 struct Leg {
     direction: DVec2,
     length: f64,
-    /// `gamma v / c`.
+    /// The leg's `gamma v / c`, in the departure frame.
     speed: f64,
 }
 
@@ -19,6 +19,7 @@ fn proper_speed(waypoint: Waypoint, handling: &Handling, c: f64) -> f64 {
     FourVelocity::from_beta(DVec2::X * beta).map_or(handling.limit, |velocity| velocity.proper().x)
 }
 
+/// The world velocity of a cruise toward `waypoint`, within the pilot's speed limit.
 pub fn cruise_velocity(
     departure: &Frame,
     waypoint: Waypoint,
@@ -37,7 +38,8 @@ pub fn cruise_velocity(
     )
 }
 
-/// The route ends before any leg that the speed limit forbids altogether.
+/// The autopilot's steps through `waypoints` in flat spacetime. The route ends before any leg that the
+/// speed limit forbids altogether.
 pub fn plan_legs(
     departure: &Frame,
     waypoints: &[Waypoint],
@@ -69,7 +71,8 @@ pub fn plan_legs(
     steps
 }
 
-/// Before the first leg and after the last, the pilot is at rest.
+/// The velocity of the leg `index`, in the departure frame. Before the first leg and after the last,
+/// the pilot is at rest.
 fn velocity(legs: &[Leg], index: Option<usize>) -> FourVelocity {
     index
         .and_then(|index| legs.get(index))

@@ -16,8 +16,9 @@ pub struct Pilot {
     pub who: Option<Who>,
     pub body: BodyId,
     pub handling: Handling,
-    /// Each with the reading of its clock at which it is due.
+    /// The queued inputs, each with the reading of the pilot's clock at which it is due.
     pub(super) inputs: VecDeque<(f64, Input)>,
+    /// The reading of the pilot's clock for the last input that was queued.
     pub(super) latest_input: f64,
     pub inputs_are_closed: bool,
     /// The rest of its latest manoeuvre. It counts only while the body is still manoeuvring.
@@ -27,7 +28,7 @@ pub struct Pilot {
     pub hook: Hook,
     /// The world time and the body of each throw whose hook is still kept, the oldest first.
     pub(super) throws: VecDeque<(f64, BodyId)>,
-    /// From -1 (in) to 1 (out).
+    /// The reel's setting, from -1 (in) to 1 (out).
     pub(super) reel: f64,
     /// What it carries or is lifting.
     pub held: Option<BodyId>,
@@ -54,15 +55,15 @@ impl Pilot {
         }
     }
 
-    /// The reading of its clock at which its course must be set anew.
-    fn review(&self, bodies: &Bodies) -> f64 {
-        bodies[self.body].motor().map_or(f64::INFINITY, |motor| motor.review)
+    /// The reading of the pilot's clock at which its course must be planned again.
+    fn replan_tau(&self, bodies: &Bodies) -> f64 {
+        bodies[self.body].motor().map_or(f64::INFINITY, |motor| motor.replan_tau)
     }
 
     /// The reading of its clock at which something is next due.
     fn next_tau(&self, bodies: &Bodies) -> f64 {
         let input = self.inputs.front().map_or(f64::INFINITY, |input| input.0);
-        self.review(bodies).min(self.landing).min(self.hook.gives_up()).min(input)
+        self.replan_tau(bodies).min(self.landing).min(self.hook.expiry_tau()).min(input)
     }
 
     /// The world time at which `act` must be called.
@@ -84,14 +85,14 @@ impl Pilot {
         let mut frame = piece.frame_at(tau, bodies.c());
         frame.origin.time = frame.origin.time.min(bodies.now());
         let moment = Moment { frame, tau };
-        if due == self.review(bodies) {
-            self.fly_on(bodies, moment);
+        if due == self.replan_tau(bodies) {
+            self.continue_flight(bodies, moment);
         } else if due == self.landing {
             self.land(bodies);
-        } else if due == self.hook.gives_up() {
+        } else if due == self.hook.expiry_tau() {
             self.release(physics);
         } else if let Some((_, input)) = self.inputs.pop_front() {
-            return self.obey(physics, input, moment);
+            return self.apply_input(physics, input, moment);
         }
         None
     }

@@ -9,29 +9,33 @@ use crate::geometry::{ContractedDisc, Pairing};
 use crate::shape::{circle_entry, nearest_share, segment_distance};
 use crate::spacetime::FourVelocity;
 
+/// Below this Lorentz factor, times of impact are computed from invariants, without boosts.
 const MODERATE_GAMMA: f64 = 10.0;
 
+/// What a closed form says of a pair.
 #[derive(Clone, Copy, Debug)]
 pub enum Verdict {
     Miss,
+    /// They hit at this world time.
     Hit(f64),
-    /// They overlap already, or are not plain: only a search can tell.
+    /// They overlap already, or are not plain discs, so only a numerical search can tell.
     Unsure,
 }
 
 #[inline]
-fn round(proxy: &Proxy, time: f64, c: f64) -> ContractedDisc {
+fn contracted_disc(proxy: &Proxy, time: f64, c: f64) -> ContractedDisc {
     let velocity = FourVelocity::from_proper(proxy.velocity * (proxy.gamma / c));
     ContractedDisc { position: proxy.at(time), velocity, radius: proxy.radius }
 }
 
+/// When two plain discs hit, after the world time `now`.
 #[inline]
 pub fn discs(a: &Proxy, b: &Proxy, now: f64, c: f64) -> Verdict {
     let since = a.time.max(b.time);
     let approach = if are_moderate(a, b) {
         moderate_approach(a, b, since, c).map(|approach| approach.0)
     } else {
-        Pairing::new(&round(a, since, c), &round(b, since, c)).approach()
+        Pairing::new(&contracted_disc(a, since, c), &contracted_disc(b, since, c)).approach()
     };
     match approach {
         Some((touch, _)) if since + touch / c > now => Verdict::Hit(since + touch / c),
@@ -84,9 +88,10 @@ fn moderate_approach(a: &Proxy, b: &Proxy, time: f64, c: f64) -> Option<((f64, f
     Some(((in_world(nearest - root * over_p), in_world(nearest)), -DVec2::new(root, m)))
 }
 
-/// Stretching space along the motion makes the disc round again and leaves the wall straight.
+/// When a plain disc hits the wall edge between `ends`. Stretching space along the motion makes the
+/// disc round again and leaves the wall straight.
 pub fn disc_and_wall(disc: &Proxy, ends: [DVec2; 2], now: f64, c: f64) -> Verdict {
-    let velocity = round(disc, now, c).velocity;
+    let velocity = contracted_disc(disc, now, c).velocity;
     let ends = ends.map(|end| velocity.stretch(end - disc.position));
     let stretched = Proxy { position: DVec2::ZERO, velocity: disc.velocity * disc.gamma, ..*disc };
     let position = stretched.at(now);
@@ -147,7 +152,7 @@ mod tests {
         })]
         #[test]
         fn invariants_give_the_times_and_angles_that_boosts_do(a in disc(), b in disc()) {
-            let boosted = Pairing::new(&round(&a, 0.0, 10.0), &round(&b, 0.0, 10.0)).approach();
+            let boosted = Pairing::new(&contracted_disc(&a, 0.0, 10.0), &contracted_disc(&b, 0.0, 10.0)).approach();
             let quick = moderate_approach(&a, &b, 0.0, 10.0).map(|approach| approach.0);
             prop_assert_eq!(quick.is_some(), boosted.is_some());
             if let Some((quick, boosted)) = quick.zip(boosted) {
@@ -155,7 +160,7 @@ mod tests {
                 prop_assert!((quick.0 - boosted.0).abs() < tolerance, "{quick:?} {boosted:?}");
                 prop_assert!((quick.1 - boosted.1).abs() < tolerance, "{quick:?} {boosted:?}");
                 let now = quick.0 / 10.0;
-                let touch = Pairing::new(&round(&a, now, 10.0), &round(&b, now, 10.0)).touch(10.0);
+                let touch = Pairing::new(&contracted_disc(&a, now, 10.0), &contracted_disc(&b, now, 10.0)).touch(10.0);
                 let Rebound::Angle(angle) = touch.rebound else { panic!("{touch:?}") };
                 prop_assert!(angle_of_hit(&a, &b, now, 10.0).unwrap().distance(angle) < 1e-9);
             }

@@ -4,22 +4,26 @@
 use crate::geometry::ContactPoint;
 use crate::{DVec2, Event};
 
-/// Colliders that would need more seconds than this to come clear are not taken to be parting.
-const LONGEST: f64 = 5.0;
+/// A shift whose colliders would need more seconds than this to come clear does not count as clearing.
+const MAX_CLEARING_TIME: f64 = 5.0;
 
+/// A record of one bounce, from which to tell which later contacts its shift has caused.
 #[derive(Clone, Copy, Debug)]
 pub struct ContractionShift {
     /// The bounce's normal, toward the first collider.
     pub normal: DVec2,
+    /// The event of the bounce.
     pub at: Event,
     /// The velocity of the first collider's contact point after the bounce.
     pub velocity: DVec2,
-    /// No edge was shifted farther along the normal than this, and they part at this speed.
+    /// No edge was shifted farther along the normal than this, in metres.
     pub depth: f64,
+    /// The speed at which the colliders separate, in m/s.
     pub parting: f64,
-    /// How far from the plane of the bounce its edges may lie.
+    /// How far from the plane of the bounce the shifted edges may lie.
     pub spread: f64,
-    /// If the second collider kept its shape, the first one's centre has not been shifted through it.
+    /// True if the second collider kept its shape, so that the first one's centre cannot have been
+    /// shifted through it.
     pub spares_centre: bool,
 }
 
@@ -40,10 +44,11 @@ impl ContractionShift {
     }
 
     pub fn is_clearing(&self, time: f64) -> bool {
-        self.depth < self.parting * LONGEST && self.depth_at(time) > 0.0
+        self.depth < self.parting * MAX_CLEARING_TIME && self.depth_at(time) > 0.0
     }
 
-    /// Whether `touch` is between the backs of edges that it may have carried through each other.
+    /// Whether `touch` is between the backs of edges that this shift may have carried through each
+    /// other.
     pub fn covers(&self, touch: &ContactPoint, time: f64) -> bool {
         let plane = self.at.position + self.velocity * (time - self.at.time);
         self.normal.dot(touch.normal) < -0.5

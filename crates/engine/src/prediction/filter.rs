@@ -1,9 +1,9 @@
-//! Contacts that are ignored until the two have come apart.
+//! Contacts that are ignored until their colliders have come apart.
 
 use super::contraction_shift::ContractionShift;
 use crate::DVec2;
 use crate::body::{Bodies, BodyId, Collider, Pair};
-use crate::common::later;
+use crate::common::time_after;
 use crate::geometry::{ContactPoint, find_all_contacts};
 use std::collections::BTreeMap;
 
@@ -13,11 +13,13 @@ const INTERVAL: f64 = 0.05;
 /// What is ignored between two colliders.
 #[derive(Clone, Copy, Debug)]
 pub enum Ignore {
-    /// Everything, until their centres are this far apart: a pilot and what it has dropped.
+    /// Every contact, until the centres are this far apart. Used for a pilot and what it has dropped.
     All(f64),
-    /// What pushes the first along this normal: a body and what has crushed it.
+    /// Contacts that push the first collider along this normal. Used for a body and what has crushed
+    /// it.
     Push(DVec2),
-    /// The wrong side of the edge with this feature: a disc that the edge has jumped over.
+    /// Contacts along this normal with the edge that has this feature id. Used for a disc that the edge
+    /// has jumped over, and that is now on its wrong side.
     Side(DVec2, u32),
     /// The backs of edges that a bounce has shifted through each other.
     ContractionShift(ContractionShift),
@@ -47,7 +49,8 @@ impl Ignore {
         }
     }
 
-    /// `apart` is the distance between the centres.
+    /// Whether this rule is still needed, given the pair's `touches` and the distance `apart` of its
+    /// centres.
     fn lasts(self, touches: &[ContactPoint], apart: f64, time: f64) -> bool {
         let (is_close, is_from_behind) = match self {
             Self::All(distance) => (apart < distance, false),
@@ -62,7 +65,7 @@ impl Ignore {
 }
 
 impl ContactFilter {
-    /// The world time at which `review` must be called.
+    /// The world time at which `expire_rules` must be called.
     #[inline]
     pub fn due(&self) -> f64 {
         self.due
@@ -75,12 +78,12 @@ impl ContactFilter {
             _ => true,
         });
         ignores.push(ignore);
-        self.due = self.due.min(later(now, INTERVAL));
+        self.due = self.due.min(time_after(now, INTERVAL));
     }
 
     /// Stops ignoring what has come apart, and returns the bodies that must be predicted afresh.
     #[must_use]
-    pub fn review(&mut self, bodies: &Bodies) -> Vec<BodyId> {
+    pub fn expire_rules(&mut self, bodies: &Bodies) -> Vec<BodyId> {
         let (now, mut touches, mut freed) = (bodies.now(), Vec::new(), Vec::new());
         self.pairs.retain(|&(a, b), ignores| {
             let other = if let Collider::Body(b) = b { b } else { a };
@@ -93,7 +96,7 @@ impl ContactFilter {
             freed.extend((ignores.len() < count).then_some(a));
             !ignores.is_empty()
         });
-        self.due = if self.pairs.is_empty() { f64::INFINITY } else { later(now, INTERVAL) };
+        self.due = if self.pairs.is_empty() { f64::INFINITY } else { time_after(now, INTERVAL) };
         freed
     }
 
@@ -120,7 +123,7 @@ impl ContactFilter {
 
     pub(super) fn remove_ignored(&self, (a, b): Pair, time: f64, touches: &mut Vec<ContactPoint>) {
         for ignore in self.pairs.get(&(a, b)).into_iter().flatten() {
-            // Whatever else is given up, a centre never passes a wall.
+            // Never ignore a contact that keeps a body's centre from passing through a wall.
             let is_kept =
                 |touch: &ContactPoint| touch.is_centre() && matches!(b, Collider::Wall(_));
             touches.retain(|touch| is_kept(touch) || !ignore.covers(touch, time));

@@ -8,15 +8,15 @@ use prefetch_index::prefetch_index;
 use std::sync::Arc;
 
 /// Ends a cell's list.
-pub const NOBODY: BodyId = BodyId::MAX;
+pub const NO_BODY: BodyId = BodyId::MAX;
 /// With fewer solid bodies than this, trying every pair is quicker.
-const FEWEST: usize = 32;
+const MIN_BODIES: usize = 32;
 /// About this many of the largest bodies are left out, so that they do not set the cell size.
-const GIANTS: usize = 16;
+const OVERSIZED_COUNT: usize = 16;
 /// Cells are this many mean spacings wide: fewer crossings against more neighbours to try.
 const SPACINGS_PER_CELL: f64 = 1.0;
-/// Cells are narrowed while a body shares its own with more than this many, on average.
-const CROWD: f64 = 4.0;
+/// Cells are narrowed while a body's cell holds more than this many bodies, on average.
+const MAX_OCCUPANCY: f64 = 4.0;
 /// Beyond this many cells from the origin, a body leaves the grid.
 const FARTHEST_CELL: f64 = 1e9;
 
@@ -27,15 +27,16 @@ pub type Cell = [i32; 2];
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub width: f64,
-    /// The number of columns and of rows, as powers of two, and each less one.
+    /// The base-2 logarithms of the numbers of columns and of rows.
     bits: [u32; 2],
+    /// The numbers of columns and of rows, each less one.
     masks: [usize; 2],
     slots: Vec<Slot>,
     walls: Arc<WallSlots>,
 }
 
-/// The bodies in one slot. The first few stand here, packed to the front, so that they can be
-/// gathered without a branch; [`Proxy::next`] chains any more.
+/// The bodies in one slot. The first few are stored inline, packed to the front, so that they can be
+/// gathered without a branch. `more` starts a list of the rest, linked by [`Proxy::next`].
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 struct Slot {
@@ -46,27 +47,28 @@ struct Slot {
 const INLINE: usize = 3;
 
 impl Slot {
-    const EMPTY: Self = Self { first: [NOBODY; INLINE], more: NOBODY };
+    const EMPTY: Self = Self { first: [NO_BODY; INLINE], more: NO_BODY };
 
     #[inline]
     fn count(&self) -> usize {
-        self.first.iter().map(|&id| usize::from(id != NOBODY)).sum()
+        self.first.iter().map(|&id| usize::from(id != NO_BODY)).sum()
     }
 }
 
 /// The wall edges that a body in each slot can touch.
 #[derive(Debug, Default)]
 struct WallSlots {
-    /// One bit for each slot, which stays in the cache when `starts` does not.
+    /// One bit for each slot, set if any edge is near. It stays in the cache when `starts` does not.
     any_near: Vec<u64>,
+    /// For each slot, where its part of `edges` begins.
     starts: Vec<u32>,
     edges: Vec<u32>,
     /// Edges so long that they would wrap around many times.
     everywhere: Vec<u32>,
 }
 
-/// A width, from `least` on, that suits bodies in clusters or along lines too. Their mean spacing says
-/// little of how near their neighbours are.
+/// Reduces the cell `width`, but not below `least`, until the cells of `places` are not crowded. The
+/// mean spacing is too wide for bodies in clusters or along lines.
 fn narrowed(mut width: f64, least: f64, places: &[DVec2]) -> f64 {
     while width > least {
         let cell = |place: &DVec2| (*place / width).floor().to_array().map(|count| count as i64);
@@ -74,7 +76,7 @@ fn narrowed(mut width: f64, least: f64, places: &[DVec2]) -> f64 {
         cells.sort_unstable();
         let pairs: usize = cells.chunk_by(PartialEq::eq).map(|mates| mates.len().pow(2)).sum();
         let crowd = pairs as f64 / places.len() as f64;
-        if crowd <= CROWD {
+        if crowd <= MAX_OCCUPANCY {
             return width;
         }
         width /= (0.5 * crowd).sqrt();
@@ -87,18 +89,18 @@ impl Grid {
     pub fn lay_out(bodies: impl Iterator<Item = (DVec2, f64)>, walls: &Walls) -> Option<Self> {
         let (places, mut reaches): (Vec<_>, Vec<_>) = bodies.unzip();
         let count = places.len();
-        if count < FEWEST {
+        if count < MIN_BODIES {
             return None;
         }
         let ranked = |values: &mut [f64], rank: usize| {
             *values.select_nth_unstable_by(rank, f64::total_cmp).1
         };
-        // Twice the middle half, which a few strays cannot inflate.
+        // Twice the interquartile range, which a few outliers cannot inflate.
         let extent = [0, 1].map(|axis| {
             let mut values: Vec<_> = places.iter().map(|place| place[axis]).collect();
             2.0 * (ranked(&mut values, 3 * count / 4) - ranked(&mut values, count / 4))
         });
-        let usual = ranked(&mut reaches, count - GIANTS);
+        let usual = ranked(&mut reaches, count - OVERSIZED_COUNT);
         let largest =
             reaches.iter().copied().filter(|&reach| reach <= 2.0 * usual).fold(usual, f64::max);
         let spacing = (extent[0] * extent[1] / count as f64)
@@ -163,6 +165,7 @@ impl Grid {
         (scaled.abs().max_element() < FARTHEST_CELL).then(|| [floor(scaled.x), floor(scaled.y)])
     }
 
+    /// Whether `cell` is near enough to the origin for a body there to stay in the grid.
     #[inline]
     pub fn holds(cell: Cell) -> bool {
         f64::from(cell[0].abs().max(cell[1].abs())) < FARTHEST_CELL
@@ -222,10 +225,10 @@ impl Grid {
         let slot = &mut self.slots[index];
         let place: usize =
             (0..INLINE).map(|place| (place + 1) * usize::from(slot.first[place] == id)).sum();
-        if slot.more == NOBODY {
+        if slot.more == NO_BODY {
             let last = slot.count() - 1;
             slot.first[place - 1] = slot.first[last];
-            slot.first[last] = NOBODY;
+            slot.first[last] = NO_BODY;
         } else if place > 0 || slot.more == id {
             let promoted = slot.more;
             slot.more = proxies[promoted as usize].next;
@@ -250,7 +253,7 @@ impl Grid {
         cells: [Cell; N],
         mut visit: impl FnMut(BodyId, &Proxy),
     ) {
-        let (mut ids, mut count, mut all_more) = ([NOBODY; 9 * INLINE], 0, NOBODY);
+        let (mut ids, mut count, mut all_more) = ([NO_BODY; 9 * INLINE], 0, NO_BODY);
         for cell in cells {
             let slot = &self.slots[self.slot(cell)];
             ids[count..count + INLINE].copy_from_slice(&slot.first);
@@ -260,7 +263,7 @@ impl Grid {
         for &id in &ids[..count] {
             visit(id, &proxies[id as usize]);
         }
-        if all_more != NOBODY {
+        if all_more != NO_BODY {
             self.visit_chains(proxies, &cells, &mut visit);
         }
     }
@@ -296,6 +299,8 @@ impl Grid {
         }
     }
 
+    /// The wall edges that a body in `cell` can touch: those nearby, and those that are tried
+    /// everywhere.
     #[inline(always)]
     pub fn walls_near(&self, cell: Cell) -> [&[u32]; 2] {
         let (slot, walls) = (self.slot(cell), &*self.walls);

@@ -1,7 +1,7 @@
-//! One body's search for its earliest hit, among the neighbours that it is shown.
+//! One body's search for its earliest hit, among the neighbours that the broad phase offers.
 
 use super::closed_form::Verdict;
-use super::proxy::{Expected, Proxy};
+use super::proxy::{NextEvent, Proxy};
 use super::{Predictor, closed_form};
 use crate::DVec2;
 use crate::body::{Bodies, BodyId, Collider};
@@ -15,7 +15,8 @@ pub struct HitQuery<'w> {
     id: BodyId,
     proxy: Proxy,
     position: DVec2,
-    expected: Expected,
+    expected: NextEvent,
+    /// The number of broad-phase tests so far, for counting effort. A wall counts twice.
     tried: u64,
 }
 
@@ -25,19 +26,20 @@ impl<'w> HitQuery<'w> {
         predictor: &'w Predictor,
         bodies: &'w Bodies,
         id: BodyId,
-        expected: Expected,
+        expected: NextEvent,
     ) -> Self {
         let proxy = predictor.proxies[id as usize];
         Self { predictor, bodies, id, proxy, position: proxy.at(bodies.now()), expected, tried: 0 }
     }
 
     #[inline]
-    pub fn finish(self) -> Expected {
+    pub fn finish(self) -> NextEvent {
         self.bodies.effort().spend(self.tried * effort::NEIGHBOUR);
         self.expected
     }
 
-    /// A contracted disc lies inside its rest circle, so circles that stay apart rule a pair out.
+    /// Tests one neighbour. A contracted disc lies inside its rest circle, so if the proxies' circles
+    /// stay apart there is no hit.
     #[inline(always)]
     pub fn try_body(&mut self, other: BodyId, proxy: &Proxy) {
         self.tried += 1;
@@ -68,7 +70,7 @@ impl<'w> HitQuery<'w> {
             true => closed_form::discs(&self.proxy, proxy, now, bodies.c()),
             false => Verdict::Unsure,
         };
-        self.follow(verdict, (Collider::Body(other), proxy.stamp), || {
+        self.consider(verdict, (Collider::Body(other), proxy.generation), || {
             // A body that is yet to be predicted in this round will try this pair itself.
             let theirs = &predictor.predictions[other as usize];
             let enters = now + circle_entry(offset, velocity, radius).unwrap_or(0.0).max(0.0);
@@ -80,7 +82,8 @@ impl<'w> HitQuery<'w> {
         });
     }
 
-    /// Two coasting discs bounce once, even if their change of shape leaves them overlapping.
+    /// Whether both discs' present courses began with a bounce off each other. They must not bounce
+    /// again, even if their change of shape has left them overlapping.
     #[inline]
     fn has_just_bounced_off(&self, other: BodyId, proxy: &Proxy) -> bool {
         let parted_from = |id, partner| {
@@ -103,17 +106,18 @@ impl<'w> HitQuery<'w> {
                 None => return,
             }
         };
-        self.follow(verdict, (Collider::Wall(edge), 0), || {
+        self.consider(verdict, (Collider::Wall(edge), 0), || {
             let speed = proxy.velocity.length();
             let across = wall.ends[0].distance(wall.ends[1]) + 2.0 * proxy.radius;
             Some((enters, enters + across / speed, speed))
         });
     }
 
-    /// Keeps a closed form's hit if it is the earliest so far. If the verdict is unsure, searches instead:
-    /// `span` gives the first and last times at which the two can touch, and their greatest closing speed.
+    /// Keeps a closed form's hit if it is the earliest so far. If the verdict is unsure, searches
+    /// instead: `span` gives the first and last times at which the two can touch, and their greatest
+    /// closing speed.
     #[inline]
-    fn follow(
+    fn consider(
         &mut self,
         verdict: Verdict,
         hit: (Collider, u32),
@@ -137,7 +141,7 @@ impl<'w> HitQuery<'w> {
                 }),
         };
         if let Some((time, is_hit)) = found.filter(|found| found.0 < self.expected.time) {
-            self.expected = Expected { time, hit: is_hit.then_some(hit) };
+            self.expected = NextEvent { time, hit: is_hit.then_some(hit) };
         }
     }
 }

@@ -4,10 +4,10 @@
 //! - Time of impact: `predict` runs a `hit_query`, which uses `closed_form` or `time_of_impact`.
 //! - Queries: `query` finds contact points now, and `raycast` the first thing along a line.
 //!
-//! Each body has one entry in the agenda: its next hit, its next change of grid cell, or the end of
-//! the time for which it was predicted. [`Predictor::renew`] replaces the entries of the bodies in the
-//! change log. An entry that counted on another body's old course is found out, by that body's stamp,
-//! when it comes due. This layer only reads bodies.
+//! Each body has one entry in the agenda: its next hit, its next change of grid cell, or the end of the
+//! time for which it was predicted. [`Predictor::refresh`] replaces the entries of the bodies in the
+//! change log. An entry that relied on another body's old course is found to be stale when it comes
+//! due, by that body's generation. This layer only reads bodies.
 
 mod closed_form;
 mod contraction_shift;
@@ -25,16 +25,16 @@ mod time_of_impact;
 pub(crate) use closed_form::angle_of_hit;
 pub(crate) use contraction_shift::ContractionShift;
 pub(crate) use filter::Ignore;
-pub(crate) use predict::Attention;
+pub(crate) use predict::DueEvent;
 pub use raycast::RayHit;
-pub(crate) use thresholds::{creep, is_pressed, settling_speed};
+pub(crate) use thresholds::{creep_speed, is_pressed, settling_speed};
 pub(crate) use time_of_impact::{MARGIN, predicted_touch};
 
 use crate::body::{Bodies, Body, BodyId, Role};
 use crate::common::Agenda;
 use filter::ContactFilter;
 use grid::Grid;
-use proxy::{Home, Prediction, Proxy};
+use proxy::{Placement, Prediction, Proxy};
 
 #[derive(Clone, Debug, Default)]
 pub struct Predictor {
@@ -72,7 +72,7 @@ impl Predictor {
     }
 
     /// Makes room for new bodies. Whenever their number has doubled it lays the grid out anew, and
-    /// returns true: every body must then be renewed.
+    /// returns true: every body must then be refreshed.
     #[must_use]
     pub fn make_room(&mut self, bodies: &Bodies) -> bool {
         self.proxies.resize(bodies.len(), Proxy::default());
@@ -83,7 +83,7 @@ impl Predictor {
         }
         self.laid_out_for = bodies.len();
         let place = |id| bodies.moment(id).frame.origin.position;
-        // A strut's own worldline is not kept up.
+        // A strut's own worldline is never updated, so use its particles.
         let circle = |(id, body): (BodyId, &Body)| match body.role {
             Role::Strut { ends } => {
                 let [from, to] = ends.map(place);
@@ -94,7 +94,9 @@ impl Predictor {
         let solid = bodies.iter().filter(|(_, body)| body.is_solid());
         self.grid = Grid::lay_out(solid.map(circle), bodies.walls());
         self.oversized.clear();
-        self.predictions.iter_mut().for_each(|prediction| prediction.home = Home::Nowhere);
+        self.predictions
+            .iter_mut()
+            .for_each(|prediction| prediction.placement = Placement::Nowhere);
         true
     }
 }

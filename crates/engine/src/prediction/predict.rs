@@ -3,15 +3,15 @@
 use super::Predictor;
 use super::grid::Grid;
 use super::hit_query::HitQuery;
-use super::proxy::{Expected, Home, Proxy};
+use super::proxy::{NextEvent, Placement, Proxy};
 use crate::DVec2;
 use crate::body::{Bodies, BodyId, Collider};
 
 /// What a body's entry in the agenda has turned out to mean.
-pub enum Attention {
-    /// Nothing that the predictor could not deal with by itself.
+pub enum DueEvent {
+    /// The predictor has dealt with the entry by itself.
     None,
-    /// Its course must be extended, and predicted afresh.
+    /// The body's course must be extended, and predicted afresh.
     Expired,
     Hit(Collider),
 }
@@ -19,12 +19,12 @@ pub enum Attention {
 impl Predictor {
     /// Replaces the proxies and the predictions of the bodies that have `changed`.
     #[inline]
-    pub fn renew(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+    pub fn refresh(&mut self, bodies: &Bodies, changed: &[BodyId]) {
         for &id in changed {
             self.refit(bodies, id);
         }
         for (count, &id) in changed.iter().enumerate() {
-            // A crowd in one place can cost too much within a single event.
+            // Stop once the effort is used up: a crowd in one place can cost too much within one event.
             if count < 4 || !bodies.is_effort_exhausted() {
                 self.predict(bodies, id);
             }
@@ -32,36 +32,37 @@ impl Predictor {
         }
     }
 
-    /// Looks at the entry of a body that has come due.
+    /// Handles the agenda entry of a body that has come due, and says what the caller must do.
     #[inline]
-    pub fn attend(&mut self, bodies: &Bodies, id: BodyId) -> Attention {
+    pub fn handle_due(&mut self, bodies: &Bodies, id: BodyId) -> DueEvent {
         let prediction = self.predictions[id as usize];
-        let (leaves, axis) = self.leaving(id);
+        let (leaves, axis) = self.cell_exit(id);
         if leaves < prediction.expected.time {
             return self.change_cell(bodies, id, axis);
         }
         match prediction.expected.hit {
-            Some((Collider::Body(other), stamp)) if self.proxy(other).stamp != stamp => {}
-            Some((collider, _)) => return Attention::Hit(collider),
-            None if prediction.until <= bodies.now() => return Attention::Expired,
+            Some((Collider::Body(other), generation))
+                if self.proxy(other).generation != generation => {}
+            Some((collider, _)) => return DueEvent::Hit(collider),
+            None if prediction.until <= bodies.now() => return DueEvent::Expired,
             None => {}
         }
         self.predict(bodies, id);
-        Attention::None
+        DueEvent::None
     }
 
     /// Steps into the next cell, and tries only the three cells that have become neighbours.
     #[inline]
-    fn change_cell(&mut self, bodies: &Bodies, id: BodyId, axis: usize) -> Attention {
-        let Home::Cell(mut cell) = self.predictions[id as usize].home else {
-            return Attention::None;
+    fn change_cell(&mut self, bodies: &Bodies, id: BodyId, axis: usize) -> DueEvent {
+        let Placement::Cell(mut cell) = self.predictions[id as usize].placement else {
+            return DueEvent::None;
         };
         let step = if self.proxies[id as usize].velocity[axis] > 0.0 { 1 } else { -1 };
         cell[axis] += step;
         if !Grid::holds(cell) {
-            return Attention::Expired;
+            return DueEvent::Expired;
         }
-        self.move_home(id, Home::Cell(cell));
+        self.set_placement(id, Placement::Cell(cell));
         let ahead = Grid::ahead(cell, axis, step);
         let mut query = HitQuery::new(self, bodies, id, self.predictions[id as usize].expected);
         if let Some(grid) = &self.grid {
@@ -71,14 +72,14 @@ impl Predictor {
             }
         }
         let expected = query.finish();
-        self.expect(bodies, id, expected);
-        Attention::None
+        self.schedule(bodies, id, expected);
+        DueEvent::None
     }
 
     #[inline]
     fn predict(&mut self, bodies: &Bodies, id: BodyId) {
         let until = self.predictions[id as usize].until;
-        let mut query = HitQuery::new(self, bodies, id, Expected { time: until, hit: None });
+        let mut query = HitQuery::new(self, bodies, id, NextEvent { time: until, hit: None });
         self.visit_neighbours(
             bodies,
             id,
@@ -90,23 +91,24 @@ impl Predictor {
             },
         );
         let expected = query.finish();
-        self.expect(bodies, id, expected);
+        self.schedule(bodies, id, expected);
     }
 
-    /// Predicts again after a hit has failed to happen. Rounding can put a graze at this instant though it
-    /// begins only at the next, so the same hit is then put off by the least amount.
+    /// Predicts again after a hit has failed to happen. Rounding can put a graze at this instant though
+    /// it begins only at the next, so the same hit is then put off by the least amount.
     pub fn predict_after_miss(&mut self, bodies: &Bodies, id: BodyId, collider: Collider) {
         self.predict(bodies, id);
-        let Expected { time, hit } = self.predictions[id as usize].expected;
+        let NextEvent { time, hit } = self.predictions[id as usize].expected;
         if time <= bodies.now() && hit.is_some_and(|hit| hit.0 == collider) {
-            self.expect(bodies, id, Expected { time: bodies.now().next_up(), hit });
+            self.schedule(bodies, id, NextEvent { time: bodies.now().next_up(), hit });
         }
     }
 
+    /// Stores a body's next event, and schedules it or the body's change of cell, whichever is first.
     #[inline(always)]
-    fn expect(&mut self, bodies: &Bodies, id: BodyId, expected: Expected) {
+    fn schedule(&mut self, bodies: &Bodies, id: BodyId, expected: NextEvent) {
         self.predictions[id as usize].expected = expected;
-        self.agenda.set(id, expected.time.min(self.leaving(id).0).max(bodies.now()));
+        self.agenda.set(id, expected.time.min(self.cell_exit(id).0).max(bodies.now()));
     }
 
     /// Visits whatever a body may meet before `until` or its next change of cell, with the other's
@@ -120,9 +122,9 @@ impl Predictor {
         mut visit: impl FnMut(Collider, &Proxy),
     ) {
         let (proxies, own) = (&self.proxies, &self.proxies[id as usize]);
-        match (self.predictions[id as usize].home, &self.grid) {
-            (Home::Nowhere, _) => return,
-            (Home::Cell(cell), Some(grid)) => {
+        match (self.predictions[id as usize].placement, &self.grid) {
+            (Placement::Nowhere, _) => return,
+            (Placement::Cell(cell), Some(grid)) => {
                 let around = Grid::around(cell);
                 grid.visit_cells(
                     proxies,

@@ -1,13 +1,14 @@
-//! Loads what the coming turns will read. A large world waits on memory more than on arithmetic.
+//! Prefetches what the coming events will read. A large world waits on memory more than on arithmetic.
 
 use super::Predictor;
 use super::grid::Grid;
-use super::proxy::Home;
+use super::proxy::Placement;
 use crate::body::{Bodies, BodyId, Collider};
 use prefetch_index::prefetch_index;
 
 impl Predictor {
-    /// Called after `id` has had its turn. Each stage reads only what the one before has loaded.
+    /// Call this after the event of `id`. It is a pipeline of three stages, for bodies that are due
+    /// later, soon and next. Each stage reads only what the one before has prefetched.
     #[inline]
     pub fn prefetch_upcoming(&self, bodies: &Bodies, id: BodyId) {
         let (Some([far, near, next]), Some(grid)) = (self.agenda.upcoming(id), &self.grid) else {
@@ -18,7 +19,7 @@ impl Predictor {
 
         let Some(prediction) = self.predictions.get(near as usize) else { return };
         self.agenda.prefetch(near);
-        if let Home::Cell(cell) = prediction.home {
+        if let Placement::Cell(cell) = prediction.placement {
             grid.prefetch_slots(cell);
         }
         if let Some((Collider::Body(other), _)) = prediction.expected.hit {
@@ -27,7 +28,8 @@ impl Predictor {
         }
 
         let Some(prediction) = self.predictions.get(next as usize) else { return };
-        let (Home::Cell(cell), (leaves, axis)) = (prediction.home, self.leaving(next)) else {
+        let (Placement::Cell(cell), (leaves, axis)) = (prediction.placement, self.cell_exit(next))
+        else {
             return;
         };
         if leaves < prediction.expected.time {

@@ -3,24 +3,24 @@
 use super::Predictor;
 use super::grid::Cell;
 use crate::body::{Bodies, BodyId, Collider, Role};
-use crate::common::later;
+use crate::common::time_after;
 use crate::{DVec2, Gravity};
 
-/// All that the first test of a pair reads, in one cache line.
+/// A moving circle that bounds a body: all that the broad phase reads, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Proxy {
     pub position: DVec2,
     pub velocity: DVec2,
-    /// When it is at `position`.
+    /// The world time at which the centre is at `position`.
     pub time: f64,
     pub radius: f64,
     /// The Lorentz factor of a plain coasting disc, which the circle then describes exactly; else 0.
     pub gamma: f64,
     /// The next body in its grid slot.
     pub next: BodyId,
-    /// Counts its changes of course.
-    pub stamp: u32,
+    /// Counts the body's changes of course, so that stale predictions can be detected.
+    pub generation: u32,
 }
 
 impl Proxy {
@@ -35,20 +35,23 @@ impl Proxy {
     }
 }
 
+/// Where the broad phase keeps a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Home {
-    /// It is not solid.
+pub enum Placement {
+    /// The body is not solid.
     #[default]
     Nowhere,
     Cell(Cell),
+    /// In the list that every body is tested against. All solid bodies are, if there is no grid.
     Oversized,
 }
 
 /// The earliest thing that a search has found.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Expected {
+pub struct NextEvent {
     pub time: f64,
-    /// Whom it will hit, and that body's stamp. With nobody, it is only time to look again.
+    /// The collider that will be hit, and its proxy's generation. If `None`, `time` is only when to
+    /// search again.
     pub hit: Option<(Collider, u32)>,
 }
 
@@ -56,12 +59,12 @@ pub struct Expected {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Prediction {
-    pub expected: Expected,
-    /// When its proxy stops holding it.
+    pub expected: NextEvent,
+    /// The world time at which the proxy stops bounding the body.
     pub until: f64,
-    /// No solid place of it moves faster than this against its proxy.
+    /// No solid point of the body moves faster than this relative to its proxy, in m/s.
     pub slip_speed: f64,
-    pub home: Home,
+    pub placement: Placement,
     /// Whether its proxy has been refitted, and its next hit is still to be searched for.
     pub is_pending: bool,
 }
@@ -71,11 +74,11 @@ impl Predictor {
     #[inline]
     pub(super) fn refit(&mut self, bodies: &Bodies, id: BodyId) {
         let body = &bodies[id];
-        let laying = body.script().map_or(f64::INFINITY, |script| script.due());
+        let next_round = body.script().map_or(f64::INFINITY, |script| script.due());
         let due = if body.ended().is_some() {
             f64::INFINITY
         } else {
-            laying.min(body.worldline.last().end_time())
+            next_round.min(body.worldline.last().end_time())
         };
         let fit = body.is_solid().then(|| self.fit(bodies, id));
 
@@ -84,24 +87,26 @@ impl Predictor {
         (prediction.until, prediction.slip_speed, prediction.is_pending) =
             (until.min(due), slip_speed, true);
         self.proxies[id as usize] =
-            Proxy { next: old.next, stamp: old.stamp.wrapping_add(1), ..proxy };
-        let home = match &self.grid {
-            _ if fit.is_none() => Home::Nowhere,
+            Proxy { next: old.next, generation: old.generation.wrapping_add(1), ..proxy };
+        let placement = match &self.grid {
+            _ if fit.is_none() => Placement::Nowhere,
             Some(grid) if 2.0 * proxy.radius <= grid.width => {
-                grid.cell_at(proxy.at(bodies.now())).map_or(Home::Oversized, Home::Cell)
+                grid.cell_at(proxy.at(bodies.now())).map_or(Placement::Oversized, Placement::Cell)
             }
-            _ => Home::Oversized,
+            _ => Placement::Oversized,
         };
-        if let (Home::Oversized, Some(grid)) = (home, &self.grid) {
-            // It looks at the cells that it sweeps over, so it must not sweep too many at once.
-            prediction.until = prediction
-                .until
-                .min(later(bodies.now(), proxy.radius.max(grid.width) / proxy.velocity.length()));
+        if let (Placement::Oversized, Some(grid)) = (placement, &self.grid) {
+            // An oversized body searches all the cells that it sweeps over, so limit how far it sweeps.
+            prediction.until = prediction.until.min(time_after(
+                bodies.now(),
+                proxy.radius.max(grid.width) / proxy.velocity.length(),
+            ));
         }
-        self.move_home(id, home);
+        self.set_placement(id, placement);
     }
 
-    /// A body's proxy, the time until which that holds it, and the most speed of any solid place against it.
+    /// A body's proxy, the world time until which that bounds the body, and the greatest speed of any
+    /// solid point relative to it.
     #[inline]
     fn fit(&self, bodies: &Bodies, id: BodyId) -> (Proxy, f64, f64) {
         let (body, c, now) = (&bodies[id], bodies.c(), bodies.now());
@@ -138,7 +143,8 @@ impl Predictor {
         let mut window = (0.25 * (1.0 + now - start.origin.time)).min(piece.end_time() - now);
         let position = piece.moment_at(now, c).frame.origin.position;
         let (speed, reach) = match body.script() {
-            // Its points belong to other slices than its centre's, and a kick throws them outward.
+            // A scripted body's points lie in other slices than its centre, and a kick throws them
+            // outward.
             Some(script) => {
                 let (top, pace) = (
                     script.top_speed,
@@ -148,7 +154,7 @@ impl Predictor {
                     (c * pace * top / libm::hypot(1.0, top)).max(piece.top_speed(now, now, c));
                 (speed, body.radius.max(graph.map_or(0.0, |graph| graph.reach * (1.0 + 2.0 * top))))
             }
-            // Its shape changes too, as its contraction does.
+            // An accelerating body's contraction changes, which moves its points too.
             None => {
                 let acceleration =
                     piece.thrust().length() + bodies.spacetime().pull(position).length();
@@ -166,9 +172,10 @@ impl Predictor {
         }
         let proxy =
             Proxy { position, time: now, radius: reach + speed * window, ..Proxy::default() };
-        (proxy, later(now, window).min(next_kick), speed + inner_speed)
+        (proxy, time_after(now, window).min(next_kick), speed + inner_speed)
     }
 
+    /// Like `fit`, for the strut between the particles `ends`, whose own radius is `skin`.
     fn fit_strut(&self, bodies: &Bodies, ends: [BodyId; 2], skin: f64) -> (Proxy, f64, f64) {
         let [a, b] = ends.map(|end| bodies.moment(end).frame);
         let [a_velocity, b_velocity] = ends.map(|end| {
@@ -188,27 +195,28 @@ impl Predictor {
     }
 
     #[inline(always)]
-    pub(super) fn move_home(&mut self, id: BodyId, home: Home) {
-        let old = std::mem::replace(&mut self.predictions[id as usize].home, home);
-        if old == home {
+    pub(super) fn set_placement(&mut self, id: BodyId, placement: Placement) {
+        let old = std::mem::replace(&mut self.predictions[id as usize].placement, placement);
+        if old == placement {
             return;
         }
         match (old, &mut self.grid) {
-            (Home::Cell(cell), Some(grid)) => grid.remove(&mut self.proxies, id, cell),
-            (Home::Oversized, _) => self.oversized.retain(|&roamer| roamer != id),
+            (Placement::Cell(cell), Some(grid)) => grid.remove(&mut self.proxies, id, cell),
+            (Placement::Oversized, _) => self.oversized.retain(|&other| other != id),
             _ => {}
         }
-        match (home, &mut self.grid) {
-            (Home::Cell(cell), Some(grid)) => grid.insert(&mut self.proxies, id, cell),
-            (Home::Oversized, _) => self.oversized.push(id),
+        match (placement, &mut self.grid) {
+            (Placement::Cell(cell), Some(grid)) => grid.insert(&mut self.proxies, id, cell),
+            (Placement::Oversized, _) => self.oversized.push(id),
             _ => {}
         }
     }
 
     /// When a proxy leaves its cell, and along which axis.
     #[inline]
-    pub(super) fn leaving(&self, id: BodyId) -> (f64, usize) {
-        let (Home::Cell(cell), Some(grid)) = (self.predictions[id as usize].home, &self.grid)
+    pub(super) fn cell_exit(&self, id: BodyId) -> (f64, usize) {
+        let (Placement::Cell(cell), Some(grid)) =
+            (self.predictions[id as usize].placement, &self.grid)
         else {
             return (f64::INFINITY, 0);
         };

@@ -44,6 +44,7 @@ impl Predictor {
         });
     }
 
+    /// Whether two bodies overlap at the latest event.
     pub fn overlap(&self, bodies: &Bodies, a: BodyId, b: BodyId) -> bool {
         let mut touches = Vec::new();
         self.filter.find_contacts(bodies, (a, Collider::Body(b)), bodies.now(), 0.0, &mut touches);

@@ -13,17 +13,17 @@ use crate::shape::{circle_entry, segment_crossing, segment_distance};
 pub struct RayHit {
     /// What was hit.
     pub obstacle: Obstacle,
-    /// Where.
+    /// The position of the hit, in world coordinates.
     pub point: DVec2,
     /// The surface's unit normal there, on the side that the ray came from.
     pub normal: DVec2,
-    /// From the ray's start.
+    /// The distance from the ray's start.
     pub distance: f64,
 }
 
 impl Predictor {
     /// The first collider that `blocks` on the segment `from`-`to`, at a world time.
-    pub fn cast(
+    pub fn raycast(
         &self,
         bodies: &Bodies,
         (from, to): (DVec2, DVec2),

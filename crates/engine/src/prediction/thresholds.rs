@@ -3,6 +3,7 @@
 use crate::body::{Bodies, Collider, Pair, TICK};
 use crate::geometry::{ContactPoint, pair_size};
 
+/// Whether either collider of a pair is in resting contact.
 #[inline]
 pub fn is_pressed(bodies: &Bodies, (a, b): Pair) -> bool {
     let pressed = |id| {
@@ -26,14 +27,14 @@ pub fn settling_speed(bodies: &Bodies, (a, b): Pair, touch: &ContactPoint) -> f6
         } else {
             0.0
         };
-        thrust.abs().element_sum() + body.pull + weight
+        thrust.abs().element_sum() + body.link_acceleration + weight
     };
     let acceleration = pressing(a) + if let Collider::Body(b) = b { pressing(b) } else { 0.0 };
     (4.0 * TICK * acceleration / touch.velocities[0].gamma()).min(0.1 * bodies.c())
 }
 
 /// Pressed bodies that close more slowly than this do not bounce.
-pub fn creep(bodies: &Bodies, pair: Pair, touch: &ContactPoint) -> f64 {
+pub fn creep_speed(bodies: &Bodies, pair: Pair, touch: &ContactPoint) -> f64 {
     settling_speed(bodies, pair, touch)
         .max((0.002 * pair_size(bodies, pair) / TICK).min(0.02 * bodies.c()))
 }

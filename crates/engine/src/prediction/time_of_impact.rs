@@ -1,30 +1,33 @@
-//! Times of impact where there is no closed form: steps that cannot jump over a contact, and then
-//! Newton's method on the gap.
+//! Times of impact where there is no closed form: conservative advancement, and then Newton's method on
+//! the gap.
 
 use super::Predictor;
-use super::thresholds::{creep, is_pressed};
+use super::thresholds::{creep_speed, is_pressed};
 use crate::DVec2;
 use crate::body::{Bodies, BodyId, Collider, Pair, TICK};
-use crate::common::later;
+use crate::common::time_after;
 use crate::geometry::{ContactPoint, find_all_contacts, in_order, pair_size};
 
-/// After this many steps the search asks to be taken up again, since the course will often have
-/// changed by then.
-const STEPS: u32 = 48;
-/// A step that is this part of what the colliders' distance allows is a crawl.
-const CRAWL: f64 = 1e-3;
-/// Near each other, the colliders move by at most this part of their size in a step.
+/// After this many steps the search stops and is rescheduled, since the course will often have changed
+/// by then.
+const MAX_STEPS: u32 = 48;
+/// A step below this fraction of what the colliders' distance allows counts as making no progress.
+const MIN_PROGRESS: f64 = 1e-3;
+/// Near each other, the colliders move by at most this fraction of their size in a step: one stride.
 const STRIDE: f64 = 0.1;
-/// Touches are gathered within this part of their size, so that none can arise within a stride.
+/// Contact points are gathered within this fraction of the pair's size, so that no new one can arise
+/// within a stride.
 pub const MARGIN: f64 = 1.5 * STRIDE;
 
-/// A touch whose give is under this part of a stride can be stepped over by colliders that accelerate.
+/// A contact whose `give` is under this fraction of a stride is thin: colliders that accelerate can
+/// tunnel through it.
 const THIN: f64 = 0.01;
-/// How often one search goes back for that.
-const RETREATS: u32 = 64;
+/// How often one search may step back after tunnelling through a thin contact.
+const MAX_RETREATS: u32 = 64;
 
-/// Whether one of the `thin` touches of the last step, by feature and normal, is now met from behind.
-fn has_passed(thin: &[(u32, DVec2)], touches: &[ContactPoint]) -> bool {
+/// Whether the last step tunnelled: one of the `thin` contacts from before it, given by feature and
+/// normal, now has its normal reversed.
+fn has_tunnelled(thin: &[(u32, DVec2)], touches: &[ContactPoint]) -> bool {
     touches.iter().any(|touch| {
         let known = thin.binary_search_by_key(&touch.feature, |known| known.0);
         known.is_ok_and(|index| thin[index].1.dot(touch.normal) < -0.5)
@@ -32,8 +35,9 @@ fn has_passed(thin: &[(u32, DVec2)], touches: &[ContactPoint]) -> bool {
 }
 
 impl Predictor {
-    /// The first time in `span` at which a pair hits (`true`), or to which it is known to be clear
-    /// (`false`). No two of their places approach faster than `speed`.
+    /// The first world time in `span` at which a pair hits (with `true`), or the time up to which it is
+    /// known to be clear if the search ran out of steps (with `false`). `None` if there is no hit. No
+    /// two points of the pair may approach faster than `speed`.
     pub(super) fn time_of_impact(
         &self,
         bodies: &Bodies,
@@ -44,20 +48,23 @@ impl Predictor {
     ) -> Option<(f64, bool)> {
         let (pair, c) = (in_order(bodies, a, b), bodies.c());
         let (stride, margin) = (STRIDE * pair_size(bodies, pair), MARGIN * pair_size(bodies, pair));
-        let (mut touches, mut thin, mut retreats) = (Vec::new(), Vec::new(), 0..RETREATS);
+        let (mut touches, mut thin, mut retreats) = (Vec::new(), Vec::new(), 0..MAX_RETREATS);
         let (mut before, mut time) = (span.0, span.0);
         let (mut passed, mut was_aimed) = (f64::INFINITY, false);
-        for count in 0..STEPS {
+        for count in 0..MAX_STEPS {
             let mut clearance = find_all_contacts(bodies, pair, time, margin, &mut touches);
-            // A step that was aimed at the touch has only just passed it.
+            // A step that was aimed at the contact has only just passed it, so step back only a little.
             let mut share = if was_aimed { 0.9 } else { 0.5 };
-            while has_passed(&thin, &touches) && retreats.next().is_some() {
-                (passed, time, share) = (time, later(before, share * (time - before)), 0.5);
+            while has_tunnelled(&thin, &touches) && retreats.next().is_some() {
+                (passed, time, share) = (time, time_after(before, share * (time - before)), 0.5);
                 clearance = find_all_contacts(bodies, pair, time, margin, &mut touches);
             }
             self.filter.remove_ignored(pair, time, &mut touches);
             if due_touch(bodies, pair, time, &touches).is_some() {
-                return Some((self.first_touch(bodies, pair, (before, time), &mut touches), true));
+                return Some((
+                    self.refine_impact_time(bodies, pair, (before, time), &mut touches),
+                    true,
+                ));
             }
             if time >= span.1 || speed == 0.0 || bodies.is_effort_exhausted() {
                 return None;
@@ -69,8 +76,9 @@ impl Predictor {
                 let beyond = (0.5 * touch.give / touch.closing).min(stride / (64.0 * speed));
                 step = step.min(slack(bodies, pair, touch).max(0.0) / touch.closing + beyond);
             }
-            // A gap that keeps failing to close when it should would hold the search to a crawl.
-            if count >= STEPS / 2 && time - before < CRAWL * longest {
+            // If the gap keeps failing to close when it should, double the step so that the search goes
+            // on.
+            if count >= MAX_STEPS / 2 && time - before < MIN_PROGRESS * longest {
                 step = step.max(2.0 * (time - before)).min(longest);
             }
             was_aimed = step < longest;
@@ -82,7 +90,7 @@ impl Predictor {
             thin.clear();
             thin.extend(touches.iter().filter(is_thin).map(|touch| (touch.feature, touch.normal)));
             thin.sort_by_key(|known| known.0);
-            (before, time) = (time, later(time, step).min(span.1));
+            (before, time) = (time, time_after(time, step).min(span.1));
             if time == f64::INFINITY {
                 return None;
             }
@@ -90,7 +98,9 @@ impl Predictor {
         Some((before, false))
     }
 
-    fn first_touch(
+    /// Finds the time of impact between the world times `clear` and `hit`, by Newton's method with
+    /// bisection. `touches` must hold the pair's contact points at `hit`.
+    fn refine_impact_time(
         &self,
         bodies: &Bodies,
         pair: Pair,
@@ -128,17 +138,18 @@ impl Predictor {
     }
 }
 
-/// How much further a touch may close before it is an event. A slow one between pressed bodies
-/// is left to the next tick for as long as that is safe.
+/// How much further a contact may close before it is an impact. A slow one between pressed bodies is
+/// left to the next tick for as long as that is safe.
 #[inline]
 fn slack(bodies: &Bodies, pair: Pair, touch: &ContactPoint) -> f64 {
-    if !is_pressed(bodies, pair) || touch.own_closing() >= creep(bodies, pair, touch) {
+    if !is_pressed(bodies, pair) || touch.own_closing() >= creep_speed(bodies, pair, touch) {
         return touch.gap;
     }
     let to_middle = (touch.gap + 2.0 * touch.give).max(0.02 * touch.give);
     (touch.gap + touch.give).max(0.5 * to_middle - 2.0 * TICK * touch.closing)
 }
 
+/// The closing contact with the least `slack`, and that slack.
 #[inline]
 fn tightest(bodies: &Bodies, pair: Pair, touches: &[ContactPoint]) -> Option<(f64, ContactPoint)> {
     (touches.iter().filter(|touch| touch.is_closing(bodies.c())))
@@ -146,7 +157,7 @@ fn tightest(bodies: &Bodies, pair: Pair, touches: &[ContactPoint]) -> Option<(f6
         .min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// The touch that a hit was predicted for. It is let off more lightly than `due_touch`, or noise
+/// The contact that a hit was predicted for. Its tolerance is looser than that of `due_touch`, or noise
 /// in the gap could have the same hit predicted, and found not due, for ever.
 #[inline]
 pub fn predicted_touch(

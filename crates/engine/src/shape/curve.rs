@@ -1,13 +1,16 @@
+//! A straight or circular edge.
+
 use super::{nearest_share, segment_distance};
 use crate::DVec2;
 use crate::spacetime::{FourVelocity, find_root};
 
-/// The shape of an edge in one slice. A place on it is named by its share of the way, 0 to 1.
+/// The shape of an edge in one slice. A place on it is given by its share: the parameter from 0 at
+/// `from` to 1 at `to`.
 #[derive(Clone, Copy, Debug)]
 pub struct Curve {
     pub from: DVec2,
     pub to: DVec2,
-    /// Of an arc; positive if it bulges to the left.
+    /// `None` for a straight edge. An arc's radius is positive if it bulges to the left.
     pub radius: Option<f64>,
 }
 
@@ -20,6 +23,7 @@ struct ArcForm {
 }
 
 impl ArcForm {
+    /// The place at `angle`, and its derivative by the angle.
     fn at(&self, angle: f64) -> (DVec2, DVec2) {
         let (sin, cos) = libm::sincos(0.5 * angle);
         let (sine, versine) = (2.0 * sin * cos, 2.0 * sin * sin);
@@ -66,7 +70,7 @@ impl Curve {
     }
 
     /// The centre of an arc's circle.
-    pub fn hub(&self) -> Option<DVec2> {
+    pub fn arc_centre(&self) -> Option<DVec2> {
         self.arc().map(|arc| arc.middle - arc.outward)
     }
 

@@ -1,8 +1,11 @@
+//! An object's shape: keyframed points, the edges between them, and its spin.
+
 use super::{Curve, Keyframes};
 use crate::DVec2;
 use crate::spacetime::RestState;
 
-/// The points and edges of an object, as functions of its centre's clock.
+/// The points and edges of an object, as functions of its centre's clock. Coordinates "as drawn" are
+/// rest coordinates before the spin is applied.
 #[derive(Clone, Debug)]
 pub struct Graph {
     pub names: Vec<String>,
@@ -10,6 +13,7 @@ pub struct Graph {
     pub edges: Vec<GraphEdge>,
     /// For each point, the edges that end there.
     pub incident: Vec<Vec<usize>>,
+    /// The rate of spin, anticlockwise, in radians per second of the centre's clock.
     pub spin: Keyframes<f64>,
     /// No place is ever farther from the centre than this.
     pub reach: f64,
@@ -29,7 +33,7 @@ pub struct GraphEdge {
 }
 
 #[inline(always)]
-fn turn_by(angle: f64) -> DVec2 {
+fn rotation(angle: f64) -> DVec2 {
     if angle == 0.0 {
         return DVec2::X;
     }
@@ -47,7 +51,7 @@ impl Graph {
     /// `(cos, sin)` of the angle through which it has spun.
     #[inline]
     pub fn turn(&self, tau: f64) -> DVec2 {
-        turn_by(self.spin.integral(tau))
+        rotation(self.spin.integral(tau))
     }
 
     /// Adds the spin to a place that is given as drawn.
@@ -70,16 +74,17 @@ impl Graph {
 
     /// The angle through which it has spun, with its `(cos, sin)`.
     #[inline]
-    pub fn bearing(&self, tau: f64) -> (f64, DVec2) {
+    pub fn spin_angle(&self, tau: f64) -> (f64, DVec2) {
         let angle = self.spin.integral(tau);
-        (angle, turn_by(angle))
+        (angle, rotation(angle))
     }
 
-    /// As [`point`](Self::point), but quicker near the time of a `bearing`, since the angle left is small.
+    /// Like [`point`](Self::point), but quicker for a `tau` close to that at which `spin_angle` was
+    /// found, since only a small further rotation is needed.
     #[inline(always)]
-    pub fn point_near(&self, point: usize, tau: f64, bearing: (f64, DVec2)) -> RestState {
+    pub fn point_near(&self, point: usize, tau: f64, spin_angle: (f64, DVec2)) -> RestState {
         let (at, rate) = self.points[point].at(tau);
-        let turn = bearing.1.rotate(turn_by(self.spin.integral(tau) - bearing.0));
+        let turn = spin_angle.1.rotate(rotation(self.spin.integral(tau) - spin_angle.0));
         self.turned(RestState { at, rate }, turn, tau)
     }
 

@@ -1,12 +1,14 @@
+//! Piecewise linear functions of proper time.
+
 use std::ops::{Add, Mul, Sub};
 
 /// A value that can be interpolated.
-pub trait Blend:
+pub trait Lerp:
     Copy + Default + PartialEq + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self>
 {
 }
-impl Blend for f64 {}
-impl Blend for crate::DVec2 {}
+impl Lerp for f64 {}
+impl Lerp for crate::DVec2 {}
 
 /// A function of proper time: linear between its keys, and held or repeated outside them.
 #[derive(Clone, Debug)]
@@ -14,18 +16,19 @@ pub struct Keyframes<T> {
     /// At least one, in increasing order of time.
     keys: Vec<(f64, T)>,
     /// The integral from the first key to each key.
-    areas: Vec<T>,
+    integrals: Vec<T>,
     period: Option<f64>,
 }
 
-impl<T: Blend> Keyframes<T> {
+impl<T: Lerp> Keyframes<T> {
     pub fn new(keys: Vec<(f64, T)>, repeats: bool) -> Self {
-        let mut areas = vec![T::default()];
+        let mut integrals = vec![T::default()];
         for (index, pair) in keys.windows(2).enumerate() {
-            areas.push(areas[index] + (pair[0].1 + pair[1].1) * (0.5 * (pair[1].0 - pair[0].0)));
+            integrals
+                .push(integrals[index] + (pair[0].1 + pair[1].1) * (0.5 * (pair[1].0 - pair[0].0)));
         }
         let length = keys[keys.len() - 1].0 - keys[0].0;
-        Self { keys, areas, period: (repeats && length > 0.0).then_some(length) }
+        Self { keys, integrals, period: (repeats && length > 0.0).then_some(length) }
     }
 
     pub fn keys(&self) -> &[(f64, T)] {
@@ -80,8 +83,8 @@ impl<T: Blend> Keyframes<T> {
         }
         let from_first_key = |tau| {
             let (laps, index, since, slope) = self.locate(tau);
-            self.areas[self.keys.len() - 1] * laps
-                + self.areas[index]
+            self.integrals[self.keys.len() - 1] * laps
+                + self.integrals[index]
                 + (self.keys[index].1 + slope * (0.5 * since)) * since
         };
         from_first_key(tau) - from_first_key(0.0)

@@ -23,7 +23,7 @@ pub fn segment_distance(point: DVec2, from: DVec2, to: DVec2) -> f64 {
     (point - from - (to - from) * nearest_share(point, from, to)).length_squared().sqrt()
 }
 
-/// The shares of the first and of the second segment at which they cross.
+/// The fractions along the first and the second segment at which they cross.
 pub fn segment_crossing((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> Option<(f64, f64)> {
     let sine = (b - a).perp_dot(d - c);
     let shares = ((c - a).perp_dot(d - c) / sine, (c - a).perp_dot(b - a) / sine);
@@ -50,8 +50,8 @@ pub fn signed_distance(point: DVec2, corners: &[DVec2]) -> f64 {
     if inside { -distance } else { distance }
 }
 
-/// The `(cos, sin)` that undoes this turn.
+/// The inverse of the rotation `turn`. Both are `(cos, sin)`.
 #[inline]
-pub fn undoing(turn: DVec2) -> DVec2 {
+pub fn inverse_rotation(turn: DVec2) -> DVec2 {
     DVec2::new(turn.x, -turn.y)
 }

@@ -9,16 +9,19 @@ use crate::pilot::{Ability, Handling, Input};
 use crate::spacetime::{Drive, FourVelocity, Moment, Worldline};
 use crate::world::World;
 
-/// Seconds of the past that are kept without devices, and with them, since a sensor looks into it.
-const MEMORY: (f64, f64) = (2.0, 30.0);
+/// Seconds of the past that are kept: in a world without devices, and in one with them, since a sensor
+/// looks into the past.
+const HISTORY_SECONDS: (f64, f64) = (2.0, 30.0);
 
 /// A world in which any number of ships take the place of the player. Each is a pilot with the
 /// player's disc and handling. Devices take it for the player, but only a horizon can end it.
 #[derive(Clone, Debug)]
 pub struct Authority {
     world: World,
-    pattern: Body,
+    /// The body that each new ship is a copy of.
+    ship_template: Body,
     handling: Handling,
+    /// The ids below this are the bodies that the level starts with.
     level_parts: PartId,
     ships: Vec<PartId>,
 }
@@ -41,7 +44,7 @@ pub enum Activity {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Part<'w> {
-    /// The last two seconds of it, at least.
+    /// Its worldline, for at least the last two seconds.
     pub worldline: &'w Worldline,
     /// The rest radius of a circle that holds it.
     pub reach: f64,
@@ -62,16 +65,21 @@ impl Authority {
         }
         let (id, handling) =
             (player.body, Handling { switched_off: Vec::new(), ..player.handling.clone() });
-        let mut pattern =
-            Body { ties: 0, pressed: 0, stepped: false, graph: None, ..world.bodies()[id].clone() };
-        pattern.rare_mut().motor = Some(Motor::new(handling.limit, Turning::InOnePiece));
+        let mut ship_template = Body {
+            link_count: 0,
+            pressed: 0,
+            stepped: false,
+            graph: None,
+            ..world.bodies()[id].clone()
+        };
+        ship_template.extras_mut().motor = Some(Motor::new(handling.limit, Turning::InOnePiece));
         let physics = &mut world.layers_mut().physics;
         physics.bodies.set_history(History::All);
         physics.contacts.is_reporting = true;
         world.remove(ObjectId(id))?;
         let first_flash = world.layers().devices.photons().next().map(|photon| photon.body);
         let level_parts = first_flash.unwrap_or(world.bodies().next_id());
-        Ok(Self { world, pattern, handling, level_parts, ships: Vec::new() })
+        Ok(Self { world, ship_template, handling, level_parts, ships: Vec::new() })
     }
 
     /// Switches `ability` off for the ships that are launched from now on. They start with all.
@@ -88,12 +96,12 @@ impl Authority {
 
     /// Where the level puts its player.
     pub fn start(&self) -> Moment {
-        self.pattern.at(0.0, self.world.c())
+        self.ship_template.at(0.0, self.world.c())
     }
 
     /// The rest radius of a ship.
     pub fn ship_radius(&self) -> f64 {
-        self.pattern.reach()
+        self.ship_template.reach()
     }
 
     /// The proper acceleration of a ship's thrust.
@@ -126,7 +134,11 @@ impl Authority {
 
     /// Drops the past that nothing needs any more.
     pub fn forget(&mut self) {
-        let memory = if self.world.layers().devices.is_empty() { MEMORY.0 } else { MEMORY.1 };
+        let memory = if self.world.layers().devices.is_empty() {
+            HISTORY_SECONDS.0
+        } else {
+            HISTORY_SECONDS.1
+        };
         let oldest = self.world.time() - memory;
         self.world.layers_mut().physics.bodies.forget_before(oldest);
     }
@@ -137,7 +149,7 @@ impl Authority {
         let (physics, time) = (&self.world.layers().physics, self.world.time());
         let (bodies, clearance) = (&physics.bodies, 1.5 * self.ship_radius());
         let is_level = |collider| !matches!(collider, Collider::Body(id) if bodies.is_piloted(id));
-        let is_open = |from, to| physics.cast((from, to), time, is_level).is_none();
+        let is_open = |from, to| physics.raycast((from, to), time, is_level).is_none();
         let is_apart = |(id, body): (PartId, &Body)| {
             body.radius == 0.0
                 || !body.is_solid()
@@ -159,7 +171,7 @@ impl Authority {
         let spent = self.ships.iter().copied().find(|&id| bodies[id].ended().is_some());
         let id = spent.unwrap_or_else(|| *self.ships.push_mut(bodies.next_id()));
         let piece = bodies.spacetime().launch(moment.frame, moment.tau, Drive::default());
-        let body = self.pattern.copied_as(id, Worldline::new(piece));
+        let body = self.ship_template.copied_as(id, Worldline::new(piece));
         self.world.add_ship(id, body, self.handling.clone());
         id
     }
@@ -172,7 +184,8 @@ impl Authority {
     /// Has a ship do `input` at the present world time.
     pub fn input(&mut self, ship: PartId, input: Input) -> Result<(), WorldError> {
         input.check(self.world.spacetime())?;
-        self.world.command(ship, |pilot, physics, moment| pilot.obey(physics, input, moment));
+        self.world
+            .command(ship, |pilot, physics, moment| pilot.apply_input(physics, input, moment));
         Ok(())
     }
 
@@ -184,7 +197,8 @@ impl Authority {
         });
     }
 
-    /// Has a ship that holds thrust go on with a turn that its original on the server has begun.
+    /// Puts a thrusting ship into the middle of a turn, so that a client's prediction matches the
+    /// server's ship.
     pub fn resume_turn(&mut self, ship: PartId) {
         self.world.command(ship, |_, physics, _| {
             physics.bodies.resume_turn(ship);
@@ -216,7 +230,7 @@ impl Authority {
         let obstacles = known.world().bodies().iter().filter(is_foreseeable).map(|(_, body)| body);
         let mut alone = Self {
             world: self.world.with_only(moment.frame.origin.time, obstacles),
-            pattern: self.pattern.clone(),
+            ship_template: self.ship_template.clone(),
             handling: self.handling.clone(),
             level_parts: 0,
             ships: Vec::new(),
@@ -254,7 +268,7 @@ impl Authority {
         })
     }
 
-    /// `None` for a number that names nothing.
+    /// The body with this id, if there is one.
     pub fn part(&self, id: PartId) -> Option<Part<'_>> {
         let body = self.world.bodies().get(id)?;
         Some(Part {

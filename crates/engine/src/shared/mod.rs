@@ -2,7 +2,6 @@
 //! [`Replica`] that shows worldlines which it is told.
 
 mod authority;
-
 mod replica;
 
 pub use authority::{Activity, Authority, Part};

@@ -14,25 +14,27 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Replica {
     world: World,
-    pattern: Body,
+    /// The body that each new ship is a copy of.
+    ship_template: Body,
 }
 
 impl Replica {
-    /// From the same world, at time 0, as its [`Authority`](super::Authority).
+    /// Takes over a world at time 0, which must be the same as that of its
+    /// [`Authority`](super::Authority).
     pub fn new(mut world: World) -> Result<Self, WorldError> {
         let player = world.player().ok_or(WorldError::NoPlayer)?.0;
         world.close_inputs();
         let Layers { physics: Physics { bodies, .. }, devices, .. } = world.layers_mut();
         devices.clear_photons();
         bodies.overwrite(player, |player| player.graph = None);
-        let pattern = bodies[player].clone();
+        let ship_template = bodies[player].clone();
         for id in 0..bodies.next_id() {
             bodies.overwrite(id, |body| {
-                (body.rare_mut().script, body.passable) = (None, false);
+                (body.extras_mut().script, body.passable) = (None, false);
                 hide(body);
             });
         }
-        Ok(Self { world, pattern })
+        Ok(Self { world, ship_template })
     }
 
     /// The world to take views of. Its player is the part 0.
@@ -54,7 +56,7 @@ impl Replica {
     pub fn add_ship(&mut self) -> (PartId, ObjectId) {
         let Layers { physics, roster, .. } = self.world.layers_mut();
         let id = physics.bodies.next_id();
-        physics.bodies.insert(id, Body { family: id, ..self.pattern.clone() }.spawned());
+        physics.bodies.insert(id, Body { family: id, ..self.ship_template.clone() }.spawned());
         // No id in a level file is likely to start with a control character.
         Arc::make_mut(roster).add(&format!("\u{1}ship {id}"), id, None);
         self.hide(id);
@@ -63,7 +65,7 @@ impl Replica {
 
     /// Gives a body its worldline, and the reading of its clock at which it ends.
     pub fn show(&mut self, part: PartId, worldline: Worldline, ends: Option<f64>) {
-        self.overwrite(part, |body| (body.worldline, body.rare_mut().ended) = (worldline, ends));
+        self.overwrite(part, |body| (body.worldline, body.extras_mut().ended) = (worldline, ends));
     }
 
     /// Takes a body out of every view.
@@ -82,7 +84,7 @@ impl Replica {
         self.world.layers_mut().physics.links.show_broken(link as usize, time);
     }
 
-    /// A number that names no body changes nothing, since it comes from the network.
+    /// Changes a body. An id that names none changes nothing, since ids come from the network.
     fn overwrite(&mut self, part: PartId, change: impl FnOnce(&mut Body)) {
         if self.world.bodies().get(part).is_some() {
             self.world.layers_mut().physics.bodies.overwrite(part, change);
@@ -90,7 +92,7 @@ impl Replica {
     }
 }
 
-/// Has a body end before any event.
+/// Hides a body from every view, by making it end before any event.
 fn hide(body: &mut Body) {
-    body.rare_mut().ended = Some(f64::MIN);
+    body.extras_mut().ended = Some(f64::MIN);
 }

@@ -13,7 +13,7 @@ use crate::world::World;
 pub struct Flash {
     /// Where it is; for one that has just hit something, where it did.
     pub at: Sighting,
-    /// As the observer would measure it, as a multiple of green's.
+    /// Its frequency as the observer would measure it, as a multiple of green's.
     pub frequency: f64,
     /// Whether it follows the one before it in the same beam.
     pub is_joined: bool,
@@ -57,7 +57,7 @@ impl View<'_> {
         flashes
     }
 
-    /// With whether it has already hit something.
+    /// A photon as a flash in this view, and whether it has already hit something.
     fn flash(&self, world: &World, photon: &Photon) -> Option<(Flash, bool)> {
         let body = &world.bodies()[photon.body];
         let crossing = self.cross(world, photon.body).filter(|crossing| crossing.tau >= 0.0)?;

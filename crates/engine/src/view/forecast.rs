@@ -15,16 +15,16 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 /// An exact view gives up after this many events, and leaves out what it has not reached.
-const MOST_WORK: u64 = 20_000_000;
+const MAX_WORK: u64 = 20_000_000;
 /// An undisturbed copy is renewed after this much world time, before rounding can lead it astray.
 const LIFETIME: f64 = 2.0;
 /// A copy still holds while each `gamma v / c` in it is right to this, absolutely or relatively.
-const AGREEMENT: f64 = 1e-7;
+const VELOCITY_TOLERANCE: f64 = 1e-7;
 
 impl View<'_> {
-    /// With a copy that has run as far as every body needs.
+    /// Returns this view with a copy of the world that has run as far ahead as every body needs.
     pub(super) fn completed(mut self) -> Self {
-        let (mut future, mut work) = (None::<World>, MOST_WORK);
+        let (mut future, mut work) = (None::<World>, MAX_WORK);
         let mut waiting: Vec<_> =
             (0..self.world.bodies().next_id()).filter(|&id| !self.is_undecided(id)).collect();
         let mut stride = f64::INFINITY;
@@ -57,14 +57,15 @@ impl View<'_> {
     }
 }
 
-/// Whether `copy`, which has run ahead, agrees with all that `world` has logged from the batch `first` on.
-fn has_foreseen(copy: &World, world: &World, first: u64) -> bool {
+/// Whether `copy`, which has run ahead, agrees with all that `world` has logged from the batch `first`
+/// on.
+fn still_agrees(copy: &World, world: &World, first: u64) -> bool {
     let present = |body: &Body| {
         Some(body.at(world.time(), world.c())).filter(|moment| body.exists_at(moment.tau))
     };
     let logged =
         world.bodies().iter().filter(|(_, body)| body.changed_in.max(body.observed_in()) >= first);
-    // A strut's own worldline is not kept up.
+    // A strut's own worldline is never updated, so leave struts out.
     logged.filter(|(_, body)| !matches!(body.role, Role::Strut { .. })).all(|(id, body)| {
         let foreseen = copy.bodies().get(id).and_then(present);
         if world.is_undecided(id) {
@@ -74,7 +75,7 @@ fn has_foreseen(copy: &World, world: &World, first: u64) -> bool {
         match (present(body), foreseen) {
             (Some(real), Some(foreseen)) => {
                 let [ours, theirs] = [real, foreseen].map(|moment| moment.frame.velocity.proper());
-                ours.distance(theirs) <= AGREEMENT * (1.0 + ours.length())
+                ours.distance(theirs) <= VELOCITY_TOLERANCE * (1.0 + ours.length())
             }
             (real, foreseen) => real.is_none() && foreseen.is_none(),
         }
@@ -83,18 +84,21 @@ fn has_foreseen(copy: &World, world: &World, first: u64) -> bool {
 
 /// Keeps the world's future from frame to frame, at a bounded cost in each.
 ///
-/// When the world stops agreeing with the copy, as after a push by the player, a fresh copy takes over what is near, where the disturbance
-/// can have spread. Older copies still serve for what is far, until a newer one has caught up.
+/// When the world stops agreeing with the copy, as after a push by the player, a fresh copy takes over
+/// what is near, where the disturbance can have spread. Older copies still serve for what is far, until
+/// a newer one has caught up.
 #[derive(Clone, Debug)]
 pub struct Forecast {
-    /// At most three, the most recently started first.
+    /// Up to three copies of the world that run ahead, the most recently started first.
     copies: Vec<World>,
-    /// The world time at which the newest was started.
+    /// The world time at which the newest copy was started.
     started: f64,
-    /// The batch of the world's change log from which the newest has yet to be checked.
+    /// The first batch of the world's change log that the newest copy has not been checked against.
     unchecked: u64,
+    /// The budget of events for each view.
     work: u64,
-    leads: Vec<[Cell<f64>; 2]>,
+    /// Storage for `View::time_offsets`, which lasts from frame to frame.
+    time_offsets: Vec<[Cell<f64>; 2]>,
 }
 
 impl Default for Forecast {
@@ -104,21 +108,21 @@ impl Default for Forecast {
 }
 
 impl Forecast {
-    /// One that handles at most about this many events for each view.
+    /// A forecast that runs at most about `work` events for each view.
     pub fn with_work(work: u64) -> Self {
         Self {
             copies: Vec::new(),
             started: f64::NEG_INFINITY,
             unchecked: 0,
             work,
-            leads: Vec::new(),
+            time_offsets: Vec::new(),
         }
     }
 
     /// Forgets the future. Call it when the world is replaced, as by a restart.
     pub fn clear(&mut self) {
         self.copies.clear();
-        self.leads.clear();
+        self.time_offsets.clear();
     }
 
     /// The present view from `observer`, with the future worked out for things within `range` of
@@ -134,7 +138,7 @@ impl Forecast {
         let mut view = View::from_object(world, observer, world.clock(observer)?, sight)?;
         let is_open = |(id, body): &(u32, &Body)| {
             let changes = !matches!(body.role, Role::Scripted | Role::Light)
-                || body.laid_until().is_finite()
+                || body.final_until().is_finite()
                 || body.has_device;
             changes && body.ended().is_none() && !view.is_undecided(*id)
         };
@@ -160,23 +164,26 @@ impl Forecast {
             }
             None => self.copies.clear(),
         }
-        self.leads.resize(
+        self.time_offsets.resize(
             if view.eye.curved.is_some() { world.bodies().len() } else { 0 },
             Default::default(),
         );
-        (view.futures, view.leads) = (Cow::Borrowed(&self.copies[..]), &self.leads);
+        (view.futures, view.time_offsets) = (Cow::Borrowed(&self.copies[..]), &self.time_offsets);
         view.eye.curved = view.eye.curved.map(CurvedSurface::hurried);
         Ok(view)
     }
 
+    /// Runs the copies toward the world time `needed` within the budget, and starts a new copy if the
+    /// newest is old or wrong.
     fn run_until(&mut self, world: &World, needed: f64) {
         self.copies.retain(|copy| copy.time() >= world.time() && self.started <= world.time());
         let is_old = self.copies.len() == 1 && world.time() > self.started + LIFETIME;
         let unchecked = std::mem::replace(&mut self.unchecked, world.bodies().batch());
         if is_old
-            || !self.copies.first().is_some_and(|newest| has_foreseen(newest, world, unchecked))
+            || !self.copies.first().is_some_and(|newest| still_agrees(newest, world, unchecked))
         {
-            // The middle one is left to finish, or a steady push would never let any catch up.
+            // Replace the newest copy and let the older ones finish, or under a steady push none would
+            // catch up.
             if self.copies.len() == 3 {
                 self.copies.remove(0);
             }

@@ -20,6 +20,8 @@ impl View<'_> {
         }
     }
 
+    /// The slow path of `find`, which also tries the copies that have run ahead. If none has got far
+    /// enough for all the body's points, it settles for one that has the centre.
     #[inline(never)]
     fn find_ahead(&self, id: BodyId, present: Option<Crossing>) -> Option<(&World, Crossing)> {
         let mut centre_only = None;
@@ -28,7 +30,7 @@ impl View<'_> {
             present.map(|crossing| (self.world, crossing)).into_iter().chain(ahead)
         {
             let (centre, points) = self.shortfall(world, id, &crossing);
-            if self.is_up_to_a_pilot(world, id, &crossing) {
+            if self.depends_on_future_input(world, id, &crossing) {
                 return None;
             } else if points <= 0.0 {
                 return Some((world, crossing));
@@ -48,14 +50,14 @@ impl View<'_> {
         self.futures.iter().filter(exists)
     }
 
-    /// Another object's slice can reach into a pilot's future light cone, where whatever yields or
-    /// switches has yet to be decided.
-    fn is_up_to_a_pilot(&self, world: &World, id: BodyId, crossing: &Crossing) -> bool {
+    /// Whether a crossing could still be changed by a pilot's inputs. Another object's slice can reach
+    /// into a pilot's future light cone, where bodies that yield or switch have yet to be decided.
+    fn depends_on_future_input(&self, world: &World, id: BodyId, crossing: &Crossing) -> bool {
         let undecided = self
             .world
             .layers()
             .pilots
-            .cast()
+            .main_pilots()
             .filter(|pilot| !pilot.inputs_are_closed && self.observer != Some(pilot.body));
         let (body, time) = (&world.bodies()[id], self.eye.time_of(crossing));
         undecided.filter_map(|pilot| self.world.state(ObjectId(pilot.body)).ok()).any(|pilot| {
@@ -94,7 +96,9 @@ impl View<'_> {
     ) -> Option<Crossing> {
         let (now, last_lead) = (
             self.eye.frame.origin.time,
-            self.leads.get(id as usize).map(|leads| &leads[usize::from(self.is_second_image)]),
+            self.time_offsets
+                .get(id as usize)
+                .map(|time_offsets| &time_offsets[usize::from(self.is_second_image)]),
         );
         let crossing = curved.cross(worldline, now + last_lead.map_or(0.0, Cell::get))?;
         if let Some(lead) = &last_lead {
@@ -103,7 +107,8 @@ impl View<'_> {
         Some(crossing)
     }
 
-    /// How much further `world` must run before a body's centre, and all its points, are decided.
+    /// How many more seconds `world` must run before a body's centre, and all its points, are decided
+    /// at this crossing. Zero or less means that they are.
     #[inline(always)]
     pub(super) fn shortfall(&self, world: &World, id: BodyId, crossing: &Crossing) -> (f64, f64) {
         let body = &world.bodies()[id];
@@ -111,7 +116,7 @@ impl View<'_> {
             _ if body.ended().is_some() => f64::INFINITY,
             // A beam is drawn from one copy of the world, as far as that has got.
             Role::Photon => f64::INFINITY,
-            Role::Scripted | Role::Light if !body.has_device => body.laid_until(),
+            Role::Scripted | Role::Light if !body.has_device => body.final_until(),
             // The player is shown its own hook and load as they would go on.
             _ if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
             _ => world.time(),

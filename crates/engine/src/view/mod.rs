@@ -14,7 +14,7 @@ pub use rope::RopeView;
 pub use trace::Resolution;
 
 use crate::body::{BodyId, Role};
-use crate::common::{At, ObjectId, WorldError};
+use crate::common::{KeyPath, ObjectId, WorldError};
 use crate::geometry::{Eye, Sighting};
 use crate::spacetime::Frame;
 use crate::world::World;
@@ -34,8 +34,9 @@ pub struct View<'w> {
     tau: f64,
     sight: Sight,
     is_second_image: bool,
-    /// For each body and image, how far ahead in world time it was in the last frame: a first guess.
-    leads: &'w [[Cell<f64>; 2]],
+    /// For each body and image, the world time of its crossing in the last frame minus the observer's.
+    /// It is the first guess for the search under gravity.
+    time_offsets: &'w [[Cell<f64>; 2]],
 }
 
 impl World {
@@ -71,7 +72,7 @@ impl World {
 
     /// The world frame at a world time that has been reached.
     pub fn snapshot_at(&self, time: f64) -> Result<View<'_>, WorldError> {
-        if At::root("time").finite(time)? > self.time() {
+        if KeyPath::root("time").finite(time)? > self.time() {
             return Err(WorldError::NotYet(time));
         }
         Ok(View::from_rest(self, time).completed())
@@ -88,7 +89,7 @@ impl<'w> View<'w> {
             tau,
             sight,
             is_second_image: false,
-            leads: &[],
+            time_offsets: &[],
         }
     }
 
@@ -102,8 +103,10 @@ impl<'w> View<'w> {
         tau: f64,
         sight: Sight,
     ) -> Result<Self, WorldError> {
-        let frame =
-            world.known(observer)?.worldline.at_tau(At::root("tau").finite(tau)?, world.c());
+        let frame = world
+            .checked_body(observer)?
+            .worldline
+            .at_tau(KeyPath::root("tau").finite(tau)?, world.c());
         if world.bodies()[observer.0].role == Role::Light {
             return Err(WorldError::NoFrame(world.name(observer).into_owned()));
         }
@@ -153,7 +156,7 @@ impl<'w> View<'w> {
     /// unplayed future, or beyond what a [`Forecast`] has reached.
     #[inline]
     pub fn object(&self, id: ObjectId) -> Option<ObjectView<'_>> {
-        self.world.known(id).ok()?;
+        self.world.checked_body(id).ok()?;
         let (source, crossing) = self.find(id.0)?;
         ObjectView::new(self, source, id, crossing)
     }

@@ -27,8 +27,8 @@ impl View<'_> {
             self.world.layers().physics.links.iter().filter(|(_, link)| !link.pushes).filter_map(
                 |(link_id, link)| {
                     let ends = [self.end(link.ends[0])?, self.end(link.ends[1])?];
-                    // The player has its rope in hand from the catch until it lets go, whatever it sees of
-                    // the far end.
+                    // The player has its rope in hand from the catch until it lets go, whatever it sees
+                    // of the far end.
                     let is_own = link.ends[0].body() == self.observer;
                     let time =
                         if is_own { ends[0].time } else { ends[0].time.midpoint(ends[1].time) };
@@ -36,7 +36,7 @@ impl View<'_> {
                     (time >= link.made && !broken).then_some(RopeView { ends, strain })
                 },
             );
-        let flying = self.world.layers().pilots.cast().filter_map(|pilot| {
+        let flying = self.world.layers().pilots.main_pilots().filter_map(|pilot| {
             let Hook::Flying { body, .. } = pilot.hook else { return None };
             Some(RopeView {
                 ends: [self.centre_of(pilot.body)?, self.centre_of(body)?],

@@ -5,8 +5,9 @@ use crate::DVec2;
 use crate::geometry::Sighting;
 use crate::shape::segment_distance;
 
-/// Halvings after which two neighbours that are still apart are taken to be torn apart.
-const DEPTH: u32 = 22;
+/// The most bisections. Two neighbouring samples that are still apart after these are taken to be torn
+/// apart.
+const MAX_DEPTH: u32 = 22;
 /// Along a run, colour may be interpolated between neighbours whose Doppler factors are this close.
 const DOPPLER_STEP: f64 = 1.2;
 
@@ -43,6 +44,8 @@ impl View<'_> {
 
 type Sample = (f64, Option<Sighting>);
 
+/// Samples `locate` adaptively from 0 to 1, starting with `segments` equal parts, and calls `draw` with
+/// each unbroken run.
 pub(super) fn trace(
     locate: impl Fn(f64) -> Option<Sighting>,
     segments: u32,
@@ -58,7 +61,7 @@ pub(super) fn trace(
         tracer.refine(&from, &to, 0);
         from = to;
     }
-    tracer.lift_pen();
+    tracer.end_run();
 }
 
 struct Tracer<L, D> {
@@ -69,7 +72,8 @@ struct Tracer<L, D> {
 }
 
 impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
-    fn lift_pen(&mut self) {
+    /// Draws the current run, and starts a new one.
+    fn end_run(&mut self) {
         if self.run.len() > 1 {
             (self.draw)(&self.run);
         }
@@ -83,8 +87,8 @@ impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
         match (&from.1, &middle.1, &to.1) {
             (Some(a), Some(b), Some(c)) if self.is_smooth(a, b, c) => self.run.extend([b, c]),
             (None, None, None) if depth > 0 => {}
-            (start, between, end) if depth == DEPTH || self.is_torn(start, between, end) => {
-                self.lift_pen();
+            (start, between, end) if depth == MAX_DEPTH || self.is_torn(start, between, end) => {
+                self.end_run();
                 self.run.extend(end);
             }
             _ => {
@@ -120,8 +124,8 @@ impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
         {
             return true;
         }
-        // The run goes through the middle too, which leaves about a quarter of this bow, and a jump
-        // shows as a middle that lies close to one end.
+        // The run includes the middle point, which leaves about a quarter of this deviation. A
+        // discontinuity shows as a middle that lies close to one end.
         let is_flat = segment_distance(b.position, a.position, c.position) <= tolerance;
         let is_even = first.min(second) >= 0.25 * (first + second);
         let is_one_colour = first + second <= 16.0 * tolerance

@@ -3,7 +3,7 @@
 use super::World;
 use crate::body::{BodyId, Role, TickLevel};
 use crate::build::Layers;
-use crate::common::{At, ObjectId, PilotMessage, WorldError, effort};
+use crate::common::{KeyPath, ObjectId, PilotMessage, WorldError, effort};
 use crate::physics::Physics;
 use crate::pilot::Pilot;
 
@@ -28,13 +28,13 @@ enum Due {
 impl World {
     /// Advances to world time `time`. A time that has passed changes nothing.
     pub fn advance_to(&mut self, time: f64) -> Result<(), WorldError> {
-        self.run(Until::Time(At::root("time").finite(time)?), &mut { u64::MAX }).map(drop)
+        self.run(Until::Time(KeyPath::root("time").finite(time)?), &mut { u64::MAX }).map(drop)
     }
 
     /// Like [`advance_to`](Self::advance_to), but stops after about `work` events and says whether it
     /// got there.
     pub fn advance_to_within(&mut self, time: f64, mut work: u64) -> Result<bool, WorldError> {
-        self.run(Until::Time(At::root("time").finite(time)?), &mut work)
+        self.run(Until::Time(KeyPath::root("time").finite(time)?), &mut work)
     }
 
     /// Advances until the clock of the object `id` reads `tau`.
@@ -50,10 +50,10 @@ impl World {
         tau: f64,
         mut work: u64,
     ) -> Result<bool, WorldError> {
-        if self.known(id)?.role == Role::Light {
+        if self.checked_body(id)?.role == Role::Light {
             return Err(WorldError::NoFrame(self.name(id).into_owned()));
         }
-        self.run(Until::Clock(id.0, At::root("tau").finite(tau)?), &mut work)
+        self.run(Until::Clock(id.0, KeyPath::root("tau").finite(tau)?), &mut work)
     }
 
     /// Runs a fork toward `time`, and takes the events that it has run off `work`. A fork that cannot
@@ -63,6 +63,7 @@ impl World {
         self.layers.physics.happenings.clear();
     }
 
+    /// Runs events up to `until`, and takes them off `work`. Returns false if `work` ran out first.
     fn run(&mut self, until: Until, work: &mut u64) -> Result<bool, WorldError> {
         loop {
             if let Some(failure) = &self.failure {
@@ -73,14 +74,14 @@ impl World {
                 Until::Clock(id, tau) => {
                     let body = &self.bodies()[id];
                     if body.ended().is_none_or(|end| end < tau) {
-                        self.living(ObjectId(id))?;
+                        self.living_body(ObjectId(id))?;
                     }
                     body.time_at_clock(tau, self.c())
                 }
             };
             let (time, due) = self.next_due();
             if time > limit || time == f64::INFINITY {
-                self.time = self.time.max(At::root("time").finite(limit)?);
+                self.time = self.time.max(KeyPath::root("time").finite(limit)?);
                 return Ok(true);
             }
             if *work == 0 {
@@ -125,7 +126,7 @@ impl World {
         match due {
             Due::Tick(level) => return self.tick(level),
             Due::Body(id) => {
-                if let Some(hit) = physics.attend(id) {
+                if let Some(hit) = physics.handle_due(id) {
                     let probe = &physics.bodies[hit.probe];
                     if probe.role == Role::Hook {
                         pilots.update(physics, probe.family, |pilot, physics| {
@@ -137,8 +138,8 @@ impl World {
                     physics.bodies.log_change(id);
                 }
             }
-            Due::Filter => physics.review_filter(),
-            Due::Devices => devices.attend(physics),
+            Due::Filter => physics.expire_filter_rules(),
+            Due::Devices => devices.handle_due(physics),
             Due::PilotCheck(id) => pilots.check(physics, id),
             Due::PilotAction(id) => {
                 let message = pilots.update(physics, id, Pilot::act);
@@ -151,10 +152,10 @@ impl World {
     fn tick(&mut self, level: TickLevel) -> u64 {
         let Layers { physics, pilots, .. } = &mut self.layers;
         physics.bodies.begin_tick(level);
-        let restless = pilots.tend(physics, level);
+        let keep_awake = pilots.tick(physics, level);
         // The step looks for contacts, so the proxies must fit what the pilots have just done.
-        self.settle();
-        1 + 4 * self.layers.physics.step(level, restless) as u64
+        self.propagate_changes();
+        1 + 4 * self.layers.physics.step(level, keep_awake) as u64
     }
 
     /// Carries a pilot's message to the devices.
@@ -163,7 +164,7 @@ impl World {
         if let Some(PilotMessage::Use(user)) = message
             && !devices.operate(physics, user.0)
         {
-            pilots.update(physics, user.0, Pilot::use_hands);
+            pilots.update(physics, user.0, Pilot::toggle_carry);
         }
     }
 
@@ -179,13 +180,13 @@ impl World {
     pub(super) fn admit_from(&mut self, first: BodyId) {
         let Layers { roster, physics, devices, .. } = &mut self.layers;
         physics.admit(first..physics.bodies.next_id());
-        devices.admit_to_zones(&physics.bodies, roster.singles_from(first).map(|id| id.0));
+        devices.admit_to_zones(&physics.bodies, roster.non_swarm_ids_from(first).map(|id| id.0));
     }
 
     /// Settles what an event has changed, and stops the world if it can no longer be trusted.
     #[inline]
     pub(super) fn end_event(&mut self) {
-        self.settle();
+        self.propagate_changes();
         let time = self.bodies().now();
         if !self.layers.physics.bodies.end_event() {
             self.failure = Some(WorldError::TooBusy(time));
@@ -198,7 +199,7 @@ impl World {
     /// Carries the devices' messages to the pilots, and shows the change log to each layer that keeps
     /// a schedule.
     #[inline]
-    fn settle(&mut self) {
+    fn propagate_changes(&mut self) {
         let Layers { physics, pilots, devices, scenery, .. } = &mut self.layers;
         if !devices.is_empty() {
             devices
@@ -214,10 +215,10 @@ impl World {
             return;
         }
         bodies.close_batch(|bodies, changed| {
-            predictor.renew(bodies, changed);
-            pilots.renew(bodies, changed);
+            predictor.refresh(bodies, changed);
+            pilots.refresh(bodies, changed);
             if !devices.is_empty() {
-                devices.renew(bodies, changed);
+                devices.refresh(bodies, changed);
             }
         });
         if bodies.is_sweep_due() {
@@ -225,7 +226,7 @@ impl World {
                 scenery.goals.iter().fold(bodies.sweep_history(), |(low, high), goal| {
                     (low.min(goal.position), high.max(goal.position))
                 });
-            devices.forget_seen(bodies, with_goals);
+            devices.drop_old_changes(bodies, with_goals);
         }
     }
 }

@@ -18,7 +18,7 @@ impl World {
         self.layers
             .devices
             .iter()
-            .for_each(|device| add(device.forgotten + device.changes.len() as u64));
+            .for_each(|device| add(device.dropped_changes + device.changes.len() as u64));
         for (_, body) in self.bodies().iter() {
             let moment = body.at(self.time, self.c());
             let (frame, tau) = (moment.frame, body.ended().unwrap_or(moment.tau));

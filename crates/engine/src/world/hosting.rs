@@ -13,7 +13,7 @@ use crate::spacetime::{Moment, Worldline};
 impl World {
     /// Adds a ship at the present world time. `body` must have a motor, and `id` be new or have ended.
     pub(crate) fn add_ship(&mut self, id: BodyId, body: Body, handling: Handling) {
-        self.intervene(|world| {
+        self.as_event(|world| {
             let Layers { physics, pilots, devices, .. } = &mut world.layers;
             pilots.add(Pilot::new(None, id, handling));
             physics.spawn(id, body);
@@ -27,8 +27,8 @@ impl World {
         id: BodyId,
         act: impl FnOnce(&mut Pilot, &mut Physics, Moment) -> Option<PilotMessage>,
     ) {
-        if self.living(ObjectId(id)).is_ok() {
-            self.intervene(|world| {
+        if self.living_body(ObjectId(id)).is_ok() {
+            self.as_event(|world| {
                 let Layers { physics, pilots, .. } = &mut world.layers;
                 let moment = physics.bodies.moment(id);
                 let message =
@@ -57,7 +57,7 @@ impl World {
             devices: Devices::default(),
         };
         let mut world = Self { layers, time, failure: None };
-        world.intervene(|world| world.admit_from(0));
+        world.as_event(|world| world.admit_from(0));
         world
     }
 

@@ -24,7 +24,8 @@ use std::borrow::Cow;
 #[derive(Clone, Debug)]
 pub struct World {
     layers: Layers,
-    /// How far the caller has advanced. It may be later than the latest event, and decides nothing.
+    /// How far the caller has advanced. It may be later than the latest event, and no result depends on
+    /// it.
     time: f64,
     /// Why it cannot advance any further.
     failure: Option<WorldError>,
@@ -148,7 +149,7 @@ impl World {
 
     /// An object's centre of mass at the present world time.
     pub fn state(&self, id: ObjectId) -> Result<State, WorldError> {
-        let (body, c) = (self.living(id)?, self.c());
+        let (body, c) = (self.living_body(id)?, self.c());
         let Moment { frame, tau } = body.at(self.time, c);
         let (mass, gamma) = (body.mass, frame.velocity.gamma());
         Ok(State {
@@ -171,7 +172,7 @@ impl World {
     /// Where an object's centre, and then each of its points, is at the present world time. The points
     /// are laid out as they are for contacts, so this needs none of the future.
     pub fn outline(&self, id: ObjectId) -> Result<Vec<DVec2>, WorldError> {
-        self.living(id)?;
+        self.living_body(id)?;
         Ok(self.layers.physics.links.outline(self.bodies(), id.0, self.time))
     }
 
@@ -184,20 +185,20 @@ impl World {
         to: impl Into<DVec2>,
         except: Option<ObjectId>,
     ) -> Option<RayHit> {
-        let except = except.and_then(|id| self.known(id).ok());
-        self.layers.physics.cast_past((from.into(), to.into()), self.time, except)
+        let except = except.and_then(|id| self.checked_body(id).ok());
+        self.layers.physics.raycast_excluding((from.into(), to.into()), self.time, except)
     }
 
     /// The reading of an object's clock at the present world time, or when it ended.
     pub fn clock(&self, id: ObjectId) -> Result<f64, WorldError> {
-        let body = self.known(id)?;
+        let body = self.checked_body(id)?;
         Ok(body.clock(self.time, self.c()))
     }
 
     /// As much of the worldline of an object's centre as is kept. A free body's is final only up to
     /// the present.
     pub fn worldline(&self, id: ObjectId) -> Result<&Worldline, WorldError> {
-        self.known(id).map(|body| &body.worldline)
+        self.checked_body(id).map(|body| &body.worldline)
     }
 
     /// Hands over what has happened since the last call, oldest first.
@@ -217,12 +218,12 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn known(&self, id: ObjectId) -> Result<&Body, WorldError> {
+    pub(crate) fn checked_body(&self, id: ObjectId) -> Result<&Body, WorldError> {
         self.bodies().get(id.0).ok_or(WorldError::UnknownId)
     }
 
-    pub(crate) fn living(&self, id: ObjectId) -> Result<&Body, WorldError> {
-        let body = self.known(id)?;
+    pub(crate) fn living_body(&self, id: ObjectId) -> Result<&Body, WorldError> {
+        let body = self.checked_body(id)?;
         match body.ended() {
             Some(tau) => Err(WorldError::Ended { name: self.name(id).into_owned(), tau }),
             None => Ok(body),

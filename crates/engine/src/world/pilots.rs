@@ -3,7 +3,7 @@
 use super::World;
 use crate::body::BodyId;
 use crate::build::Layers;
-use crate::common::{At, Goal, ObjectId, Outcome, Stamp, Who, WorldError};
+use crate::common::{Goal, KeyPath, ObjectId, Outcome, Stamp, Who, WorldError};
 use crate::physics::Physics;
 use crate::pilot::{Ability, Aim, GrappleState, Input, Pilot, RoutePreview, Swing, Waypoint};
 use crate::{DVec2, Event};
@@ -52,7 +52,7 @@ impl World {
 
     /// The player and then the twin, as far as this world has them.
     pub fn pilots(&self) -> impl Iterator<Item = PilotView<'_>> {
-        self.layers.pilots.cast().zip(Who::ALL).map(|(pilot, who)| PilotView {
+        self.layers.pilots.main_pilots().zip(Who::ALL).map(|(pilot, who)| PilotView {
             world: self,
             pilot,
             who,
@@ -84,7 +84,7 @@ impl World {
         self.pilot(Who::Player)?.load()
     }
 
-    /// The object that [`Input::Use`](crate::Input::Use) would pick up now.
+    /// The object that [`Input::Use`] would pick up now.
     pub fn within_reach(&self) -> Option<ObjectId> {
         let player =
             self.layers.pilots.get(Who::Player).ok().filter(|player| player.held.is_none())?;
@@ -123,15 +123,16 @@ impl World {
     /// rope. It ends early at a wall or a horizon.
     pub fn preview_fall(&self, duration: f64) -> Result<Vec<Event>, WorldError> {
         let player = self.layers.pilots.get(Who::Player)?;
-        self.living(ObjectId(player.body))?;
+        self.living_body(ObjectId(player.body))?;
         Ok(player.preview_fall(
             &self.layers.physics,
             self.time,
-            At::root("duration").not_negative(duration)?,
+            KeyPath::root("duration").not_negative(duration)?,
         ))
     }
 
-    /// When each goal so far was reached, the earliest first. Each `tau` is that of the pilot who took it.
+    /// When each goal so far was reached, the earliest first. Each `tau` is that of the pilot who took
+    /// it.
     pub fn goals_reached(&self) -> &[Stamp] {
         self.layers.pilots.progress().reached()
     }

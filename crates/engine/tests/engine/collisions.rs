@@ -1,3 +1,5 @@
+//! Impacts between discs, edges and walls.
+
 use crate::support::*;
 use propertime::spacetime::{FourVelocity, Frame};
 use propertime::{

@@ -1,3 +1,5 @@
+//! Devices, their signals and their beams.
+
 use crate::support::*;
 use propertime::device::{
     Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Platform, Sensor, Switch, Turret,

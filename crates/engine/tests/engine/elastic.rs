@@ -1,3 +1,5 @@
+//! Elastic bodies.
+
 use crate::support::*;
 use propertime::{BodyKind, DVec2, Edge, Happening, History, Motion, Object, Rope, World};
 

@@ -1,3 +1,5 @@
+//! The grapple's hook and rope.
+
 use crate::support::*;
 use propertime::{DVec2, GrappleState, Input, Object, Player, Wall, World, WorldBuilder};
 

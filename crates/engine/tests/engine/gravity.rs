@@ -12,7 +12,7 @@ const SUN: f64 = 1.327_124_4e20;
 const SUN_RADIUS: f64 = 6.957e8;
 const AU: f64 = 1.495_978_707e11;
 
-/// Its gm/c^2 is 1 m.
+/// A world round a black hole whose gm/c^2 is 1 m.
 pub fn hole() -> WorldBuilder {
     builder().gravity(Gravity::Star { gm: C * C })
 }

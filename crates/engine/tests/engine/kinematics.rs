@@ -1,3 +1,5 @@
+//! Scripted motion and rest coordinates.
+
 use crate::support::*;
 use propertime::{DVec2, Motion, Object, Repeat, Sight};
 use proptest::prelude::*;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// From the bottom up. A module may use those in earlier rows, and none in its own row.
+/// The layers, from the bottom up. A module may use those in earlier rows, and none in its own row.
 const LAYERS: [&[&str]; 12] = [
     &["shape"],
     &["common"],

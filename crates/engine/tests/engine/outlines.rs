@@ -128,9 +128,12 @@ proptest! {
         };
         let before = energy(&world);
         // Between ticks a stepped body's velocity is up to half a tick behind its fall.
-let (weight, top_speed) = (5.0 * 2.0, (4.0_f64 * 4.0 + 2.0 * 2.0 * 8.0).sqrt());
-let step_error = weight * top_speed * 0.5 / 200.0;
-for step in 1..=80 { world.advance_to(0.1 * f64::from(step)).unwrap(); prop_assert!(energy(&world) < before + step_error); }
+        let (weight, top_speed) = (5.0 * 2.0, (4.0_f64 * 4.0 + 2.0 * 2.0 * 8.0).sqrt());
+        let step_error = weight * top_speed * 0.5 / 200.0;
+        for step in 1..=80 {
+            world.advance_to(0.1 * f64::from(step)).unwrap();
+            prop_assert!(energy(&world) < before + step_error);
+        }
         prop_assert!(states(&world).iter().all(|one| one.position.abs().max_element() < 4.0));
         let outlines = world.objects().flat_map(|id| world.outline(id).unwrap());
         prop_assert!(outlines.fold(0.0, |low, corner| corner.y.min(low)) > -4.1);

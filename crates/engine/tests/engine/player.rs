@@ -1,3 +1,5 @@
+//! The player's inputs, goals, jumps and loads.
+
 use crate::support::*;
 use propertime::{
     Ability, BodyKind, DVec2, Fate, Goal, Input, Object, Pit, Player, Sight, Swarm, Transition,

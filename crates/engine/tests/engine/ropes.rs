@@ -1,3 +1,5 @@
+//! Ropes between objects.
+
 use crate::support::*;
 use propertime::spacetime::FourVelocity;
 use propertime::{DVec2, History, Object, Rope, Sight};

@@ -37,7 +37,8 @@ proptest! {
             authority.input(ship, input).unwrap();
             world.advance_to(world.time() + wait).unwrap();
             let flown = fly_to(&mut authority, ship, world.time()).frame.origin.position;
-            // The player's input is timed by its clock and the ship's by the world's, which rounds otherwise.
+            // The player's input is timed by its clock and the ship's by the world's, which rounds
+            // otherwise.
             assert_at(flown, state(&world, "player").position, 1e-6);
             assert_at(state(authority.world(), "ball").position, state(&world, "ball").position, 1e-6);
         }

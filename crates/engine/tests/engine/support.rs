@@ -1,3 +1,5 @@
+//! Scenes, strategies and assertions that the tests share.
+
 use propertime::{DVec2, Input, Object, Player, Sight, Sighting, State, Wall, World, WorldBuilder};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,3 +1,5 @@
+//! Worlds with a player and a twin.
+
 use crate::support::*;
 use propertime::device::{Door, Fuse, Laser, Lock, Switch, Turret};
 use propertime::{
@@ -10,7 +12,7 @@ fn at(position: [f64; 2]) -> Player {
     Player::new().object(|object| object.position(position))
 }
 
-/// With `who` at the origin, and the other 100 m away.
+/// A scene with `who` at the origin, and the other pilot 100 m away.
 fn with_at_origin(who: Who) -> WorldBuilder {
     let [player, twin] = Who::ALL.map(|pilot| at([0.0, if pilot == who { 0.0 } else { 100.0 }]));
     builder().player(player).twin(twin)
@@ -38,7 +40,8 @@ fn timed_inputs() -> impl Strategy<Value = Vec<(f64, Input)>> {
     })
 }
 
-/// Each flies in a room of its own, with a ball, and then again in a world that has only that room.
+/// Flies both pilots in one world, each in a room of its own with a ball, and checks that each ends as
+/// it does in a world that has only its room.
 fn assert_each_flies_as_alone(inputs: &[Vec<(f64, Input)>; 2], gravity: Gravity) {
     let rooms = [("ball", DVec2::ZERO), ("other ball", DVec2::X * 20.0)];
     let pilot = |home: DVec2| at(home.into()).max_speed(9.0);

@@ -1,3 +1,5 @@
+//! Views in flat spacetime.
+
 use crate::support::*;
 use propertime::{DVec2, Motion, Object, Player, Resolution, Sight, Sighting, Wall};
 use proptest::prelude::*;

@@ -1,3 +1,5 @@
+//! The zones of devices.
+
 use crate::support::*;
 use propertime::device::{Plate, Trigger, When};
 use propertime::{DVec2, Happening, Object, World};

@@ -6,15 +6,17 @@
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
+/// The number of Chebyshev nodes at which a function is sampled.
 pub const NODES: usize = 14;
 /// Several functions side by side, which the compiler turns into vector instructions.
 pub type Lanes = [f64; 8];
+/// Chebyshev coefficients, lowest degree first.
 pub type Series = [Lanes; NODES + 1];
 
 pub struct Tables {
-    /// From samples to the coefficients of the function.
+    /// The matrix that takes samples to the function's Chebyshev coefficients.
     to_series: [[f64; NODES]; NODES],
-    /// From samples to the integral from -1 to each node.
+    /// The matrix that takes samples to the integral from -1 to each node.
     to_integrals: [[f64; NODES]; NODES],
 }
 
@@ -71,7 +73,7 @@ impl Tables {
     }
 }
 
-/// Clenshaw's recurrence.
+/// Evaluates `series` at `x`, from -1 to 1, by Clenshaw's recurrence.
 #[inline]
 pub fn evaluate(series: &Series, x: f64) -> Lanes {
     let (mut next, mut after) = ([0.0; 8], [0.0; 8]);

@@ -7,15 +7,15 @@ use crate::{
     find_root,
 };
 
-/// Whatever comes this near to the cone's tip ends there.
+/// A body that comes within this many metres of the cone's tip ends there.
 pub const TIP_RADIUS: f64 = 1e-9;
-/// A series has one absolute error throughout, so a first step that was too long would lose the
-/// digits of a short hop. Later steps grow from this, in seconds.
+/// The longest first step, in seconds; later steps grow from it. A series has one absolute error
+/// throughout, so a first step that was too long would lose the digits of a short hop.
 const FIRST_STEP: f64 = 2.0;
-const MOST_ITERATIONS: u32 = 40;
+const MAX_ITERATIONS: u32 = 40;
 
-// The lanes hold changes since the start: position, proper velocity, clock, lapse and (cos, sin) of
-// the turn.
+// Indices into `Lanes`. Each lane holds a change since the start of the step: of position, proper
+// velocity, clock, lapse, and the (cos, sin) of the body's rotation.
 const POSITION: usize = 0;
 const VELOCITY: usize = 2;
 const CLOCK: usize = 4;
@@ -26,23 +26,27 @@ fn pair(lanes: &Lanes, first: usize) -> DVec2 {
     DVec2::new(lanes[first], lanes[first + 1])
 }
 
+/// One integrated step of a worldline, as a Chebyshev series in world time.
 #[derive(Clone, Debug)]
 pub struct Curve {
     pub start: Moment,
     pub end: Moment,
     pub drive: Drive,
-    /// On the map.
+    /// A bound on the body's speed in world coordinates during the step, in m/s.
     pub top_speed: f64,
+    /// The lapse at the start.
     lapse: f64,
     /// The world time that the series covers; negative if it runs into the past.
     step: f64,
     series: Series,
+    /// The length in world time to try for the following step.
     next_step: f64,
+    /// Why no step follows this one, if none does.
     ending: Option<Ending>,
 }
 
 impl Curve {
-    /// `direction` is 1 for the future and -1 for the past.
+    /// The first step from `start`. `direction` is 1 for the future and -1 for the past.
     pub fn first(spacetime: &Spacetime, start: Moment, drive: Drive, direction: f64) -> Self {
         Self::integrate(spacetime, start, drive, FIRST_STEP * direction)
     }
@@ -54,6 +58,8 @@ impl Curve {
         )
     }
 
+    /// Takes the longest step, up to `longest` seconds, that meets the spacetime's tolerance. If none
+    /// does, the result has no length and has an `ending`.
     fn integrate(spacetime: &Spacetime, start: Moment, drive: Drive, longest: f64) -> Self {
         let (Event { time, position }, c) = (start.frame.origin, spacetime.c());
         let lapse = spacetime.chart(position).lapse;
@@ -75,16 +81,16 @@ impl Curve {
             position.length()
         };
         let speed = spacetime.rates(position, lapse, start.frame.velocity.beta()).position.length();
-        let gaining = spacetime.pull(position).length() * f64::from(!drive.supported)
+        let acceleration = spacetime.pull(position).length() * f64::from(!drive.supported)
             + drive.thrust.length() * lapse / start.frame.velocity.gamma();
         let mut step = longest
             .abs()
             .min(0.5 * reach / speed)
-            .min(0.5 * (reach / (gaining * lapse)).sqrt())
-            .min(c / gaining)
+            .min(0.5 * (reach / (acceleration * lapse)).sqrt())
+            .min(c / acceleration)
             .copysign(longest);
         for _ in 0..if spacetime.is_beyond_reach(position) { 0 } else { 40 } {
-            // A whole number of the clock's last digits, so that the end is not rounded.
+            // Round the step so that `time + step` is exactly representable.
             curve.step = (time + step) - time;
             if curve.step.abs() <= 64.0 * f64::EPSILON * time.abs() {
                 break;
@@ -108,6 +114,7 @@ impl Curve {
         }
     }
 
+    /// The derivative of each lane by world time, in the state that is `change` from the start.
     #[inline]
     fn rates(&self, spacetime: &Spacetime, change: &Lanes) -> Lanes {
         let (Frame { origin, velocity, turn }, lapse) =
@@ -125,10 +132,11 @@ impl Curve {
         [position.x, position.y, gain.x, gain.y, lapse / gamma, lapse_rate, swing.x, swing.y]
     }
 
-    /// Fills in the series, and returns its relative error.
+    /// Fills in the series by Picard iteration and returns its relative error, which is infinite if the
+    /// iteration does not converge.
     fn solve(&mut self, spacetime: &Spacetime, reach: f64) -> f64 {
         let (half, mut changes) = (0.5 * self.step, [[0.0; 8]; NODES]);
-        for _ in 0..MOST_ITERATIONS {
+        for _ in 0..MAX_ITERATIONS {
             let samples = changes
                 .each_ref()
                 .map(|change| self.rates(spacetime, change).map(|rate| rate * half));
@@ -178,7 +186,7 @@ impl Curve {
         f64::INFINITY
     }
 
-    /// Sets the end, early if it is at a horizon.
+    /// Sets `end`, and cuts the step short if the body reaches a horizon within it.
     fn finish(&mut self) {
         let is_outside = |x: f64| self.lapse + evaluate(&self.series, x)[LAPSE] > HORIZON_LAPSE;
         let (mut outside, mut x) = (-1.0_f64, 1.0);
@@ -189,7 +197,7 @@ impl Curve {
             }
             self.ending = Some(Ending::Swallowed);
         }
-        self.end = self.within(self.start.frame.origin.time + 0.5 * (x + 1.0) * self.step).0;
+        self.end = self.interpolate(self.start.frame.origin.time + 0.5 * (x + 1.0) * self.step).0;
         self.end.frame.turn = self.end.frame.turn.normalize();
     }
 
@@ -203,9 +211,9 @@ impl Curve {
         }
     }
 
-    /// With the rate of the body's clock.
+    /// The body's state at a world time within the step, and its clock's rate against world time.
     #[inline]
-    fn within(&self, time: f64) -> (Moment, f64) {
+    fn interpolate(&self, time: f64) -> (Moment, f64) {
         let since = time - self.start.frame.origin.time;
         let change = if since == 0.0 {
             [0.0; 8]
@@ -220,17 +228,19 @@ impl Curve {
         )
     }
 
-    /// Beyond its ends the body stands where it was, and only its clock goes on.
+    /// The body's state at a world time, and its clock's rate against world time. Outside the step the
+    /// body stays at the nearer end, and only its clock goes on.
     #[inline]
     pub fn at(&self, time: f64) -> (Moment, f64) {
         let [from, to] = [self.start, self.end].map(|moment| moment.frame.origin.time);
         let nearest = time.max(from.min(to)).min(from.max(to));
-        let (mut moment, clock_rate) = self.within(nearest);
+        let (mut moment, clock_rate) = self.interpolate(nearest);
         moment.frame.origin.time = time;
         moment.tau += (time - nearest) * clock_rate;
         (moment, clock_rate)
     }
 
+    /// The world time at which the body's clock reads `tau`.
     pub fn time_at(&self, tau: f64) -> f64 {
         let [from, to] = [self.start, self.end].map(|moment| moment.frame.origin.time);
         let share =

@@ -1,34 +1,35 @@
 //! The paths of light from any place to one eye, in each spacetime.
 
 use super::star_light::EXACT;
-use super::star_table::{FARTHEST_EYE, StarTable};
+use super::star_table::{MAX_EYE_RADIUS, StarTable};
 use crate::{Chart, DVec2, Gravity, Spacetime};
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
-/// Vectors are for observers at rest, at the eye and at the source.
+/// A path of light from a source to the eye. Its vectors are measured by observers at rest there.
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     /// The world time that the light takes.
     pub delay: f64,
-    /// Toward the source as the eye looks. Its length is the affine distance, which in flat
+    /// From the eye toward the source's image. Its length is the affine distance, which in flat
     /// spacetime is the ordinary one.
     pub offset: DVec2,
     /// The unit direction in which the light leaves the source.
     pub leaving: DVec2,
-    /// A cone's second image exists only in a wedge behind the tip.
+    /// Whether the path exists: a cone's second image does so only in a wedge behind the tip.
     pub arrives: bool,
 }
 
 /// Which way light goes round the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Way {
+pub enum Winding {
     Short,
     Long,
-    /// Whichever is nearer to this angle.
+    /// Whichever way sweeps an angle nearer to this one, in radians.
     Like(f64),
 }
 
+/// An observer at rest at one place, to which rays are traced.
 #[derive(Clone, Debug)]
 pub struct Eye {
     spacetime: Spacetime,
@@ -48,29 +49,30 @@ impl Eye {
         Self { spacetime, position, chart: spacetime.chart(position), table: None }
     }
 
-    /// From now on, interpolates a star's rays.
-    pub fn hurry(&mut self) {
+    /// Makes later rays round a star come from a table, which is faster and less exact.
+    pub fn use_ray_table(&mut self) {
         if let Gravity::Star { gm } = self.spacetime.gravity() {
             let radius = self.position.length() * self.spacetime.c().powi(2) / gm;
             self.table =
-                (2.01..FARTHEST_EYE).contains(&radius).then(|| Arc::new(StarTable::new(radius)));
+                (2.01..MAX_EYE_RADIUS).contains(&radius).then(|| Arc::new(StarTable::new(radius)));
         }
     }
 
     /// The angle about the origin from the eye to `source`.
     #[inline]
-    pub fn angle_to(&self, source: DVec2, way: Way) -> f64 {
+    pub fn angle_to(&self, source: DVec2, winding: Winding) -> f64 {
         let short = libm::atan2(self.position.perp_dot(source), self.position.dot(source));
         let long = short - TAU.copysign(short);
-        match way {
-            Way::Like(angle) if (long - angle).abs() < (short - angle).abs() => long,
-            Way::Long => long,
+        match winding {
+            Winding::Like(angle) if (long - angle).abs() < (short - angle).abs() => long,
+            Winding::Long => long,
             _ => short,
         }
     }
 
+    /// The path of light from `source`, a position in world coordinates, to the eye.
     #[inline]
-    pub fn ray(&self, source: DVec2, way: Way) -> Ray {
+    pub fn ray(&self, source: DVec2, winding: Winding) -> Ray {
         let (c, apart, outward) = (self.spacetime.c(), source - self.position, self.chart.outward);
         match self.spacetime.gravity() {
             Gravity::Uniform { g } => {
@@ -89,7 +91,7 @@ impl Eye {
             }
             Gravity::Cone { .. } => {
                 // Straight lines, once the cone is unrolled.
-                let angle = self.angle_to(source, way) * self.chart.scales.1;
+                let angle = self.angle_to(source, winding) * self.chart.scales.1;
                 let turn = DVec2::from_angle(angle.clamp(-PI, PI));
                 let offset = turn * source.length() - DVec2::X * self.position.length();
                 let leaving =
@@ -103,7 +105,7 @@ impl Eye {
             }
             Gravity::Star { gm } => {
                 let (mass, angle, distance) =
-                    (gm / (c * c), self.angle_to(source, way), source.length_squared().sqrt());
+                    (gm / (c * c), self.angle_to(source, winding), source.length_squared().sqrt());
                 let radius = (distance / mass).max(2.0 + 1e-12);
                 let ray = match &self.table {
                     Some(table) => table.ray(radius, angle.abs()),
@@ -135,7 +137,8 @@ impl Eye {
         }
     }
 
-    /// The place that the eye has at `offset`; `None` in the shadow of a horizon.
+    /// The position whose image is at `offset`: the inverse of [`ray`](Self::ray). `None` in the shadow
+    /// of a horizon.
     pub fn source(&self, offset: DVec2) -> Option<DVec2> {
         let (c, outward) = (self.spacetime.c(), self.chart.outward);
         match self.spacetime.gravity() {
@@ -159,7 +162,8 @@ impl Eye {
         }
     }
 
-    /// By its affine parameter, a ray moves on the map like a body under the pull 3 M h^2 / r^4.
+    /// Traces a ray back from the eye past a star, where `mass` is gm/c^2. By its affine parameter, a
+    /// ray moves in world coordinates like a body under the pull 3 M h^2 / r^4.
     fn follow_ray(&self, offset: DVec2, mass: f64) -> Option<DVec2> {
         let (mut position, mut velocity) = (self.position, self.chart.to_map(offset));
         let strength = -3.0 * mass * position.perp_dot(velocity).powi(2);

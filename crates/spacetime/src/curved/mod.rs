@@ -9,6 +9,6 @@ mod star_table;
 mod surface;
 
 pub(crate) use curve::{Curve, TIP_RADIUS};
-pub(crate) use light::{Eye, Way};
+pub(crate) use light::{Eye, Winding};
 pub(crate) use past::Past;
 pub use surface::CurvedSurface;

@@ -1,9 +1,11 @@
+//! The past of a worldline under gravity, integrated on demand.
+
 use super::Curve;
 use crate::{Drive, Frame, Moment, Spacetime};
 use std::sync::{Mutex, PoisonError};
 
 /// Further back than this many steps, a body is not in any view.
-const MOST_STEPS: usize = 50_000;
+const MAX_STEPS: usize = 50_000;
 
 /// A worldline before its start, integrated backward only as far as anyone looks.
 #[derive(Debug)]
@@ -11,7 +13,7 @@ pub struct Past {
     spacetime: Spacetime,
     start: Moment,
     drive: Drive,
-    /// The latest first. Which steps there are does not depend on who asked, or when.
+    /// The steps so far, latest first. They do not depend on who asked for them, or when.
     curves: Mutex<Vec<Curve>>,
 }
 
@@ -20,7 +22,8 @@ impl Past {
         Self { spacetime, start: Moment { frame, tau: 0.0 }, drive, curves: Mutex::default() }
     }
 
-    /// Reads the first step whose early end is no longer `too_late`.
+    /// Calls `read` with the latest step whose early end is not `too_late`, integrating further back as
+    /// needed. If there is no such step, `read` gets the earliest one.
     pub fn read<T>(&self, too_late: impl Fn(&Moment) -> bool, read: impl FnOnce(&Curve) -> T) -> T {
         let mut curves = self.curves.lock().unwrap_or_else(PoisonError::into_inner);
         if curves.is_empty() {
@@ -28,7 +31,7 @@ impl Past {
         }
         while let Some(Ok(earlier)) = curves
             .last()
-            .filter(|last| too_late(&last.end) && curves.len() < MOST_STEPS)
+            .filter(|last| too_late(&last.end) && curves.len() < MAX_STEPS)
             .map(|last| last.next(&self.spacetime))
         {
             curves.push(earlier);

@@ -17,16 +17,17 @@ const GAUSS: [(f64, f64); 4] = [
     (0.930_568_155_797_026_3, 0.173_927_422_568_726_93),
 ];
 /// Keeps `1 - 2u` above its own rounding.
-const LEAST_F: f64 = 1e-13;
+const MIN_LAPSE_SQUARED: f64 = 1e-13;
 
-/// Vectors are radial and tangential parts, for observers at rest, with the angle anticlockwise.
+/// A ray from a source to the eye. Vectors hold radial and tangential parts, for observers at rest,
+/// with the angle anticlockwise.
 #[derive(Clone, Copy, Debug)]
 pub struct StarRay {
-    /// Toward the source as the eye looks, and as long as the affine distance.
+    /// From the eye toward the source's image. Its length is the affine distance.
     pub offset: DVec2,
-    /// The way that the light leaves the source, and as long as `offset`.
+    /// The direction in which the light leaves the source, scaled to the length of `offset`.
     pub leaving: DVec2,
-    /// World time over that length.
+    /// The light's travel time (as c t, in world time) divided by the length of `offset`.
     pub slowness: f64,
     /// `u'(0)`, as a guess for a neighbouring ray.
     pub slope: f64,
@@ -35,18 +36,18 @@ pub struct StarRay {
 /// How finely a ray is followed. `TERMS` is the length of each Taylor series.
 #[derive(Clone, Copy, Debug)]
 pub struct Tracer<const TERMS: usize> {
-    /// In radians.
+    /// The longest Taylor step, in radians about the star.
     step: f64,
-    /// The part by which `u`, or `1 - 2u`, may change over one rule of quadrature.
-    change: f64,
-    /// The relative error of the end.
-    miss: f64,
+    /// The fraction by which `u`, or `1 - 2u`, may change over one interval of quadrature.
+    max_change: f64,
+    /// The relative error allowed in the end value `u(1)`.
+    tolerance: f64,
 }
 
-/// Right to about 1e-12.
-pub const EXACT: Tracer<15> = Tracer { step: 0.3, change: 0.1, miss: 1e-14 };
-/// Right to about 1e-5.
-pub const QUICK: Tracer<8> = Tracer { step: 0.6, change: 0.9, miss: 3e-6 };
+/// Accurate to about 1e-12.
+pub const EXACT: Tracer<15> = Tracer { step: 0.3, max_change: 0.1, tolerance: 1e-14 };
+/// Accurate to about 1e-5.
+pub const QUICK: Tracer<8> = Tracer { step: 0.6, max_change: 0.9, tolerance: 3e-6 };
 
 #[inline]
 fn value<const TERMS: usize>(series: &[f64; TERMS], x: f64) -> f64 {
@@ -59,7 +60,8 @@ fn value_and_slope<const TERMS: usize>(series: &[f64; TERMS], x: f64) -> (f64, f
 }
 
 impl<const TERMS: usize> Tracer<TERMS> {
-    /// The series of `w'' = A^2 (factor u w - w)` from a value and a slope; `w` is `u` if none is given.
+    /// The Taylor series of `u` from its value and slope. Given the series of `u` as `along`, it is
+    /// instead the series of a small variation `w` of that ray, for which `w'' = A^2 (6 u w - w)`.
     #[inline]
     fn series(
         (value, slope): (f64, f64),
@@ -77,6 +79,7 @@ impl<const TERMS: usize> Tracer<TERMS> {
         series
     }
 
+    /// The next step in `s`, at most `left`, for a ray with the given `(u, u')`.
     #[inline]
     fn stride(&self, (_, slope): (f64, f64), angle: f64, left: f64) -> f64 {
         // A steep ray would reach the singularity within an ordinary step.
@@ -98,9 +101,9 @@ impl<const TERMS: usize> Tracer<TERMS> {
     /// The ray from the radius `source` to the radius `eye`, which lies `angle` (0 or more) behind it.
     pub fn ray(&self, eye: f64, source: f64, angle: f64, guess: Option<f64>) -> StarRay {
         let (start, end) = (eye.recip(), source.recip());
-        let lapse = |u: f64| (1.0 - 2.0 * u).max(LEAST_F).sqrt();
+        let lapse = |u: f64| (1.0 - 2.0 * u).max(MIN_LAPSE_SQUARED).sqrt();
         let first = guess.unwrap_or_else(|| first_guess(start, end, angle));
-        let (mut slope, allowed) = (first, self.miss * end.min(0.5 - end));
+        let (mut slope, allowed) = (first, self.tolerance * end.min(0.5 - end));
         let miss = |tried: f64| {
             let (reached, rate) = self.shoot((start, tried), angle);
             slope = tried + (end - reached) / rate;
@@ -120,13 +123,13 @@ impl<const TERMS: usize> Tracer<TERMS> {
             let (series, stride) = (Self::series(u, angle, None), self.stride(u, angle, left));
             let mut done = 0.0;
             while done < stride && u.0 > 0.5 * start.min(end) && u.0 < 0.5 {
-                let room = self.change * 0.5 * u.0.min(0.5 - u.0).max(LEAST_F * u.0);
+                let room = self.max_change * 0.5 * u.0.min(0.5 - u.0).max(MIN_LAPSE_SQUARED * u.0);
                 let width = (room / (u.1.abs() + angle * (room * u.0).sqrt()))
                     .max(4.0 * f64::EPSILON)
                     .min(stride - done);
                 for (node, weight) in GAUSS {
                     let u = value(&series, done + node * width);
-                    let f = (1.0 - 2.0 * u).max(LEAST_F);
+                    let f = (1.0 - 2.0 * u).max(MIN_LAPSE_SQUARED);
                     let slow = weight * width / (u * u * f);
                     (length, time) = (length + slow * f, time + slow);
                 }
@@ -145,7 +148,8 @@ impl<const TERMS: usize> Tracer<TERMS> {
     }
 }
 
-/// A straight line, or where that would pass near the star, a thin lens.
+/// A first guess at `u'(0)` for the ray from `u = start` to `u = end`: a straight line, or a thin lens
+/// where that line would pass near the star.
 fn first_guess(start: f64, end: f64, angle: f64) -> f64 {
     if angle < 2.0 {
         let (sin, cos) = libm::sincos(angle);

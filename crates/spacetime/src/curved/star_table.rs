@@ -6,30 +6,34 @@ use crate::{DVec2, find_root};
 use std::f64::consts::{PI, TAU};
 use std::sync::OnceLock;
 
-/// Rows are this far apart in `ln(r - 2)`, and cover this range of it.
+/// Rows are this far apart in `ln(r - 2)`, where `r` is the source's radius.
 const ROW_STEP: f64 = 0.3;
+/// The first row's `ln(r - 2)`, and the number of rows.
 const ROWS: (f64, usize) = (-12.0, 72);
 const COLUMNS_PER_RADIAN: f64 = 5.0;
-/// As many columns again on each side of the Einstein ring, where the picture changes fastest.
+/// Extra columns on each side of the Einstein ring, where the image changes fastest.
 const RING_COLUMNS: f64 = 6.0;
-/// From farther away the ring is too narrow for the table.
-pub const FARTHEST_EYE: f64 = 1000.0;
+/// The greatest radius of an eye that can use a table. From farther away the ring is too narrow.
+pub const MAX_EYE_RADIUS: f64 = 1000.0;
 
-/// The parts of a ray that are smooth everywhere, even at the eye, over the sum of the two radii.
+/// A ray's `offset` and `leaving`, each divided by the sum of the two radii, and its `slowness`. These
+/// are smooth everywhere, even at the eye, so they interpolate well.
 type Node = [f32; 5];
 
 #[derive(Debug)]
 pub struct StarTable {
+    /// The eye's radius.
     eye: f64,
     ring_width: f64,
     first_column: f64,
-    /// Of each column; the first is the mirror image of the third.
+    /// The angle of each column. The first is the mirror image of the third.
     angles: Vec<f64>,
-    /// Each is traced when it is first needed.
+    /// One row for each radius of the source, traced when it is first needed.
     rows: Vec<OnceLock<Vec<Node>>>,
 }
 
-/// The cubic through four equally spaced values, between the middle two.
+/// Weights for cubic interpolation through four equally spaced values, at the fraction `share` of the
+/// way from the second to the third.
 #[inline]
 fn weights(share: f64) -> [f32; 4] {
     let t = share as f32;
@@ -61,7 +65,7 @@ impl StarTable {
         table
     }
 
-    /// With its derivative.
+    /// The fractional column index for `angle`, and its derivative by the angle.
     #[inline]
     fn column(&self, angle: f64) -> (f64, f64) {
         let (past, width) = (angle - PI, self.ring_width);
@@ -91,6 +95,8 @@ impl StarTable {
         self.angles.iter().map(node).collect()
     }
 
+    /// The ray from the radius `source`, at `angle` from the eye. Radii outside the table are traced
+    /// exactly.
     #[inline]
     pub fn ray(&self, source: f64, angle: f64) -> StarRay {
         let (row, column) =

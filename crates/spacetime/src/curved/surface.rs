@@ -1,4 +1,6 @@
-use super::light::{Eye, Way};
+//! Finds where worldlines cross an observer's slice or past light cone under gravity.
+
+use super::light::{Eye, Winding};
 use crate::{
     Arrival, Chart, Crossing, DVec2, Event, FourVector, FourVelocity, Frame, Gravity, Moment,
     RestState, Sight, Spacetime, Worldline, find_root,
@@ -19,19 +21,20 @@ pub struct CurvedSurface {
     sight: Sight,
     eye: Eye,
     /// `1 / L`.
-    unevenness: f64,
-    way: Way,
+    inverse_scale: f64,
+    winding: Winding,
     /// The relative error to which crossings are found.
     precision: f64,
 }
 
-/// What the surface has at one place.
-struct Meeting {
-    /// World time after the observer's.
+/// The event of the surface that lies at one position in the world.
+struct SurfacePoint {
+    /// The event's world time minus the observer's, in seconds.
     lead: f64,
-    /// For an observer at rest at the eye.
+    /// The displacement to the event, as an observer at rest at the eye measures it.
     offset: FourVector,
-    /// The lead grows by about this for each metre on the source's rulers, in its time and over `c`.
+    /// Roughly the gradient of `lead` by position, times `c`, in the source's local units. For a light
+    /// cone it is the direction in which the light leaves the source.
     slope: DVec2,
     arrives: bool,
 }
@@ -46,49 +49,63 @@ impl CurvedSurface {
         } else {
             0.0
         };
-        let unevenness =
+        let inverse_scale =
             2.0 * spacetime.pull(position).length() / (c * c * eye.chart.lapse) + twisting;
-        Self { spacetime, observer, sight, eye, unevenness, way: Way::Short, precision: 1e-12 }
+        Self {
+            spacetime,
+            observer,
+            sight,
+            eye,
+            inverse_scale,
+            winding: Winding::Short,
+            precision: 1e-12,
+        }
     }
 
-    /// One world time, with positions as they are on the map.
+    /// The slice at one world time, with positions in world coordinates.
     pub fn of_map(spacetime: Spacetime, time: f64) -> Self {
         let mut surface =
             Self::new(spacetime, Frame::at_rest(Event::new(time, DVec2::ZERO)), Sight::Now);
-        (surface.eye.chart, surface.unevenness) = (Chart::FLAT, 0.0);
+        (surface.eye.chart, surface.inverse_scale) = (Chart::FLAT, 0.0);
         surface
     }
 
-    /// Right only to what a screen can show, and many times faster.
+    /// Makes crossings many times faster to find, and only as exact as a screen can show.
     #[must_use]
     pub fn hurried(mut self) -> Self {
         if self.sight == Sight::Seen {
-            self.eye.hurry();
+            self.eye.use_ray_table();
         }
         Self { precision: 1e-4, ..self }
     }
 
-    /// The same along the paths that go the other way round the origin, if light has such.
+    /// The light cone along the paths that go the other way round the origin. `None` unless this is a
+    /// first image of what is seen round a star or a cone's tip.
     pub fn second_image(&self) -> Option<Self> {
         let has_centre =
             matches!(self.spacetime.gravity(), Gravity::Star { .. } | Gravity::Cone { .. });
-        (has_centre && self.sight == Sight::Seen && self.way == Way::Short)
-            .then(|| Self { way: Way::Long, ..self.clone() })
+        (has_centre && self.sight == Sight::Seen && self.winding == Winding::Short)
+            .then(|| Self { winding: Winding::Long, ..self.clone() })
     }
 
     #[inline]
-    fn meet(&self, position: DVec2, way: Way) -> Meeting {
+    fn point_at(&self, position: DVec2, winding: Winding) -> SurfacePoint {
         if self.sight == Sight::Seen {
-            let ray = self.eye.ray(position, way);
+            let ray = self.eye.ray(position, winding);
             let offset = FourVector::new(-ray.offset.length_squared().sqrt(), ray.offset);
-            return Meeting { lead: -ray.delay, offset, slope: ray.leaving, arrives: ray.arrives };
+            return SurfacePoint {
+                lead: -ray.delay,
+                offset,
+                slope: ray.leaving,
+                arrives: ray.arrives,
+            };
         }
         let (offset, beta) =
             (self.eye.chart.to_local(position - self.eye.position), self.observer.velocity.beta());
-        let far = offset.length_squared().sqrt() * self.unevenness;
+        let far = offset.length_squared().sqrt() * self.inverse_scale;
         let taper = if far > 0.0 { far.ln_1p() / far } else { 1.0 };
         let lead = beta.dot(offset) * taper / (self.spacetime.c() * self.eye.chart.lapse);
-        Meeting {
+        SurfacePoint {
             lead,
             offset: FourVector::new(beta.dot(offset), offset),
             slope: beta * taper,
@@ -99,7 +116,7 @@ impl CurvedSurface {
     #[inline]
     fn crossing(
         &self,
-        meeting: &Meeting,
+        on_surface: &SurfacePoint,
         event: Event,
         velocity: FourVelocity,
         tau: f64,
@@ -107,18 +124,18 @@ impl CurvedSurface {
         let shift = |velocity: FourVelocity, direction: DVec2| {
             velocity.gamma() - velocity.proper().dot(direction)
         };
-        let arriving = meeting.offset.space
-            * if meeting.offset.ct < 0.0 { meeting.offset.ct.recip() } else { 0.0 };
+        let arriving = on_surface.offset.space
+            * if on_surface.offset.ct < 0.0 { on_surface.offset.ct.recip() } else { 0.0 };
         let lapse = self.spacetime.chart(event.position).lapse;
         let doppler = match self.sight {
             Sight::Seen => {
                 lapse / self.eye.chart.lapse * shift(self.observer.velocity, arriving)
-                    / shift(velocity, meeting.slope)
+                    / shift(velocity, on_surface.slope)
             }
             Sight::Now => lapse / self.eye.chart.lapse,
         };
-        let offset = self.observer.to_own(meeting.offset);
-        (meeting.arrives && offset.space.is_finite()).then(|| Crossing {
+        let offset = self.observer.to_own(on_surface.offset);
+        (on_surface.arrives && offset.space.is_finite()).then(|| Crossing {
             offset,
             velocity: self.observer.own_velocity(velocity),
             tau,
@@ -129,11 +146,11 @@ impl CurvedSurface {
 
     /// Where a place that is at rest in the world crosses; `tau` is the world time there.
     pub fn place(&self, position: DVec2) -> Option<Crossing> {
-        let meeting = self.meet(position, self.way);
-        let event = Event::new(self.observer.origin.time + meeting.lead, position);
+        let on_surface = self.point_at(position, self.winding);
+        let event = Event::new(self.observer.origin.time + on_surface.lead, position);
         // The map has places behind a horizon, though no light comes from them.
         let is_dark = self.sight == Sight::Seen && self.spacetime.is_beyond_reach(position);
-        self.crossing(&meeting, event, FourVelocity::REST, event.time).filter(|_| !is_dark)
+        self.crossing(&on_surface, event, FourVelocity::REST, event.time).filter(|_| !is_dark)
     }
 
     /// The event that the observer finds at `position`; `None` in the shadow of a horizon.
@@ -145,23 +162,23 @@ impl CurvedSurface {
         } else {
             self.eye.position + self.eye.chart.to_map(offset)
         };
-        Some(Event::new(self.observer.origin.time + self.meet(place, self.way).lead, place))
+        Some(Event::new(self.observer.origin.time + self.point_at(place, self.winding).lead, place))
     }
 
     /// Where `worldline` crosses. The search starts at the world time `near`.
     #[inline]
     pub fn cross(&self, worldline: &Worldline, near: f64) -> Option<Crossing> {
-        self.solve(worldline, near, self.way, |moment| {
+        self.solve(worldline, near, self.winding, |moment| {
             Some((moment.frame.origin, moment.frame.velocity))
         })
     }
 
     /// Where the point with the rest coordinates `rest` crosses, for a body whose centre crosses at
-    /// about the world time `near`. The body must be small against the curvature, but for uniform
-    /// gravity, where it is exact.
+    /// about the world time `near`. It is exact in uniform gravity; otherwise the body must be small
+    /// against the curvature.
     ///
-    /// If the body lies `within` some reach that keeps it clear of the origin, the light goes the same
-    /// way round as the centre's, so that the image stays whole.
+    /// If `within` gives a radius for the body that keeps it clear of the origin, the point's light
+    /// goes the same way round as the centre's, so that the image stays whole.
     #[inline]
     pub fn cross_point(
         &self,
@@ -174,10 +191,12 @@ impl CurvedSurface {
         let centre = within
             .filter(|_| self.sight == Sight::Seen)
             .map(|reach| (reach, worldline.at_time(near, c).frame.origin.position));
-        let way = centre
+        let winding = centre
             .filter(|(reach, centre)| *reach < 0.7 * centre.length())
-            .map_or(self.way, |(_, centre)| Way::Like(self.eye.angle_to(centre, self.way)));
-        self.solve(worldline, near, way, |Moment { frame, tau }| {
+            .map_or(self.winding, |(_, centre)| {
+                Winding::Like(self.eye.angle_to(centre, self.winding))
+            });
+        self.solve(worldline, near, winding, |Moment { frame, tau }| {
             let (RestState { at, rate }, chart) =
                 (rest(*tau), self.spacetime.chart(frame.origin.position));
             let mut step = frame.to_world(FourVector::spatial(at));
@@ -200,7 +219,8 @@ impl CurvedSurface {
         })
     }
 
-    /// In a hurry, a short way along the tangent is as good as another look at the worldline.
+    /// Extends a known moment along its tangent to `time`, which saves evaluating the worldline again.
+    /// `None` unless the surface is [`hurried`](Self::hurried) and the step is short.
     #[inline]
     fn extrapolated(&self, Moment { frame, tau }: Moment, time: f64) -> Option<Moment> {
         let (c, Event { time: known, position }) = (self.spacetime.c(), frame.origin);
@@ -219,13 +239,14 @@ impl CurvedSurface {
         })
     }
 
-    /// Newton's method on the centre's world time, with the secant once there are two tries.
+    /// Finds the crossing of the point that `point` derives from the centre's moment. It uses Newton's
+    /// method on the centre's world time, and the secant once there are two samples.
     #[inline]
     fn solve(
         &self,
         worldline: &Worldline,
         guess: f64,
-        way: Way,
+        winding: Winding,
         point: impl Fn(&Moment) -> Option<(Event, FourVelocity)>,
     ) -> Option<Crossing> {
         let (c, mut last, mut found) = (self.spacetime.c(), None, None);
@@ -234,16 +255,16 @@ impl CurvedSurface {
             let near = looked_up.and_then(|known| self.extrapolated(known, time));
             let moment = near.unwrap_or_else(|| *looked_up.insert(worldline.at_time(time, c)));
             let Some((event, velocity)) = point(&moment) else { return (f64::NAN, f64::NAN) };
-            let meeting = self.meet(event.position, way);
-            let late = event.time - self.observer.origin.time - meeting.lead;
-            let allowed = self.precision * meeting.offset.space.abs().element_sum() / c
+            let on_surface = self.point_at(event.position, winding);
+            let late = event.time - self.observer.origin.time - on_surface.lead;
+            let allowed = self.precision * on_surface.offset.space.abs().element_sum() / c
                 + 8.0 * f64::EPSILON * (time.abs() + self.observer.origin.time.abs());
-            let tangent = 1.0 - meeting.slope.dot(velocity.beta());
+            let tangent = 1.0 - on_surface.slope.dot(velocity.beta());
             let secant = last
                 .replace((time, late))
                 .map(|(before, earlier)| (late - earlier) / (time - before));
             let is_exact_slope = self.sight == Sight::Seen && event.time == time;
-            found = Some((meeting, event, velocity, moment.tau, late.abs() / allowed));
+            found = Some((on_surface, event, velocity, moment.tau, late.abs() / allowed));
             (
                 if late.abs() <= allowed { 0.0 } else { late },
                 secant
@@ -256,9 +277,9 @@ impl CurvedSurface {
         if time < worldline.piece(0).start_time() && !worldline.piece(0).reaches_back_to(time) {
             return None;
         }
-        // A search that has closed in on the jump of a kick has found nothing.
-        let (meeting, event, velocity, tau, _) =
+        // A search that converged on the discontinuity at a kick has found no crossing.
+        let (on_surface, event, velocity, tau, _) =
             found.filter(|found| found.4 < 1e4 || found.4.is_nan())?;
-        self.crossing(&meeting, event, velocity, tau)
+        self.crossing(&on_surface, event, velocity, tau)
     }
 }

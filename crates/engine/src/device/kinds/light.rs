@@ -31,7 +31,7 @@ impl Laser {
     }
 
     setters! {
-        /// In its own frame, as a multiple of green's.
+        /// The beam's frequency in the laser's frame, as a multiple of green's.
         frequency: f64;
         /// Whether it kills the player.
         deadly: bool;
@@ -72,7 +72,7 @@ pub struct Lamp {
 }
 
 impl Lamp {
-    /// One that starts lit, with this multiple of green's frequency.
+    /// A lamp that starts lit, with this multiple of green's frequency.
     pub fn new(frequency: f64) -> Self {
         Self { frequency, on: true }
     }
@@ -104,7 +104,7 @@ pub struct Sensor {
 }
 
 impl Sensor {
-    /// For beams with frequencies in `band`, in its own frame.
+    /// A sensor for beams whose frequency in its own frame lies in `band`.
     pub fn new(band: Window) -> Self {
         Self { band, watch: None, latch: false }
     }
@@ -159,7 +159,7 @@ impl Default for Turret {
 
 impl Turret {
     setters! {
-        /// Between shots, on its own clock; 1 s by default.
+        /// The time between shots, on its own clock; 1 s by default.
         period: f64;
         /// How far it sees; 40 m by default.
         range: f64;

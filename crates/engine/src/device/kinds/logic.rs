@@ -48,7 +48,7 @@ pub struct Delay {
 }
 
 impl Delay {
-    /// Later by `duration`.
+    /// A delay of `duration` seconds.
     pub fn new(duration: f64) -> Self {
         Self { duration, waiting: VecDeque::new() }
     }
@@ -86,13 +86,13 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// On from this reading, for ever.
+    /// A clock that turns on at the reading `from`, and stays on.
     pub fn new(from: f64) -> Self {
         Self { from, until: f64::INFINITY, period: f64::INFINITY }
     }
 
     setters! {
-        /// Off again from this reading.
+        /// The reading at which it turns off again.
         until: f64;
         /// Both readings come round again after this long.
         period: f64;

@@ -6,7 +6,9 @@ use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
 use crate::spacetime::Moment;
 
-fn zoned(zone: f64, name: (&'static str, Option<&String>)) -> Needs {
+/// The needs of a device with a zone of radius `zone`. `name` is a setting, with the object that it
+/// names, if any.
+fn zone_needs(zone: f64, name: (&'static str, Option<&String>)) -> Needs {
     Needs {
         zone: Some(zone),
         positive: vec![("zone", zone)],
@@ -64,7 +66,7 @@ pub struct Plate {
 }
 
 impl Plate {
-    /// With a zone of this radius.
+    /// A plate whose zone has this radius.
     pub fn new(zone: f64) -> Self {
         Self { zone, by: None, hold: None, latch: false }
     }
@@ -72,7 +74,7 @@ impl Plate {
     setters! {
         /// Only this object counts.
         by: String => Some;
-        /// Makes it give one pulse of this length, on its own clock, for each that enters.
+        /// Makes it give one pulse of this length, on its own clock, for each object that enters.
         hold: f64 => Some;
         /// Whether it stays on for good.
         latch: bool;
@@ -81,7 +83,7 @@ impl Plate {
 
 impl Device for Plate {
     fn needs(&self) -> Needs {
-        let mut needs = zoned(self.zone, ("by", self.by.as_ref()));
+        let mut needs = zone_needs(self.zone, ("by", self.by.as_ref()));
         needs.positive.extend(self.hold.map(|hold| ("hold", hold)));
         needs
     }
@@ -177,7 +179,7 @@ impl When {
     }
 
     fn needs(self, zone: f64) -> Needs {
-        Needs { is_usable: self == Self::Used, ..zoned(zone, ("", None)) }
+        Needs { is_usable: self == Self::Used, ..zone_needs(zone, ("", None)) }
     }
 }
 
@@ -192,7 +194,7 @@ pub struct Fuse {
 }
 
 impl Fuse {
-    /// Lit at the start.
+    /// A fuse that is lit at the start, and burns for `length` seconds.
     pub fn new(length: f64) -> Self {
         Self { length, when: When::Start, zone: 1.5, deadly: false, is_lit: false }
     }
@@ -242,28 +244,29 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// For the object `key`, which may be the player, with a zone of 2 m.
+    /// A lock for the object `key`, which may be the player, with a zone of 2 m.
     pub fn new(key: impl Into<String>) -> Self {
         Self { key: Some(key.into()), ..Self::for_pilots() }
     }
 
-    /// For the player or its twin, with a zone of 2 m.
+    /// A lock for the player or its twin, with a zone of 2 m.
     pub fn for_pilots() -> Self {
         let open = Window::default();
         Self { key: None, zone: 2.0, age: open, lag: open, angle: open, band: open }
     }
 
     setters! {
-    /// Its radius.
-    zone: f64;
-    /// What the key's clock must read.
-    age: Window;
-    /// By how much the key's clock must be behind the lock's.
-    lag: Window;
-    /// By how much the key's axes must be turned against the lock's, from -pi to pi.
-    angle: Window;
-    /// The frequency at which the key's light must arrive.
-    band: Window; }
+        /// The radius of its zone.
+        zone: f64;
+        /// What the key's clock must read.
+        age: Window;
+        /// By how much the key's clock must be behind the lock's.
+        lag: Window;
+        /// By how much the key's axes must be turned against the lock's, from -pi to pi.
+        angle: Window;
+        /// The frequency at which the key's light must arrive.
+        band: Window;
+    }
 
     fn fits(&self, id: ObjectId, key: Moment, host: &mut Host) -> bool {
         let DVec2 { x, y } = host.frame().axes_of(&key.frame).turn;
@@ -278,7 +281,7 @@ impl Lock {
 
 impl Device for Lock {
     fn needs(&self) -> Needs {
-        zoned(self.zone, ("key", self.key.as_ref()))
+        zone_needs(self.zone, ("key", self.key.as_ref()))
     }
 
     fn react(&mut self, _: Stimulus, host: &mut Host) {
@@ -301,7 +304,7 @@ pub struct Trigger {
 }
 
 impl Trigger {
-    /// With a zone of this radius.
+    /// A trigger whose zone has this radius.
     pub fn new(when: When, zone: f64) -> Self {
         Self { when, zone }
     }

@@ -14,8 +14,9 @@ use crate::spacetime::{Crossing, CurvedSurface, Locator, RestState};
 use crate::world::World;
 use std::cell::OnceCell;
 
-/// How far beyond the points of an object without a disc [`ObjectView::at`] is sure to find a place.
-const SURROUNDINGS: f64 = 0.6;
+/// How many metres beyond the points of an object without a disc [`ObjectView::at`] is sure to find a
+/// place.
+const MARGIN: f64 = 0.6;
 
 /// One object in a [`View`].
 #[derive(Debug)]
@@ -26,8 +27,8 @@ pub struct ObjectView<'v> {
     id: ObjectId,
     centre: Crossing,
     locator: OnceCell<Locator<'v>>,
-    /// Of its spin, at the centre's event.
-    bearing: OnceCell<(f64, DVec2)>,
+    /// The angle of its spin at the centre's event, with the `(cos, sin)` of that.
+    spin_angle: OnceCell<(f64, DVec2)>,
 }
 
 /// An edge of an object in a [`View`].
@@ -38,7 +39,8 @@ pub struct EdgeState<'v> {
     pub from: &'v str,
     /// The name of its second point.
     pub to: &'v str,
-    /// Its proper length over its weight, less 1. In a rigid body only a change of spin strains it.
+    /// Its proper length over its rest length, less 1. In a rigid body only a change of spin strains
+    /// it.
     pub strain: f64,
     /// Whether it has snapped.
     pub broken: bool,
@@ -65,7 +67,7 @@ impl<'v> ObjectView<'v> {
             id,
             centre,
             locator: OnceCell::new(),
-            bearing: OnceCell::new(),
+            spin_angle: OnceCell::new(),
         })
     }
 
@@ -189,7 +191,7 @@ impl<'v> ObjectView<'v> {
             Locator::new(
                 &self.view.eye.surface,
                 &self.body().worldline,
-                (self.reach() + if self.body().radius > 0.0 { 0.0 } else { SURROUNDINGS })
+                (self.reach() + if self.body().radius > 0.0 { 0.0 } else { MARGIN })
                     .max(self.zone().unwrap_or(0.0)),
             )
         })
@@ -209,7 +211,7 @@ impl<'v> ObjectView<'v> {
     #[inline]
     pub fn along(&self, rest: impl Fn(f64) -> RestState) -> Option<Sighting> {
         self.sighting(match &self.view.eye.curved {
-            Some(curved) => self.cross_curved(curved, Some(self.reach() + SURROUNDINGS), rest),
+            Some(curved) => self.cross_curved(curved, Some(self.reach() + MARGIN), rest),
             None => self.locator().moving(rest),
         })
     }
@@ -241,8 +243,8 @@ impl<'v> ObjectView<'v> {
             }
             _ if graph.is_still() => self.at(graph.points[point].first()),
             _ => {
-                let bearing = *self.bearing.get_or_init(|| graph.bearing(self.centre.tau));
-                self.along(|tau| graph.point_near(point, tau, bearing))
+                let spin_angle = *self.spin_angle.get_or_init(|| graph.spin_angle(self.centre.tau));
+                self.along(|tau| graph.point_near(point, tau, spin_angle))
             }
         }
     }

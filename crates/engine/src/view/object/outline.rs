@@ -48,7 +48,7 @@ impl ObjectView<'_> {
 
     /// Traces a circle of this rest radius about the centre, anticlockwise.
     pub fn trace_circle(&self, radius: f64, resolution: Resolution, draw: impl FnMut(&[Sighting])) {
-        // Round a square and out to the circle, which needs no sine.
+        // Walk round a square and project onto the circle, which needs no sine.
         const CORNERS: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
         let on_circle = |share: f64| {
             let side = (4.0 * share) as usize;
@@ -59,8 +59,9 @@ impl ObjectView<'_> {
         trace(|share| self.at(on_circle(share)), 4, resolution, draw);
     }
 
-    /// A face is turned toward the viewer, in its own rest frame at the event in view, exactly if
-    /// the viewer lies on its outer side in the picture: both are the sign of one determinant.
+    /// Draws the parts of `run` that are not culled as back faces. A face is turned toward the viewer,
+    /// in its own rest frame at the event in view, exactly if the viewer lies on its outer side in the
+    /// picture: both are the sign of one determinant.
     fn facing(&self, run: &[Sighting], outside: f64, mut draw: impl FnMut(&[Sighting])) {
         if !self.body().opaque
             || outside == 0.0

@@ -8,7 +8,7 @@ use crate::common::ObjectId;
 use crate::physics::Physics;
 
 /// A device can be used from this far beyond its own reach, in the pilot's radii.
-const ARM: f64 = 4.5;
+const USE_REACH: f64 = 4.5;
 
 impl Devices {
     fn nearest_usable(&self, bodies: &Bodies, user: BodyId, time: f64) -> Option<usize> {
@@ -24,7 +24,7 @@ impl Devices {
             (distance - bodies[state.body].reach(), index)
         });
         distances
-            .filter(|near| near.0 <= ARM * bodies[user].size())
+            .filter(|near| near.0 <= USE_REACH * bodies[user].size())
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|nearest| nearest.1)
     }

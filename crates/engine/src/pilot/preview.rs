@@ -1,4 +1,4 @@
-//! Flies a pilot's course ahead of time: to show it, and to aim a route under gravity.
+//! Simulates a pilot's course ahead of time: to preview it, and to aim a route under gravity.
 
 use super::autopilot::{Autopilot, Step};
 use super::handling::Handling;
@@ -10,8 +10,9 @@ use crate::physics::Physics;
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment, Spacetime, Surface, Worldline};
 use crate::{DVec2, Event, Sight};
 
-/// To aim a waypoint, the whole route up to it is flown several times.
-pub const MOST_AIMED_WAYPOINTS: usize = 100;
+/// The most waypoints in a route under gravity. To aim each, the whole route up to it is simulated
+/// several times.
+pub const MAX_AIMED_WAYPOINTS: usize = 100;
 
 /// Where and when a route would take the player if nothing were in the way.
 #[derive(Clone, Debug)]
@@ -25,8 +26,9 @@ pub struct RoutePreview {
     pub tau: f64,
 }
 
-/// Flies `steps` with nothing in the way. Returns the worldline and its end, which comes early at a horizon.
-fn rehearse(
+/// Flies `steps` with nothing in the way. Returns the worldline and its end, which comes early at a
+/// horizon.
+fn simulate_steps(
     spacetime: &Spacetime,
     start: Moment,
     steps: Vec<Step>,
@@ -50,8 +52,9 @@ fn rehearse(
     }
 }
 
-/// Under gravity a route starts from rest and its legs bend with space, so each waypoint in turn is
-/// moved by Newton's method until the pilot would stop on the place that was meant.
+/// The autopilot's steps for a route. Under gravity a route starts from rest and its legs bend with
+/// space, so each waypoint in turn is moved by Newton's method until the pilot would stop on the place
+/// that was meant.
 pub fn plan_route(
     spacetime: &Spacetime,
     start: Moment,
@@ -72,7 +75,8 @@ pub fn plan_route(
         aimed.push(*waypoint);
         let mut miss = |at: DVec2| {
             aimed[leg].at = at;
-            rehearse(spacetime, start, steps(&aimed), handling).1.frame.origin.position - target
+            simulate_steps(spacetime, start, steps(&aimed), handling).1.frame.origin.position
+                - target
         };
         let (mut at, mut stride) = (waypoint.at + shift, 1.0);
         let mut best = miss(at);
@@ -140,12 +144,13 @@ impl Pilot {
     ) -> RoutePreview {
         let (spacetime, start) = (bodies.spacetime(), bodies[self.body].at(time, bodies.c()));
         let steps = plan_route(spacetime, start, waypoints, &self.handling);
-        let (worldline, end) = rehearse(spacetime, start, steps, &self.handling);
+        let (worldline, end) = simulate_steps(spacetime, start, steps, &self.handling);
         let path = path(&worldline, start, end.tau, bodies.c());
         RoutePreview { path, end: end.frame.origin, tau: end.tau }
     }
 
-    /// Its free fall from `time` on, for `duration` of its own time or as far as a wall or a horizon.
+    /// The pilot's free fall from `time` on, for `duration` of its own time or as far as a wall or a
+    /// horizon.
     pub fn preview_fall(&self, physics: &Physics, time: f64, duration: f64) -> Vec<Event> {
         let (spacetime, c) = (physics.bodies.spacetime(), physics.bodies.c());
         let start = physics.bodies[self.body].at(time, c);
@@ -157,7 +162,10 @@ impl Pilot {
         let mut path = path(&worldline, start, until, c);
         let is_wall = |collider| matches!(collider, Collider::Wall(_));
         let hit = (1..path.len()).find_map(|end| {
-            Some((end, physics.cast((path[end - 1].position, path[end].position), time, is_wall)?))
+            Some((
+                end,
+                physics.raycast((path[end - 1].position, path[end].position), time, is_wall)?,
+            ))
         });
         if let Some((end, hit)) = hit {
             path[end].position = hit.point;

@@ -1,18 +1,19 @@
-//! Nested boxes around many segments, so that a search need not try each. A point is a segment too.
+//! A bounding-volume hierarchy over segments. A point is stored as a segment of no length.
 
 use crate::DVec2;
 use std::ops::Range;
 
-/// No more segments than this are left together in one box.
-const FEW: usize = 12;
+/// The most segments in one leaf.
+const LEAF_SIZE: usize = 12;
 
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug)]
-pub struct Bounds {
+pub struct Aabb {
     low: DVec2,
     high: DVec2,
 }
 
-impl Bounds {
+impl Aabb {
     pub fn of(points: impl IntoIterator<Item = DVec2>) -> Self {
         let empty = Self { low: DVec2::INFINITY, high: DVec2::NEG_INFINITY };
         points.into_iter().fold(empty, |bounds, point| Self {
@@ -34,91 +35,92 @@ impl Bounds {
     }
 }
 
-/// One box, and what is in it.
+/// One node of a [`Bvh`].
 #[derive(Debug)]
-pub struct Cluster {
-    pub bounds: Bounds,
-    /// Of the segments' unit directions.
-    headings: Bounds,
+pub struct BvhNode {
+    pub bounds: Aabb,
+    /// A box round the segments' unit directions.
+    directions: Aabb,
+    /// The node's segments, as a range of `Bvh::members`.
     members: Range<usize>,
-    halves: Option<Box<[Self; 2]>>,
+    children: Option<Box<[Self; 2]>>,
 }
 
-impl Cluster {
+impl BvhNode {
+    /// Builds the subtree over `members`, which start at the index `first`, by splitting at the median.
     fn of(members: &mut [usize], first: usize, ends: &impl Fn(usize) -> [DVec2; 2]) -> Self {
         let range = first..first + members.len();
-        if members.len() <= FEW {
+        if members.len() <= LEAF_SIZE {
             let segments = members.iter().map(|&member| ends(member));
             let heading = |[from, to]: [DVec2; 2]| (to - from).normalize_or_zero();
-            let headings = Bounds::of(segments.clone().map(heading));
-            let bounds = Bounds::of(segments.flatten());
-            return Self { bounds, headings, members: range, halves: None };
+            let directions = Aabb::of(segments.clone().map(heading));
+            let bounds = Aabb::of(segments.flatten());
+            return Self { bounds, directions, members: range, children: None };
         }
         let middle = |&member: &usize| ends(member)[0].midpoint(ends(member)[1]);
-        let Bounds { low, high } = Bounds::of(members.iter().map(middle));
+        let Aabb { low, high } = Aabb::of(members.iter().map(middle));
         let (axis, half) = (usize::from(high.y - low.y > high.x - low.x), members.len() / 2);
         members.select_nth_unstable_by(half, |a, b| {
             middle(a)[axis].total_cmp(&middle(b)[axis]).then(a.cmp(b))
         });
         let (before, after) = members.split_at_mut(half);
         let [a, b] = [Self::of(before, first, ends), Self::of(after, first + half, ends)];
-        let (bounds, headings) = (a.bounds.joined(b.bounds), a.headings.joined(b.headings));
-        Self { bounds, headings, members: range, halves: Some(Box::new([a, b])) }
+        let (bounds, directions) = (a.bounds.joined(b.bounds), a.directions.joined(b.directions));
+        Self { bounds, directions, members: range, children: Some(Box::new([a, b])) }
     }
 
     /// Whether the foot of the perpendicular from `point` may lie within `margin` of a segment.
     pub fn may_face(&self, point: DVec2, margin: f64) -> bool {
         // Bounds on heading . (point - place), by interval arithmetic.
-        let products = [self.headings.low, self.headings.high].map(|heading| {
+        let products = [self.directions.low, self.directions.high].map(|heading| {
             [self.bounds.low, self.bounds.high].map(|place| heading * (point - place))
         });
-        let Bounds { low, high } = Bounds::of(products.into_iter().flatten());
+        let Aabb { low, high } = Aabb::of(products.into_iter().flatten());
         low.element_sum() <= margin && high.element_sum() >= -margin
     }
 }
 
 #[derive(Debug)]
-pub struct Boxes {
+pub struct Bvh {
     members: Vec<usize>,
-    whole: Cluster,
+    root: BvhNode,
 }
 
-impl Boxes {
+impl Bvh {
     /// `ends` gives the two ends of each of `count` segments.
-    pub fn around(count: usize, ends: impl Fn(usize) -> [DVec2; 2]) -> Self {
+    pub fn new(count: usize, ends: impl Fn(usize) -> [DVec2; 2]) -> Self {
         let mut members: Vec<_> = (0..count).collect();
-        Self { whole: Cluster::of(&mut members, 0, &ends), members }
+        Self { root: BvhNode::of(&mut members, 0, &ends), members }
     }
 
-    /// Goes through the boxes, the half that is nearer to `from` first.
-    pub fn walk(&self, from: DVec2) -> Walk<'_> {
-        Walk { boxes: self, from, has_begun: false, put_off: Vec::new() }
+    /// Starts a depth-first traversal that visits the child nearer to `from` first.
+    pub fn traverse(&self, from: DVec2) -> Traversal<'_> {
+        Traversal { bvh: self, from, has_begun: false, stack: Vec::new() }
     }
 }
 
-pub struct Walk<'b> {
-    boxes: &'b Boxes,
+pub struct Traversal<'b> {
+    bvh: &'b Bvh,
     from: DVec2,
     has_begun: bool,
-    put_off: Vec<&'b Cluster>,
+    stack: Vec<&'b BvhNode>,
 }
 
-impl<'b> Walk<'b> {
-    /// The segments in the next smallest box, passing over every box that is not `wanted`. A few
-    /// segments are handed out unasked.
-    pub fn next(&mut self, mut wanted: impl FnMut(&Cluster) -> bool) -> Option<&'b [usize]> {
-        let mut whole =
-            (!std::mem::replace(&mut self.has_begun, true)).then_some(&self.boxes.whole);
+impl<'b> Traversal<'b> {
+    /// The segments of the next leaf, skipping every node that is not `wanted`. The root is not tested,
+    /// so a tree of one leaf always yields its segments.
+    pub fn next(&mut self, mut wanted: impl FnMut(&BvhNode) -> bool) -> Option<&'b [usize]> {
+        let mut root = (!std::mem::replace(&mut self.has_begun, true)).then_some(&self.bvh.root);
         loop {
-            let cluster = match whole.take() {
-                Some(whole) => whole,
-                None => std::iter::from_fn(|| self.put_off.pop()).find(|half| wanted(half))?,
+            let node = match root.take() {
+                Some(root) => root,
+                None => std::iter::from_fn(|| self.stack.pop()).find(|half| wanted(half))?,
             };
-            let Some([a, b]) = cluster.halves.as_deref() else {
-                return Some(&self.boxes.members[cluster.members.clone()]);
+            let Some([a, b]) = node.children.as_deref() else {
+                return Some(&self.bvh.members[node.members.clone()]);
             };
             let is_nearer = a.bounds.distance_to(self.from) <= b.bounds.distance_to(self.from);
-            self.put_off.extend(if is_nearer { [b, a] } else { [a, b] });
+            self.stack.extend(if is_nearer { [b, a] } else { [a, b] });
         }
     }
 }
@@ -128,14 +130,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_walk_finds_every_side_that_a_point_faces_and_few_others() {
-        // In no useful order.
+    fn a_traversal_finds_every_side_that_a_point_faces_and_few_others() {
+        // A circle of 5000 sides, listed in a scrambled order.
         let corner = |step: usize| DVec2::from_angle(step as f64 * std::f64::consts::TAU / 5e3);
         let ends = |side: usize| [corner(side * 1237 % 5000), corner(side * 1237 % 5000 + 1)];
-        let boxes = Boxes::around(5000, ends);
+        let bvh = Bvh::new(5000, ends);
         for point in (0..50).map(|step| corner(step * 97) * (1.01 + step as f64 / 100.0)) {
-            let (mut walk, mut found) = (boxes.walk(point), Vec::new());
-            while let Some(sides) = walk.next(|cluster| cluster.may_face(point, 1e-3)) {
+            let (mut traversal, mut found) = (bvh.traverse(point), Vec::new());
+            while let Some(sides) = traversal.next(|node| node.may_face(point, 1e-3)) {
                 found.extend_from_slice(sides);
             }
             let faces = |&side: &usize| {
