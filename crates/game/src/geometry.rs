@@ -1,9 +1,9 @@
-//! Between the window's points and the engine's vectors.
+//! Small 2D helpers for UI code: egui-to-engine vectors, and distances for picking.
 
 use eframe::egui::Vec2;
 use propertime::DVec2;
 
-pub fn extent(size: Vec2) -> DVec2 {
+pub fn to_dvec2(size: Vec2) -> DVec2 {
     DVec2::new(size.x.into(), size.y.into())
 }
 

@@ -1,12 +1,10 @@
 //! The Proper Time game: a window or a page, its input, and its screens. It holds no physics.
 
 mod app;
-
 mod editor;
-mod entry;
 mod geometry;
-
 mod input;
+mod input_field;
 mod instruments;
 mod lab;
 mod online;
@@ -22,4 +20,5 @@ mod viewport;
 mod words;
 
 #[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
 pub use platform::{Start, WindowError, open, site};

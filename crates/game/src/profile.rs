@@ -8,6 +8,7 @@ use propertime_picture::Style;
 
 pub const FILE: &str = "save.toml";
 
+/// An on/off option on the settings page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     FixedFacing,
@@ -18,7 +19,7 @@ pub enum Choice {
 }
 
 impl Choice {
-    /// Each with its name in the save file.
+    /// Each option with its name in the save file, in the order of the variants.
     pub const ALL: [(Self, &'static str); 5] = [
         (Self::FixedFacing, "fixed-facing"),
         (Self::Upright, "upright"),
@@ -28,20 +29,23 @@ impl Choice {
     ];
 }
 
+/// The user's state that all screens share: settings, progress, language and storage.
 pub struct Profile {
     pub save: Save,
     pub bindings: Bindings,
+    /// The translated texts in the player's language.
     pub words: Words,
-    /// What the player last played with.
+    /// The input device that the player last used.
     pub device: Device,
-    /// What the player should be told, until it is dismissed.
+    /// A message that is shown in a dialog until the player dismisses it.
     pub notice: Option<String>,
     pub store: Store,
-    /// What the file holds; `None` if it must not be written over.
+    /// The save file as last read or written; `None` if the file must not be overwritten.
     stored: Option<Save>,
 }
 
-/// The site that links open: the one in the settings, or else the usual one if others can reach that.
+/// The site that shared links point to: the one in the settings, or else the default site unless
+/// that is a local address.
 pub fn site_of(save: &Save) -> Result<Option<Site>, SiteError> {
     match save.site.trim() {
         "" => Ok(platform::usual_site().filter(|site| !site.is_local())),
@@ -63,11 +67,11 @@ impl Profile {
         };
         profile.stored = profile.read(FILE, |text| Save::parse(FILE, text));
         profile.save = profile.stored.clone().unwrap_or_default();
-        profile.obey_save();
+        profile.apply_save();
         profile
     }
 
-    fn obey_save(&mut self) {
+    fn apply_save(&mut self) {
         self.bindings = Bindings::from_names(&self.save.keys);
         if !self.save.language.is_empty() {
             self.words = Language::of_locale(&self.save.language).words();
@@ -79,8 +83,9 @@ impl Profile {
         self.notice = Some(self.words.phrase(error));
     }
 
-    /// Reads one of the game's own files, and sets it aside if it is damaged. `None` means that it
-    /// must not be written over.
+    /// Reads and parses a file from the store. A missing file gives the default, and so does a
+    /// damaged one once it has been moved aside. `None` means that the file must not be
+    /// overwritten.
     pub fn read<T: Default>(
         &mut self,
         name: &str,
@@ -93,7 +98,7 @@ impl Profile {
                 (self.words.phrase(error.file_error()), matches!(error, SaveError::Damaged(_)))
             }
         };
-        let kept_at = is_damaged.then(|| self.store.set_aside(name)).flatten();
+        let kept_at = is_damaged.then(|| self.store.move_to_backup(name)).flatten();
         self.notice = Some(match &kept_at {
             Some(path) => self.words.with("save-set-aside", &[("cause", &cause), ("path", path)]),
             None => self.words.with("save-untouched", &[("cause", &cause)]),
@@ -101,7 +106,7 @@ impl Profile {
         kept_at.map(|_| T::default())
     }
 
-    /// Returns whether it succeeded, and tells the player if not.
+    /// Writes a file to the store. Returns whether that succeeded, and shows a notice if not.
     pub fn write(&mut self, name: &str, text: &str) -> bool {
         let tell = |error| {
             self.notice =
@@ -139,11 +144,11 @@ impl Profile {
         style
     }
 
-    /// Writes the file if anything has changed.
-    pub fn store(&mut self) {
+    /// Writes the save file if the settings or the progress have changed.
+    pub fn save_if_changed(&mut self) {
         self.save.keys = self.bindings.names();
         if self.stored.as_ref().is_some_and(|stored| *stored != self.save) {
-            self.catch_up();
+            self.merge_stored_changes();
             if let Some(stored) = &mut self.stored {
                 stored.clone_from(&self.save);
                 self.write(FILE, &self.save.to_text());
@@ -151,15 +156,15 @@ impl Profile {
         }
     }
 
-    /// Takes in what another tab or window has stored meanwhile.
-    pub fn catch_up(&mut self) {
+    /// Merges in the changes that another tab or window has made to the save file.
+    pub fn merge_stored_changes(&mut self) {
         let Some(base) = self.stored.take() else { return };
         let theirs = self.read(FILE, |text| Save::parse(FILE, text).map(Some));
         self.stored = theirs.map(|theirs| theirs.unwrap_or(base.clone()));
         if let Some(theirs) = self.stored.clone().filter(|theirs| *theirs != base) {
             self.save.keys = self.bindings.names();
             self.save.merge(&base, theirs);
-            self.obey_save();
+            self.apply_save();
         }
     }
 }

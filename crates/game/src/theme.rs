@@ -1,4 +1,4 @@
-//! The colours and type of everything that is not the world.
+//! The colours, fonts and panel styles of the user interface.
 
 use eframe::egui::{
     self, Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2,
@@ -30,7 +30,8 @@ pub fn apply(context: &egui::Context) {
         .insert(egui::FontFamily::Monospace, ["Hack", "Pretendard"].map(String::from).into());
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
-    // A field takes its value as it loses the focus, which must come before what the press begins.
+    // A field commits its value on losing the focus. Have that happen on the press, before the
+    // click or drag that follows it.
     context.options_mut(|options| {
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
     });
@@ -68,7 +69,7 @@ pub fn apply(context: &egui::Context) {
     });
 }
 
-/// The dark glass behind every read-out and menu.
+/// The dark, translucent frame behind every read-out and menu.
 pub fn panel() -> Frame {
     Frame::new()
         .fill(GLASS)
@@ -82,7 +83,7 @@ pub fn section(ui: &mut egui::Ui, name: &str) {
     ui.label(egui::RichText::new(name).small().color(QUIET));
 }
 
-/// Names on the left, and values on the right.
+/// A table of (name, value, colour of the value) rows.
 pub fn read_outs(
     ui: &mut egui::Ui,
     id: &str,

@@ -21,6 +21,7 @@ const PAGES: [(&str, Go); 6] = [
     ("#together", Go::Lobby),
 ];
 
+/// A play in progress, as kept in the tab's session storage.
 #[derive(Serialize, Deserialize)]
 struct Bookmark {
     replay: String,
@@ -29,7 +30,8 @@ struct Bookmark {
     is_watching: bool,
 }
 
-/// A level that has no id is its own address, unless it is too large for a link.
+/// The URL fragment for playing `level`; empty on a desktop. A level that is neither built in nor
+/// the editor's is encoded in the fragment itself, unless it is too large for a link.
 pub fn fragment_of(level: &Level, origin: &Origin, link: Option<&Link>) -> String {
     match origin {
         _ if !IS_BROWSER => String::new(),
@@ -39,7 +41,8 @@ pub fn fragment_of(level: &Level, origin: &Origin, link: Option<&Link>) -> Strin
     }
 }
 
-/// A play belongs to an address and to a level: the editor's has one address, whatever is in it.
+/// The storage key of a play. It hashes the level as well as the fragment, because every level that
+/// is tried from the editor has the same fragment.
 fn bookmark_key(fragment: &str, level: &Level) -> String {
     let mut hasher = DefaultHasher::new();
     (fragment, propertime_level::without_comments(level.source())).hash(&mut hasher);
@@ -48,8 +51,8 @@ fn bookmark_key(fragment: &str, level: &Level) -> String {
 
 impl App {
     fn fragment(&self) -> String {
-        let page = match (&self.screen, &self.stage) {
-            (_, Some(stage)) => return stage.fragment.clone(),
+        let page = match (&self.screen, &self.play_screen) {
+            (_, Some(play_screen)) => return play_screen.fragment.clone(),
             (Screen::Lobby(_, room), _) => match room.as_ref().and_then(|room| room.fragment()) {
                 Some(fragment) => return fragment,
                 None => Go::Lobby,
@@ -63,8 +66,8 @@ impl App {
         PAGES.iter().find(|known| known.1 == page).map_or("", |known| known.0).into()
     }
 
-    /// Adds the screen to the history, if it is a new one.
-    pub(super) fn show_address(&mut self) {
+    /// Adds an entry to the browser's history if the current screen's fragment has changed.
+    pub(super) fn push_history_entry(&mut self) {
         let fragment = self.fragment();
         if fragment != self.shown_fragment {
             platform::show_fragment(&fragment, true);
@@ -87,7 +90,7 @@ impl App {
             } else {
                 self.open_link(address);
             }
-            self.recall_play();
+            self.restore_bookmark();
         }
         self.shown_fragment = self.fragment();
         // A room's address stays while its form is filled in.
@@ -96,28 +99,32 @@ impl App {
         }
     }
 
-    pub fn remember_play(&self) {
-        let Some(stage) = self.stage.as_ref().filter(|_| IS_BROWSER) else { return };
-        let session = &stage.session;
+    /// Bookmarks the play in progress, so that a reload or Back returns to it. Browser only.
+    pub fn save_bookmark(&self) {
+        let Some(play_screen) = self.play_screen.as_ref().filter(|_| IS_BROWSER) else { return };
+        let session = &play_screen.session;
         let bookmark = Bookmark {
             replay: session.replay(),
-            // Just past the end, which rounding could otherwise leave out.
+            // A finished play resumes just past its end, so that rounding cannot lose the outcome.
             tau: session.tau() + if session.is_over() { 1e-9 } else { 0.0 },
             is_seen: session.sight == Sight::Seen,
             is_watching: session.is_watching(),
         };
-        // With another speed of light, the inputs would not fit the level that comes back.
-        let text = toml::to_string(&bookmark).ok().filter(|_| !stage.tools.has_changed_c());
+        // If c was changed, store nothing: the level reloads with its own c, and the inputs would
+        // not fit.
+        let text = toml::to_string(&bookmark).ok().filter(|_| !play_screen.tools.has_changed_c());
         platform::remember(
-            &bookmark_key(&stage.fragment, &session.level),
+            &bookmark_key(&play_screen.fragment, &session.level),
             &text.unwrap_or_default(),
         );
     }
 
-    fn recall_play(&mut self) -> Option<()> {
-        let stage = self.stage.as_mut()?;
-        let text = platform::recall(&bookmark_key(&stage.fragment, &stage.session.level))?;
-        let (bookmark, session) = (toml::from_str::<Bookmark>(&text).ok()?, &mut stage.session);
+    fn restore_bookmark(&mut self) -> Option<()> {
+        let play_screen = self.play_screen.as_mut()?;
+        let text =
+            platform::recall(&bookmark_key(&play_screen.fragment, &play_screen.session.level))?;
+        let (bookmark, session) =
+            (toml::from_str::<Bookmark>(&text).ok()?, &mut play_screen.session);
         let replay = Replay::for_level("replay", &bookmark.replay, &session.level).ok()?;
         session.sight = if bookmark.is_seen { Sight::Seen } else { Sight::Now };
         match bookmark.tau {

@@ -1,66 +1,66 @@
-//! What goes on around every frame: the window's size and visibility, the gamepad and the sound.
+//! The eframe hooks around every frame: UI zoom, focus, visibility, the gamepad and sound.
 
 use super::{App, Screen};
 use crate::input::Pad;
 use crate::platform::{IS_BROWSER, Store};
 use crate::profile::Profile;
-use crate::screen::Stage;
-use crate::sound::Speaker;
+use crate::screen::PlayScreen;
+use crate::sound::AudioOutput;
 use crate::theme;
 use eframe::egui::{Context, Event, RawInput, Ui, Vec2, Visuals};
 use propertime::Sight;
 use std::time::Duration;
 
-/// While a gamepad is plugged in, it is looked at this often even if nothing moves.
+/// While a gamepad is plugged in, it is polled this often even if nothing else needs a repaint.
 const PAD_INTERVAL: Duration = Duration::from_millis(30);
-/// Until then a desktop looks for one this often. A browser says when one comes.
+/// Without a gamepad, a desktop looks for one this often. A browser sends an event instead.
 const PAD_SEARCH_INTERVAL: Duration = Duration::from_secs(1);
-/// On a screen with less room than this, in points, everything is drawn smaller.
-const ROOM_WANTED: Vec2 = Vec2::new(900.0, 620.0);
-const LEAST_ZOOM: f32 = 0.55;
+/// In a browser window smaller than this, in points, the whole UI is scaled down.
+const FULL_SCALE_SIZE: Vec2 = Vec2::new(900.0, 620.0);
+const MIN_ZOOM: f32 = 0.55;
 
 impl App {
-    /// With the user's own settings and devices.
+    /// Creates the app with the user's stored settings, and opens the gamepad.
     pub fn start(context: &Context) -> Self {
         theme::apply(context);
-        Self { pad: Pad::open(), ..Self::new(Profile::load(Store::usual())) }
+        Self { pad: Pad::open(), ..Self::new(Profile::load(Store::for_user())) }
     }
 
-    /// For when the player is elsewhere, and will let go of the keys there.
-    fn stand_by(&mut self, context: &Context) {
-        if let Some(stage) = &mut self.stage {
-            stage.session.pause();
-            stage.suspend();
+    /// Pauses and releases all keys, because a hidden or unfocused window gets no key-up events.
+    fn suspend(&mut self, context: &Context) {
+        if let Some(play_screen) = &mut self.play_screen {
+            play_screen.session.pause();
+            play_screen.suspend();
         }
         if let Screen::Lobby(_, Some(online)) = &mut self.screen {
             online.tend(context, true);
         }
     }
 
-    pub(super) fn follow_focus(&mut self, context: &Context) {
+    pub(super) fn handle_focus_change(&mut self, context: &Context) {
         if context.input(|input| self.focus.is_lost(&input.events)) {
-            self.stand_by(context);
+            self.suspend(context);
         }
         if context.input(|input| input.events.contains(&Event::WindowFocused(true))) {
-            self.profile.catch_up();
+            self.profile.merge_stored_changes();
         }
     }
 
     pub(super) fn play_sound(&mut self) {
-        let Some(speaker) = &self.speaker else { return };
-        speaker.with_mixer(|mixer| {
+        let Some(audio) = &self.audio else { return };
+        audio.with_mixer(|mixer| {
             mixer.volume = self.profile.volume();
-            mixer.hum([]);
-            let Some(Stage { session, .. }) =
-                self.stage.as_mut().filter(|_| matches!(self.screen, Screen::Stage))
+            mixer.set_sustained([]);
+            let Some(PlayScreen { session, .. }) =
+                self.play_screen.as_mut().filter(|_| matches!(self.screen, Screen::Play))
             else {
                 return;
             };
             if let Ok(view) = session.world.scenery_view(session.eye, Sight::Seen) {
-                session.listener.play(&view, session.level.looks(), mixer);
+                session.sounds.play(&view, session.level.looks(), mixer);
             }
             if !session.is_running() {
-                mixer.hum([]);
+                mixer.set_sustained([]);
             }
         });
     }
@@ -69,7 +69,7 @@ impl App {
 impl eframe::App for App {
     fn logic(&mut self, context: &Context, _frame: &mut eframe::Frame) {
         if context.input(|input| input.viewport().visible() == Some(false)) {
-            self.stand_by(context);
+            self.suspend(context);
             self.play_sound();
         }
     }
@@ -79,26 +79,28 @@ impl eframe::App for App {
         let is_key = |event: &Event| matches!(event, Event::Key { .. });
         let is_pressed =
             ui.input(|input| input.pointer.any_released() || input.events.iter().any(is_key));
-        if (is_pressed || !IS_BROWSER) && !std::mem::replace(&mut self.is_woken, true) {
-            self.speaker = Speaker::open();
+        if (is_pressed || !IS_BROWSER) && !std::mem::replace(&mut self.has_tried_audio, true) {
+            self.audio = AudioOutput::open();
         }
-        self.speaker.iter().filter(|_| is_pressed && IS_BROWSER).for_each(Speaker::wake);
+        self.audio.iter().filter(|_| is_pressed && IS_BROWSER).for_each(AudioOutput::resume);
         if IS_BROWSER {
-            let room = ui.ctx().content_rect().size() * ui.ctx().zoom_factor();
-            let zoom = (room / ROOM_WANTED).min_elem().clamp(LEAST_ZOOM, 1.0);
-            // An on-screen keyboard takes room too, and the field must stay under the finger.
+            let size = ui.ctx().content_rect().size() * ui.ctx().zoom_factor();
+            let zoom = (size / FULL_SCALE_SIZE).min_elem().clamp(MIN_ZOOM, 1.0);
+            // Do not rescale while typing: an on-screen keyboard shrinks the page, and the field
+            // would move.
             if (zoom - ui.ctx().zoom_factor()).abs() > 0.02 && !ui.ctx().text_edit_focused() {
                 ui.ctx().set_zoom_factor(zoom);
             }
         }
-        // Asked for here, since a frame forgets the requests that were made before it began.
+        // Requested here, not in `raw_input_hook`: egui drops repaint requests made before a frame
+        // begins.
         self.next_pad_poll.inspect(|&wait| ui.ctx().request_repaint_after(wait));
         self.show(ui);
     }
 
     fn raw_input_hook(&mut self, _context: &Context, input: &mut RawInput) {
         #[cfg(target_family = "wasm")]
-        crate::platform::note_focus(input);
+        crate::platform::add_focus_events(input);
         let report = self.pad.as_mut().and_then(Pad::poll);
         self.next_pad_poll = match report {
             Some(_) => Some(PAD_INTERVAL),
@@ -106,7 +108,7 @@ impl eframe::App for App {
         };
         self.pad_report = report.unwrap_or_default();
         let is_covered = self.share.is_some() || self.profile.notice.is_some();
-        if is_covered || !(matches!(self.screen, Screen::Stage) || self.is_in_room()) {
+        if is_covered || !(matches!(self.screen, Screen::Play) || self.is_in_room()) {
             input.events.extend(self.pad_report.menu_keys());
         }
     }
@@ -118,8 +120,8 @@ impl eframe::App for App {
 
     #[cfg(target_family = "wasm")]
     fn output_hook(&mut self, context: &Context, output: &mut eframe::egui::FullOutput) {
-        crate::platform::note_widgets(context, output);
-        crate::platform::note_copies(output);
+        crate::platform::record_widgets(context, output);
+        crate::platform::record_copied_text(output);
     }
 
     fn clear_color(&self, _visuals: &Visuals) -> [f32; 4] {

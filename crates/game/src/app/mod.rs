@@ -1,8 +1,8 @@
-//! Which screen is up, and what all screens share.
+//! The application: the current screen, navigation between screens, and the state that they share.
 
 mod address;
-mod arrivals;
 mod frame;
+mod incoming;
 
 use crate::editor::Editor;
 use crate::input::{self, Pad, PadReport, WindowFocus};
@@ -11,8 +11,8 @@ use crate::online::{Lobby, Online};
 use crate::platform::FileExchange;
 use crate::play::Session;
 use crate::profile::Profile;
-use crate::screen::{Go, Map, Origin, SettingsPage, Share, Stage, pause_menu, title_screen};
-use crate::sound::Speaker;
+use crate::screen::{Go, Map, Origin, PlayScreen, SettingsPage, Share, pause_menu, title_screen};
+use crate::sound::AudioOutput;
 use crate::theme;
 use eframe::egui::{Context, Frame, Id, Modal, Ui, ViewportCommand};
 use propertime_level::{Best, Level, Link, Replay};
@@ -26,88 +26,95 @@ enum Screen {
     Editor,
     /// The form, and the room once it has been joined.
     Lobby(Box<Lobby>, Option<Box<Online>>),
-    Stage,
+    Play,
     PauseMenu,
 }
 
 pub struct App {
     screen: Screen,
     /// The level that is being played, also while a menu is over it.
-    stage: Option<Stage>,
-    /// From its first use on.
+    play_screen: Option<PlayScreen>,
+    /// Created on first use, and then kept so that its undo history survives other screens.
     editor: Option<Editor>,
     share: Option<Share>,
     profile: Profile,
     pub file_exchange: FileExchange,
-    loose_replay: Option<arrivals::LooseReplay>,
-    /// What a browser's address was last known to end in.
+    recent_replay: Option<incoming::RecentReplay>,
+    /// The URL fragment that the browser's address bar was last known to have.
     shown_fragment: String,
     focus: WindowFocus,
-    speaker: Option<Speaker>,
+    audio: Option<AudioOutput>,
     pad: Option<Pad>,
     pad_report: PadReport,
     next_pad_poll: Option<std::time::Duration>,
-    /// Whether the user has pressed anything yet.
-    is_woken: bool,
+    /// Whether opening the audio output has been tried. A browser needs a key press or click first.
+    has_tried_audio: bool,
 }
 
 impl App {
     pub fn new(profile: Profile) -> Self {
         Self {
             screen: Screen::Title,
-            stage: None,
+            play_screen: None,
             editor: None,
             share: None,
             profile,
             file_exchange: FileExchange::default(),
-            loose_replay: None,
+            recent_replay: None,
             shown_fragment: String::new(),
             focus: WindowFocus::default(),
-            speaker: None,
+            audio: None,
             pad: None,
             pad_report: PadReport::default(),
             next_pad_poll: None,
-            is_woken: false,
+            has_tried_audio: false,
         }
     }
 
-    /// `link` is the one that the level came in, if any.
-    fn play(&mut self, level: Level, origin: Origin, link: Option<&Link>) -> Option<&mut Stage> {
+    /// Starts playing `level`, or shows a notice if it cannot be played. `link` is the link that
+    /// the level came from, if any.
+    fn play(
+        &mut self,
+        level: Level,
+        origin: Origin,
+        link: Option<&Link>,
+    ) -> Option<&mut PlayScreen> {
         let fragment = address::fragment_of(&level, &origin, link);
         match Session::new(level) {
             Ok(session) => {
-                self.remember_play();
+                self.save_bookmark();
                 self.file_exchange.watch(None);
-                (self.screen, self.share) = (Screen::Stage, None);
-                let stage = self.stage.insert(Stage::new(session, origin));
-                stage.fragment = fragment;
-                return Some(stage);
+                (self.screen, self.share) = (Screen::Play, None);
+                let play_screen = self.play_screen.insert(PlayScreen::new(session, origin));
+                play_screen.fragment = fragment;
+                return Some(play_screen);
             }
             Err(error) => self.profile.notice = Some(self.profile.words.phrase(&error)),
         }
         None
     }
 
-    /// A slip of the hand must not cost a player its ship, so nothing is opened then.
+    /// While in a room, dropped files and links are ignored, so that a slip cannot cost a player
+    /// its ship.
     fn is_in_room(&self) -> bool {
         matches!(self.screen, Screen::Lobby(_, Some(_)))
     }
 
     pub fn open_editor(&mut self) -> &mut Editor {
         self.file_exchange.watch(None);
-        (self.screen, self.stage) = (Screen::Editor, None);
+        (self.screen, self.play_screen) = (Screen::Editor, None);
         self.editor.get_or_insert_with(|| Editor::resume(&mut self.profile))
     }
 
     /// Opens the level that was being played in the editor, with the solution that it came with.
-    fn edit_played(&mut self, Stage { session, origin, solution, .. }: Stage) {
+    fn edit_played(&mut self, PlayScreen { session, origin, solution, .. }: PlayScreen) {
         let solution = match origin {
             Origin::Shipped(shipped) => {
                 solution.or(shipped.solution(session.level.c()).ok().flatten())
             }
             _ => solution,
         };
-        // The file as it is on disk, with its own line endings.
+        // Read the file again, so that the editor keeps its line endings.
         let path = origin.path();
         let text = path.as_ref().and_then(|path| propertime_level::files::read(path).ok());
         let name = path.as_ref().map_or(String::new(), |path| path.display().to_string());
@@ -117,15 +124,15 @@ impl App {
 
     pub fn open_lobby(&mut self, address: Option<&RoomAddress>, hello: Hello) {
         self.file_exchange.watch(None);
-        (self.screen, self.stage) =
+        (self.screen, self.play_screen) =
             (Screen::Lobby(Box::new(Lobby::new(address, hello, &self.profile)), None), None);
     }
 
     fn go(&mut self, context: &Context, go: Go) {
-        self.stage.iter_mut().for_each(Stage::suspend);
-        self.remember_play();
+        self.play_screen.iter_mut().for_each(PlayScreen::suspend);
+        self.save_bookmark();
         if matches!(go, Go::Title | Go::Map) {
-            (self.stage, self.share) = (None, None);
+            (self.play_screen, self.share) = (None, None);
             self.file_exchange.watch(None);
         }
         context.request_repaint();
@@ -134,15 +141,19 @@ impl App {
             Go::Lobby => self.open_lobby(None, Hello::default()),
             Go::Lab => self.screen = Screen::Lab(Box::default()),
             Go::Settings => self.screen = Screen::Settings(SettingsPage::default()),
-            Go::Stage if self.stage.is_some() => self.screen = Screen::Stage,
-            Go::PauseMenu if self.stage.is_some() => self.screen = Screen::PauseMenu,
-            Go::Title | Go::Stage | Go::PauseMenu => self.screen = Screen::Title,
+            Go::Resume if self.play_screen.is_some() => self.screen = Screen::Play,
+            Go::PauseMenu if self.play_screen.is_some() => self.screen = Screen::PauseMenu,
+            Go::Title | Go::Resume | Go::PauseMenu => self.screen = Screen::Title,
             Go::Level(shipped) => {
                 if let Ok(level) = shipped.level() {
                     self.play(level, Origin::Shipped(shipped), None);
                 }
             }
-            Go::Editor => match self.stage.take().filter(|stage| stage.origin != Origin::Editor) {
+            Go::Editor => match self
+                .play_screen
+                .take()
+                .filter(|play_screen| play_screen.origin != Origin::Editor)
+            {
                 Some(played) => self.edit_played(played),
                 None => _ = self.open_editor(),
             },
@@ -150,21 +161,21 @@ impl App {
                 let Some((level, solution)) = self.editor.as_ref().and_then(Editor::level) else {
                     return;
                 };
-                if let Some((stage, replay)) =
+                if let Some((play_screen, replay)) =
                     self.play(level, Origin::Editor, None).zip(solution.filter(|_| watches))
                 {
-                    stage.session.watch(&replay, None);
+                    play_screen.session.watch(&replay, None);
                 }
             }
             Go::Share => {
-                if let Some(stage) = &mut self.stage {
-                    stage.session.pause();
+                if let Some(play_screen) = &mut self.play_screen {
+                    play_screen.session.pause();
                 }
                 let draft = || self.editor.as_mut()?.share();
                 self.share = self
-                    .stage
+                    .play_screen
                     .as_ref()
-                    .map(|stage| Share::of_play(stage, &self.profile))
+                    .map(|play_screen| Share::of_play(play_screen, &self.profile))
                     .or_else(draft);
             }
             Go::OpenFile => self.file_exchange.ask_for_file(context),
@@ -174,19 +185,19 @@ impl App {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
-        self.profile.device.follow(&context, &self.pad_report);
-        self.follow_focus(&context);
+        self.profile.device.update(&context, &self.pad_report);
+        self.handle_focus_change(&context);
         let is_covered = self.share.is_some() || self.profile.notice.is_some();
         let go = self.show_screen(ui, is_covered);
-        self.note_win();
+        self.record_win();
         self.share
             .take_if(|share| !share.show(&context, &mut self.profile, &mut self.file_exchange));
-        self.take_arrivals(&context);
-        // Not in the middle of dragging a slider.
+        self.handle_incoming(&context);
+        // Save only with the pointer up, so that dragging a slider does not write in every frame.
         if !ui.input(|input| input.pointer.any_down()) {
-            self.profile.store();
+            self.profile.save_if_changed();
             if let Some(editor) = &mut self.editor {
-                editor.keep(&mut self.profile);
+                editor.autosave(&mut self.profile);
             }
         }
         self.show_notice(&context);
@@ -194,15 +205,15 @@ impl App {
         if let Some(go) = go {
             self.go(&context, go);
         }
-        self.show_address();
-        input::note_typing(&context);
+        self.push_history_entry();
+        input::record_typing(&context);
     }
 
     fn show_screen(&mut self, ui: &mut Ui, is_covered: bool) -> Option<Go> {
         let profile = &mut self.profile;
-        let escapes = !is_covered && input::escapes(ui.ctx());
+        let escapes = !is_covered && input::is_escape_pressed(ui.ctx());
         let page = Frame::new().inner_margin(18);
-        match (&mut self.screen, &mut self.stage) {
+        match (&mut self.screen, &mut self.play_screen) {
             (Screen::Title, _) => title_screen(ui, profile),
             (Screen::Map(map), _) => {
                 page.show(ui, |ui| map.show(ui, profile)).inner.or(escapes.then_some(Go::Title))
@@ -211,7 +222,7 @@ impl App {
                 (page.show(ui, |ui| lab.show(ui, profile)).inner || escapes).then_some(Go::Title)
             }
             (Screen::Settings(settings), _) => page
-                .show(ui, |ui| settings.show(ui, profile, self.speaker.is_some()))
+                .show(ui, |ui| settings.show(ui, profile, self.audio.is_some()))
                 .inner
                 .then_some(Go::PauseMenu),
             (Screen::Lobby(lobby, room @ None), _) => {
@@ -229,21 +240,22 @@ impl App {
                 None
             }
             (Screen::Editor, _) => self.editor.as_mut()?.show(ui, profile, &mut self.file_exchange),
-            (Screen::Stage, Some(stage)) if !is_covered => {
-                stage.show(ui, profile, &self.pad_report)
+            (Screen::Play, Some(play_screen)) if !is_covered => {
+                play_screen.show(ui, profile, &self.pad_report)
             }
-            (_, stage) => {
-                let stage = stage.as_mut()?;
-                stage.suspend();
-                stage.paint(ui, profile);
+            (_, play_screen) => {
+                let play_screen = play_screen.as_mut()?;
+                play_screen.suspend();
+                play_screen.paint(ui, profile);
                 (!is_covered)
-                    .then(|| pause_menu(ui.ctx(), profile).or(escapes.then_some(Go::Stage)))?
+                    .then(|| pause_menu(ui.ctx(), profile).or(escapes.then_some(Go::Resume)))?
             }
         }
     }
 
-    fn note_win(&mut self) {
-        let Some(Stage { session, origin, .. }) = &self.stage else { return };
+    /// Records a win by the player (not by a replay) as a best time, or as the editor's solution.
+    fn record_win(&mut self) {
+        let Some(PlayScreen { session, origin, .. }) = &self.play_screen else { return };
         match (session.win().filter(|_| !session.is_watching()), origin) {
             (Some(win), Origin::Shipped(level)) => self
                 .profile
@@ -251,7 +263,7 @@ impl App {
                 .record(level.id(), Best { own_time: win.tau, world_time: win.time }),
             (Some(_), Origin::Editor) => {
                 if let Some(editor) = &mut self.editor {
-                    editor.record(session.replay());
+                    editor.record_solution(session.replay());
                 }
             }
             _ => {}

@@ -1,8 +1,8 @@
-//! The bars around the canvas: files above, tools at the side, and advice and time below.
+//! The editor's file, tool and status bars, and the dialog that confirms opening another level.
 
 use super::opening::BLANK;
 use super::{Editor, Tool};
-use crate::entry;
+use crate::input_field;
 use crate::instruments::Diagram;
 use crate::platform::{FileExchange, IS_BROWSER};
 use crate::profile::Profile;
@@ -33,7 +33,7 @@ impl Editor {
                 .then_some(wanted)
                 .or(command);
         };
-        let (text, is_sound) = (|key| RichText::new(words.get(key)), self.preview.is_ok());
+        let (text, is_valid) = (|key| RichText::new(words.get(key)), self.preview.is_ok());
         let original = self.original();
         let name = original.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
         let state = match self.is_unsaved() {
@@ -66,17 +66,17 @@ impl Editor {
             button(ui, text("redo"), self.draft.can_redo(), FileCommand::Redo);
             ui.separator();
             ui.toggle_value(&mut self.snaps, words.get("snap"));
-            self.wants_framing |= ui.button(words.get("show-all")).clicked();
+            self.wants_zoom_to_fit |= ui.button(words.get("show-all")).clicked();
             if ui.selectable_label(self.diagram.is_some(), words.get("action-diagram")).clicked() {
                 self.diagram = self.diagram.is_none().then(Diagram::default);
             }
             ui.toggle_value(&mut self.shows_text, words.get("as-text"));
             ui.separator();
-            button(ui, text("share"), is_sound, FileCommand::Go(Go::Share));
+            button(ui, text("share"), is_valid, FileCommand::Go(Go::Share));
             button(
                 ui,
                 text("try").color(GOLD),
-                is_sound,
+                is_valid,
                 FileCommand::Go(Go::Try { watches: false }),
             );
             ui.label(state);
@@ -84,7 +84,7 @@ impl Editor {
         command
     }
 
-    pub(super) fn obey(
+    pub(super) fn handle_command(
         &mut self,
         command: FileCommand,
         profile: &mut Profile,
@@ -112,7 +112,7 @@ impl Editor {
                     )
                     .clicked()
                 {
-                    self.take_tool(tool);
+                    self.set_tool(tool);
                 }
                 if name == "dialogue" {
                     let name = match self.tool {
@@ -129,7 +129,7 @@ impl Editor {
                             })
                             .last();
                         if let Some(name) = picked {
-                            self.take_tool(Tool::Device(name));
+                            self.set_tool(Tool::Device(name));
                         }
                     });
                 }
@@ -145,25 +145,27 @@ impl Editor {
             {
                 self.finish_path(false);
             }
-            if let Some(complaint) = &self.complaint {
-                ui.label(RichText::new(complaint).size(14.0).color(RED));
+            if let Some(input_error) = &self.input_error {
+                ui.label(RichText::new(input_error).size(14.0).color(RED));
                 return;
             }
             match &self.preview {
-                Err(fault) if self.tool == Tool::Select => {
-                    let line =
-                        fault.error.place.map(|place| words.with("line", &[("number", &place.0)]));
-                    let place = fault
-                        .thing
+                Err(error) if self.tool == Tool::Select => {
+                    let line = error
+                        .file_error
+                        .place
+                        .map(|place| words.with("line", &[("number", &place.0)]));
+                    let place = error
+                        .entity
                         .filter(|_| !self.shows_text)
-                        .map(|thing| self.title_of(thing, words))
+                        .map(|entity| self.title_of(entity, words))
                         .or(line);
                     if ui
                         .link(
                             RichText::new(format!(
                                 "{}: {}",
                                 place.unwrap_or_default(),
-                                words.phrase(fault.error.cause.clone())
+                                words.phrase(error.file_error.cause.clone())
                             ))
                             .size(14.0)
                             .color(RED),
@@ -171,7 +173,7 @@ impl Editor {
                         .clicked()
                     {
                         (self.selection, self.shows_text) =
-                            (Vec::from_iter(fault.thing), fault.thing.is_none());
+                            (Vec::from_iter(error.entity), error.entity.is_none());
                     }
                 }
                 _ => drop(ui.label(RichText::new(words.get(self.tool.advice())).size(14.0))),
@@ -186,11 +188,11 @@ impl Editor {
             );
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.small("s");
-                let (field, entry) = entry::number(ui, self.horizon, 0.2);
+                let (field, edit) = input_field::number(ui, self.horizon, 0.2);
                 field.labelled_by(name.id).on_hover_text(words.get("horizon"));
-                match entry.map(|entry| entry.number(words)) {
+                match edit.map(|edit| edit.number(words)) {
                     Some(Ok(horizon)) => self.horizon = horizon.clamp(1e-6, 1e12),
-                    Some(Err(complaint)) => self.complaint = Some(complaint),
+                    Some(Err(input_error)) => self.input_error = Some(input_error),
                     None => {}
                 }
                 if let Some(preview) = self
@@ -214,25 +216,27 @@ impl Editor {
     }
 
     pub(super) fn ask_before_opening(&mut self, context: &Context, words: &Words) {
-        let Some(opening) = self.waiting.take() else { return };
+        let Some(opening) = self.pending_open.take() else { return };
         let is_unsaved = self.is_unsaved();
         let question = |ui: &mut Ui| {
             ui.set_max_width(520.0);
-            if let Some(fault) = &opening.fault {
+            if let Some(error) = &opening.parse_error {
                 ui.label(words.get("fault-question"));
-                ui.colored_label(RED, words.phrase(fault));
+                ui.colored_label(RED, words.phrase(error));
             }
             if is_unsaved {
                 ui.label(words.get("unsaved-question"));
             }
-            let answers =
-                ["keep-editing", if opening.fault.is_some() { "open-anyway" } else { "discard" }];
+            let answers = [
+                "keep-editing",
+                if opening.parse_error.is_some() { "open-anyway" } else { "discard" },
+            ];
             ui.horizontal(|ui| answers.map(|key| ui.button(words.get(key)).clicked())).inner
         };
         let modal = Modal::new(Id::unique("opening")).frame(theme::panel()).show(context, question);
         match modal.inner {
-            [_, true] => self.take_up(opening),
-            [keeps, _] => self.waiting = (!keeps && !modal.should_close()).then_some(opening),
+            [_, true] => self.open_now(opening),
+            [keeps, _] => self.pending_open = (!keeps && !modal.should_close()).then_some(opening),
         }
     }
 }

@@ -1,5 +1,5 @@
-//! The text of the level that is being edited, its solution, and their history. The text is the only state, so
-//! whatever an edit does not touch stays as it was written, comments and all.
+//! The TOML text and solution of the level that is being edited, with undo. The text is the only
+//! state, so whatever an edit does not touch stays as it was written, comments included.
 
 use toml_edit::{DocumentMut, Item, Value};
 
@@ -7,94 +7,95 @@ use toml_edit::{DocumentMut, Item, Value};
 const HISTORY_SIZE: usize = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum Segment {
     Key(String),
     Index(usize),
 }
 
-/// The way from the top of the file to a value.
+/// The keys and indices that lead from the root of the TOML document to a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place(Vec<Step>);
+pub struct KeyPath(Vec<Segment>);
 
-impl Place {
+impl KeyPath {
     pub fn key(&self, key: &str) -> Self {
-        Self([&self.0[..], &[Step::Key(key.into())]].concat())
+        Self([&self.0[..], &[Segment::Key(key.into())]].concat())
     }
 
     pub fn index(&self, index: usize) -> Self {
-        Self([&self.0[..], &[Step::Index(index)]].concat())
+        Self([&self.0[..], &[Segment::Index(index)]].concat())
     }
 
     pub fn find<'d>(&self, root: &'d Item) -> Option<&'d Item> {
-        self.0.iter().try_fold(root, |item, step| match step {
-            Step::Key(key) => item.get(key),
-            Step::Index(index) => item.get(index),
+        self.0.iter().try_fold(root, |item, segment| match segment {
+            Segment::Key(key) => item.get(key),
+            Segment::Index(index) => item.get(index),
         })
     }
 }
 
-fn find_mut<'d>(root: &'d mut Item, steps: &[Step]) -> Option<&'d mut Item> {
-    steps.iter().try_fold(root, |item, step| match step {
-        Step::Key(key) => item.as_table_like_mut()?.get_mut(key),
-        Step::Index(index) => item.get_mut(index),
+fn find_mut<'d>(root: &'d mut Item, segments: &[Segment]) -> Option<&'d mut Item> {
+    segments.iter().try_fold(root, |item, segment| match segment {
+        Segment::Key(key) => item.as_table_like_mut()?.get_mut(key),
+        Segment::Index(index) => item.get_mut(index),
     })
 }
 
-/// One edit.
+/// One edit of the TOML document.
 #[derive(Clone, Debug)]
 pub enum Change {
-    Set(Place, Value),
-    Remove(Place),
-    /// Into a list, before this index or at its end.
-    Insert(Place, usize, Value),
-    /// A new `[[key]]`, or `[player]`.
+    Set(KeyPath, Value),
+    Remove(KeyPath),
+    /// Inserts into a list before this index, or at the end if it is too large. A `[[list]]` is
+    /// always appended to.
+    Insert(KeyPath, usize, Value),
+    /// Adds a top-level `[[key]]` entry, or the `[player]` or `[twin]` table.
     Add(&'static str, toml_edit::Table),
 }
 
-/// All that a step of undo brings back.
+/// The state that one undo step restores.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Work {
+struct Snapshot {
     text: String,
-    /// The text of the replay that wins it.
+    /// The text of the replay that wins the level.
     solution: Option<String>,
-    /// Counts the levels that have been opened.
+    /// Which of the levels opened in this editor the text belongs to, counted from 0.
     file: usize,
 }
 
-impl Work {
+impl Snapshot {
     fn size(&self) -> usize {
         self.text.len() + self.solution.as_ref().map_or(0, String::len)
     }
 }
 
 pub struct Draft {
-    work: Work,
-    /// Empty while the text is not TOML.
+    state: Snapshot,
+    /// The parsed text; empty while the text is not valid TOML.
     document: DocumentMut,
     pub is_toml: bool,
-    /// The work after the last whole gesture.
-    settled: Work,
-    earlier: Vec<Work>,
-    later: Vec<Work>,
+    /// The state at the last [`commit`](Self::commit).
+    committed: Snapshot,
+    undo_stack: Vec<Snapshot>,
+    redo_stack: Vec<Snapshot>,
     /// Counts the changes of the text and of the solution.
     pub revision: u64,
 }
 
 impl Draft {
     pub fn new(text: &str) -> Self {
-        Self::solved(text, None)
+        Self::with_solution(text, None)
     }
 
-    pub fn solved(text: &str, solution: Option<String>) -> Self {
-        let work = Work { text: text.into(), solution, file: 0 };
-        let (document, earlier, later) = Default::default();
+    pub fn with_solution(text: &str, solution: Option<String>) -> Self {
+        let state = Snapshot { text: text.into(), solution, file: 0 };
+        let (document, undo_stack, redo_stack) = Default::default();
         let mut draft = Self {
-            settled: work.clone(),
-            work,
+            committed: state.clone(),
+            state,
             document,
             is_toml: false,
-            earlier,
-            later,
+            undo_stack,
+            redo_stack,
             revision: 0,
         };
         draft.set_text(text.into());
@@ -102,51 +103,51 @@ impl Draft {
     }
 
     pub fn text(&self) -> &str {
-        &self.work.text
+        &self.state.text
     }
 
     pub fn solution(&self) -> Option<&str> {
-        self.work.solution.as_deref()
+        self.state.solution.as_deref()
     }
 
-    /// The number that the level in hand was [opened](Self::open) with, or 0 for the first.
+    /// The number that the current level was [opened](Self::open) with, or 0 for the first.
     pub fn file(&self) -> usize {
-        self.work.file
+        self.state.file
     }
 
-    /// As a step of its own.
+    /// Replaces the solution, as an undo step of its own.
     pub fn set_solution(&mut self, solution: Option<String>) {
-        if self.work.solution != solution {
-            self.settle();
-            (self.work.solution, self.revision) = (solution, self.revision + 1);
-            self.settle();
+        if self.state.solution != solution {
+            self.commit();
+            (self.state.solution, self.revision) = (solution, self.revision + 1);
+            self.commit();
         }
     }
 
-    /// Takes up another level, as a step that can be undone.
+    /// Switches to another level, as one undo step.
     pub fn open(&mut self, text: String, solution: Option<String>, file: usize) {
-        self.settle();
-        self.restore(Work { text, solution, file });
-        self.settle();
+        self.commit();
+        self.restore(Snapshot { text, solution, file });
+        self.commit();
     }
 
-    fn restore(&mut self, work: Work) {
-        (self.work.solution, self.work.file) = (work.solution, work.file);
-        self.set_text(work.text);
+    fn restore(&mut self, state: Snapshot) {
+        (self.state.solution, self.state.file) = (state.solution, state.file);
+        self.set_text(state.text);
     }
 
     pub fn root(&self) -> &Item {
         self.document.as_item()
     }
 
-    pub fn get(&self, place: &Place) -> Option<&Item> {
-        place.find(self.root())
+    pub fn get(&self, key_path: &KeyPath) -> Option<&Item> {
+        key_path.find(self.root())
     }
 
     pub fn set_text(&mut self, text: String) {
         let document = text.parse().ok();
         (self.is_toml, self.document) = (document.is_some(), document.unwrap_or_default());
-        (self.work.text, self.revision) = (text, self.revision + 1);
+        (self.state.text, self.revision) = (text, self.revision + 1);
     }
 
     pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) {
@@ -155,7 +156,7 @@ impl Draft {
             return;
         }
         let before = self.document.to_string();
-        changes.for_each(|change| _ = carry_out(self.document.as_item_mut(), change));
+        changes.for_each(|change| _ = apply_change(self.document.as_item_mut(), change));
         let text = self.document.to_string();
         if text != before {
             self.set_text(if self.text().contains("\r\n") {
@@ -166,47 +167,47 @@ impl Draft {
         }
     }
 
-    /// Ends a gesture: all since the last one is a single step to undo.
-    pub fn settle(&mut self) {
-        if self.settled != self.work {
-            self.earlier.push(std::mem::replace(&mut self.settled, self.work.clone()));
+    /// Makes all changes since the last commit a single undo step. Call it when a gesture ends.
+    pub fn commit(&mut self) {
+        if self.committed != self.state {
+            self.undo_stack.push(std::mem::replace(&mut self.committed, self.state.clone()));
             let mut size = 0;
-            let kept = self.earlier.iter().rev().take_while(|work| {
-                size += work.size().max(1 << 14);
+            let kept = self.undo_stack.iter().rev().take_while(|state| {
+                size += state.size().max(1 << 14);
                 size <= HISTORY_SIZE
             });
-            let dropped = self.earlier.len() - kept.count().max(1);
-            self.earlier.drain(..dropped);
-            self.later.clear();
+            let dropped = self.undo_stack.len() - kept.count().max(1);
+            self.undo_stack.drain(..dropped);
+            self.redo_stack.clear();
         }
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.earlier.is_empty() || self.settled != self.work
+        !self.undo_stack.is_empty() || self.committed != self.state
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.later.is_empty()
+        !self.redo_stack.is_empty()
     }
 
     pub fn undo(&mut self) {
-        self.settle();
-        if let Some(work) = self.earlier.pop() {
-            self.later.push(std::mem::replace(&mut self.settled, work.clone()));
-            self.restore(work);
+        self.commit();
+        if let Some(state) = self.undo_stack.pop() {
+            self.redo_stack.push(std::mem::replace(&mut self.committed, state.clone()));
+            self.restore(state);
         }
     }
 
     pub fn redo(&mut self) {
-        self.settle();
-        if let Some(work) = self.later.pop() {
-            self.earlier.push(std::mem::replace(&mut self.settled, work.clone()));
-            self.restore(work);
+        self.commit();
+        if let Some(state) = self.redo_stack.pop() {
+            self.undo_stack.push(std::mem::replace(&mut self.committed, state.clone()));
+            self.restore(state);
         }
     }
 }
 
-/// Replaces as little as it can, and keeps the spaces and comments around that.
+/// Overwrites only the parts of `old` that differ, and keeps the spaces and comments around them.
 fn assign(old: &mut Value, mut new: Value) {
     match (&mut *old, &new) {
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
@@ -222,13 +223,13 @@ fn assign(old: &mut Value, mut new: Value) {
     }
 }
 
-/// `None` if the place is not there.
-fn carry_out(root: &mut Item, change: Change) -> Option<()> {
+/// Applies one change. Returns `None` if its path does not exist.
+fn apply_change(root: &mut Item, change: Change) -> Option<()> {
     match change {
-        Change::Set(Place(steps), value) => {
-            match (find_mut(root, &steps).and_then(Item::as_value_mut), steps.split_last()?) {
+        Change::Set(KeyPath(segments), value) => {
+            match (find_mut(root, &segments).and_then(Item::as_value_mut), segments.split_last()?) {
                 (Some(old), _) => assign(old, value),
-                (None, (Step::Key(key), parent)) => {
+                (None, (Segment::Key(key), parent)) => {
                     let parent = find_mut(root, parent)?;
                     parent.as_table_like_mut()?.insert(key, value.into());
                     tidy(parent);
@@ -236,22 +237,22 @@ fn carry_out(root: &mut Item, change: Change) -> Option<()> {
                 _ => {}
             }
         }
-        Change::Remove(Place(steps)) => {
-            let (last, parent) = steps.split_last()?;
+        Change::Remove(KeyPath(segments)) => {
+            let (last, parent) = segments.split_last()?;
             let parent = find_mut(root, parent)?;
             match (last, &mut *parent) {
-                (Step::Key(key), table) => drop(table.as_table_like_mut()?.remove(key)),
-                (&Step::Index(index), Item::ArrayOfTables(list)) if index < list.len() => {
+                (Segment::Key(key), table) => drop(table.as_table_like_mut()?.remove(key)),
+                (&Segment::Index(index), Item::ArrayOfTables(list)) if index < list.len() => {
                     drop(list.remove(index))
                 }
-                (&Step::Index(index), list) => {
+                (&Segment::Index(index), list) => {
                     drop(list.as_array_mut().filter(|list| index < list.len())?.remove(index))
                 }
             }
             tidy(parent);
         }
-        Change::Insert(Place(steps), index, value) => {
-            let parent = find_mut(root, &steps)?;
+        Change::Insert(KeyPath(segments), index, value) => {
+            let parent = find_mut(root, &segments)?;
             match &mut *parent {
                 Item::ArrayOfTables(list) => {
                     list.push(value.as_inline_table()?.clone().into_table())

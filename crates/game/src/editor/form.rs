@@ -1,8 +1,8 @@
 //! Rows for the keys of a table, made from the level crate's list of fields.
 
-use super::draft::{Change, Place};
-use super::values::{items, written};
-use super::widgets::{STRENGTHS, fits};
+use super::draft::{Change, KeyPath};
+use super::values::{items, parse_literal};
+use super::widgets::{GRAVITY_STRENGTHS, fits};
 use crate::theme::QUIET;
 use crate::words::Words;
 use eframe::egui::{Button, Id, Label, RichText, Ui, UiBuilder, vec2};
@@ -11,7 +11,7 @@ use toml_edit::{InlineTable, Item, Value};
 
 const NAME_WIDTH: f32 = 92.0;
 /// Of a long list, only this many entries get widgets.
-const MOST_ENTRIES: usize = 60;
+const MAX_ENTRIES: usize = 60;
 /// The steps of a motion.
 const STEPS: [(&str, &str); 3] = [
     ("coast", "{ coast = 1 }"),
@@ -19,42 +19,46 @@ const STEPS: [(&str, &str); 3] = [
     ("kick", "{ kick = [\"0.5c\", 0] }"),
 ];
 
-pub struct Forms<'a> {
+pub struct FormUi<'a> {
     pub words: &'a Words,
-    /// What a reference can name: the level's ids, and the points of the object in hand.
+    /// The ids in the level, which a reference can name.
     pub ids: Vec<String>,
+    /// The point names of the selected object, which its edges can name.
     pub points: Vec<String>,
     /// The level's speed of light.
     pub c: f64,
+    /// The edits that the user has made in this frame.
     pub changes: Vec<Change>,
-    /// Why something that was typed is not among the changes.
-    pub complaint: Option<String>,
-    /// Of the row in hand, which names its widgets to a screen reader.
+    /// Why a typed value was rejected.
+    pub input_error: Option<String>,
+    /// The id of the current row's label, which names the row's widgets to a screen reader.
     pub label: Id,
 }
 
-fn chosen(form: Form, item: &Item) -> Form {
+/// The alternative of a `Form::Either` that `item` is written in, or else `form` itself.
+fn matching_form(form: Form, item: &Item) -> Form {
     let Form::Either(forms) = form else { return form };
     forms.iter().map(|one| one.0).find(|&one| fits(one, item)).unwrap_or(form)
 }
 
-fn small(ui: &mut Ui, text: impl Into<String>) -> eframe::egui::Response {
+fn small_button(ui: &mut Ui, text: impl Into<String>) -> eframe::egui::Response {
     ui.add(Button::new(RichText::new(text).size(13.0)).small())
 }
 
-impl Forms<'_> {
+impl FormUi<'_> {
     fn name(&self, key: &str) -> String {
         self.words.get(&format!("key-{key}"))
     }
 
-    /// A row for each key that is there, and a button for each that could be.
-    pub fn table(&mut self, ui: &mut Ui, place: &Place, table: &Item, fields: &[&Field]) {
+    /// Shows a row for each key that `table` has, and a button to add each key that it lacks.
+    pub fn table(&mut self, ui: &mut Ui, key_path: &KeyPath, table: &Item, fields: &[&Field]) {
         for field in fields {
             if let Some(item) = table.get(field.key) {
-                self.row(ui, &place.key(field.key), (&self.name(field.key), field), item);
+                self.row(ui, &key_path.key(field.key), (&self.name(field.key), field), item);
             }
         }
-        let is_strength = |field: &Field| STRENGTHS.iter().any(|strength| strength.1 == field.key);
+        let is_strength =
+            |field: &Field| GRAVITY_STRENGTHS.iter().any(|strength| strength.1 == field.key);
         let is_step = fields.iter().any(|field| field.key == "coast");
         let absent: Vec<_> = fields
             .iter()
@@ -66,22 +70,24 @@ impl Forms<'_> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
             for field in absent {
-                if small(ui, format!("+ {}", self.name(field.key)))
+                if small_button(ui, format!("+ {}", self.name(field.key)))
                     .on_hover_text(self.words.fixed(field.about))
                     .clicked()
                 {
-                    self.changes.push(Change::Set(place.key(field.key), written(field.example)));
+                    self.changes
+                        .push(Change::Set(key_path.key(field.key), parse_literal(field.example)));
                 }
             }
         });
     }
 
-    fn row(&mut self, ui: &mut Ui, place: &Place, (name, field): (&str, &Field), item: &Item) {
-        let form = chosen(field.form, item);
+    fn row(&mut self, ui: &mut Ui, key_path: &KeyPath, (name, field): (&str, &Field), item: &Item) {
+        let form = matching_form(field.form, item);
         let is_block = fits(form, item)
             && matches!(form, Form::Table(_) | Form::List(_) | Form::Map(_) | Form::Text);
-        // Known by its place alone, so that its fields keep the focus when a message appears above them.
-        ui.scope_builder(UiBuilder::new().scope_id(Id::unique(place)), |ui| {
+        // The id depends on the key path alone, so fields keep the focus when a message appears
+        // above them.
+        ui.scope_builder(UiBuilder::new().scope_id(Id::unique(key_path)), |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let width = if name.chars().count() > 3 || !name.is_ascii() || field.key == name {
@@ -95,44 +101,55 @@ impl Forms<'_> {
                 });
                 self.label = label.inner.on_hover_text(self.words.fixed(field.about)).id;
                 if !is_block {
-                    self.value(ui, place, (field.key, form), item);
+                    self.value(ui, key_path, (field.key, form), item);
                 }
                 if let Form::Either(forms) = field.form
-                    && small(ui, "↔").on_hover_text(self.words.get("other-form")).clicked()
+                    && small_button(ui, "↔").on_hover_text(self.words.get("other-form")).clicked()
                 {
                     let next = forms
                         .iter()
                         .position(|one| one.0 == form)
                         .map_or(0, |index| (index + 1) % forms.len());
-                    self.changes.push(Change::Set(place.clone(), written(forms[next].1)));
+                    self.changes.push(Change::Set(key_path.clone(), parse_literal(forms[next].1)));
                 }
                 if !field.is_required
-                    && small(ui, "×").on_hover_text(self.words.get("delete")).clicked()
+                    && small_button(ui, "×").on_hover_text(self.words.get("delete")).clicked()
                 {
-                    self.changes.push(Change::Remove(place.clone()));
+                    self.changes.push(Change::Remove(key_path.clone()));
                 }
             });
             if is_block {
-                ui.indent("block", |ui| self.block(ui, place, (field, form), item));
+                ui.indent("block", |ui| self.block(ui, key_path, (field, form), item));
             }
         });
     }
 
-    fn block(&mut self, ui: &mut Ui, place: &Place, (field, form): (&Field, Form), item: &Item) {
+    fn block(
+        &mut self,
+        ui: &mut Ui,
+        key_path: &KeyPath,
+        (field, form): (&Field, Form),
+        item: &Item,
+    ) {
         let mut entry = *field;
         entry.is_required = false;
         match form {
-            Form::Table(groups) => {
-                self.table(ui, place, item, &groups.iter().copied().flatten().collect::<Vec<_>>())
-            }
+            Form::Table(groups) => self.table(
+                ui,
+                key_path,
+                item,
+                &groups.iter().copied().flatten().collect::<Vec<_>>(),
+            ),
             Form::List(&inner) => {
                 entry.form = inner;
-                for (index, item) in items(Some(item)).enumerate().take(MOST_ENTRIES) {
-                    self.row(ui, &place.index(index), (&(index + 1).to_string(), &entry), item);
+                for (index, item) in items(Some(item)).enumerate().take(MAX_ENTRIES) {
+                    self.row(ui, &key_path.index(index), (&(index + 1).to_string(), &entry), item);
                 }
                 let last = items(Some(item)).last().and_then(|last| last.clone().into_value().ok());
                 let more = match field.key {
-                    "motion" => STEPS.map(|(key, step)| (self.name(key), written(step))).to_vec(),
+                    "motion" => {
+                        STEPS.map(|(key, step)| (self.name(key), parse_literal(step))).to_vec()
+                    }
                     _ => vec![(
                         String::new(),
                         last.unwrap_or_else(|| self.first_entry(inner)).decorated("", ""),
@@ -141,27 +158,28 @@ impl Forms<'_> {
                 ui.horizontal(|ui| {
                     let picked = more
                         .into_iter()
-                        .filter(|(name, _)| small(ui, format!("+ {name}")).clicked());
+                        .filter(|(name, _)| small_button(ui, format!("+ {name}")).clicked());
                     self.changes.extend(
-                        picked.map(|(_, value)| Change::Insert(place.clone(), usize::MAX, value)),
+                        picked
+                            .map(|(_, value)| Change::Insert(key_path.clone(), usize::MAX, value)),
                     );
                 });
             }
             Form::Map(&inner) => {
                 entry.form = inner;
                 for (name, item) in
-                    item.as_table_like().into_iter().flat_map(|map| map.iter()).take(MOST_ENTRIES)
+                    item.as_table_like().into_iter().flat_map(|map| map.iter()).take(MAX_ENTRIES)
                 {
-                    self.row(ui, &place.key(name), (name, &entry), item);
+                    self.row(ui, &key_path.key(name), (name, &entry), item);
                 }
                 let free =
                     (1..).map(|number| format!("p{number}")).find(|name| item.get(name).is_none());
                 self.changes.extend(
-                    free.filter(|_| small(ui, "+").clicked())
-                        .map(|name| Change::Set(place.key(&name), written("[0, 1]"))),
+                    free.filter(|_| small_button(ui, "+").clicked())
+                        .map(|name| Change::Set(key_path.key(&name), parse_literal("[0, 1]"))),
                 );
             }
-            _ => self.text(ui, place, item),
+            _ => self.text(ui, key_path, item),
         }
     }
 
@@ -170,12 +188,12 @@ impl Forms<'_> {
             Form::Table(groups) => {
                 let needed = groups.iter().copied().flatten().filter(|field| field.is_required);
                 needed
-                    .map(|field| (field.key, written(field.example)))
+                    .map(|field| (field.key, parse_literal(field.example)))
                     .collect::<InlineTable>()
                     .into()
             }
             Form::Word(words) => words[0].into(),
-            Form::Vector => written("[0, 0]"),
+            Form::Vector => parse_literal("[0, 0]"),
             _ => "".into(),
         }
     }

@@ -1,12 +1,12 @@
 //! The panel beside the canvas: the keys of what is selected, or else of the level.
 
 use super::Editor;
-use super::draft::Place;
-use super::form::Forms;
-use super::opening::Opening;
-use super::recovery::Other;
-use super::things::{self, Thing};
-use crate::entry;
+use super::draft::KeyPath;
+use super::entities::{self, Entity};
+use super::form::FormUi;
+use super::opening::PendingOpen;
+use super::recovery::OtherDraft;
+use crate::input_field;
 use crate::profile::Profile;
 use crate::screen::Go;
 use crate::theme::{self, GREEN, QUIET, RED};
@@ -15,12 +15,12 @@ use eframe::egui::{Id, RichText, Ui};
 use propertime_level::fields::LEVEL;
 
 impl Editor {
-    pub(super) fn title_of(&self, thing: Thing, words: &Words) -> String {
-        let kind = words.get(&format!("kind-{}", thing.kind));
-        match thing.id(&self.draft) {
-            _ if thing.is_pilot() => kind,
+    pub(super) fn title_of(&self, entity: Entity, words: &Words) -> String {
+        let kind = words.get(&format!("kind-{}", entity.kind));
+        match entity.id(&self.draft) {
+            _ if entity.is_pilot() => kind,
             Some(id) => format!("{kind}: {id}"),
-            None => format!("{kind} {}", thing.index + 1),
+            None => format!("{kind} {}", entity.index + 1),
         }
     }
 
@@ -29,17 +29,17 @@ impl Editor {
         ui.spacing_mut().button_padding = [6.0, 2.0].into();
         let heading = match self.selection[..] {
             [] => words.get("kind-level"),
-            [thing] => self.title_of(thing, words),
+            [entity] => self.title_of(entity, words),
             _ => words.with("selected", &[("count", &self.selection.len())]),
         };
         ui.label(RichText::new(heading).size(20.0));
-        if let Some(fault) = self
+        if let Some(error) = self
             .preview
             .as_ref()
             .err()
-            .filter(|fault| fault.thing == self.selection.first().copied())
+            .filter(|error| error.entity == self.selection.first().copied())
         {
-            ui.colored_label(RED, words.phrase(fault.error.cause.clone()));
+            ui.colored_label(RED, words.phrase(error.file_error.cause.clone()));
         }
         let buttons =
             |ui: &mut Ui| ["duplicate", "delete"].map(|key| ui.button(words.get(key)).clicked());
@@ -47,21 +47,21 @@ impl Editor {
             if self.selection.is_empty() { [false; 2] } else { ui.horizontal(buttons).inner };
         match self.selection[..] {
             [] => {
-                self.keys(ui, None, words);
+                self.key_rows(ui, None, words);
                 let go = self.solution(ui, words);
                 self.contents(ui, words);
                 self.other_work(ui, words);
                 return go;
             }
-            [thing] => {
-                self.id_field(ui, thing, words);
-                self.keys(ui, Some(thing), words);
+            [entity] => {
+                self.id_field(ui, entity, words);
+                self.key_rows(ui, Some(entity), words);
             }
             _ => {}
         }
-        // After the fields, of which this click may have left one.
+        // Done last, because the click may have made a field commit its value to the selection.
         if duplicates {
-            self.paste(&things::copy(&self.draft, &self.selection));
+            self.paste(&entities::copy(&self.draft, &self.selection));
         }
         if deletes {
             self.delete();
@@ -69,31 +69,35 @@ impl Editor {
         None
     }
 
-    fn id_field(&mut self, ui: &mut Ui, thing: Thing, words: &Words) {
-        let Some(id) = thing.id(&self.draft).filter(|_| !thing.is_pilot()).map(str::to_owned)
+    fn id_field(&mut self, ui: &mut Ui, entity: Entity, words: &Words) {
+        let Some(id) = entity.id(&self.draft).filter(|_| !entity.is_pilot()).map(str::to_owned)
         else {
             return;
         };
         ui.horizontal(|ui| {
             let name = ui.label(RichText::new(words.get("key-id")).size(14.0).color(QUIET));
-            let (field, typed) =
-                entry::line(ui, Id::unique(("id", thing.place())), &id, f32::INFINITY);
+            let (field, typed) = input_field::text_line(
+                ui,
+                Id::unique(("id", entity.key_path())),
+                &id,
+                f32::INFINITY,
+            );
             field.labelled_by(name.id);
             match typed {
-                Some(typed) if typed.is_empty() || Thing::named(&self.draft, &typed).is_some() => {
-                    self.complaint = Some(words.with("id-refused", &[("id", &typed)]))
+                Some(typed) if typed.is_empty() || Entity::named(&self.draft, &typed).is_some() => {
+                    self.input_error = Some(words.with("id-refused", &[("id", &typed)]))
                 }
-                Some(typed) => things::rename(&mut self.draft, thing, &typed),
+                Some(typed) => entities::rename(&mut self.draft, entity, &typed),
                 None => {}
             }
         });
     }
 
-    fn keys(&mut self, ui: &mut Ui, thing: Option<Thing>, words: &Words) {
-        let (draft, place) = (&self.draft, thing.map_or(Place::default(), Thing::place));
-        let Some(table) = draft.get(&place).filter(|_| draft.is_toml) else { return };
-        let groups = thing.map_or(vec![LEVEL], |thing| thing.fields(draft));
-        let is_offered = |key| key != "id" && key != "format" && !Thing::is_kind(key);
+    fn key_rows(&mut self, ui: &mut Ui, entity: Option<Entity>, words: &Words) {
+        let (draft, key_path) = (&self.draft, entity.map_or(KeyPath::default(), Entity::key_path));
+        let Some(table) = draft.get(&key_path).filter(|_| draft.is_toml) else { return };
+        let groups = entity.map_or(vec![LEVEL], |entity| entity.fields(draft));
+        let is_offered = |key| key != "id" && key != "format" && !Entity::is_kind(key);
         let fields: Vec<_> =
             groups.into_iter().flatten().filter(|field| is_offered(field.key)).collect();
         let points = table
@@ -101,27 +105,27 @@ impl Editor {
             .and_then(|points| points.as_table_like())
             .into_iter()
             .flat_map(|points| points.iter());
-        let mut forms = Forms {
+        let mut forms = FormUi {
             words,
-            ids: Thing::all(draft.root())
-                .filter_map(|thing| thing.id(draft))
+            ids: Entity::all(draft.root())
+                .filter_map(|entity| entity.id(draft))
                 .map(str::to_owned)
                 .collect(),
             points: points.map(|point| point.0.to_owned()).collect(),
             c: super::values::read_number(draft.root().get("c")).unwrap_or(10.0),
             changes: Vec::new(),
-            complaint: None,
+            input_error: None,
             label: Id::NULL,
         };
         // A shape's points and edges are long, and are easier dragged than typed.
         let is_shape = |key| matches!(key, "points" | "edges" | "path") && table.get(key).is_some();
         let (shape, rest): (Vec<_>, Vec<_>) =
             fields.into_iter().partition(|field| is_shape(field.key));
-        forms.table(ui, &place, table, &rest);
+        forms.table(ui, &key_path, table, &rest);
         if !shape.is_empty() {
-            ui.collapsing(words.get("coordinates"), |ui| forms.table(ui, &place, table, &shape));
+            ui.collapsing(words.get("coordinates"), |ui| forms.table(ui, &key_path, table, &shape));
         }
-        self.complaint = forms.complaint.or(self.complaint.take());
+        self.input_error = forms.input_error.or(self.input_error.take());
         self.draft.apply(forms.changes);
     }
 
@@ -136,9 +140,9 @@ impl Editor {
             ui.small(words.get("solution-none"));
             return None;
         }
-        let is_judged = preview.judge();
-        match is_judged.then(|| preview.ending()?.win()).flatten() {
-            _ if !is_judged => {
+        let is_checked = preview.step_solution_check();
+        match is_checked.then(|| preview.ending()?.win()).flatten() {
+            _ if !is_checked => {
                 ui.ctx().request_repaint();
                 ui.colored_label(QUIET, words.get("solution-judging"))
             }
@@ -158,30 +162,30 @@ impl Editor {
         ui.horizontal(buttons).inner
     }
 
-    /// What other windows have left unsaved.
+    /// Lists the unsaved work of other windows, and opens the one that is clicked.
     fn other_work(&mut self, ui: &mut Ui, words: &Words) {
         if !self.recovery.others.is_empty() {
             theme::section(ui, &words.get("other-work"));
         }
-        let is_clicked = |other: &&Other| {
+        let is_clicked = |other: &&OtherDraft| {
             let title =
                 other.title.as_ref().map_or(other.name.as_str(), |title| title.get(words.language));
             ui.small_button(title).clicked()
         };
-        if let Some(Other { name, work, .. }) =
+        if let Some(OtherDraft { name, work, .. }) =
             self.recovery.others.iter().filter(is_clicked).last().cloned()
         {
-            self.propose(Opening { work, fault: None, recovered: Some(name) });
+            self.open_or_confirm(PendingOpen { work, parse_error: None, recovered: Some(name) });
         }
     }
 
     fn contents(&mut self, ui: &mut Ui, words: &Words) {
         theme::section(ui, &words.get("contents"));
-        let all: Vec<_> = Thing::all(self.draft.root()).collect();
+        let all: Vec<_> = Entity::all(self.draft.root()).collect();
         ui.horizontal_wrapped(|ui| {
-            for &thing in all.iter().rev().take(200) {
-                if ui.small_button(self.title_of(thing, words)).clicked() {
-                    self.selection = vec![thing];
+            for &entity in all.iter().rev().take(200) {
+                if ui.small_button(self.title_of(entity, words)).clicked() {
+                    self.selection = vec![entity];
                 }
             }
         });

@@ -3,7 +3,9 @@
 mod bars;
 mod canvas;
 mod draft;
+mod entities;
 mod form;
+mod gizmo;
 mod inspector;
 mod keys;
 mod opening;
@@ -11,10 +13,8 @@ mod painting;
 mod preview;
 mod recovery;
 mod saving;
-mod sketch;
 #[cfg(test)]
 mod tests;
-mod things;
 mod tools;
 mod values;
 mod widgets;
@@ -27,12 +27,12 @@ use crate::theme::GLASS;
 
 use draft::Draft;
 use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, TextEdit, Ui};
-use opening::{Opening, Original};
-use preview::{Fault, Preview};
+use entities::Entity;
+use opening::{PendingOpen, SavedState};
+use preview::{DraftError, Preview};
 use propertime::DVec2;
 use propertime_level::{Level, Replay};
 use recovery::{Recovery, WorkInProgress};
-use things::Thing;
 use tools::Tool;
 
 /// Seconds of world time for which worldlines are drawn at first.
@@ -40,28 +40,32 @@ const HORIZON: f64 = 12.0;
 
 pub struct Editor {
     draft: Draft,
-    /// Of each level that has been opened, since undo can go back to any.
-    originals: Vec<Original>,
+    /// The saved state of every level opened so far, indexed by `Draft::file`. Undo can return to any.
+    originals: Vec<SavedState>,
     recovery: Recovery,
-    waiting: Option<Opening>,
-    preview: Result<Preview, Fault>,
-    /// The file, the revision and the horizon that the preview is of.
+    /// A level that is opened once the user confirms.
+    pending_open: Option<PendingOpen>,
+    preview: Result<Preview, DraftError>,
+    /// The draft's file number and revision, and the horizon, from which `preview` was built.
     previewed: (usize, u64, f64),
+    /// Seconds of world time for which worldlines are drawn.
     horizon: f64,
     /// The world time that the canvas shows.
     time: f64,
-    selection: Vec<Thing>,
+    selection: Vec<Entity>,
     tool: Tool,
     drag: Option<canvas::Drag>,
-    /// Of the path, wire or rope that is being drawn.
+    /// The corners so far of the path, wire or rope that is being drawn, in level coordinates.
     corners: Vec<DVec2>,
-    first_end: Option<(Thing, String)>,
-    /// Why what was last typed in a field was not taken.
-    complaint: Option<String>,
-    /// The place in the middle of the canvas, and its points for each metre.
+    /// The entity at which the wire or rope being drawn starts, and the name to refer to that end by.
+    first_end: Option<(Entity, String)>,
+    /// Why the value last typed in a field was rejected.
+    input_error: Option<String>,
+    /// The level position in the middle of the canvas.
     focus: DVec2,
+    /// UI points for each metre.
     scale: f64,
-    wants_framing: bool,
+    wants_zoom_to_fit: bool,
     snaps: bool,
     shows_text: bool,
     diagram: Option<Diagram>,
@@ -69,7 +73,7 @@ pub struct Editor {
 
 impl Editor {
     fn new(work: WorkInProgress) -> Self {
-        let draft = Draft::solved(&work.text, work.solution);
+        let draft = Draft::with_solution(&work.text, work.solution);
         Self {
             preview: preview::preview(&draft, HORIZON),
             previewed: (draft.file(), draft.revision, HORIZON),
@@ -77,7 +81,7 @@ impl Editor {
             draft,
             originals: vec![work.original],
             recovery: Recovery::default(),
-            waiting: None,
+            pending_open: None,
             horizon: HORIZON,
             time: 0.0,
             selection: Vec::new(),
@@ -85,21 +89,22 @@ impl Editor {
             drag: None,
             corners: Vec::new(),
             first_end: None,
-            complaint: None,
+            input_error: None,
             focus: DVec2::ZERO,
             scale: 20.0,
-            wants_framing: true,
+            wants_zoom_to_fit: true,
             snaps: true,
             diagram: None,
         }
     }
 
-    /// With its solution, unless the draft has a fault.
+    /// The level and its solution, or `None` if the draft has an error.
     pub fn level(&self) -> Option<(Level, Option<Replay>)> {
         self.preview.as_ref().ok().map(|preview| (preview.level.clone(), preview.solution.clone()))
     }
 
-    /// Its exports are of what the editor shows. Until the horizon is changed, they go on to the win.
+    /// The Share dialog for the draft. Its views are of the canvas's time. Its other exports run to
+    /// the horizon, or to the solution's win while the horizon has its default value.
     pub fn share(&mut self) -> Option<Share> {
         let preview = self.preview.as_mut().ok()?;
         let win =
@@ -109,30 +114,31 @@ impl Editor {
         Some(Share::of_level(preview.level.clone(), preview.solution.clone(), shown, end))
     }
 
+    /// Rebuilds the preview if the draft or the horizon has changed.
     fn refresh(&mut self) {
         let wanted = (self.draft.file(), self.draft.revision, self.horizon);
         if self.previewed.0 != wanted.0 {
-            (self.selection, self.time, self.wants_framing) = (Vec::new(), 0.0, true);
+            (self.selection, self.time, self.wants_zoom_to_fit) = (Vec::new(), 0.0, true);
             self.shows_text = !self.draft.is_toml;
-            self.take_tool(Tool::Select);
+            self.set_tool(Tool::Select);
         }
         if self.previewed != wanted {
             self.preview = preview::preview(&self.draft, self.horizon);
-            (self.previewed, self.complaint) = (wanted, None);
+            (self.previewed, self.input_error) = (wanted, None);
             if self.first_end.take().is_some() {
                 self.corners.clear();
             }
-            self.selection.retain(|thing| self.draft.get(&thing.place()).is_some());
+            self.selection.retain(|entity| self.draft.get(&entity.key_path()).is_some());
         }
     }
 
     fn delete(&mut self) {
-        things::delete(&mut self.draft, &std::mem::take(&mut self.selection));
+        entities::delete(&mut self.draft, &std::mem::take(&mut self.selection));
     }
 
     fn paste(&mut self, text: &str) {
         let offset = DVec2::new(2.0, -2.0) * self.grid();
-        self.selection = things::paste(&mut self.draft, text, offset);
+        self.selection = entities::paste(&mut self.draft, text, offset);
     }
 
     pub fn show(
@@ -142,11 +148,16 @@ impl Editor {
         file_exchange: &mut FileExchange,
     ) -> Option<Go> {
         let shown = |editor: &Self| {
-            (editor.draft.revision, editor.selection.clone(), editor.tool, editor.complaint.clone())
+            (
+                editor.draft.revision,
+                editor.selection.clone(),
+                editor.tool,
+                editor.input_error.clone(),
+            )
         };
         let before = shown(self);
         let frame = Frame::new().fill(GLASS).inner_margin(8);
-        let (shortcut, mut go) = (self.keys_pressed(ui.ctx()), None);
+        let (shortcut, mut go) = (self.handle_keys(ui.ctx()), None);
         self.refresh();
         let files =
             Panel::top("files").frame(frame).show(ui, |ui| self.file_bar(ui, &profile.words));
@@ -172,18 +183,18 @@ impl Editor {
                 .inner;
         });
         CentralPanel::no_frame().show(ui, |ui| {
-            if self.shows_text { self.source(ui) } else { self.canvas(ui, profile) }
+            if self.shows_text { self.text_editor(ui) } else { self.canvas(ui, profile) }
         });
-        // Last, so that a field which this click or key has left has given up its value.
+        // Commands run last, so that a field which lost the focus to them has committed its value.
         self.refresh();
         go = files
             .inner
             .or(shortcut)
-            .and_then(|command| self.obey(command, profile, file_exchange))
+            .and_then(|command| self.handle_command(command, profile, file_exchange))
             .or(go);
         self.ask_before_opening(ui.ctx(), &profile.words);
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
-            self.draft.settle();
+            self.draft.commit();
         }
         self.refresh();
         if before != shown(self) {
@@ -192,7 +203,7 @@ impl Editor {
         go
     }
 
-    fn source(&mut self, ui: &mut Ui) {
+    fn text_editor(&mut self, ui: &mut Ui) {
         let mut text = self.draft.text().to_owned();
         let field = TextEdit::multiline(&mut text)
             .code_editor()

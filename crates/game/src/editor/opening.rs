@@ -1,4 +1,4 @@
-//! Which level is in the editor: opening another, and its solution. Neither ever loses work beyond undo.
+//! Opening another level or solution in the editor. Both can always be undone.
 
 use super::Editor;
 use super::recovery::{Recovery, WorkInProgress};
@@ -14,7 +14,7 @@ pub const BLANK: &str =
 /// A level's file and its solution's, as they were last opened or saved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Original {
+pub struct SavedState {
     pub path: Option<PathBuf>,
     pub saved: String,
     pub saved_solution: Option<String>,
@@ -22,22 +22,23 @@ pub struct Original {
     pub wrote_solution: bool,
 }
 
-/// A level that waits for the user to say that it may replace the one in hand.
-pub struct Opening {
+/// A level that replaces the current one once the user confirms.
+pub struct PendingOpen {
     pub work: WorkInProgress,
-    pub fault: Option<FileError>,
-    /// The copy of another editor's work that it is from.
+    pub parse_error: Option<FileError>,
+    /// The name of the recovery file that the level comes from, if it is another editor's work.
     pub recovered: Option<String>,
 }
 
-/// Beside the level, where `verify` looks for it.
+/// The path of a level's solution: beside the level, where `verify` looks for it.
 pub fn solution_path(level: &Path) -> PathBuf {
     level.with_extension("replay.toml")
 }
 
 impl WorkInProgress {
-    /// Without a `solution`, the one beside the file is taken.
-    pub fn holding(text: &str, path: Option<PathBuf>, solution: Option<String>) -> Self {
+    /// The state of a level that has just been opened. Without a `solution`, the replay file beside
+    /// `path` is used.
+    pub fn opened(text: &str, path: Option<PathBuf>, solution: Option<String>) -> Self {
         let saved_solution = match &path {
             Some(path) => files::read(&solution_path(path)).ok(),
             None => solution.clone(),
@@ -45,24 +46,28 @@ impl WorkInProgress {
         Self {
             text: text.into(),
             solution: solution.or(saved_solution.clone()),
-            original: Original { path, saved: text.into(), saved_solution, wrote_solution: false },
+            original: SavedState {
+                path,
+                saved: text.into(),
+                saved_solution,
+                wrote_solution: false,
+            },
         }
     }
 }
 
 impl Editor {
-    /// With the work that was last left in it.
+    /// Creates the editor with the work that was last left in it, or with a blank level.
     pub fn resume(profile: &mut Profile) -> Self {
-        let (recovery, work) =
-            Recovery::resume(profile, WorkInProgress::holding(BLANK, None, None));
+        let (recovery, work) = Recovery::resume(profile, WorkInProgress::opened(BLANK, None, None));
         Self { recovery, ..Self::new(work) }
     }
 
-    pub(super) fn original(&self) -> &Original {
+    pub(super) fn original(&self) -> &SavedState {
         &self.originals[self.draft.file()]
     }
 
-    pub(super) fn original_mut(&mut self) -> &mut Original {
+    pub(super) fn original_mut(&mut self) -> &mut SavedState {
         &mut self.originals[self.draft.file()]
     }
 
@@ -78,12 +83,12 @@ impl Editor {
         self.work().is_unsaved()
     }
 
-    /// Stores the work if it has changed.
-    pub fn keep(&mut self, profile: &mut Profile) {
-        self.recovery.keep(self.work(), profile);
+    /// Writes the work to this editor's recovery file if it has changed.
+    pub fn autosave(&mut self, profile: &mut Profile) {
+        self.recovery.autosave(self.work(), profile);
     }
 
-    /// Takes up another level, after asking if the one in hand is unsaved or the other has a fault.
+    /// Opens another level, but first asks if the current one is unsaved or the new one has an error.
     pub fn open(
         &mut self,
         name: &str,
@@ -91,50 +96,51 @@ impl Editor {
         path: Option<PathBuf>,
         solution: Option<String>,
     ) {
-        let (work, now) = (WorkInProgress::holding(text, path, solution), self.original());
-        let is_the_work_in_hand = now.path.is_some()
+        let (work, now) = (WorkInProgress::opened(text, path, solution), self.original());
+        let is_already_open = now.path.is_some()
             && (&now.path, &now.saved) == (&work.original.path, &work.text)
             && work.solution == work.original.saved_solution;
-        if !(is_the_work_in_hand && self.is_unsaved()) {
-            // Mending a fault is what the editor is for, so only a level in hand is a reason to ask.
-            let fault = Level::parse(name, text).err().filter(|_| self.draft.text() != BLANK);
-            self.propose(Opening { work, fault, recovered: None });
+        if !(is_already_open && self.is_unsaved()) {
+            // An error needs confirming only if the broken level would replace more than the blank one.
+            let parse_error = Level::parse(name, text).err().filter(|_| self.draft.text() != BLANK);
+            self.open_or_confirm(PendingOpen { work, parse_error, recovered: None });
         }
     }
 
-    pub(super) fn propose(&mut self, opening: Opening) {
-        if self.is_unsaved() || opening.fault.is_some() {
-            self.waiting = Some(opening);
+    pub(super) fn open_or_confirm(&mut self, opening: PendingOpen) {
+        if self.is_unsaved() || opening.parse_error.is_some() {
+            self.pending_open = Some(opening);
         } else {
-            self.take_up(opening);
+            self.open_now(opening);
         }
     }
 
-    pub(super) fn take_up(&mut self, Opening { work, recovered, .. }: Opening) {
+    pub(super) fn open_now(&mut self, PendingOpen { work, recovered, .. }: PendingOpen) {
         self.draft.open(work.text, work.solution, self.originals.len());
         self.originals.push(work.original);
         recovered.into_iter().for_each(|name| self.recovery.adopt(name));
-        self.waiting = None;
+        self.pending_open = None;
         self.refresh();
     }
 
-    /// Notes a win of the level in hand.
-    pub fn record(&mut self, replay: String) {
+    /// Stores a winning replay as the current level's solution.
+    pub fn record_solution(&mut self, replay: String) {
         self.draft.set_solution(Some(replay));
     }
 
     /// Takes a replay file as the solution if it wins, and else says why not.
     pub fn offer_solution(&mut self, name: &str, text: &str, words: &Words) -> Result<(), String> {
-        let level = self.waiting.as_ref().map_or(self.draft.text(), |opening| &opening.work.text);
+        let level =
+            self.pending_open.as_ref().map_or(self.draft.text(), |opening| &opening.work.text);
         let loses = || words.with("replay-loses", &[("name", &name)]);
         let level = Level::parse("level", level).map_err(|_| loses())?;
         let replay = Replay::for_level(name, text, &level).map_err(|error| words.phrase(&error))?;
         if !level.is_won_by(&replay) {
             return Err(loses());
         }
-        match &mut self.waiting {
+        match &mut self.pending_open {
             Some(opening) => opening.work.solution = Some(text.into()),
-            None => self.record(text.into()),
+            None => self.record_solution(text.into()),
         }
         Ok(())
     }

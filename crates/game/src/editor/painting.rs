@@ -1,9 +1,9 @@
-//! Draws the canvas: the level as the game would, then worldlines, outlines, handles and the fault.
+//! Draws the canvas: the level as the game would, then worldlines, outlines, handles and any error.
 
 use super::Editor;
 use super::canvas::Drag;
-use super::sketch::{Grip, Sketch};
-use super::things::Thing;
+use super::entities::Entity;
+use super::gizmo::{Gizmo, HandleKind};
 use super::values::{read_number, read_velocity};
 use crate::profile::Profile;
 use crate::theme::{CYAN, GLASS, GOLD, NIGHT, QUIET, RED, TEXT};
@@ -13,7 +13,7 @@ use propertime::DVec2;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The editor's own marks.
+/// Drawing helpers for the editor's overlays.
 impl Viewport {
     fn line(&self, places: impl IntoIterator<Item = DVec2>, width: f32, colour: Color32) {
         self.painter.line(
@@ -22,7 +22,7 @@ impl Viewport {
         );
     }
 
-    fn note(&self, at: Pos2, text: String, colour: Color32) {
+    fn label(&self, at: Pos2, text: String, colour: Color32) {
         let galley = self.painter.layout(text, FontId::proportional(13.0), colour, 280.0);
         let plate = Align2::CENTER_BOTTOM.anchor_size(at, galley.size());
         let plate = Rect::from_min_size(
@@ -36,10 +36,10 @@ impl Viewport {
         self.painter.galley(plate.min, galley, colour);
     }
 
-    fn outline(&self, sketch: &Sketch, width: f32, colour: Color32) {
-        sketch.lines.iter().for_each(|line| self.line(line.iter().copied(), width, colour));
-        if let Some(centre) = sketch.centre.filter(|_| sketch.thing.kind != "swarm") {
-            let radius = (sketch.radius * self.camera.scale).clamp(5.0, 1e5) as f32;
+    fn outline(&self, gizmo: &Gizmo, width: f32, colour: Color32) {
+        gizmo.lines.iter().for_each(|line| self.line(line.iter().copied(), width, colour));
+        if let Some(centre) = gizmo.centre.filter(|_| gizmo.entity.kind != "swarm") {
+            let radius = (gizmo.radius * self.camera.scale).clamp(5.0, 1e5) as f32;
             self.painter.circle_stroke(self.point_of(centre), radius, Stroke::new(width, colour));
         }
     }
@@ -47,8 +47,8 @@ impl Viewport {
 
 impl Editor {
     pub(super) fn paint(&mut self, viewport: &Viewport, pointer: Option<DVec2>, profile: &Profile) {
-        let (painter, sketches) = (&viewport.painter, Sketch::all(&self.draft, self.scale));
-        let by_id = Sketch::by_id(&sketches, &self.draft);
+        let (painter, gizmos) = (&viewport.painter, Gizmo::all(&self.draft, self.scale));
+        let by_id = Gizmo::by_id(&gizmos, &self.draft);
         let selected: BTreeSet<_> = self.selection.iter().copied().collect();
         if let Ok(preview) = &mut self.preview {
             preview.show_at(self.time);
@@ -57,7 +57,7 @@ impl Editor {
             for id in world.objects().filter(|&id| world.swarm_of(id).is_none()) {
                 let is_selected = by_id
                     .get(&*world.name(id))
-                    .is_some_and(|sketch| selected.contains(&sketch.thing));
+                    .is_some_and(|gizmo| selected.contains(&gizmo.entity));
                 let colour = GOLD.gamma_multiply(if is_selected { 0.9 } else { 0.35 });
                 let start = preview.trails.path(id).next().map(|event| event.position);
                 if preview.trails.path(id).any(|event| Some(event.position) != start) {
@@ -68,53 +68,53 @@ impl Editor {
                 }
             }
         }
-        let fault = self.preview.as_ref().err();
-        for sketch in &sketches {
+        let error = self.preview.as_ref().err();
+        for gizmo in &gizmos {
             match (
-                fault.filter(|fault| fault.thing == Some(sketch.thing)),
-                selected.contains(&sketch.thing),
+                error.filter(|error| error.entity == Some(gizmo.entity)),
+                selected.contains(&gizmo.entity),
             ) {
-                (Some(fault), _) => {
-                    viewport.outline(sketch, 2.5, RED);
-                    let top = sketch.extremes().reduce(DVec2::max).unwrap_or(self.focus);
-                    viewport.note(
-                        viewport.point_of(top.with_x(sketch.centre.unwrap_or(top).x))
+                (Some(error), _) => {
+                    viewport.outline(gizmo, 2.5, RED);
+                    let top = gizmo.bounding_points().reduce(DVec2::max).unwrap_or(self.focus);
+                    viewport.label(
+                        viewport.point_of(top.with_x(gizmo.centre.unwrap_or(top).x))
                             - vec2(0.0, 16.0),
-                        profile.words.phrase(fault.error.cause.clone()),
+                        profile.words.phrase(error.file_error.cause.clone()),
                         RED,
                     );
                 }
-                (_, true) => viewport.outline(sketch, 2.0, TEXT),
+                (_, true) => viewport.outline(gizmo, 2.0, TEXT),
                 _ => viewport.outline(
-                    sketch,
+                    gizmo,
                     1.0,
-                    QUIET.gamma_multiply(if fault.is_some() { 1.0 } else { 0.3 }),
+                    QUIET.gamma_multiply(if error.is_some() { 1.0 } else { 0.3 }),
                 ),
             }
-            self.wires(viewport, sketch, &by_id, &selected);
+            self.paint_wires(viewport, gizmo, &by_id, &selected);
         }
-        sketches
+        gizmos
             .iter()
-            .filter(|sketch| self.selection == [sketch.thing])
-            .for_each(|sketch| self.handles(viewport, sketch));
+            .filter(|gizmo| self.selection == [gizmo.entity])
+            .for_each(|gizmo| self.paint_handles(viewport, gizmo));
         if let Some(pointer) = pointer {
-            self.gesture(viewport, pointer);
+            self.paint_gesture(viewport, pointer);
         }
     }
 
-    fn wires(
+    fn paint_wires(
         &self,
         viewport: &Viewport,
-        to: &Sketch,
-        by_id: &BTreeMap<&str, &Sketch>,
-        selected: &BTreeSet<Thing>,
+        to: &Gizmo,
+        by_id: &BTreeMap<&str, &Gizmo>,
+        selected: &BTreeSet<Entity>,
     ) {
-        let is_wanted = |from: &Sketch| {
+        let is_wanted = |from: &Gizmo| {
             self.preview.is_err()
-                || to.thing.kind == "goal"
-                || [from.thing, to.thing].iter().any(|end| selected.contains(end))
+                || to.entity.kind == "goal"
+                || [from.entity, to.entity].iter().any(|end| selected.contains(end))
         };
-        for (_, name) in to.thing.references(&self.draft) {
+        for (_, name) in to.entity.references(&self.draft) {
             let from = by_id.get(name);
             if let Some((from, to)) =
                 from.filter(|from| is_wanted(from)).and_then(|from| from.centre.zip(to.centre))
@@ -127,11 +127,11 @@ impl Editor {
         }
     }
 
-    fn handles(&self, viewport: &Viewport, sketch: &Sketch) {
-        for handle in &sketch.handles {
+    fn paint_handles(&self, viewport: &Viewport, gizmo: &Gizmo) {
+        for handle in &gizmo.handles {
             let at = viewport.point_of(handle.at);
-            match handle.grip {
-                Grip::Velocity(centre) => {
+            match handle.kind {
+                HandleKind::Velocity(centre) => {
                     viewport.line([centre, handle.at], 1.5, GOLD);
                     let ahead = (at - viewport.point_of(centre)).normalized() * 7.0;
                     viewport.painter.add(Shape::convex_polygon(
@@ -140,13 +140,17 @@ impl Editor {
                         Stroke::NONE,
                     ));
                     let c = read_number(self.draft.root().get("c")).unwrap_or(10.0);
-                    if let Some(beta) = read_velocity(self.draft.get(&handle.place), c)
+                    if let Some(beta) = read_velocity(self.draft.get(&handle.key_path), c)
                         .filter(|beta| *beta != DVec2::ZERO)
                     {
-                        viewport.note(at - vec2(0.0, 13.0), format!("{:.2}c", beta.length()), GOLD);
+                        viewport.label(
+                            at - vec2(0.0, 13.0),
+                            format!("{:.2}c", beta.length()),
+                            GOLD,
+                        );
                     }
                 }
-                Grip::Bend(..) | Grip::Split(_) => {
+                HandleKind::Bend(..) | HandleKind::Split(_) => {
                     _ = viewport.painter.circle(at, 4.0, NIGHT, Stroke::new(1.5, CYAN))
                 }
                 _ => {
@@ -161,7 +165,7 @@ impl Editor {
     }
 
     /// The line or the box that is being drawn.
-    fn gesture(&self, viewport: &Viewport, pointer: DVec2) {
+    fn paint_gesture(&self, viewport: &Viewport, pointer: DVec2) {
         if let Some(Drag::Area(start)) = self.drag {
             let area = Rect::from_two_pos(viewport.point_of(start), viewport.point_of(pointer));
             viewport.painter.rect(
@@ -177,7 +181,7 @@ impl Editor {
             self.corners.iter().chain([&next]).for_each(|&corner| {
                 _ = viewport.painter.circle_filled(viewport.point_of(corner), 4.0, CYAN)
             });
-            viewport.note(
+            viewport.label(
                 viewport.point_of(next) - vec2(0.0, 14.0),
                 super::values::vector(next).to_string(),
                 QUIET,

@@ -1,7 +1,7 @@
-//! The copies of the editor's work that outlive a crash or a reload. Each editor that is open has its own.
+//! Autosave files that let the editor's work survive a crash or a reload. Each open editor has its own.
 
-use super::opening::Original;
-use crate::platform::{self, Claim};
+use super::opening::SavedState;
+use crate::platform::{self, FileLock};
 use crate::profile::Profile;
 use propertime_level::{Level, Text, parse_versioned};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub struct WorkInProgress {
     pub text: String,
     pub solution: Option<String>,
     #[serde(flatten)]
-    pub original: Original,
+    pub original: SavedState,
 }
 
 impl WorkInProgress {
@@ -29,6 +29,7 @@ impl WorkInProgress {
 struct Stored {
     format: u32,
     /// In seconds since 1970.
+    /// When the work was last changed, in seconds since 1970.
     #[serde(default)]
     changed: f64,
     #[serde(flatten)]
@@ -47,8 +48,8 @@ fn is_draft(name: &str) -> bool {
 
 /// The unsaved work of another editor.
 #[derive(Clone)]
-pub struct Other {
-    /// Of its copy.
+pub struct OtherDraft {
+    /// The name of its recovery file.
     pub name: String,
     pub title: Option<Text>,
     pub work: WorkInProgress,
@@ -56,18 +57,19 @@ pub struct Other {
 
 #[derive(Default)]
 pub struct Recovery {
-    /// This editor's copy, and the text that it last had.
-    own: Option<(String, Claim, Option<String>)>,
-    /// The work as it was last stored, or found.
-    kept: WorkInProgress,
-    /// Newest first.
-    pub others: Vec<Other>,
-    /// Copies whose work this editor has taken up, to be removed once it has stored its own.
+    /// This editor's recovery file: its name, its lock, and its text as last read or written.
+    own: Option<(String, FileLock, Option<String>)>,
+    /// The work as it was last stored or loaded.
+    last_stored: WorkInProgress,
+    /// The unsaved work in other recovery files, newest first.
+    pub others: Vec<OtherDraft>,
+    /// Recovery files whose work this editor has opened, to be removed once it has written its own.
     adopted: Vec<String>,
 }
 
 impl Recovery {
-    /// Finds the work to go on with: the newest that no open editor has, or else a copy of the newest.
+    /// Finds the work to resume: the newest recovery file that no open editor has locked, or else a
+    /// copy of the newest, or else `blank`.
     pub fn resume(profile: &mut Profile, blank: WorkInProgress) -> (Self, WorkInProgress) {
         let mut found: Vec<(String, Stored)> = Vec::new();
         for name in profile.store.names().into_iter().filter(|name| is_draft(name)) {
@@ -75,39 +77,40 @@ impl Recovery {
             found.extend(stored.flatten().map(|stored| (name, stored)));
         }
         found.sort_by(|a, b| b.1.changed.total_cmp(&a.1.changed));
-        let claimed = found.iter().find_map(|found| Some((found, profile.store.claim(&found.0)?)));
-        let start = claimed.as_ref().map(|claimed| claimed.0).or(found.first());
+        let locked =
+            found.iter().find_map(|found| Some((found, profile.store.try_lock(&found.0)?)));
+        let start = locked.as_ref().map(|locked| locked.0).or(found.first());
         let work = start.map_or(blank, |start| start.1.work.clone());
-        let own = claimed.map(|((name, _), claim)| {
-            (name.clone(), claim, profile.store.read(name).ok().flatten())
-        });
+        let own = locked
+            .map(|((name, _), lock)| (name.clone(), lock, profile.store.read(name).ok().flatten()));
         found.retain(|(_, stored)| stored.work.is_unsaved() && stored.work != work);
         let other = |(name, Stored { work, .. }): (String, _)| {
             let title =
                 Level::parse(&name, &work.text).ok().and_then(|level| level.title().cloned());
-            Other { name, title, work }
+            OtherDraft { name, title, work }
         };
         let others = found.into_iter().map(other).collect();
-        (Self { own, kept: work.clone(), others, adopted: Vec::new() }, work)
+        (Self { own, last_stored: work.clone(), others, adopted: Vec::new() }, work)
     }
 
-    /// Notes that the editor has taken up the work in one of the `others`.
+    /// Notes that the editor has opened the work in one of the `others`.
     pub fn adopt(&mut self, name: String) {
         self.others.retain(|other| other.name != name);
         self.adopted.push(name);
     }
 
-    /// Stores the work if it has changed.
-    pub fn keep(&mut self, work: WorkInProgress, profile: &mut Profile) {
-        if work == self.kept {
+    /// Writes `work` to this editor's recovery file if it has changed.
+    pub fn autosave(&mut self, work: WorkInProgress, profile: &mut Profile) {
+        if work == self.last_stored {
             return;
         }
-        self.kept = work.clone();
-        let mut stored = Stored { format: FORMAT, changed: platform::date(), work };
-        // A path that is not Unicode cannot be written down, but the work can.
+        self.last_stored = work.clone();
+        let mut stored = Stored { format: FORMAT, changed: platform::unix_time(), work };
+        // TOML cannot hold a path that is not Unicode, so store the work without it.
         stored.work.original.path.take_if(|path: &mut PathBuf| path.to_str().is_none());
         let Ok(text) = toml::to_string(&stored) else { return };
-        // A browser may bring a page back to life after another tab has taken over its copy.
+        // Give up the file if another tab has written to it, as can happen while a browser suspends
+        // this page.
         let store = &profile.store;
         self.own.take_if(|(name, _, last)| {
             store.read(name).is_ok_and(|now| now.is_some() && now != *last)
@@ -117,7 +120,7 @@ impl Recovery {
         self.own = self
             .own
             .take()
-            .or_else(|| free.find_map(|name| store.claim(&name).map(|claim| (name, claim, None))));
+            .or_else(|| free.find_map(|name| store.try_lock(&name).map(|lock| (name, lock, None))));
         if let Some((name, _, last)) = &mut self.own
             && profile.write(name, &text)
         {

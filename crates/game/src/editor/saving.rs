@@ -2,7 +2,7 @@
 
 use super::Editor;
 use super::opening::solution_path;
-use crate::platform::{FileExchange, Parcel};
+use crate::platform::{FileExchange, OutgoingFile};
 use crate::profile::Profile;
 use crate::words::file_stem;
 use std::path::PathBuf;
@@ -16,15 +16,20 @@ impl Editor {
 
     pub(super) fn save_as(&mut self, file_exchange: &mut FileExchange) {
         let bytes = self.draft.text().into();
-        file_exchange.hand_over(Parcel { name: self.suggested_path(), bytes, is_draft: true });
+        file_exchange.save_file(OutgoingFile {
+            name: self.suggested_path(),
+            bytes,
+            is_draft: true,
+        });
     }
 
-    /// A browser may block a second download that comes of the same click, and does not tell.
+    /// Downloads the solution. It has its own button, because a browser may silently block a second
+    /// download from the same click.
     pub(super) fn download_solution(&mut self, file_exchange: &mut FileExchange) {
         let solution = self.draft.solution().map(String::from);
         if let Some(text) = solution.clone() {
             let name = solution_path(&self.suggested_path());
-            file_exchange.hand_over(Parcel { name, bytes: text.into(), is_draft: false });
+            file_exchange.save_file(OutgoingFile { name, bytes: text.into(), is_draft: false });
         }
         let original = self.original_mut();
         (original.saved_solution, original.wrote_solution) = (solution, true);
@@ -37,8 +42,8 @@ impl Editor {
         self.save_as(file_exchange);
     }
 
-    /// The level has been downloaded, without its solution.
-    pub fn note_saved(&mut self, _path: Option<PathBuf>, _profile: &mut Profile) {
+    /// Notes that the level, but not its solution, has been downloaded.
+    pub fn mark_saved(&mut self, _path: Option<PathBuf>, _profile: &mut Profile) {
         let (text, has_solution) = (self.draft.text().to_owned(), self.draft.solution().is_some());
         let original = self.original_mut();
         original.saved = text;
@@ -53,7 +58,8 @@ mod on_disk {
     use std::path::Path;
 
     impl Editor {
-        /// Writes over the file that was opened, unless something else has changed it.
+        /// Overwrites the file that was opened. Asks for a path if there is none, or it has changed
+        /// on disk.
         pub(in crate::editor) fn save(
             &mut self,
             profile: &mut Profile,
@@ -66,13 +72,13 @@ mod on_disk {
                 return self.save_as(file_exchange);
             };
             match files::write(&path, self.draft.text().as_bytes()) {
-                Ok(()) => self.note_saved(Some(path), profile),
+                Ok(()) => self.mark_saved(Some(path), profile),
                 Err(error) => profile.report(&error),
             }
         }
 
-        /// The level has been written to `path`, and the solution now goes beside it.
-        pub fn note_saved(&mut self, path: Option<PathBuf>, profile: &mut Profile) {
+        /// Notes that the level has been written to `path`, and writes the solution beside it.
+        pub fn mark_saved(&mut self, path: Option<PathBuf>, profile: &mut Profile) {
             let (work, original) = (self.work(), self.original_mut());
             if original.path != path {
                 (original.saved_solution, original.wrote_solution) = (None, false);
@@ -91,7 +97,8 @@ mod on_disk {
         }
     }
 
-    /// A file there that is not the editor's `own` is someone's work, and is kept as a backup.
+    /// Writes or removes the solution file. An existing file is backed up first, unless it holds
+    /// `new` or `own`, the text that this editor last wrote.
     fn replace_solution(
         path: &Path,
         own: Option<&str>,

@@ -1,3 +1,5 @@
+//! Tests of the editor's edits, undo and saving.
+
 use super::draft::Change;
 use super::opening::BLANK;
 use super::*;
@@ -23,29 +25,29 @@ fn every_shipped_level_passes_through_the_editor_unchanged() {
     let builder =
         Harness::builder().with_size([1280.0, 800.0]).with_context_setup(crate::theme::apply);
     let mut window = builder
-        .build_ui_state(show, (Editor::new(WorkInProgress::holding(BLANK, None, None)), false));
+        .build_ui_state(show, (Editor::new(WorkInProgress::opened(BLANK, None, None)), false));
     for shipped in Shipped::all() {
         let (text, path) =
             (shipped.level().unwrap().source().to_owned(), folder.path().join("level.toml"));
         std::fs::write(&path, &text).unwrap();
         window.state_mut().0.open("level", &text, Some(path.clone()), None);
-        let all: Vec<_> = Thing::all(window.state().0.draft.root()).collect();
-        for thing in all.iter().copied().map(Some).chain([None]) {
-            window.state_mut().0.selection = Vec::from_iter(thing);
+        let all: Vec<_> = Entity::all(window.state().0.draft.root()).collect();
+        for entity in all.iter().copied().map(Some).chain([None]) {
+            window.state_mut().0.selection = Vec::from_iter(entity);
             window.step();
         }
         // There and back again, so that the file is written from the edited document.
         let placed: Vec<_> = all
             .into_iter()
-            .filter(|thing| {
-                thing
+            .filter(|entity| {
+                entity
                     .anchors(&window.state().0.draft)
                     .iter()
                     .all(|anchor| window.state().0.draft.get(&anchor.0).is_some())
             })
             .collect();
         for by in [3.0, -3.0] {
-            things::shift(&mut window.state_mut().0.draft, &placed, DVec2::splat(by));
+            entities::translate(&mut window.state_mut().0.draft, &placed, DVec2::splat(by));
         }
         window.state_mut().1 = true;
         window.step();
@@ -58,9 +60,9 @@ fn every_shipped_level_passes_through_the_editor_unchanged() {
 fn comments_and_line_endings_outlast_edits_and_undo_restores_the_text() {
     let original = STARTER.replace('\n', "\r\n");
     let mut draft = Draft::new(&original);
-    let all: Vec<_> = Thing::all(draft.root()).collect();
-    things::shift(&mut draft, &all, DVec2::new(0.1, 0.2));
-    draft.apply([Change::Set(draft::Place::default().key("c"), values::number(12.5))]);
+    let all: Vec<_> = Entity::all(draft.root()).collect();
+    entities::translate(&mut draft, &all, DVec2::new(0.1, 0.2));
+    draft.apply([Change::Set(draft::KeyPath::default().key("c"), values::number(12.5))]);
     Tool::Goal.place(&mut draft, DVec2::ONE);
     assert_eq!(comments(draft.text()), comments(&original));
     assert!(
@@ -97,7 +99,7 @@ fn every_key_and_device_has_a_name_in_each_language() {
     let keys = crate::words::tests::all_fields()
         .into_iter()
         .map(|field| field.key)
-        .filter(|&key| !Thing::is_kind(key) && key != "format");
+        .filter(|&key| !Entity::is_kind(key) && key != "format");
     for message in keys
         .map(|key| format!("key-{key}"))
         .chain(device_names().map(|name| format!("device-{name}")))
@@ -113,12 +115,12 @@ fn wires_and_ropes_follow_a_rename_a_copy_and_a_deletion() {
         .map(|(name, x)| Tool::Device(name).place(&mut draft, DVec2::X * x).unwrap());
     tools::wire(&mut draft, switch, door).unwrap();
     tools::rope(&mut draft, "player".into(), "door.a".into());
-    things::rename(&mut draft, door, "gate");
-    let copied = things::copy(&draft, &[switch, door]);
-    let copies = things::paste(&mut draft, &copied, DVec2::Y * 9.0);
+    entities::rename(&mut draft, door, "gate");
+    let copied = entities::copy(&draft, &[switch, door]);
+    let copies = entities::paste(&mut draft, &copied, DVec2::Y * 9.0);
     assert_eq!(copies[1].references(&draft)[0].1, "switch-2");
     assert!(draft.text().contains("\"gate.a\"") && Level::parse("draft", draft.text()).is_ok());
-    things::delete(&mut draft, &[door, copies[0]]);
+    entities::delete(&mut draft, &[door, copies[0]]);
     assert!(!draft.text().contains("rope") && !draft.text().contains("input"));
     Level::parse("draft", draft.text()).unwrap();
 }
@@ -128,16 +130,16 @@ fn a_fault_is_shown_at_the_thing_that_has_it() {
     let cases = [
         (
             "[[object]]\nid = 'a'\n[[object]]\nid = 'b'\nmass = -1\n[[object]]\nid = 'c'",
-            Some(Thing { kind: "object", index: 1 }),
+            Some(Entity { kind: "object", index: 1 }),
         ),
-        ("goal = [{ position = [0, 0] }, { radius = 1 }]", Some(Thing { kind: "goal", index: 1 })),
-        ("[player]\npoints.a = [1]", Some(Thing::PLAYER)),
+        ("goal = [{ position = [0, 0] }, { radius = 1 }]", Some(Entity { kind: "goal", index: 1 })),
+        ("[player]\npoints.a = [1]", Some(Entity::PLAYER)),
         ("c = -1\n[player]", None),
     ];
-    for (text, thing) in cases {
-        let fault =
+    for (text, entity) in cases {
+        let error =
             preview::preview(&Draft::new(&format!("format = 1\n{text}")), 1.0).err().unwrap();
-        assert_eq!(fault.thing, thing, "{text}");
+        assert_eq!(error.entity, entity, "{text}");
     }
 }
 
@@ -147,12 +149,10 @@ fn saving_keeps_a_replay_that_something_else_has_written() {
     let [level, replay, backup] =
         ["a.toml", "a.replay.toml", "a.replay.toml.1.bak"].map(|name| folder.path().join(name));
     std::fs::write(&level, BLANK).unwrap();
-    let (mut editor, mut profile) = (
-        Editor::new(WorkInProgress::holding(BLANK, Some(level), None)),
-        Profile::load(Store(None)),
-    );
+    let (mut editor, mut profile) =
+        (Editor::new(WorkInProgress::opened(BLANK, Some(level), None)), Profile::load(Store(None)));
     std::fs::write(&replay, "theirs").unwrap();
-    editor.record("ours".into());
+    editor.record_solution("ours".into());
     editor.save(&mut profile, &mut FileExchange::default());
     assert_eq!(
         [&replay, &backup].map(|path| std::fs::read_to_string(path).unwrap()),
@@ -167,7 +167,7 @@ fn saving_keeps_a_replay_that_something_else_has_written() {
 fn worldlines_are_drawn_to_the_horizon_though_a_rope_swings() {
     let mut draft = Draft::new(BLANK);
     Tool::Ball.place(&mut draft, DVec2::X * 5.0);
-    draft.apply([Change::Set(Thing::PLAYER.place().key("velocity"), values::vector(DVec2::Y))]);
+    draft.apply([Change::Set(Entity::PLAYER.key_path().key("velocity"), values::vector(DVec2::Y))]);
     tools::rope(&mut draft, "player".into(), "ball".into());
     assert_eq!(
         preview::preview(&draft, HORIZON).ok().map(|preview| preview.end.time),
@@ -189,10 +189,10 @@ fn thousands_of_wired_things_are_drawn_duplicated_and_deleted() {
         |ui: &mut Ui, editor: &mut Editor| _ = editor.show(ui, &mut profile, &mut file_exchange);
     let builder = Harness::builder().with_context_setup(crate::theme::apply);
     let mut window =
-        builder.build_ui_state(show, Editor::new(WorkInProgress::holding(&text, None, None)));
+        builder.build_ui_state(show, Editor::new(WorkInProgress::opened(&text, None, None)));
     let editor = window.state_mut();
-    editor.selection = Thing::all(editor.draft.root()).collect();
-    editor.paste(&things::copy(&editor.draft, &editor.selection));
+    editor.selection = Entity::all(editor.draft.root()).collect();
+    editor.paste(&entities::copy(&editor.draft, &editor.selection));
     window.step();
     let editor = window.state_mut();
     assert_eq!(editor.level().unwrap().0.world().objects().count(), 4000);

@@ -1,8 +1,8 @@
 //! What each tool adds to the draft.
 
 use super::draft::{Change, Draft};
-use super::things::{self, Thing, free_id};
-use super::values::{items, read_text, vector, written};
+use super::entities::{self, Entity, free_id};
+use super::values::{items, parse_literal, read_text, vector};
 use propertime::DVec2;
 use propertime_level::fields::object_fields;
 use toml_edit::{InlineTable, Table, Value};
@@ -26,7 +26,7 @@ pub enum Tool {
 }
 
 impl Tool {
-    /// Each with its name in the messages.
+    /// The tool bar's tools, each with its name in the text catalogue.
     pub const ALL: [(Self, &str); 14] = [
         (Self::Select, "select"),
         (Self::Area, "area"),
@@ -48,7 +48,7 @@ impl Tool {
         matches!(self, Self::Wall | Self::Shape | Self::Pit)
     }
 
-    /// The key of the message that says how to use it.
+    /// The id of the message that says how to use the tool.
     pub fn advice(self) -> &'static str {
         match self {
             Self::Select => "advice-select",
@@ -60,8 +60,8 @@ impl Tool {
         }
     }
 
-    /// Adds what takes one click.
-    pub fn place(self, draft: &mut Draft, at: DVec2) -> Option<Thing> {
+    /// Adds the tool's entity at `at`. `None` for a tool that does not place one with a single click.
+    pub fn place(self, draft: &mut Draft, at: DVec2) -> Option<Entity> {
         let (kind, stem, rest): (_, _, &[(&str, &str)]) = match self {
             Self::Ball => ("object", "ball", &[("body", "\"free\""), ("radius", "1")]),
             Self::Clock => ("object", "clock", &[]),
@@ -70,9 +70,9 @@ impl Tool {
                 ("swarm", "gas", &[("columns", "4"), ("rows", "4"), ("speed", "\"0.3c\"")])
             }
             Self::Pulse => ("pulse", "ray", &[("direction", "[1, 0]")]),
-            Self::Player if Thing::named(draft, "player").is_some() => {
-                draft.apply([Change::Set(Thing::PLAYER.place().key("position"), vector(at))]);
-                return Some(Thing::PLAYER);
+            Self::Player if Entity::named(draft, "player").is_some() => {
+                draft.apply([Change::Set(Entity::PLAYER.key_path().key("position"), vector(at))]);
+                return Some(Entity::PLAYER);
             }
             Self::Player => ("player", "", &[]),
             Self::Device(name @ ("door" | "platform")) => (
@@ -98,21 +98,21 @@ impl Tool {
                 .into_iter()
                 .flatten()
                 .filter(|field| field.is_required && field.key != "id");
-            table.extend(needed.map(|field| (field.key, written(field.example))));
+            table.extend(needed.map(|field| (field.key, parse_literal(field.example))));
         }
-        table.extend(rest.iter().map(|(key, value)| (*key, written(value))));
-        Some(things::add(draft, kind, table))
+        table.extend(rest.iter().map(|(key, value)| (*key, parse_literal(value))));
+        Some(entities::add(draft, kind, table))
     }
 
-    /// Adds what is drawn corner by corner.
-    pub fn draw(self, draft: &mut Draft, corners: &[DVec2], is_closed: bool) -> Option<Thing> {
+    /// Adds a wall, pit or shape through `corners`. `None` if there are too few.
+    pub fn draw(self, draft: &mut Draft, corners: &[DVec2], is_closed: bool) -> Option<Entity> {
         let mut table = Table::new();
         if corners.len() < if self == Self::Pit { 3 } else { 2 } {
             return None;
         } else if self != Self::Shape {
             table.insert("path", corners.iter().copied().map(vector).collect::<Value>().into());
             table.extend((self == Self::Wall && is_closed).then_some(("closed", true)));
-            return Some(things::add(
+            return Some(entities::add(
                 draft,
                 if self == Self::Wall { "wall" } else { "pit" },
                 table,
@@ -138,14 +138,15 @@ impl Tool {
             ("points", points.into()),
             ("edges", edges),
         ]);
-        Some(things::add(draft, "object", table))
+        Some(entities::add(draft, "object", table))
     }
 }
 
-/// Has `to` listen to the device `from`, or stop if it does. `None` if they cannot be wired.
-pub fn wire(draft: &mut Draft, from: Thing, to: Thing) -> Option<Thing> {
+/// Toggles the wire from the device `from` to the input of `to`. `None` if they cannot be wired.
+pub fn wire(draft: &mut Draft, from: Entity, to: Entity) -> Option<Entity> {
     from.get(draft, "device")?;
-    let (id, place, input) = (from.id(draft)?, to.place().key("input"), to.get(draft, "input"));
+    let (id, key_path, input) =
+        (from.id(draft)?, to.key_path().key("input"), to.get(draft, "input"));
     let mut names: Vec<_> =
         read_text(input).into_iter().chain(items(input).filter_map(|name| name.as_str())).collect();
     match names.iter().position(|name| *name == id) {
@@ -154,15 +155,15 @@ pub fn wire(draft: &mut Draft, from: Thing, to: Thing) -> Option<Thing> {
         None => names.push(to.get(draft, "device").map(|_| id)?),
     }
     let change = match names[..] {
-        [] => Change::Remove(place),
-        [only] => Change::Set(place, only.into()),
-        _ => Change::Set(place, names.into_iter().collect()),
+        [] => Change::Remove(key_path),
+        [only] => Change::Set(key_path, only.into()),
+        _ => Change::Set(key_path, names.into_iter().collect()),
     };
     draft.apply([change]);
     Some(to)
 }
 
-/// Each end is an id, perhaps with a point's name.
-pub fn rope(draft: &mut Draft, from: String, to: String) -> Thing {
-    things::add(draft, "rope", Table::from_iter([("from", from), ("to", to)]))
+/// Adds a rope. Each end is an id, or `id.point`.
+pub fn rope(draft: &mut Draft, from: String, to: String) -> Entity {
+    entities::add(draft, "rope", Table::from_iter([("from", from), ("to", to)]))
 }

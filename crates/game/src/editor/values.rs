@@ -30,7 +30,7 @@ pub fn read_vector(item: Option<&Item>) -> Option<DVec2> {
     Some(DVec2::new(read_number(item?.get(0))?, read_number(item?.get(1))?))
 }
 
-/// As parts of `c`.
+/// A velocity in units of `c`. Each component may be written in m/s or as `"0.6c"`.
 pub fn read_velocity(item: Option<&Item>, c: f64) -> Option<DVec2> {
     let part = |index: usize| {
         read_part_of_c(item?.get(index)).or_else(|| Some(read_number(item?.get(index))? / c))
@@ -42,17 +42,17 @@ pub fn read_text(item: Option<&Item>) -> Option<&str> {
     item?.as_str()
 }
 
-/// Without the last digits that arithmetic leaves.
-pub fn neat(number: f64) -> f64 {
+/// Rounds to 12 significant digits, which removes floating-point noise.
+pub fn round_off_noise(number: f64) -> f64 {
     format!("{number:.11e}").parse().unwrap_or(number)
 }
 
-/// A number that has been worked out.
+/// The TOML value of a computed number, with floating-point noise removed.
 pub fn number(number: f64) -> Value {
-    exact(if number.abs() < 1e-14 { 0.0 } else { neat(number) })
+    exact(if number.abs() < 1e-14 { 0.0 } else { round_off_noise(number) })
 }
 
-/// A number that has been typed.
+/// The TOML value of a typed number, unrounded. A whole number is written as an integer.
 pub fn exact(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 {
         (number as i64).into()
@@ -62,15 +62,15 @@ pub fn exact(number: f64) -> Value {
 }
 
 pub fn part_of_c(part: f64) -> Value {
-    if part == 0.0 { 0.into() } else { format!("{}c", neat(part)).into() }
+    if part == 0.0 { 0.into() } else { format!("{}c", round_off_noise(part)).into() }
 }
 
 pub fn vector(vector: DVec2) -> Value {
     vector.to_array().map(number).into_iter().collect()
 }
 
-/// A value that is written out in the source, such as a field's example.
-pub fn written(toml: &str) -> Value {
+/// Parses a TOML literal, such as a field's example. Text that is not TOML becomes a string.
+pub fn parse_literal(toml: &str) -> Value {
     toml.parse().unwrap_or_else(|_| toml.into())
 }
 

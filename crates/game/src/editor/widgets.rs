@@ -1,19 +1,19 @@
 //! The widget that edits one value of a form.
 
-use super::draft::{Change, Place};
-use super::form::Forms;
+use super::draft::{Change, KeyPath};
+use super::form::FormUi;
 use super::values::{self, items, read_number, read_part_of_c};
-use crate::entry::{self, Entry};
+use crate::input_field::{self, NumberEdit};
 use eframe::egui::{Button, ComboBox, Id, Label, RichText, TextEdit, Ui};
 use propertime_level::fields::Form;
 use propertime_level::{Colour, Language};
 use toml_edit::{Item, Value};
 
 /// Each kind of gravity, the key of its strength, and the strength that it starts with.
-pub const STRENGTHS: [(&str, &str, i64); 3] =
+pub const GRAVITY_STRENGTHS: [(&str, &str, i64); 3] =
     [("uniform", "g", 2), ("star", "gm", 50), ("cone", "deficit", 1)];
 
-/// Of a speed.
+/// The unit in which a speed is shown and written.
 #[derive(Clone, Copy, PartialEq)]
 enum Unit {
     Metres,
@@ -23,15 +23,15 @@ enum Unit {
 impl Unit {
     const ALL: [(Self, &'static str); 2] = [(Self::Metres, "m/s"), (Self::C, "c")];
 
-    /// Takes off a unit that has been typed after the number.
-    fn split(entry: Entry, usual: Self) -> (Entry, Self) {
-        let Entry::Typed(text) = &entry else { return (entry, usual) };
+    /// Splits off a unit that was typed after the number. Without one, the unit is `default_unit`.
+    fn split(edit: NumberEdit, default_unit: Self) -> (NumberEdit, Self) {
+        let NumberEdit::Typed(text) = &edit else { return (edit, default_unit) };
         let text = text.trim().to_lowercase();
-        let named = |(unit, name)| Some((Entry::Typed(text.strip_suffix(name)?.into()), unit));
-        Self::ALL.into_iter().find_map(named).unwrap_or((entry, usual))
+        let named = |(unit, name)| Some((NumberEdit::Typed(text.strip_suffix(name)?.into()), unit));
+        Self::ALL.into_iter().find_map(named).unwrap_or((edit, default_unit))
     }
 
-    fn written(self, speed: f64) -> Value {
+    fn to_value(self, speed: f64) -> Value {
         if self == Self::C { format!("{speed}c").into() } else { values::exact(speed) }
     }
 }
@@ -53,56 +53,59 @@ pub fn fits(form: Form, item: &Item) -> bool {
     }
 }
 
-impl Forms<'_> {
-    /// The text in the user's language comes first. A plain string serves for every language.
-    pub fn text(&mut self, ui: &mut Ui, place: &Place, item: &Item) {
+impl FormUi<'_> {
+    /// Shows a field for each translation, the user's language first, or one field for a plain string.
+    pub fn text(&mut self, ui: &mut Ui, key_path: &KeyPath, item: &Item) {
         let order =
             if self.words.language == Language::Korean { ["ko", "en"] } else { ["en", "ko"] };
         let texts = match item.as_str() {
-            Some(text) => vec![(place.clone(), text)],
+            Some(text) => vec![(key_path.clone(), text)],
             None => order
                 .into_iter()
-                .filter_map(|code| Some((place.key(code), item.get(code)?.as_str()?)))
+                .filter_map(|code| Some((key_path.key(code), item.get(code)?.as_str()?)))
                 .collect(),
         };
-        for (place, text) in texts {
+        for (key_path, text) in texts {
             let mut text = text.to_owned();
             if ui
                 .add(TextEdit::multiline(&mut text).desired_rows(1).desired_width(f32::INFINITY))
                 .labelled_by(self.label)
                 .changed()
             {
-                self.changes.push(Change::Set(place, text.into()));
+                self.changes.push(Change::Set(key_path, text.into()));
             }
         }
     }
 
-    /// The number that it has been changed to.
+    /// Shows a number field, and returns its new value if that has changed.
     fn number(&mut self, ui: &mut Ui, number: f64, step: f64) -> Option<f64> {
-        let (field, entry) = entry::number(ui, number, step);
+        let (field, edit) = input_field::number(ui, number, step);
         field.labelled_by(self.label);
-        entry?.number(self.words).map_err(|complaint| self.complaint = Some(complaint)).ok()
+        edit?.number(self.words).map_err(|input_error| self.input_error = Some(input_error)).ok()
     }
 
-    /// A speed, or the two of a velocity, in one unit that is chosen beside them. A typed one may name its own.
-    fn speeds(&mut self, ui: &mut Ui, speeds: &[(Place, &Item)]) {
+    /// Shows fields for a speed or a velocity's two components, and buttons for their unit. A typed
+    /// value may name its own unit.
+    fn speeds(&mut self, ui: &mut Ui, speeds: &[(KeyPath, &Item)]) {
         let unit = if speeds.iter().any(|speed| speed.1.is_str()) { Unit::C } else { Unit::Metres };
         let c = self.c;
         let read = |item: &Item, unit: Unit| match (read_number(Some(item)), unit) {
             (Some(speed), Unit::Metres) => speed,
-            (Some(speed), Unit::C) => values::neat(speed / c),
-            (None, Unit::Metres) => values::neat(read_part_of_c(Some(item)).unwrap_or(0.0) * c),
+            (Some(speed), Unit::C) => values::round_off_noise(speed / c),
+            (None, Unit::Metres) => {
+                values::round_off_noise(read_part_of_c(Some(item)).unwrap_or(0.0) * c)
+            }
             (None, Unit::C) => read_part_of_c(Some(item)).unwrap_or(0.0),
         };
         let mut changed = Vec::new();
-        for (place, item) in speeds {
+        for (key_path, item) in speeds {
             let step = if unit == Unit::C { 0.005 } else { 0.05 };
-            let (field, entry) = entry::number(ui, read(item, unit), step);
+            let (field, edit) = input_field::number(ui, read(item, unit), step);
             field.labelled_by(self.label);
-            let Some((entry, unit)) = entry.map(|entry| Unit::split(entry, unit)) else { continue };
-            match entry.number(self.words) {
-                Ok(speed) => changed.push((place, Item::from(unit.written(speed)))),
-                Err(complaint) => self.complaint = Some(complaint),
+            let Some((edit, unit)) = edit.map(|edit| Unit::split(edit, unit)) else { continue };
+            match edit.number(self.words) {
+                Ok(speed) => changed.push((key_path, Item::from(unit.to_value(speed)))),
+                Err(input_error) => self.input_error = Some(input_error),
             }
         }
         let mut chosen = None;
@@ -111,17 +114,24 @@ impl Forms<'_> {
                 Button::new(RichText::new(name).size(13.0)).small().selected(other == unit);
             chosen = (ui.add(button).clicked() && other != unit).then_some(other).or(chosen);
         }
-        for (place, item) in speeds {
-            let new = changed.iter().find(|changed| changed.0 == place).map(|changed| &changed.1);
+        for (key_path, item) in speeds {
+            let new =
+                changed.iter().find(|changed| changed.0 == key_path).map(|changed| &changed.1);
             let value = match chosen {
-                Some(unit) => Some(unit.written(read(new.unwrap_or(item), unit))),
+                Some(unit) => Some(unit.to_value(read(new.unwrap_or(item), unit))),
                 None => new.and_then(Item::as_value).cloned(),
             };
-            self.changes.extend(value.map(|value| Change::Set(place.clone(), value)));
+            self.changes.extend(value.map(|value| Change::Set(key_path.clone(), value)));
         }
     }
 
-    pub fn value(&mut self, ui: &mut Ui, place: &Place, (key, form): (&str, Form), item: &Item) {
+    pub fn value(
+        &mut self,
+        ui: &mut Ui,
+        key_path: &KeyPath,
+        (key, form): (&str, Form),
+        item: &Item,
+    ) {
         let (label, words) = (self.label, self.words);
         // A keyword is shown in the user's language, and an id as it is.
         let shown = |choice: &str| {
@@ -154,15 +164,15 @@ impl Forms<'_> {
             }
             (Form::Vector, _) => {
                 return items(Some(item)).take(2).enumerate().for_each(|(index, part)| {
-                    self.value(ui, &place.index(index), (key, Form::Number), part)
+                    self.value(ui, &key_path.index(index), (key, Form::Number), part)
                 });
             }
             (Form::Velocity, _) => {
                 let parts: Vec<_> =
-                    (0..2).map(|index| place.index(index)).zip(items(Some(item))).collect();
+                    (0..2).map(|index| key_path.index(index)).zip(items(Some(item))).collect();
                 return self.speeds(ui, &parts);
             }
-            (Form::Speed, _) => return self.speeds(ui, &[(place.clone(), item)]),
+            (Form::Speed, _) => return self.speeds(ui, &[(key_path.clone(), item)]),
             (Form::Whole, Some(whole)) => {
                 self.number(ui, whole, 0.1).map(|whole| values::exact(whole.round().max(0.0)))
             }
@@ -183,7 +193,8 @@ impl Forms<'_> {
                 )
             }
             _ => item.as_str().and_then(|text| {
-                let (field, typed) = entry::line(ui, Id::unique(("line", place)), text, 150.0);
+                let (field, typed) =
+                    input_field::text_line(ui, Id::unique(("line", key_path)), text, 150.0);
                 field.labelled_by(label);
                 typed.map(Value::from)
             }),
@@ -194,7 +205,7 @@ impl Forms<'_> {
             .and_then(Value::as_str)
             .filter(|kind| Some(*kind) != item.as_str() && key == "kind")
         {
-            let gravity = Place::default().key("gravity");
+            let gravity = KeyPath::default().key("gravity");
             let swap = |(name, key, start): (&str, &str, i64)| {
                 if name == kind {
                     Change::Set(gravity.key(key), start.into())
@@ -202,9 +213,13 @@ impl Forms<'_> {
                     Change::Remove(gravity.key(key))
                 }
             };
-            self.changes
-                .extend(STRENGTHS.map(swap).into_iter().filter(|_| *place == gravity.key("kind")));
+            self.changes.extend(
+                GRAVITY_STRENGTHS
+                    .map(swap)
+                    .into_iter()
+                    .filter(|_| *key_path == gravity.key("kind")),
+            );
         }
-        self.changes.extend(new.map(|new| Change::Set(place.clone(), new)));
+        self.changes.extend(new.map(|new| Change::Set(key_path.clone(), new)));
     }
 }

@@ -30,7 +30,7 @@ pub enum Action {
     Diagram,
     Measure,
     Stopwatch,
-    /// Chooses this many hundredths of c for the next cruise or leg.
+    /// Sets the speed of the next cruise or route leg, in hundredths of c.
     Speed(u8),
 }
 
@@ -109,7 +109,7 @@ impl Bindings {
         bindings
     }
 
-    /// Names that this version does not know are passed over.
+    /// The defaults, overridden by the save file's action-to-key names. Unknown names are ignored.
     pub fn from_names(names: &BTreeMap<String, String>) -> Self {
         let mut bindings = Self::default();
         for action in Action::all() {
@@ -120,7 +120,7 @@ impl Bindings {
         bindings
     }
 
-    /// Those that differ from the defaults.
+    /// The bindings that differ from the defaults, as action and key names for the save file.
     pub fn names(&self) -> BTreeMap<String, String> {
         let changed = ACTIONS.into_iter().filter(|&(action, usual, _)| self.key(action) != usual);
         changed
@@ -133,22 +133,22 @@ impl Bindings {
     }
 
     pub fn action(&self, key: Key) -> Option<Action> {
-        Action::all().zip(self.0).find(|bound| bound.1 == either_side(key)).map(|bound| bound.0)
+        Action::all().zip(self.0).find(|bound| bound.1 == normalize_shift(key)).map(|bound| bound.0)
     }
 
-    /// An action that had the key gets this one's old key, so that none is left without. Returns that
-    /// action.
+    /// Binds `key` to `action`. If another action had that key, the two swap keys and the other
+    /// action is returned.
     pub fn bind(&mut self, action: Action, key: Key) -> Option<Action> {
         let other = self.action(key).filter(|&other| other != action);
         match other {
             Some(other) => self.0.swap(action.index(), other.index()),
-            None => self.0[action.index()] = either_side(key),
+            None => self.0[action.index()] = normalize_shift(key),
         }
         other
     }
 
-    /// Whether a key that is pressed with `modifiers` is meant for the system or the browser. A save
-    /// may bind a modifier to an action, and it is then a key like any other.
+    /// Whether a key pressed with `modifiers` is a shortcut for the system or the browser. A
+    /// modifier that a save file has bound to an action does not count.
     pub fn is_shortcut(&self, modifiers: Modifiers) -> bool {
         let held = [modifiers.ctrl, modifiers.alt, modifiers.mac_cmd];
         let is_free = |keys: [Key; 2]| keys.iter().all(|&key| self.action(key).is_none());
@@ -162,11 +162,13 @@ const SHORTCUT_KEYS: [[Key; 2]; 3] = [
     [Key::SuperLeft, Key::SuperRight],
 ];
 
-/// Held with a movement key, such a key would give a shortcut: Ctrl+W closes a browser's tab.
+/// Whether `key` is Ctrl, Alt or Super. The settings page refuses to bind these, because with a
+/// movement key they make a shortcut: Ctrl+W closes a browser's tab.
 pub fn is_shortcut_key(key: Key) -> bool {
     SHORTCUT_KEYS.as_flattened().contains(&key)
 }
 
-fn either_side(key: Key) -> Key {
+/// Treats the two Shift keys as one.
+fn normalize_shift(key: Key) -> Key {
     if key == Key::ShiftRight { Key::ShiftLeft } else { key }
 }

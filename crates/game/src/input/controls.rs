@@ -1,8 +1,8 @@
-//! Turns the window's raw events into what the player means.
+//! Turns raw key, pointer, touch and gamepad events into commands and held actions.
 
 use super::touch::Gesture;
 use super::{Action, Bindings, PadReport, Touches};
-use crate::geometry::extent;
+use crate::geometry::to_dvec2;
 use crate::viewport::Viewport;
 use eframe::egui::{
     Context, Event, Key, Modifiers, MouseWheelUnit, Order, PointerButton, Pos2, Vec2,
@@ -11,12 +11,12 @@ use propertime::DVec2;
 
 /// Two clicks or taps this close, in seconds and in points, are a double one.
 const DOUBLE_CLICK: (f64, f32) = (0.45, 24.0);
-/// A finger is less exact than a mouse, by this factor.
-const FINGER_SLACK: f32 = 2.5;
+/// The double-click distance is this many times larger for a finger than for a mouse.
+const TOUCH_DISTANCE_FACTOR: f32 = 2.5;
 /// Held zoom keys change the range by this many octaves a second.
 const ZOOM_RATE: f64 = 1.5;
 
-/// Points are in the window.
+/// A one-off request from the player. Positions are in window coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     Press(Action),
@@ -25,7 +25,7 @@ pub enum Command {
     /// The second of two quick clicks or taps.
     DoubleClick(Pos2),
     Cruise(Pos2),
-    /// By this factor.
+    /// Zooms in by this factor.
     Zoom(f64),
     Menu,
 }
@@ -34,18 +34,18 @@ pub enum Command {
 pub struct Controls {
     pub touches: Touches,
     pub pointer: Option<Pos2>,
-    /// Each with the key that holds it, unless that is a button on the screen or on a gamepad.
+    /// The held actions, each with its physical key; `None` for a touch or gamepad button.
     down: Vec<(Action, Option<Key>)>,
-    /// Pressed in this frame. They count as held for it, even if they are already up again.
+    /// The actions pressed in this frame. They count as held for the frame even if already released.
     tapped: Vec<Action>,
     gamepad_stick: Option<Vec2>,
     last_click: Option<(f64, Pos2)>,
-    /// A press that ended the last frame's events, and may yet turn out to be a finger's.
-    doubtful_press: Option<Event>,
+    /// A mouse press held back from the last frame, because it may turn out to be a touch.
+    deferred_press: Option<Event>,
 }
 
 impl Controls {
-    /// Takes in the frame's keys, pointer, fingers and gamepad.
+    /// Reads this frame's keys, pointer, touches and gamepad, and returns the resulting commands.
     pub fn take(
         &mut self,
         context: &Context,
@@ -61,14 +61,15 @@ impl Controls {
         };
         let mut commands = self.read(events, time, bindings, is_on_world);
         self.read_pad(pad, context.content_rect().center(), &mut commands);
-        // A long press ripens, and a doubtful one is settled, though nothing more happens.
-        if self.touches.is_down() || self.doubtful_press.is_some() {
+        // A long press or a deferred press must be resolved even if no further event arrives.
+        if self.touches.is_down() || self.deferred_press.is_some() {
             context.request_repaint();
         }
         commands
     }
 
-    /// Clicks and taps count only where `is_on_world` says so.
+    /// Turns events into commands. Clicks and taps count only where `is_on_world` is true, not on
+    /// panels.
     pub(super) fn read(
         &mut self,
         events: Vec<Event>,
@@ -77,11 +78,11 @@ impl Controls {
         is_on_world: impl Fn(Pos2) -> bool,
     ) -> Vec<Command> {
         self.tapped.clear();
-        let (mut commands, events) = (Vec::new(), self.without_echoes_of_touches(events));
+        let (mut commands, events) = (Vec::new(), self.drop_emulated_mouse_events(events));
         for event in &events {
             commands.extend(match *event {
                 Event::Key { key, physical_key, pressed, repeat, modifiers } => {
-                    self.key((key, physical_key), (pressed, repeat), modifiers, bindings)
+                    self.key_event((key, physical_key), (pressed, repeat), modifiers, bindings)
                 }
                 Event::PointerMoved(position) => {
                     self.pointer = Some(position);
@@ -110,25 +111,28 @@ impl Controls {
                     self.pointer = Some(at);
                     None
                 }
-                Gesture::Tap(at) => Some(self.click(at, time, FINGER_SLACK * DOUBLE_CLICK.1)),
+                Gesture::Tap(at) => {
+                    Some(self.click(at, time, TOUCH_DISTANCE_FACTOR * DOUBLE_CLICK.1))
+                }
                 Gesture::LongPress(at) => Some(Command::LayWaypoint(at)),
                 Gesture::Pinch(factor) => Some(Command::Zoom(factor.into())),
-                Gesture::Button(action, pressed) => self.hold(action, None, pressed),
+                Gesture::Button(action, pressed) => self.set_held(action, None, pressed),
             });
         }
         commands
     }
 
-    /// The window library reports a finger as a mouse too, and Safari a pinch as a zoom too. In a browser
-    /// the mouse's press comes a frame before the touch, so a press with nothing after it waits a frame.
-    fn without_echoes_of_touches(&mut self, mut events: Vec<Event>) -> Vec<Event> {
-        let earlier = self.doubtful_press.take();
+    /// Drops the mouse and zoom events that duplicate a touch: eframe reports a finger as a mouse
+    /// too, and Safari a pinch as a zoom too. In a browser the mouse press comes a frame before the
+    /// touch, so a press that ends a frame's events is deferred to the next frame.
+    fn drop_emulated_mouse_events(&mut self, mut events: Vec<Event>) -> Vec<Event> {
+        let earlier = self.deferred_press.take();
         let is_touch = |event: &Event| matches!(event, Event::Touch { .. });
         if self.touches.is_down() || events.iter().any(is_touch) {
             events.retain(|event| is_touch(event) || matches!(event, Event::Key { .. }));
             return events;
         }
-        self.doubtful_press = events.pop_if(|event| {
+        self.deferred_press = events.pop_if(|event| {
             matches!(
                 event,
                 Event::PointerButton { button: PointerButton::Primary, pressed: true, .. }
@@ -137,7 +141,7 @@ impl Controls {
         earlier.into_iter().chain(events).collect()
     }
 
-    fn key(
+    fn key_event(
         &mut self,
         (letter, position): (Key, Option<Key>),
         (pressed, repeat): (bool, bool),
@@ -150,17 +154,17 @@ impl Controls {
             // macOS reports no release of a key while Command is down.
             self.down.retain(|held| held.1.is_none());
         }
-        // In a browser, letting go of Ctrl makes up a release with no position for every key that is held.
+        // In a browser, releasing Ctrl produces a false release, with no position, of every held key.
         let is_real = |held: &(Action, Option<Key>)| held.1 == Some(key) && position.is_none();
-        let is_made_up = !pressed && self.down.iter().any(is_real);
+        let is_false_release = !pressed && self.down.iter().any(is_real);
         match bindings.action(key) {
-            _ if is_made_up || (pressed && bindings.is_shortcut(modifiers)) => None,
-            Some(action) => self.hold(action, position, pressed),
+            _ if is_false_release || (pressed && bindings.is_shortcut(modifiers)) => None,
+            Some(action) => self.set_held(action, position, pressed),
             None => (key == Key::Escape && pressed && !repeat).then_some(Command::Menu),
         }
     }
 
-    fn hold(&mut self, action: Action, key: Option<Key>, pressed: bool) -> Option<Command> {
+    fn set_held(&mut self, action: Action, key: Option<Key>, pressed: bool) -> Option<Command> {
         let was_down = self.down.iter().any(|held| held.0 == action);
         self.down.retain(|held| held.0 != action);
         if pressed {
@@ -170,34 +174,34 @@ impl Controls {
         (pressed && !was_down).then_some(Command::Press(action))
     }
 
-    fn click(&mut self, position: Pos2, time: f64, slack: f32) -> Command {
+    fn click(&mut self, position: Pos2, time: f64, max_distance: f32) -> Command {
         let is_second = self.last_click.is_some_and(|(then, there)| {
-            time - then < DOUBLE_CLICK.0 && there.distance(position) < slack
+            time - then < DOUBLE_CLICK.0 && there.distance(position) < max_distance
         });
         self.last_click = (!is_second).then_some((time, position));
         if is_second { Command::DoubleClick(position) } else { Command::Click(position) }
     }
 
-    /// The right stick points from `middle`.
+    /// Reads the sticks and buttons. The right stick puts the pointer at an offset from `middle`.
     pub(super) fn read_pad(&mut self, pad: &PadReport, middle: Pos2, commands: &mut Vec<Command>) {
-        use super::pad::Meaning;
+        use super::pad::ButtonFunction;
         self.gamepad_stick = pad.thrust();
         self.pointer = pad.aim().map(|aim| middle + aim).or(self.pointer);
         for &(button, pressed) in &pad.buttons {
-            commands.extend(match button.meaning() {
-                Meaning::Action(action) => self.hold(action, None, pressed),
-                Meaning::Cruise => self.pointer.filter(|_| pressed).map(Command::Cruise),
-                Meaning::Menu => pressed.then_some(Command::Menu),
+            commands.extend(match button.function() {
+                ButtonFunction::Action(action) => self.set_held(action, None, pressed),
+                ButtonFunction::Cruise => self.pointer.filter(|_| pressed).map(Command::Cruise),
+                ButtonFunction::Menu => pressed.then_some(Command::Menu),
             });
         }
     }
 
-    /// For when the release of a key or a finger will go elsewhere.
+    /// Releases every key and finger. Call it when their release events will go elsewhere.
     pub fn release_all(&mut self) {
         self.down.clear();
         self.tapped.clear();
         self.touches.release_all();
-        (self.doubtful_press, self.last_click) = (None, None);
+        (self.deferred_press, self.last_click) = (None, None);
     }
 
     pub fn is_held(&self, action: Action) -> bool {
@@ -209,7 +213,8 @@ impl Controls {
         f64::from(i8::from(self.is_held(positive)) - i8::from(self.is_held(negative)))
     }
 
-    /// Toward the pointer, or else the top of the screen; along the player's own axes.
+    /// The unit vector toward the pointer, in the player's rest frame. It points to the top of the
+    /// screen if `is_fixed`, or if there is no pointer.
     pub fn facing(&self, viewport: &Viewport, is_fixed: bool) -> DVec2 {
         let pointed = self
             .pointer
@@ -226,11 +231,11 @@ impl Controls {
     /// The direction in which a gamepad's stick or a finger pushes.
     pub fn stick(&self, viewport: &Viewport) -> Option<DVec2> {
         let push = self.gamepad_stick.or(self.touches.stick().map(|stick| stick.1))?;
-        Some(viewport.camera.direction_of(extent(push)))
+        Some(viewport.camera.direction_of(to_dvec2(push)))
     }
 
-    /// The direction that a stick or the movement keys ask for. Seen from the side, left and right walk
-    /// whatever the facing.
+    /// The thrust direction that a stick or the movement keys ask for. In a side view, left and
+    /// right follow the screen instead of `facing`.
     pub fn steering(&self, viewport: &Viewport, facing: DVec2, is_side_view: bool) -> DVec2 {
         let left =
             if is_side_view { viewport.camera.direction_of(DVec2::NEG_X) } else { facing.perp() };

@@ -1,12 +1,12 @@
-//! Who has the keys: another window, a field that is being typed in, or the screen.
+//! Keyboard focus: whether the window has it, and whether Esc is meant for a field or for the screen.
 
 use eframe::egui::{Context, Event, Id, Key, ModalResponse};
 
 /// Follows the focus of the game's window.
 #[derive(Debug, Default)]
 pub struct WindowFocus {
-    /// A window that has just opened says that it has no focus, without having lost it.
-    has_had_it: bool,
+    /// A newly opened window reports having no focus, which must not count as losing it.
+    has_had_focus: bool,
 }
 
 impl WindowFocus {
@@ -15,9 +15,9 @@ impl WindowFocus {
         let mut is_lost = false;
         for event in events {
             match event {
-                Event::WindowFocused(false) => is_lost |= self.has_had_it,
+                Event::WindowFocused(false) => is_lost |= self.has_had_focus,
                 Event::WindowFocused(true) | Event::Key { .. } | Event::PointerButton { .. } => {
-                    self.has_had_it = true
+                    self.has_had_focus = true
                 }
                 _ => {}
             }
@@ -26,23 +26,25 @@ impl WindowFocus {
     }
 }
 
-fn typing() -> Id {
+fn typing_id() -> Id {
     Id::unique("typing")
 }
 
-/// Call at the end of a frame. By the next, Esc has already taken the focus from the field that had it.
-pub fn note_typing(context: &Context) {
+/// Records whether a text field or a popup has the keyboard. Call it at the end of a frame: when
+/// the next frame sees Esc, egui has already taken the focus from the field.
+pub fn record_typing(context: &Context) {
     let is_typing = context.text_edit_focused() || context.any_popup_open();
-    context.data_mut(|data| data.insert_temp(typing(), is_typing));
+    context.data_mut(|data| data.insert_temp(typing_id(), is_typing));
 }
 
 /// Whether Esc was pressed, and not to leave a field or to close a list.
-pub fn escapes(context: &Context) -> bool {
+pub fn is_escape_pressed(context: &Context) -> bool {
     context.input(|input| input.key_pressed(Key::Escape))
-        && context.data(|data| data.get_temp(typing())) != Some(true)
+        && context.data(|data| data.get_temp(typing_id())) != Some(true)
 }
 
 /// Whether the user has clicked beside a dialog, or has escaped from it.
 pub fn is_dismissed<T>(modal: &ModalResponse<T>) -> bool {
-    modal.backdrop_response.clicked() || (escapes(&modal.response.ctx) && modal.should_close())
+    modal.backdrop_response.clicked()
+        || (is_escape_pressed(&modal.response.ctx) && modal.should_close())
 }

@@ -3,12 +3,12 @@
 use super::Action;
 use eframe::egui::{Event, Key, Modifiers, Vec2};
 
-/// A stick counts from this far out, and the pointer stands this many points away at its full tilt.
+/// A stick's tilt, from 0 to 1, is ignored up to this value.
 const DEAD_ZONE: f32 = 0.3;
+/// The pointer's distance from the middle of the screen at the right stick's full tilt, in points.
 const POINTER_REACH: f32 = 300.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-
 pub enum Button {
     South,
     East,
@@ -28,42 +28,43 @@ pub enum Button {
     RightStick,
 }
 
+/// What a gamepad button does during play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub enum ButtonFunction {
     Action(Action),
     Cruise,
     Menu,
 }
 
-/// Each with its name in the messages, and what it does in play.
-const BUTTONS: [(Button, &str, Meaning); 16] = [
-    (Button::South, "south", Meaning::Action(Action::Jump)),
-    (Button::East, "east", Meaning::Action(Action::Brake)),
-    (Button::West, "west", Meaning::Action(Action::Use)),
-    (Button::North, "north", Meaning::Action(Action::RunRoute)),
-    (Button::LeftShoulder, "left-shoulder", Meaning::Action(Action::Rewind)),
-    (Button::RightShoulder, "right-shoulder", Meaning::Action(Action::LayWaypoint)),
-    (Button::LeftTrigger, "left-trigger", Meaning::Cruise),
-    (Button::RightTrigger, "right-trigger", Meaning::Action(Action::Grapple)),
-    (Button::Select, "select", Meaning::Action(Action::SwitchView)),
-    (Button::Start, "start", Meaning::Menu),
-    (Button::Up, "up", Meaning::Action(Action::ReelIn)),
-    (Button::Down, "down", Meaning::Action(Action::ReelOut)),
-    (Button::Left, "left", Meaning::Action(Action::RemoveWaypoint)),
-    (Button::Right, "right", Meaning::Action(Action::Hint)),
-    (Button::LeftStick, "left-stick", Meaning::Action(Action::Restart)),
-    (Button::RightStick, "right-stick", Meaning::Action(Action::Pause)),
+/// Each button with its name in the text catalogue and its function, in the order of the variants.
+const BUTTONS: [(Button, &str, ButtonFunction); 16] = [
+    (Button::South, "south", ButtonFunction::Action(Action::Jump)),
+    (Button::East, "east", ButtonFunction::Action(Action::Brake)),
+    (Button::West, "west", ButtonFunction::Action(Action::Use)),
+    (Button::North, "north", ButtonFunction::Action(Action::RunRoute)),
+    (Button::LeftShoulder, "left-shoulder", ButtonFunction::Action(Action::Rewind)),
+    (Button::RightShoulder, "right-shoulder", ButtonFunction::Action(Action::LayWaypoint)),
+    (Button::LeftTrigger, "left-trigger", ButtonFunction::Cruise),
+    (Button::RightTrigger, "right-trigger", ButtonFunction::Action(Action::Grapple)),
+    (Button::Select, "select", ButtonFunction::Action(Action::SwitchView)),
+    (Button::Start, "start", ButtonFunction::Menu),
+    (Button::Up, "up", ButtonFunction::Action(Action::ReelIn)),
+    (Button::Down, "down", ButtonFunction::Action(Action::ReelOut)),
+    (Button::Left, "left", ButtonFunction::Action(Action::RemoveWaypoint)),
+    (Button::Right, "right", ButtonFunction::Action(Action::Hint)),
+    (Button::LeftStick, "left-stick", ButtonFunction::Action(Action::Restart)),
+    (Button::RightStick, "right-stick", ButtonFunction::Action(Action::Pause)),
 ];
 
 impl Button {
-    pub fn meaning(self) -> Meaning {
+    pub fn function(self) -> ButtonFunction {
         BUTTONS[self as usize].2
     }
 }
 
 /// The name of the button for `action`, if it has one.
 pub fn button_for(action: Action) -> Option<&'static str> {
-    BUTTONS.iter().find(|button| button.2 == Meaning::Action(action)).map(|button| button.1)
+    BUTTONS.iter().find(|button| button.2 == ButtonFunction::Action(action)).map(|button| button.1)
 }
 
 /// What the pad reports in one frame. The sticks' y points down, as the screen's does.
@@ -89,7 +90,7 @@ impl PadReport {
         !self.buttons.is_empty() || self.thrust().or(self.aim()).is_some()
     }
 
-    /// In a menu the buttons are the keys that move the focus and press what has it.
+    /// The buttons as key events, with which a gamepad moves the focus and presses widgets in menus.
     pub fn menu_keys(&self) -> impl Iterator<Item = Event> {
         self.buttons.iter().filter_map(|&(button, pressed)| {
             let key = match button {
@@ -155,7 +156,7 @@ mod connected {
                 .filter_map(known)
                 .collect();
             self.0.gamepads().next()?;
-            // Of several pads, the one that is in someone's hands.
+            // With several pads, use the stick that is tilted farthest.
             let stick = |x, y| {
                 let tilts =
                     self.0.gamepads().map(|(_, pad)| Vec2::new(pad.value(x), -pad.value(y)));

@@ -5,7 +5,7 @@ use crate::profile::{Choice, Profile};
 use eframe::egui::{Context, Event, Key};
 use propertime_level::Text;
 
-/// What the player is playing with.
+/// The input device that prompts are worded for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Device {
     Keyboard,
@@ -13,13 +13,13 @@ pub enum Device {
     Gamepad,
 }
 
-/// What levels' texts can name besides the actions: each is a gesture, or takes several keys.
+/// The placeholders of level texts that are not single actions, but gestures or groups of keys.
 const GESTURES: [&str; 5] = ["thrust", "cruise", "waypoint", "speed", "fire"];
 
 impl Device {
-    /// Becomes whichever was used in this frame.
-    pub fn follow(&mut self, context: &Context, pad: &PadReport) {
-        // A keyboard that is drawn on a touch screen sends keys too.
+    /// Switches to the device that was used in this frame, if any.
+    pub fn update(&mut self, context: &Context, pad: &PadReport) {
+        // An on-screen keyboard sends key events too, so typing does not count as using a keyboard.
         let is_typing = context.text_edit_focused();
         *self = context.input(|input| {
             let has = |test: fn(&Event) -> bool| input.events.iter().any(test);
@@ -52,7 +52,7 @@ impl Profile {
         }
     }
 
-    /// What its button on a touch screen says.
+    /// The label of the action's on-screen touch button.
     pub fn button_label(&self, action: Action) -> String {
         let own = self.words.find(&format!("button-{}", action.name()));
         own.unwrap_or_else(|| self.action_label(action))
@@ -89,12 +89,12 @@ impl Profile {
         }
     }
 
-    /// The keys of several actions, in a row.
+    /// The key names of several actions, separated by spaces.
     pub fn keys(&self, actions: impl IntoIterator<Item = Action>) -> String {
         actions.into_iter().map(|action| self.key_name(action)).collect::<Vec<_>>().join(" ")
     }
 
-    /// One of [`GESTURES`], on the device that is in use.
+    /// Describes how to perform the gesture `name`, such as "cruise", on the device that is in use.
     pub fn gesture(&self, name: &str, is_side_view: bool) -> String {
         let speeds = || Action::all().filter(|action| matches!(action, Action::Speed(_)));
         match (name, self.device) {

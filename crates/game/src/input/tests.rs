@@ -1,3 +1,5 @@
+//! Tests of key bindings, gestures, the gamepad and control prompts.
+
 use super::pad::Button;
 use super::*;
 use crate::platform::Store;
@@ -44,7 +46,7 @@ fn finger(id: u64, phase: TouchPhase, x: f32) -> Vec<Vec<Event>> {
     early.into_iter().chain([vec![echo, touch(id, phase, x)]]).collect()
 }
 
-/// At 20 frames a second.
+/// Feeds in the frames' events at 20 frames a second, and returns all the commands.
 fn read(controls: &mut Controls, frames: impl IntoIterator<Item = Vec<Event>>) -> Vec<Command> {
     let frame = |(events, frame)| {
         controls.read(events, f64::from(frame) / 20.0, &Bindings::default(), |_| true)

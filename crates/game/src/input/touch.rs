@@ -3,31 +3,32 @@
 use super::Action;
 use eframe::egui::{Event, Pos2, Rect, TouchId, TouchPhase, Vec2};
 
-/// A finger that has moved this many points is steering.
-const SLACK: f32 = 22.0;
+/// A finger that has moved this many points is steering, not tapping.
+const DRAG_THRESHOLD: f32 = 22.0;
 /// Seconds after which a finger that stays put has made a long press.
 const LONG_PRESS: f64 = 0.55;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gesture {
-    /// A finger is here on the world.
+    /// A finger points at this position in the window, outside any panel.
     Point(Pos2),
     Tap(Pos2),
     LongPress(Pos2),
-    /// By this factor.
+    /// The distance between two fingers has grown by this factor.
     Pinch(f32),
-    /// Pressed or released.
+    /// An on-screen button was pressed (`true`) or released.
     Button(Action, bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Doing {
-    /// On the world since this time.
-    Resting(f64),
+enum FingerState {
+    /// Down outside any panel since this time, in seconds. It may become a tap, a long press or a drag.
+    Pressed(f64),
     Steering,
     Pinching,
     Holding(Action),
-    Nothing,
+    /// Down on a panel, or already reported as a long press.
+    Ignored,
 }
 
 #[derive(Debug)]
@@ -35,18 +36,19 @@ struct Finger {
     id: TouchId,
     start: Pos2,
     at: Pos2,
-    doing: Doing,
+    state: FingerState,
 }
 
 impl Finger {
     fn is_on_world(&self) -> bool {
-        !matches!(self.doing, Doing::Holding(_) | Doing::Nothing)
+        !matches!(self.state, FingerState::Holding(_) | FingerState::Ignored)
     }
 }
 
 #[derive(Debug, Default)]
 pub struct Touches {
-    /// Where the buttons were drawn. They are hit here, because widgets follow only one finger.
+    /// Where the on-screen buttons were drawn. They are hit-tested here, since egui follows one
+    /// finger only.
     pub buttons: Vec<(Rect, Action)>,
     fingers: Vec<Finger>,
 }
@@ -63,69 +65,75 @@ impl Touches {
             let Event::Touch { id, phase, pos, .. } = *event else { continue };
             match (phase, self.fingers.iter().position(|finger| finger.id == id)) {
                 (TouchPhase::Start, None) => {
-                    let rests =
-                        if is_on_world(pos) { Doing::Resting(time) } else { Doing::Nothing };
-                    gestures.extend(self.land(id, pos, rests));
+                    let state = if is_on_world(pos) {
+                        FingerState::Pressed(time)
+                    } else {
+                        FingerState::Ignored
+                    };
+                    gestures.extend(self.finger_down(id, pos, state));
                 }
                 (TouchPhase::Start | TouchPhase::Move, Some(index)) => {
-                    gestures.extend(self.slide(index, pos))
+                    gestures.extend(self.finger_moved(index, pos))
                 }
-                (_, Some(index)) => gestures.extend(match self.fingers.remove(index).doing {
-                    Doing::Holding(action) => Some(Gesture::Button(action, false)),
-                    Doing::Resting(_) if phase == TouchPhase::End => Some(Gesture::Tap(pos)),
+                (_, Some(index)) => gestures.extend(match self.fingers.remove(index).state {
+                    FingerState::Holding(action) => Some(Gesture::Button(action, false)),
+                    FingerState::Pressed(_) if phase == TouchPhase::End => Some(Gesture::Tap(pos)),
                     _ => None,
                 }),
                 (_, None) => {}
             }
         }
         for finger in &mut self.fingers {
-            if matches!(finger.doing, Doing::Resting(since) if time - since > LONG_PRESS) {
+            if matches!(finger.state, FingerState::Pressed(since) if time - since > LONG_PRESS) {
                 gestures.push(Gesture::LongPress(finger.start));
-                finger.doing = Doing::Nothing;
+                finger.state = FingerState::Ignored;
             }
         }
         gestures
     }
 
-    /// A finger comes down on a button, or else starts `doing` this.
-    fn land(&mut self, id: TouchId, at: Pos2, doing: Doing) -> Option<Gesture> {
+    /// Adds a finger. It holds the button under it, or starts a pinch, or else begins in `state`.
+    fn finger_down(&mut self, id: TouchId, at: Pos2, state: FingerState) -> Option<Gesture> {
         let button = self.buttons.iter().find(|button| button.0.expand(3.0).contains(at));
-        let doing = button.map_or(doing, |button| Doing::Holding(button.1));
-        self.fingers.push(Finger { id, start: at, at, doing });
+        let state = button.map_or(state, |button| FingerState::Holding(button.1));
+        self.fingers.push(Finger { id, start: at, at, state });
         if self.fingers.iter().filter(|finger| finger.is_on_world()).count() > 1 {
             for finger in self.fingers.iter_mut().filter(|finger| finger.is_on_world()) {
-                finger.doing = Doing::Pinching;
+                finger.state = FingerState::Pinching;
             }
         }
-        match self.fingers.last()?.doing {
-            Doing::Holding(action) => Some(Gesture::Button(action, true)),
-            Doing::Resting(_) => Some(Gesture::Point(at)),
+        match self.fingers.last()?.state {
+            FingerState::Holding(action) => Some(Gesture::Button(action, true)),
+            FingerState::Pressed(_) => Some(Gesture::Point(at)),
             _ => None,
         }
     }
 
-    fn slide(&mut self, index: usize, to: Pos2) -> Option<Gesture> {
-        let (spread, finger) = (self.spread(), &mut self.fingers[index]);
+    fn finger_moved(&mut self, index: usize, to: Pos2) -> Option<Gesture> {
+        let (spread, finger) = (self.pinch_distance(), &mut self.fingers[index]);
         finger.at = to;
-        if matches!(finger.doing, Doing::Resting(_)) && to.distance(finger.start) > SLACK {
-            finger.doing = Doing::Steering;
+        if matches!(finger.state, FingerState::Pressed(_))
+            && to.distance(finger.start) > DRAG_THRESHOLD
+        {
+            finger.state = FingerState::Steering;
         }
-        match finger.doing {
-            Doing::Steering => Some(Gesture::Point(to)),
-            Doing::Pinching => Some(Gesture::Pinch(self.spread()? / spread?)),
+        match finger.state {
+            FingerState::Steering => Some(Gesture::Point(to)),
+            FingerState::Pinching => Some(Gesture::Pinch(self.pinch_distance()? / spread?)),
             _ => None,
         }
     }
 
-    fn spread(&self) -> Option<f32> {
-        let mut pair = self.fingers.iter().filter(|finger| finger.doing == Doing::Pinching);
+    fn pinch_distance(&self) -> Option<f32> {
+        let mut pair = self.fingers.iter().filter(|finger| finger.state == FingerState::Pinching);
         Some(pair.next()?.at.distance(pair.next()?.at).max(1.0))
     }
 
-    /// Where the steering finger came down, and how far it has gone.
+    /// The virtual stick: where the steering finger came down, and its offset from there.
     pub fn stick(&self) -> Option<(Pos2, Vec2)> {
-        let finger = self.fingers.iter().find(|finger| finger.doing == Doing::Steering)?;
-        Some((finger.start, finger.at - finger.start)).filter(|stick| stick.1.length() > SLACK)
+        let finger = self.fingers.iter().find(|finger| finger.state == FingerState::Steering)?;
+        Some((finger.start, finger.at - finger.start))
+            .filter(|stick| stick.1.length() > DRAG_THRESHOLD)
     }
 
     pub(super) fn is_down(&self) -> bool {

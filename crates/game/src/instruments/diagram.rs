@@ -1,6 +1,6 @@
 //! The spacetime diagram's panel, in which it can be turned.
 
-use crate::geometry::extent;
+use crate::geometry::to_dvec2;
 
 use crate::profile::Profile;
 use crate::viewport::paint_picture;
@@ -11,9 +11,9 @@ use propertime_picture::Trails;
 
 pub struct Diagram {
     shows_both_axes: bool,
-    /// Of the direction in the level that runs to the right, in degrees.
+    /// The angle of the direction in the level that the diagram draws to the right, in degrees.
     direction: f64,
-    /// By which the x-y-t view is tipped toward the viewer, in radians.
+    /// The angle by which the x-y-t view is tipped toward the viewer, in radians.
     tilt: f64,
 }
 
@@ -52,7 +52,7 @@ impl Diagram {
                 - 180.0;
             self.tilt = (self.tilt + 0.01 * f64::from(response.drag_delta().y)).clamp(0.05, 1.4);
         }
-        let mut diagram = propertime_picture::Diagram::new(extent(size));
+        let mut diagram = propertime_picture::Diagram::new(to_dvec2(size));
         (diagram.range, diagram.direction) = (range, self.direction.to_radians());
         diagram.tilt = if self.shows_both_axes { self.tilt } else { 0.0 };
         paint_picture(

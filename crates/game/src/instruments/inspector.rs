@@ -1,3 +1,5 @@
+//! The inspector: picks an object in a view, and shows its speed, clock, length and mass.
+
 use crate::geometry::distance_to_segment;
 use crate::theme::{self, TEXT};
 use crate::words::{Words, magnitude, quantity, speed_text};
@@ -29,12 +31,12 @@ pub fn object_at(
         .map(|nearest| nearest.1)
 }
 
-/// What the view on screen has of one object.
+/// The measurements of one object in the view on screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Inspection {
     centre: Sighting,
     mass: f64,
-    /// Along its motion: in the view, and at rest.
+    /// The object's length along its motion, in metres: as the view has it, and at rest.
     lengths: [f64; 2],
     is_seen: bool,
 }
@@ -57,7 +59,7 @@ impl Inspection {
             Some((span.1 - span.0).max(0.0))
         };
         let own = view.world().scenery_view(id, Sight::Now).ok();
-        // In its own frame the observer goes the opposite way, along the same line.
+        // In the object's rest frame the observer moves the opposite way, along the same line.
         let at_rest = own.and_then(|own| {
             let backward = own.frame().own_velocity(view.frame().velocity).beta();
             extent(&own, backward.normalize_or(DVec2::X))

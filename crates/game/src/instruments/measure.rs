@@ -8,9 +8,9 @@ use propertime::{DVec2, Event, Stamp};
 
 /// The last two events that were clicked.
 #[derive(Clone, Debug, Default)]
-pub struct Picks(Vec<Event>);
+pub struct Ruler(Vec<Event>);
 
-impl Picks {
+impl Ruler {
     pub fn pick(&mut self, event: Event) {
         if self.0.len() == 2 {
             self.0.clear();
@@ -22,7 +22,8 @@ impl Picks {
         self.0.iter().map(|event| event.position).collect()
     }
 
-    /// A column for each named frame; `advice` until there are two events.
+    /// Shows the two events' separation in each named frame, or the message `advice` until both are
+    /// picked.
     pub fn show(
         &self,
         ui: &mut Ui,
@@ -61,31 +62,31 @@ impl Picks {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stopwatch {
     #[default]
-    Away,
+    Off,
     Running(Stamp),
     Stopped(Stamp, Stamp),
 }
 
 impl Stopwatch {
-    /// Starts, stops, and puts it away.
+    /// Cycles from off to running to stopped.
     pub fn press(&mut self, now: Stamp) {
         *self = match *self {
-            Self::Away => Self::Running(now),
+            Self::Off => Self::Running(now),
             Self::Running(start) => Self::Stopped(start, now),
-            Self::Stopped(..) => Self::Away,
+            Self::Stopped(..) => Self::Off,
         };
     }
 
-    /// Puts it away if `now` is before it was started.
+    /// Turns a running stopwatch off if `now` is before its start.
     pub fn rewind_to(&mut self, now: Stamp) {
         if matches!(*self, Self::Running(start) if now.tau < start.tau) {
-            *self = Self::Away;
+            *self = Self::Off;
         }
     }
 
     pub fn show(&self, ui: &mut Ui, now: Stamp, words: &Words) {
         let (start, end) = match *self {
-            Self::Away => return,
+            Self::Off => return,
             Self::Running(start) => (start, now),
             Self::Stopped(start, end) => (start, end),
         };

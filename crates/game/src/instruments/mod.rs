@@ -1,4 +1,4 @@
-//! What lets a player look closer: the diagram, the ruler, the stopwatch and the inspector.
+//! The player's measuring instruments: the diagram, the ruler, the stopwatch and the inspector.
 
 mod diagram;
 mod inspector;
@@ -6,4 +6,4 @@ mod measure;
 
 pub use diagram::Diagram;
 pub use inspector::{Inspection, object_at};
-pub use measure::{Picks, Stopwatch};
+pub use measure::{Ruler, Stopwatch};

@@ -4,9 +4,9 @@ mod paradoxes;
 #[cfg(test)]
 mod tests;
 
-use crate::entry;
+use crate::input_field;
 
-use crate::instruments::Picks;
+use crate::instruments::Ruler;
 use crate::profile::Profile;
 use crate::theme::{self, CYAN, RED, RULE};
 use crate::viewport::Viewport;
@@ -19,11 +19,12 @@ use propertime::spacetime::Frame;
 use propertime::{History, Sight, World};
 use propertime_level::Level;
 
-/// Seconds for which a paradox plays, and the part of that for which its last readings stay to be read.
+/// Real seconds for which a paradox plays.
 const RUN_TIME: f64 = 10.0;
+/// The fraction of `RUN_TIME` for which the final readings then stay before it loops.
 const LINGER: f64 = 0.2;
 
-type Failure = Box<dyn std::error::Error>;
+type LabError = Box<dyn std::error::Error>;
 
 /// A paradox, run to its end.
 struct Experiment {
@@ -34,7 +35,7 @@ struct Experiment {
 }
 
 impl Experiment {
-    fn new(paradox: &Paradox, values: &[f64]) -> Result<Self, Failure> {
+    fn new(paradox: &Paradox, values: &[f64]) -> Result<Self, LabError> {
         let (text, duration) = (paradox.level)(values);
         let level = Level::parse(paradox.name, &text)?;
         let mut world = level.clone().into_builder().history(History::All).build()?;
@@ -45,19 +46,21 @@ impl Experiment {
 }
 
 impl Setting {
-    /// A slider over the usual values, and a field that takes any within the limits exactly as typed.
+    /// Shows a slider over the usual range, and a field that takes any value within the limits.
+    /// Returns the new value, or an error message, if the user has entered one.
     fn show(&self, ui: &mut Ui, value: f64, words: &Words) -> Option<Result<f64, String>> {
         let mut slid = value;
-        let slider = Slider::new(&mut slid, self.usual.clone()).clamping(SliderClamping::Never);
+        let slider =
+            Slider::new(&mut slid, self.slider_range.clone()).clamping(SliderClamping::Never);
         let is_slid = ui.add(slider.show_value(false)).changed();
-        let (field, entry) = entry::number(ui, value, 0.01);
+        let (field, edit) = input_field::number(ui, value, 0.01);
         let name = words.get(self.name);
         field.labelled_by(ui.label(&name).id);
         let (least, most) = (*self.limits.start(), *self.limits.end());
         let refusal =
             || words.with("lab-limits", &[("name", &name), ("least", &least), ("most", &most)]);
         let entered = is_slid.then(|| Ok((100.0 * slid).round() / 100.0));
-        let entered = entered.or(entry.map(|entry| entry.number(words)))?;
+        let entered = entered.or(edit.map(|edit| edit.number(words)))?;
         Some(entered.and_then(|new| self.limits.contains(&new).then_some(new).ok_or_else(refusal)))
     }
 }
@@ -67,13 +70,13 @@ pub struct Lab {
     paradox: usize,
     values: Vec<f64>,
     /// Why the last value that was typed was not taken.
-    complaint: Option<String>,
-    experiment: Option<Result<Experiment, Failure>>,
-    /// From 0 to 1, and on while it lingers at its end.
+    input_error: Option<String>,
+    experiment: Option<Result<Experiment, LabError>>,
+    /// From 0 to 1 through the run, and up to `1 + LINGER` while the end is held.
     progress: f64,
     is_stopped: bool,
     is_seen: bool,
-    picks: Picks,
+    ruler: Ruler,
 }
 
 impl Lab {
@@ -103,7 +106,8 @@ impl Lab {
             .as_ref()
             .map_err(ToString::to_string)
             .and_then(|experiment| {
-                self.frames(ui, paradox, experiment, profile).map_err(|error| error.to_string())
+                self.show_frames(ui, paradox, experiment, profile)
+                    .map_err(|error| error.to_string())
             })
             .err()
         {
@@ -123,14 +127,14 @@ impl Lab {
             for (setting, value) in paradox.settings.iter().zip(&mut self.values) {
                 match setting.show(ui, *value, words) {
                     Some(Ok(new)) => {
-                        (*value, self.complaint) = (new, None);
-                        (self.experiment, self.picks) = (None, Picks::default());
+                        (*value, self.input_error) = (new, None);
+                        (self.experiment, self.ruler) = (None, Ruler::default());
                     }
-                    Some(Err(complaint)) => self.complaint = Some(complaint),
+                    Some(Err(input_error)) => self.input_error = Some(input_error),
                     None => {}
                 }
             }
-            self.complaint.iter().for_each(|complaint| _ = ui.colored_label(RED, complaint));
+            self.input_error.iter().for_each(|input_error| _ = ui.colored_label(RED, input_error));
         });
         ui.horizontal_wrapped(|ui| {
             self.is_stopped ^= ui
@@ -155,13 +159,13 @@ impl Lab {
         }
     }
 
-    fn frames(
+    fn show_frames(
         &mut self,
         ui: &mut Ui,
         paradox: &Paradox,
         experiment: &Experiment,
         profile: &Profile,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), LabError> {
         let (Experiment { level, world, durations }, words) = (experiment, &profile.words);
         let size =
             vec2(0.5 * ui.available_width() - 6.0, (ui.available_height() - 135.0).max(120.0));
@@ -176,10 +180,10 @@ impl Lab {
             let viewport = Viewport::new(ui, response.rect, level.range(), profile);
             let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
             if let Some(event) = clicked.and_then(|point| viewport.event_at(&view, point)) {
-                self.picks.pick(event);
+                self.ruler.pick(event);
             }
             let mut scene = viewport.scene(&view, level.looks());
-            scene.ruler(&self.picks.places());
+            scene.ruler(&self.ruler.places());
             viewport.paint(&scene.into_picture());
             frames[side] = (words.get(&format!("name-{name}")), *view.frame());
             let caption = format!(
@@ -201,7 +205,7 @@ impl Lab {
                 StrokeKind::Inside,
             );
         }
-        theme::panel().show(ui, |ui| self.picks.show(ui, frames, world.c(), "lab-pick", words));
+        theme::panel().show(ui, |ui| self.ruler.show(ui, frames, world.c(), "lab-pick", words));
         Ok(())
     }
 }

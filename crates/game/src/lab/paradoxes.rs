@@ -4,27 +4,28 @@ use std::ops::RangeInclusive;
 
 pub struct Paradox {
     pub name: &'static str,
-    /// The ids of the two whose frames are shown.
+    /// The ids of the two objects whose rest frames are shown.
     pub observers: [&'static str; 2],
     pub settings: &'static [Setting],
-    /// The level's text, and the world time for which it runs.
+    /// Turns the settings' values into the level's text and the world time for which it runs.
     pub level: fn(&[f64]) -> (String, f64),
 }
 
 pub struct Setting {
-    /// The message that names it.
+    /// The id of the message that names the setting.
     pub name: &'static str,
-    /// What its slider spans, and what can be typed.
-    pub usual: RangeInclusive<f64>,
+    /// The range of the slider.
+    pub slider_range: RangeInclusive<f64>,
+    /// The range of values that can be typed.
     pub limits: RangeInclusive<f64>,
     pub start: f64,
 }
 
 const SPEED: Setting =
-    Setting { name: "lab-speed", usual: 0.1..=0.95, limits: 0.01..=0.999, start: 0.8 };
+    Setting { name: "lab-speed", slider_range: 0.1..=0.95, limits: 0.01..=0.999, start: 0.8 };
 
-const fn length(name: &'static str, usual: RangeInclusive<f64>, start: f64) -> Setting {
-    Setting { name, usual, limits: 1.0..=1000.0, start }
+const fn length(name: &'static str, slider_range: RangeInclusive<f64>, start: f64) -> Setting {
+    Setting { name, slider_range, limits: 1.0..=1000.0, start }
 }
 
 pub static PARADOXES: [Paradox; 6] = [
@@ -54,7 +55,7 @@ pub static PARADOXES: [Paradox; 6] = [
         name: "bell",
         observers: ["ground", "rear"],
         settings: &[
-            Setting { name: "lab-thrust", usual: 1.0..=4.0, limits: 0.1..=10.0, start: 2.5 },
+            Setting { name: "lab-thrust", slider_range: 1.0..=4.0, limits: 0.1..=10.0, start: 2.5 },
             length("lab-length", 3.0..=10.0, 6.0),
         ],
         level: bell,
@@ -110,7 +111,7 @@ fn twins(values: &[f64]) -> (String, f64) {
     (level(distance + 4.0, objects), 2.0 * distance / (10.0 * beta))
 }
 
-/// Seconds that a door takes to hear the clock beside it, and as many to spare.
+/// Seconds by which the far door's clock switches early, to allow for the delay of its signal.
 const DOOR_DELAY: f64 = 0.002;
 
 fn barn(values: &[f64]) -> (String, f64) {

@@ -1,3 +1,5 @@
+//! Tests of the paradoxes against their textbook results.
+
 use super::*;
 
 fn experiment(name: &str, values: &[f64]) -> Experiment {

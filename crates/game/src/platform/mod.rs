@@ -1,4 +1,4 @@
-//! All that differs between a desktop and a browser: where things are kept, and how files come and go.
+//! All that differs between a desktop and a browser: storage, files, the clipboard and sockets.
 
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
@@ -15,22 +15,22 @@ use std::path::PathBuf;
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
-/// Something from outside the game.
-pub enum Arrival {
-    /// Dropped, chosen, or changed on disk. A browser gives no path.
+/// A file, text or notification that reaches the game from outside.
+pub enum Incoming {
+    /// A file that was dropped, chosen, or changed on disk. A browser gives no path.
     File { name: String, path: Option<PathBuf>, text: Result<String, FileError> },
     /// Text from the clipboard, which may be a link.
     Pasted(String),
     /// The page's address, when it loads and when the user changes it or goes back or forward.
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
     Navigated(String),
-    /// The editor's level has been written.
+    /// The editor's level has been saved to this path, or downloaded (`None`).
     Saved(Option<PathBuf>),
 }
 
-/// A file to hand to the user.
-pub struct Parcel {
-    /// Its name, or a whole path, as a suggestion.
+/// A file for the user to save or download.
+pub struct OutgoingFile {
+    /// The suggested name, or a whole path.
     pub name: PathBuf,
     pub bytes: Vec<u8>,
     /// Whether it is the editor's level.
@@ -40,7 +40,7 @@ pub struct Parcel {
 /// What a socket reports.
 pub enum Signal {
     Opened,
-    /// With the [`clock`] at its arrival.
+    /// A message's bytes, and the [`clock`] at its arrival.
     Message(Vec<u8>, f64),
     /// The close code and the reason.
     Closed(Option<u16>, String),

@@ -5,4 +5,4 @@ mod route;
 mod session;
 mod timeline;
 
-pub use session::{Pace, Session};
+pub use session::{RunState, Session};

@@ -1,61 +1,64 @@
 //! A session that follows a replay until the player takes over, and the replay of any session.
 
-use super::{Pace, Session};
+use super::{RunState, Session};
 use propertime::{Input, Who};
 use propertime_level::{Entry, Replay};
 
-/// On the way to a link's moment, one frame goes through this many strides of this many seconds.
-const HURRY: (u32, f64) = (40, 0.05);
+/// While fast-forwarding, one frame takes at most this many steps, of this many seconds of proper time.
+const FAST_FORWARD: (u32, f64) = (40, 0.05);
 
 pub(super) struct Playback {
     inputs: Vec<(f64, Input)>,
     /// How many of them the world has been given.
     given: usize,
-    /// The reading to hurry to, and pause at.
-    moment: Option<f64>,
-    /// Whether the inputs are the player's own, who has the controls again at that moment.
-    is_own: bool,
+    /// The proper time to fast-forward to, and pause at.
+    target_tau: Option<f64>,
+    /// Whether this is the player's own play being resumed, so that playback ends at the target.
+    is_resuming: bool,
 }
 
 impl Playback {
     pub fn rewind_to(&mut self, tau: f64) {
-        (self.given, self.moment) = (self.inputs.partition_point(|input| input.0 < tau), None);
+        (self.given, self.target_tau) = (self.inputs.partition_point(|input| input.0 < tau), None);
     }
 }
 
 impl Session {
-    /// Starts again, on the inputs of `replay`.
-    pub fn watch(&mut self, replay: &Replay, moment: Option<f64>) {
+    /// Restarts and plays `replay`. With a `target_tau`, it fast-forwards to that proper time and
+    /// pauses.
+    pub fn watch(&mut self, replay: &Replay, target_tau: Option<f64>) {
         let (own, twins): (Vec<_>, _) =
             replay.entries().cloned().partition(|entry| entry.who == Who::Player);
-        self.restart_beside_twin(twins);
+        self.restart_with_twin_inputs(twins);
         let inputs = own.into_iter().map(|entry| (entry.tau, entry.input)).collect();
-        self.playback = Some(Playback { inputs, given: 0, moment, is_own: false });
-        self.pace = Pace::Running;
+        self.playback = Some(Playback { inputs, given: 0, target_tau, is_resuming: false });
+        self.run_state = RunState::Running;
     }
 
-    /// Takes up a play of the player's own again, paused at `tau`.
+    /// Restores the player's own play from `replay`, paused at `tau` with the player in control.
     pub fn resume(&mut self, replay: &Replay, tau: f64) {
         self.watch(replay, Some(tau));
-        self.playback.iter_mut().for_each(|playback| playback.is_own = true);
+        self.playback.iter_mut().for_each(|playback| playback.is_resuming = true);
     }
 
     pub fn is_watching(&self) -> bool {
         self.playback.is_some()
     }
 
-    /// Like [`advance`](Self::advance), but a replay first hurries to its moment.
-    pub fn advance_watched(&mut self, seconds: f64) {
-        let Some(moment) = self.playback.as_ref().and_then(|playback| playback.moment) else {
+    /// Like [`advance`](Self::advance), but a replay with a target time first fast-forwards to it.
+    pub fn advance_or_fast_forward(&mut self, seconds: f64) {
+        let Some(target_tau) = self.playback.as_ref().and_then(|playback| playback.target_tau)
+        else {
             return self.advance(seconds);
         };
-        for _ in 0..HURRY.0 {
-            let has_arrived = self.is_running() && self.follow_to(moment.min(self.tau() + HURRY.1));
-            if self.tau() >= moment || !self.is_running() {
+        for _ in 0..FAST_FORWARD.0 {
+            let has_arrived =
+                self.is_running() && self.play_to(target_tau.min(self.tau() + FAST_FORWARD.1));
+            if self.tau() >= target_tau || !self.is_running() {
                 if let Some(playback) = &mut self.playback {
-                    playback.moment = None;
+                    playback.target_tau = None;
                 }
-                if self.playback.take_if(|playback| playback.is_own).is_some() {
+                if self.playback.take_if(|playback| playback.is_resuming).is_some() {
                     self.forget_held_inputs();
                 }
                 return self.pause();
@@ -65,8 +68,9 @@ impl Session {
         }
     }
 
-    /// Returns whether it got there within one frame's work.
-    pub(super) fn follow_to(&mut self, tau: f64) -> bool {
+    /// Advances to `tau`, feeding in any replay inputs on the way. Returns whether it got there
+    /// within one frame's work budget.
+    pub(super) fn play_to(&mut self, tau: f64) -> bool {
         let next = |playback: &Playback| {
             playback.inputs.get(playback.given).filter(|input| input.0 < tau).cloned()
         };
@@ -74,7 +78,7 @@ impl Session {
             if stamp > self.tau() && !self.advance_to(stamp) {
                 return false;
             }
-            self.give(input);
+            self.apply_input(input);
             if let Some(playback) = &mut self.playback {
                 playback.given += 1;
             }
@@ -112,7 +116,7 @@ mod tests {
             session.world.state(session.world.id("twin").unwrap()).unwrap().position.x
         };
         session.resume(&replay, 3.0);
-        (0..5).for_each(|_| session.advance_watched(0.01));
+        (0..5).for_each(|_| session.advance_or_fast_forward(0.01));
         assert!(!session.is_watching() && (twin_x(&session) - 12.0).abs() < 1e-9);
         session.seek(2.0);
         assert!((twin_x(&session) - 6.0).abs() < 1e-9);

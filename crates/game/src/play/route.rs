@@ -19,10 +19,10 @@ impl Session {
         }
     }
 
-    /// One more than a route can have is not laid, so that those before it can still be flown.
+    /// Adds a waypoint, unless that makes the route invalid, as by exceeding the limit on legs.
     pub fn lay_waypoint(&mut self, place: DVec2) {
         self.waypoints.push((place, self.speed));
-        if !self.world.allows(Ability::Route) || self.preview().is_none() {
+        if !self.world.allows(Ability::Route) || self.route_preview().is_none() {
             self.waypoints.pop();
         }
     }
@@ -31,12 +31,12 @@ impl Session {
         self.waypoints.iter().filter_map(|&waypoint| self.waypoint(waypoint)).collect()
     }
 
-    pub fn preview(&self) -> Option<RoutePreview> {
+    pub fn route_preview(&self) -> Option<RoutePreview> {
         self.world.preview_route(&self.route()).ok()
     }
 
     pub fn run_route(&mut self) {
-        if self.preview().is_some() {
+        if self.route_preview().is_some() {
             self.act(Input::Route(self.route()));
             self.waypoints.clear();
         }
@@ -45,7 +45,7 @@ impl Session {
 
 #[cfg(test)]
 mod tests {
-    use crate::play::Pace;
+    use crate::play::RunState;
     use crate::play::session::tests::session;
     use propertime::{DVec2, Sight};
 
@@ -64,15 +64,15 @@ mod tests {
         session.waypoints = (1..100).map(|leg| (DVec2::new(40.0, leg.into()), 5.0)).collect();
         session.lay_waypoint(DVec2::new(40.0, 100.0));
         session.lay_waypoint(DVec2::new(40.0, 101.0));
-        assert!(session.waypoints.len() == 100 && session.preview().is_some());
+        assert!(session.waypoints.len() == 100 && session.route_preview().is_some());
     }
 
     #[test]
     fn a_route_laid_while_paused_ends_where_and_when_its_preview_says() {
         let mut session = session("velocity = [3, 1]\ntransition = 15");
-        session.pace = Pace::Paused;
+        session.run_state = RunState::Paused;
         session.waypoints = vec![(DVec2::new(9.0, 0.0), 5.0), (DVec2::new(9.0, 12.0), 8.0)];
-        let preview = session.preview().unwrap();
+        let preview = session.route_preview().unwrap();
         session.run_route();
         session.advance(preview.tau);
         let state = session.world.state(session.observer).unwrap();

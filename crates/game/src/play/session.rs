@@ -1,9 +1,9 @@
-//! A world, and the clock that drives it.
+//! A level in play: its world, the clock that drives it, and the player's inputs.
 
 use super::playback::Playback;
 use super::timeline::Timeline;
 use crate::instruments::Stopwatch;
-use crate::sound::Listener;
+use crate::sound::SoundEffects;
 use propertime::{
     Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, Who, World,
     WorldError,
@@ -18,12 +18,12 @@ use std::collections::VecDeque;
 const WORK_PER_FRAME: u64 = 60_000;
 /// Seconds of play for which something that is said stays on the screen.
 const DIALOGUE_TIME: f64 = 12.0;
-const CONTACTS_KEPT: usize = 400;
-/// In world time.
+const MAX_CONTACTS: usize = 400;
+/// Seconds of world time between the samples of a trail.
 const TRAIL_INTERVAL: f64 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
+pub enum RunState {
     /// The clock waits for the player's first move.
     Waiting,
     Running,
@@ -36,31 +36,31 @@ pub struct Session {
     pub forecast: Forecast,
     /// The player, or else the first object.
     pub observer: ObjectId,
-    /// The observer's clock. It is kept here because it is exact, while the world's is derived.
+    /// The observer's proper time. It is kept here because it is exact, while the world's is derived.
     tau: f64,
     /// Whose view is shown: the observer's, unless the player rides along with something.
     pub eye: ObjectId,
     pub(super) timeline: Timeline,
     pub(super) playback: Option<Playback>,
-    /// Like the timeline, they keep what was played after the present moment until play goes on from it.
+    /// The objects' past worldlines. After a rewind they keep their later part until play resumes.
     pub trails: Trails,
     pub stopwatch: Stopwatch,
-    pub listener: Listener,
-    /// Who spoke last, and when.
+    pub sounds: SoundEffects,
+    /// The character that spoke last, and the observer's proper time then.
     speaker: Option<(ObjectId, f64)>,
-    pub pace: Pace,
+    pub run_state: RunState,
     pub sight: Sight,
-    /// For the next cruise or leg.
+    /// The speed of the next cruise or route leg, in m/s.
     pub speed: f64,
     /// Places in the level, each with the speed of the leg that leads there.
     pub waypoints: Vec<(DVec2, f64)>,
 
     pub contacts: VecDeque<Contact>,
-    /// Why the world cannot go on.
-    pub trouble: Option<WorldError>,
-    /// The world has had all of these from the start.
+    /// The error that stopped the simulation.
+    pub error: Option<WorldError>,
+    /// The twin's replay inputs, all of which the world was given at the start.
     pub(super) twin_entries: Vec<Entry>,
-    /// The last of each held input that the world was given.
+    /// The last values of the held inputs, thrust and reel, that the world was given.
     thrust: DVec2,
     reel: f64,
     /// Whether the player was steering in the last frame.
@@ -69,11 +69,11 @@ pub struct Session {
 
 impl Session {
     pub fn new(level: Level) -> Result<Self, WorldError> {
-        Self::beside_twin(level, Vec::new())
+        Self::with_twin_inputs(level, Vec::new())
     }
 
-    /// One in which the twin, if the level has one, flies by `twin_entries`.
-    fn beside_twin(level: Level, twin_entries: Vec<Entry>) -> Result<Self, WorldError> {
+    /// A session in which the twin, if the level has one, follows the inputs in `twin_entries`.
+    fn with_twin_inputs(level: Level, twin_entries: Vec<Entry>) -> Result<Self, WorldError> {
         let mut world = level.clone().into_builder().report_contacts(true).build()?;
         twin_entries.iter().try_for_each(|entry| entry.feed(&mut world))?;
         world.close_inputs_for(Who::Twin);
@@ -85,15 +85,15 @@ impl Session {
         Ok(Self {
             sight: level.sight(),
             speed: world.cruise_speed().unwrap_or(0.0),
-            pace: if world.goals().is_empty() { Pace::Running } else { Pace::Waiting },
+            run_state: if world.goals().is_empty() { RunState::Running } else { RunState::Waiting },
             speaker: world.take_happenings().into_iter().filter_map(spoke).next_back(),
             eye: observer,
             timeline: Timeline::new(&world),
             playback: None,
             twin_entries,
             trails,
-            stopwatch: Stopwatch::Away,
-            listener: Listener::default(),
+            stopwatch: Stopwatch::Off,
+            sounds: SoundEffects::default(),
             level,
             world,
             forecast: Forecast::default(),
@@ -102,7 +102,7 @@ impl Session {
             waypoints: Vec::new(),
 
             contacts: VecDeque::new(),
-            trouble: None,
+            error: None,
             thrust: DVec2::ZERO,
             reel: 0.0,
             was_steering: false,
@@ -111,11 +111,11 @@ impl Session {
 
     /// Starts again, with the same view and speed.
     pub fn restart(&mut self) {
-        self.restart_beside_twin(Vec::new());
+        self.restart_with_twin_inputs(Vec::new());
     }
 
-    pub(super) fn restart_beside_twin(&mut self, twin_entries: Vec<Entry>) {
-        if let Ok(fresh) = Self::beside_twin(self.level.clone(), twin_entries) {
+    pub(super) fn restart_with_twin_inputs(&mut self, twin_entries: Vec<Entry>) {
+        if let Ok(fresh) = Self::with_twin_inputs(self.level.clone(), twin_entries) {
             *self = Self { sight: self.sight, speed: self.speed, ..fresh };
         }
     }
@@ -124,13 +124,14 @@ impl Session {
         self.tau
     }
 
+    /// The present world time and proper time, or those of the outcome once the level has ended.
     pub fn stamp(&self) -> Stamp {
         let tau = self.world.clock(self.observer).unwrap_or(self.tau);
         self.world.outcome().map_or(Stamp { time: self.world.time(), tau }, |outcome| outcome.at)
     }
 
     /// The route that is being flown.
-    pub fn flying(&self) -> Option<&RoutePreview> {
+    pub fn active_route(&self) -> Option<&RoutePreview> {
         self.timeline.route_at(self.tau).filter(|_| self.world.is_manoeuvring())
     }
 
@@ -143,7 +144,8 @@ impl Session {
     pub fn seek(&mut self, tau: f64) {
         self.tau = tau.clamp(0.0, self.timeline.end);
         self.world = self.timeline.world_at(self.observer, self.tau);
-        (self.pace, self.trouble, self.listener) = (Pace::Waiting, None, Listener::default());
+        (self.run_state, self.error, self.sounds) =
+            (RunState::Waiting, None, SoundEffects::default());
         self.stopwatch.rewind_to(self.stamp());
         self.forget_held_inputs();
         self.contacts.retain(|contact| contact.event.time <= self.world.time());
@@ -153,12 +155,13 @@ impl Session {
         self.forecast.clear();
     }
 
-    /// Whatever the world holds is let go in the next frame, unless the player holds it too.
+    /// Makes the next frame resend the held inputs, so that the world drops any that the player
+    /// does not hold. NaN differs from every value.
     pub(super) fn forget_held_inputs(&mut self) {
         (self.thrust, self.reel) = (DVec2::NAN, f64::NAN);
     }
 
-    pub fn ride(&mut self, id: ObjectId) {
+    pub fn view_from(&mut self, id: ObjectId) {
         if self.world.scenery_view(id, self.sight).is_ok() {
             self.eye = id;
         }
@@ -168,25 +171,25 @@ impl Session {
         self.level.looks().name(&self.world, id, language)
     }
 
-    /// The look of whoever has lately spoken, which holds what was said.
+    /// The look of the character that spoke within `DIALOGUE_TIME`, which holds its line.
     pub fn speaker(&self) -> Option<&Look> {
         let is_recent = |&(_, since): &(_, f64)| (since..since + DIALOGUE_TIME).contains(&self.tau);
         Some(self.level.looks().object(&self.world, self.speaker.filter(is_recent)?.0))
     }
 
-    /// The view with nothing of the future worked out: enough to find places in the level.
+    /// A cheap view without a forecast, which is enough to find places in the level.
     pub fn scenery(&self, sight: Sight) -> Option<View<'_>> {
         self.world.scenery_view(self.eye, sight).ok()
     }
 
     pub fn pause(&mut self) {
-        if self.pace == Pace::Running {
-            self.pace = Pace::Paused;
+        if self.run_state == RunState::Running {
+            self.run_state = RunState::Paused;
         }
     }
 
     pub fn is_running(&self) -> bool {
-        self.pace == Pace::Running && !self.is_over()
+        self.run_state == RunState::Running && !self.is_over()
     }
 
     pub fn win(&self) -> Option<Stamp> {
@@ -194,7 +197,7 @@ impl Session {
     }
 
     pub fn is_over(&self) -> bool {
-        self.world.outcome().is_some() || self.trouble.is_some()
+        self.world.outcome().is_some() || self.error.is_some()
     }
 
     /// Whether the time for the next goal has run out.
@@ -204,28 +207,29 @@ impl Session {
         })
     }
 
-    /// One second of play is one second of the observer's clock.
+    /// Advances the observer's proper time by `seconds`, if the session is running.
     pub fn advance(&mut self, seconds: f64) {
         if self.is_running() {
-            self.follow_to(self.tau + seconds);
+            self.play_to(self.tau + seconds);
         }
     }
 
-    /// Returns whether it got there within one frame's work.
+    /// Advances the world to proper time `tau`. Returns false if the frame's work budget ran out
+    /// first, or the play is over.
     pub(super) fn advance_to(&mut self, tau: f64) -> bool {
-        self.timeline.branch(self.tau);
+        self.timeline.truncate(self.tau);
         self.tau = tau;
         let advance = Target::clock(self.observer, tau).approach(&mut self.world, WORK_PER_FRAME);
         match advance.arrived {
             Ok(true) | Err(WorldError::Ended { .. }) => {}
-            // A hair later, so that an input comes after the events that have been handled.
+            // Out of budget. Stop just past the world's clock, so that inputs follow the handled events.
             Ok(false) => {
                 self.tau = self.world.clock(self.observer).map_or(self.tau, |clock| clock + 1e-9)
             }
-            Err(error) => self.trouble = Some(error),
+            Err(error) => self.error = Some(error),
         }
         for happening in advance.happenings {
-            self.listener.note(&self.world, &happening);
+            self.sounds.queue(&self.world, &happening);
             match happening {
                 Happening::Contact(contact) => self.contacts.push_back(contact),
                 Happening::Spoke(id) => self.speaker = Some((id, self.tau)),
@@ -238,48 +242,49 @@ impl Session {
                 self.tau = self.timeline.end;
                 self.forecast.clear();
             }
-            None => self.timeline.note_advance(self.tau, &self.world),
+            None => self.timeline.record_advance(self.tau, &self.world),
         }
         self.trails.follow(&self.world);
         if self.world.state(self.eye).is_err() {
             self.eye = self.observer;
         }
-        self.contacts.drain(..self.contacts.len().saturating_sub(CONTACTS_KEPT));
+        self.contacts.drain(..self.contacts.len().saturating_sub(MAX_CONTACTS));
         self.tau == tau && !self.is_over()
     }
 
-    /// Stamps an input with the clock of the frame on screen, so that it shows in the next one. It
-    /// sets a waiting or paused world going.
+    /// Applies a player's input at the proper time on screen, so that it shows in the next frame.
+    /// It also starts a waiting or paused session.
     pub fn act(&mut self, input: Input) {
         let is_possible = self.world.allows(input.ability())
             || (input == Input::Use && self.world.usable().is_some());
-        if is_possible && !self.is_over() && self.give(input) {
+        if is_possible && !self.is_over() && self.apply_input(input) {
             // The player has taken over, and lets go of what the replay held.
             if self.playback.take().is_some() {
                 self.forget_held_inputs();
             }
-            self.pace = Pace::Running;
+            self.run_state = RunState::Running;
         }
     }
 
-    pub(super) fn give(&mut self, input: Input) -> bool {
-        let is_taken = self.world.input(self.tau, input.clone()).is_ok();
-        if is_taken {
-            self.timeline.branch(self.tau);
-            self.timeline.note_input(self.tau, input, &self.world);
+    /// Gives an input to the world, and records it if it is accepted. Returns whether it was.
+    pub(super) fn apply_input(&mut self, input: Input) -> bool {
+        let is_accepted = self.world.input(self.tau, input.clone()).is_ok();
+        if is_accepted {
+            self.timeline.truncate(self.tau);
+            self.timeline.record_input(self.tau, input, &self.world);
         }
-        is_taken
+        is_accepted
     }
 
     /// Passes on the held keys whenever they change. Starting to steer ends a pause, but steering that
     /// has gone on since before the pause does not.
-    pub fn hold(&mut self, thrust: DVec2, reel: f64) {
+    pub fn set_held_inputs(&mut self, thrust: DVec2, reel: f64) {
         let is_steering = thrust != DVec2::ZERO || reel != 0.0;
         let was_steering = std::mem::replace(&mut self.was_steering, is_steering);
-        match self.pace {
-            Pace::Paused if is_steering && !was_steering => self.forget_held_inputs(),
-            Pace::Paused => return,
-            Pace::Running if !self.is_watching() => {}
+        match self.run_state {
+            RunState::Paused if is_steering && !was_steering => self.forget_held_inputs(),
+            RunState::Paused => return,
+            RunState::Running if !self.is_watching() => {}
             _ if !is_steering => return,
             _ => {}
         }
@@ -309,7 +314,7 @@ pub(super) mod tests {
     fn play_has_the_same_speed_at_any_frame_rate() {
         for rate in [30, 60, 144] {
             let mut session = session("");
-            session.hold(DVec2::X, 0.0);
+            session.set_held_inputs(DVec2::X, 0.0);
             play(&mut session, 2, rate);
             let state = session.world.state(session.observer).unwrap();
             assert!((state.tau - 2.0).abs() < 1e-9 && (state.gamma - 1.0_f64.cosh()).abs() < 1e-9);
@@ -330,12 +335,12 @@ pub(super) mod tests {
         for (tau, reach) in [(1.0, 7.5), (5.5, 20.0)] {
             session.seek(tau);
             assert!(
-                (farthest(&session) - reach).abs() < 0.3 && session.flying().is_some(),
+                (farthest(&session) - reach).abs() < 0.3 && session.active_route().is_some(),
                 "{tau}"
             );
         }
         session.act(Input::Brake);
-        assert!(session.flying().is_none());
+        assert!(session.active_route().is_none());
     }
 
     #[test]
@@ -343,7 +348,7 @@ pub(super) mod tests {
         let mut session = session("[[wall]]\npath = [[9, -50], [9, 50]]");
         let mut hashes = Vec::new();
         for step in 0..200 {
-            session.hold(DVec2::from_angle(f64::from(step / 20)), 0.0);
+            session.set_held_inputs(DVec2::from_angle(f64::from(step / 20)), 0.0);
             session.advance(0.5);
             hashes.push(session.world.hash());
         }

@@ -1,9 +1,9 @@
-//! What has been played so far, so that it can be gone back over.
+//! The inputs and world snapshots of a play, from which any past moment can be rebuilt.
 
 use propertime::{Input, ObjectId, Outcome, RoutePreview, World};
 
 /// Beyond this many snapshots every second one is dropped, so memory stays flat.
-const MOST_SNAPSHOTS: usize = 48;
+const MAX_SNAPSHOTS: usize = 48;
 
 struct Snapshot {
     tau: f64,
@@ -14,11 +14,12 @@ struct Snapshot {
 
 pub struct Timeline {
     inputs: Vec<(f64, Input)>,
-    /// When each manoeuvre was begun, with its course if it is a route.
+    /// The proper time at which each manoeuvre began, with its course if it is a route.
     manoeuvres: Vec<(f64, Option<RoutePreview>)>,
     snapshots: Vec<Snapshot>,
+    /// Seconds of proper time between snapshots.
     interval: f64,
-    /// The latest reading of the clock that has been played.
+    /// The latest proper time that has been played.
     pub end: f64,
 }
 
@@ -33,8 +34,8 @@ impl Timeline {
         }
     }
 
-    /// Forgets what was played after `tau`, if play goes on from there.
-    pub fn branch(&mut self, tau: f64) {
+    /// Discards what was played after `tau`. Call it before play goes on from there.
+    pub fn truncate(&mut self, tau: f64) {
         if tau < self.end {
             self.inputs.retain(|input| input.0 < tau);
             self.manoeuvres.retain(|manoeuvre| manoeuvre.0 < tau);
@@ -47,8 +48,8 @@ impl Timeline {
         &self.inputs
     }
 
-    /// `world` is at `tau`.
-    pub fn note_input(&mut self, tau: f64, input: Input, world: &World) {
+    /// Records an input that `world` has just accepted at proper time `tau`.
+    pub fn record_input(&mut self, tau: f64, input: Input, world: &World) {
         match &input {
             Input::Route(legs) => self.manoeuvres.push((tau, world.preview_route(legs).ok())),
             Input::Cruise(_) | Input::Brake => self.manoeuvres.push((tau, None)),
@@ -62,9 +63,10 @@ impl Timeline {
         self.manoeuvres.iter().rfind(|manoeuvre| manoeuvre.0 <= tau)?.1.as_ref()
     }
 
-    /// Ends it at `outcome`, which the last frame has run past, and returns the world at that instant.
+    /// Ends the timeline at `outcome`, which the last frame overshot, and returns the world at that
+    /// instant.
     pub fn end_at(&mut self, outcome: Outcome) -> World {
-        let mut world = self.restored(self.snapshots.len() - 1, f64::INFINITY);
+        let mut world = self.restore(self.snapshots.len() - 1, f64::INFINITY);
         let _ = world.advance_to(outcome.at.time);
         world.take_happenings();
         // Rounding may put the outcome a hair before the last input, which must stay on the timeline.
@@ -77,13 +79,13 @@ impl Timeline {
         world
     }
 
-    /// `world` has just been advanced to `tau`.
-    pub fn note_advance(&mut self, tau: f64, world: &World) {
+    /// Records that `world` has reached proper time `tau`, and takes a snapshot if one is due.
+    pub fn record_advance(&mut self, tau: f64, world: &World) {
         self.end = tau;
         if self.snapshots.last().is_none_or(|last| tau >= last.tau + self.interval) {
             self.snapshots.push(Snapshot { tau, inputs: self.inputs.len(), world: world.clone() });
         }
-        if self.snapshots.len() > MOST_SNAPSHOTS {
+        if self.snapshots.len() > MAX_SNAPSHOTS {
             self.snapshots = std::mem::take(&mut self.snapshots).into_iter().step_by(2).collect();
             self.interval *= 2.0;
         }
@@ -92,7 +94,7 @@ impl Timeline {
     /// The world as it was when the clock of `observer` read `tau`.
     pub fn world_at(&self, observer: ObjectId, tau: f64) -> World {
         let later = self.snapshots.partition_point(|snapshot| snapshot.tau <= tau);
-        let mut world = self.restored(later.saturating_sub(1), tau);
+        let mut world = self.restore(later.saturating_sub(1), tau);
         if world.outcome().is_none() {
             let _ = world.advance_to_clock(observer, tau);
         }
@@ -101,10 +103,10 @@ impl Timeline {
     }
 
     /// A snapshot's world, given the inputs that came after it and before `tau`.
-    fn restored(&self, index: usize, tau: f64) -> World {
+    fn restore(&self, index: usize, tau: f64) -> World {
         let Snapshot { inputs, world, .. } = &self.snapshots[index];
         let mut world = world.clone();
-        // It has all been played once, and the only way for it to fail is as it did then.
+        // Errors are ignored: these inputs were all played before, and can fail only as they did then.
         for (stamp, input) in self.inputs[*inputs..].iter().take_while(|input| input.0 < tau) {
             let _ = world.input(*stamp, input.clone());
         }

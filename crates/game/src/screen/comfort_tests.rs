@@ -1,6 +1,6 @@
 //! The settings for players who cannot go by hue, or whom motion makes sick.
 
-use super::stage::Stage;
+use super::play_screen::PlayScreen;
 use crate::play::Session;
 use crate::profile::{Choice, Profile};
 use eframe::egui::{Key, pos2};
@@ -38,27 +38,28 @@ fn a_colour_puzzle_can_be_read_without_its_hues() {
 #[test]
 fn hard_turns_do_not_shake_the_camera_and_the_world_can_be_kept_upright() {
     for choice in [None, Some(Choice::Upright)] {
-        let (mut stage, profile) = (
-            Stage::new(session("format = 1\n[player]"), super::Origin::Elsewhere),
+        let (mut play_screen, profile) = (
+            PlayScreen::new(session("format = 1\n[player]"), super::Origin::Elsewhere),
             profile(choice),
         );
-        let camera = |stage: &Stage| {
+        let camera = |play_screen: &PlayScreen| {
             let mut camera = None;
-            Harness::new_ui(|ui| camera = Some(stage.viewport(ui, &profile).camera)).step();
+            Harness::new_ui(|ui| camera = Some(play_screen.viewport(ui, &profile).camera)).step();
             camera.unwrap()
         };
-        let first = camera(&stage);
+        let first = camera(&play_screen);
         for direction in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
-            stage.session.hold(direction, 0.0);
-            (0..120).for_each(|_| stage.session.advance(1.0 / 60.0));
-            let now = camera(&stage);
+            play_screen.session.set_held_inputs(direction, 0.0);
+            (0..120).for_each(|_| play_screen.session.advance(1.0 / 60.0));
+            let now = camera(&play_screen);
             assert_eq!((now.focus, now.scale), (first.focus, first.scale));
         }
-        stage.session.hold(DVec2::ZERO, 0.0);
-        stage.session.act(Input::Brake);
-        (0..600).for_each(|_| stage.session.advance(1.0 / 60.0));
+        play_screen.session.set_held_inputs(DVec2::ZERO, 0.0);
+        play_screen.session.act(Input::Brake);
+        (0..600).for_each(|_| play_screen.session.advance(1.0 / 60.0));
         // The four boosts have turned the player, and so the level on the screen.
-        let (camera, view) = (camera(&stage), stage.session.scenery(Sight::Now).unwrap());
+        let (camera, view) =
+            (camera(&play_screen), play_screen.session.scenery(Sight::Now).unwrap());
         let [from, to] = [DVec2::ZERO, DVec2::X]
             .map(|place| camera.to_screen(view.place(place).unwrap().position));
         let tilt = (to - from).to_angle().abs();
@@ -68,12 +69,12 @@ fn hard_turns_do_not_shake_the_camera_and_the_world_can_be_kept_upright() {
 
 #[test]
 fn play_never_asks_for_the_input_method_that_would_swallow_its_keys() {
-    let stage = Stage::new(session("format = 1\n[player]"), super::Origin::Elsewhere);
+    let play_screen = PlayScreen::new(session("format = 1\n[player]"), super::Origin::Elsewhere);
     let mut game = Harness::builder().with_context_setup(crate::theme::apply).build_ui_state(
-        |ui, (stage, profile): &mut (Stage, Profile)| {
-            stage.show(ui, profile, &Default::default());
+        |ui, (play_screen, profile): &mut (PlayScreen, Profile)| {
+            play_screen.show(ui, profile, &Default::default());
         },
-        (stage, profile(None)),
+        (play_screen, profile(None)),
     );
     game.hover_at(pos2(500.0, 300.0));
     for key in [Key::Tab, Key::Tab, Key::W] {

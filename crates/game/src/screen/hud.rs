@@ -1,6 +1,6 @@
 //! The read-outs, text and key hints around the world.
 
-use super::{Go, Origin, Stage, touch_bar};
+use super::{Go, Origin, PlayScreen, touch_bar};
 use crate::input::{Action, Device};
 use crate::play::Session;
 use crate::profile::{Choice, Profile};
@@ -12,9 +12,10 @@ use eframe::egui::{
 };
 use propertime::{Ability, DVec2, GrappleState, Sight, Who};
 
-const EDGE: f32 = 12.0;
+const MARGIN: f32 = 12.0;
 const READ_OUT_WIDTH: f32 = 236.0;
 
+/// Shows a panel at an edge or corner of the window, `inset` points farther from the top or bottom.
 pub fn corner(
     context: &Context,
     name: &str,
@@ -22,15 +23,15 @@ pub fn corner(
     inset: f32,
     contents: impl FnOnce(&mut Ui),
 ) {
-    let offset = -anchor.to_sign() * vec2(EDGE, EDGE + inset);
+    let offset = -anchor.to_sign() * vec2(MARGIN, MARGIN + inset);
     Area::new(Id::unique(name))
         .anchor(anchor, offset)
         .fade_in(false)
         .show(context, |ui| theme::panel().show(ui, contents));
 }
 
-pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<Go> {
-    let (Stage { session, tools, range, controls, origin, .. }, mut go) = (stage, None);
+pub fn show(context: &Context, play_screen: &mut PlayScreen, profile: &Profile) -> Option<Go> {
+    let (PlayScreen { session, tools, range, controls, origin, .. }, mut go) = (play_screen, None);
     corner(context, "title", Align2::LEFT_TOP, 0.0, |ui| {
         title(ui, session, profile);
         ui.horizontal(|ui| {
@@ -55,12 +56,12 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
         if *origin != Origin::Editor
             && !matches!(origin, Origin::Shipped(level) if level.is_puzzle())
         {
-            tools.light_slider(ui, session, profile);
+            tools.light_speed_slider(ui, session, profile);
         }
         tools.panels(ui, session, profile);
     });
     corner(context, "text", Align2::CENTER_BOTTOM, 0.0, |ui| {
-        ui.set_width(context.content_rect().width() - 2.0 * EDGE - 30.0);
+        ui.set_width(context.content_rect().width() - 2.0 * MARGIN - 30.0);
         ui.spacing_mut().item_spacing.y = 4.0;
         let filled = |text| profile.level_text(text, session.world.is_side_view());
         if let Some(text) = session.level.text() {
@@ -134,7 +135,7 @@ fn title(ui: &mut Ui, session: &mut Session, profile: &Profile) {
             .small(),
         );
         if ui.small_button(words.get("ride-back")).clicked() {
-            session.ride(session.observer);
+            session.view_from(session.observer);
         }
     }
 }
@@ -190,7 +191,7 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     }
 }
 
-/// The keys or the stick that thrust, and what they do.
+/// The name of the keys or stick that thrust, and the id of the message that describes them.
 pub fn thrust_hint(profile: &Profile, is_side_view: bool) -> (String, &'static str) {
     let all_ways = [Action::Forward, Action::Left, Action::Backward, Action::Right];
     match profile.device {
@@ -233,7 +234,7 @@ fn key_hints(ui: &mut Ui, session: &Session, profile: &Profile) {
     hint_row(ui, hints.into_iter().filter(|hint| hint.0).map(|(_, keys, meaning)| (keys, meaning)));
 }
 
-/// Keys, each with what it does.
+/// A wrapping row of (control, description) hints.
 pub fn hint_row(ui: &mut Ui, hints: impl Iterator<Item = (String, String)>) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(14.0, 0.0);

@@ -14,15 +14,15 @@ pub fn site_field(ui: &mut Ui, profile: &mut Profile) -> Response {
 
 #[derive(Default)]
 pub struct LinkBox {
-    /// The last address that was made, with what it was made of.
-    made: Option<(Link, Site, Result<String, LinkError>)>,
-    /// Whether the user has said that the link is for this computer only.
-    is_for_here: bool,
+    /// A cache of the last link and site, and the URL that they encode to.
+    cached: Option<(Link, Site, Result<String, LinkError>)>,
+    /// Whether the user has agreed to a link that works on this computer only.
+    allows_local_link: bool,
     was_copied: Option<bool>,
 }
 
 impl LinkBox {
-    /// Returns the address if the user wants it as a file.
+    /// Shows the site field and the link. Returns the URL if the user asks to save it as a file.
     pub fn show(&mut self, ui: &mut Ui, link: Link, profile: &mut Profile) -> Option<String> {
         ui.horizontal(|ui| {
             let name = ui.label(RichText::new(profile.words.get("site")).color(QUIET));
@@ -33,11 +33,11 @@ impl LinkBox {
         if site.is_local() {
             ui.small(words.get("local-link"));
         }
-        if self.made.as_ref().is_none_or(|made| (&made.0, &made.1) != (&link, &site)) {
+        if self.cached.as_ref().is_none_or(|cached| (&cached.0, &cached.1) != (&link, &site)) {
             let address = link.to_address(&site.to_string());
-            (self.made, self.was_copied) = (Some((link, site, address)), None);
+            (self.cached, self.was_copied) = (Some((link, site, address)), None);
         }
-        let address = match &self.made.as_ref()?.2 {
+        let address = match &self.cached.as_ref()?.2 {
             Ok(address) => address,
             Err(error) => {
                 ui.colored_label(RED, words.fixed(error));
@@ -66,15 +66,15 @@ impl LinkBox {
         is_saved.then(|| address.clone())
     }
 
-    /// Asks for one, if none is known that others can open.
+    /// The site for the link. If none is known that others can open, asks for one and returns `None`.
     fn site(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Site> {
         match (site_of(&profile.save), platform::usual_site()) {
             (Ok(Some(site)), _) => return Some(site),
             (Err(error), _) => drop(ui.colored_label(RED, profile.words.fixed(error))),
-            (_, Some(here)) if self.is_for_here => return Some(here),
+            (_, Some(here)) if self.allows_local_link => return Some(here),
             (_, here) => {
                 ui.colored_label(GOLD, profile.words.get("site-needed"));
-                self.is_for_here =
+                self.allows_local_link =
                     here.is_some() && ui.button(profile.words.get("for-here")).clicked();
             }
         }

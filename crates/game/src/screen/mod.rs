@@ -1,4 +1,4 @@
-//! What the window shows.
+//! The menus, the play screen with its HUD, and the Share dialog.
 
 #[cfg(test)]
 mod comfort_tests;
@@ -7,9 +7,9 @@ mod link_box;
 mod map;
 mod outcome;
 mod painting;
+mod play_screen;
 mod settings;
 mod share;
-mod stage;
 mod title;
 mod tools;
 mod touch_bar;
@@ -19,13 +19,13 @@ pub use map::{Map, titled_levels};
 pub use settings::SettingsPage;
 pub use share::{Moment, Share};
 
-pub use stage::{Origin, Stage};
+pub use play_screen::{Origin, PlayScreen};
 pub use title::{pause_menu, title_screen};
 pub use touch_bar::buttons as touch_buttons;
 
 use propertime_level::Shipped;
 
-/// Where a screen sends the player.
+/// A navigation request, which a screen returns to the app.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Go {
     Title,
@@ -35,9 +35,9 @@ pub enum Go {
     Settings,
     Level(Shipped),
     /// Back to the level that is being played.
-    Stage,
+    Resume,
     PauseMenu,
-    /// With the level that is being played, if there is one.
+    /// Open the editor, on the level that is being played if there is one.
     Editor,
     /// Play the editor's level, or watch its solution.
     Try {

@@ -1,9 +1,9 @@
-//! What is said when a level waits, is paused, is won or is lost.
+//! The banner that is shown while a level waits, is paused, or has been won or lost.
 
 use super::hud::corner;
-use super::{Go, Origin, Stage};
+use super::{Go, Origin, PlayScreen};
 use crate::input::Action;
-use crate::play::Pace;
+use crate::play::RunState;
 use crate::profile::Profile;
 use crate::theme::{GOLD, GREEN, QUIET, RED};
 use crate::words::quantity;
@@ -11,16 +11,16 @@ use eframe::egui::{Align2, Context, Label, RichText, Ui};
 use propertime::Fate;
 use propertime_level::play::fate_name;
 
-pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<Go> {
+pub fn show(context: &Context, play_screen: &mut PlayScreen, profile: &Profile) -> Option<Go> {
     let (mut go, inset) = (None, if context.content_rect().width() < 1100.0 { 200.0 } else { 0.0 });
-    if stage.session.is_over() || stage.session.is_too_late() {
+    if play_screen.session.is_over() || play_screen.session.is_too_late() {
         corner(context, "outcome", Align2::CENTER_TOP, inset, |ui| {
-            go = verdict(ui, stage, profile)
+            go = outcome_panel(ui, play_screen, profile)
         });
-    } else if stage.session.pace != Pace::Running {
-        let key = match stage.session.pace {
-            _ if stage.session.is_watching() => "replay-paused",
-            Pace::Waiting => "waiting",
+    } else if play_screen.session.run_state != RunState::Running {
+        let key = match play_screen.session.run_state {
+            _ if play_screen.session.is_watching() => "replay-paused",
+            RunState::Waiting => "waiting",
             _ => "paused",
         };
         let text = profile.words.with(key, &[("key", &profile.control(Action::Pause))]);
@@ -31,12 +31,12 @@ pub fn show(context: &Context, stage: &mut Stage, profile: &Profile) -> Option<G
     go
 }
 
-fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
-    let (session, words) = (&stage.session, &profile.words);
+fn outcome_panel(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) -> Option<Go> {
+    let (session, words) = (&play_screen.session, &profile.words);
     let heading = match session.world.outcome() {
         Some(outcome) if outcome.fate == Fate::Won => "solved",
         Some(outcome) => fate_name(outcome.fate),
-        None if session.trouble.is_some() => "trouble",
+        None if session.error.is_some() => "trouble",
         None => "too-late",
     };
     let win = session.win();
@@ -46,8 +46,8 @@ fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
     } else {
         RED
     }));
-    ui.label(match (&session.trouble, win) {
-        (Some(trouble), _) => words.phrase(trouble),
+    ui.label(match (&session.error, win) {
+        (Some(error), _) => words.phrase(error),
         (_, Some(win)) => words
             .with("took", &[("own", &quantity(win.tau, "")), ("world", &quantity(win.time, ""))]),
         _ => words.with("rewind-advice", &[("key", &profile.control(Action::Rewind))]),
@@ -59,24 +59,24 @@ fn verdict(ui: &mut Ui, stage: &mut Stage, profile: &Profile) -> Option<Go> {
                 .color(QUIET),
         );
     }
-    if win.is_some() && stage.origin == Origin::Editor && !session.is_watching() {
+    if win.is_some() && play_screen.origin == Origin::Editor && !session.is_watching() {
         ui.colored_label(GREEN, words.get("solution-recorded"));
     }
     let buttons = |ui: &mut Ui| {
         let mut button = |text: &str, action| {
             ui.button(profile.with_control(&words.get(text), action)).clicked()
         };
-        let onward = stage.onward().filter(|_| {
+        let next_screen = play_screen.next_screen().filter(|_| {
             win.is_some()
                 && button(
-                    if stage.origin == Origin::Editor { "to-editor" } else { "next-level" },
+                    if play_screen.origin == Origin::Editor { "to-editor" } else { "next-level" },
                     Action::RunRoute,
                 )
         });
         if button("again", Action::Restart) {
-            stage.session.restart();
+            play_screen.session.restart();
         }
-        ui.button(words.get("menu")).clicked().then_some(Go::PauseMenu).or(onward)
+        ui.button(words.get("menu")).clicked().then_some(Go::PauseMenu).or(next_screen)
     };
     ui.horizontal(buttons).inner
 }

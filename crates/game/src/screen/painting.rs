@@ -1,6 +1,6 @@
-//! Draws the world of a [`Stage`], with the marks that help the player.
+//! Draws the world of a [`PlayScreen`], with overlays such as routes, the ruler and the grapple's aim.
 
-use super::Stage;
+use super::PlayScreen;
 use crate::input::{Action, Device};
 use crate::instruments::Inspection;
 use crate::play::Session;
@@ -12,9 +12,9 @@ use propertime::{Ability, GrappleState, RoutePreview};
 use propertime_picture::Picture;
 
 /// Under gravity the player's free fall is drawn this far ahead, in seconds of its own time.
-const FORESIGHT: f64 = 30.0;
+const FALL_PREVIEW_TIME: f64 = 30.0;
 
-impl Stage {
+impl PlayScreen {
     pub fn paint(&mut self, ui: &Ui, profile: &Profile) {
         let viewport = self.viewport(ui, profile);
         self.picture(&viewport, profile).inspect(|picture| viewport.paint(picture));
@@ -22,11 +22,11 @@ impl Stage {
     }
 
     fn picture(&mut self, viewport: &Viewport, profile: &Profile) -> Option<Picture> {
-        let flying = self.session.flying().cloned();
+        let flying = self.session.active_route().cloned();
         let (facing, aim, preview, words) = (
             self.facing(viewport, profile),
             self.aim(viewport),
-            self.session.preview(),
+            self.session.route_preview(),
             &profile.words,
         );
         let Session { world, forecast, level, eye, sight, waypoints, contacts, .. } =
@@ -39,7 +39,7 @@ impl Stage {
                 .map(|(key, time)| format!("{} {time:.1} s", words.get(key)))
         };
         if let Some(path) = (!world.spacetime().is_flat() && flying.is_none())
-            .then(|| world.preview_fall(FORESIGHT).ok())
+            .then(|| world.preview_fall(FALL_PREVIEW_TIME).ok())
             .flatten()
         {
             scene.fall(&path);
@@ -57,8 +57,8 @@ impl Stage {
         if profile.has(Choice::Contacts) {
             scene.contacts(contacts.iter());
         }
-        if let Some(picks) = &self.tools.ruler {
-            scene.ruler(&picks.places());
+        if let Some(ruler) = &self.tools.ruler {
+            scene.ruler(&ruler.places());
         }
         if let Some(state) = world
             .player()

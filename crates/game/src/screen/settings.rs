@@ -1,3 +1,5 @@
+//! The settings page: language, volume, site, comfort options and key bindings.
+
 use super::link_box::site_field;
 use crate::input::{self, Action, Bindings, is_shortcut_key};
 use crate::profile::{Choice, Profile};
@@ -9,23 +11,23 @@ use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
 pub struct SettingsPage {
     /// The action that the next key will be bound to.
     rebinding: Option<Action>,
-    /// What there is to say of the last key that was pressed for it.
-    remark: Option<String>,
+    /// A message about the last rebinding: the key was refused, or swapped with another action's.
+    message: Option<String>,
 }
 
 impl SettingsPage {
     /// Returns whether the player wants to leave.
     pub fn show(&mut self, ui: &mut Ui, profile: &mut Profile, has_sound: bool) -> bool {
-        // Whatever else is pressed or typed in has the keys.
+        // A click, or typing in a field, cancels the rebinding.
         self.rebinding.take_if(|_| {
             ui.input(|input| input.pointer.any_pressed()) || ui.ctx().text_edit_focused()
         });
-        let mut leaves = self.rebinding.is_none() && input::escapes(ui.ctx());
+        let mut leaves = self.rebinding.is_none() && input::is_escape_pressed(ui.ctx());
         self.rebind(ui, profile);
         ui.horizontal(|ui| {
             leaves |= ui.button(profile.words.get("back")).clicked();
             ui.heading(profile.words.get("settings"));
-            self.remark.iter().for_each(|remark| _ = ui.colored_label(GOLD, remark));
+            self.message.iter().for_each(|message| _ = ui.colored_label(GOLD, message));
         });
         ScrollArea::vertical().show(ui, |ui| {
             ui.columns(2, |columns| {
@@ -45,18 +47,19 @@ impl SettingsPage {
         };
         let pressed = ui.input(|input| input.events.iter().find_map(pressed));
         let Some((action, (key, modifiers))) = self.rebinding.zip(pressed) else { return };
-        // Or Space and Enter would press the button that has the focus, and Tab would move it.
+        // Swallow the key. Otherwise Space and Enter would press the focused button, and Tab move
+        // the focus.
         ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Key { .. })));
         ui.memory_mut(|memory| memory.move_focus(eframe::egui::FocusDirection::None));
         if is_shortcut_key(key) || profile.bindings.is_shortcut(modifiers) {
-            return self.remark = Some(profile.words.get("shortcut-key"));
+            return self.message = Some(profile.words.get("shortcut-key"));
         }
         let other = (key != Key::Escape).then(|| profile.bindings.bind(action, key)).flatten();
         let swapped = |other| {
             let (label, key) = (profile.action_label(other), profile.key_name(other));
             profile.words.with("key-swapped", &[("action", &label), ("key", &key)])
         };
-        (self.rebinding, self.remark) = (None, other.map(swapped));
+        (self.rebinding, self.message) = (None, other.map(swapped));
     }
 
     fn keys(&mut self, ui: &mut Ui, profile: &mut Profile) {

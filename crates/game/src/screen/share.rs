@@ -1,9 +1,9 @@
 //! The dialog that makes links and exports files.
 
-use super::Stage;
+use super::PlayScreen;
 use super::link_box::LinkBox;
 use crate::input::is_dismissed;
-use crate::platform::{FileExchange, Parcel, clock};
+use crate::platform::{FileExchange, OutgoingFile, clock};
 use crate::profile::{Choice, Profile};
 use crate::theme::{self, RED};
 use crate::words::quantity;
@@ -13,12 +13,12 @@ use propertime_level::{Level, Link, Replay};
 use propertime_picture::{Camera, Export, ExportError, Shot, Still, Subject, mark_as_utf8};
 
 /// Seconds of each frame that an export may take.
-const SLICE: f64 = 0.05;
+const EXPORT_TIME_PER_FRAME: f64 = 0.05;
 
 /// With nothing played, diagrams and films run for this many seconds.
-const USUAL_LENGTH: f64 = 10.0;
+const DEFAULT_DURATION: f64 = 10.0;
 
-/// Each with its name in the messages and the ending of its file.
+/// Each export's message id, file name suffix and subject.
 const EXPORTS: [(&str, &str, Subject); 6] = [
     ("export-view", ".png", Subject::View(Still::Png)),
     ("export-view", ".svg", Subject::View(Still::Svg)),
@@ -28,7 +28,7 @@ const EXPORTS: [(&str, &str, Subject); 6] = [
     ("export-worldlines", ".csv", Subject::Worldlines(0.1)),
 ];
 
-/// A world time, and the reading then of the clock of whoever looks.
+/// A world time and the observer's proper time at it, in seconds.
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
     pub time: f64,
@@ -43,24 +43,28 @@ impl Moment {
     }
 }
 
+/// The Share dialog.
 pub struct Share {
     level: Level,
     replay: Option<Replay>,
-    /// Whose view is shown.
+    /// The object whose view is exported.
     eye: Option<ObjectId>,
-    /// Of the view that is exported, and of the end of a diagram, a film or a table.
+    /// The moment of an exported view.
     shown: Moment,
+    /// The moment at which an exported diagram, film or table ends.
     end: Moment,
-    /// The player's clock at the moment that is shown.
+    /// The player's proper time at the moment `shown`.
     player_tau: f64,
     sight: Sight,
     range: f64,
     is_upright: bool,
-    /// The reading at which a link to the play opens. There is no such link without a play, or once the
-    /// slider for c has made the level other than its text says.
+    /// The proper time at which a link to the play opens. `None` if nothing has been played, or if
+    /// the slider for c has made the level differ from its source text.
     link_tau: Option<f64>,
-    links_play: bool,
+    /// Whether the link includes the play, and not only the level.
+    includes_play: bool,
     link_box: LinkBox,
+    /// The export in progress, and its file name suffix.
     job: Option<(Export, &'static str)>,
     error: Option<String>,
 }
@@ -76,7 +80,7 @@ impl Share {
             range: level.range(),
             is_upright: level.world().is_side_view(),
             link_tau: replay.as_ref().map(|_| 0.0),
-            links_play: false,
+            includes_play: false,
             link_box: LinkBox::default(),
             job: None,
             error: None,
@@ -85,25 +89,29 @@ impl Share {
         }
     }
 
-    pub fn of_play(stage: &Stage, profile: &Profile) -> Self {
-        let (session, world) = (&stage.session, &stage.session.world);
+    pub fn of_play(play_screen: &PlayScreen, profile: &Profile) -> Self {
+        let (session, world) = (&play_screen.session, &play_screen.session.world);
         let replay = Replay::parse("replay", &session.replay(), world.c()).ok();
         let shown = Moment { time: world.time(), tau: world.clock(session.eye).unwrap_or(0.0) };
         let has_begun = session.tau() > 0.0;
-        let end = if has_begun { shown } else { Moment { time: USUAL_LENGTH, tau: USUAL_LENGTH } };
+        let end = if has_begun {
+            shown
+        } else {
+            Moment { time: DEFAULT_DURATION, tau: DEFAULT_DURATION }
+        };
         let has_play = session.timeline_end() > 0.0 || session.is_watching();
         Self {
             eye: Some(session.eye),
             player_tau: session.tau(),
             sight: session.sight,
-            range: stage.range,
+            range: play_screen.range,
             is_upright: profile.has(Choice::Upright) || world.is_side_view(),
-            link_tau: (has_play && !stage.tools.has_changed_c()).then(|| session.tau()),
+            link_tau: (has_play && !play_screen.tools.has_changed_c()).then(|| session.tau()),
             ..Self::of_level(session.level.clone(), replay, shown, end)
         }
     }
 
-    /// Returns whether it stays open.
+    /// Shows the dialog, and returns whether it stays open.
     pub fn show(
         &mut self,
         context: &Context,
@@ -113,11 +121,11 @@ impl Share {
         let contents = |ui: &mut Ui| {
             ui.set_width(560.0);
             ui.heading(profile.words.get("share"));
-            self.link(ui, profile, file_exchange);
+            self.link_section(ui, profile, file_exchange);
             theme::section(ui, &profile.words.get("export"));
             match self.job {
-                Some(_) => self.work(ui, profile, file_exchange),
-                None => self.exports(ui, profile, file_exchange),
+                Some(_) => self.continue_export(ui, profile, file_exchange),
+                None => self.export_buttons(ui, profile, file_exchange),
             }
             if let Some(error) = &self.error {
                 ui.colored_label(RED, error);
@@ -129,53 +137,58 @@ impl Share {
         !modal.inner && !is_dismissed(&modal)
     }
 
-    fn link(&mut self, ui: &mut Ui, profile: &mut Profile, file_exchange: &mut FileExchange) {
+    fn link_section(
+        &mut self,
+        ui: &mut Ui,
+        profile: &mut Profile,
+        file_exchange: &mut FileExchange,
+    ) {
         let words = &profile.words;
         theme::section(ui, &words.get("link"));
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.links_play, false, words.get("link-level"));
+            ui.selectable_value(&mut self.includes_play, false, words.get("link-level"));
             ui.add_enabled_ui(self.link_tau.is_some(), |ui| {
-                ui.selectable_value(&mut self.links_play, true, words.get("link-play"))
+                ui.selectable_value(&mut self.includes_play, true, words.get("link-play"))
             });
         });
         let mut link = Link::new(self.level.source());
-        if let Some(tau) = self.link_tau.filter(|_| self.links_play) {
+        if let Some(tau) = self.link_tau.filter(|_| self.includes_play) {
             link.replay = self.replay.as_ref().map(|replay| replay.source().into());
             (link.tau, link.sight) = (tau, Some(self.sight));
         }
         if let Some(address) = self.link_box.show(ui, link, profile) {
-            file_exchange.hand_over(self.parcel("-link.txt", (address + "\n").into()));
+            file_exchange.save_file(self.outgoing_file("-link.txt", (address + "\n").into()));
         }
     }
 
-    fn parcel(&self, ending: &str, mut bytes: Vec<u8>) -> Parcel {
-        if ending == ".csv" {
+    fn outgoing_file(&self, suffix: &str, mut bytes: Vec<u8>) -> OutgoingFile {
+        if suffix == ".csv" {
             mark_as_utf8(&mut bytes);
         }
-        Parcel {
-            name: (crate::words::file_stem(&self.level) + ending).into(),
+        OutgoingFile {
+            name: (crate::words::file_stem(&self.level) + suffix).into(),
             bytes,
             is_draft: false,
         }
     }
 
-    fn exports(&mut self, ui: &mut Ui, profile: &Profile, file_exchange: &mut FileExchange) {
+    fn export_buttons(&mut self, ui: &mut Ui, profile: &Profile, file_exchange: &mut FileExchange) {
         ui.horizontal_wrapped(|ui| {
-            for (key, ending, subject) in EXPORTS {
-                let kind = ending[ending.len() - 3..].to_uppercase();
+            for (key, suffix, subject) in EXPORTS {
+                let kind = suffix[suffix.len() - 3..].to_uppercase();
                 if ui.button(format!("{} {kind}", profile.words.get(key))).clicked() {
-                    let started = self.start(subject, profile);
+                    let started = self.start_export(subject, profile);
                     self.error = started.as_ref().err().map(|error| profile.words.phrase(error));
-                    self.job = started.ok().map(|export| (export, ending));
+                    self.job = started.ok().map(|export| (export, suffix));
                 }
             }
             let texts = [
                 ("export-level", ".toml", Some(self.level.source())),
                 ("export-replay", ".replay.toml", self.replay.as_ref().map(Replay::source)),
             ];
-            for (key, ending, text) in texts {
+            for (key, suffix, text) in texts {
                 if let Some(text) = text.filter(|_| ui.button(profile.words.get(key)).clicked()) {
-                    file_exchange.hand_over(self.parcel(ending, text.into()));
+                    file_exchange.save_file(self.outgoing_file(suffix, text.into()));
                 }
             }
         });
@@ -183,9 +196,9 @@ impl Share {
         ui.small(profile.words.with("export-length", &[("own", &own), ("world", &world)]));
     }
 
-    fn start(&self, subject: Subject, profile: &Profile) -> Result<Export, ExportError> {
+    fn start_export(&self, subject: Subject, profile: &Profile) -> Result<Export, ExportError> {
         let (mut world, is_view) = (self.level.world(), matches!(subject, Subject::View(_)));
-        // A view is of what is on the screen, where an input of that very moment has not yet acted.
+        // An exported view must match the screen, where an input at that very moment has not yet acted.
         for entry in self.replay.iter().flat_map(Replay::entries) {
             if !is_view || entry.who != propertime::Who::Player || entry.tau < self.player_tau {
                 entry.feed(&mut world)?;
@@ -204,19 +217,26 @@ impl Share {
         Export::new(world, subject, shot)
     }
 
-    fn work(&mut self, ui: &mut Ui, profile: &Profile, file_exchange: &mut FileExchange) {
-        let Some((mut export, ending)) = self.job.take() else { return };
+    fn continue_export(
+        &mut self,
+        ui: &mut Ui,
+        profile: &Profile,
+        file_exchange: &mut FileExchange,
+    ) {
+        let Some((mut export, suffix)) = self.job.take() else { return };
         ui.add(ProgressBar::new(export.progress() as f32).show_percentage());
         ui.ctx().request_repaint();
         if ui.button(profile.words.get("cancel")).clicked() {
             return;
         }
-        let end = clock() + SLICE;
+        let end = clock() + EXPORT_TIME_PER_FRAME;
         loop {
             match export.step() {
-                Ok(Some(bytes)) => return file_exchange.hand_over(self.parcel(ending, bytes)),
+                Ok(Some(bytes)) => {
+                    return file_exchange.save_file(self.outgoing_file(suffix, bytes));
+                }
                 Ok(None) if clock() < end => {}
-                Ok(None) => return self.job = Some((export, ending)),
+                Ok(None) => return self.job = Some((export, suffix)),
                 Err(error) => return self.error = Some(profile.words.phrase(&error)),
             }
         }

@@ -73,7 +73,7 @@ pub fn title_screen(ui: &mut Ui, profile: &Profile) -> Option<Go> {
 
 pub fn pause_menu(context: &Context, profile: &Profile) -> Option<Go> {
     let choices = [
-        ("resume", Go::Stage),
+        ("resume", Go::Resume),
         ("share", Go::Share),
         ("edit-level", Go::Editor),
         ("levels", Go::Map),

@@ -1,7 +1,7 @@
-//! Which instruments are out on a [`Stage`](super::Stage), and their panels.
+//! The state and panels of the play screen's tools: instruments, hints, slow motion and the c slider.
 
 use crate::input::Action;
-use crate::instruments::{Diagram, Inspection, Picks, Stopwatch, object_at};
+use crate::instruments::{Diagram, Inspection, Ruler, Stopwatch, object_at};
 use crate::play::Session;
 use crate::profile::Profile;
 use crate::theme::{self, QUIET, RED};
@@ -15,17 +15,20 @@ const RATES: [(f64, &str); 3] = [(1.0, ""), (0.5, " ×½"), (0.25, " ×¼")];
 
 pub struct Tools {
     pub diagram: Option<Diagram>,
-    pub ruler: Option<Picks>,
+    pub ruler: Option<Ruler>,
 
     pub inspected: Option<ObjectId>,
-    /// Of that object, in the view on screen.
+    /// The measurements of the `inspected` object in the view on screen.
     pub inspection: Option<Inspection>,
     pub hints_shown: usize,
-    slowness: usize,
-    /// The level as it was written, the speed of light that is asked for, and why that is refused.
+    /// An index into `RATES`.
+    rate_index: usize,
+    /// The level with the speed of light that its file gives.
     original: Level,
+    /// The speed of light on the slider, in m/s.
     c: f64,
-    refusal: Option<String>,
+    /// Why the level cannot be built with that speed of light.
+    c_error: Option<String>,
 }
 
 impl Tools {
@@ -37,10 +40,10 @@ impl Tools {
             inspected: None,
             inspection: None,
             hints_shown: 0,
-            slowness: 0,
+            rate_index: 0,
             original: level.clone(),
             c: level.c(),
-            refusal: None,
+            c_error: None,
         }
     }
 
@@ -50,17 +53,17 @@ impl Tools {
 
     /// Seconds of play for each real one.
     pub fn rate(&self) -> f64 {
-        RATES[self.slowness].0
+        RATES[self.rate_index].0
     }
 
     pub fn press(&mut self, action: Action, session: &mut Session) {
         match action {
-            Action::SlowMotion => self.slowness = (self.slowness + 1) % RATES.len(),
+            Action::SlowMotion => self.rate_index = (self.rate_index + 1) % RATES.len(),
             Action::Hint => {
                 self.hints_shown = (self.hints_shown + 1) % (session.level.hints().len() + 1)
             }
             Action::Diagram => self.diagram = self.diagram.is_none().then(Diagram::default),
-            Action::Measure => self.ruler = self.ruler.is_none().then(Picks::default),
+            Action::Measure => self.ruler = self.ruler.is_none().then(Ruler::default),
             Action::Stopwatch => {
                 let now = session.stamp();
                 session.stopwatch.press(now)
@@ -79,9 +82,9 @@ impl Tools {
         };
 
         match &mut self.ruler {
-            Some(picks) => {
+            Some(ruler) => {
                 if let Some(event) = viewport.event_at(&view, point) {
-                    picks.pick(event);
+                    ruler.pick(event);
                 }
             }
             None => {
@@ -99,17 +102,19 @@ impl Tools {
     pub fn bar(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
         ui.horizontal(|ui| {
             let hints = session.level.hints().len();
-            for (action, is_out, suffix) in [
+            for (action, is_active, suffix) in [
                 (Action::Hint, self.hints_shown > 0, format!(" {}/{hints}", self.hints_shown)),
-                (Action::SlowMotion, self.slowness > 0, RATES[self.slowness].1.to_owned()),
+                (Action::SlowMotion, self.rate_index > 0, RATES[self.rate_index].1.to_owned()),
                 (Action::Diagram, self.diagram.is_some(), String::new()),
                 (Action::Measure, self.ruler.is_some(), String::new()),
-                (Action::Stopwatch, session.stopwatch != Stopwatch::Away, String::new()),
+                (Action::Stopwatch, session.stopwatch != Stopwatch::Off, String::new()),
             ] {
                 let text = profile.with_control(&(profile.action_label(action) + &suffix), action);
                 if (action != Action::Hint || hints > 0)
                     && ui
-                        .add(Button::new(RichText::new(text).size(13.0)).small().selected(is_out))
+                        .add(
+                            Button::new(RichText::new(text).size(13.0)).small().selected(is_active),
+                        )
                         .clicked()
                 {
                     self.press(action, session);
@@ -129,17 +134,17 @@ impl Tools {
         });
     }
 
-    /// The stopwatch, the ruler and the inspector, whichever are out.
+    /// Shows the panels of the stopwatch, the ruler and the inspector, if they are in use.
     pub fn panels(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
         let (words, c) = (&profile.words, session.world.c());
         session.stopwatch.show(ui, session.stamp(), words);
-        if let (Some(picks), Some(view)) = (&self.ruler, session.scenery(Sight::Now)) {
+        if let (Some(ruler), Some(view)) = (&self.ruler, session.scenery(Sight::Now)) {
             theme::section(ui, &words.get("action-measure"));
             let frames = [
                 (words.get("your-frame"), *view.frame()),
                 (words.get("world-frame"), Frame::at_rest(view.frame().origin)),
             ];
-            picks.show(ui, frames, c, "measure-advice", words);
+            ruler.show(ui, frames, c, "measure-advice", words);
         }
         if let Some(id) = self.inspected {
             theme::section(ui, &session.name(id, words.language));
@@ -151,26 +156,27 @@ impl Tools {
             }
             ui.horizontal(|ui| {
                 if id != session.eye && ui.small_button(words.get("ride")).clicked() {
-                    session.ride(id);
+                    session.view_from(id);
                 }
                 self.inspected.take_if(|_| ui.small_button(words.get("close")).clicked());
             });
         }
     }
 
-    /// Starts the level again with another speed of light, and every other speed as it is.
-    pub fn light_slider(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
+    /// A slider that restarts the level with another speed of light. Other speeds keep their value
+    /// in m/s.
+    pub fn light_speed_slider(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
         theme::section(ui, &format!("{}: {:.0} m/s", profile.words.get("light-speed"), self.c));
-        let usual = self.original.c();
+        let original_c = self.original.c();
         if ui
             .add(
-                Slider::new(&mut self.c, usual..=(100.0 * usual).min(1e9))
+                Slider::new(&mut self.c, original_c..=(100.0 * original_c).min(1e9))
                     .logarithmic(true)
                     .show_value(false),
             )
             .changed()
         {
-            self.refusal = self
+            self.c_error = self
                 .original
                 .with_c(self.c)
                 .map(|level| session.level = level)
@@ -178,8 +184,8 @@ impl Tools {
                 .map(|error| profile.words.phrase(&error));
             session.restart();
         }
-        if let Some(refusal) = &self.refusal {
-            ui.label(RichText::new(refusal).small().color(RED));
+        if let Some(c_error) = &self.c_error {
+            ui.label(RichText::new(c_error).small().color(RED));
         }
     }
 }

@@ -48,6 +48,7 @@ pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Pro
     buttons(ui, touches, actions.map(|(_, action)| (action, profile.button_label(action))));
 }
 
+/// Draws the buttons and the virtual stick, and registers the buttons with `touches` for hit-testing.
 pub fn buttons(
     ui: &mut Ui,
     touches: &mut Touches,

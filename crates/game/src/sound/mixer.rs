@@ -1,8 +1,11 @@
+//! A small sine-wave synthesiser, with sustained and decaying voices.
+
 use std::f64::consts::TAU;
 
-const MOST_VOICES: usize = 12;
-/// Per second: how fast a hum follows its target, and how fast a struck tone dies away.
+const MAX_VOICES: usize = 12;
+/// The rate, per second, at which a sustained voice approaches its target pitch and loudness.
 const GLIDE: f64 = 25.0;
+/// The rate, per second, at which a one-shot tone dies away.
 const DECAY: f64 = 14.0;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +16,7 @@ pub struct Tone {
 }
 
 impl Tone {
+    /// The tone with its pitch multiplied by `doppler`, within hearing, and its loudness by `loudness`.
     pub fn shifted(self, doppler: f64, loudness: f64) -> Self {
         Self {
             pitch: (self.pitch * doppler).clamp(20.0, 8000.0),
@@ -31,36 +35,37 @@ struct Voice {
 #[derive(Debug, Default)]
 pub struct Mixer {
     pub volume: f64,
-    hums: [Voice; MOST_VOICES],
-    struck: Vec<Voice>,
+    sustained: [Voice; MAX_VOICES],
+    one_shots: Vec<Voice>,
 }
 
 impl Mixer {
-    /// Sets the tones that last. Those left out fall silent.
-    pub fn hum(&mut self, tones: impl IntoIterator<Item = Tone>) {
+    /// Sets the sustained tones, one for each voice. The remaining voices fade out.
+    pub fn set_sustained(&mut self, tones: impl IntoIterator<Item = Tone>) {
         let mut tones = tones.into_iter();
-        for voice in &mut self.hums {
+        for voice in &mut self.sustained {
             voice.target = tones.next().unwrap_or(Tone { loudness: 0.0, ..voice.tone });
         }
     }
 
-    pub fn strike(&mut self, tone: Tone) {
-        self.struck.retain(|voice| voice.tone.loudness > 1e-3);
-        if self.struck.len() < MOST_VOICES {
-            self.struck.push(Voice { tone, target: Tone { loudness: 0.0, ..tone }, phase: 0.0 });
+    pub fn play_once(&mut self, tone: Tone) {
+        self.one_shots.retain(|voice| voice.tone.loudness > 1e-3);
+        if self.one_shots.len() < MAX_VOICES {
+            self.one_shots.push(Voice { tone, target: Tone { loudness: 0.0, ..tone }, phase: 0.0 });
         }
     }
 
+    /// The next output sample, at a sample rate of `rate` hertz.
     #[cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
     pub fn sample(&mut self, rate: f64) -> f32 {
         let voices = self
-            .hums
+            .sustained
             .iter_mut()
             .map(|voice| (voice, GLIDE))
-            .chain(self.struck.iter_mut().map(|voice| (voice, DECAY)));
-        let sounding = voices.map(|(Voice { tone, target, phase }, pace)| {
-            tone.pitch += (target.pitch - tone.pitch) * pace / rate;
-            tone.loudness += (target.loudness - tone.loudness) * pace / rate;
+            .chain(self.one_shots.iter_mut().map(|voice| (voice, DECAY)));
+        let sounding = voices.map(|(Voice { tone, target, phase }, speed)| {
+            tone.pitch += (target.pitch - tone.pitch) * speed / rate;
+            tone.loudness += (target.loudness - tone.loudness) * speed / rate;
             *phase = (*phase + tone.pitch / rate).fract();
             if tone.loudness > 1e-5 { tone.loudness * (TAU * *phase).sin() } else { 0.0 }
         });

@@ -5,26 +5,28 @@ mod mixer;
 mod output;
 
 pub use mixer::{Mixer, Tone};
-pub use output::Speaker;
+pub use output::AudioOutput;
 
 use propertime::{DVec2, Event, Happening, Sight, View, World};
 use propertime_level::{Looks, Symbol};
 
 /// Sounds fall to half their loudness at this many metres.
-const CARRY: f64 = 14.0;
+const HALF_LOUDNESS_DISTANCE: f64 = 14.0;
 
 /// Turns what happens in a world into tones, each when its light reaches the listener.
 #[derive(Debug, Default)]
-pub struct Listener {
-    on_the_way: Vec<(Event, Tone)>,
+pub struct SoundEffects {
+    /// The sounds whose light has not yet reached the listener, each with the event that made it.
+    pending: Vec<(Event, Tone)>,
 }
 
 fn loudness_at(position: DVec2) -> f64 {
-    (1.0 + (position.length() / CARRY).powi(2)).recip()
+    (1.0 + (position.length() / HALF_LOUDNESS_DISTANCE).powi(2)).recip()
 }
 
-impl Listener {
-    pub fn note(&mut self, world: &World, happening: &Happening) {
+impl SoundEffects {
+    /// Queues the sound of a happening, if it has one.
+    pub fn queue(&mut self, world: &World, happening: &Happening) {
         let at =
             |id: Option<_>| id.and_then(|id| world.state(id).ok()).map(|state| state.frame.origin);
         let (event, pitch, loudness) = match *happening {
@@ -36,18 +38,19 @@ impl Listener {
             Happening::GoalReached(_) => (at(world.player()), 880.0, 0.4),
             _ => return,
         };
-        if self.on_the_way.len() < 64 {
-            self.on_the_way.extend(event.map(|event| (event, Tone { pitch, loudness })));
+        if self.pending.len() < 64 {
+            self.pending.extend(event.map(|event| (event, Tone { pitch, loudness })));
         }
     }
 
-    /// Plays what has arrived, and hums for the engine, the next goal and lit lamps.
+    /// Plays the queued sounds whose light has arrived, and sets the sustained tones of the
+    /// player's thrust, the next goal and lit lamps.
     pub fn play(&mut self, view: &View, looks: &Looks, mixer: &mut Mixer) {
         debug_assert_eq!(view.sight(), Sight::Seen);
         let world = view.world();
-        self.on_the_way.retain(|&(event, tone)| match view.place(event.position) {
+        self.pending.retain(|&(event, tone)| match view.place(event.position) {
             Some(place) if place.time >= event.time => {
-                mixer.strike(tone.shifted(place.doppler, loudness_at(place.position)));
+                mixer.play_once(tone.shifted(place.doppler, loudness_at(place.position)));
                 false
             }
             place => place.is_some(),
@@ -68,7 +71,7 @@ impl Listener {
                 Tone { pitch, loudness: 0.07 }.shifted(source.doppler, loudness_at(source.position))
             })
         });
-        mixer.hum(
+        mixer.set_sustained(
             [Tone { pitch: 70.0, loudness: if thrust { 0.14 } else { 0.0 } }]
                 .into_iter()
                 .chain(heard),
@@ -91,7 +94,7 @@ mod tests {
                 .unwrap();
             let mut mixer = Mixer::default();
             mixer.volume = 1.0;
-            Listener::default().play(
+            SoundEffects::default().play(
                 &world.view(world.player().unwrap(), Sight::Seen).unwrap(),
                 &Looks::default(),
                 &mut mixer,

@@ -1,23 +1,26 @@
+//! The audio device, through cpal. A Linux build without the `sound` feature is silent.
+
 use super::Mixer;
 use std::sync::{Arc, Mutex, PoisonError};
 
 type Play = Box<dyn Fn()>;
 
 /// The sound device, which plays a mixer for as long as this lives.
-pub struct Speaker {
+pub struct AudioOutput {
     mixer: Arc<Mutex<Mixer>>,
-    /// Owns the stream, and sets it going.
+    /// Owns the stream, and starts it when called.
     play: Play,
 }
 
-impl Speaker {
+impl AudioOutput {
     pub fn open() -> Option<Self> {
         let mixer = Arc::<Mutex<Mixer>>::default();
         Some(Self { play: stream(mixer.clone())?, mixer })
     }
 
-    /// A browser holds sound back until it is asked after a gesture, and not every key counts as one.
-    pub fn wake(&self) {
+    /// Starts the stream again. A browser allows that only after a user gesture, and not every key
+    /// is one.
+    pub fn resume(&self) {
         (self.play)();
     }
 
@@ -36,7 +39,7 @@ fn stream(mixer: Arc<Mutex<Mixer>>) -> Option<Play> {
         let mut mixer = mixer.lock().unwrap_or_else(PoisonError::into_inner);
         samples.chunks_mut(channels).for_each(|frame| frame.fill(mixer.sample(rate)));
     };
-    // A device that goes away leaves the game silent, and no worse.
+    // Stream errors are ignored: if the device is unplugged, the game is merely silent.
     let stream = device.build_output_stream(config.config(), fill, drop, None).ok()?;
     stream.play().ok().map(|()| Box::new(move || drop(stream.play())) as _)
 }

@@ -1,3 +1,5 @@
+//! UI tests of the level editor.
+
 use super::*;
 
 #[test]

@@ -1,3 +1,5 @@
+//! UI tests of the lab.
+
 use super::*;
 
 #[test]

@@ -61,10 +61,10 @@ fn fresh() -> (Harness<'static, App>, tempfile::TempDir) {
     (start(folder.path()), folder)
 }
 
-/// Writes a file, and has it arrive as if it had been dropped on the window.
+/// Writes a file, and opens it as if it had been dropped on the window.
 fn open(game: &mut Harness<App>, path: &Path, text: &str) {
     std::fs::write(path, text).unwrap();
-    game.state_mut().file_exchange.fetch(path.into());
+    game.state_mut().file_exchange.load(path.into());
     game.run_steps(4);
 }
 

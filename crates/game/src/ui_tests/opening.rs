@@ -1,3 +1,5 @@
+//! UI tests of opening files and links.
+
 use super::*;
 
 #[test]

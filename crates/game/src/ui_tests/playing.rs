@@ -1,3 +1,5 @@
+//! UI tests of playing a level.
+
 use super::*;
 use eframe::egui::{TouchDeviceId, TouchId, TouchPhase};
 

@@ -1,3 +1,5 @@
+//! UI tests of the settings and the save file.
+
 use super::*;
 
 #[test]

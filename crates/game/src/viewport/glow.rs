@@ -11,7 +11,7 @@ const HALO_TEXELS: usize = 64;
 /// The opacity of a glow right beside its line.
 const HALO_STRENGTH: f32 = 0.5;
 
-/// Paints `picture` with its corner at `origin`.
+/// Paints `picture` with its top left corner at `origin`.
 pub fn paint(painter: &Painter, origin: Pos2, picture: &Picture) {
     let (context, id) = (painter.ctx(), egui::Id::unique("halo"));
     let halo = context.data(|data| data.get_temp(id)).unwrap_or_else(|| halo_texture(context));
@@ -64,13 +64,13 @@ fn halo_texture(context: &egui::Context) -> TextureHandle {
     context.load_texture("halo", image, TextureOptions::LINEAR)
 }
 
-/// Premultiplied, so `cover` of 0 adds light to what is behind.
-fn colour(hue: [f32; 3], brightness: f32, cover: f32) -> Color32 {
+/// A premultiplied colour, so an `alpha` of 0 blends additively.
+fn colour(hue: [f32; 3], brightness: f32, alpha: f32) -> Color32 {
     let [red, green, blue] = hue.map(|channel| (255.0 * channel * brightness + 0.5) as u8);
-    Color32::from_rgba_premultiplied(red, green, blue, (255.0 * cover + 0.5) as u8)
+    Color32::from_rgba_premultiplied(red, green, blue, (255.0 * alpha + 0.5) as u8)
 }
 
-/// The direction of the line at each vertex.
+/// The position, unit tangent and light of a polyline at each vertex.
 fn directions(vertices: &[Vertex]) -> impl Iterator<Item = (Pos2, Vec2, Light)> + '_ {
     let is_loop = is_loop(vertices);
     let last = vertices.len() - 1;
@@ -92,7 +92,8 @@ fn is_loop(vertices: &[Vertex]) -> bool {
         && Pos2::from(vertices[0].at).distance_sq(vertices[vertices.len() - 1].at.into()) < 1e-4
 }
 
-/// Joins the last two rows of `columns` vertices, unless the last one is the strip's first.
+/// Adds triangles between the last two rows of `columns` vertices. Does nothing if the last row is
+/// the first of the strip, which starts at vertex `first`.
 fn join_rows(mesh: &mut Mesh, columns: u32, first: usize) {
     let row = mesh.vertices.len() as u32 - columns;
     for corner in (row..row + columns - 1).filter(|_| row as usize > first) {
@@ -128,7 +129,8 @@ fn add_halo(mesh: &mut Mesh, vertices: &[Vertex], pen: Pen) {
     }
 }
 
-/// The edges fade over one pixel, so the line is smooth at any density.
+/// Adds the solid centre of a line. Its edges fade over one physical pixel, `pixel` points, to
+/// antialias it.
 fn add_core(mesh: &mut Mesh, vertices: &[Vertex], pen: Pen, pixel: f32) {
     let (first, is_round) = (mesh.vertices.len(), pen.glow > 0.0 && !is_loop(vertices));
     for (index, (at, along, light)) in directions(vertices).enumerate() {

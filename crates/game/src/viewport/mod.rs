@@ -5,7 +5,7 @@ mod glow;
 
 pub use glow::paint as paint_picture;
 
-use crate::geometry::extent;
+use crate::geometry::to_dvec2;
 use crate::profile::{Choice, Profile};
 use eframe::egui::{Painter, Pos2, Rect, Ui, vec2};
 use propertime::spacetime::Frame;
@@ -13,13 +13,14 @@ use propertime::{DVec2, Event, View, World};
 use propertime_level::Looks;
 use propertime_picture::{Camera, Picture, Scene, Style};
 
-/// Points farther off than this are drawn this far off, where `f32` still places them to a pixel.
-const FARTHEST: f64 = 1e5;
+/// Positions are clamped to this many UI points from the viewport, where `f32` is still exact to a
+/// pixel.
+const MAX_OFFSET: f64 = 1e5;
 
 pub struct Viewport {
     pub camera: Camera,
     pub rect: Rect,
-    /// Clipped to the rectangle.
+    /// A painter that is clipped to `rect`.
     pub painter: Painter,
     style: Style,
 }
@@ -27,7 +28,7 @@ pub struct Viewport {
 impl Viewport {
     /// Shows `range` metres from the middle of `rect` to its nearer edge.
     pub fn new(ui: &Ui, rect: Rect, range: f64, profile: &Profile) -> Self {
-        let mut camera = Camera::new(extent(rect.size()).max(DVec2::ONE), range);
+        let mut camera = Camera::new(to_dvec2(rect.size()).max(DVec2::ONE), range);
         camera.density = ui.pixels_per_point().into();
         Self { camera, rect, painter: ui.painter_at(rect), style: profile.style() }
     }
@@ -49,7 +50,7 @@ impl Viewport {
 
     /// The position in the view that a point of the window shows.
     pub fn position_at(&self, point: Pos2) -> DVec2 {
-        self.camera.to_view(extent(point - self.rect.min))
+        self.camera.to_view(to_dvec2(point - self.rect.min))
     }
 
     /// The event that `view` has at a point of the window.
@@ -59,7 +60,7 @@ impl Viewport {
 
     /// The point of the window that shows a position in the view.
     pub fn point_of(&self, position: DVec2) -> Pos2 {
-        let offset = self.camera.to_screen(position).clamp_length_max(FARTHEST);
+        let offset = self.camera.to_screen(position).clamp_length_max(MAX_OFFSET);
         self.rect.min + vec2(offset.x as f32, offset.y as f32)
     }
 

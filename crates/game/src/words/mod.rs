@@ -3,7 +3,8 @@
 use propertime_level::{Language, Level};
 pub use propertime_text::Words;
 
-/// As a part of c, with enough digits that it never rounds up to 1; slow speeds in m/s.
+/// Formats a speed as a fraction of c, with enough digits that it never rounds up to 1. A slow
+/// speed is in m/s if c is above 100 m/s.
 pub fn speed_text(speed: f64, c: f64) -> String {
     match speed / c {
         part if part < 0.02 && c > 100.0 => format!("{speed:.1} m/s"),
@@ -26,7 +27,7 @@ pub fn file_stem(level: &Level) -> String {
     if words.is_empty() { "level".into() } else { words.join("-").chars().take(60).collect() }
 }
 
-/// With two decimals and its unit.
+/// Formats a value with two decimals and its unit, in scientific notation if it is large.
 pub fn quantity(value: f64, unit: &str) -> String {
     let value = if value.abs() < 0.005 { 0.0 } else { value };
     if value.abs() < 1e5 { format!("{value:.2} {unit}") } else { format!("{value:.2e} {unit}") }

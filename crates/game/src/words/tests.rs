@@ -1,3 +1,5 @@
+//! Tests that the text catalogues are complete, and of number formats.
+
 use super::*;
 use crate::input::Action;
 use propertime_level::fields::{Field, Form, LEVEL, device_names, object_fields};

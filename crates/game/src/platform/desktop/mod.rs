@@ -7,7 +7,7 @@ mod window;
 
 pub use file_exchange::FileExchange;
 pub use socket::Socket;
-pub use store::{Claim, Store};
+pub use store::{FileLock, Store};
 pub use window::{Start, WindowError, open, site};
 
 pub fn locale() -> String {
@@ -30,13 +30,13 @@ pub fn is_touch_screen() -> bool {
     false
 }
 
-/// A window has no address bar, and no history.
+/// Does nothing: a window has no address bar or history.
 pub fn show_fragment(_fragment: &str, _is_new_entry: bool) {}
 
-/// A window is not a document with a language.
+/// Does nothing: only a web page declares its language.
 pub fn show_language(_code: &str) {}
 
-/// A window is never reloaded, so it need keep nothing for that.
+/// Does nothing: only a web page must keep state across a reload.
 pub fn remember(_key: &str, _value: &str) {}
 
 pub fn recall(_key: &str) -> Option<String> {
@@ -44,7 +44,7 @@ pub fn recall(_key: &str) -> Option<String> {
 }
 
 /// Seconds since 1970.
-pub fn date() -> f64 {
+pub fn unix_time() -> f64 {
     std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
 }
 

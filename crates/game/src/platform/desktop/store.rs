@@ -1,3 +1,5 @@
+//! Settings and recovery files on a desktop, in the user's application data folder.
+
 use propertime_level::{FileError, SaveError, files, phrase};
 use std::fs::{File, TryLockError};
 use std::io;
@@ -7,14 +9,14 @@ use std::path::PathBuf;
 #[derive(Clone, Debug)]
 pub struct Store(pub Option<PathBuf>);
 
-/// Keeps other windows from a file. The system gives it up when the program ends, even in a crash.
-pub struct Claim {
+/// A lock that keeps other windows from a file. The system releases it at exit, even after a crash.
+pub struct FileLock {
     _lock: Option<File>,
 }
 
 impl Store {
-    /// In the platform's folder for application data.
-    pub fn usual() -> Self {
+    /// The store in the platform's folder for application data.
+    pub fn for_user() -> Self {
         Self(dirs::data_dir().map(|folder| folder.join("propertime")))
     }
 
@@ -22,7 +24,7 @@ impl Store {
         Some(self.0.as_ref()?.join(name))
     }
 
-    /// Makes the folder if it is not there.
+    /// The path of a file in the store. Creates the folder if it is missing.
     fn path_to_write(&self, name: &str) -> Result<PathBuf, FileError> {
         let cause = || FileError::new(name, phrase!("there is no folder for application data"));
         let folder = self.0.as_ref().ok_or_else(cause)?;
@@ -49,21 +51,21 @@ impl Store {
         files::write(&self.path_to_write(name)?, text.as_bytes())
     }
 
-    /// One that cannot be removed stays, and does no harm.
+    /// Removes a file. Failure is ignored, since a leftover file does no harm.
     pub fn remove(&self, name: &str) {
         let _ = self.path(name).map(std::fs::remove_file);
     }
 
-    /// `None` if another window has it. Where nothing can be locked, every claim is granted.
-    pub fn claim(&self, name: &str) -> Option<Claim> {
+    /// Locks a file, or returns `None` if another window has. Where locking is impossible, it succeeds.
+    pub fn try_lock(&self, name: &str) -> Option<FileLock> {
         let path = self.path_to_write(&format!("{name}.lock")).ok();
         let lock = path.and_then(|path| File::create(path).ok());
         let is_taken = |lock: &File| matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
-        (!lock.as_ref().is_some_and(is_taken)).then_some(Claim { _lock: lock })
+        (!lock.as_ref().is_some_and(is_taken)).then_some(FileLock { _lock: lock })
     }
 
-    /// Moves a damaged file out of the way, whole, and says where to.
-    pub fn set_aside(&self, name: &str) -> Option<String> {
+    /// Renames a damaged file to a backup, and returns the backup's path.
+    pub fn move_to_backup(&self, name: &str) -> Option<String> {
         let path = self.path(name)?;
         let free = (1..1000)
             .map(|number| path.with_extension(format!("damaged-{number}.toml")))

@@ -1,3 +1,5 @@
+//! The desktop entry point, which opens the game's window.
+
 use crate::app::App;
 use crate::platform::Store;
 use crate::profile;
@@ -37,13 +39,13 @@ pub enum Start {
 
 /// The site that the player's links point to, if the settings or the build name one.
 pub fn site() -> Result<Option<Site>, FileError> {
-    // Only read: a damaged save is for the game to set aside, since it can say so.
+    // Leave a damaged save in place: the game moves it aside, and can tell the player so.
     let refusal = |cause: String| {
         FileError::new("the game's settings", cause + "; open the game, or name the site")
     };
     let parse =
         |text: Option<String>| text.map(|text| Save::parse(profile::FILE, &text)).transpose();
-    let save = Store::usual().read(profile::FILE).and_then(parse);
+    let save = Store::for_user().read(profile::FILE).and_then(parse);
     let save = save.map_err(|error: SaveError| refusal(error.to_string()))?;
     profile::site_of(&save.unwrap_or_default()).map_err(|error| refusal(error.to_string()))
 }
@@ -62,13 +64,13 @@ pub fn open(start: Start) -> Result<(), WindowError> {
             Start::Play(level, replay) => [Some(level), replay]
                 .into_iter()
                 .flatten()
-                .for_each(|path| app.file_exchange.fetch(path)),
-            Start::Link(link) => app.follow(&link),
+                .for_each(|path| app.file_exchange.load(path)),
+            Start::Link(link) => app.open_level_link(&link),
             Start::EditLink(link) => app.edit("link", &link.level, None, link.replay),
             Start::Edit(path) => {
                 app.open_editor();
                 if let Some(path) = path {
-                    app.file_exchange.fetch(path);
+                    app.file_exchange.load(path);
                 }
             }
         }

@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlDocument};
 
 thread_local! {
-    /// What the copy event that is under way is to carry.
+    /// The text for the copy event that is under way.
     static OUTGOING: Cell<Option<String>> = const { Cell::new(None) };
 }
 
@@ -24,8 +24,8 @@ pub(super) fn fill_copy_events() {
     }
 }
 
-/// Hands what Ctrl+C has copied in this frame to the event that it came with.
-pub fn note_copies(output: &FullOutput) {
+/// Saves the text that egui has copied in this frame, for the browser's copy event to carry.
+pub fn record_copied_text(output: &FullOutput) {
     for command in &output.platform_output.commands {
         if let OutputCommand::CopyText(text) = command {
             OUTGOING.set(Some(text.clone()));

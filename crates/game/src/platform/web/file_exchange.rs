@@ -1,7 +1,7 @@
 //! Files and addresses in a browser.
 
 use super::{address, cause, document, listen, window};
-use crate::platform::{Arrival, Parcel};
+use crate::platform::{Incoming, OutgoingFile};
 use crate::words::Words;
 use eframe::egui::Context;
 use propertime_level::files;
@@ -12,12 +12,12 @@ use wasm_bindgen::prelude::*;
 use web_sys::js_sys::{Array, Uint8Array};
 use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, Url};
 
-/// Milliseconds for which a download's data stays at hand.
+/// Milliseconds after which a download's object URL is revoked.
 const DOWNLOAD_TIME: i32 = 60_000;
 
 #[derive(Clone, Default)]
 pub struct FileExchange {
-    arrivals: Rc<RefCell<Vec<Arrival>>>,
+    incoming: Rc<RefCell<Vec<Incoming>>>,
 }
 
 fn element<T: JsCast>(tag: &str) -> Option<T> {
@@ -25,18 +25,18 @@ fn element<T: JsCast>(tag: &str) -> Option<T> {
 }
 
 impl FileExchange {
-    /// Has the page's address arrive now, and whenever the user changes its fragment.
+    /// Queues the page's address now, and again whenever the user changes its fragment.
     pub(super) fn follow_address(&self, context: &Context) {
-        let (arrivals, context) = (self.arrivals.clone(), context.clone());
-        let arrive = move || {
-            arrivals.borrow_mut().push(Arrival::Navigated(address()));
+        let (incoming, context) = (self.incoming.clone(), context.clone());
+        let queue_address = move || {
+            incoming.borrow_mut().push(Incoming::Navigated(address()));
             context.request_repaint();
         };
-        arrive();
-        listen(&window(), "hashchange", move |_| arrive());
+        queue_address();
+        listen(&window(), "hashchange", move |_| queue_address());
     }
 
-    /// A page cannot watch a file.
+    /// Does nothing: a page cannot watch a file.
     pub fn watch(&mut self, _path: Option<PathBuf>) {}
 
     fn receive(
@@ -45,11 +45,11 @@ impl FileExchange {
         name: String,
         bytes: impl Future<Output = Result<Vec<u8>, String>> + 'static,
     ) {
-        let (arrivals, context) = (self.arrivals.clone(), context.clone());
+        let (incoming, context) = (self.incoming.clone(), context.clone());
         wasm_bindgen_futures::spawn_local(async move {
             let text = bytes.await.map_err(|cause| files::unreadable(&name, cause));
             let text = text.and_then(|bytes| files::decode(&name, bytes));
-            arrivals.borrow_mut().push(Arrival::File { name, path: None, text });
+            incoming.borrow_mut().push(Incoming::File { name, path: None, text });
             context.request_repaint();
         });
     }
@@ -75,30 +75,30 @@ impl FileExchange {
         input.click();
     }
 
-    /// As a download.
-    pub fn hand_over(&mut self, parcel: Parcel) {
+    /// Starts a download of the file.
+    pub fn save_file(&mut self, outgoing: OutgoingFile) {
         let blob =
-            Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&parcel.bytes[..])));
+            Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&outgoing.bytes[..])));
         let url = blob.and_then(|blob| Url::create_object_url_with_blob(&blob));
         let (Ok(url), Some(anchor)) = (url, element::<HtmlAnchorElement>("a")) else { return };
         anchor.set_href(&url);
-        anchor.set_download(&parcel.name.to_string_lossy());
+        anchor.set_download(&outgoing.name.to_string_lossy());
         anchor.click();
         let release = Closure::once_into_js(move || drop(Url::revoke_object_url(&url)));
         let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(
             release.unchecked_ref(),
             DOWNLOAD_TIME,
         );
-        self.arrivals.borrow_mut().extend(parcel.is_draft.then_some(Arrival::Saved(None)));
+        self.incoming.borrow_mut().extend(outgoing.is_draft.then_some(Incoming::Saved(None)));
     }
 
-    /// Returns what has come in.
-    pub fn attend(&mut self, context: &Context, _words: &Words) -> Vec<Arrival> {
+    /// Returns what has come in since the last call.
+    pub fn poll(&mut self, context: &Context, _words: &Words) -> Vec<Incoming> {
         for file in context.input(|input| input.raw.dropped_files.clone()) {
             self.receive(context, file.path().display().to_string(), async move {
                 file.bytes_async().await
             });
         }
-        self.arrivals.take()
+        self.incoming.take()
     }
 }

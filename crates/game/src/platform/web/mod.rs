@@ -6,11 +6,11 @@ mod page;
 mod socket;
 mod store;
 
-pub use clipboard::{copy, note_copies};
+pub use clipboard::{copy, record_copied_text};
 pub use file_exchange::FileExchange;
-pub use page::{note_focus, note_widgets};
+pub use page::{add_focus_events, record_widgets};
 pub use socket::Socket;
-pub use store::{Claim, Store};
+pub use store::{FileLock, Store};
 
 use wasm_bindgen::prelude::*;
 
@@ -22,7 +22,7 @@ fn document() -> web_sys::Document {
     window().document().expect("a page has a document")
 }
 
-/// For as long as the page lasts.
+/// Adds an event listener that lasts as long as the page.
 fn listen(target: &web_sys::EventTarget, name: &str, listener: impl Fn(web_sys::Event) + 'static) {
     let listener = Closure::<dyn Fn(web_sys::Event)>::new(listener).into_js_value();
     let _ = target.add_event_listener_with_callback(name, listener.unchecked_ref());
@@ -41,7 +41,7 @@ pub fn locale() -> String {
     window().navigator().language().unwrap_or_default()
 }
 
-/// This very site.
+/// The site that this page was loaded from.
 pub fn usual_site() -> Option<propertime_level::Site> {
     address().split(['#', '?']).next()?.parse().ok()
 }
@@ -76,7 +76,7 @@ pub fn recall(key: &str) -> Option<String> {
 }
 
 /// Seconds since 1970.
-pub fn date() -> f64 {
+pub fn unix_time() -> f64 {
     web_sys::js_sys::Date::now() / 1000.0
 }
 

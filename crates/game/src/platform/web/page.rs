@@ -9,9 +9,9 @@ use wasm_bindgen::prelude::*;
 
 thread_local! {
     static CANVAS: Cell<Option<web_sys::HtmlCanvasElement>> = const { Cell::new(None) };
- static CONTEXT: RefCell<Option<Context>> = const { RefCell::new(None) };
+    static CONTEXT: RefCell<Option<Context>> = const { RefCell::new(None) };
     static FOCUS_CHANGES: Cell<Vec<bool>> = const { Cell::new(Vec::new()) };
- static WIDGETS: RefCell<Vec<serde_json::Value>> = const { RefCell::new(Vec::new()) };
+    static WIDGETS: RefCell<Vec<serde_json::Value>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Runs the game on `canvas`. It fails if there is neither WebGPU nor WebGL2. If the graphics are lost
@@ -40,11 +40,11 @@ pub async fn start(canvas: web_sys::HtmlCanvasElement) -> Result<(), JsValue> {
         });
     }
     listen(&window(), "gamepadconnected", |_| wake());
-    // A phone may end a hidden page without another word.
+    // Bookmark the play when the page is hidden, since a phone may then discard it without warning.
     for (target, name) in [(&**window(), "pagehide"), (&***document(), "visibilitychange")] {
         let runner = runner.clone();
         listen(target.unchecked_ref(), name, move |_| {
-            runner.app_mut::<App>().iter().for_each(|app| app.remember_play())
+            runner.app_mut::<App>().iter().for_each(|app| app.save_bookmark())
         });
     }
     Ok(())
@@ -60,8 +60,8 @@ fn report_lost_graphics() {
     }
 }
 
-/// Adds what has happened to the focus of the browser's own window.
-pub fn note_focus(input: &mut RawInput) {
+/// Adds the browser window's focus changes to the frame's events.
+pub fn add_focus_events(input: &mut RawInput) {
     input.events.extend(FOCUS_CHANGES.take().into_iter().map(Event::WindowFocused));
 }
 
@@ -75,8 +75,8 @@ pub fn hash(level: &str, replay: &str, until: f64) -> Result<String, JsError> {
     Ok(format!("{:016x}", world.hash()))
 }
 
-/// As JSON, the text and the middle of each widget in the last frame, which a canvas hides from
-/// scripts. The first call starts the noting, and so finds none.
+/// For browser tests, which cannot look into a canvas: the text, role and centre of each widget in
+/// the last frame, as JSON. The first call turns the recording on, and so returns none.
 #[wasm_bindgen]
 pub fn widgets() -> String {
     CONTEXT.with_borrow(|context| {
@@ -88,7 +88,7 @@ pub fn widgets() -> String {
     WIDGETS.with_borrow(|widgets| serde_json::json!(widgets).to_string())
 }
 
-pub fn note_widgets(context: &Context, output: &FullOutput) {
+pub fn record_widgets(context: &Context, output: &FullOutput) {
     let Some(update) = &output.platform_output.accesskit_update else { return };
     let zoom = f64::from(context.zoom_factor());
     let widgets = update.nodes.iter().filter_map(|(_, node)| {

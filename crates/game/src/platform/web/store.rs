@@ -1,3 +1,5 @@
+//! Settings and recovery files in a browser, as entries in the site's local storage.
+
 use super::{cause, listen, window};
 use propertime_level::{FileError, Phrase, SaveError, phrase};
 
@@ -8,9 +10,9 @@ const PREFIX: &str = "propertime/";
 pub struct Store;
 
 /// Keeps other tabs from an entry until this page goes away.
-pub struct Claim;
+pub struct FileLock;
 
-fn with<T>(
+fn with_storage<T>(
     name: &str,
     act: impl FnOnce(web_sys::Storage, &str) -> Result<T, wasm_bindgen::JsValue>,
 ) -> Result<T, FileError> {
@@ -22,32 +24,33 @@ fn with<T>(
 }
 
 impl Store {
-    pub fn usual() -> Self {
+    pub fn for_user() -> Self {
         Self
     }
 
     pub fn names(&self) -> Vec<String> {
-        let keys =
-            with("", |storage, _| (0..storage.length()?).map(|at| storage.key(at)).collect());
+        let keys = with_storage("", |storage, _| {
+            (0..storage.length()?).map(|at| storage.key(at)).collect()
+        });
         let keys: Vec<Option<String>> = keys.unwrap_or_default();
         keys.iter().flatten().filter_map(|key| Some(key.strip_prefix(PREFIX)?.into())).collect()
     }
 
     pub fn read(&self, name: &str) -> Result<Option<String>, SaveError> {
-        with(name, |storage, key| storage.get_item(key)).map_err(SaveError::Unreadable)
+        with_storage(name, |storage, key| storage.get_item(key)).map_err(SaveError::Unreadable)
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<(), FileError> {
-        with(name, |storage, key| storage.set_item(key, text))
+        with_storage(name, |storage, key| storage.set_item(key, text))
     }
 
     pub fn remove(&self, name: &str) {
-        let _ = with(name, |storage, key| storage.remove_item(key));
+        let _ = with_storage(name, |storage, key| storage.remove_item(key));
     }
 
-    /// `None` if another tab has it, or had it when it crashed. A mark is used, since a page on plain
-    /// http has no locks.
-    pub fn claim(&self, name: &str) -> Option<Claim> {
+    /// Locks an entry, or returns `None` if another tab holds the lock or crashed while holding it.
+    /// The lock is a marker entry, since a page on plain http has no Web Locks.
+    pub fn try_lock(&self, name: &str) -> Option<FileLock> {
         let mark = format!("{name}.lock");
         if matches!(self.read(&mark), Ok(Some(_))) {
             return None;
@@ -56,11 +59,11 @@ impl Store {
         listen(&window(), "pageshow", move |_| _ = Self.write(&shown, ""));
         listen(&window(), "pagehide", move |_| Self.remove(&hidden));
         let _ = self.write(&mark, "");
-        Some(Claim)
+        Some(FileLock)
     }
 
-    /// Moves a damaged entry out of the way, whole, and says where to.
-    pub fn set_aside(&self, name: &str) -> Option<String> {
+    /// Moves a damaged entry to a backup, and returns the backup's key.
+    pub fn move_to_backup(&self, name: &str) -> Option<String> {
         let is_free = |name: &String| matches!(self.read(name), Ok(None));
         let free = (1..1000).map(|number| format!("{name}.damaged-{number}")).find(is_free)?;
         self.write(&free, &self.read(name).ok()??).ok()?;

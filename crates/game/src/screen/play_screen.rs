@@ -4,7 +4,7 @@ use super::tools::Tools;
 use super::{Go, hud, outcome};
 
 use crate::input::{Action, Command, Controls, PadReport};
-use crate::play::{Pace, Session};
+use crate::play::{RunState, Session};
 use crate::profile::{Choice, Profile};
 use crate::viewport::Viewport;
 use eframe::egui::{Pos2, Ui};
@@ -13,11 +13,11 @@ use propertime_level::{Replay, Shipped};
 
 use std::path::PathBuf;
 
-/// A frame that took longer than this advances play only by this much.
-const LONGEST_FRAME: f64 = 0.25;
-/// After a gap this long the machine was asleep or the window hidden, and the game pauses.
-const ABSENCE: f64 = 2.0;
-/// How far the player can zoom from the level's own range, either way.
+/// The most seconds by which one frame advances play, however long it took.
+const MAX_FRAME_TIME: f64 = 0.25;
+/// After this many seconds between frames the game pauses: the machine slept or the window was hidden.
+const AUTO_PAUSE_GAP: f64 = 2.0;
+/// The largest factor by which the player can zoom in or out from the level's own range.
 const ZOOM_LIMIT: f64 = 200.0;
 /// Seconds of play that are undone in each second of rewinding.
 const REWIND_RATE: f64 = 2.0;
@@ -38,12 +38,12 @@ impl Origin {
     }
 }
 
-pub struct Stage {
+pub struct PlayScreen {
     pub session: Session,
     pub origin: Origin,
     /// The replay that came with the level, which the editor takes as its solution.
     pub solution: Option<Replay>,
-    /// What a browser's address ends in while this is played.
+    /// The browser's URL fragment while this level is played.
     pub fragment: String,
     pub tools: Tools,
     pub(super) controls: Controls,
@@ -54,7 +54,7 @@ pub struct Stage {
     last_frame: Option<f64>,
 }
 
-impl Stage {
+impl PlayScreen {
     pub fn new(session: Session, origin: Origin) -> Self {
         let (range, tools) = (session.level.range(), Tools::new(&session.level));
         Self {
@@ -70,13 +70,13 @@ impl Stage {
         }
     }
 
-    /// Takes over the view and the zoom, for a file that has been loaded again.
-    pub fn look_as(&mut self, before: &Self) {
+    /// Keeps the view mode and the zoom of the screen that this one replaces, when a file is reloaded.
+    pub fn keep_view_of(&mut self, before: &Self) {
         self.session.sight = before.session.sight;
         self.range *= before.range / before.session.level.range();
     }
 
-    /// For while another screen has the keys and the time.
+    /// Releases the controls and stops timing frames. Call it while another screen covers this one.
     pub fn suspend(&mut self) {
         self.controls.release_all();
 
@@ -87,14 +87,14 @@ impl Stage {
         let context = ui.ctx();
         let time = context.input(|input| input.time);
         let elapsed = self.last_frame.map_or(0.0, |last| time - last);
-        if elapsed > ABSENCE {
+        if elapsed > AUTO_PAUSE_GAP {
             self.session.pause();
         }
         let (viewport, mut go) = (self.viewport(ui, profile), None);
         for command in self.controls.take(context, pad, &profile.bindings) {
-            go = self.obey(command, &viewport, profile).or(go);
+            go = self.handle_command(command, &viewport, profile).or(go);
         }
-        let seconds = elapsed.min(LONGEST_FRAME);
+        let seconds = elapsed.min(MAX_FRAME_TIME);
         let (zooming, is_rewinding) = (
             self.controls.axis(Action::ZoomOut, Action::ZoomIn),
             self.controls.is_held(Action::Rewind),
@@ -103,8 +103,8 @@ impl Stage {
         if is_rewinding {
             self.session.seek(self.session.tau() - REWIND_RATE * seconds);
         } else {
-            self.hold(&viewport, profile);
-            self.session.advance_watched(seconds * self.tools.rate());
+            self.send_held_inputs(&viewport, profile);
+            self.session.advance_or_fast_forward(seconds * self.tools.rate());
         }
 
         self.paint(ui, profile);
@@ -113,7 +113,7 @@ impl Stage {
         let before = shown(&self.session);
         go = hud::show(context, self, profile).or(go);
         go = outcome::show(context, self, profile).or(go);
-        // The keys belong to the game, never to a button that was once clicked.
+        // Keep no widget focused, or Space and Enter would press the button that was last clicked.
         context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
         let is_moving = zooming != 0.0 || is_rewinding || self.session.is_running();
         self.last_frame = is_moving.then_some(time);
@@ -124,7 +124,7 @@ impl Stage {
     }
 
     /// Where to go from a level that has been won.
-    pub(super) fn onward(&self) -> Option<Go> {
+    pub(super) fn next_screen(&self) -> Option<Go> {
         let Origin::Shipped(shipped) = self.origin else {
             return (self.origin == Origin::Editor).then_some(Go::Editor);
         };
@@ -151,7 +151,7 @@ impl Stage {
         self.session.place_at(viewport.position_at(point))
     }
 
-    /// Along the player's own axes.
+    /// The unit vector along which the player faces, in its rest frame.
     pub(super) fn facing(&self, viewport: &Viewport, profile: &Profile) -> DVec2 {
         self.controls.facing(viewport, profile.has(Choice::FixedFacing))
     }
@@ -162,14 +162,15 @@ impl Stage {
         self.session.world.aim_grapple(self.place_at(viewport, pointer)?)
     }
 
-    fn hold(&mut self, viewport: &Viewport, profile: &Profile) {
+    /// Passes the held thrust, reel and grapple controls to the session.
+    fn send_held_inputs(&mut self, viewport: &Viewport, profile: &Profile) {
         let facing = self.facing(viewport, profile);
         let thrust = self.controls.steering(viewport, facing, self.session.world.is_side_view());
 
-        self.session.hold(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
+        self.session.set_held_inputs(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
         let is_out = self.session.world.grapple_state() != GrappleState::Idle;
         if is_out
-            && self.session.pace == Pace::Running
+            && self.session.run_state == RunState::Running
             && !self.session.is_watching()
             && !self.controls.is_held(Action::Grapple)
         {
@@ -177,12 +178,23 @@ impl Stage {
         }
     }
 
-    fn obey(&mut self, command: Command, viewport: &Viewport, profile: &mut Profile) -> Option<Go> {
+    fn handle_command(
+        &mut self,
+        command: Command,
+        viewport: &Viewport,
+        profile: &mut Profile,
+    ) -> Option<Go> {
         let session = &mut self.session;
         match command {
-            Command::Press(Action::RunRoute) if session.win().is_some() => return self.onward(),
+            Command::Press(Action::RunRoute) if session.win().is_some() => {
+                return self.next_screen();
+            }
             Command::Press(Action::LayWaypoint) => {
-                return self.obey(Command::LayWaypoint(self.controls.pointer?), viewport, profile);
+                return self.handle_command(
+                    Command::LayWaypoint(self.controls.pointer?),
+                    viewport,
+                    profile,
+                );
             }
             Command::Press(action) => self.press(action, viewport, profile),
             Command::LayWaypoint(point) => {
@@ -223,8 +235,11 @@ impl Stage {
                 session.sight = if session.sight == Sight::Now { Sight::Seen } else { Sight::Now }
             }
             Action::Pause => {
-                session.pace =
-                    if session.pace == Pace::Running { Pace::Paused } else { Pace::Running }
+                session.run_state = if session.run_state == RunState::Running {
+                    RunState::Paused
+                } else {
+                    RunState::Running
+                }
             }
             Action::Restart => session.restart(),
             Action::Speed(hundredths) => {

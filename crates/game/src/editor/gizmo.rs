@@ -1,24 +1,25 @@
-//! The outline and the handles of a thing, read from the draft, so that even a level with a fault
-//! can be seen and mended.
+//! The outline and drag handles of an entity. They are read from the draft's TOML, so that a level
+//! with an error can still be seen and fixed.
 
-use super::draft::{Change, Draft, Place};
-use super::things::Thing;
+use super::draft::{Change, Draft, KeyPath};
+use super::entities::Entity;
 use super::values::{self, items, read_number, read_text, read_vector, read_velocity};
 use crate::geometry::distance_to_segment;
 use propertime::DVec2;
 use std::collections::BTreeMap;
 
-/// The arrow of a velocity of c is this long, in points. It starts this far from the centre.
+/// A velocity arrow's length in UI points: what a speed of c adds, and the length at rest.
 const ARROW: (f64, f64) = (130.0, 22.0);
 const TOP_SPEED: f64 = 0.99;
 
 /// What dragging a handle changes.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Grip {
+pub enum HandleKind {
     /// A vector that is measured from this origin.
     Point(DVec2),
     /// A distance from this centre.
     Radius(DVec2),
+    /// The velocity of the body at this centre.
     Velocity(DVec2),
     /// The radius of the edge between these ends.
     Bend(DVec2, DVec2),
@@ -29,22 +30,23 @@ pub enum Grip {
 #[derive(Clone, Debug)]
 pub struct Handle {
     pub at: DVec2,
-    pub place: Place,
-    pub grip: Grip,
+    pub key_path: KeyPath,
+    pub kind: HandleKind,
 }
 
 #[derive(Clone, Debug)]
-pub struct Sketch {
-    pub thing: Thing,
+pub struct Gizmo {
+    pub entity: Entity,
     pub centre: Option<DVec2>,
     pub radius: f64,
     pub lines: Vec<Vec<DVec2>>,
-    /// By name, where they are in the level.
+    /// The object's named points, in level coordinates.
     pub points: Vec<(String, DVec2)>,
     pub handles: Vec<Handle>,
 }
 
-/// From `from` to `to`, along the shorter arc that bulges left.
+/// A polyline from `from` to `to` along the shorter arc, which bulges left for a positive radius.
+/// It is straight if the radius is missing or too small.
 fn arc(from: DVec2, to: DVec2, radius: Option<f64>) -> Vec<DVec2> {
     let (middle, half) = (from.midpoint(to), 0.5 * (to - from));
     let Some(radius) = radius.filter(|radius| radius.abs() >= half.length() && half != DVec2::ZERO)
@@ -62,14 +64,14 @@ fn arc(from: DVec2, to: DVec2, radius: Option<f64>) -> Vec<DVec2> {
     (-8..=8).map(|step| point(f64::from(step) / 8.0)).collect()
 }
 
-impl Sketch {
-    /// Of every thing. `scale` is points for each metre.
+impl Gizmo {
+    /// The gizmos of all entities, from back to front. `scale` is UI points for each metre.
     pub fn all(draft: &Draft, scale: f64) -> Vec<Self> {
-        let mut sketches: Vec<_> =
-            Thing::all(draft.root()).map(|thing| Self::of(draft, thing, scale)).collect();
-        let by_id = Self::by_id(&sketches, draft);
+        let mut gizmos: Vec<_> =
+            Entity::all(draft.root()).map(|entity| Self::of(draft, entity, scale)).collect();
+        let by_id = Self::by_id(&gizmos, draft);
         let end = |name: &str| {
-            by_id.get(name).and_then(|sketch| sketch.centre).or_else(|| {
+            by_id.get(name).and_then(|gizmo| gizmo.centre).or_else(|| {
                 name.rmatch_indices('.').find_map(|(dot, _)| {
                     let points = &by_id.get(&name[..dot])?.points;
                     Some(points.iter().find(|point| point.0 == name[dot + 1..])?.1)
@@ -79,50 +81,51 @@ impl Sketch {
         let line = |rope: &Self| {
             ["from", "to"]
                 .into_iter()
-                .filter_map(|key| end(read_text(rope.thing.get(draft, key))?))
+                .filter_map(|key| end(read_text(rope.entity.get(draft, key))?))
                 .collect()
         };
-        let is_rope = |sketch: &Self| sketch.thing.kind == "rope";
+        let is_rope = |gizmo: &Self| gizmo.entity.kind == "rope";
         let lines: Vec<Vec<DVec2>> =
-            sketches.iter().filter(|sketch| is_rope(sketch)).map(line).collect();
-        for (rope, line) in sketches.iter_mut().filter(|sketch| is_rope(sketch)).zip(lines) {
+            gizmos.iter().filter(|gizmo| is_rope(gizmo)).map(line).collect();
+        for (rope, line) in gizmos.iter_mut().filter(|gizmo| is_rope(gizmo)).zip(lines) {
             rope.lines = vec![line];
         }
-        sketches
+        gizmos
     }
 
-    pub fn by_id<'s>(sketches: &'s [Self], draft: &'s Draft) -> BTreeMap<&'s str, &'s Self> {
-        sketches.iter().rev().filter_map(|sketch| Some((sketch.thing.id(draft)?, sketch))).collect()
+    pub fn by_id<'s>(gizmos: &'s [Self], draft: &'s Draft) -> BTreeMap<&'s str, &'s Self> {
+        gizmos.iter().rev().filter_map(|gizmo| Some((gizmo.entity.id(draft)?, gizmo))).collect()
     }
 
-    fn of(draft: &Draft, thing: Thing, scale: f64) -> Self {
-        let mut sketch = Self {
-            thing,
+    fn of(draft: &Draft, entity: Entity, scale: f64) -> Self {
+        let mut gizmo = Self {
+            entity,
             centre: None,
             radius: 0.0,
             lines: Vec::new(),
             points: Vec::new(),
             handles: Vec::new(),
         };
-        let anchors = thing.anchors(draft);
-        match (thing.kind, anchors.first()) {
-            ("wall" | "pit", _) => sketch.path(
+        let anchors = entity.anchors(draft);
+        match (entity.kind, anchors.first()) {
+            ("wall" | "pit", _) => gizmo.path(
                 anchors,
-                thing.kind == "pit"
-                    || thing.get(draft, "closed").and_then(|closed| closed.as_bool()) == Some(true),
+                entity.kind == "pit"
+                    || entity.get(draft, "closed").and_then(|closed| closed.as_bool())
+                        == Some(true),
             ),
-            ("swarm", Some(&(_, origin))) => sketch.swarm(draft, origin),
-            (_, Some(&(_, centre))) => sketch.body(draft, centre, scale),
+            ("swarm", Some(&(_, origin))) => gizmo.swarm(draft, origin),
+            (_, Some(&(_, centre))) => gizmo.body(draft, centre, scale),
             _ => {}
         }
-        sketch
+        gizmo
     }
 
-    fn handle(&mut self, at: DVec2, place: Place, grip: Grip) {
-        self.handles.push(Handle { at, place, grip });
+    fn handle(&mut self, at: DVec2, key_path: KeyPath, kind: HandleKind) {
+        self.handles.push(Handle { at, key_path, kind });
     }
 
-    fn path(&mut self, corners: Vec<(Place, DVec2)>, is_closed: bool) {
+    fn path(&mut self, corners: Vec<(KeyPath, DVec2)>, is_closed: bool) {
         let line: Vec<_> = corners
             .iter()
             .chain(corners.first().filter(|_| is_closed))
@@ -131,18 +134,18 @@ impl Sketch {
         for (index, ends) in line.windows(2).enumerate() {
             self.handle(
                 ends[0].midpoint(ends[1]),
-                self.thing.place().key("path"),
-                Grip::Split(index + 1),
+                self.entity.key_path().key("path"),
+                HandleKind::Split(index + 1),
             );
         }
         corners
             .into_iter()
-            .for_each(|(place, at)| self.handle(at, place, Grip::Point(DVec2::ZERO)));
+            .for_each(|(key_path, at)| self.handle(at, key_path, HandleKind::Point(DVec2::ZERO)));
         self.lines.push(line);
     }
 
     fn swarm(&mut self, draft: &Draft, origin: DVec2) {
-        let number = |key, default| read_number(self.thing.get(draft, key)).unwrap_or(default);
+        let number = |key, default| read_number(self.entity.get(draft, key)).unwrap_or(default);
         let radius = number("radius", 0.5);
         let extent = (DVec2::new(number("columns", 1.0), number("rows", 1.0)) - 1.0)
             * number("pitch", 4.0 * radius);
@@ -152,68 +155,74 @@ impl Sketch {
     }
 
     fn body(&mut self, draft: &Draft, centre: DVec2, scale: f64) {
-        let (thing, place) = (self.thing, self.thing.place());
+        let (entity, key_path) = (self.entity, self.entity.key_path());
         let usual = [("goal", 1.5), ("player", 0.5), ("twin", 0.5)]
             .into_iter()
-            .find(|usual| usual.0 == thing.kind)
+            .find(|usual| usual.0 == entity.kind)
             .map(|usual| usual.1);
         self.centre = Some(centre);
-        if let Some(radius) = read_number(thing.get(draft, "radius")).or(usual) {
+        if let Some(radius) = read_number(entity.get(draft, "radius")).or(usual) {
             self.radius = radius;
-            self.handle(centre + DVec2::NEG_Y * radius, place.key("radius"), Grip::Radius(centre));
-        }
-        if let Some(direction) = read_vector(thing.get(draft, "direction")) {
             self.handle(
-                centre + direction.normalize_or_zero() * (70.0 / scale),
-                place.key("direction"),
-                Grip::Point(centre),
+                centre + DVec2::NEG_Y * radius,
+                key_path.key("radius"),
+                HandleKind::Radius(centre),
             );
         }
-        if matches!(thing.kind, "object" | "player" | "twin") {
-            let c = read_number(draft.root().get("c")).unwrap_or(10.0);
-            let beta = read_velocity(thing.get(draft, "velocity"), c).unwrap_or_default();
-            let tip = (beta * ARROW.0 + beta.normalize_or(DVec2::X) * ARROW.1) / scale;
-            self.handle(centre + tip, place.key("velocity"), Grip::Velocity(centre));
+        if let Some(direction) = read_vector(entity.get(draft, "direction")) {
+            self.handle(
+                centre + direction.normalize_or_zero() * (70.0 / scale),
+                key_path.key("direction"),
+                HandleKind::Point(centre),
+            );
         }
-        for (name, point) in thing
+        if matches!(entity.kind, "object" | "player" | "twin") {
+            let c = read_number(draft.root().get("c")).unwrap_or(10.0);
+            let beta = read_velocity(entity.get(draft, "velocity"), c).unwrap_or_default();
+            let tip = (beta * ARROW.0 + beta.normalize_or(DVec2::X) * ARROW.1) / scale;
+            self.handle(centre + tip, key_path.key("velocity"), HandleKind::Velocity(centre));
+        }
+        for (name, point) in entity
             .get(draft, "points")
             .and_then(|points| points.as_table_like())
             .into_iter()
             .flat_map(|points| points.iter())
         {
-            let (fixed, moving) =
-                (place.key("points").key(name), place.key("points").key(name).index(0).key("at"));
-            let place = if read_vector(Some(point)).is_some() { fixed } else { moving };
-            let at = centre + read_vector(draft.get(&place)).unwrap_or_default();
+            let (fixed, moving) = (
+                key_path.key("points").key(name),
+                key_path.key("points").key(name).index(0).key("at"),
+            );
+            let key_path = if read_vector(Some(point)).is_some() { fixed } else { moving };
+            let at = centre + read_vector(draft.get(&key_path)).unwrap_or_default();
             self.points.push((name.into(), at));
-            self.handle(at, place, Grip::Point(centre));
+            self.handle(at, key_path, HandleKind::Point(centre));
         }
         let places: BTreeMap<_, _> = self.points.iter().cloned().collect();
-        for (index, edge) in items(thing.get(draft, "edges")).enumerate() {
+        for (index, edge) in items(entity.get(draft, "edges")).enumerate() {
             let end = |key| places.get(read_text(edge.get(key))?).copied();
             let Some((from, to)) = end("from").zip(end("to")) else { continue };
             let line = arc(from, to, read_number(edge.get("radius")));
             self.handle(
                 line[line.len() / 2],
-                place.key("edges").index(index).key("radius"),
-                Grip::Bend(from, to),
+                key_path.key("edges").index(index).key("radius"),
+                HandleKind::Bend(from, to),
             );
             self.lines.push(line);
         }
     }
 
-    /// The points that a box around it must hold.
-    pub fn extremes(&self) -> impl Iterator<Item = DVec2> {
+    /// Points whose bounding box contains the gizmo.
+    pub fn bounding_points(&self) -> impl Iterator<Item = DVec2> {
         let disc =
             self.centre.into_iter().flat_map(|centre| [centre - self.radius, centre + self.radius]);
         disc.chain(self.lines.iter().flatten().copied())
     }
 
-    /// How far `at` is from it. Inside a large disc counts as a little off, so that what lies on
-    /// that disc can be picked.
+    /// The distance from `at` for picking, in metres. Most of a large disc counts as just within
+    /// `reach`, so that an entity lying on the disc is picked first.
     pub fn distance(&self, at: DVec2, reach: f64) -> f64 {
         // A rope ends in the middle of a body, and a click there means the body.
-        let least = if self.thing.kind == "rope" { 0.95 * reach } else { 0.0 };
+        let least = if self.entity.kind == "rope" { 0.95 * reach } else { 0.0 };
         let to_segment = |ends: &[DVec2]| distance_to_segment(at, ends[0], ends[1]).max(least);
         let to_disc = |centre: DVec2| {
             (at.distance(centre) - self.radius).max(0.9 * reach).min(0.6 * at.distance(centre))
@@ -228,22 +237,22 @@ impl Sketch {
 }
 
 impl Handle {
-    /// What it means to drag it to `pointer`. `snap` brings a length onto the grid.
+    /// The edit made by dragging the handle to `pointer`. `snap` rounds a length to the grid.
     pub fn drag(&mut self, pointer: DVec2, scale: f64, snap: impl Fn(f64) -> f64) -> Change {
-        let (place, snapped) = (self.place.clone(), pointer.map(&snap));
-        match self.grip {
-            Grip::Point(origin) => Change::Set(place, values::vector(snapped - origin)),
-            Grip::Radius(centre) => Change::Set(
-                place,
+        let (key_path, snapped) = (self.key_path.clone(), pointer.map(&snap));
+        match self.kind {
+            HandleKind::Point(origin) => Change::Set(key_path, values::vector(snapped - origin)),
+            HandleKind::Radius(centre) => Change::Set(
+                key_path,
                 values::number(
                     (snap(4.0 * pointer.distance(centre)) / 4.0).max(snap(40.0 / scale) / 10.0),
                 ),
             ),
-            Grip::Velocity(centre) => {
+            HandleKind::Velocity(centre) => {
                 let reach = (pointer - centre) * scale;
                 let beta = reach.normalize_or_zero()
                     * ((reach.length() - ARROW.1) / ARROW.0).clamp(0.0, TOP_SPEED);
-                // Near an axis it keeps to that axis, and rounding never takes it up to c.
+                // Snap to an axis when near one, and round toward zero so that the speed stays below c.
                 let part = |part: f64| {
                     if part.abs() < 0.08 * beta.length() {
                         0.0
@@ -252,27 +261,28 @@ impl Handle {
                     }
                 };
                 Change::Set(
-                    place,
+                    key_path,
                     beta.to_array().map(part).map(values::part_of_c).into_iter().collect(),
                 )
             }
-            Grip::Bend(from, to) => {
+            HandleKind::Bend(from, to) => {
                 let half = 0.5 * from.distance(to);
                 let bulge =
                     (to - from).normalize_or_zero().perp_dot(pointer - from).clamp(-half, half);
                 let radius = (half * half + bulge * bulge) / (2.0 * bulge.abs());
                 let step = 10_f64.powf(radius.log10().floor() - 2.0);
                 match bulge.abs() * scale < 5.0 {
-                    true => Change::Remove(place),
+                    true => Change::Remove(key_path),
                     false => Change::Set(
-                        place,
+                        key_path,
                         values::number(((radius / step).ceil() * step).copysign(bulge)),
                     ),
                 }
             }
-            Grip::Split(index) => {
-                (self.place, self.grip) = (place.index(index), Grip::Point(DVec2::ZERO));
-                Change::Insert(place, index, values::vector(snapped))
+            HandleKind::Split(index) => {
+                (self.key_path, self.kind) =
+                    (key_path.index(index), HandleKind::Point(DVec2::ZERO));
+                Change::Insert(key_path, index, values::vector(snapped))
             }
         }
     }

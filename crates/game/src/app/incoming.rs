@@ -1,18 +1,18 @@
-//! Files and links that come in while the game runs.
+//! Handles the files, pasted links and address changes that come in while the game runs.
 
 use super::{App, Screen};
-use crate::platform::Arrival;
+use crate::platform::Incoming;
 use crate::screen::Origin;
 use eframe::egui::{Context, Event};
 use propertime_level::{FileError, Level, Link, Replay};
 use std::path::{Path, PathBuf};
 
-/// The last replay file that was opened. Its level may be opened after it.
-pub struct LooseReplay {
+/// The last replay file that was opened, kept in case its level is opened after it.
+pub struct RecentReplay {
     name: String,
     text: String,
-    /// Whether the level that was open then could take it.
-    is_taken: bool,
+    /// Whether the level that was open at the time accepted the replay.
+    was_accepted: bool,
 }
 
 fn is_replay(name: &str, text: &str) -> bool {
@@ -22,44 +22,44 @@ fn is_replay(name: &str, text: &str) -> bool {
 }
 
 impl App {
-    pub(super) fn take_arrivals(&mut self, context: &Context) {
-        let mut arrivals = self.file_exchange.attend(context, &self.profile.words);
+    pub(super) fn handle_incoming(&mut self, context: &Context) {
+        let mut incoming = self.file_exchange.poll(context, &self.profile.words);
         if !context.text_edit_focused() {
             let pasted = |event: &Event| match event {
-                Event::Paste(text) => Some(Arrival::Pasted(text.trim().into())),
+                Event::Paste(text) => Some(Incoming::Pasted(text.trim().into())),
                 _ => None,
             };
-            context.input(|input| arrivals.extend(input.events.iter().filter_map(pasted)));
+            context.input(|input| incoming.extend(input.events.iter().filter_map(pasted)));
         }
-        // A level that is dropped with its replay comes first.
-        arrivals.sort_by_cached_key(
-            |arrival| matches!(arrival, Arrival::File { name, text: Ok(text), .. } if is_replay(name, text)),
+        // Sort replays last, so that a level that is dropped together with its replay opens first.
+        incoming.sort_by_cached_key(
+            |item| matches!(item, Incoming::File { name, text: Ok(text), .. } if is_replay(name, text)),
         );
-        for arrival in arrivals {
+        for item in incoming {
             context.request_repaint();
-            match arrival {
-                Arrival::Navigated(address) => self.navigate(context, &address),
+            match item {
+                Incoming::Navigated(address) => self.navigate(context, &address),
                 _ if self.is_in_room() => {}
-                Arrival::File { name, path, text } => {
+                Incoming::File { name, path, text } => {
                     let opened = text.and_then(|text| self.open_file(&name, path, &text));
                     opened.unwrap_or_else(|error| self.profile.report(&error));
                 }
-                Arrival::Pasted(text) => self.open_link(&text),
-                Arrival::Saved(path) => {
+                Incoming::Pasted(text) => self.open_link(&text),
+                Incoming::Saved(path) => {
                     if let Some(editor) = &mut self.editor {
-                        editor.note_saved(path, &mut self.profile);
+                        editor.mark_saved(path, &mut self.profile);
                     }
                 }
             }
         }
     }
 
-    /// Follows a link to a level or to a room, and passes over any other text.
+    /// Opens a link to a level or to a room, and ignores any other text.
     pub(super) fn open_link(&mut self, address: &str) {
         let is_room = address.contains("#room=") || address.contains("/room/");
         if Link::is_in(address) {
             match Link::parse(address) {
-                Ok(link) => self.follow(&link),
+                Ok(link) => self.open_level_link(&link),
                 Err(error) => self.profile.notice = Some(self.profile.words.fixed(error)),
             }
         } else if let Some(room) = address.parse().ok().filter(|_| is_room) {
@@ -67,24 +67,24 @@ impl App {
         }
     }
 
-    pub fn follow(&mut self, link: &Link) {
+    pub fn open_level_link(&mut self, link: &Link) {
         let name = self.profile.words.get("link");
         let opened = Level::parse(&name, &link.level).and_then(|level| {
             let replay =
                 Replay::for_level(&name, link.replay.as_deref().unwrap_or("format = 1"), &level)?;
-            if let Some(stage) = self.play(level, Origin::Elsewhere, Some(link)) {
+            if let Some(play_screen) = self.play(level, Origin::Elsewhere, Some(link)) {
                 if link.replay.is_some() || link.tau > 0.0 {
-                    stage.session.watch(&replay, Some(link.tau));
+                    play_screen.session.watch(&replay, Some(link.tau));
                 }
-                stage.session.sight = link.sight.unwrap_or(stage.session.sight);
-                stage.solution = link.replay.is_some().then_some(replay);
+                play_screen.session.sight = link.sight.unwrap_or(play_screen.session.sight);
+                play_screen.solution = link.replay.is_some().then_some(replay);
             }
             Ok(())
         });
         opened.unwrap_or_else(|error| self.profile.report(&error));
     }
 
-    /// Opens a level in the editor. Without a `solution`, the one beside its file is taken.
+    /// Opens a level in the editor. Without a `solution`, the replay file beside `path` is used.
     pub fn edit(
         &mut self,
         name: &str,
@@ -105,8 +105,8 @@ impl App {
             return self.open_replay(name, text);
         }
         let origin = path.clone().map_or(Origin::Elsewhere, Origin::File);
-        let is_reload =
-            path.is_some() && self.stage.as_ref().is_some_and(|stage| stage.origin == origin);
+        let is_reload = path.is_some()
+            && self.play_screen.as_ref().is_some_and(|play_screen| play_screen.origin == origin);
         if matches!(self.screen, Screen::Editor) {
             self.edit(name, text, path, None);
         } else {
@@ -114,19 +114,19 @@ impl App {
             if level.world().default_observer().is_none() {
                 return Err(FileError::new(name, self.profile.words.get("nothing-to-play")));
             }
-            let before = self.stage.take_if(|_| is_reload);
-            if let Some((stage, before)) = self.play(level, origin, None).zip(before) {
-                stage.look_as(&before);
+            let before = self.play_screen.take_if(|_| is_reload);
+            if let Some((play_screen, before)) = self.play(level, origin, None).zip(before) {
+                play_screen.keep_view_of(&before);
             }
             self.file_exchange.watch(path);
         }
         let own_replay = Path::new(name).with_extension("replay.toml");
-        let belongs = |replay: &LooseReplay| {
-            !replay.is_taken || Path::new(&replay.name).file_name() == own_replay.file_name()
+        let belongs = |replay: &RecentReplay| {
+            !replay.was_accepted || Path::new(&replay.name).file_name() == own_replay.file_name()
         };
-        let replay = self.loose_replay.take().filter(|replay| !is_reload && belongs(replay));
+        let replay = self.recent_replay.take().filter(|replay| !is_reload && belongs(replay));
         if is_reload || replay.is_some() {
-            // It was about the file as it was, or about the replay that had no level.
+            // Any notice is stale: it was about the file's old text, or the replay's lack of a level.
             self.profile.notice = None;
         }
         replay.map_or(Ok(()), |replay| self.open_replay(&replay.name, &replay.text))
@@ -136,19 +136,22 @@ impl App {
         // Whether it is a replay at all does not depend on the speed of light.
         Replay::parse(name, text, 1.0)?;
         let words = &self.profile.words;
-        let taken = match (&mut self.editor, &self.screen, &mut self.stage) {
+        let accepted = match (&mut self.editor, &self.screen, &mut self.play_screen) {
             (Some(editor), Screen::Editor, _) => editor.offer_solution(name, text, words),
-            (_, _, Some(stage)) => Replay::for_level(name, text, &stage.session.level)
+            (_, _, Some(play_screen)) => Replay::for_level(name, text, &play_screen.session.level)
                 .map(|replay| {
-                    stage.session.watch(&replay, None);
-                    (stage.solution, self.screen) = (Some(replay), Screen::Stage);
+                    play_screen.session.watch(&replay, None);
+                    (play_screen.solution, self.screen) = (Some(replay), Screen::Play);
                 })
                 .map_err(|error| words.phrase(&error)),
             _ => Err(words.with("replay-alone", &[("name", &name)])),
         };
-        self.loose_replay =
-            Some(LooseReplay { name: name.into(), text: text.into(), is_taken: taken.is_ok() });
-        if let Err(cause) = taken {
+        self.recent_replay = Some(RecentReplay {
+            name: name.into(),
+            text: text.into(),
+            was_accepted: accepted.is_ok(),
+        });
+        if let Err(cause) = accepted {
             self.profile.notice = Some(format!("{cause}\n{}", words.get("replay-kept")));
         }
         Ok(())
