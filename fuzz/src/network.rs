@@ -1,16 +1,19 @@
-//! A room and a client talk, and the fuzzer spoils what they say.
+//! Fuzzes the protocol by corrupting the messages between a room and one of its two clients.
 
 use propertime::{DVec2, Sight};
-use propertime_net::{Act, Bot, Client, Hello, Interest, Mirror, Mode, Output, Room, Rules, Wish};
+use propertime_net::{
+    Bot, Client, ClientWorld, Hello, Interest, Mode, Output, PlayerInput, Room, RoomOptions, Rules,
+};
 use std::sync::LazyLock;
 
 static RULES: LazyLock<[Rules; 2]> = LazyLock::new(|| {
     [Mode::Tag, Mode::Free]
-        .map(|mode| Rules::wished(mode, &Wish::default()).expect("it is built in"))
+        .map(|mode| Rules::from_options(mode, &RoomOptions::default()).expect("it is built in"))
 });
 
-/// Each patch is a message's number, a place in it, how many bytes to cut there, and what to put in.
-fn spoil(mut message: Vec<u8>, number: u8, patches: &[u8]) -> Vec<u8> {
+/// Applies the patches for message `number`. Patches are separated by `|`, and each holds a message's
+/// number, an offset, how many bytes to cut there, and the bytes to insert.
+fn corrupt(mut message: Vec<u8>, number: u8, patches: &[u8]) -> Vec<u8> {
     for patch in patches.split(|&byte| byte == b'|') {
         if let [which, place, cut, new @ ..] = patch
             && *which == number
@@ -25,12 +28,12 @@ fn spoil(mut message: Vec<u8>, number: u8, patches: &[u8]) -> Vec<u8> {
 pub fn converse(bytes: &[u8]) {
     let _ = Hello::read(bytes);
     let mut room = Room::new(RULES[bytes.len() % 2].clone(), Interest::View, "");
-    let (mut clients, mut mirror, mut number) =
+    let (mut clients, mut client_world, mut number) =
         ([0, 1].map(|seed| (Client::new(Hello::new("fuzz")), Bot::new(seed))), None, 0_u8);
     (0..2).for_each(|connection| room.join(connection, &Hello::new("fuzz"), connection.into()));
-    let mut spoiled = |connection, message| {
+    let mut corrupted = |connection, message| {
         number = number.saturating_add(u8::from(connection == 0));
-        if connection == 0 { spoil(message, number, bytes) } else { message }
+        if connection == 0 { corrupt(message, number, bytes) } else { message }
     };
     for tick in 0..24 {
         room.tick().expect("no message can fail a room");
@@ -38,7 +41,7 @@ pub fn converse(bytes: &[u8]) {
         for output in room.take_outputs() {
             match output {
                 Output::Send(connection, message) => {
-                    _ = clients[connection as usize].0.receive(&spoiled(connection, message), now)
+                    _ = clients[connection as usize].0.receive(&corrupted(connection, message), now)
                 }
                 Output::Close(connection, _) => {
                     assert_eq!(connection, 0, "the other client did no wrong")
@@ -47,23 +50,23 @@ pub fn converse(bytes: &[u8]) {
         }
         for (connection, (client, bot)) in (0..).zip(&mut clients) {
             bot.fly(client, now);
-            client.act(
+            client.send_input(
                 [
-                    Act::Thrust(DVec2::X),
-                    Act::Fire(DVec2::Y),
-                    Act::Cruise(DVec2::ONE, 5.0),
-                    Act::Brake,
+                    PlayerInput::Thrust(DVec2::X),
+                    PlayerInput::Fire(DVec2::Y),
+                    PlayerInput::Cruise(DVec2::ONE, 5.0),
+                    PlayerInput::Brake,
                 ][tick % 4],
                 now,
             );
             client
                 .take_messages(now)
                 .into_iter()
-                .for_each(|message| room.receive(connection, &spoiled(connection, message), now));
+                .for_each(|message| room.receive(connection, &corrupted(connection, message), now));
         }
-        Mirror::update(&mut mirror, &mut clients[0].0, now);
-        let view = mirror.as_ref().and_then(|mirror| {
-            mirror.world().scenery_view(mirror.world().player()?, Sight::Seen).ok()
+        ClientWorld::update(&mut client_world, &mut clients[0].0, now);
+        let view = client_world.as_ref().and_then(|client_world| {
+            client_world.world().scenery_view(client_world.world().player()?, Sight::Seen).ok()
         });
         view.iter().flat_map(|view| view.objects()).for_each(|object| _ = object.centre());
     }

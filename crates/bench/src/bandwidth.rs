@@ -3,22 +3,23 @@
 
 use crate::Outcome;
 use crate::timing::verdict;
-use propertime_net::{Bot, Hello, Interest, Mode, Output, Room, Rules, Wish};
+use propertime_net::{Bot, Hello, Interest, Mode, Output, Room, RoomOptions, Rules};
 
 const PLAYERS: usize = 1000;
-/// Seconds before the count, in which light crosses the arena, and then of the count.
-const WARMING: f64 = 30.0;
-const COUNTED: f64 = 10.0;
-/// Each way, in seconds.
+/// Seconds before the measurement, in which light crosses the arena.
+const WARM_UP: f64 = 30.0;
+/// Seconds that are measured.
+const MEASURED: f64 = 10.0;
+/// The one-way latency, in seconds.
 const DELAY: f64 = 0.01;
 
-/// For each player and second, with WebSocket's framing.
+/// The bytes sent per player per second, including WebSocket framing.
 fn bytes(interest: Interest) -> Outcome<f64> {
-    let mut wish = Wish::default();
-    wish.players = PLAYERS as u32;
+    let mut options = RoomOptions::default();
+    options.players = PLAYERS as u32;
     let (mut room, mut bots, mut bytes) =
-        (Room::new(Rules::wished(Mode::Tag, &wish)?, interest, ""), Vec::new(), 0);
-    while room.time() < WARMING + COUNTED {
+        (Room::new(Rules::from_options(Mode::Tag, &options)?, interest, ""), Vec::new(), 0);
+    while room.time() < WARM_UP + MEASURED {
         for number in (bots.len()..PLAYERS).take(11) {
             let hello = Hello::new(format!("bot {number}"));
             room.join(number as u64, &hello, number as u128);
@@ -31,7 +32,7 @@ fn bytes(interest: Interest) -> Outcome<f64> {
                 return Err("a bot was dropped".into());
             };
             let (client, bot) = &mut bots[connection as usize];
-            bytes += usize::from(room.time() > WARMING)
+            bytes += usize::from(room.time() > WARM_UP)
                 * (frame.len() + if frame.len() < 126 { 2 } else { 4 });
             client.receive(&frame, now)?;
             bot.fly(client, now);
@@ -41,10 +42,10 @@ fn bytes(interest: Interest) -> Outcome<f64> {
                 .for_each(|message| room.receive(connection, message, now + DELAY));
         }
     }
-    let rate = bytes as f64 / COUNTED / PLAYERS as f64;
+    let rate = bytes as f64 / MEASURED / PLAYERS as f64;
     println!(
         "{interest:?}: {rate:.0} bytes per player per second, {:.1} others in B",
-        room.census().in_b
+        room.stats().others_in_b
     );
     Ok(rate)
 }

@@ -10,15 +10,16 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 const PLAYERS: u32 = 1000;
-/// By then the room's history is full, and memory should grow by no more than this part.
+/// After this time the room's history is full, so its memory should stop growing.
 const SETTLED: Duration = Duration::from_secs(60);
-const FLAT: f64 = 0.1;
+/// The fraction by which memory may still grow after `SETTLED`.
+const MAX_MEMORY_GROWTH: f64 = 0.1;
 
 /// The work of a child process: `serve`, or `bots ADDRESS SECONDS`.
 pub fn play_role(words: &[String]) -> Outcome<()> {
     if let [_, address, seconds] = words {
         let mut hello = Hello::new("bot");
-        (hello.wish.mode, hello.wish.players) = (Some(Mode::Tag), PLAYERS);
+        (hello.options.mode, hello.options.players) = (Some(Mode::Tag), PLAYERS);
         let report =
             run_bots(&address.parse()?, &hello, PLAYERS, Duration::from_secs(seconds.parse()?))?;
         println!("{} {}", report.connected - report.dropped, report.bytes_per_player_per_second);
@@ -42,7 +43,7 @@ fn first_line(child: &mut Child) -> Outcome<String> {
         .ok_or("no output")??)
 }
 
-/// The value of each metric whose name starts so, with the rest of its name.
+/// Fetches the metrics whose names start with `name`: the rest of each name, and its value.
 fn metrics(address: &str, name: &str) -> Outcome<Vec<(String, f64)>> {
     let (mut stream, mut text) = (std::net::TcpStream::connect(address)?, String::new());
     stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n")?;
@@ -53,7 +54,7 @@ fn metrics(address: &str, name: &str) -> Outcome<Vec<(String, f64)>> {
     Ok(entries.filter_map(|(rest, value)| Some((rest.to_owned(), value.parse().ok()?))).collect())
 }
 
-/// Megabytes that are resident, and seconds of CPU so far.
+/// A process's resident memory in megabytes, and its CPU time so far in seconds.
 pub fn usage(process: u32) -> Outcome<(f64, f64)> {
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
     let fields: Vec<f64> = stat
@@ -112,7 +113,7 @@ pub fn run(seconds: u64) -> Outcome<bool> {
         && bytes < 4000.0
         && ticks / elapsed > 29.8
         && under(0.99) <= 16.0
-        && most < first * (1.0 + FLAT);
+        && most < first * (1.0 + MAX_MEMORY_GROWTH);
     println!("  {}", verdict(is_met));
     Ok(is_met)
 }

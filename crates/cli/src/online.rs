@@ -36,18 +36,18 @@ pub struct Serve {
     #[arg(long, value_name = "FILE")]
     password_file: Option<PathBuf>,
     /// The most rooms at once
-    #[arg(long, default_value_t = Settings::default().most_rooms, value_name = "N")]
+    #[arg(long, default_value_t = Settings::default().max_rooms, value_name = "N")]
     max_rooms: usize,
     /// The most connections at once
-    #[arg(long, default_value_t = Settings::default().most_connections, value_name = "N")]
+    #[arg(long, default_value_t = Settings::default().max_connections, value_name = "N")]
     max_connections: usize,
     /// The most connections from one address other than this machine's
-    #[arg(long, default_value_t = Settings::default().most_from_one_address, value_name = "N")]
+    #[arg(long, default_value_t = Settings::default().max_per_address, value_name = "N")]
     max_per_address: usize,
 }
 
 #[derive(Debug, Args)]
-pub struct Entry {
+pub struct RoomArgs {
     /// The room, as in ws://localhost:8080/room/lobby
     url: RoomAddress,
     /// The room's password, which whoever opens it sets; other users of this machine can read a command line
@@ -67,7 +67,7 @@ pub struct Entry {
 #[derive(Debug, Args)]
 pub struct Join {
     #[command(flatten)]
-    entry: Entry,
+    room: RoomArgs,
     /// The name that others see [default: the one that was last used]
     #[arg(long)]
     name: Option<String>,
@@ -76,7 +76,7 @@ pub struct Join {
 #[derive(Debug, Args)]
 pub struct Bots {
     #[command(flatten)]
-    entry: Entry,
+    room: RoomArgs,
     /// How many bots
     #[arg(long, default_value = "10", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::PLAYERS as i64))]
     players: u32,
@@ -119,7 +119,8 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds, from 0 to 1e7")
 }
 
-/// From the file, if there is one. An empty password would leave open what was meant to be locked.
+/// The first line of `file` if there is one, or else `given`. An empty password is an error, since it
+/// would leave open a room that was meant to be locked.
 fn password(given: Option<&str>, file: Option<&Path>) -> Result<Option<String>, Failure> {
     let text = match file {
         Some(path) if path == "-" => {
@@ -141,12 +142,12 @@ fn not_empty(password: &str) -> Result<String, Failure> {
     })
 }
 
-impl Entry {
+impl RoomArgs {
     fn hello(&self, name: &str) -> Result<Hello, Failure> {
         let mut hello = Hello::new(name);
         hello.password =
             password(self.password.as_deref(), self.password_file.as_deref())?.unwrap_or_default();
-        (hello.wish.mode, hello.wish.level) = (self.mode.map(Mode::from), self.level.clone());
+        (hello.options.mode, hello.options.level) = (self.mode.map(Mode::from), self.level.clone());
         Ok(hello)
     }
 }
@@ -157,7 +158,7 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
         call.mode.into(),
         [Interest::View, Interest::Radius, Interest::All][call.interest as usize],
     );
-    (settings.most_rooms, settings.most_connections, settings.most_from_one_address) =
+    (settings.max_rooms, settings.max_connections, settings.max_per_address) =
         (call.max_rooms, call.max_connections, call.max_per_address);
     settings.password = password(call.password.as_deref(), call.password_file.as_deref())?;
     if let Some(path) = &call.level {
@@ -204,14 +205,15 @@ pub fn join(call: Join) -> Result<(), Failure> {
     if call.name.as_deref().is_some_and(|name| !limits::is_player_name(name)) {
         return Err(Failure::WrongCall(Refusal::Name.to_string()));
     }
-    let hello = call.entry.hello(&call.name.unwrap_or_default())?;
-    Ok(propertime_game::open(Start::Join(call.entry.url, hello))?)
+    let hello = call.room.hello(&call.name.unwrap_or_default())?;
+    Ok(propertime_game::open(Start::Join(call.room.url, hello))?)
 }
 
 pub fn bots(call: &Bots) -> Result<(), Failure> {
-    let mut hello = call.entry.hello("bot")?;
-    (hello.wish.mode, hello.wish.players) = (hello.wish.mode.or(Some(Mode::Tag)), call.players);
-    let report = run_bots(&call.entry.url, &hello, call.players, call.seconds)
+    let mut hello = call.room.hello("bot")?;
+    (hello.options.mode, hello.options.players) =
+        (hello.options.mode.or(Some(Mode::Tag)), call.players);
+    let report = run_bots(&call.room.url, &hello, call.players, call.seconds)
         .map_err(|error| Failure::Online(error.to_string()))?;
     let (connected, dropped, rate) =
         (report.connected, report.dropped, report.bytes_per_player_per_second);
@@ -225,6 +227,6 @@ pub fn bots(call: &Bots) -> Result<(), Failure> {
         ))?,
     }
     report.first_failure.map_or(Ok(()), |cause| {
-        Err(Failure::Online(format!("{}: {cause}", call.entry.url.socket())))
+        Err(Failure::Online(format!("{}: {cause}", call.room.url.socket())))
     })
 }

@@ -1,3 +1,5 @@
+//! Parses a room's URL, and formats it for a WebSocket or a browser.
+
 use crate::limits;
 use std::str::FromStr;
 use url::{Position, Url};
@@ -7,16 +9,16 @@ use url::{Position, Url};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RoomAddress {
     is_secure: bool,
-    /// The host, and any path that the server stands under.
+    /// The host and port, with any path prefix that the server is mounted under.
     server: String,
     room: String,
 }
 
-/// Why a text is no [`RoomAddress`].
+/// Why a text could not be parsed as a [`RoomAddress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AddressError {
-    /// It names no server.
+    /// The text is not a URL with a supported scheme.
     #[error("expected an address such as ws://localhost:8080/room/lobby")]
     Server,
     /// The room's name is not allowed.
@@ -59,12 +61,12 @@ impl RoomAddress {
         &self.room
     }
 
-    /// For a WebSocket.
+    /// The room's `ws` or `wss` URL, for a WebSocket.
     pub fn socket(&self) -> String {
         self.with_scheme("ws")
     }
 
-    /// For a browser.
+    /// The room's `http` or `https` URL, for a browser.
     pub fn link(&self) -> String {
         self.with_scheme("http")
     }

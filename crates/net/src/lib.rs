@@ -7,7 +7,7 @@ mod address;
 mod areas;
 mod bot;
 mod client;
-mod course;
+mod keyframe;
 pub mod limits;
 mod protocol;
 mod refusal;
@@ -16,11 +16,13 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
+#[doc(hidden)]
 pub use address::{AddressError, RoomAddress};
 pub use areas::{Areas, Circle, Interest};
+#[doc(hidden)]
 pub use bot::Bot;
-pub use client::{Beam, Client, Mirror, Ship, Standing};
-pub use protocol::{Act, Hello, Reason, Score, VERSION};
+pub use client::{Beam, Client, ClientWorld, RoomStatus, Ship};
+pub use protocol::{Hello, PlayerInput, Score, SendReason};
 pub use refusal::Refusal;
-pub use room::{Census, Connection, Output, Room, TICKS_PER_SECOND};
-pub use rules::{Mode, Round, Rules, Wish};
+pub use room::{Connection, Output, Room, RoomStats, TICKS_PER_SECOND};
+pub use rules::{Mode, RoomOptions, Round, Rules};

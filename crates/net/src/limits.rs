@@ -4,27 +4,28 @@
 pub const MESSAGE_SIZE: usize = 1024;
 /// Messages that a client may send each second.
 pub const MESSAGE_RATE: f64 = 60.0;
-/// And all at once, as after a stall of the network.
+/// Messages that a client may send in one burst, as after a stall of the network.
 pub const MESSAGE_BURST: f64 = 240.0;
 /// Characters in a player's name.
 pub const NAME_LENGTH: usize = 24;
 /// Characters in a room's name.
 pub const ROOM_NAME_LENGTH: usize = 40;
-/// Players in one room, with those who may yet come back.
+/// Players in one room, including disconnected ones who may still come back.
 pub const PLAYERS: usize = 2000;
 /// Bodies in a room's level.
 pub const BODIES: usize = 2000;
 /// How far ahead of the room's time an input may be dated.
 pub const EARLY: f64 = 2.0;
-/// How far behind. A late input takes effect when it arrives.
+/// How far behind the room's time an input may be dated. A late input takes effect on arrival.
 pub const LATE: f64 = 30.0;
 /// A client that has said nothing for this long, or is this far behind in its reading, is dropped.
 pub const SILENCE: f64 = 10.0;
-/// For this long after that, its ship coasts and waits for it.
+/// How long a disconnected player's ship coasts and waits for the player to come back.
 pub const ABSENCE: f64 = 300.0;
-/// Of a ship's own time between two shots. One that comes sooner is ignored.
+/// The time between two shots, on the ship's own clock. A shot that comes sooner is ignored.
 pub const RELOAD: f64 = 0.5;
-/// A longer round trip earns no wider margin, so that a client cannot see ahead by feigning one.
+/// The cap on a measured round trip. A longer trip gets data sent further ahead of its light, so without
+/// a cap a client could see ahead by faking latency.
 pub const ROUND_TRIP: f64 = 0.6;
 
 /// Whether `name` can be a room's: letters, digits, `-` and `_`, all ASCII.
@@ -33,7 +34,7 @@ pub fn is_room_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
 
-/// Whether `name` can be a player's: not blank, and with nothing that steers the text around it.
+/// Whether `name` can be a player's: not blank or too long, and with no control or bidi characters.
 pub fn is_player_name(name: &str) -> bool {
     let steers = |letter: char| {
         letter.is_control()

@@ -1,13 +1,13 @@
 //! The messages, which travel as postcard in binary WebSocket frames.
 
-use crate::course::Course;
-use crate::{Mode, Refusal, Wish};
+use crate::keyframe::Keyframe;
+use crate::{Mode, Refusal, RoomOptions};
 use propertime::DVec2;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
-/// It comes first in a client's first message, whatever else changes.
+/// The protocol version. In every version, it is the first field of a client's first message.
 pub const VERSION: u32 = 2;
 
 /// World time, in milliseconds.
@@ -57,24 +57,24 @@ impl Angle {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hello {
-    /// The player's.
+    /// The player's name.
     pub name: String,
-    /// The room's, which whoever opens it sets. It must be empty for a room that has none.
+    /// The room's password, set by whoever opens the room. It must be empty for a room that has none.
     pub password: String,
-    /// What the room is to be, if this opens it.
-    pub wish: Wish,
-    /// From an earlier welcome, to take the same ship again.
+    /// The mode and level to use if this message opens the room.
+    pub options: RoomOptions,
+    /// The token from an earlier welcome, to reconnect to the same ship.
     pub(crate) token: Option<u128>,
 }
 
 impl Hello {
-    /// With no password and no wishes.
+    /// A hello with no password and default options.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Whether its password is this one. It takes as long wherever the first difference is.
-    pub fn knows(&self, password: &str) -> bool {
+    /// Compares the password in a time that does not depend on where the first difference is.
+    pub fn password_matches(&self, password: &str) -> bool {
         subtle::ConstantTimeEq::ct_eq(self.password.as_bytes(), password.as_bytes()).into()
     }
 
@@ -91,7 +91,7 @@ impl Hello {
 
 /// Something that a player does. Directions are along its own axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Act {
+pub enum PlayerInput {
     /// Holds thrust this way; zero ends it.
     Thrust(DVec2),
     /// Comes to rest in the level.
@@ -104,7 +104,7 @@ pub enum Act {
     Use,
 }
 
-/// An [`Act`] as it is sent.
+/// A [`PlayerInput`] as it is sent, with quantised directions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
     Thrust(Option<Angle>),
@@ -114,25 +114,32 @@ pub enum Input {
     Use,
 }
 
-impl From<Act> for Input {
-    fn from(act: Act) -> Self {
+impl From<PlayerInput> for Input {
+    fn from(act: PlayerInput) -> Self {
         match act {
-            Act::Thrust(direction) => Self::Thrust(direction.try_normalize().map(Angle::of)),
-            Act::Brake => Self::Brake,
-            Act::Cruise(direction, speed) => Self::Cruise(Angle::of(direction), speed),
-            Act::Fire(direction) => Self::Fire(Angle::of(direction)),
-            Act::Use => Self::Use,
+            PlayerInput::Thrust(direction) => {
+                Self::Thrust(direction.try_normalize().map(Angle::of))
+            }
+            PlayerInput::Brake => Self::Brake,
+            PlayerInput::Cruise(direction, speed) => Self::Cruise(Angle::of(direction), speed),
+            PlayerInput::Fire(direction) => Self::Fire(Angle::of(direction)),
+            PlayerInput::Use => Self::Use,
         }
     }
 }
 
+/// Every message from a client after its [`Hello`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ToRoom {
+pub enum ClientMessage {
+    /// An input, and the world time at which it should take effect.
     Input(Millis, Input),
-    /// The time of the latest frame, how long ago that came, and the facing in the player's own view.
-    Pulse {
-        seen: Millis,
-        held: Millis,
+    /// Keeps the connection alive, and lets the room measure the round trip.
+    Heartbeat {
+        /// The world time of the latest frame that the client has received.
+        ack: Millis,
+        /// How long the client had that frame before it sent this message.
+        ack_delay: Millis,
+        /// The direction in which the player looks, in its own view.
         facing: Angle,
     },
     Leave,
@@ -141,6 +148,7 @@ pub enum ToRoom {
 /// A room's first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
+    /// The secret with which the player can reconnect to the same ship.
     pub token: u128,
     pub seat: SeatId,
     pub mode: Mode,
@@ -149,29 +157,31 @@ pub struct Welcome {
     pub time: Millis,
 }
 
-/// Every later one.
+/// Every message from a room after its [`Welcome`]: what has changed since the previous frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Frame {
+pub struct ServerFrame {
     pub time: Millis,
-    /// How many inputs of this connection have been carried out, modulo 256.
-    pub done: u8,
+    /// How many of this connection's inputs the room has applied, modulo 256.
+    pub inputs_applied: u8,
     /// What the player's ship is doing, which its worldline does not tell.
-    pub doing: Doing,
+    pub ship_state: ShipState,
     pub records: Vec<Record>,
 }
 
+/// The state of a ship's controls, which the client needs to predict its motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Doing {
+pub enum ShipState {
     #[default]
-    Nothing,
+    Coasting,
     /// Still carrying out its last thrust, brake or cruise.
-    AsTold,
+    FollowingInput,
     /// Thrusting at the speed limit, in the middle of a turn.
     Turning,
 }
 
+/// What sort of body a track follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum TrackKind {
     /// The level's body with this number.
     Part(u32),
     Ship(SeatId),
@@ -180,21 +190,25 @@ pub enum Kind {
 
 /// Why a player is told of a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reason {
-    /// It is seen in area A or B.
+pub enum SendReason {
+    /// The body is seen in area A or B.
     InView,
-    /// It is heading into one of them.
+    /// The body is heading into area A or B.
     Approaching,
-    /// It is a shot on its way, or the ship whose shot has hit.
+    /// The body is a shot on its way, or the ship whose shot has hit the player.
     Attack,
-    /// It has touched the player, or is the player.
+    /// The body has touched the player, or is the player's ship.
     Affects,
 }
 
+/// A change in a body other than its motion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Note {
+pub enum StateChange {
+    /// The device's output turned on or off.
     Switched(bool),
+    /// The link with this number broke.
     Snapped(u32),
+    /// The body ceased to exist.
     Ended,
 }
 
@@ -202,30 +216,32 @@ pub enum Note {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Score {
-    /// Whose it is.
+    /// The seat of the player who has this score.
     pub seat: u32,
     /// Tags, or points for places in races.
     pub points: u32,
-    /// Seconds on its clock; `None` if it is too far off to read.
+    /// The player's proper time in seconds; `None` if the ship is too far off to be seen.
     pub age: Option<f32>,
 }
 
-/// Times count back from the frame's, and places from the centre of area B.
+/// One entry of a [`ServerFrame`]. Times count back from the frame's, and the positions of keyframes
+/// from the centre of area B.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Record {
-    /// B's centre in quanta, the two radii in metres, and the round trip.
+    /// New areas: B's centre in quanta, the radii of A and B in metres, and the measured round trip.
     Areas {
         centre: [i64; 2],
         radii: [f32; 2],
         round_trip: Millis,
     },
-    /// With the course that is in sight, which has its clock.
-    Enter(TrackId, Kind, Reason, Course),
-    Course(TrackId, Course),
-    Note(TrackId, Millis, Note),
+    /// A body starts being replicated. Its first keyframe always has its proper time.
+    Enter(TrackId, TrackKind, SendReason, Keyframe),
+    Keyframe(TrackId, Keyframe),
+    StateChange(TrackId, Millis, StateChange),
+    /// These bodies are no longer replicated.
     Drop(Vec<TrackId>),
     Name(SeatId, String),
-    Board {
+    Scoreboard {
         scores: Vec<Score>,
         players: u32,
         withheld: u32,

@@ -1,3 +1,5 @@
+//! The reasons for closing a connection, and their WebSocket close codes.
+
 use crate::limits::*;
 
 /// Why a connection is closed. The text is short enough to be the reason in a WebSocket's close frame,
@@ -6,7 +8,7 @@ use crate::limits::*;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the message says it")]
 pub enum Refusal {
-    #[error("the server speaks protocol {ours}, and this game {0}; use the same version of Proper Time", ours = crate::VERSION)]
+    #[error("the server speaks protocol {ours}, and this game {0}; use the same version of Proper Time", ours = crate::protocol::VERSION)]
     Version(u32),
     #[error("a message could not be understood")]
     Garbage,
@@ -56,7 +58,7 @@ impl Refusal {
         }
     }
 
-    /// Its kind in one word, for logs and metrics.
+    /// The variant's name in lower case, for logs and metrics.
     pub fn label(&self) -> String {
         format!("{self:?}").split('(').next().unwrap_or_default().to_lowercase()
     }

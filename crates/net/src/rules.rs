@@ -1,6 +1,6 @@
-//! What is played in a room.
+//! A room's game mode and level.
 
-use crate::course::Units;
+use crate::keyframe::Units;
 use crate::{Refusal, limits};
 use propertime::shared::Authority;
 use propertime::{Player, World};
@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 
 /// A shot flies this many times the level's `range`.
 pub const SHOT_RANGE: f64 = 2.0;
-/// Square metres of an arena for each player, and the metres by which its side is less than that gives
-/// because B often reaches past the walls. Together they put 50 others in a player's B.
-const ELBOW_ROOM: f64 = 36.0;
-const OVERHANG: f64 = 10.5;
+/// Square metres of a laser tag arena for each player.
+const AREA_PER_PLAYER: f64 = 36.0;
+/// Metres taken off the arena's side, because area B often reaches past the walls. Together with
+/// `AREA_PER_PLAYER`, this puts 50 other ships in a player's area B.
+const SIDE_REDUCTION: f64 = 10.5;
 /// Seconds between two rounds of a race.
-const BREAK: f64 = 15.0;
+const ROUND_BREAK: f64 = 15.0;
 
 /// The game in a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,11 +30,11 @@ pub enum Mode {
     Tag,
 }
 
-/// What the first to come asks a room to be.
+/// What the player who opens a room asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Wish {
-    /// `None` leaves it to the server.
+pub struct RoomOptions {
+    /// The game mode; `None` leaves the choice to the server.
     pub mode: Option<Mode>,
     /// The id of a built-in level; `None` for the mode's own.
     pub level: Option<String>,
@@ -54,17 +55,18 @@ pub struct Rules {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Round {
-    /// From 1.
+    /// The round's number, counted from 1.
     pub number: u32,
     /// When rings begin to count.
     pub starts: f64,
-    /// When they cease to.
+    /// When rings stop counting.
     pub ends: f64,
 }
 
+/// The text of a square laser tag level, sized for this many players.
 fn arena(players: u32) -> String {
     let players = f64::from(players).min(limits::PLAYERS as f64);
-    let half = (0.5 * ((ELBOW_ROOM * players).sqrt() - OVERHANG)).max(25.0).round();
+    let half = (0.5 * ((AREA_PER_PLAYER * players).sqrt() - SIDE_REDUCTION)).max(25.0).round();
     let corners = [[-half, -half], [half, -half], [half, half], [-half, half]];
     format!("{}[[wall]]\npath = {corners:?}\nclosed = true\n", include_str!("../levels/tag.toml"))
 }
@@ -100,47 +102,48 @@ impl Rules {
         }
     }
 
-    /// With a built-in level.
-    pub fn wished(mode: Mode, wish: &Wish) -> Result<Self, Refusal> {
-        let level = match (wish.level.as_deref(), mode) {
+    /// Rules with the built-in level that `options` names, or else with the mode's default level.
+    pub fn from_options(mode: Mode, options: &RoomOptions) -> Result<Self, Refusal> {
+        let level = match (options.level.as_deref(), mode) {
             (Some(id), _) => Shipped::named(id)
                 .ok_or_else(|| Refusal::Level("the server has no level of that id".into()))?
                 .level(),
-            (None, Mode::Tag) => Level::parse("tag", &arena(wish.players)),
+            (None, Mode::Tag) => Level::parse("tag", &arena(options.players)),
             (None, Mode::Race) => Level::parse("race", include_str!("../levels/race.toml")),
             (None, Mode::Free) => Level::parse("free", include_str!("../levels/free.toml")),
         };
         Self::new(mode, level.map_err(|error| Refusal::Level(error.to_string()))?)
     }
 
-    /// The game.
+    /// The game mode.
     pub fn mode(&self) -> Mode {
         self.mode
     }
 
-    /// Where it is played.
+    /// The level that is played.
     pub fn level(&self) -> &Level {
         &self.level
     }
 
-    /// The highest speed that a cruise may ask for.
-    pub fn top_speed(&self) -> f64 {
+    /// The highest speed that a cruise may ask for, in metres per second.
+    pub(crate) fn top_speed(&self) -> f64 {
         self.authority.top_speed().min(0.999_999 * self.level.c())
     }
 
     /// In a race, the round that is on at a world time, or else the next.
     pub fn round(&self, time: f64) -> Option<Round> {
-        let course: f64 = self
+        let length: f64 = self
             .world
             .goals()
             .windows(2)
             .map(|leg| leg[0].position.distance(leg[1].position))
             .sum();
-        let period = (2.0 * course / self.top_speed().max(1e-9)).ceil().clamp(10.0, 600.0) + BREAK;
+        let period =
+            (2.0 * length / self.top_speed().max(1e-9)).ceil().clamp(10.0, 600.0) + ROUND_BREAK;
         let number = (time / period).floor();
         (self.mode == Mode::Race).then_some(Round {
             number: (number + 1.0) as u32,
-            starts: number * period + BREAK,
+            starts: number * period + ROUND_BREAK,
             ends: (number + 1.0) * period,
         })
     }

@@ -1,46 +1,47 @@
 //! Real clients, flown by [`Bot`]s, to put a load on a server.
 
 use crate::SocketEvent;
-use crate::dial::{Stream, dial, event_of};
+use crate::socket::{Stream, connect, event_of};
 use futures_util::{SinkExt, StreamExt};
 use propertime_net::{Bot, Client, Hello, RoomAddress};
 use std::time::Duration;
 use tokio::time::{Instant, sleep_until, timeout};
 
-/// Between two bots' arrivals, and between two looks of one at its controls.
+/// The delay between the connections of two bots.
 const STAGGER: Duration = Duration::from_millis(3);
-const GLANCE: f64 = 0.1;
+/// Seconds between two updates of a bot's controls.
+const CONTROL_INTERVAL: f64 = 0.1;
 
-/// How a load of bots fared.
+/// The result of [`run_bots`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BotReport {
-    /// How many were welcomed.
+    /// How many bots were welcomed by the room.
     pub connected: u32,
     /// How many of those lost their connection before the end.
     pub dropped: u32,
-    /// Of all that they received, with WebSocket's framing.
+    /// The mean rate at which a bot received data, including WebSocket framing.
     pub bytes_per_player_per_second: f64,
-    /// Why the first one failed that did.
+    /// The error of the lowest-numbered bot that failed.
     pub first_failure: Option<String>,
 }
 
 #[derive(Default)]
-struct Flight {
+struct BotStats {
     bytes: usize,
-    /// From its welcome to its last message.
+    /// The time from the bot's welcome to its last message; `None` if it was never welcomed.
     seconds: Option<f64>,
 }
 
-/// Has `players` join with `hello`, each with its number after its name, and fly for `duration` once
-/// the last has set out.
+/// Connects `players` bots, each with its number after the name in `hello`. They fly until `duration`
+/// after the last one has started.
 pub fn run_bots(
     address: &RoomAddress,
     hello: &Hello,
     players: u32,
     duration: Duration,
 ) -> std::io::Result<BotReport> {
-    crate::allow_sockets(players as usize);
+    crate::raise_file_limit(players as usize);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let start = Instant::now();
     let bot = |number: u32| {
@@ -49,52 +50,52 @@ pub fn run_bots(
         hello.name = format!("{} {}", hello.name, number + 1);
         runtime.spawn(async move {
             sleep_until(start + STAGGER * number).await;
-            let mut flight = Flight::default();
+            let mut stats = BotStats::default();
             let outcome = async {
-                fly(
-                    dial(&address).await?,
+                run_bot(
+                    connect(&address).await?,
                     Bot::client(hello),
                     Bot::new(number.into()),
                     end,
-                    &mut flight,
+                    &mut stats,
                 )
                 .await
             }
             .await;
-            (flight, outcome)
+            (stats, outcome)
         })
     };
     let (mut report, mut bytes, mut seconds) = (BotReport::default(), 0, 0.0);
     for task in (0..players).map(bot).collect::<Vec<_>>() {
-        let (flight, outcome) = runtime.block_on(task)?;
-        report.connected += u32::from(flight.seconds.is_some());
-        report.dropped += u32::from(flight.seconds.is_some() && outcome.is_err());
+        let (stats, outcome) = runtime.block_on(task)?;
+        report.connected += u32::from(stats.seconds.is_some());
+        report.dropped += u32::from(stats.seconds.is_some() && outcome.is_err());
         report.first_failure = report.first_failure.or(outcome.err());
-        (bytes, seconds) = (bytes + flight.bytes, seconds + flight.seconds.unwrap_or(0.0));
+        (bytes, seconds) = (bytes + stats.bytes, seconds + stats.seconds.unwrap_or(0.0));
     }
     Ok(BotReport {
-        bytes_per_player_per_second: bytes as f64 / f64::max(seconds, GLANCE),
+        bytes_per_player_per_second: bytes as f64 / f64::max(seconds, CONTROL_INTERVAL),
         ..report
     })
 }
 
-/// A bot acts when a frame wakes it, so a thousand of them need no timers.
-async fn fly(
+/// Runs one bot until `end`. It acts when a frame wakes it, so a thousand bots need no tick timers.
+async fn run_bot(
     mut stream: Stream,
     mut client: Client,
     mut bot: Bot,
     end: Instant,
-    flight: &mut Flight,
+    stats: &mut BotStats,
 ) -> Result<(), String> {
-    let (start, mut welcomed, mut next_glance) = (Instant::now(), None, 0.0);
+    let (start, mut welcomed, mut next_control) = (Instant::now(), None, 0.0);
     client.connect(0.0);
     loop {
         let (now, is_over) =
             (start.elapsed().as_secs_f64(), welcomed.is_some() && Instant::now() >= end);
         if is_over {
             client.leave();
-        } else if now >= next_glance {
-            next_glance = now + GLANCE;
+        } else if now >= next_control {
+            next_control = now + CONTROL_INTERVAL;
             bot.fly(&mut client, now);
         }
         for message in client.take_messages(now) {
@@ -113,8 +114,8 @@ async fn fly(
             Some(SocketEvent::Message(bytes, _)) => {
                 let now = start.elapsed().as_secs_f64();
                 client.receive(&bytes, now).map_err(|refusal| refusal.to_string())?;
-                flight.bytes += bytes.len() + if bytes.len() < 126 { 2 } else { 4 };
-                flight.seconds = Some(now - *welcomed.get_or_insert(now));
+                stats.bytes += bytes.len() + if bytes.len() < 126 { 2 } else { 4 };
+                stats.seconds = Some(now - *welcomed.get_or_insert(now));
             }
             Some(SocketEvent::Closed(_, reason)) => return Err(reason),
             _ => {}

@@ -1,6 +1,6 @@
-//! One client's socket: its limits, and the way between it and its room.
+//! Serves one client's WebSocket: enforces its limits, and relays messages to and from its room.
 
-use crate::rooms::{Event, Guest, Rooms};
+use crate::rooms::{ClientHandle, Event, Rooms};
 use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use propertime_net::{Connection, Hello, Refusal, limits};
 use std::net::IpAddr;
@@ -12,24 +12,26 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 /// A client that has this many frames waiting is not reading.
-const QUEUE: usize = 64;
-const PATIENCE: Duration = Duration::from_secs(5);
-const FAREWELL: Duration = Duration::from_secs(1);
-/// A close frame holds no longer a reason.
-const REASON_LENGTH: usize = 123;
+const MAX_QUEUED_FRAMES: usize = 64;
+/// The longest wait for a client's hello, or for a blocked send.
+const IO_TIMEOUT: Duration = Duration::from_secs(5);
+/// The longest time that is spent on closing a connection.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+/// The most bytes that the reason in a WebSocket close frame can have.
+const MAX_REASON_LENGTH: usize = 123;
 
-/// A place among the server's connections, which is given back when this is dropped.
-pub struct Ticket {
+/// Counts one connection against the server's limits, until it is dropped.
+pub struct ConnectionPermit {
     rooms: Arc<Rooms>,
     peer: IpAddr,
 }
 
-impl Ticket {
-    pub fn take(rooms: &Arc<Rooms>, peer: IpAddr) -> Option<Self> {
+impl ConnectionPermit {
+    pub fn acquire(rooms: &Arc<Rooms>, peer: IpAddr) -> Option<Self> {
         let (mut peers, settings) = (crate::rooms::lock(&rooms.peers), &rooms.settings);
-        let is_greedy = !peer.to_canonical().is_loopback()
-            && peers.get(&peer).is_some_and(|&count| count >= settings.most_from_one_address);
-        if is_greedy || rooms.metrics.connections.get() >= settings.most_connections as i64 {
+        let is_over_limit = !peer.to_canonical().is_loopback()
+            && peers.get(&peer).is_some_and(|&count| count >= settings.max_per_address);
+        if is_over_limit || rooms.metrics.connections.get() >= settings.max_connections as i64 {
             return None;
         }
         *peers.entry(peer).or_default() += 1;
@@ -38,7 +40,7 @@ impl Ticket {
     }
 }
 
-impl Drop for Ticket {
+impl Drop for ConnectionPermit {
     fn drop(&mut self) {
         let mut peers = crate::rooms::lock(&self.rooms.peers);
         if *peers.entry(self.peer).and_modify(|count| *count -= 1).or_default() == 0 {
@@ -48,22 +50,23 @@ impl Drop for Ticket {
     }
 }
 
-struct Allowance {
-    messages: f64,
-    at: Instant,
+/// A token bucket for a client's messages.
+struct RateLimiter {
+    tokens: f64,
+    refilled_at: Instant,
 }
 
-impl Allowance {
+impl RateLimiter {
     fn spend(&mut self, now: Instant) -> Result<(), Refusal> {
-        let earned =
-            (now - std::mem::replace(&mut self.at, now)).as_secs_f64() * limits::MESSAGE_RATE;
-        self.messages = (self.messages + earned).min(limits::MESSAGE_BURST) - 1.0;
-        if self.messages < 0.0 { Err(Refusal::Flood) } else { Ok(()) }
+        let earned = (now - std::mem::replace(&mut self.refilled_at, now)).as_secs_f64()
+            * limits::MESSAGE_RATE;
+        self.tokens = (self.tokens + earned).min(limits::MESSAGE_BURST) - 1.0;
+        if self.tokens < 0.0 { Err(Refusal::Flood) } else { Ok(()) }
     }
 }
 
-/// `Err(None)` if the other end has gone.
-fn contents(
+/// The bytes of a binary message, or `Ok(None)` for a ping or pong. `Err(None)` if the peer has gone.
+fn payload(
     message: Option<Result<Message, axum::Error>>,
 ) -> Result<Option<Vec<u8>>, Option<Refusal>> {
     use tokio_tungstenite::tungstenite::Error;
@@ -76,25 +79,26 @@ fn contents(
     }
 }
 
-pub async fn attend(mut socket: WebSocket, room: String, ticket: Ticket) {
-    let (rooms, mut shutdown) = (&ticket.rooms, ticket.rooms.shutdown.subscribe());
+/// Serves a connection until it ends or the server shuts down, and then tells the client why.
+pub async fn serve(mut socket: WebSocket, room: String, permit: ConnectionPermit) {
+    let (rooms, mut shutdown) = (&permit.rooms, permit.rooms.shutdown.subscribe());
     let (id, mut inbox) = (rooms.next_connection.fetch_add(1, Ordering::Relaxed), None);
     let refusal = tokio::select! {
-        Err(refusal) = converse(&mut socket, (&room, id), rooms, &mut inbox) => refusal,
+        Err(refusal) = relay(&mut socket, (&room, id), rooms, &mut inbox) => refusal,
         _ = shutdown.wait_for(|&is_due| is_due) => Some(Refusal::Shutdown),
     };
-    inbox.inspect(|inbox| _ = inbox.send(Event::Gone(id, refusal.clone())));
+    inbox.inspect(|inbox| _ = inbox.send(Event::Disconnected(id, refusal.clone())));
     let reason = refusal.as_ref().map_or("lost".into(), Refusal::label);
-    tracing::info!(connection = id, peer = %ticket.peer, reason, "connection closed");
-    rooms.metrics.note_closed(&reason);
+    tracing::info!(connection = id, peer = %permit.peer, reason, "connection closed");
+    rooms.metrics.record_closed(&reason);
     if let Some(refusal) = refusal {
         let text = refusal.to_string();
         let frame = CloseFrame {
             code: refusal.code(),
-            reason: text[..text.floor_char_boundary(REASON_LENGTH)].into(),
+            reason: text[..text.floor_char_boundary(MAX_REASON_LENGTH)].into(),
         };
-        // Closing with its messages unread would reset the connection, and lose the reason.
-        let farewell = async {
+        // Drain the socket: closing with unread messages would reset it, and lose the reason.
+        let close = async {
             if socket.send(Message::Close(Some(frame))).await.is_ok() {
                 for _ in 0..2 * limits::MESSAGE_BURST as usize {
                     socket.recv().await?.ok()?;
@@ -103,11 +107,13 @@ pub async fn attend(mut socket: WebSocket, room: String, ticket: Ticket) {
             }
             Some(())
         };
-        let _ = timeout(FAREWELL, farewell).await;
+        let _ = timeout(CLOSE_TIMEOUT, close).await;
     }
 }
 
-async fn converse(
+/// Reads the hello, joins the room, and relays messages until the connection ends. Sets `inbox` to the
+/// room's channel, so that the caller can report the end.
+async fn relay(
     socket: &mut WebSocket,
     (room, id): (&str, Connection),
     rooms: &Arc<Rooms>,
@@ -115,27 +121,28 @@ async fn converse(
 ) -> Result<std::convert::Infallible, Option<Refusal>> {
     let first = async {
         for _ in 0..limits::MESSAGE_RATE as usize {
-            if let Some(bytes) = contents(socket.recv().await)? {
+            if let Some(bytes) = payload(socket.recv().await)? {
                 return Ok(bytes);
             }
         }
         Err(Some(Refusal::Flood))
     };
-    let hello = Hello::read(&timeout(PATIENCE, first).await.map_err(|_| Refusal::Silent)??)?;
-    let ((frames, mut to_send), (verdict, mut judged)) = (mpsc::channel(QUEUE), oneshot::channel());
-    let inbox = inbox.insert(rooms.enter(room, id, hello, Guest { frames, verdict })?);
-    let mut allowance = Allowance { messages: limits::MESSAGE_BURST, at: Instant::now() };
+    let hello = Hello::read(&timeout(IO_TIMEOUT, first).await.map_err(|_| Refusal::Silent)??)?;
+    let ((frames, mut to_send), (close, mut closed)) =
+        (mpsc::channel(MAX_QUEUED_FRAMES), oneshot::channel());
+    let inbox = inbox.insert(rooms.enter(room, id, hello, ClientHandle { frames, close })?);
+    let mut limiter = RateLimiter { tokens: limits::MESSAGE_BURST, refilled_at: Instant::now() };
     loop {
         tokio::select! {
             Some(frame) = to_send.recv() => {
-                timeout(PATIENCE, socket.send(Message::Binary(frame.into()))).await.map_err(|_| Refusal::Silent)?.map_err(|_| None)?;
+                timeout(IO_TIMEOUT, socket.send(Message::Binary(frame.into()))).await.map_err(|_| Refusal::Silent)?.map_err(|_| None)?;
             }
             message = socket.recv() => {
-                let (bytes, now) = (contents(message)?, Instant::now());
-                allowance.spend(now)?;
+                let (bytes, now) = (payload(message)?, Instant::now());
+                limiter.spend(now)?;
                 bytes.into_iter().for_each(|bytes| _ = inbox.send(Event::Message(id, bytes, now)));
             }
-            verdict = &mut judged => return Err(Some(verdict.unwrap_or(Refusal::Failed("it has ended".into())))),
+            refusal = &mut closed => return Err(Some(refusal.unwrap_or(Refusal::Failed("it has ended".into())))),
         }
     }
 }

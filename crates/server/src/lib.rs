@@ -1,19 +1,21 @@
-//! Proper Time over real sockets: a [`Server`] of rooms, a client's [`Socket`], and [bots](run_bots).
+//! Proper Time over real sockets: a [`Server`] that hosts rooms for WebSocket clients.
 
 mod bots;
 mod connection;
-mod dial;
 mod metrics;
 mod rooms;
 mod routes;
 mod server;
+mod socket;
 
+#[doc(hidden)]
 pub use bots::{BotReport, run_bots};
-pub use dial::{Socket, SocketEvent};
 pub use server::{Server, Settings};
+#[doc(hidden)]
+pub use socket::{Socket, SocketEvent};
 
 /// Raises the number of files that this process may have open, which is often only 1,024.
-fn allow_sockets(count: usize) {
+fn raise_file_limit(count: usize) {
     if let Err(error) = rlimit::increase_nofile_limit(count as u64 + 256) {
         tracing::warn!(%error, "the limit on open files could not be raised");
     }

@@ -3,7 +3,7 @@
 use prometheus_client::metrics::histogram::{Histogram, linear_buckets};
 use prometheus_client::metrics::{counter::Counter, family::Family, gauge::Gauge};
 use prometheus_client::registry::Registry;
-use propertime_net::Census;
+use propertime_net::RoomStats;
 use std::sync::atomic::AtomicU64;
 
 type Labels = [(&'static str, String); 1];
@@ -15,7 +15,8 @@ pub struct Metrics {
     pub ticks: Histogram,
     pub sent: Counter,
     closed: Family<Labels, Counter>,
-    in_b: Gauge<f64, AtomicU64>,
+    others_in_b: Gauge<f64, AtomicU64>,
+    /// The name and player count of the fullest room, which `others_in_b` describes.
     fullest: std::sync::Mutex<(String, usize)>,
 }
 
@@ -26,7 +27,7 @@ impl Metrics {
                 .chain([25.0, 33.0, 50.0, 100.0, 1000.0])
                 .map(|millis| millis / 1000.0),
         );
-        let (rooms, connections, sent, closed, in_b, fullest) = Default::default();
+        let (rooms, connections, sent, closed, others_in_b, fullest) = Default::default();
         let mut metrics = Self {
             registry: Registry::with_prefix("propertime"),
             rooms,
@@ -34,7 +35,7 @@ impl Metrics {
             ticks,
             sent,
             closed,
-            in_b,
+            others_in_b,
             fullest,
         };
         metrics.registry.register("rooms", "Rooms that are open", metrics.rooms.clone());
@@ -61,7 +62,7 @@ impl Metrics {
         metrics.registry.register(
             "others_in_b",
             "Mean number of other ships in a player's area B, in the fullest room",
-            metrics.in_b.clone(),
+            metrics.others_in_b.clone(),
         );
         metrics
     }
@@ -72,21 +73,22 @@ impl Metrics {
         text
     }
 
-    pub fn note_closed(&self, reason: &str) {
+    pub fn record_closed(&self, reason: &str) {
         self.closed.get_or_create(&[("reason", reason.into())]).inc();
     }
 
-    /// No room is named in the metrics, since its name is all that it takes to join it.
-    pub fn note_census(&self, room: &str, census: Census) {
+    /// Updates `others_in_b` if `room` is the fullest. The metrics never name a room, since its name is
+    /// all that it takes to join it.
+    pub fn record_stats(&self, room: &str, stats: RoomStats) {
         let mut fullest = crate::rooms::lock(&self.fullest);
-        if fullest.0 == room || census.connected > fullest.1 {
-            *fullest = (room.into(), census.connected);
-            self.in_b.set(census.in_b);
+        if fullest.0 == room || stats.connected > fullest.1 {
+            *fullest = (room.into(), stats.connected);
+            self.others_in_b.set(stats.others_in_b);
         }
     }
 
-    pub fn note_room_closed(&self, room: &str) {
-        self.note_census(room, Census::default());
+    pub fn record_room_closed(&self, room: &str) {
+        self.record_stats(room, RoomStats::default());
         self.rooms.dec();
     }
 }

@@ -13,27 +13,29 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tokio::sync::{mpsc, oneshot, watch};
 
-/// More wait for the next tick, so that a crowd at the door holds up nobody inside.
+/// Further joins wait for the next tick, so that a burst of them does not stall the room.
 const JOINS_PER_TICK: usize = 16;
 /// A room that has been more than a second behind for this long cannot keep up.
-const OVERLOAD: Duration = Duration::from_secs(30);
+const OVERLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A room's way to one connection.
-pub struct Guest {
+/// A room's channels to one connection's task.
+pub struct ClientHandle {
     pub frames: mpsc::Sender<Vec<u8>>,
-    pub verdict: oneshot::Sender<Refusal>,
+    pub close: oneshot::Sender<Refusal>,
 }
 
+/// A message from a connection's task to its room's thread.
 pub enum Event {
-    Join(Connection, Box<Hello>, Guest),
+    Join(Connection, Box<Hello>, ClientHandle),
     Message(Connection, Vec<u8>, Instant),
-    Gone(Connection, Option<Refusal>),
+    Disconnected(Connection, Option<Refusal>),
 }
 
+/// The state that all connections share, including the table of open rooms.
 pub struct Rooms {
     pub settings: Settings,
     pub metrics: Metrics,
@@ -44,13 +46,15 @@ pub struct Rooms {
     open: Mutex<HashMap<String, Sender<Event>>>,
 }
 
-struct Host<'r> {
+/// The state of one room's thread.
+struct RoomThread<'r> {
     rooms: &'r Rooms,
     name: &'r str,
-    /// Stands for it in the log, since its name is all that it takes to join an open room.
+    /// Identifies the room in the log. Its name is not logged, since that suffices to join an open room.
     number: Connection,
     inbox: Receiver<Event>,
-    guests: HashMap<Connection, Guest>,
+    clients: HashMap<Connection, ClientHandle>,
+    /// Connections that have not yet been joined to the room.
     waiting: std::collections::VecDeque<(Connection, Box<Hello>)>,
 }
 
@@ -67,68 +71,75 @@ impl Rooms {
         }
     }
 
-    /// Opens the room if it is not open, and returns the way to it.
+    /// Asks the room to join a connection, first opening the room if necessary. Returns its channel.
     pub fn enter(
         self: &Arc<Self>,
         name: &str,
         id: Connection,
         hello: Hello,
-        guest: Guest,
+        client: ClientHandle,
     ) -> Result<Sender<Event>, Refusal> {
         let mut open = lock(&self.open);
         if !open.contains_key(name) {
-            if self.settings.password.as_ref().is_some_and(|password| !hello.knows(password)) {
+            if self
+                .settings
+                .password
+                .as_ref()
+                .is_some_and(|password| !hello.password_matches(password))
+            {
                 return Err(Refusal::Password);
-            } else if open.len() >= self.settings.most_rooms {
+            } else if open.len() >= self.settings.max_rooms {
                 return Err(Refusal::Full);
             }
             let ((sender, inbox), rooms, room, opener) =
                 (channel(), self.clone(), name.to_owned(), hello.clone());
             std::thread::Builder::new()
                 .name(format!("room {id}"))
-                .spawn(move || rooms.host((&room, id), &opener, inbox))
+                .spawn(move || rooms.run_room((&room, id), &opener, inbox))
                 .map_err(|_| Refusal::Full)?;
             open.insert(name.into(), sender);
         }
-        let _ = open[name].send(Event::Join(id, Box::new(hello), guest));
+        let _ = open[name].send(Event::Join(id, Box::new(hello), client));
         Ok(open[name].clone())
     }
 
-    fn host(&self, (name, number): (&str, Connection), opener: &Hello, inbox: Receiver<Event>) {
-        let mut host = Host {
+    /// The body of a room's thread. If the room fails or panics, its clients are told why.
+    fn run_room(&self, (name, number): (&str, Connection), opener: &Hello, inbox: Receiver<Event>) {
+        let mut thread = RoomThread {
             rooms: self,
             name,
             number,
             inbox,
-            guests: HashMap::new(),
+            clients: HashMap::new(),
             waiting: Default::default(),
         };
         self.metrics.rooms.inc();
-        let ending = catch_unwind(AssertUnwindSafe(|| host.run(opener)))
+        let ending = catch_unwind(AssertUnwindSafe(|| thread.run(opener)))
             .unwrap_or_else(|_| Err(Refusal::Failed("there is a bug in the server".into())));
         if let Err(refusal) = ending {
             tracing::warn!(room = number, cause = %refusal, "room failed");
             lock(&self.open).remove(name);
-            let late = host.inbox.try_iter().filter_map(|event| {
-                if let Event::Join(_, _, guest) = event { Some(guest) } else { None }
+            let late = thread.inbox.try_iter().filter_map(|event| {
+                if let Event::Join(_, _, client) = event { Some(client) } else { None }
             });
-            host.guests
+            thread
+                .clients
                 .into_values()
                 .chain(late)
-                .for_each(|guest| _ = guest.verdict.send(refusal.clone()));
+                .for_each(|client| _ = client.close.send(refusal.clone()));
         }
-        self.metrics.note_room_closed(name);
+        self.metrics.record_room_closed(name);
         tracing::info!(room = number, "room closed");
     }
 }
 
-impl Host<'_> {
+impl RoomThread<'_> {
     fn run(&mut self, opener: &Hello) -> Result<(), Refusal> {
         let (settings, metrics) = (&self.rooms.settings, &self.rooms.metrics);
-        let mode = opener.wish.mode.unwrap_or(settings.mode);
-        let rules = match settings.level.clone().filter(|_| opener.wish.level.is_none()) {
+        let mode = opener.options.mode.unwrap_or(settings.mode);
+        let rules = match settings.level.clone().filter(|_| opener.options.level.is_none()) {
             Some(level) => Rules::new(mode, level)?,
-            None => Rules::wished(mode, &opener.wish)?,
+            None => Rules::from_options(mode, &opener.options)?,
         };
         tracing::info!(
             room = self.number,
@@ -145,7 +156,7 @@ impl Host<'_> {
             let began = Instant::now();
             behind_since =
                 (began > due + Duration::from_secs(1)).then(|| behind_since.unwrap_or(began));
-            if behind_since.is_some_and(|since| began - since > OVERLOAD) {
+            if behind_since.is_some_and(|since| began - since > OVERLOAD_TIMEOUT) {
                 return Err(Refusal::Failed("it cannot keep up with the clock".into()));
             }
             while let Ok(event) = self.inbox.try_recv() {
@@ -154,7 +165,7 @@ impl Host<'_> {
             for (id, hello) in self
                 .waiting
                 .drain(..self.waiting.len().min(JOINS_PER_TICK))
-                .filter(|waiting| self.guests.contains_key(&waiting.0))
+                .filter(|waiting| self.clients.contains_key(&waiting.0))
             {
                 let mut token = [0; 16];
                 getrandom::fill(&mut token).map_err(|error| Refusal::Failed(error.to_string()))?;
@@ -164,7 +175,7 @@ impl Host<'_> {
             metrics.ticks.observe(began.elapsed().as_secs_f64());
             self.deliver(&mut room);
             if tick.is_multiple_of(TICKS_PER_SECOND)
-                && (*self.rooms.shutdown.borrow() || self.is_deserted(&mut room, start))
+                && (*self.rooms.shutdown.borrow() || self.unlist_if_empty(&mut room, start))
             {
                 break;
             }
@@ -174,16 +185,16 @@ impl Host<'_> {
 
     fn handle(&mut self, room: &mut Room, event: Event, start: Instant) {
         match event {
-            Event::Join(id, hello, guest) => {
+            Event::Join(id, hello, client) => {
                 tracing::info!(room = self.number, connection = id, "connection arrived");
-                self.guests.insert(id, guest);
+                self.clients.insert(id, client);
                 self.waiting.push_back((id, hello));
             }
             Event::Message(id, bytes, arrived) => {
                 room.receive(id, &bytes, (arrived - start).as_secs_f64())
             }
-            Event::Gone(id, refusal) => {
-                self.guests.remove(&id);
+            Event::Disconnected(id, refusal) => {
+                self.clients.remove(&id);
                 match refusal {
                     Some(refusal) => room.close(id, refusal),
                     None => room.disconnect(id),
@@ -200,31 +211,31 @@ impl Host<'_> {
                     sent += frame.len() as u64;
                     (
                         id,
-                        self.guests
+                        self.clients
                             .get(&id)
-                            .and_then(|guest| guest.frames.try_send(frame).err())
+                            .and_then(|client| client.frames.try_send(frame).err())
                             .map(|_| Refusal::Silent),
                     )
                 }
                 Output::Close(id, refusal) => (id, Some(refusal)),
             };
-            if let Some((refusal, guest)) =
-                refusal.and_then(|refusal| Some((refusal, self.guests.remove(&id)?)))
+            if let Some((refusal, client)) =
+                refusal.and_then(|refusal| Some((refusal, self.clients.remove(&id)?)))
             {
                 room.disconnect(id);
-                let _ = guest.verdict.send(refusal);
+                let _ = client.close.send(refusal);
             }
         }
         self.rooms.metrics.sent.inc_by(sent);
     }
 
-    /// If so, the room is no longer listed, and nobody is on the way in.
-    fn is_deserted(&mut self, room: &mut Room, start: Instant) -> bool {
-        let census = room.census();
-        self.rooms.metrics.note_census(self.name, census);
+    /// Removes the room from the table if it is empty and no event is waiting. Returns whether it did.
+    fn unlist_if_empty(&mut self, room: &mut Room, start: Instant) -> bool {
+        let stats = room.stats();
+        self.rooms.metrics.record_stats(self.name, stats);
         // Waiting for those who may come back must not keep others from opening a room.
-        let is_in_the_way = self.rooms.metrics.rooms.get() >= self.rooms.settings.most_rooms as i64;
-        if (census.seated > 0 && !is_in_the_way) || !self.guests.is_empty() {
+        let is_server_full = self.rooms.metrics.rooms.get() >= self.rooms.settings.max_rooms as i64;
+        if (stats.seated > 0 && !is_server_full) || !self.clients.is_empty() {
             return false;
         }
         let mut open = lock(&self.rooms.open);

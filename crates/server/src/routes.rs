@@ -1,6 +1,6 @@
-//! The server's HTTP addresses.
+//! The server's HTTP routes.
 
-use crate::connection::{self, Ticket};
+use crate::connection::{self, ConnectionPermit};
 use crate::rooms::Rooms;
 use axum::Router;
 use axum::extract::ws::{WebSocketUpgrade, rejection::WebSocketUpgradeRejection};
@@ -33,7 +33,7 @@ pub fn router(rooms: Arc<Rooms>) -> Router {
     .with_state(rooms)
 }
 
-/// A WebSocket joins the room, and a browser is sent to the game, which then does.
+/// Joins a WebSocket to the room. A plain request is redirected to the web game, which then joins.
 async fn room(
     Path(name): Path<String>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -46,8 +46,8 @@ async fn room(
     let Ok(upgrade) = upgrade else {
         return Redirect::temporary(&format!("../#room={name}")).into_response();
     };
-    let Some(ticket) = Ticket::take(&rooms, peer.ip()) else {
-        rooms.metrics.note_closed("full");
+    let Some(permit) = ConnectionPermit::acquire(&rooms, peer.ip()) else {
+        rooms.metrics.record_closed("full");
         return (StatusCode::SERVICE_UNAVAILABLE, "the server has too many connections")
             .into_response();
     };
@@ -56,5 +56,5 @@ async fn room(
         .max_frame_size(limits::MESSAGE_SIZE)
         .read_buffer_size(2 * limits::MESSAGE_SIZE)
         .write_buffer_size(0)
-        .on_upgrade(move |socket| connection::attend(socket, name, ticket))
+        .on_upgrade(move |socket| connection::serve(socket, name, permit))
 }

@@ -1,3 +1,5 @@
+//! The server's settings, start-up and shutdown.
+
 use crate::rooms::Rooms;
 use axum::serve::ListenerExt;
 use propertime_level::Level;
@@ -10,7 +12,7 @@ use std::time::Duration;
 use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
 
-/// At shutdown, connections get this long to take their leave.
+/// At shutdown, connections get this long to close.
 const GRACE: Duration = Duration::from_secs(3);
 
 /// How a [`Server`] runs.
@@ -19,20 +21,20 @@ const GRACE: Duration = Duration::from_secs(3);
 pub struct Settings {
     /// The folder of the web build.
     pub site: Option<PathBuf>,
-    /// For every room.
+    /// How much every room sends to each player.
     pub interest: Interest,
-    /// For rooms whose first player wishes for none.
+    /// The mode of a room whose first player asks for none.
     pub mode: Mode,
-    /// Likewise; `None` for the mode's own.
+    /// The level of a room whose first player asks for none; `None` for the mode's default.
     pub level: Option<Level>,
-    /// For every room. Without it, whoever opens a room may set one.
+    /// A password for every room. Without one, whoever opens a room may set its password.
     pub password: Option<String>,
-    /// Rooms at once.
-    pub most_rooms: usize,
-    /// WebSockets at once.
-    pub most_connections: usize,
-    /// The same from one address, unless that is this machine's, as a proxy's is.
-    pub most_from_one_address: usize,
+    /// The most rooms that can be open at once.
+    pub max_rooms: usize,
+    /// The most WebSockets that can be open at once.
+    pub max_connections: usize,
+    /// The most WebSockets from one IP address. Loopback is exempt, so that a local proxy works.
+    pub max_per_address: usize,
 }
 
 impl Default for Settings {
@@ -43,9 +45,9 @@ impl Default for Settings {
             mode: Mode::Free,
             level: None,
             password: None,
-            most_rooms: 64,
-            most_connections: 4096,
-            most_from_one_address: 256,
+            max_rooms: 64,
+            max_connections: 4096,
+            max_per_address: 256,
         }
     }
 }
@@ -61,7 +63,7 @@ pub struct Server {
 impl Server {
     /// Listens on `address`, such as `127.0.0.1:8080`, and serves from threads of its own.
     pub fn start(address: &str, settings: Settings) -> io::Result<Self> {
-        crate::allow_sockets(settings.most_connections);
+        crate::raise_file_limit(settings.max_connections);
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let listener = runtime.block_on(tokio::net::TcpListener::bind(address))?;
         let (address, rooms) = (listener.local_addr()?, Arc::new(Rooms::new(settings)));
@@ -75,7 +77,7 @@ impl Server {
         Ok(Self { runtime, address, rooms, listener })
     }
 
-    /// With the port that was chosen, if 0 was asked for.
+    /// The address that the server listens on, with the actual port if port 0 was asked for.
     pub fn address(&self) -> SocketAddr {
         self.address
     }

@@ -29,7 +29,7 @@ fn get(server: &Server, path: &str) -> String {
     answer
 }
 
-fn greet(server: &Server, name: &str) -> WebSocket<TcpStream> {
+fn send_hello(server: &Server, name: &str) -> WebSocket<TcpStream> {
     let stream = TcpStream::connect(server.address()).unwrap();
     stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
     let (mut socket, mut client) = (
@@ -41,7 +41,7 @@ fn greet(server: &Server, name: &str) -> WebSocket<TcpStream> {
     socket
 }
 
-fn reason(mut socket: WebSocket<TcpStream>) -> String {
+fn close_reason(mut socket: WebSocket<TcpStream>) -> String {
     loop {
         if let Message::Close(frame) = socket.read().unwrap() {
             return frame.unwrap().reason.to_string();
@@ -54,7 +54,7 @@ fn bad_clients_are_told_why_they_are_dropped_while_the_others_play_on() {
     let server = start(|_| {});
     let address = room(&server, "a");
     let good = std::thread::spawn(move || bots(&address, &Hello::new("bot"), 13));
-    let deaf = greet(&server, "a");
+    let deaf = send_hello(&server, "a");
     let cases = [
         (vec![Message::binary(vec![0xff; 9])], "not be understood"),
         (vec![Message::text("hello")], "not be understood"),
@@ -62,14 +62,14 @@ fn bad_clients_are_told_why_they_are_dropped_while_the_others_play_on() {
         (vec![Message::Pong(Default::default()); 400], "messages a second"),
     ];
     for (messages, cause) in cases {
-        let mut socket = greet(&server, "a");
+        let mut socket = send_hello(&server, "a");
         socket.read().unwrap();
         messages.into_iter().for_each(|message| socket.send(message).unwrap());
-        assert!(reason(socket).contains(cause), "{cause}");
+        assert!(close_reason(socket).contains(cause), "{cause}");
     }
     let report = good.join().unwrap();
     assert_eq!((report.connected, report.dropped), (3, 0));
-    assert!(reason(deaf).contains("stopped reading"));
+    assert!(close_reason(deaf).contains("stopped reading"));
     assert!(get(&server, "/metrics").contains("propertime_closed_total{reason=\"flood\"} 1\n"));
 }
 
@@ -78,25 +78,25 @@ fn a_room_that_fails_takes_no_other_with_it() {
     let doomed = "format = 1\n[gravity]\nkind = 'star'\ngm = 50\ntolerance = 1e-30\n[player]\nposition = [9, 0]\nvelocity = [0, 2]";
     let server = start(|settings| settings.level = Some(Level::parse("doomed", doomed).unwrap()));
     let (address, mut hello) = (room(&server, "sound"), Hello::new("bot"));
-    hello.wish.level = Some("twins".into());
+    hello.options.level = Some("twins".into());
     let good = std::thread::spawn(move || bots(&address, &hello, 2));
-    let said = reason(greet(&server, "doomed"));
+    let said = close_reason(send_hello(&server, "doomed"));
     assert!(said.starts_with("the room has failed"), "{said}");
     assert_eq!(good.join().unwrap().first_failure, None);
 }
 
 #[test]
 fn rooms_connections_and_passwords_have_their_limits() {
-    let server = start(|settings| (settings.most_rooms, settings.most_connections) = (1, 3));
-    let mut first = greet(&server, "a");
+    let server = start(|settings| (settings.max_rooms, settings.max_connections) = (1, 3));
+    let mut first = send_hello(&server, "a");
     first.read().unwrap();
-    let _second = greet(&server, "a");
-    assert!(reason(greet(&server, "b")).contains("full"));
+    let _second = send_hello(&server, "a");
+    assert!(close_reason(send_hello(&server, "b")).contains("full"));
     assert!(bots(&room(&server, "a"), &Hello::new("bot"), 1).connected <= 1);
 
     let (server, mut hello) =
         (start(|settings| settings.password = Some("sesame".into())), Hello::new("bot"));
-    assert!(reason(greet(&server, "a")).contains("password"));
+    assert!(close_reason(send_hello(&server, "a")).contains("password"));
     hello.password = "sesame".into();
     assert_eq!(bots(&room(&server, "a"), &hello, 0).connected, 3);
 }
@@ -104,7 +104,7 @@ fn rooms_connections_and_passwords_have_their_limits() {
 #[test]
 fn a_password_for_a_room_that_has_none_is_refused() {
     let (server, mut hello) = (start(|_| {}), Hello::new("bot"));
-    let mut opener = greet(&server, "a");
+    let mut opener = send_hello(&server, "a");
     opener.read().unwrap();
     hello.password = "sesame".into();
     let report = bots(&room(&server, "a"), &hello, 0);
@@ -115,7 +115,7 @@ fn a_password_for_a_room_that_has_none_is_refused() {
 fn players_are_not_sent_the_comments_of_the_hosts_level() {
     let level = Level::parse("mine", "format = 1 # /home/ada\ntitle = 'Mine'\n[player]").unwrap();
     let server = start(|settings| settings.level = Some(level));
-    let welcome = greet(&server, "a").read().unwrap().into_data();
+    let welcome = send_hello(&server, "a").read().unwrap().into_data();
     let welcome = String::from_utf8_lossy(&welcome);
     assert!(welcome.contains("Mine") && !welcome.contains("/home/ada"));
 }
@@ -126,9 +126,9 @@ fn it_reports_its_health_sends_browsers_to_the_game_and_says_goodbye() {
     assert!(get(&server, "/healthz").ends_with("ok\n"));
     assert!(get(&server, "/room/7b").contains("location: ../#room=7b"));
     assert!(get(&server, "/room/%3Cb%3E").starts_with("HTTP/1.0 400"));
-    let mut socket = greet(&server, "a");
+    let mut socket = send_hello(&server, "a");
     socket.read().unwrap();
     assert!(get(&server, "/metrics").contains("propertime_rooms 1\n"));
     drop(server);
-    assert!(reason(socket).contains("shutting down"));
+    assert!(close_reason(socket).contains("shutting down"));
 }

@@ -12,25 +12,25 @@ use propertime_level::Site;
 use propertime_net::Mode;
 
 /// Seconds for which a hit is announced.
-const NEWS: f64 = 2.5;
+const HIT_BANNER_TIME: f64 = 2.5;
 
 impl Online {
-    /// Returns whether the player leaves.
+    /// Draws the HUD and any menu. Returns whether the player chose to leave.
     pub(super) fn hud(&mut self, context: &Context, profile: &Profile) -> bool {
         let words = &profile.words;
-        if self.mirror.is_some() {
-            corner(context, "room", Align2::LEFT_TOP, 0.0, |ui| self.board(ui, profile));
+        if self.client_world.is_some() {
+            corner(context, "room", Align2::LEFT_TOP, 0.0, |ui| self.scoreboard(ui, profile));
             corner(context, "room-read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
                 self.read_outs(ui, profile)
             });
-            corner(context, "room-text", Align2::CENTER_BOTTOM, 0.0, |ui| self.advice(ui, profile));
+            corner(context, "room-text", Align2::CENTER_BOTTOM, 0.0, |ui| self.hints(ui, profile));
         }
         if let Some((text, colour)) = self.banner(profile) {
             corner(context, "banner", Align2::CENTER_TOP, 0.0, |ui| {
                 drop(ui.add(Label::new(RichText::new(text).color(colour)).extend()))
             });
         }
-        if !self.shows_menu && self.mirror.is_some() {
+        if !self.shows_menu && self.client_world.is_some() {
             // The keys belong to the game, never to a button that was once clicked.
             context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
             return false;
@@ -45,21 +45,23 @@ impl Online {
         Modal::new(Id::unique("room-menu")).frame(theme::panel()).show(context, menu).inner.inner
     }
 
+    /// The status line at the top: the connection's state, a recent hit, or the round of the race.
     fn banner(&self, profile: &Profile) -> Option<(String, Color32)> {
-        let (client, words) = (&self.line.client, &profile.words);
-        let Some(mirror) = self.mirror.as_ref().filter(|_| client.is_live(clock())) else {
+        let (client, words) = (&self.connection.client, &profile.words);
+        let Some(client_world) = self.client_world.as_ref().filter(|_| client.is_live(clock()))
+        else {
             return Some((
-                words.get(if self.mirror.is_some() { "reconnecting" } else { "connecting" }),
+                words.get(if self.client_world.is_some() { "reconnecting" } else { "connecting" }),
                 RED,
             ));
         };
-        let (time, standing, rings) =
-            (mirror.world().time(), client.standing()?, mirror.world().goals().len());
-        if let Some((seat, _)) = standing.tagged.filter(|tagged| time < tagged.1 + NEWS) {
+        let (time, status, rings) =
+            (client_world.world().time(), client.status()?, client_world.world().goals().len());
+        if let Some((seat, _)) = status.tagged.filter(|tagged| time < tagged.1 + HIT_BANNER_TIME) {
             return Some((words.with("tagged", &[("name", &client.name(seat))]), RED));
         }
         let round = client.rules()?.round(time)?;
-        let (key, until) = match standing.rings as usize {
+        let (key, until) = match status.rings as usize {
             _ if time < round.starts => ("round-starts", round.starts),
             taken if taken >= rings => ("round-finished", round.ends),
             _ => ("round-on", round.ends),
@@ -70,7 +72,7 @@ impl Online {
                 &[
                     ("round", &round.number),
                     ("seconds", &(until - time).ceil()),
-                    ("next", &(standing.rings + 1)),
+                    ("next", &(status.rings + 1)),
                     ("all", &rings),
                 ],
             ),
@@ -78,9 +80,9 @@ impl Online {
         ))
     }
 
-    fn board(&mut self, ui: &mut Ui, profile: &Profile) {
-        let (client, words) = (&self.line.client, &profile.words);
-        let Some((rules, standing)) = client.rules().zip(client.standing()) else { return };
+    fn scoreboard(&mut self, ui: &mut Ui, profile: &Profile) {
+        let (client, words) = (&self.connection.client, &profile.words);
+        let Some((rules, status)) = client.rules().zip(client.status()) else { return };
         ui.set_width(270.0);
         ui.label(
             RichText::new(
@@ -91,7 +93,7 @@ impl Online {
         ui.label(
             RichText::new(words.with(
                 "in-room",
-                &[("room", &self.line.address.room()), ("count", &standing.players)],
+                &[("room", &self.connection.address.room()), ("count", &status.players)],
             ))
             .small()
             .color(QUIET),
@@ -112,9 +114,9 @@ impl Online {
                     ui.end_row();
                 };
                 row(ui, ["kind-player", "points", "age-seen"].map(|key| words.get(key)), QUIET);
-                for score in &standing.scores {
+                for score in &status.scores {
                     let (mark, colour) =
-                        if score.seat == standing.seat { ("▶ ", GOLD) } else { ("", TEXT) };
+                        if score.seat == status.seat { ("▶ ", GOLD) } else { ("", TEXT) };
                     let age = score.age.map_or("?".into(), |age| format!("{age:.0} s"));
                     row(
                         ui,
@@ -131,7 +133,7 @@ impl Online {
         ui.horizontal(|ui| {
             self.shows_menu |= ui.small_button(words.get("menu")).clicked();
             if ui.small_button(words.get("copy-link")).clicked() {
-                self.was_copied = Some(platform::copy(ui.ctx(), &self.line.address.link()));
+                self.was_copied = Some(platform::copy(ui.ctx(), &self.connection.address.link()));
             }
             self.shows_areas ^= ui
                 .add(
@@ -142,7 +144,7 @@ impl Online {
                 .clicked();
         });
         if let Some(was_copied) = self.was_copied {
-            let link = self.line.address.link();
+            let link = self.connection.address.link();
             ui.small(format!(
                 "{} {link}",
                 words.get(if was_copied { "copied" } else { "not-copied" })
@@ -154,18 +156,20 @@ impl Online {
     }
 
     fn read_outs(&self, ui: &mut Ui, profile: &Profile) {
-        let Some((mirror, standing)) = self.mirror.as_ref().zip(self.line.client.standing()) else {
+        let Some((client_world, status)) =
+            self.client_world.as_ref().zip(self.connection.client.status())
+        else {
             return;
         };
-        let (own, c) = (mirror.own(), mirror.world().c());
+        let (own, c) = (client_world.own(), client_world.world().c());
         let mut rows = vec![
             ("speed", speed_text(own.frame.velocity.beta().length() * c, c), CYAN),
             ("gamma", quantity(own.frame.velocity.gamma(), ""), CYAN),
             ("own-time", quantity(own.tau, "s"), GOLD),
             ("world-time", quantity(own.frame.origin.time, "s"), TEXT),
-            ("round-trip", format!("{:.0} ms", 1000.0 * standing.round_trip), QUIET),
+            ("round-trip", format!("{:.0} ms", 1000.0 * status.round_trip), QUIET),
         ];
-        rows.extend(self.shows_areas.then(|| ("withheld", standing.withheld.to_string(), TEXT)));
+        rows.extend(self.shows_areas.then(|| ("withheld", status.withheld.to_string(), TEXT)));
         ui.set_width(220.0);
         theme::read_outs(
             ui,
@@ -174,13 +178,16 @@ impl Online {
         );
     }
 
-    fn advice(&mut self, ui: &mut Ui, profile: &Profile) {
+    fn hints(&mut self, ui: &mut Ui, profile: &Profile) {
         let (words, is_tag) = (&profile.words, self.mode() == Some(Mode::Tag));
         ui.set_width(ui.ctx().content_rect().width() - 54.0);
-        let is_side_view = self.mirror.as_ref().is_some_and(|mirror| mirror.world().is_side_view());
+        let is_side_view = self
+            .client_world
+            .as_ref()
+            .is_some_and(|client_world| client_world.world().is_side_view());
         // A puzzle's own text asks for what cannot be done here.
         let level = self
-            .line
+            .connection
             .client
             .rules()
             .map(|rules| rules.level())

@@ -1,6 +1,6 @@
 //! The form with which a room is joined or opened.
 
-use super::{Online, line};
+use super::{Online, connection};
 use crate::profile::{Profile, site_of};
 use crate::screen::Go;
 use crate::theme::{self, QUIET, RED};
@@ -20,8 +20,8 @@ pub struct Lobby {
     hello: Hello,
     levels: Vec<(Shipped, Text)>,
     pub error: Option<String>,
-    /// Whether to join without being told to, if nothing is missing.
-    is_eager: bool,
+    /// Whether to join in this frame without a click on the button, as after a link or Enter.
+    should_join: bool,
     /// Whether the player has been told that the room had a password.
     is_warned: bool,
 }
@@ -30,7 +30,7 @@ pub struct Lobby {
 const LOCAL_ROOM: &str = "http://localhost:8080/room/lobby";
 
 impl Lobby {
-    /// With an address, as from a link, it goes straight in once the player has a name.
+    /// Given an address, as from a link, the lobby joins at once if the player has a name.
     pub fn new(address: Option<&RoomAddress>, mut hello: Hello, profile: &Profile) -> Self {
         let usual = || {
             let site = site_of(&profile.save).ok().flatten().or_else(crate::platform::usual_site);
@@ -45,7 +45,7 @@ impl Lobby {
                 .map(RoomAddress::link)
                 .or(Some(profile.save.room.clone()).filter(|room| !room.is_empty()))
                 .unwrap_or_else(usual),
-            is_eager: address.is_some() && !hello.name.is_empty(),
+            should_join: address.is_some() && !hello.name.is_empty(),
             hello,
             levels: Vec::new(),
             error: None,
@@ -53,6 +53,7 @@ impl Lobby {
         }
     }
 
+    /// Draws the form. Returns the session once the player joins, or `Err` to go to another screen.
     pub fn show(&mut self, ui: &mut Ui, profile: &mut Profile) -> Result<Option<Online>, Go> {
         let words = &profile.words;
         let heading = |ui: &mut Ui| {
@@ -77,7 +78,7 @@ impl Lobby {
                         TextEdit::singleline(text).char_limit(most).password(key == "password"),
                     )
                     .labelled_by(name.id);
-                self.is_eager |=
+                self.should_join |=
                     field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
                 if key == "your-name"
                     && text.is_empty()
@@ -88,11 +89,11 @@ impl Lobby {
                 ui.end_row();
             }
         });
-        self.wishes(ui, profile);
+        self.room_options(ui, profile);
         ui.add_space(8.0);
         let is_asked =
             ui.add_sized([200.0, 36.0], Button::new(profile.words.get("join"))).clicked()
-                | std::mem::take(&mut self.is_eager);
+                | std::mem::take(&mut self.should_join);
         if let Some(error) = &self.error {
             ui.colored_label(RED, error);
         }
@@ -101,23 +102,23 @@ impl Lobby {
             .flatten())
     }
 
-    fn wishes(&mut self, ui: &mut Ui, profile: &Profile) {
-        let (words, wish) = (&profile.words, &mut self.hello.wish);
+    fn room_options(&mut self, ui: &mut Ui, profile: &Profile) {
+        let (words, options) = (&profile.words, &mut self.hello.options);
         theme::section(ui, &words.get("if-new"));
         ui.horizontal(|ui| {
-            let before = wish.mode;
+            let before = options.mode;
             MODES.into_iter().for_each(|(mode, key)| {
-                _ = ui.selectable_value(&mut wish.mode, mode, words.get(key))
+                _ = ui.selectable_value(&mut options.mode, mode, words.get(key))
             });
-            wish.level.take_if(|_| wish.mode != before);
-            if wish.mode != Some(Mode::Free) && wish.level.is_none() {
+            options.level.take_if(|_| options.mode != before);
+            if options.mode != Some(Mode::Free) && options.level.is_none() {
                 return;
             }
             if self.levels.is_empty() {
                 self.levels = crate::screen::titled_levels();
             }
             let chosen =
-                self.levels.iter().find(|level| Some(level.0.id()) == wish.level.as_deref());
+                self.levels.iter().find(|level| Some(level.0.id()) == options.level.as_deref());
             ComboBox::from_id_salt("level")
                 .height(320.0)
                 .selected_text(
@@ -126,10 +127,10 @@ impl Lobby {
                     }),
                 )
                 .show_ui(ui, |ui| {
-                    ui.selectable_value(&mut wish.level, None, words.get("open-space"));
+                    ui.selectable_value(&mut options.level, None, words.get("open-space"));
                     self.levels.iter().for_each(|(level, title)| {
                         _ = ui.selectable_value(
-                            &mut wish.level,
+                            &mut options.level,
                             Some(level.id().into()),
                             title.get(words.language),
                         )
@@ -146,7 +147,7 @@ impl Lobby {
         if !limits::is_player_name(&self.hello.name) {
             return Err(profile.words.get("name-needed"));
         }
-        if self.hello.password.is_empty() && line::was_locked(&address) && !self.is_warned {
+        if self.hello.password.is_empty() && connection::was_locked(&address) && !self.is_warned {
             self.is_warned = true;
             return Err(profile.words.get("password-needed"));
         }

@@ -1,7 +1,7 @@
-//! Playing in a room: one frame's input, and what is shown of it.
+//! The screen for online play: sends the player's input to a room, and draws the room's world.
 
+mod connection;
 mod hud;
-mod line;
 mod lobby;
 mod painting;
 #[cfg(test)]
@@ -13,29 +13,28 @@ use crate::input::{Action, Command, Controls, Device, PadReport};
 use crate::platform::clock;
 use crate::profile::{Choice, Profile};
 use crate::viewport::Viewport;
+use connection::Connection;
 use eframe::egui::{Context, Ui};
-use line::Line;
 use propertime::{DVec2, Sight, View};
-use propertime_net::{Act, Hello, Mirror, Mode, RoomAddress, limits};
+use propertime_net::{ClientWorld, Hello, Mode, PlayerInput, RoomAddress, limits};
 
-/// A change of thrust by more than so many radians is sent after so many seconds. Each costs every
-/// onlooker a piece of worldline.
-const STEERING: [(f64, f64); 2] = [(0.6, 0.03), (0.05, 0.1)];
+/// Pairs of (radians, seconds): a larger change of thrust is sent once that long has passed since the
+/// last. Changes are throttled because each one sends a keyframe to every player who sees the ship.
+const THRUST_THROTTLE: [(f64, f64); 2] = [(0.6, 0.03), (0.05, 0.1)];
 /// The camera shows this many times the level's range, so that most of area B is on the screen.
-const WIDER: f64 = 1.1;
+const VIEW_RANGE: f64 = 1.1;
 
 pub struct Online {
-    line: Line,
-    mirror: Option<Mirror>,
+    connection: Connection,
+    client_world: Option<ClientWorld>,
     controls: Controls,
-
     zoom: f64,
-    /// Of a cruise, as a part of c.
-    speed: f64,
+    /// The speed for the next cruise, as a fraction of c.
+    cruise_speed: f64,
     /// The thrust that was last sent, and when.
     thrust: (DVec2, f64),
     /// The reading of the player's clock from which it can fire.
-    loaded_at: f64,
+    reloaded_at: f64,
     shows_areas: bool,
     shows_menu: bool,
     /// Whether the last try to copy the room's link succeeded.
@@ -46,40 +45,39 @@ impl Online {
     pub fn new(address: RoomAddress, hello: Hello) -> Self {
         let (controls, thrust) = Default::default();
         Self {
-            line: Line::new(address, hello),
-            mirror: None,
+            connection: Connection::new(address, hello),
+            client_world: None,
             controls,
             zoom: 1.0,
-            speed: 0.6,
+            cruise_speed: 0.6,
             thrust,
-            loaded_at: 0.0,
+            reloaded_at: 0.0,
             shows_areas: false,
             shows_menu: false,
             was_copied: None,
         }
     }
 
-    /// What a browser's address should end in, if the room is on the page's own server.
+    /// The URL fragment for the browser's address bar, if the room is on the page's own server.
     pub fn fragment(&self) -> Option<String> {
-        let fragment = format!("#room={}", self.line.address.room());
+        let fragment = format!("#room={}", self.connection.address.room());
         let here = format!("{}{fragment}", crate::platform::usual_site()?).parse();
-        (here.as_ref() == Ok(&self.line.address)).then_some(fragment)
+        (here.as_ref() == Ok(&self.connection.address)).then_some(fragment)
     }
 
-    /// Keeps the connection up, also while the window is hidden; the keys are then let go.
+    /// Services the connection. Call this also while the window is hidden, which releases the controls.
     pub fn tend(&mut self, context: &Context, is_hidden: bool) {
         if is_hidden {
             self.controls.release_all();
-
             self.steer(DVec2::ZERO, clock());
         }
-        self.line.pump(context);
+        self.connection.poll(context);
     }
 
-    /// `Some` once the player has left or been refused, with what to say about it.
+    /// Runs one frame. Returns `Some(None)` if the player leaves, and `Some(Some(message))` if refused.
     pub fn show(&mut self, ui: &Ui, profile: &Profile, pad: &PadReport) -> Option<Option<String>> {
         self.tend(ui.ctx(), false);
-        if let Some(reason) = &self.line.refusal {
+        if let Some(reason) = &self.connection.refusal {
             let cause = if reason.is_empty() {
                 profile.words.get("no-answer")
             } else {
@@ -88,10 +86,10 @@ impl Online {
             return Some(Some(profile.words.with("not-joined", &[("cause", &cause)])));
         }
         let now = clock();
-        Mirror::update(&mut self.mirror, &mut self.line.client, now);
+        ClientWorld::update(&mut self.client_world, &mut self.connection.client, now);
         if let Some(viewport) = self.viewport(ui, profile) {
             self.take_input(ui.ctx(), &viewport, profile, (pad, now));
-            self.line.flush();
+            self.connection.flush();
             self.paint(ui, &viewport, profile);
             ui.ctx().request_repaint();
         }
@@ -99,20 +97,21 @@ impl Online {
     }
 
     fn view(&self) -> Option<View<'_>> {
-        let world = self.mirror.as_ref()?.world();
+        let world = self.client_world.as_ref()?.world();
         world.scenery_view(world.player()?, Sight::Seen).ok()
     }
 
     fn mode(&self) -> Option<Mode> {
-        self.line.client.rules().map(|rules| rules.mode())
+        self.connection.client.rules().map(|rules| rules.mode())
     }
 
     fn viewport(&self, ui: &Ui, profile: &Profile) -> Option<Viewport> {
-        let (mirror, range) = (self.mirror.as_ref()?, self.line.client.rules()?.level().range());
+        let (client_world, range) =
+            (self.client_world.as_ref()?, self.connection.client.rules()?.level().range());
         Some(Viewport::following(
             ui,
-            (mirror.world(), &mirror.own().frame),
-            WIDER * range / self.zoom,
+            (client_world.world(), &client_world.own().frame),
+            VIEW_RANGE * range / self.zoom,
             profile,
         ))
     }
@@ -127,22 +126,28 @@ impl Online {
         let commands = self.controls.take(context, pad, &profile.bindings);
         let facing = self.controls.facing(viewport, profile.has(Choice::FixedFacing));
         let stick = self.controls.stick(viewport).filter(|_| profile.device == Device::Touch);
-        self.line.client.face(stick.unwrap_or(facing));
-        commands.into_iter().for_each(|command| self.obey(command, viewport, facing, now));
+        self.connection.client.set_facing(stick.unwrap_or(facing));
+        commands
+            .into_iter()
+            .for_each(|command| self.handle_command(command, viewport, facing, now));
         self.zoom_by(self.controls.zoom(context.input(|input| input.stable_dt).min(0.25).into()));
-        let is_side_view = self.mirror.as_ref().is_some_and(|mirror| mirror.world().is_side_view());
+        let is_side_view = self
+            .client_world
+            .as_ref()
+            .is_some_and(|client_world| client_world.world().is_side_view());
         let thrust = self.controls.steering(viewport, facing, is_side_view);
         self.steer(thrust.normalize_or_zero(), now);
     }
 
+    /// Sends the thrust direction if it has changed enough; see `THRUST_THROTTLE`.
     fn steer(&mut self, thrust: DVec2, now: f64) {
-        let is_due = STEERING.iter().any(|&(angle, wait)| {
+        let is_due = THRUST_THROTTLE.iter().any(|&(angle, wait)| {
             thrust.distance(self.thrust.0) > angle && now - self.thrust.1 >= wait
         });
-        if !self.line.client.is_live(now) {
-            // The room lets go of the keys of a player who is away.
+        if !self.connection.client.is_live(now) {
+            // The room ends a disconnected player's thrust. This impossible value forces a resend.
             self.thrust.0 = DVec2::splat(2.0);
-        } else if is_due && self.line.client.act(Act::Thrust(thrust), now) {
+        } else if is_due && self.connection.client.send_input(PlayerInput::Thrust(thrust), now) {
             self.thrust = (thrust, now);
         }
     }
@@ -151,38 +156,38 @@ impl Online {
         self.zoom = (self.zoom * factor).clamp(0.3, 6.0);
     }
 
-    fn obey(&mut self, command: Command, viewport: &Viewport, facing: DVec2, now: f64) {
-        let Some(own) = self.mirror.as_ref().map(Mirror::own) else { return };
+    fn handle_command(&mut self, command: Command, viewport: &Viewport, facing: DVec2, now: f64) {
+        let Some(own) = self.client_world.as_ref().map(ClientWorld::own) else { return };
         let is_tag = self.mode() == Some(Mode::Tag);
-        let act = match command {
+        let input = match command {
             Command::Click(at) | Command::DoubleClick(at) | Command::Cruise(at) if is_tag => {
-                Act::Fire(viewport.position_at(at).normalize_or(facing))
+                PlayerInput::Fire(viewport.position_at(at).normalize_or(facing))
             }
-            Command::Press(Action::Jump) if is_tag => Act::Fire(facing),
-            Command::Press(Action::Brake) => Act::Brake,
-            Command::Press(Action::Use) => Act::Use,
+            Command::Press(Action::Jump) if is_tag => PlayerInput::Fire(facing),
+            Command::Press(Action::Brake) => PlayerInput::Brake,
+            Command::Press(Action::Use) => PlayerInput::Use,
             Command::DoubleClick(at) | Command::Cruise(at) => {
                 let Some(view) = self.view() else { return };
                 let Some(event) = viewport.event_at(&view, at) else { return };
-                Act::Cruise(
+                PlayerInput::Cruise(
                     event.position - own.frame.origin.position,
-                    self.speed * view.world().c(),
+                    self.cruise_speed * view.world().c(),
                 )
             }
             Command::Press(Action::Contacts) => return self.shows_areas ^= true,
             Command::Menu => return self.shows_menu ^= true,
             Command::Press(Action::Speed(hundredths)) => {
-                return self.speed = f64::from(hundredths) / 100.0;
+                return self.cruise_speed = f64::from(hundredths) / 100.0;
             }
             Command::Zoom(factor) => return self.zoom_by(factor),
             _ => return,
         };
-        if matches!(act, Act::Fire(_)) {
-            if (self.loaded_at - limits::RELOAD..self.loaded_at).contains(&own.tau) {
+        if matches!(input, PlayerInput::Fire(_)) {
+            if (self.reloaded_at - limits::RELOAD..self.reloaded_at).contains(&own.tau) {
                 return;
             }
-            self.loaded_at = own.tau + limits::RELOAD;
+            self.reloaded_at = own.tau + limits::RELOAD;
         }
-        self.line.client.act(act, now);
+        self.connection.client.send_input(input, now);
     }
 }

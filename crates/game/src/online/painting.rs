@@ -1,25 +1,25 @@
-//! Draws a room: the world with names and beams, the fog beyond the areas, and the overlay of those.
+//! Draws a room: its world, the fog outside the areas of interest, and the overlay above the fog.
 
 use super::Online;
-
 use crate::profile::{Choice, Profile};
 use crate::theme::NIGHT;
 use crate::viewport::Viewport;
 use eframe::egui::{Color32, CursorIcon, Mesh, Ui, vec2};
 use propertime::{DVec2, View};
 use propertime_level::{Colour, Look};
-use propertime_net::{Areas, Circle, Mirror, Reason};
+use propertime_net::{Areas, Circle, ClientWorld, SendReason};
 use propertime_picture::{Camera, Light, Pen, Picture};
 use std::f64::consts::TAU;
 
-/// Points between the corners of the fog's mesh, and over which it thickens.
+/// The spacing of the fog mesh's vertices, in screen points.
 const FOG_CELL: f32 = 24.0;
+/// The width over which the fog fades in, in screen points.
 const FOG_EDGE: f64 = 30.0;
 const FOG: Color32 = Color32::from_rgb(NIGHT.r() + 9, NIGHT.g() + 11, NIGHT.b() + 16);
-/// The walls still show through it.
+/// Below 1, so that walls still show through the fog.
 const FOG_OPACITY: f32 = 0.8;
 const BEAM: Pen = Pen { width: 2.4, glow: 14.0 };
-/// Only a help: names tell players apart, and the Doppler shift changes every hue anyway.
+/// Ship colours are only a hint: names tell players apart, and the Doppler shift changes every hue.
 const SHIP_COLOURS: [f64; 5] = [0.63, 1.25, 0.8, 1.6, 1.0];
 
 impl Online {
@@ -34,22 +34,23 @@ impl Online {
     }
 
     pub(super) fn picture(&self, viewport: &Viewport, profile: &Profile) -> Option<Picture> {
-        let (mirror, view, client) = (self.mirror.as_ref()?, self.view()?, &self.line.client);
+        let (client_world, view, client) =
+            (self.client_world.as_ref()?, self.view()?, &self.connection.client);
         let mut looks = client.rules()?.level().looks().clone();
-        for ship in mirror.ships() {
+        for ship in client_world.ships() {
             let mut look = Look::default();
             (look.label, look.colour) = (
                 Some(client.name(ship.seat).into()),
                 Some(Colour::Pure(SHIP_COLOURS[ship.seat as usize % SHIP_COLOURS.len()])),
             );
-            looks.set(&mirror.world().name(ship.object), look);
+            looks.set(&client_world.world().name(ship.object), look);
         }
         let mut scene = viewport.scene(&view, &looks);
         let radius = view.observer().and_then(|own| view.object(own)?.radius()).unwrap_or(0.0);
         scene.heading(
             radius,
             self.controls.facing(viewport, profile.has(Choice::FixedFacing)),
-            mirror.thrust(),
+            client_world.thrust(),
         );
         Some(scene.into_picture())
     }
@@ -57,7 +58,7 @@ impl Online {
     fn fog(&self, viewport: &Viewport) -> Option<Mesh> {
         let screen = viewport.rect;
         let (areas, view, mut mesh) =
-            (self.mirror.as_ref()?.areas(), self.view()?, Mesh::default());
+            (self.client_world.as_ref()?.areas(), self.view()?, Mesh::default());
         let [columns, rows] =
             [screen.width(), screen.height()].map(|side| (side / FOG_CELL) as u32 + 2);
         for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
@@ -66,7 +67,7 @@ impl Online {
             // Nothing comes from a horizon's shadow, so nothing is hidden there.
             let beyond = viewport
                 .event_at(&view, at)
-                .map_or(f64::NEG_INFINITY, |event| areas.beyond(event.position));
+                .map_or(f64::NEG_INFINITY, |event| areas.signed_distance(event.position));
             let thickness =
                 (1.0 + beyond * viewport.camera.scale / FOG_EDGE).clamp(0.0, 1.0) as f32;
             mesh.colored_vertex(at, FOG.gamma_multiply(FOG_OPACITY * thickness));
@@ -79,11 +80,11 @@ impl Online {
         Some(mesh)
     }
 
-    /// What shines through the fog.
+    /// What is drawn above the fog: the beams and, if switched on, the outlines of the areas.
     fn overlay(&self, camera: &Camera, profile: &Profile) -> Option<Picture> {
-        let (mirror, view, mut picture) =
-            (self.mirror.as_ref()?, self.view()?, Picture::new(camera.size));
-        for beam in mirror.beams() {
+        let (client_world, view, mut picture) =
+            (self.client_world.as_ref()?, self.view()?, Picture::new(camera.size));
+        for beam in client_world.beams() {
             let light = |brightness: f64| {
                 Light::received(Colour::Pure(0.5 * beam.frequency.clamp(0.5, 4.0)), 1.0)
                     .dimmed(1.4 * brightness as f32)
@@ -96,7 +97,7 @@ impl Online {
             );
         }
         if self.shows_areas {
-            draw_areas(&mut picture, (mirror, &view), camera, profile);
+            draw_areas(&mut picture, (client_world, &view), camera, profile);
         }
         Some(picture)
     }
@@ -104,12 +105,12 @@ impl Online {
 
 fn draw_areas(
     picture: &mut Picture,
-    (mirror, view): (&Mirror, &View),
+    (client_world, view): (&ClientWorld, &View),
     camera: &Camera,
     profile: &Profile,
 ) {
     let (Areas { a, b, .. }, light) =
-        (mirror.areas(), Light::received(Colour::White, 1.0).dimmed(0.8));
+        (client_world.areas(), Light::received(Colour::White, 1.0).dimmed(0.8));
     for (Circle { centre, radius }, name) in
         [(a, "A"), (b, "B")].into_iter().filter(|area| area.0.radius.is_finite())
     {
@@ -124,17 +125,17 @@ fn draw_areas(
         picture.line(Pen { width: 1.2, glow: 0.0 }, rim);
     }
     for (ship, seen) in
-        mirror.ships().filter_map(|ship| Some((ship, view.object(ship.object)?.centre()?)))
+        client_world.ships().filter_map(|ship| Some((ship, view.object(ship.object)?.centre()?)))
     {
         if view
             .event_at(seen.position)
-            .is_some_and(|event| mirror.areas().beyond(event.position) > 0.0)
+            .is_some_and(|event| client_world.areas().signed_distance(event.position) > 0.0)
         {
             let key = match ship.reason {
-                Reason::Approaching => "sent-approaching",
-                Reason::Attack => "sent-attack",
-                Reason::Affects => "sent-affects",
-                Reason::InView => "sent-margin",
+                SendReason::Approaching => "sent-approaching",
+                SendReason::Attack => "sent-attack",
+                SendReason::Affects => "sent-affects",
+                SendReason::InView => "sent-margin",
             };
             picture.label(
                 camera.to_screen(seen.position) + DVec2::Y * 40.0,

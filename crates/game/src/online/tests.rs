@@ -54,7 +54,7 @@ fn a_refusal_is_shown_and_a_server_that_comes_back_is_joined_again() {
     let server = Server::start("127.0.0.1:0", Settings::default()).unwrap();
     let (address, mut windows) =
         (server.address().to_string(), vec![join(&server, "Ada", "sesame")]);
-    let is_in = |windows: &[Window]| windows[0].state().0.line.client.is_live(clock());
+    let is_in = |windows: &[Window]| windows[0].state().0.connection.client.is_live(clock());
     until(&mut windows, is_in);
     windows.push(join(&server, "Eve", "guess"));
     until(&mut windows, |windows| {

@@ -1,8 +1,9 @@
-//! How far one body has been sent to one connection. Nothing passes here ahead of its light.
+//! How much of one track has been sent to one connection. Each entry is held back until its light is
+//! about to reach the player.
 
-use super::chronicle::Chronicle;
-use super::track::{Eye, Track};
-use crate::protocol::{Kind, Millis, Note, Reason, Record, TrackId, millis};
+use super::track::{Observer, Track};
+use super::track_store::TrackStore;
+use crate::protocol::{Millis, Record, SendReason, StateChange, TrackId, TrackKind, millis};
 use propertime::Event;
 
 #[derive(Debug)]
@@ -10,103 +11,111 @@ pub struct Cursor {
     pub id: TrackId,
     pub has_entered: bool,
     serial: u64,
-    reason: Reason,
-    /// The numbers of the next course, note and snapped link.
-    course: u64,
-    note: u64,
+    reason: SendReason,
+    /// The sequence numbers of the next keyframe, state change and snapped link to send.
+    keyframe: u64,
+    change: u64,
     snapped: usize,
-    /// Nothing that is still to be sent has light that comes sooner than this event's, so until that is
-    /// due the track need not be read.
+    /// No unsent entry's light arrives before this event's. Until that is due, the track need not be
+    /// read.
     next: Event,
-    /// The time that light takes to cross the body's reach.
-    across: f64,
+    /// The seconds that light takes to cross the body's bounding radius.
+    crossing_time: f64,
 }
 
 impl Cursor {
-    /// From the course that is in sight now; the far side of a large body is seen earlier still.
-    pub fn new(id: TrackId, track: &Track, reason: Reason, eye: &Eye) -> Self {
-        let across = track.reach / eye.spacetime.c();
-        let course =
-            track.courses.latest(|event| eye.is_within(event, -2.0 * across - track.lingers()));
-        let (note, next) = (track.notes.latest(|event| eye.is_within(event, 0.0)), eye.at);
+    /// Starts at the keyframe that the observer sees now, allowing for a large body's far side, which is
+    /// seen at an earlier time.
+    pub fn new(id: TrackId, track: &Track, reason: SendReason, observer: &Observer) -> Self {
+        let crossing_time = track.reach / observer.spacetime.c();
+        let keyframe = track.keyframes.latest(|event| {
+            observer.arrives_within(event, -2.0 * crossing_time - track.afterglow())
+        });
+        let (change, next) =
+            (track.changes.latest(|event| observer.arrives_within(event, 0.0)), observer.at);
         Self {
             id,
             has_entered: false,
             serial: track.serial,
             reason,
-            course,
-            note,
+            keyframe,
+            change,
             snapped: 0,
             next,
-            across,
+            crossing_time,
         }
     }
 
-    pub fn track<'c>(&self, chronicle: &'c Chronicle) -> Option<&'c Track> {
-        chronicle.get(self.id).filter(|track| track.serial == self.serial)
+    pub fn track<'c>(&self, tracks: &'c TrackStore) -> Option<&'c Track> {
+        tracks.get(self.id).filter(|track| track.serial == self.serial)
     }
 
-    /// Whether [`release`](Self::release) may have something to send.
+    /// Whether [`send_due`](Self::send_due) may have something to send.
     #[inline]
-    pub fn is_due(&self, eye: &Eye, margin: f64) -> bool {
-        eye.is_within(self.next, margin + self.across)
+    pub fn is_due(&self, observer: &Observer, margin: f64) -> bool {
+        observer.arrives_within(self.next, margin + self.crossing_time)
     }
 
     #[inline]
-    pub fn warm(&self, chronicle: &Chronicle) {
-        if let Some(track) = self.track(chronicle) {
-            [self.course, self.course + 1]
+    pub fn prefetch(&self, tracks: &TrackStore) {
+        if let Some(track) = self.track(tracks) {
+            [self.keyframe, self.keyframe + 1]
                 .into_iter()
-                .for_each(|course| track.courses.warm(course));
-            track.notes.warm(self.note);
+                .for_each(|keyframe| track.keyframes.prefetch(keyframe));
+            track.changes.prefetch(self.change);
         }
     }
 
-    /// Sends all whose light is within `margin` of the player, from the body's nearest point.
+    /// Appends to `records` each unsent entry whose light, from the body's nearest point, reaches the
+    /// player within `margin` seconds. Keyframes are made relative to `time` and `centre`.
     #[inline]
-    pub fn release(
+    pub fn send_due(
         &mut self,
-        chronicle: &Chronicle,
-        eye: &Eye,
+        tracks: &TrackStore,
+        observer: &Observer,
         margin: f64,
         (time, centre): (Millis, [i64; 2]),
         records: &mut Vec<Record>,
     ) {
-        let margin = margin + self.across;
-        let is_due = |event| eye.is_within(event, margin);
-        let Some(track) = self.track(chronicle) else { return };
-        // How a level starts is in its file, and no news.
-        let is_known = |event: Event| event.time == 0.0 && matches!(track.kind, Kind::Part(_));
-        (self.course, self.note) =
-            (self.course.max(track.courses.first), self.note.max(track.notes.first));
-        while let Some(&(_, (mut course, tau))) =
-            track.courses.get(self.course).filter(|entry| is_due(entry.0) || is_known(entry.0))
+        let margin = margin + self.crossing_time;
+        let is_due = |event| observer.arrives_within(event, margin);
+        let Some(track) = self.track(tracks) else { return };
+        // The level's initial state is in its file, so sending it early reveals nothing.
+        let is_known = |event: Event| event.time == 0.0 && matches!(track.kind, TrackKind::Part(_));
+        (self.keyframe, self.change) =
+            (self.keyframe.max(track.keyframes.first), self.change.max(track.changes.first));
+        while let Some(&(_, (mut keyframe, tau))) =
+            track.keyframes.get(self.keyframe).filter(|entry| is_due(entry.0) || is_known(entry.0))
         {
-            course = course.mirrored(time, centre);
+            keyframe = keyframe.toggle_relative(time, centre);
             records.push(match std::mem::replace(&mut self.has_entered, true) {
-                true => Record::Course(self.id, course),
-                false => Record::Enter(self.id, track.kind, self.reason, course.with_clock(tau)),
+                true => Record::Keyframe(self.id, keyframe),
+                false => Record::Enter(self.id, track.kind, self.reason, keyframe.with_tau(tau)),
             });
-            self.course += 1;
+            self.keyframe += 1;
         }
-        let mut tell = |event: Event, note| {
-            records.push(Record::Note(self.id, time.saturating_sub(millis(event.time)), note))
+        let mut push_change = |event: Event, change| {
+            records.push(Record::StateChange(
+                self.id,
+                time.saturating_sub(millis(event.time)),
+                change,
+            ))
         };
-        while let Some(&(event, note)) =
-            track.notes.get(self.note).filter(|entry| self.has_entered && is_due(entry.0))
+        while let Some(&(event, change)) =
+            track.changes.get(self.change).filter(|entry| self.has_entered && is_due(entry.0))
         {
-            tell(event, note);
-            self.note += 1;
+            push_change(event, change);
+            self.change += 1;
         }
         while let Some(&(event, link)) =
             track.snapped.get(self.snapped).filter(|entry| self.has_entered && is_due(entry.0))
         {
-            tell(event, Note::Snapped(link));
+            push_change(event, StateChange::Snapped(link));
             self.snapped += 1;
         }
         let waiting = [
-            track.courses.get(self.course).map(|entry| entry.0),
-            track.notes.get(self.note).map(|entry| entry.0),
+            track.keyframes.get(self.keyframe).map(|entry| entry.0),
+            track.changes.get(self.change).map(|entry| entry.0),
             track.snapped.get(self.snapped).map(|entry| entry.0),
         ];
         let present = track.present.frame.origin;

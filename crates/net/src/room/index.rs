@@ -1,41 +1,41 @@
-//! Finds the bodies that a player sees in an area. Far things are seen where they were, so each cell
-//! of a grid keeps the strides that were made in it in order of time, and is read over the times at
-//! which its light left. A search thus reads short runs of memory, and no track.
+//! Finds the bodies that a player sees in an area. Far things are seen where they were, so each cell of
+//! a grid keeps the sweeps that were made in it in order of time, and is read over the times at which
+//! its light left. A search thus reads short runs of memory, and no track.
 
-use super::stride::{Bundle, Nearness, Question, SPAN, Stride};
+use super::sweep::{MAX_INSERT_DELAY, Query, Relevance, Sweep, SweepPack};
 use super::track::{AFTERGLOW, HISTORY};
 use crate::protocol::TrackId;
 use propertime::{DVec2, Event};
 use std::collections::{HashMap, VecDeque};
 
-/// A body that reaches farther than this part of a cell is left out.
-const LARGEST: f64 = 0.15;
+/// A body whose bounding radius exceeds this fraction of a cell's width is left out of the index.
+const MAX_BODY_RADIUS: f64 = 0.15;
 /// A search that spans more cells than this, along either axis, would be slower than asking every track.
-const WIDEST: f64 = 32.0;
+const MAX_SEARCH_CELLS: f64 = 32.0;
 
 #[derive(Debug, Default)]
 struct Cell {
-    bundles: VecDeque<Bundle>,
-    /// When each took its first stride; apart, so that skipping them reads little.
+    packs: VecDeque<SweepPack>,
+    /// When each pack got its first sweep. Stored apart, so that skipping packs reads little memory.
     opened: VecDeque<f64>,
 }
 
 #[derive(Debug)]
-pub struct Index {
+pub struct InterestIndex {
     width: f64,
     c: f64,
     cells: HashMap<[i64; 2], Cell>,
-    /// Of the largest body in it.
+    /// The bounding radius of the largest body that has been inserted.
     reach: f64,
 }
 
-impl Index {
+impl InterestIndex {
     pub fn new(width: f64, c: f64) -> Self {
         Self { width, c, cells: HashMap::new(), reach: 0.0 }
     }
 
-    pub fn takes(&self, reach: f64) -> bool {
-        reach <= LARGEST * self.width
+    pub fn accepts(&self, reach: f64) -> bool {
+        reach <= MAX_BODY_RADIUS * self.width
     }
 
     fn cell_of(&self, place: DVec2) -> [i64; 2] {
@@ -46,45 +46,45 @@ impl Index {
         DVec2::from(cell.map(|count| count as f64)) * self.width
     }
 
-    /// Strides must be filed in order of `now`.
-    pub fn file(&mut self, stride: &Stride, now: f64) {
-        let key = self.cell_of(stride.from.position.midpoint(stride.to.position));
+    /// Adds a sweep to the cell of its midpoint. `now` must not decrease between calls.
+    pub fn insert(&mut self, sweep: &Sweep, now: f64) {
+        let key = self.cell_of(sweep.from.position.midpoint(sweep.to.position));
         let corner = self.corner(key);
         let cell = self.cells.entry(key).or_default();
         let is_old = cell.opened.back().is_some_and(|opened| now - opened > HISTORY);
-        if is_old || cell.bundles.back().is_none_or(Bundle::is_full) {
-            cell.bundles.push_back(Bundle::new());
+        if is_old || cell.packs.back().is_none_or(SweepPack::is_full) {
+            cell.packs.push_back(SweepPack::new());
             cell.opened.push_back(now);
         }
-        if let Some((bundle, &opened)) = cell.bundles.back_mut().zip(cell.opened.back()) {
-            bundle.add(stride, Event::new(opened, corner));
+        if let Some((pack, &opened)) = cell.packs.back_mut().zip(cell.opened.back()) {
+            pack.add(sweep, Event::new(opened, corner));
         }
-        self.reach = self.reach.max(stride.reach);
+        self.reach = self.reach.max(sweep.reach);
     }
 
     pub fn forget(&mut self, now: f64) {
         self.cells.retain(|_, cell| {
             while cell.opened.get(1).is_some_and(|&next| next < now - HISTORY) {
                 cell.opened.pop_front();
-                cell.bundles.pop_front();
+                cell.packs.pop_front();
             }
-            let last = cell.bundles.back().zip(cell.opened.back());
-            last.is_some_and(|(bundle, opened)| opened + bundle.end() >= now - HISTORY)
+            let last = cell.packs.back().zip(cell.opened.back());
+            last.is_some_and(|(pack, opened)| opened + pack.end() >= now - HISTORY)
         });
     }
 
-    /// Tells `found`, perhaps often, of every body in it that is near the question's circles. Returns
-    /// false, having found nothing, where a grid is no help.
-    pub fn search(&self, question: &Question, mut found: impl FnMut(TrackId, Nearness)) -> bool {
-        let Question { eye, circles, ahead, slack, .. } = *question;
-        // No part of a body, at any moment of a stride, is farther than this from the stride's cell.
-        let spill = 0.5 * self.c * SPAN + self.reach;
+    /// Calls `found`, perhaps more than once, for each indexed body that is seen near the query's
+    /// circles. Returns false, without searching, if the circles span too many cells.
+    pub fn search(&self, query: &Query, mut found: impl FnMut(TrackId, Relevance)) -> bool {
+        let Query { observer, circles, ahead, slack, .. } = *query;
+        // No part of a body, at any moment of a sweep, is farther than this from the sweep's cell.
+        let spill = 0.5 * self.c * MAX_INSERT_DELAY + self.reach;
         let [a, b] = circles.map(|circle| circle.widened(spill + slack));
         let (low, high) = (
             (a.centre - a.radius).min(b.centre - b.radius),
             (a.centre + a.radius).max(b.centre + b.radius),
         );
-        if (high - low).max_element() > WIDEST * self.width {
+        if (high - low).max_element() > MAX_SEARCH_CELLS * self.width {
             return false;
         }
         let ([low, high], half) = ([low, high].map(|place| self.cell_of(place)), 0.5 * self.width);
@@ -95,15 +95,18 @@ impl Index {
             let is_reached =
                 [a, b].iter().any(|circle| gap(circle.centre) <= circle.radius.powi(2));
             let Some(cell) = is_reached.then(|| self.cells.get(&key)).flatten() else { continue };
-            let (nearest, farthest) =
-                (gap(eye.position).sqrt(), (apart(eye.position) + half).length_squared().sqrt());
-            let last_filed = eye.time + ahead - (nearest - spill) / self.c + SPAN;
-            let first_filed = eye.time - AFTERGLOW - (farthest + spill) / self.c;
+            let (nearest, farthest) = (
+                gap(observer.position).sqrt(),
+                (apart(observer.position) + half).length_squared().sqrt(),
+            );
+            let last_inserted =
+                observer.time + ahead - (nearest - spill) / self.c + MAX_INSERT_DELAY;
+            let first_inserted = observer.time - AFTERGLOW - (farthest + spill) / self.c;
             for (place, &opened) in cell.opened.iter().enumerate().rev() {
-                if opened <= last_filed {
-                    cell.bundles[place].answer(question, Event::new(opened, corner), &mut found);
+                if opened <= last_inserted {
+                    cell.packs[place].test(query, Event::new(opened, corner), &mut found);
                 }
-                if opened < first_filed {
+                if opened < first_inserted {
                     break;
                 }
             }

@@ -1,15 +1,18 @@
+//! A queue of timestamped entries with stable sequence numbers.
+
 use prefetch_index::prefetch_index;
 use propertime::Event;
 use std::collections::VecDeque;
 
-/// A list that forgets its oldest entries, while each keeps its number.
+/// Entries in order of time, each with its event. Dropping old ones does not renumber the rest.
 #[derive(Clone, Debug)]
-pub struct Log<T> {
+pub struct EventLog<T> {
     pub entries: VecDeque<(Event, T)>,
+    /// The sequence number of the oldest entry that is kept.
     pub first: u64,
 }
 
-impl<T> Log<T> {
+impl<T> EventLog<T> {
     pub fn new() -> Self {
         Self { entries: VecDeque::new(), first: 0 }
     }
@@ -22,7 +25,7 @@ impl<T> Log<T> {
         self.entries.get(number.checked_sub(self.first)? as usize)
     }
 
-    pub fn warm(&self, number: u64) {
+    pub fn prefetch(&self, number: u64) {
         if let Some(entry) = &self.get(number) {
             prefetch_index(std::slice::from_ref(*entry), 0);
         }
@@ -36,8 +39,8 @@ impl<T> Log<T> {
         self.entries.back()
     }
 
-    /// The number of the last entry for which `holds`, or of the first if there is none. It is usually
-    /// among the newest, so the search starts there.
+    /// The number of the last entry whose event satisfies `holds`, or else of the oldest entry. The
+    /// match is usually recent, so the search starts with the newest.
     pub fn latest(&self, holds: impl Fn(Event) -> bool) -> u64 {
         self.first + self.entries.iter().rposition(|entry| holds(entry.0)).unwrap_or(0) as u64
     }

@@ -1,14 +1,14 @@
-//! Rings, rounds and places.
+//! Race mode: counts the rings that each ship takes, and awards points at the finish.
 
 use super::Room;
 use crate::areas::Circle;
 use crate::protocol::Record;
 
-/// For the first, the second and the third; everyone else who finishes gets 1.
+/// Points for first, second and third place; everyone else who finishes gets 1.
 const POINTS: [u32; 3] = [5, 3, 2];
 
 impl Room {
-    pub(super) fn judge_race(&mut self) {
+    pub(super) fn update_race(&mut self) {
         let now = self.time();
         let Some(round) = self.rules.round(now) else { return };
         let (goals, is_new) = (self.authority.world().goals(), round.number != self.finishers.0);
@@ -16,7 +16,7 @@ impl Room {
             self.finishers = (round.number, 0);
         }
         for seat in self.seats.iter_mut().flatten() {
-            let (Some(track), before) = (self.chronicle.get(seat.track), seat.rings) else {
+            let (Some(track), before) = (self.tracks.get(seat.track), seat.rings) else {
                 continue;
             };
             let at = track.present.frame.origin;
@@ -39,8 +39,8 @@ impl Room {
                     self.finishers.1 += 1;
                 }
             }
-            if let Some(line) = seat.line.as_mut().filter(|_| seat.rings != before) {
-                line.news.push(Record::RingsTaken(seat.rings));
+            if let Some(peer) = seat.peer.as_mut().filter(|_| seat.rings != before) {
+                peer.queued_records.push(Record::RingsTaken(seat.rings));
             }
         }
     }

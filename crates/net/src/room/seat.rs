@@ -1,61 +1,67 @@
-//! One player in a room, and its connection.
+//! A player's slot in a room, and the state of its connection.
 
-use super::log::Log;
-use super::viewer::{Standpoint, Viewer};
+use super::log::EventLog;
+use super::replicator::{ReplicationParams, Replicator};
 use super::{Connection, TICK};
-use crate::protocol::{Angle, Input, Millis, Record, SeatId, ToRoom, TrackId, seconds};
+use crate::protocol::{Angle, ClientMessage, Input, Millis, Record, SeatId, TrackId, seconds};
 use crate::{Interest, Refusal, Rules, limits};
 use propertime::DVec2;
 use propertime::shared::{Authority, PartId};
 use propertime::spacetime::FourVelocity;
 use std::collections::VecDeque;
 
-/// The round trip is the longest of this many measurements.
-const MEASUREMENTS: usize = 16;
-/// Inputs that wait for their time.
-const MOST_WAITING: usize = 200;
+/// The round trip is taken to be the longest of this many recent measurements.
+const ROUND_TRIP_SAMPLES: usize = 16;
+/// The most inputs that one connection may have queued.
+const MAX_QUEUED_INPUTS: usize = 200;
 
+/// A player's slot in a room. It outlives a dropped connection, so that the player can reconnect.
 #[derive(Debug)]
 pub struct Seat {
     pub name: String,
     pub token: u128,
-    /// Tells it from earlier players in the same seat.
+    /// Distinguishes this player from earlier ones in the same seat.
     pub serial: u64,
     pub ship: PartId,
     pub track: TrackId,
-
-    /// Each total with the event that earned it.
-    pub points: Log<u32>,
-    /// Readings of its own clock.
-    pub loaded_at: f64,
+    /// The history of the player's score: each total with the event that earned it.
+    pub points: EventLog<u32>,
+    /// The ship's proper time from which it can fire again.
+    pub reloaded_at: f64,
+    /// The ship's proper time until which hits on it do not count.
     pub shielded_until: f64,
     pub rings: u32,
-    pub line: Option<Box<Line>>,
-    /// The world time at which its connection was lost.
+    /// `None` while the player is disconnected.
+    pub peer: Option<Box<Peer>>,
+    /// The world time at which the player's connection was lost.
     pub away_since: f64,
     /// Whether an earlier connection got as far as answering a frame.
     pub has_played: bool,
 }
 
+/// The room's state for one connected client.
 #[derive(Debug)]
-pub struct Line {
+pub struct Peer {
     pub connection: Connection,
-    pub viewer: Viewer,
+    pub replicator: Replicator,
+    /// Inputs that wait for their world time.
     pub inputs: VecDeque<(Millis, Input)>,
-    pub done: u8,
-    /// Goes out with the next frame.
-    pub news: Vec<Record>,
+    /// How many inputs have been applied, modulo 256.
+    pub inputs_applied: u8,
+    /// Records that go out with the next frame.
+    pub queued_records: Vec<Record>,
     /// For each seat, the serial number of the player whose name has been sent.
-    pub named: Vec<u64>,
-    pub next_board: f64,
+    pub names_sent: Vec<u64>,
+    /// The world time at which the next scoreboard is due.
+    pub next_scoreboard: f64,
     facing: DVec2,
-    /// The latest measurements, in a ring, and how many there have been.
-    round_trips: ([f64; MEASUREMENTS], usize),
-    /// The time of the latest frame that it has confirmed.
-    pub confirmed: f64,
+    /// A ring buffer of measured round trips in seconds, and how many have been measured in all.
+    round_trips: ([f64; ROUND_TRIP_SAMPLES], usize),
+    /// The world time of the latest frame that the client has acknowledged.
+    pub last_ack: f64,
 }
 
-/// Has a ship do what an input asks of it. A shot is the room's to fire, and does nothing here.
+/// Applies an input to a ship. `Fire` does nothing here, since the room handles shots itself.
 pub fn steer(authority: &mut Authority, ship: PartId, input: Input) {
     let input = match input {
         Input::Thrust(angle) => {
@@ -75,77 +81,82 @@ pub fn steer(authority: &mut Authority, ship: PartId, input: Input) {
     authority.input(ship, input).expect("every angle gives a finite direction");
 }
 
-impl Line {
+impl Peer {
     pub fn new(connection: Connection, now: f64) -> Self {
         Self {
             connection,
-            viewer: Viewer::default(),
+            replicator: Replicator::default(),
             inputs: VecDeque::new(),
-            done: 0,
-            news: Vec::new(),
-            named: Vec::new(),
-            next_board: 0.0,
+            inputs_applied: 0,
+            queued_records: Vec::new(),
+            names_sent: Vec::new(),
+            next_scoreboard: 0.0,
             facing: DVec2::X,
-            round_trips: ([0.0; MEASUREMENTS], 0),
-            confirmed: now,
+            round_trips: ([0.0; ROUND_TRIP_SAMPLES], 0),
+            last_ack: now,
         }
     }
 
-    /// `now` is the room's time at its arrival, and `wall` what that would be if the room were not behind.
-    pub fn take(
+    /// Validates and handles one message. `now` is the room's time at its arrival, and `wall` what that
+    /// would be if the room had not fallen behind.
+    pub fn receive(
         &mut self,
-        message: ToRoom,
+        message: ClientMessage,
         (now, wall): (f64, f64),
         rules: &Rules,
     ) -> Result<(), Refusal> {
         let is_timely = |time| (now - limits::LATE..=wall + limits::EARLY).contains(&seconds(time));
         match message {
-            ToRoom::Input(_, Input::Cruise(_, speed))
+            ClientMessage::Input(_, Input::Cruise(_, speed))
                 if !(0.0..=rules.top_speed()).contains(&speed) =>
             {
                 return Err(Refusal::Speed);
             }
-            ToRoom::Input(time, _) | ToRoom::Pulse { seen: time, .. } if !is_timely(time) => {
+            ClientMessage::Input(time, _) | ClientMessage::Heartbeat { ack: time, .. }
+                if !is_timely(time) =>
+            {
                 return Err(Refusal::Date);
             }
-            ToRoom::Input(..) if self.inputs.len() >= MOST_WAITING => return Err(Refusal::Flood),
-            ToRoom::Input(time, input) => self.inputs.push_back((time, input)),
-            ToRoom::Pulse { seen, held, facing } => {
-                let (ring, count) = &mut self.round_trips;
-                ring[*count % MEASUREMENTS] =
-                    (now - seconds(seen) - seconds(held)).clamp(0.0, limits::ROUND_TRIP);
-                *count += 1;
-                (self.confirmed, self.facing) =
-                    (self.confirmed.max(seconds(seen)), facing.direction());
+            ClientMessage::Input(..) if self.inputs.len() >= MAX_QUEUED_INPUTS => {
+                return Err(Refusal::Flood);
             }
-            ToRoom::Leave => return Err(Refusal::Left),
+            ClientMessage::Input(time, input) => self.inputs.push_back((time, input)),
+            ClientMessage::Heartbeat { ack, ack_delay, facing } => {
+                let (ring, count) = &mut self.round_trips;
+                ring[*count % ROUND_TRIP_SAMPLES] =
+                    (now - seconds(ack) - seconds(ack_delay)).clamp(0.0, limits::ROUND_TRIP);
+                *count += 1;
+                (self.last_ack, self.facing) =
+                    (self.last_ack.max(seconds(ack)), facing.direction());
+            }
+            ClientMessage::Leave => return Err(Refusal::Left),
         }
         Ok(())
     }
 
-    /// It gets a frame in one of `every` ticks. Until it has been measured, the round trip
-    /// is taken to be half the most that counts.
-    pub fn standpoint(
+    /// The parameters for a client that gets a frame once in `every` ticks. Until the round trip has
+    /// been measured, it is taken to be half of `limits::ROUND_TRIP`.
+    pub fn params(
         &self,
         own: TrackId,
         range: f64,
         interest: Interest,
         every: u64,
-    ) -> Standpoint {
-        let measured = &self.round_trips.0[..self.round_trips.1.min(MEASUREMENTS)];
-        let [least, most] = [f64::min, f64::max]
+    ) -> ReplicationParams {
+        let measured = &self.round_trips.0[..self.round_trips.1.min(ROUND_TRIP_SAMPLES)];
+        let [shortest, longest] = [f64::min, f64::max]
             .map(|pick| measured.iter().copied().reduce(pick).unwrap_or(0.5 * limits::ROUND_TRIP));
         // The client runs a round trip ahead of its quickest frames. A slow frame adds to that, and so
         // does the wait for the next one.
-        let lead = most + (most - least) + (every + 1) as f64 * TICK;
-        Standpoint {
+        let lead = longest + (longest - shortest) + (every + 1) as f64 * TICK;
+        ReplicationParams {
             own,
             facing: self.facing,
             range,
             interest,
-            round_trip: most,
+            round_trip: longest,
             lead,
-            review: (3 * every.max(2)) as f64 * TICK,
+            search_interval: (3 * every.max(2)) as f64 * TICK,
         }
     }
 
@@ -153,9 +164,10 @@ impl Line {
         self.round_trips.1 > 0
     }
 
-    pub fn learn_name(&mut self, id: SeatId, seat: &Seat, records: &mut Vec<Record>) {
-        self.named.resize(self.named.len().max(id as usize + 1), 0);
-        if std::mem::replace(&mut self.named[id as usize], seat.serial) != seat.serial {
+    /// Appends the name of the player in `seat` to `records`, unless this client already has it.
+    pub fn send_name_once(&mut self, id: SeatId, seat: &Seat, records: &mut Vec<Record>) {
+        self.names_sent.resize(self.names_sent.len().max(id as usize + 1), 0);
+        if std::mem::replace(&mut self.names_sent[id as usize], seat.serial) != seat.serial {
             records.push(Record::Name(id, seat.name.clone()));
         }
     }

@@ -1,41 +1,43 @@
-//! Shots: points of light that end on a wall, on a ship or at their range.
+//! Laser tag. A shot is a point of light that ends on a wall, on a ship or at its range.
 
 use super::Room;
 use super::track::Track;
-use crate::course::shot;
+use crate::keyframe::shot;
 use crate::limits::RELOAD;
-use crate::protocol::{Kind, Millis, Reason, Record, SeatId, TrackId, millis, seconds};
+use crate::protocol::{Millis, Record, SeatId, SendReason, TrackId, TrackKind, millis, seconds};
 use crate::rules::SHOT_RANGE;
 use crate::{Mode, Rules};
 use propertime::DVec2;
 
-/// Seconds of its own time for which a ship that has been hit gives no more points.
-const SHIELD: f64 = 2.0;
+/// After a hit, further hits on the ship score nothing for this many seconds of its own clock.
+const SHIELD_TIME: f64 = 2.0;
 
 #[derive(Debug)]
 pub struct Shot {
     track: TrackId,
-    /// The seat, and the serial number of the player in it.
+    /// The shooter's seat, and the serial number of the player in it.
     shooter: (SeatId, u64),
+    /// The world time at which the shot meets a wall or reaches its range.
     ends: f64,
 }
 
-/// Until a shot from `from` along the unit vector `way` meets a wall or reaches its range.
-pub fn flight_time(rules: &Rules, from: DVec2, way: DVec2) -> f64 {
+/// The seconds until a shot from `from` along the unit vector `direction` meets a wall or its range.
+pub fn flight_time(rules: &Rules, from: DVec2, direction: DVec2) -> f64 {
     let crossing = |(a, b): (DVec2, DVec2)| {
-        let (distance, share) = (
-            (a - from).perp_dot(b - a) / way.perp_dot(b - a),
-            (a - from).perp_dot(way) / way.perp_dot(b - a),
+        let (distance, fraction) = (
+            (a - from).perp_dot(b - a) / direction.perp_dot(b - a),
+            (a - from).perp_dot(direction) / direction.perp_dot(b - a),
         );
-        (distance >= 0.0 && (0.0..=1.0).contains(&share)).then_some(distance)
+        (distance >= 0.0 && (0.0..=1.0).contains(&fraction)).then_some(distance)
     };
     let walls = rules.world().walls().iter().flat_map(|wall| wall.edges());
     walls.filter_map(crossing).fold(SHOT_RANGE * rules.level().range(), f64::min)
         / rules.level().c()
 }
 
-/// The share of the last tick after which a flash entered a ship. Its rest frame is where it is round.
-fn entry((from, to): (DVec2, DVec2), ship: &Track, since: f64) -> Option<f64> {
+/// The fraction of the last tick at which a shot enters `ship`, if it does. The shot goes from `from`,
+/// at the fraction `since`, to `to`. The test is made in the ship's rest frame, where it is a circle.
+fn time_of_impact((from, to): (DVec2, DVec2), ship: &Track, since: f64) -> Option<f64> {
     let (frame, start) =
         (ship.present.frame, ship.previous.lerp(ship.present.frame.origin.position, since));
     let [from, to] =
@@ -45,12 +47,12 @@ fn entry((from, to): (DVec2, DVec2), ship: &Track, since: f64) -> Option<f64> {
         from.distance_squared(to),
         from.length_squared() - ship.reach * ship.reach,
     );
-    let share = if outside <= 0.0 {
+    let fraction = if outside <= 0.0 {
         0.0
     } else {
         (-along - (along * along - length * outside).sqrt()) / length
     };
-    (0.0..=1.0).contains(&share).then_some(since + share * (1.0 - since))
+    (0.0..=1.0).contains(&fraction).then_some(since + fraction * (1.0 - since))
 }
 
 impl Room {
@@ -64,33 +66,29 @@ impl Room {
             .authority
             .part(seat.ship)
             .map(|part| part.worldline.at_time(seconds(time), self.rules.level().c()));
-        // A little early passes, since a late input before it may have shortened the gap.
-        let Some(ship) = ship.filter(|ship| ship.tau >= seat.loaded_at - 0.2 * RELOAD) else {
+        // Allow a slightly early shot, since the previous one may have been applied late.
+        let Some(ship) = ship.filter(|ship| ship.tau >= seat.reloaded_at - 0.2 * RELOAD) else {
             return;
         };
-        seat.loaded_at = ship.tau.max(seat.loaded_at) + RELOAD;
-        let units = self.chronicle.units;
+        seat.reloaded_at = ship.tau.max(seat.reloaded_at) + RELOAD;
+        let units = self.tracks.units;
         let track =
-            Track::new(Kind::Flash, shot(time, &ship.frame, direction, &units), 0.0, &units);
+            Track::new(TrackKind::Flash, shot(time, &ship.frame, direction, &units), 0.0, &units);
         let ends = seconds(time)
             + flight_time(
                 &self.rules,
                 ship.frame.origin.position,
                 track.present.frame.velocity.beta().normalize(),
             );
-        self.shots.push(Shot {
-            track: self.chronicle.add(track),
-            shooter: (id, seat.serial),
-            ends,
-        });
+        self.shots.push(Shot { track: self.tracks.add(track), shooter: (id, seat.serial), ends });
     }
 
-    /// Through the tick that began at `start`.
-    pub(super) fn fly_shots(&mut self, start: f64) {
+    /// Moves the shots through the tick that began at the world time `start`, and scores their hits.
+    pub(super) fn advance_shots(&mut self, start: f64) {
         if self.shots.is_empty() {
             return;
         }
-        let (now, units) = (self.time(), self.chronicle.units);
+        let (now, units) = (self.time(), self.tracks.units);
         // A ship that a shot can meet in this tick is now within this distance of it.
         let near = self.authority.ship_radius() + 2.0 * units.spacetime.c() * (now - start);
         let cell =
@@ -100,7 +98,7 @@ impl Room {
             .collect();
         ships.sort_unstable();
         for shot in std::mem::take(&mut self.shots) {
-            let Some(flash) = self.chronicle.get_mut(shot.track) else { continue };
+            let Some(flash) = self.tracks.get_mut(shot.track) else { continue };
             let since = ((flash.present.frame.origin.time - start) / (now - start)).clamp(0.0, 1.0);
             flash.fly_to(now, &units);
             let path = (flash.previous, flash.present.frame.origin.position);
@@ -112,7 +110,7 @@ impl Room {
             let hit = |&id: &SeatId| {
                 Some((
                     start
-                        + entry(path, self.chronicle.get(self.seat(id)?.track)?, since)?
+                        + time_of_impact(path, self.tracks.get(self.seat(id)?.track)?, since)?
                             * (now - start),
                     id,
                 ))
@@ -124,7 +122,7 @@ impl Room {
                 .filter(|hit| hit.0 <= shot.ends)
                 .min_by(|a, b| a.0.total_cmp(&b.0));
             let end = first.map_or(shot.ends, |hit| hit.0);
-            if let Some(flash) = self.chronicle.get_mut(shot.track).filter(|_| end <= now) {
+            if let Some(flash) = self.tracks.get_mut(shot.track).filter(|_| end <= now) {
                 flash.fly_to(seconds(millis(end)), &units);
                 flash.end();
                 if let Some(hit) = &first {
@@ -144,16 +142,16 @@ impl Room {
         else {
             return;
         };
-        seat.shielded_until = ship.tau + SHIELD;
+        seat.shielded_until = ship.tau + SHIELD_TIME;
         // A ship whose player is away is no target.
-        let Some(line) = &mut seat.line else { return };
-        line.news.push(Record::TaggedBy(shooter));
+        let Some(peer) = &mut seat.peer else { return };
+        peer.queued_records.push(Record::TaggedBy(shooter));
         if let Some(seat) =
             self.seats[shooter as usize].as_mut().filter(|seat| seat.serial == serial)
         {
             seat.points.push(ship.frame.origin, seat.score() + 1);
             let track = seat.track;
-            self.expose(track, victim, Reason::Attack);
+            self.force_send(track, victim, SendReason::Attack);
         }
     }
 }

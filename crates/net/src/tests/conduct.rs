@@ -1,7 +1,7 @@
 //! Clients that vanish or misbehave.
 
 use super::*;
-use crate::protocol::{Angle, Input, ToRoom, encode};
+use crate::protocol::{Angle, ClientMessage, Input, VERSION, encode};
 
 #[test]
 fn a_player_whose_machine_slept_for_a_minute_gets_its_ship_back() {
@@ -11,7 +11,7 @@ fn a_player_whose_machine_slept_for_a_minute_gets_its_ship_back() {
     network.players[0].is_asleep = true;
     network.run(60.0);
     assert_eq!(
-        (network.players[0].closed.clone(), network.room.census().seated),
+        (network.players[0].closed.clone(), network.room.stats().seated),
         (Some(Refusal::Silent), 1)
     );
     network.players[0].is_asleep = false;
@@ -19,18 +19,19 @@ fn a_player_whose_machine_slept_for_a_minute_gets_its_ship_back() {
     network.run(3.0);
     assert!(
         network.players[0].closed.is_none()
-            && network.room.census().seated == 1
-            && network.mirror(0).own().tau > 40.0
+            && network.room.stats().seated == 1
+            && network.client_world(0).own().tau > 40.0
     );
     network.players[0].is_asleep = true;
     network.run(limits::SILENCE + limits::ABSENCE + 3.0);
-    assert_eq!(network.room.census().seated, 0);
+    assert_eq!(network.room.stats().seated, 0);
 }
 
 #[test]
 fn a_bad_message_costs_its_sender_the_connection_and_nobody_else_anything() {
-    let cruise = |speed| encode(&ToRoom::Input(3000, Input::Cruise(Angle::default(), speed)));
-    let dated = |time| encode(&ToRoom::Input(time, Input::Brake));
+    let cruise =
+        |speed| encode(&ClientMessage::Input(3000, Input::Cruise(Angle::default(), speed)));
+    let dated = |time| encode(&ClientMessage::Input(time, Input::Brake));
     let cases = [
         (vec![vec![0xff; 40]], Refusal::Garbage),
         (vec![Vec::new()], Refusal::Garbage),
@@ -52,7 +53,7 @@ fn a_bad_message_costs_its_sender_the_connection_and_nobody_else_anything() {
         );
         assert!(
             network.players[good].client.is_live(network.now + LOCAL_OFFSET)
-                && network.room.census().seated == 1
+                && network.room.stats().seated == 1
         );
     }
 }

@@ -1,7 +1,7 @@
 //! What is sent, and when.
 
 use super::*;
-use crate::protocol::{Kind, Record, seconds};
+use crate::protocol::{Record, TrackKind, seconds};
 
 const C: f64 = 10.0;
 const CROWD: usize = 120;
@@ -21,11 +21,11 @@ fn crowd(interest: Interest, delay: Delay) -> (Network, Vec<Screen>) {
     for _ in 0..400 {
         network.run(3.0 * STEP);
         for player in 0..6 {
-            let mirror = network.mirror(player);
+            let client_world = network.client_world(player);
             screens.push(Screen {
                 player,
-                here: mirror.own().frame.origin,
-                areas: mirror.areas(),
+                here: client_world.own().frame.origin,
+                areas: client_world.areas(),
                 ships: network.sightings(player),
             });
         }
@@ -42,7 +42,7 @@ fn nothing_appears_late_inside_the_confirmed_areas() {
         for Screen { player, here, areas, ships } in &screens {
             assert!(
                 areas.a.radius >= 2.0 * C * 2.0 * delay.0
-                    && areas.a.beyond(areas.b.centre) > -0.5 * areas.a.radius
+                    && areas.a.signed_distance(areas.b.centre) > -0.5 * areas.a.radius
             );
             for (&seat, events) in
                 network.history.iter().filter(|entry| *entry.0 != network.seat(*player))
@@ -52,8 +52,8 @@ fn nothing_appears_late_inside_the_confirmed_areas() {
                 });
                 if arrived > 1
                     && areas
-                        .beyond(events[arrived].position)
-                        .max(areas.beyond(events[arrived - 1].position))
+                        .signed_distance(events[arrived].position)
+                        .max(areas.signed_distance(events[arrived - 1].position))
                         < 0.0
                 {
                     assert!(ships.contains_key(&seat), "p{player} lacks seat {seat} at {here:?}");
@@ -113,8 +113,8 @@ fn nothing_is_sent_ahead_of_its_light_by_more_than_the_margin() {
                 for record in &frame.records {
                     match record {
                         Record::Areas { centre: new, .. } => centre = *new,
-                        Record::Course(_, course) | Record::Enter(.., course) => {
-                            let event = course.mirrored(frame.time, centre).event(&units);
+                        Record::Keyframe(_, keyframe) | Record::Enter(.., keyframe) => {
+                            let event = keyframe.toggle_relative(frame.time, centre).event(&units);
                             earliest = earliest.max(
                                 event.time + (event.position.distance(here) - 0.6) / C
                                     - seconds(frame.time),
@@ -155,31 +155,31 @@ fn an_attack_from_behind_always_arrives_before_it_hits() {
     for (victim, shooter) in attacks {
         let mut network = room_watched_by(victim);
         let way = network.place(victim) - network.place(shooter);
-        network.players[victim].client.face(way);
+        network.players[victim].client.set_facing(way);
         network.run(5.0);
         assert!(!network.sightings(victim).contains_key(&network.seat(shooter)));
-        network.act(shooter, Act::Fire(way));
-        let hits_at = network.mirror(victim).world().time() + (way.length() - 0.6) / C;
-        while network.mirror(victim).world().time() < hits_at - 0.05 {
+        network.send_input(shooter, PlayerInput::Fire(way));
+        let hits_at = network.client_world(victim).world().time() + (way.length() - 0.6) / C;
+        while network.client_world(victim).world().time() < hits_at - 0.05 {
             network.step();
         }
         let delivered = network.players[victim].frames.len() - network.players[victim].down.len();
         let mut records =
             network.players[victim].frames[..delivered].iter().flat_map(|frame| &frame.records);
-        assert!(records.any(|record| matches!(record, Record::Enter(_, Kind::Flash, ..))));
+        assert!(records.any(|record| matches!(record, Record::Enter(_, TrackKind::Flash, ..))));
         network.run(0.2);
-        assert!(!network.mirror(victim).beams().is_empty());
+        assert!(!network.client_world(victim).beams().is_empty());
         network.run(1.2);
         assert_eq!(
-            network.players[victim].client.standing().unwrap().tagged.map(|tagged| tagged.0),
+            network.players[victim].client.status().unwrap().tagged.map(|tagged| tagged.0),
             Some(network.seat(shooter))
         );
-        assert!(network.mirror(victim).ships().any(|ship| ship.reason == Reason::Attack));
+        assert!(network.client_world(victim).ships().any(|ship| ship.reason == SendReason::Attack));
         // The shooter learns of its point when the light of the hit has come back.
         let points = |network: &Network| {
             network.players[shooter]
                 .client
-                .standing()
+                .status()
                 .unwrap()
                 .scores
                 .iter()
@@ -206,7 +206,7 @@ fn a_coasting_body_costs_nothing_and_one_at_a_border_does_not_flicker() {
             .iter()
             .filter_map(|record| {
                 if let Record::Enter(id, kind, ..) = record {
-                    (*kind == Kind::Part(part)).then_some(*id)
+                    (*kind == TrackKind::Part(part)).then_some(*id)
                 } else {
                     None
                 }
@@ -217,7 +217,7 @@ fn a_coasting_body_costs_nothing_and_one_at_a_border_does_not_flicker() {
     assert_eq!(
         records
             .iter()
-            .filter(|record| matches!(record, Record::Course(id, _) if *id == ids[0][0]))
+            .filter(|record| matches!(record, Record::Keyframe(id, _) if *id == ids[0][0]))
             .count(),
         0
     );

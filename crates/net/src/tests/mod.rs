@@ -4,7 +4,7 @@ mod conduct;
 mod interest;
 mod play;
 
-use crate::protocol::{Frame, decode};
+use crate::protocol::{ServerFrame, decode};
 use crate::*;
 use propertime::{DVec2, Event, Sight};
 use std::collections::{BTreeMap, VecDeque};
@@ -14,7 +14,7 @@ const STEP: f64 = 1.0 / 60.0;
 /// Clients' clocks have nothing to do with the room's.
 const LOCAL_OFFSET: f64 = 1234.5;
 
-/// One way, in seconds: the least delay, and the most that is added to it.
+/// The one-way latency in seconds: its minimum, and the most jitter that is added.
 #[derive(Clone, Copy)]
 struct Delay(f64, f64);
 
@@ -25,13 +25,13 @@ struct Player {
     client: Client,
     connection: Connection,
     bot: Option<Bot>,
-    /// Only players who are watched have one.
-    mirror: Option<Mirror>,
+    /// Only watched players have a world to draw.
+    client_world: Option<ClientWorld>,
     is_watched: bool,
     up: VecDeque<(f64, Vec<u8>)>,
     down: VecDeque<(f64, Vec<u8>)>,
-    /// Each as the room made it.
-    frames: Vec<Frame>,
+    /// A watched player's frames, decoded as the room sent them.
+    frames: Vec<ServerFrame>,
     bytes: usize,
     closed: Option<Refusal>,
     is_asleep: bool,
@@ -57,7 +57,7 @@ fn rules(mode: Mode, level: &str) -> Rules {
 }
 
 fn arena(players: u32) -> Rules {
-    Rules::wished(Mode::Tag, &Wish { players, ..Wish::default() }).unwrap()
+    Rules::from_options(Mode::Tag, &RoomOptions { players, ..RoomOptions::default() }).unwrap()
 }
 
 impl Network {
@@ -74,14 +74,15 @@ impl Network {
     }
 
     fn add(&mut self, is_bot: bool, is_watched: bool) -> usize {
-        let (index, (up, down, frames, mirror, closed)) = (self.players.len(), Default::default());
+        let (index, (up, down, frames, client_world, closed)) =
+            (self.players.len(), Default::default());
         let (client, bot) =
             (Client::new(Hello::new(format!("p{index}"))), is_bot.then(|| Bot::new(index as u64)));
         self.players.push(Player {
             client,
             connection: 0,
             bot,
-            mirror,
+            client_world,
             is_watched,
             up,
             down,
@@ -102,16 +103,16 @@ impl Network {
         player.client.connect(self.now + LOCAL_OFFSET);
     }
 
-    fn act(&mut self, index: usize, act: Act) {
-        assert!(self.players[index].client.act(act, self.now + LOCAL_OFFSET));
+    fn send_input(&mut self, index: usize, act: PlayerInput) {
+        assert!(self.players[index].client.send_input(act, self.now + LOCAL_OFFSET));
     }
 
     fn seat(&self, index: usize) -> u32 {
-        self.players[index].client.standing().unwrap().seat
+        self.players[index].client.status().unwrap().seat
     }
 
-    fn mirror(&self, index: usize) -> &Mirror {
-        self.players[index].mirror.as_ref().unwrap()
+    fn client_world(&self, index: usize) -> &ClientWorld {
+        self.players[index].client_world.as_ref().unwrap()
     }
 
     fn place(&self, index: usize) -> DVec2 {
@@ -171,7 +172,7 @@ impl Network {
                 bot.fly(&mut player.client, local);
             }
             if player.is_watched {
-                Mirror::update(&mut player.mirror, &mut player.client, local);
+                ClientWorld::update(&mut player.client_world, &mut player.client, local);
             }
             player.up.extend(
                 player.client.take_messages(local).into_iter().map(|bytes| (arrival(), bytes)),
@@ -189,9 +190,9 @@ impl Network {
 
     /// The events at which a player's screen has the other ships.
     fn sightings(&self, index: usize) -> BTreeMap<u32, Event> {
-        let (mirror, world) = (self.mirror(index), self.mirror(index).world());
+        let (client_world, world) = (self.client_world(index), self.client_world(index).world());
         let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
-        mirror
+        client_world
             .ships()
             .filter_map(|ship| {
                 Some((ship.seat, view.event_at(view.object(ship.object)?.centre()?.position)?))

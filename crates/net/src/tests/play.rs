@@ -1,4 +1,4 @@
-//! How it feels to play.
+//! Prediction, smoothing and the game modes, as a player sees them.
 
 use super::*;
 use propertime_level::Shipped;
@@ -18,20 +18,20 @@ fn the_players_own_motion_answers_in_the_next_frame_and_needs_no_correction() {
     let mut network = Network::new(rules(Mode::Free, &level), Interest::View, SLOW);
     network.add(false, true);
     network.run(12.0);
-    network.act(0, Act::Thrust(DVec2::new(1.0, 2.0)));
+    network.send_input(0, PlayerInput::Thrust(DVec2::new(1.0, 2.0)));
     network.step();
-    assert!(network.mirror(0).own().frame.velocity.beta().y > 0.005);
+    assert!(network.client_world(0).own().frame.velocity.beta().y > 0.005);
     let mut shown = Vec::new();
     for act in [
-        Act::Thrust(DVec2::X),
-        Act::Thrust(DVec2::NEG_Y),
-        Act::Brake,
-        Act::Cruise(DVec2::NEG_X, 7.0),
+        PlayerInput::Thrust(DVec2::X),
+        PlayerInput::Thrust(DVec2::NEG_Y),
+        PlayerInput::Brake,
+        PlayerInput::Cruise(DVec2::NEG_X, 7.0),
     ] {
-        network.act(0, act);
+        network.send_input(0, act);
         for _ in 0..240 {
             network.step();
-            shown.push(network.mirror(0).own().frame.origin);
+            shown.push(network.client_world(0).own().frame.origin);
         }
     }
     network.run(1.0);
@@ -52,13 +52,16 @@ fn in_a_room_that_has_run_for_an_hour_nobody_freezes_or_jumps() {
     let late = network.add(true, true);
     network.run(1.5);
     let (mut before, mut met) = (
-        [0, late].map(|index| (network.mirror(index).own().frame.origin, network.sightings(index))),
+        [0, late].map(|index| {
+            (network.client_world(index).own().frame.origin, network.sightings(index))
+        }),
         0,
     );
     for _ in 0..1200 {
         network.step();
         for (index, (then, ships)) in [0, late].into_iter().zip(&mut before) {
-            let (now, seen) = (network.mirror(index).own().frame.origin, network.sightings(index));
+            let (now, seen) =
+                (network.client_world(index).own().frame.origin, network.sightings(index));
             assert!(
                 (0.89 * STEP..1.11 * STEP).contains(&(now.time - then.time))
                     && now.position.distance(then.position) < 0.6
@@ -74,7 +77,7 @@ fn in_a_room_that_has_run_for_an_hour_nobody_freezes_or_jumps() {
             (*then, *ships) = (now, seen);
         }
     }
-    let age = |index| network.mirror(index).own().tau;
+    let age = |index| network.client_world(index).own().tau;
     assert!(met > 1000 && age(late) < 22.0 && (2000.0..3400.0).contains(&age(0)));
     assert!((age(0) - network.room.ship(network.seat(0)).unwrap().tau).abs() < 0.4);
 }
@@ -84,15 +87,15 @@ fn twins_meet_again_with_different_ages_on_the_scoreboard() {
     let mut network = Network::new(rules(Mode::Free, "[player]"), Interest::View, USUAL);
     let [home, traveller] = [0, 1].map(|_| network.add(false, true));
     network.run(3.0);
-    for act in [Act::Cruise(DVec2::Y, 8.0), Act::Cruise(DVec2::NEG_Y, 8.0)] {
-        network.act(traveller, act);
+    for act in [PlayerInput::Cruise(DVec2::Y, 8.0), PlayerInput::Cruise(DVec2::NEG_Y, 8.0)] {
+        network.send_input(traveller, act);
         network.run(10.0);
     }
-    network.act(traveller, Act::Brake);
+    network.send_input(traveller, PlayerInput::Brake);
     network.run(4.0);
     let ages: Vec<_> = network.players[home]
         .client
-        .standing()
+        .status()
         .unwrap()
         .scores
         .iter()
@@ -111,18 +114,18 @@ fn the_first_round_the_rings_gets_the_most_points_and_a_false_start_none() {
     let mut network = Network::new(rules(Mode::Race, level), Interest::View, USUAL);
     (0..3).for_each(|_| _ = network.add(false, true));
     network.run(2.0);
-    // In order from the front, so that none runs into another.
+    // Start the ships from the front backwards, so that none runs into another.
     let mut order = [0, 1, 2];
     order.sort_by(|&a, &b| network.place(b).x.total_cmp(&network.place(a).x));
     for (index, speed, wait) in [(order[0], 8.0, 13.5), (order[1], 8.0, 0.0), (order[2], 6.0, 25.0)]
     {
-        network.act(index, Act::Cruise(DVec2::X, speed));
+        network.send_input(index, PlayerInput::Cruise(DVec2::X, speed));
         network.run(wait);
     }
     let points = |index: usize| {
         network.players[index]
             .client
-            .standing()
+            .status()
             .unwrap()
             .scores
             .iter()
@@ -139,10 +142,10 @@ fn a_ship_works_a_switch_and_sees_the_door_open() {
     let mut network = Network::new(rules(Mode::Free, level), Interest::View, USUAL);
     network.add(false, true);
     network.run(2.0);
-    network.act(0, Act::Use);
+    network.send_input(0, PlayerInput::Use);
     let is_seen_open = [1.9, 0.25].map(|wait| {
         network.run(wait);
-        let world = network.mirror(0).world();
+        let world = network.client_world(0).world();
         world
             .scenery_view(world.player().unwrap(), Sight::Seen)
             .unwrap()
@@ -167,7 +170,7 @@ fn every_shipped_level_can_be_flown_in_and_looks_as_it_does_alone() {
         network.run(4.0);
         alone.remove(alone.player().unwrap()).unwrap();
         alone.advance_to(5.0).unwrap();
-        let world = network.mirror(0).world();
+        let world = network.client_world(0).world();
         let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
         for object in view.objects().filter(|object| {
             object.kind() == propertime::BodyKind::Scripted && !object.has_device()

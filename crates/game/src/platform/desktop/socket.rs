@@ -1,3 +1,5 @@
+//! A WebSocket to a room on the desktop, which wakes the window on each event.
+
 use crate::platform::{Signal, clock};
 use eframe::egui::Context;
 use propertime_net::RoomAddress;

@@ -1,3 +1,5 @@
+//! A WebSocket to a room in the browser, which wakes the page on each event.
+
 use super::{cause, clock};
 use crate::platform::Signal;
 use eframe::egui::Context;

@@ -1,21 +1,22 @@
-//! The connection to a room, which is made again by itself when it drops.
+//! The connection to a room, which reconnects by itself when it drops.
 
 use crate::platform::{self, Signal, Socket, clock};
 use eframe::egui::Context;
 use propertime_net::{Client, Hello, Refusal, RoomAddress, limits};
 use std::time::Duration;
 
-/// Seconds before the first new try, and the most between two.
-const RETRY: (f64, f64) = (0.3, 5.0);
+/// The first and the longest delay before a reconnect, in seconds. The delay doubles with each try.
+const BACKOFF: (f64, f64) = (0.3, 5.0);
 
-pub struct Line {
+pub struct Connection {
     pub address: RoomAddress,
     pub client: Client,
     socket: Option<Socket>,
-    /// When something was last heard, or else when to try again.
+    /// With a socket, the local time of its last activity. Without one, the time of the next try.
     since: f64,
-    wait: f64,
-    /// Why it will not be tried again. The text may be empty, as a browser gives no cause.
+    /// The delay before the next reconnect, in seconds.
+    backoff: f64,
+    /// Set once the connection has failed for good. The text may be empty, as a browser gives no cause.
     pub refusal: Option<String>,
 }
 
@@ -28,7 +29,7 @@ pub fn was_locked(address: &RoomAddress) -> bool {
     platform::recall(&lock_key(address)).as_deref() == Some("true")
 }
 
-impl Line {
+impl Connection {
     pub fn new(address: RoomAddress, hello: Hello) -> Self {
         let mut client = Client::new(hello);
         if let Some(token) =
@@ -36,11 +37,11 @@ impl Line {
         {
             client.set_token(token);
         }
-        Self { address, client, socket: None, since: 0.0, wait: RETRY.0, refusal: None }
+        Self { address, client, socket: None, since: 0.0, backoff: BACKOFF.0, refusal: None }
     }
 
-    /// Takes in what has come, and sends what is waiting.
-    pub fn pump(&mut self, context: &Context) {
+    /// Connects if a try is due, handles the socket's events, and sends the queued messages.
+    pub fn poll(&mut self, context: &Context) {
         let (now, token) = (clock(), self.client.token());
         context.request_repaint_after(Duration::from_millis(250));
         if self.socket.is_none() && self.refusal.is_none() && now >= self.since {
@@ -50,11 +51,11 @@ impl Line {
             match signal {
                 Signal::Opened => self.client.connect(now),
                 Signal::Message(bytes, arrived) => match self.client.receive(&bytes, arrived) {
-                    Ok(()) => (self.since, self.wait) = (arrived, RETRY.0),
-                    Err(refusal) => return self.hang_up(true, refusal.to_string()),
+                    Ok(()) => (self.since, self.backoff) = (arrived, BACKOFF.0),
+                    Err(refusal) => return self.disconnect(true, refusal.to_string()),
                 },
                 Signal::Closed(code, reason) => {
-                    return self.hang_up(code == Some(Refusal::FINAL), reason);
+                    return self.disconnect(code == Some(Refusal::FINAL), reason);
                 }
             }
         }
@@ -64,17 +65,18 @@ impl Line {
             platform::remember(&lock_key(&self.address), &self.client.is_locked().to_string());
         }
         if self.socket.is_some() && now - self.since > limits::SILENCE {
-            self.hang_up(false, String::new());
+            self.disconnect(false, String::new());
         }
         self.flush();
     }
 
-    /// A room that was never reached is not tried again, since the address is probably wrong.
-    fn hang_up(&mut self, is_final: bool, reason: String) {
+    /// Drops the socket, and schedules a reconnect unless `is_final`. A room that was never reached is
+    /// not tried again, since the address is probably wrong.
+    fn disconnect(&mut self, is_final: bool, reason: String) {
         self.client.disconnect();
         self.refusal = (is_final || self.client.rules().is_none()).then_some(reason);
-        (self.socket, self.since, self.wait) =
-            (None, clock() + self.wait, (2.0 * self.wait).min(RETRY.1));
+        (self.socket, self.since, self.backoff) =
+            (None, clock() + self.backoff, (2.0 * self.backoff).min(BACKOFF.1));
     }
 
     pub fn flush(&mut self) {
@@ -85,7 +87,7 @@ impl Line {
     }
 }
 
-impl Drop for Line {
+impl Drop for Connection {
     fn drop(&mut self) {
         self.client.leave();
         self.flush();

@@ -9,31 +9,31 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-const PATIENCE: Duration = Duration::from_secs(15);
-/// A welcome holds a whole level file.
-const LARGEST_MESSAGE: usize = 40 << 20;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// The largest message that is accepted, in bytes. A welcome holds a whole level file.
+const MAX_MESSAGE_SIZE: usize = 40 << 20;
 
 pub type Stream = WebSocketStream<MaybeTlsStream<tokio::net::TcpStream>>;
 
 /// Something that a [`Socket`] reports.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SocketEvent {
-    /// It is ready for the client's first message.
+    /// The connection is ready for the client's first message.
     Opened,
-    /// With the moment at which it arrived.
+    /// A binary message, and when it arrived.
     Message(Vec<u8>, Instant),
-    /// The close code, if there was one, and the reason.
+    /// The connection has ended, with the close code, if there was one, and the reason.
     Closed(Option<u16>, String),
 }
 
-pub async fn dial(address: &RoomAddress) -> Result<Stream, String> {
+pub async fn connect(address: &RoomAddress) -> Result<Stream, String> {
     let config = WebSocketConfig::default()
         .read_buffer_size(8192)
         .write_buffer_size(0)
-        .max_message_size(Some(LARGEST_MESSAGE))
-        .max_frame_size(Some(LARGEST_MESSAGE));
+        .max_message_size(Some(MAX_MESSAGE_SIZE))
+        .max_frame_size(Some(MAX_MESSAGE_SIZE));
     match tokio::time::timeout(
-        PATIENCE,
+        CONNECT_TIMEOUT,
         connect_async_with_config(address.socket(), Some(config), true),
     )
     .await
@@ -45,7 +45,7 @@ pub async fn dial(address: &RoomAddress) -> Result<Stream, String> {
     }
 }
 
-/// `None` for what only keeps the connection alive.
+/// Converts the result of a read to an event; `None` for pings and other messages that are ignored.
 pub fn event_of(message: Option<Result<Message, Error>>) -> Option<SocketEvent> {
     Some(match message {
         Some(Ok(Message::Binary(bytes))) => SocketEvent::Message(bytes.into(), Instant::now()),
@@ -68,14 +68,14 @@ pub struct Socket {
 }
 
 impl Socket {
-    /// `wake` is called after each event.
+    /// Starts to connect. `wake` is called from the socket's thread after each event.
     pub fn open(address: &RoomAddress, wake: impl Fn() + Send + 'static) -> Self {
         let ((outgoing, mut to_send), (reports, events), address) =
             (unbounded_channel::<Vec<u8>>(), channel(), address.clone());
         std::thread::spawn(move || {
             let report = |event| reports.send(event).map(|()| wake()).is_ok();
-            let conversation = async {
-                let mut stream = dial(&address).await?;
+            let relay = async {
+                let mut stream = connect(&address).await?;
                 report(SocketEvent::Opened);
                 loop {
                     tokio::select! {
@@ -94,13 +94,13 @@ impl Socket {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
             let ended = runtime
                 .map_err(|error| error.to_string())
-                .and_then(|runtime| runtime.block_on(conversation));
+                .and_then(|runtime| runtime.block_on(relay));
             ended.unwrap_or_else(|cause| _ = report(SocketEvent::Closed(None, cause)));
         });
         Self { outgoing, events }
     }
 
-    /// As one binary message.
+    /// Queues `bytes` as one binary message.
     pub fn send(&self, bytes: Vec<u8>) {
         let _ = self.outgoing.send(bytes);
     }
