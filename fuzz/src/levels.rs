@@ -4,9 +4,10 @@ use libfuzzer_sys::arbitrary::Unstructured;
 use propertime::{DVec2, Input, Waypoint};
 use propertime_level::fields::device_names;
 
-pub struct Dice<'a>(pub Unstructured<'a>);
+/// Draws random choices from the fuzzer's bytes.
+pub struct Generator<'a>(pub Unstructured<'a>);
 
-impl Dice<'_> {
+impl Generator<'_> {
     pub fn below(&mut self, bound: usize) -> usize {
         self.0.choose_index(bound).unwrap_or(0)
     }
@@ -15,13 +16,14 @@ impl Dice<'_> {
         choices[self.below(choices.len())]
     }
 
-    /// On a coarse grid, so that things often touch exactly, or coincide.
-    fn place(&mut self, reach: usize) -> [f64; 2] {
+    /// A point within `reach` metres of the origin on each axis. It lies on a half-metre grid, so that
+    /// things often touch exactly, or coincide.
+    fn point(&mut self, reach: usize) -> [f64; 2] {
         [0; 2].map(|_| 0.5 * self.below(4 * reach + 1) as f64 - reach as f64)
     }
 
     fn velocity(&mut self) -> String {
-        let velocity = DVec2::from(self.place(2)).normalize_or_zero()
+        let velocity = DVec2::from(self.point(2)).normalize_or_zero()
             * self.one_of(&[0.0, 1e-7, 1.0, 6.0, 9.0, 9.999]);
         format!("{:?}", velocity.to_array())
     }
@@ -30,7 +32,7 @@ impl Dice<'_> {
         let (mass, restitution) = (self.one_of(&[1.0, 1e-3, 1e3]), self.one_of(&[1.0, 0.0, 0.5]));
         format!(
             "position = {:?}\nvelocity = {}\nmass = {mass}\nrestitution = {restitution}\n",
-            self.place(8),
+            self.point(8),
             self.velocity()
         )
     }
@@ -46,7 +48,7 @@ impl Dice<'_> {
             text += &format!(
                 "solid = true\nspin = {}\npoints = {{ a = [-1, 0], b = [1, 0], c = {:?} }}\n",
                 self.one_of(&[0.0, 0.0, 1.5]),
-                self.place(2)
+                self.point(2)
             );
             text += &format!(
                 "edges = [{{ from = 'a', to = 'b'{arc} }}, {{ from = 'b', to = 'c' }}, {{ from = 'c', to = 'a' }}]\n"
@@ -55,7 +57,7 @@ impl Dice<'_> {
         if kind == "scripted" && self.below(2) == 1 {
             text += &format!(
                 "motion = [{{ thrust = {:?}, for = 1 }}, {{ kick = {} }}, {{ coast = 0.5 }}]\nrepeat = {}\n",
-                self.place(4),
+                self.point(4),
                 self.velocity(),
                 self.below(2) == 1
             );
@@ -107,14 +109,14 @@ impl Dice<'_> {
         for _ in 0..self.below(3) {
             text += &format!(
                 "[[wall]]\npath = {:?}\nclosed = true\nrestitution = {}\n",
-                [0; 3].map(|_| self.place(10)),
+                [0; 3].map(|_| self.point(10)),
                 self.one_of(&[1, 0])
             );
         }
         if self.below(4) == 1 {
             text += &format!(
                 "[[swarm]]\nid = 'gas'\norigin = {:?}\ncolumns = 3\nrows = 3\npitch = {}\nspeed = 5\nrestitution = {}\n",
-                self.place(8),
+                self.point(8),
                 self.one_of(&[2.0, 1.0, 0.3]),
                 self.one_of(&[1.0, 0.2])
             );
@@ -123,12 +125,12 @@ impl Dice<'_> {
     }
 
     pub fn input(&mut self) -> Input {
-        let waypoint = Waypoint::at_speed(self.place(10), self.one_of(&[6.0, 0.1, 9.99]));
+        let waypoint = Waypoint::at_speed(self.point(10), self.one_of(&[6.0, 0.1, 9.99]));
         match self.below(9) {
             0 => Input::Thrust(waypoint.at),
             1 => Input::Brake,
             2 => Input::Cruise(waypoint),
-            3 => Input::Route(vec![waypoint, Waypoint::new(self.place(10))]),
+            3 => Input::Route(vec![waypoint, Waypoint::new(self.point(10))]),
             4 => Input::Jump,
             5 => Input::Grapple(waypoint.at),
             6 => Input::Release,

@@ -19,14 +19,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match TARGET.as_str() {
         "level" => Level::parse("fuzz", &text())
             .into_iter()
-            .for_each(|level| engine::glance(level.world())),
+            .for_each(|level| engine::run_briefly(level.world())),
         "replay" => {
             let mut world = LEVEL.world();
             if Replay::parse("fuzz", &text(), LEVEL.c())
                 .and_then(|replay| replay.feed(&mut world))
                 .is_ok()
             {
-                engine::glance(world);
+                engine::run_briefly(world);
             }
         }
         "link" => {

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
-const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares -Coverflow-checks -Cdebug-assertions";
+const COVERAGE_FLAGS: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares -Coverflow-checks -Cdebug-assertions";
 
-/// The project's own files of the kind that `name` reads.
+/// The seed corpus of the fuzzer `name`: the project's own files of the kind that it reads.
 fn seeds(name: &str) -> Result<Vec<PathBuf>> {
     let mut seeds = Vec::new();
     for folder in fs::read_dir(root().join("levels"))?
-        .map(|shelf| Ok(shelf?.path()))
+        .map(|chapter| Ok(chapter?.path()))
         .chain([Result::Ok(root().join("crates/level/tests/format-1"))])
     {
         for path in fs::read_dir(folder?)?.flatten().map(|file| file.path()) {
@@ -26,8 +26,8 @@ fn seeds(name: &str) -> Result<Vec<PathBuf>> {
     Ok(seeds)
 }
 
-/// The engine's fuzzer on random bytes. The hooks slow its arithmetic tenfold, so this reaches rare
-/// crashes of bodies that guidance does not.
+/// Runs the engine's fuzzer on random bytes, without coverage hooks. The hooks slow arithmetic tenfold,
+/// so this finds rare collisions that guided fuzzing does not.
 fn run_blind(seconds: u32) -> Result<()> {
     let build = ["build", "--release", "--package", "propertime-fuzz"];
     if !Command::new("cargo").args(build).status()?.success() {
@@ -75,7 +75,7 @@ pub fn run(name: &str, seconds: u32) -> Result<()> {
             "--target-dir",
         ])
         .arg(&folder);
-    if !cargo.env("RUSTFLAGS", COVERAGE).status()?.success() {
+    if !cargo.env("RUSTFLAGS", COVERAGE_FLAGS).status()?.success() {
         return Err("the fuzzers could not be built".into());
     }
     let corpus = folder.join("corpus").join(name);

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Parser)]
-enum Chore {
+enum Task {
     /// Build the game as a static site
     Site {
         /// The folder to fill
@@ -38,10 +38,10 @@ fn target_folder() -> PathBuf {
 }
 
 fn main() -> ExitCode {
-    let done = match Chore::parse() {
-        Chore::Site { folder } => site::build(&folder),
-        Chore::LintSite => site::lint(),
-        Chore::Fuzz { name, seconds } => fuzz::run(&name, seconds),
+    let done = match Task::parse() {
+        Task::Site { folder } => site::build(&folder),
+        Task::LintSite => site::lint(),
+        Task::Fuzz { name, seconds } => fuzz::run(&name, seconds),
     };
     done.map_or_else(
         |error| {

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// All files together, with gzip.
-const MOST_BYTES: usize = 5_000_000;
+/// The limit on the size of the page, its scripts and the module together, after gzip.
+const MAX_BYTES: usize = 5_000_000;
 const MODULE: &str = "propertime_bg.wasm";
 
-/// Apart from the native build's, because it may be another compiler's.
+/// The browser build's target folder. It is apart from the native one, because it may use another
+/// compiler.
 fn target_folder() -> PathBuf {
     crate::target_folder().join("browser")
 }
@@ -67,8 +68,8 @@ pub fn build(folder: &Path) -> Result<()> {
         fs::write(folder.join(format!("{name}.gz")), packed)?;
     }
     println!("{}: {:.2} MB with gzip", folder.display(), total as f64 / 1e6);
-    if total > MOST_BYTES {
-        return Err(format!("the site is larger than its limit of {MOST_BYTES} bytes").into());
+    if total > MAX_BYTES {
+        return Err(format!("the site is larger than its limit of {MAX_BYTES} bytes").into());
     }
     Ok(())
 }

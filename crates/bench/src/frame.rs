@@ -1,5 +1,7 @@
+//! Times whole frames, from simulation to picture, while the player pushes a body at 0.9c.
+
 use crate::Outcome;
-use crate::timing::Frames;
+use crate::timing::FrameTimes;
 use propertime::{DVec2, Forecast, Input, Object, Player, Sight, Swarm, Wall, World};
 use propertime_level::Looks;
 use propertime_picture::{Camera, Scene, Style};
@@ -31,7 +33,7 @@ pub fn run() -> Outcome<bool> {
     world.input(0.0, Input::Thrust(DVec2::X))?;
 
     let (camera, looks) = (Camera::new(DVec2::new(1920.0, 1080.0), 15.0), Looks::default());
-    let (mut frames, mut forecast) = (Frames::default(), Forecast::default());
+    let (mut frames, mut forecast) = (FrameTimes::default(), Forecast::default());
     let (mut pushing, mut complete, count) = (0, 0, 600);
     for frame in 1..=count {
         let is_complete = frames.time(|| {

@@ -1,7 +1,7 @@
 //! The same gas in this engine and in rapier2d, each in a process of its own and on one thread.
 
 use crate::Outcome;
-use crate::timing::{figures_apart, peak_megabytes, verdict};
+use crate::timing::{measure_in_child, peak_megabytes, verdict};
 use propertime::{History, World};
 use propertime_level::Level;
 use rapier2d::prelude::*;
@@ -13,16 +13,17 @@ const SCENES: [(&str, &str); 2] = [
 ];
 const SECONDS: u32 = 10;
 const STEPS_PER_SECOND: u32 = 60;
-const LEAST_RATIO: f64 = 10.0;
-/// One run of ours is too short to even out a busy machine as the peer's does, so it is repeated.
+/// The target: how many times as fast as rapier2d this engine must be.
+const MIN_SPEEDUP: f64 = 10.0;
+/// One run of this engine is too short to even out a busy machine, so the median of this many counts.
 const OWN_RUNS: usize = 5;
 
 struct Figures {
     /// Simulated seconds for each real one.
     rate: f64,
-    /// The process's peak; NaN where the system does not say.
+    /// The process's peak resident memory; NaN where the system does not say.
     megabytes: f64,
-    /// The part of the kinetic energy that was lost.
+    /// The fraction of the kinetic energy that was lost.
     loss: f64,
 }
 
@@ -34,7 +35,7 @@ pub fn run() -> Outcome<bool> {
         own_runs.sort_by(|a, b| a.rate.total_cmp(&b.rate));
         let (ours, peer) = (&own_runs[OWN_RUNS / 2], measure("rapier2d", scene)?);
         measure("propertime-with-history", scene)?;
-        let met = ours.rate >= LEAST_RATIO * peer.rate
+        let met = ours.rate >= MIN_SPEEDUP * peer.rate
             && (ours.megabytes <= peer.megabytes || ours.megabytes.is_nan());
         println!(
             "{scene:<9} {:.1} times as fast as rapier2d  {}",
@@ -47,7 +48,7 @@ pub fn run() -> Outcome<bool> {
 }
 
 fn measure(engine: &str, scene: &str) -> Outcome<Figures> {
-    let [rate, megabytes, loss] = figures_apart(&["--gas-run", engine, scene])?;
+    let [rate, megabytes, loss] = measure_in_child(&["--gas-run", engine, scene])?;
     let figures = Figures { rate, megabytes, loss };
     println!(
         "{scene:<9} {engine:<24} {rate:7.2} times real time, {megabytes:4.0} MB, energy lost {:.1e}",
@@ -56,17 +57,20 @@ fn measure(engine: &str, scene: &str) -> Outcome<Figures> {
     Ok(figures)
 }
 
-pub fn run_alone(engine: &str, scene: &str) -> Outcome<()> {
+/// The child process: runs one engine on one scene, and prints the three [`Figures`].
+pub fn run_child(engine: &str, scene: &str) -> Outcome<()> {
     let text = SCENES.iter().find(|known| known.0 == scene).ok_or("unknown scene")?.1;
     let history =
         if engine == "propertime-with-history" { History::Visible } else { History::Present };
     let world = Level::parse(scene, text)?.into_builder().history(history).build()?;
-    let (seconds, loss) = if engine == "rapier2d" { run_rapier(world)? } else { run_ours(world)? };
+    let (seconds, loss) =
+        if engine == "rapier2d" { run_rapier(world)? } else { run_propertime(world)? };
     println!("{} {} {loss}", f64::from(SECONDS) / seconds, peak_megabytes());
     Ok(())
 }
 
-fn run_ours(mut world: World) -> Outcome<(f64, f64)> {
+/// Returns the real seconds that the run took, and the fraction of kinetic energy that was lost.
+fn run_propertime(mut world: World) -> Outcome<(f64, f64)> {
     let kinetic = |world: &World| -> f64 {
         let states = world.objects().filter_map(|id| world.state(id).ok());
         states.map(|state| state.mass * state.frame.velocity.gamma_minus_one()).sum()
@@ -78,6 +82,7 @@ fn run_ours(mut world: World) -> Outcome<(f64, f64)> {
     Ok((start.elapsed().as_secs_f64(), 1.0 - kinetic(&world) / before))
 }
 
+/// Like [`run_propertime`], for a copy of `scene` in rapier2d.
 fn run_rapier(scene: World) -> Outcome<(f64, f64)> {
     let vector = |vector: propertime::DVec2| Vector::new(vector.x as f32, vector.y as f32);
     let walls: Vec<_> = scene.walls().iter().flat_map(|wall| wall.edges()).collect();

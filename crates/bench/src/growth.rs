@@ -1,18 +1,20 @@
 //! What ten times the size costs, for each thing that a level or a replay can have many of.
 
 use crate::Outcome;
-use crate::timing::{figures_apart, peak_megabytes, verdict};
+use crate::timing::{measure_in_child, peak_megabytes, verdict};
 use propertime::{DVec2, Sight};
 use propertime_level::{Level, Replay};
 use std::f64::consts::TAU;
 use std::time::Instant;
 
-/// Sorting, and memory that outgrows the caches, make it more than ten.
-const MOST_RATIO: f64 = 20.0;
+/// The most that ten times the size may multiply time or memory by. It is above ten to allow for
+/// sorting, and for data that outgrows the caches.
+const MAX_RATIO: f64 = 20.0;
 const RUNS: usize = 3;
 const SECONDS: f64 = 3.0;
 
-/// Each with its smaller size, and what writes its level.
+/// A scene's name, the smaller of its two sizes, and the function that writes its level at a given
+/// size.
 type Scene = (&'static str, u32, fn(u32) -> String);
 
 const SCENES: [Scene; 8] = [
@@ -26,12 +28,12 @@ const SCENES: [Scene; 8] = [
     ("inputs in a replay", 30_000, |_| "[player]".into()),
 ];
 
-fn each(count: u32, item: impl Fn(u32) -> String) -> String {
+fn concat_each(count: u32, item: impl Fn(u32) -> String) -> String {
     (0..count).map(item).collect()
 }
 
 /// The place of one of `count` things on a square grid, plus `offset`.
-fn spot(index: u32, count: u32, offset: f64) -> [f64; 2] {
+fn grid_position(index: u32, count: u32, offset: f64) -> [f64; 2] {
     [index % count.isqrt(), index / count.isqrt()].map(|cell| 6.0 * f64::from(cell) + offset)
 }
 
@@ -44,10 +46,10 @@ fn object(id: String, position: [f64; 2], keys: &str) -> String {
 }
 
 fn balls(count: u32) -> String {
-    each(count, |index| {
+    concat_each(count, |index| {
         let keys =
             format!("body = 'free'\nradius = 0.5\nvelocity = {:?}", on_circle(index, 17, 3.0));
-        object(format!("ball{index}"), spot(index, count, 3.0), &keys)
+        object(format!("ball{index}"), grid_position(index, count, 3.0), &keys)
     })
 }
 
@@ -56,12 +58,12 @@ fn swarm(count: u32) -> String {
 }
 
 fn objects_and_walls(count: u32) -> String {
-    let wall = |index| [0.0, 1.0].map(|end| spot(index, count, end));
-    balls(count) + &each(count, |index| format!("[[wall]]\npath = {:?}\n", wall(index)))
+    let wall = |index| [0.0, 1.0].map(|end| grid_position(index, count, end));
+    balls(count) + &concat_each(count, |index| format!("[[wall]]\npath = {:?}\n", wall(index)))
 }
 
 fn devices(count: u32) -> String {
-    each(count, |index| {
+    concat_each(count, |index| {
         let keys = match index % 2 {
             0 => format!(
                 "device = 'clock'\nuntil = {}\nperiod = 0.1",
@@ -69,31 +71,33 @@ fn devices(count: u32) -> String {
             ),
             _ => format!("device = 'not'\ninput = 'device{}'", index - 1),
         };
-        object(format!("device{index}"), spot(index, count, 0.0), &keys)
+        object(format!("device{index}"), grid_position(index, count, 0.0), &keys)
     })
 }
 
 fn plates_and_objects(count: u32) -> String {
-    let plate =
-        |index| object(format!("plate{index}"), spot(index, count, 0.0), "device = 'plate'");
-    balls(count) + &each(count, plate)
+    let plate = |index| {
+        object(format!("plate{index}"), grid_position(index, count, 0.0), "device = 'plate'")
+    };
+    balls(count) + &concat_each(count, plate)
 }
 
 fn ropes(count: u32) -> String {
     let rope = |index| {
-        let peg = object(format!("peg{index}"), spot(index, count, 2.0), "");
+        let peg = object(format!("peg{index}"), grid_position(index, count, 2.0), "");
         format!("{peg}[[rope]]\nfrom = 'peg{index}'\nto = 'ball{index}'\n")
     };
-    balls(count) + &each(count, rope)
+    balls(count) + &concat_each(count, rope)
 }
 
 fn points(count: u32) -> String {
-    each(count, |index| format!("points.p{index} = {:?}\n", on_circle(index, count, 5.0)))
+    concat_each(count, |index| format!("points.p{index} = {:?}\n", on_circle(index, count, 5.0)))
 }
 
 fn outlines(count: u32) -> String {
-    let edges =
-        each(count, |index| format!("{{ from = 'p{index}', to = 'p{}' }},", (index + 1) % count));
+    let edges = concat_each(count, |index| {
+        format!("{{ from = 'p{index}', to = 'p{}' }},", (index + 1) % count)
+    });
     let ring = |side: f64| {
         let keys = format!("body = 'free'\nsolid = true\nvelocity = [{}, 0]\n", -2.0 * side);
         let shape = format!("{}edges = [{edges}]", points(count));
@@ -103,7 +107,7 @@ fn outlines(count: u32) -> String {
 }
 
 fn spin_keys(count: u32) -> String {
-    let keys = each(count, |index| format!("{{ tau = {index}, rate = {} }},", index % 2));
+    let keys = concat_each(count, |index| format!("{{ tau = {index}, rate = {} }},", index % 2));
     object("wheel".into(), [0.0; 2], &format!("{}spin = [{keys}]", points(count)))
 }
 
@@ -112,20 +116,21 @@ fn inputs(count: u32) -> String {
         let tau = SECONDS * f64::from(index) / f64::from(count);
         format!("{{ tau = {tau:?}, thrust = {:?} }},", on_circle(index, 7, 1.0))
     };
-    format!("format = 1\ninput = [{}]", each(count, input))
+    format!("format = 1\ninput = [{}]", concat_each(count, input))
 }
 
 pub fn run() -> Outcome<bool> {
     let mut all_met = true;
     for (name, size, _) in SCENES {
         let quickest = |size: u32| -> Outcome<[f64; 2]> {
-            let runs = (0..RUNS).map(|_| figures_apart(&["--growth-run", name, &size.to_string()]));
+            let runs =
+                (0..RUNS).map(|_| measure_in_child(&["--growth-run", name, &size.to_string()]));
             let runs = runs.collect::<Outcome<Vec<[f64; 2]>>>()?;
             Ok(runs.into_iter().min_by(|a, b| a[0].total_cmp(&b[0])).unwrap_or_default())
         };
         let ([seconds, megabytes], [longer, more]) = (quickest(size)?, quickest(10 * size)?);
         let ratios = [longer / seconds, more / megabytes];
-        let met = !ratios.iter().any(|&ratio| ratio > MOST_RATIO);
+        let met = !ratios.iter().any(|&ratio| ratio > MAX_RATIO);
         print!("{:>6} {name:<30} {longer:5.2} s, {more:4.0} MB: ", 10 * size);
         println!("{:4.1} and {:4.1} times a tenth's  {}", ratios[0], ratios[1], verdict(met));
         all_met &= met;
@@ -133,8 +138,9 @@ pub fn run() -> Outcome<bool> {
     Ok(all_met)
 }
 
-/// Reads the scene, plays it, takes a view of it, and prints the seconds and the megabytes.
-pub fn run_alone(name: &str, size: u32) -> Outcome<()> {
+/// The child process: reads the scene, plays it, takes a view, and prints the seconds and the
+/// megabytes.
+pub fn run_child(name: &str, size: u32) -> Outcome<()> {
     let write = SCENES.iter().find(|scene| scene.0 == name).ok_or("unknown scene")?.2;
     let text = format!("format = 1\n{}", write(size));
     let (replay, start) = (text.contains("[player]").then(|| inputs(size)), Instant::now());

@@ -1,3 +1,5 @@
+//! Times the seen view of points in orbit around a black hole.
+
 use crate::Outcome;
 use crate::views::time_views;
 use propertime::{BodyKind, DVec2, Gravity, Object, Sight, World, WorldBuilder};

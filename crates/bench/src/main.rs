@@ -59,14 +59,14 @@ enum Name {
 fn main() -> Outcome<ExitCode> {
     let arguments = Arguments::parse();
     if let [engine, scene] = &arguments.gas_run[..] {
-        gas::run_alone(engine, scene)?;
+        gas::run_child(engine, scene)?;
         return Ok(ExitCode::SUCCESS);
     }
     if let [scene, size] = &arguments.growth_run[..] {
-        return growth::run_alone(scene, size.parse()?).map(|()| ExitCode::SUCCESS);
+        return growth::run_child(scene, size.parse()?).map(|()| ExitCode::SUCCESS);
     }
     if arguments.hour_run {
-        return hour::run_alone().map(|()| ExitCode::SUCCESS);
+        return hour::run_child().map(|()| ExitCode::SUCCESS);
     }
     if !arguments.role.is_empty() {
         return server::play_role(&arguments.role).map(|()| ExitCode::SUCCESS);

@@ -1,3 +1,5 @@
+//! Measures frame times and memory, and runs measurements in child processes.
+
 use crate::Outcome;
 use std::process::Command;
 use std::time::Instant;
@@ -5,9 +7,9 @@ use std::time::Instant;
 /// The times of many frames, in milliseconds. Everything runs on one thread, so they are at least
 /// the CPU time.
 #[derive(Default)]
-pub struct Frames(Vec<f64>);
+pub struct FrameTimes(Vec<f64>);
 
-impl Frames {
+impl FrameTimes {
     pub fn time<T>(&mut self, frame: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         let start = Instant::now();
         let result = std::hint::black_box(frame()?);
@@ -20,7 +22,7 @@ impl Frames {
         self.0[(self.0.len() * percent).div_ceil(100) - 1]
     }
 
-    /// Prints a row, and says whether that percentile is under `limit`.
+    /// Prints a row, and returns whether the percentile `percent` is under `limit` milliseconds.
     pub fn report(&mut self, name: &str, percent: usize, limit: f64) -> bool {
         let (median, slow, met) =
             (self.percentile(50), self.percentile(99), self.percentile(percent) < limit);
@@ -36,7 +38,7 @@ pub fn verdict(met: bool) -> &'static str {
     if met { "ok" } else { "TARGET MISSED" }
 }
 
-/// Of this process; NaN where the system does not say.
+/// The peak resident memory of this process; NaN where the system does not say.
 pub fn peak_megabytes() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
@@ -44,8 +46,9 @@ pub fn peak_megabytes() -> f64 {
         .map_or(f64::NAN, |size| size / 1024.0)
 }
 
-/// Runs this program again with `arguments`, so that its memory is its own, and reads the numbers that it prints.
-pub fn figures_apart<const COUNT: usize>(arguments: &[&str]) -> Outcome<[f64; COUNT]> {
+/// Runs this program again with `arguments`, and parses the numbers that it prints. A new process keeps
+/// the memory of each measurement apart.
+pub fn measure_in_child<const COUNT: usize>(arguments: &[&str]) -> Outcome<[f64; COUNT]> {
     let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
     let text = String::from_utf8(output.stdout)?;
     let numbers = text.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;

@@ -1,5 +1,7 @@
+//! Times the now and seen views of many moving points.
+
 use crate::Outcome;
-use crate::timing::Frames;
+use crate::timing::FrameTimes;
 use propertime::{DVec2, Forecast, Motion, Object, Sight, World};
 
 const POINTS: u32 = 10_000;
@@ -38,9 +40,9 @@ pub fn run() -> Outcome<bool> {
 }
 
 /// Times 300 views from the object `eye`, in each of which at least `expected` points are found.
-pub fn time_views(mut world: World, sight: Sight, expected: usize) -> Outcome<Frames> {
+pub fn time_views(mut world: World, sight: Sight, expected: usize) -> Outcome<FrameTimes> {
     let (eye, mut frames, mut forecast, mut found) =
-        (world.id("eye")?, Frames::default(), Forecast::default(), Vec::new());
+        (world.id("eye")?, FrameTimes::default(), Forecast::default(), Vec::new());
     for frame in 0..300 {
         world.advance_to(10.0 + f64::from(frame) / 60.0)?;
         frames.time(|| {

@@ -1,3 +1,5 @@
+//! The command line. The doc comments on clap's types are the text of `--help`.
+
 use crate::online::{Bots, Join, Serve};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use propertime::Sight;
@@ -31,7 +33,7 @@ pub enum Command {
         #[command(flatten)]
         files: Files,
         /// The world time, in seconds
-        #[arg(long, value_name = "T", value_parser = finite, allow_hyphen_values = true)]
+        #[arg(long, value_name = "T", value_parser = parse_finite, allow_hyphen_values = true)]
         until: f64,
         /// Print JSON in full precision instead of a table
         #[arg(long)]
@@ -45,7 +47,7 @@ pub enum Command {
         #[arg(long, value_name = "ID")]
         observer: String,
         /// The reading of its clock, in seconds
-        #[arg(long, value_parser = finite, allow_hyphen_values = true)]
+        #[arg(long, value_parser = parse_finite, allow_hyphen_values = true)]
         tau: f64,
         /// Which of the two views
         #[arg(long, ignore_case = true)]
@@ -79,17 +81,17 @@ pub enum Command {
         #[command(flatten)]
         files: Files,
         /// The last world time, in seconds
-        #[arg(long, value_name = "T", value_parser = finite)]
+        #[arg(long, value_name = "T", value_parser = parse_finite)]
         until: f64,
         /// World time between rows, in seconds
-        #[arg(long, default_value = "0.1", value_name = "SECONDS", value_parser = range)]
+        #[arg(long, default_value = "0.1", value_name = "SECONDS", value_parser = parse_positive)]
         step: f64,
         /// The file to write [default: standard output]
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
     /// Print a link that holds a level, and perhaps a replay and a moment
-    Link(LinkCall),
+    Link(LinkArgs),
     /// Print a JSON Schema of level files, for text editors
     Schema,
     /// Host rooms for many players, and the web build if there is one
@@ -126,7 +128,7 @@ pub struct Render {
     #[arg(long, value_name = "ID")]
     pub observer: Option<String>,
     /// The reading of its clock, in seconds; a diagram or a GIF runs from 0 to it [default: 0, or for those the end of play]
-    #[arg(long, value_parser = finite, allow_hyphen_values = true)]
+    #[arg(long, value_parser = parse_finite, allow_hyphen_values = true)]
     pub tau: Option<f64>,
     /// Draw a spacetime diagram instead of the view
     #[arg(long)]
@@ -138,19 +140,19 @@ pub struct Render {
     #[arg(long, ignore_case = true)]
     pub view: Option<ViewName>,
     /// In pixels [default: 1280x720, or 640x360 for a GIF]
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     pub size: Option<[u32; 2]>,
     /// From the middle of the picture to its nearer edge [default: the level's]
-    #[arg(long, value_name = "METRES", value_parser = range)]
+    #[arg(long, value_name = "METRES", value_parser = parse_positive)]
     pub range: Option<f64>,
 }
 
 #[derive(Debug, Args)]
-pub struct LinkCall {
+pub struct LinkArgs {
     #[command(flatten)]
     pub files: Files,
     /// The reading of the player's clock at which it opens, in seconds [default: 0]
-    #[arg(long, value_parser = finite)]
+    #[arg(long, value_parser = parse_finite)]
     pub tau: Option<f64>,
     /// The view that it opens in [default: the level's]
     #[arg(long, ignore_case = true)]
@@ -177,19 +179,19 @@ impl From<ViewName> for Sight {
     }
 }
 
-fn finite(text: &str) -> Result<f64, &'static str> {
+fn parse_finite(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e40);
     number.ok_or("expected a number such as 2.5, no larger than 1e40")
 }
 
-fn range(text: &str) -> Result<f64, &'static str> {
-    finite(text)
+fn parse_positive(text: &str) -> Result<f64, &'static str> {
+    parse_finite(text)
         .ok()
         .filter(|range| (1e-6..=1e20).contains(range))
         .ok_or("expected a number from 1e-6 to 1e20")
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
+fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |side: &str| side.trim().parse().ok().filter(|pixels| (16..=8192).contains(pixels));
     let size = text
         .split_once(['x', 'X', '×'])

@@ -1,7 +1,9 @@
+//! Dispatches the commands, and holds those that need no module of their own.
+
 use crate::arguments::{Arguments, Command, Files};
 use crate::failure::Failure;
-use crate::input::{Play, link_in};
-use crate::terminal::{Output, remark, say, write_json};
+use crate::input::{Play, parse_link};
+use crate::terminal::{Stdout, print_stderr, say, write_json};
 use crate::{export, online, table};
 use propertime::{History, Sight, View, WorldError};
 use propertime_game::Start;
@@ -10,17 +12,17 @@ use propertime_level::{fields, files};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-pub fn carry_out(command: Option<Command>) -> Result<(), Failure> {
+pub fn dispatch(command: Option<Command>) -> Result<(), Failure> {
     match command {
         None => Ok(propertime_game::open(Start::Title)?),
         Some(Command::Edit { level }) => edit(level),
-        Some(Command::New { file }) => export::new(&file),
-        Some(Command::Schema) => Ok(writeln!(Output, "{}", fields::json_schema())?),
-        Some(Command::Serve(call)) => online::serve(call),
-        Some(Command::Join(call)) => online::join(call),
-        Some(Command::Bots(call)) => online::bots(&call),
+        Some(Command::New { file }) => export::new_level(&file),
+        Some(Command::Schema) => Ok(writeln!(Stdout, "{}", fields::json_schema())?),
+        Some(Command::Serve(args)) => online::serve(args),
+        Some(Command::Join(args)) => online::join(args),
+        Some(Command::Bots(args)) => online::bots(&args),
         Some(Command::Completions { shell }) => completions(shell),
-        Some(Command::Link(call)) => export::link(&call),
+        Some(Command::Link(args)) => export::link(&args),
         Some(Command::Worldlines { files, until, step, output }) => {
             export::worldlines(&files, until, step, output.as_deref())
         }
@@ -33,12 +35,12 @@ pub fn carry_out(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Verify { levels, thorough, json }) => {
             crate::verify::verify(&levels, thorough, json)
         }
-        Some(Command::Render(call)) => export::render(&call),
+        Some(Command::Render(args)) => export::render(&args),
     }
 }
 
 fn play(files: Files) -> Result<(), Failure> {
-    // Refused here, where the message can be read, before any window opens.
+    // Check the files before any window opens, so that an error appears in the terminal.
     let play = files.open()?;
     if play.level.world().default_observer().is_none() {
         return Err(play.failure(WorldError::NoPlayer));
@@ -58,11 +60,11 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
         "propertime",
         &mut script,
     );
-    Ok(Output.write_all(&script)?)
+    Ok(Stdout.write_all(&script)?)
 }
 
 fn edit(level: Option<PathBuf>) -> Result<(), Failure> {
-    if let Some(link) = level.as_deref().map(link_in).transpose()?.flatten() {
+    if let Some(link) = level.as_deref().map(parse_link).transpose()?.flatten() {
         return Ok(propertime_game::open(Start::EditLink(link))?);
     }
     level.as_deref().map(files::read).transpose()?;
@@ -92,7 +94,7 @@ fn observe(
 }
 
 fn report(view: &View, as_json: bool) -> Result<(), Failure> {
-    let mut out = BufWriter::new(Output);
+    let mut out = BufWriter::new(Stdout);
     if as_json {
         write_json(&mut out, &Report(view))?
     } else {
@@ -109,7 +111,7 @@ fn check(levels: &[PathBuf]) -> Result<(), Failure> {
             Err(error) if levels.len() == 1 => return Err(error),
             Err(error) => {
                 refused += 1;
-                remark(format_args!("error: {error}"));
+                print_stderr(format_args!("error: {error}"));
             }
         }
     }

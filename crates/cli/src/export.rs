@@ -1,10 +1,10 @@
 //! The commands that write a file or a link: `render`, `worldlines`, `link` and `new`.
 
-use crate::arguments::{Files, LinkCall, Render};
+use crate::arguments::{Files, LinkArgs, Render};
 use crate::failure::Failure;
 use crate::input::Play;
 use crate::progress::Progress;
-use crate::terminal::{Output, remark, say};
+use crate::terminal::{Stdout, print_stderr, say};
 use propertime::{DVec2, History, ObjectId, Sight, World};
 use propertime_level::play::{Ending, Target};
 use propertime_level::{Link, Looks, STARTER, files};
@@ -13,23 +13,24 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
 
-/// Seconds for which a play that never ends is followed past its last input.
-const USUAL_LENGTH: f64 = 10.0;
+/// Seconds past its last input at which an export stops, if the play is neither won nor lost.
+const SECONDS_AFTER_LAST_INPUT: f64 = 10.0;
 /// What a shell reports for a program that Ctrl+C has ended.
-const INTERRUPTED: i32 = 130;
+const INTERRUPTED_STATUS: i32 = 130;
 
-/// Ctrl+C waits for the write, which on some systems goes by way of a temporary file.
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+/// Writes a file, and makes Ctrl+C wait until that is done, so that no temporary file is left behind.
+fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     static WRITING: Mutex<()> = Mutex::new(());
     let _writing = WRITING.lock();
     // Without a handler the file is still written whole or not at all.
     let _ = ctrlc::set_handler(|| {
         let _written = WRITING.lock();
-        std::process::exit(INTERRUPTED)
+        std::process::exit(INTERRUPTED_STATUS)
     });
     Ok(files::write(path, bytes)?)
 }
 
+/// Runs an export to its end with a progress bar, and returns the file's bytes.
 fn export(play: &Play, world: World, subject: Subject, shot: Shot) -> Result<Vec<u8>, Failure> {
     let failure = |error| match error {
         ExportError::World(error) => play.failure(error),
@@ -41,12 +42,12 @@ fn export(play: &Play, world: World, subject: Subject, shot: Shot) -> Result<Vec
     let bytes = loop {
         match export.step().map_err(failure)? {
             Some(bytes) => break bytes,
-            None => progress.note(export.progress())?,
+            None => progress.update(export.progress())?,
         }
     };
     drop(progress);
     if export.left_out() > 0 {
-        remark(format_args!(
+        print_stderr(format_args!(
             "note: the diagram is full; {} objects are not drawn",
             export.left_out()
         ));
@@ -54,37 +55,38 @@ fn export(play: &Play, world: World, subject: Subject, shot: Shot) -> Result<Vec
     Ok(bytes)
 }
 
-pub fn render(call: &Render) -> Result<(), Failure> {
-    let wrong = |cause| Err(Failure::WrongCall(format!("{}: {cause}", call.output.display())));
-    let still = |still| if call.diagram { Subject::Diagram(still) } else { Subject::View(still) };
-    let subject = match call.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+pub fn render(args: &Render) -> Result<(), Failure> {
+    let wrong = |cause| Err(Failure::WrongCall(format!("{}: {cause}", args.output.display())));
+    let still = |still| if args.diagram { Subject::Diagram(still) } else { Subject::View(still) };
+    let subject = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => still(Still::Png),
         Some("svg") => still(Still::Svg),
-        Some("gif") if call.diagram => return wrong("a diagram is a .png or a .svg"),
-        Some("gif") => Subject::Film(call.fps),
+        Some("gif") if args.diagram => return wrong("a diagram is a .png or a .svg"),
+        Some("gif") => Subject::Film(args.fps),
         _ => return wrong("the output's name must end in .png, .svg or .gif"),
     };
-    files::check_export(&call.output)?;
+    files::check_export(&args.output)?;
     let is_film = matches!(subject, Subject::Film(_));
-    let size = call.size.unwrap_or(if is_film { [640, 360] } else { [1280, 720] });
-    let play = call.files.open()?;
+    let size = args.size.unwrap_or(if is_film { [640, 360] } else { [1280, 720] });
+    let play = args.files.open()?;
     let (level, link) = (&play.level, play.link.as_ref());
-    let camera = Camera::new(DVec2::from(size.map(f64::from)), call.range.unwrap_or(level.range()));
+    let camera = Camera::new(DVec2::from(size.map(f64::from)), args.range.unwrap_or(level.range()));
     let mut shot = Shot::new(camera, level.looks().clone());
-    let sight = call.view.map(Sight::from).or(link.and_then(|link| link.sight));
+    let sight = args.view.map(Sight::from).or(link.and_then(|link| link.sight));
     shot.sight = sight.unwrap_or(level.sight());
     let world = play.world(History::Visible)?;
-    let named = call.observer.as_ref().map(|name| play.observer(&world, name)).transpose()?;
+    let named = args.observer.as_ref().map(|name| play.observer(&world, name)).transpose()?;
     (shot.observer, shot.is_upright) = (named.or(world.default_observer()), world.is_side_view());
-    shot.until = match (call.tau, subject) {
+    shot.until = match (args.tau, subject) {
         (Some(tau), _) => tau,
         (None, Subject::View(_)) => link.map_or(0.0, |link| link.tau),
         (None, _) => end_of_play(&play, shot.observer)?,
     };
-    write(&call.output, &export(&play, world, subject, shot)?)
+    write_file(&args.output, &export(&play, world, subject, shot)?)
 }
 
-/// The observer's clock when the level is won or lost.
+/// The reading of the observer's clock when the level is won or lost, or else
+/// [`SECONDS_AFTER_LAST_INPUT`] past the last input.
 fn end_of_play(play: &Play, observer: Option<ObjectId>) -> Result<f64, Failure> {
     let mut world = play.world(History::Present)?;
     match (play.level.ending(play.replay.as_ref()), observer) {
@@ -95,9 +97,10 @@ fn end_of_play(play: &Play, observer: Option<ObjectId>) -> Result<f64, Failure> 
         }
         _ => {
             let entries = play.replay.iter().flat_map(|replay| replay.entries());
-            let until = entries.map(|entry| entry.tau).fold(0.0, f64::max) + USUAL_LENGTH;
+            let until =
+                entries.map(|entry| entry.tau).fold(0.0, f64::max) + SECONDS_AFTER_LAST_INPUT;
             if play.replay.is_some() {
-                remark(format_args!(
+                print_stderr(format_args!(
                     "note: the replay neither wins nor loses, so this ends at {until} s; --tau sets another end"
                 ));
             }
@@ -117,16 +120,16 @@ pub fn worldlines(
         (files.open()?, Shot::new(Camera::new(DVec2::ONE, 1.0), Looks::default()));
     shot.until = until;
     let mut csv = export(&play, play.world(History::Present)?, Subject::Worldlines(step), shot)?;
-    let Some(path) = output else { return Ok(Output.write_all(&csv)?) };
+    let Some(path) = output else { return Ok(Stdout.write_all(&csv)?) };
     mark_as_utf8(&mut csv);
-    write(path, &csv)
+    write_file(path, &csv)
 }
 
-pub fn link(call: &LinkCall) -> Result<(), Failure> {
-    let mut link = call.files.open()?.to_link();
+pub fn link(args: &LinkArgs) -> Result<(), Failure> {
+    let mut link = args.files.open()?.to_link();
     (link.tau, link.sight) =
-        (call.tau.unwrap_or(link.tau), call.view.map(Sight::from).or(link.sight));
-    let site = match call.site.clone() {
+        (args.tau.unwrap_or(link.tau), args.view.map(Sight::from).or(link.sight));
+    let site = match args.site.clone() {
         Some(site) => site,
         None => propertime_game::site()?.ok_or(Failure::WrongCall(
             "which site should the link open? Name one that hosts the game with --site URL, or in the game's settings".into(),
@@ -134,10 +137,10 @@ pub fn link(call: &LinkCall) -> Result<(), Failure> {
     };
     let address = link.to_address(&site.to_string())?;
     if site.is_local() {
-        remark(format_args!("warning: {site} opens on this computer only"));
+        print_stderr(format_args!("warning: {site} opens on this computer only"));
     }
     if address.len() >= Link::LONG {
-        remark(format_args!(
+        print_stderr(format_args!(
             "warning: this link has {} characters, and some mail and chat programs cut such links short; the files are safer",
             address.len()
         ));
@@ -145,11 +148,11 @@ pub fn link(call: &LinkCall) -> Result<(), Failure> {
     Ok(say(address)?)
 }
 
-pub fn new(path: &Path) -> Result<(), Failure> {
+pub fn new_level(path: &Path) -> Result<(), Failure> {
     if path.symlink_metadata().is_ok() {
         return Err(files::unwritable(path, "it exists already").into());
     }
-    write(path, STARTER.as_bytes())?;
+    write_file(path, STARTER.as_bytes())?;
     Ok(say(format_args!(
         "Wrote {0}. Open it with `propertime play {0}` or `propertime edit {0}`.",
         path.display()

@@ -1,7 +1,8 @@
+//! The errors of commands, and their exit statuses.
+
 use propertime::WorldError;
 use propertime_level::FileError;
 use std::io;
-
 use std::process::ExitCode;
 
 /// Why a command did not succeed.
@@ -17,15 +18,15 @@ pub enum Failure {
     World { level: String, source: WorldError },
     #[error("this link holds no replay to verify")]
     NoReplay,
+    /// A usage error, which exits with 2.
     #[error("{0}")]
     WrongCall(String),
     #[error("{0}")]
     Online(String),
     #[error("at its present pace this would take more than a week; ask for an earlier time")]
-    Hopeless,
+    TooSlow,
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
-
     #[error(transparent)]
     Picture(propertime_picture::ExportError),
     #[error(transparent)]

@@ -8,11 +8,11 @@ use propertime_level::play::Target;
 use propertime_level::{Level, Link, LinkError, Replay, Shipped};
 use std::path::Path;
 
-/// Events between two looks at the progress.
-const STRIDE: u64 = 20_000;
+/// Events between two updates of the progress bar.
+const EVENTS_PER_UPDATE: u64 = 20_000;
 
-/// `None` if `argument` is meant as a file.
-pub fn link_in(argument: &Path) -> Result<Option<Link>, LinkError> {
+/// Parses `argument` as a link. Returns `None` if it is no web address, or a file has that name.
+pub fn parse_link(argument: &Path) -> Result<Option<Link>, LinkError> {
     let is_address = |text: &&str| {
         Link::is_in(text) || ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme))
     };
@@ -24,12 +24,13 @@ pub fn shipped(argument: &Path) -> Option<Shipped> {
     argument.to_str().and_then(Shipped::named).filter(|_| !argument.exists())
 }
 
+/// A level and its replay, loaded from a command's arguments.
 pub struct Play {
-    /// What messages call it.
+    /// The level's name in messages.
     pub name: String,
     pub level: Level,
     pub replay: Option<Replay>,
-    /// The link that it came from.
+    /// The link that the level came from, if any.
     pub link: Option<Link>,
 }
 
@@ -40,9 +41,9 @@ impl Files {
 }
 
 impl Play {
-    /// A `replay` file takes the place of a link's own.
+    /// Loads a level from a file or a link. A `replay` file takes the place of the link's own replay.
     pub fn open(level: &Path, replay: Option<&Path>) -> Result<Self, Failure> {
-        let link = link_in(level)?;
+        let link = parse_link(level)?;
         let (name, level) = match &link {
             Some(link) => ("link".into(), Level::parse("link", &link.level)?),
             None => (level.display().to_string(), Level::load(level)?),
@@ -56,7 +57,7 @@ impl Play {
         Ok(Self { name, level, replay, link })
     }
 
-    /// All of it as a link, with the moment and the view of the one that it came from.
+    /// The level and replay as a link. If they came from a link, its moment and view are kept.
     pub fn to_link(&self) -> Link {
         let mut link = self.link.clone().unwrap_or_else(|| Link::new(self.level.source()));
         link.replay = self.replay.as_ref().map(|replay| replay.source().into());
@@ -67,7 +68,8 @@ impl Play {
         Failure::World { level: self.name.clone(), source }
     }
 
-    /// The replay is all the input that there will be, so the player's future is known.
+    /// The world at time 0 with the replay queued. Its inputs are closed, so views can show the
+    /// player's future.
     pub fn world(&self, history: History) -> Result<World, Failure> {
         let builder = self.level.clone().into_builder().history(history);
         let mut world = builder.build().map_err(|error| self.failure(error.into()))?;
@@ -76,6 +78,7 @@ impl Play {
         Ok(world)
     }
 
+    /// The object called `name`. The error lists some of the names that exist.
     pub fn observer(&self, world: &World, name: &str) -> Result<ObjectId, Failure> {
         world.id(name).map_err(|error| {
             let some: Vec<_> =
@@ -89,11 +92,15 @@ impl Play {
         })
     }
 
-    /// Shows its progress if it takes long.
+    /// Advances `world` to `target`, with a progress bar if that takes long.
     pub fn advance(&self, world: &mut World, target: Target) -> Result<(), Failure> {
         let mut progress = Progress::new();
-        while !target.approach(world, STRIDE).arrived.map_err(|error| self.failure(error))? {
-            progress.note(target.progress(world))?;
+        while !target
+            .approach(world, EVENTS_PER_UPDATE)
+            .arrived
+            .map_err(|error| self.failure(error))?
+        {
+            progress.update(target.progress(world))?;
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ mod commands;
 mod export;
 mod failure;
 mod input;
-
 mod online;
 mod progress;
 mod table;
@@ -19,27 +18,29 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let done = match arguments::Arguments::try_parse() {
-        Ok(arguments) => commands::carry_out(arguments.command),
+        Ok(arguments) => commands::dispatch(arguments.command),
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => match broken_link().filter(|_| error.kind() == ErrorKind::UnknownArgument) {
             Some(failure) => Err(failure),
             None => {
-                // It quotes the arguments, which a shell may have filled in from files' names.
-                error.to_string().lines().for_each(terminal::remark);
+                // Print clap's message escaped: it quotes the arguments, which may come from files'
+                // names.
+                error.to_string().lines().for_each(terminal::print_stderr);
                 return ExitCode::from(2);
             }
         },
     };
     done.map_or_else(
         |failure| {
-            terminal::remark(format_args!("error: {failure}"));
+            terminal::print_stderr(format_args!("error: {failure}"));
             failure.exit_code()
         },
         |()| ExitCode::SUCCESS,
     )
 }
 
-/// A link that was broken across lines reaches the program as several arguments.
+/// The error of the first argument that is a link, if it is damaged. A link that was broken across
+/// lines reaches the program as several arguments.
 fn broken_link() -> Option<Failure> {
     let mut arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
     let link = arguments.find(|argument| propertime_level::Link::is_in(argument))?;

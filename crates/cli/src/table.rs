@@ -32,8 +32,8 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
         writeln!(
             out,
             "outcome: {fate} at world time {} s, own time {} s",
-            number(at.time),
-            number(at.tau)
+            format_number(at.time),
+            format_number(at.tau)
         )?;
     }
     let ids: Vec<_> = world.objects().collect();
@@ -54,7 +54,7 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
     Ok(())
 }
 
-/// One object, or the means of a swarm with its total mass.
+/// The table's row for `group`: one object, or a swarm, which gets its means and its total mass.
 fn row(view: &View, group: &[ObjectId]) -> [String; 9] {
     let (world, mut sums, mut count) = (view.world(), [0.0; 8], 0.0);
     for (centre, mass) in group
@@ -80,17 +80,17 @@ fn row(view: &View, group: &[ObjectId]) -> [String; 9] {
         ("object", Some(swarm)) => format!("{} (mean of {count})", printable(swarm)),
         ("object", None) => printable(&world.name(group[0])),
         _ if count == 0.0 => "-".into(),
-        ("mass", _) => number(sums[column - 1]),
-        _ => number(sums[column - 1] / count),
+        ("mass", _) => format_number(sums[column - 1]),
+        _ => format_number(sums[column - 1] / count),
     })
 }
 
-/// A component that is lost in the rounding of the other is zero.
+/// Zeroes a component that is so much smaller than the other that it is only rounding error.
 fn without_noise(vector: DVec2) -> DVec2 {
     vector.map(|part| if part.abs() < 1e-14 * vector.length() { 0.0 } else { part })
 }
 
-fn number(value: f64) -> String {
+fn format_number(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
         1e-3..1e7 => format!("{value:.4}"),

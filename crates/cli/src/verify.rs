@@ -1,14 +1,14 @@
-//! `propertime verify`.
+//! The `verify` command, which checks levels against their replays in parallel.
 
 use crate::failure::Failure;
-use crate::input::{Play, link_in, shipped};
-use crate::terminal::{Output, say, write_json};
+use crate::input::{Play, parse_link, shipped};
+use crate::terminal::{Stdout, say, write_json};
 use propertime_level::{Shipped, play::Verdict, printable};
 use rayon::prelude::*;
-
 use std::path::PathBuf;
 
-/// Each level file's replay is beside it, named NAME.replay.toml.
+/// Verifies the levels at `paths`, or the campaign if there are none. A level file's replay is beside
+/// it, named NAME.replay.toml.
 pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(), Failure> {
     let built_in = |puzzle: Shipped| {
         let level = puzzle.level()?;
@@ -23,7 +23,7 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
         if let Some(puzzle) = shipped(path) {
             return built_in(puzzle);
         }
-        let (id, replay) = match link_in(path)? {
+        let (id, replay) = match parse_link(path)? {
             Some(link) if link.replay.is_none() => return Err(Failure::NoReplay),
             Some(_) => ("link".into(), None),
             None => {
@@ -43,7 +43,7 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
     // Of several faults, the first in the list is reported, whichever was found first.
     let verdicts = verdicts.into_iter().collect::<Result<Vec<_>, _>>()?;
     if as_json {
-        write_json(&mut Output, &serde_json::json!({ "levels": verdicts }))?;
+        write_json(&mut Stdout, &serde_json::json!({ "levels": verdicts }))?;
     } else {
         verdicts.iter().try_for_each(|verdict| {
             say(format_args!("{:<32} {}", printable(&verdict.id), verdict))

@@ -5,6 +5,8 @@ use serde_json::Value;
 use std::path::Path;
 use std::process::Command;
 
+/// Asserts that `got` has all that `want` has. Numbers match within `tolerance`, or a `{ min, max }`
+/// range.
 fn compare(got: &Value, want: &Value, tolerance: f64, place: &str) {
     let number = || got.as_f64().unwrap_or_else(|| panic!("{place} is {got}, expected {want}"));
     match want {

@@ -1,36 +1,38 @@
-//! The devices that an `[[object]]` can have.
+//! Reads the device of an `[[object]]`.
 
 use crate::fields::{devices::KINDS, object_fields};
 use crate::look::{Colour, Symbol};
 use crate::scenery::window;
-use crate::value::{Result, Table, Value, set};
+use crate::value::{Result, Table, Value, apply_keys};
 use propertime::device::{
     Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
     Trigger, Turret, When,
 };
 use propertime::{Object, Window};
 
-const WHENS: &[(&str, When)] = &[
+const WHEN_KEYWORDS: &[(&str, When)] = &[
     ("start", When::Start),
     ("touched", When::Touched),
     ("used", When::Used),
     ("signalled", When::Signalled),
 ];
-/// A band that is given as one colour reaches this factor to each side.
+/// A band that is given as one frequency runs from that divided by this factor to that times it.
 const BAND_WIDTH: f64 = 1.15;
 
-/// Checks the keys of an object, which depend on its device.
+/// Checks the keys of an object, which depend on its device. Also returns the kind of device, if any.
 pub fn table(value: Value) -> Result<(Table, Option<Symbol>)> {
     let device = value.child("device");
     let symbol = device.map(|name| name.keyword(&KINDS)).transpose()?.map(|kind| kind.0);
     Ok((value.fields(&object_fields(device.map(Value::text).transpose()?))?, symbol))
 }
 
+/// Reads a colour as a multiple of green's frequency. White counts as green.
 fn frequency(value: Value) -> Result<f64> {
     Colour::read(value)
         .map(|colour| if let Colour::Pure(frequency) = colour { frequency } else { 1.0 })
 }
 
+/// Reads a band of frequencies: `{ min, max }`, or one colour as its middle.
 pub fn band(value: Value) -> Result<Window> {
     if value.is_table() {
         return window(value, frequency);
@@ -43,12 +45,15 @@ fn name(value: Value) -> Result<String> {
     value.text().map(str::to_owned)
 }
 
-/// Fits the device. Where the file gives the object no shape, those that need one get a small disc.
-pub fn fit(mut object: Object, symbol: Symbol, table: Table) -> Result<Object> {
+/// Gives `object` the device that `table` describes. A device that needs a shape gets a small disc if
+/// the file gives it none.
+pub fn attach(mut object: Object, symbol: Symbol, table: Table) -> Result<Object> {
     let number = |key, default| Ok(table.optional(key, Value::number)?.unwrap_or(default));
-    let (truth, amount) = (Value::truth, Value::number);
+    let (boolean, read_number) = (Value::boolean, Value::number);
     let numbers = |value| window(value, Value::number);
-    let when = |default| Ok(table.optional("when", |when| when.keyword(WHENS))?.unwrap_or(default));
+    let when = |default| {
+        Ok(table.optional("when", |when| when.keyword(WHEN_KEYWORDS))?.unwrap_or(default))
+    };
     let colour = |default| Ok(table.optional("colour", frequency)?.unwrap_or(default));
     let is_shapeless = table.get("radius").or(table.get("points")).is_none();
     if is_shapeless
@@ -61,53 +66,54 @@ pub fn fit(mut object: Object, symbol: Symbol, table: Table) -> Result<Object> {
         object = object.solid(true);
     }
     let inputs = table.optional("input", |input| {
-        if input.is_list() { input.each(name) } else { Ok(vec![name(input)?]) }
+        if input.is_list() { input.map_list(name) } else { Ok(vec![name(input)?]) }
     })?;
     object = inputs.into_iter().flatten().fold(object, Object::input);
     Ok(match symbol {
         Symbol::Laser => {
-            let laser = Laser::new(table.need("direction")?.vector()?).frequency(colour(0.5)?);
-            let laser = set!(laser, table, { deadly: truth, range: amount });
-            let height = table.optional("beam_height", amount)?;
+            let laser = Laser::new(table.required("direction")?.vector()?).frequency(colour(0.5)?);
+            let laser = apply_keys!(laser, table, { deadly: boolean, range: read_number });
+            let height = table.optional("beam_height", read_number)?;
             object.device(height.into_iter().fold(laser, Laser::height))
         }
-        Symbol::Lamp => object.device(set!(Lamp::new(colour(1.0)?), table, { on: truth })),
+        Symbol::Lamp => object.device(apply_keys!(Lamp::new(colour(1.0)?), table, { on: boolean })),
         Symbol::Sensor => {
             let sensor = Sensor::new(table.optional("band", band)?.unwrap_or_default());
-            object.device(set!(sensor, table, { watch: name, latch: truth }))
+            object.device(apply_keys!(sensor, table, { watch: name, latch: boolean }))
         }
         Symbol::Turret => {
             let turret = Turret::default();
-            object.device(set!(turret, table, { period: amount, range: amount, lead: truth }))
+            object.device(apply_keys!(turret, table, { period: read_number, range: read_number, lead: boolean }))
         }
         Symbol::Switch => {
-            object.device(set!(Switch::default(), table, { on: truth, hold: amount }))
+            object.device(apply_keys!(Switch::default(), table, { on: boolean, hold: read_number }))
         }
         Symbol::Plate => {
             let plate = Plate::new(number("zone", 1.5)?);
-            object.device(set!(plate, table, { by: name, hold: amount, latch: truth }))
+            object
+                .device(apply_keys!(plate, table, { by: name, hold: read_number, latch: boolean }))
         }
         Symbol::Door => {
-            object.device(set!(Door::default(), table, { invert: truth, deadly: truth }))
+            object.device(apply_keys!(Door::default(), table, { invert: boolean, deadly: boolean }))
         }
         Symbol::Platform => object.device(Platform),
         Symbol::Clock => {
             let clock = Clock::new(number("from", 0.0)?);
-            object.device(set!(clock, table, { until: amount, period: amount }))
+            object.device(apply_keys!(clock, table, { until: read_number, period: read_number }))
         }
         Symbol::Fuse => {
-            let fuse = Fuse::new(table.need("length")?.number()?).when(when(When::Start)?);
-            object.device(set!(fuse, table, { zone: amount, deadly: truth }))
+            let fuse = Fuse::new(table.required("length")?.number()?).when(when(When::Start)?);
+            object.device(apply_keys!(fuse, table, { zone: read_number, deadly: boolean }))
         }
         Symbol::Lock => {
             let lock = table.optional("key", Value::text)?.map_or_else(Lock::for_pilots, Lock::new);
-            let lock = set!(lock, table, { age: numbers, lag: numbers, angle: numbers });
-            object.device(set!(lock, table, { zone: amount, band: band }))
+            let lock = apply_keys!(lock, table, { age: numbers, lag: numbers, angle: numbers });
+            object.device(apply_keys!(lock, table, { zone: read_number, band: band }))
         }
         Symbol::And => object.device(Gate::And),
         Symbol::Or => object.device(Gate::Or),
         Symbol::Not => object.device(Gate::Not),
-        Symbol::Delay => object.device(Delay::new(table.need("duration")?.number()?)),
+        Symbol::Delay => object.device(Delay::new(table.required("duration")?.number()?)),
         Symbol::Latch => object.device(Latch),
         Symbol::Character => object.device(Trigger::new(when(When::Used)?, number("zone", 3.0)?)),
         Symbol::Trigger => object.device(Trigger::new(when(When::Touched)?, number("zone", 3.0)?)),

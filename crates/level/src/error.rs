@@ -1,7 +1,9 @@
+//! The error for a file that cannot be read or written, or is invalid.
+
 use crate::{Phrase, phrase};
 use std::fmt;
 
-/// A file that is refused: which, where and why.
+/// A fault in a file: which file, where in it and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct FileError {
@@ -27,7 +29,7 @@ impl From<&FileError> for Phrase {
 }
 
 impl FileError {
-    /// A fault of the whole file.
+    /// An error about the whole file, with no line or column.
     pub fn new(file: &str, cause: impl Into<Phrase>) -> Self {
         Self { file: file.into(), place: None, cause: cause.into() }
     }

@@ -1,11 +1,11 @@
-//! `[gravity]` and `[[pulse]]`.
+//! Reads `[gravity]` and `[[pulse]]`.
 
 use crate::fields::level::GRAVITY;
 use crate::phrase;
-use crate::value::{Result, Table, Value, set};
+use crate::value::{Result, Table, Value, apply_keys};
 use propertime::{Gravity, Pulse, WorldBuilder};
 
-/// The key that gives a kind's strength, and how to make it from that.
+/// For one kind of gravity, the key that holds its strength, and its constructor from that number.
 type Kind = (&'static str, fn(f64) -> Gravity);
 
 const KINDS: [(&str, Kind); 3] = [
@@ -16,9 +16,9 @@ const KINDS: [(&str, Kind); 3] = [
 
 pub fn gravity(builder: WorldBuilder, value: Value) -> Result<WorldBuilder> {
     let table = value.fields(&[GRAVITY])?;
-    let (strength, make) = table.need("kind")?.keyword(&KINDS)?;
+    let (strength, make) = table.required("kind")?.keyword(&KINDS)?;
     for (kind, (key, _)) in KINDS {
-        table.only_if(
+        table.allow_only_if(
             key,
             key == strength,
             phrase!(
@@ -29,11 +29,11 @@ pub fn gravity(builder: WorldBuilder, value: Value) -> Result<WorldBuilder> {
         )?;
     }
     Ok(
-        set!(builder.gravity(make(table.need(strength)?.number()?)), table, { tolerance: Value::number }),
+        apply_keys!(builder.gravity(make(table.required(strength)?.number()?)), table, { tolerance: Value::number }),
     )
 }
 
 pub fn pulse(table: Table) -> Result<Pulse> {
     let position = table.optional("position", Value::vector)?.unwrap_or_default();
-    Ok(Pulse::new(table.need("id")?.text()?, position, table.need("direction")?.vector()?))
+    Ok(Pulse::new(table.required("id")?.text()?, position, table.required("direction")?.vector()?))
 }

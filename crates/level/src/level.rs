@@ -1,12 +1,14 @@
+//! `Level`: a parsed level file, and the reader of its top-level table.
+
 use crate::fields::level::{LEVEL, PULSE, SWARM, WALL};
 use crate::source::Source;
-use crate::value::{Result, Table, Value, set};
+use crate::value::{Result, Table, Value, apply_keys};
 use crate::{Look, Looks, Proof, Text, device, files, gravity, object, phrase, player, scenery};
 use propertime::{Object, Sight, Who, World, WorldBuilder};
 use std::path::Path;
 use std::sync::Arc;
 
-/// A level file that has been read and found sound.
+/// A level file that has been parsed and validated.
 #[derive(Clone, Debug)]
 pub struct Level {
     source: Arc<str>,
@@ -30,7 +32,7 @@ impl Level {
         Self::parse(&path.as_ref().display().to_string(), &files::read(path.as_ref())?)
     }
 
-    /// Reads and checks `text`. Errors call it `name`.
+    /// Parses and validates `text`. `name` is the file name that errors show.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let source = Source::new(name, text);
         let document = source.document(Self::FORMAT)?;
@@ -40,9 +42,9 @@ impl Level {
         }
         let table = root.fields(&[LEVEL])?;
         let mut looks = Looks::default();
-        let builder = describe(table, &mut looks)?;
+        let builder = read_world(table, &mut looks)?;
         let range = table.optional("range", Value::number)?.unwrap_or(15.0);
-        table.only_if(
+        table.allow_only_if(
             "range",
             (1e-6..=1e20).contains(&range),
             phrase!("must be from 1e-6 to 1e20"),
@@ -52,18 +54,18 @@ impl Level {
             source: source.text().into(),
             title: table.optional("title", Text::read)?,
             text: table.optional("text", Text::read)?,
-            hints: table.optional("hints", |hints| hints.each(Text::read))?.unwrap_or_default(),
+            hints: table.optional("hints", |hints| hints.map_list(Text::read))?.unwrap_or_default(),
             proof: table
                 .optional("proof", |proof| Proof::read(proof, root, speed_of_light(table)?))?,
             sight: table.optional("view", |view| view.keyword(&sights))?.unwrap_or(Sight::Now),
             range,
             looks,
-            start: builder.build().map_err(|error| root.refusal(&error))?,
+            start: builder.build().map_err(|error| root.locate_build_error(&error))?,
             builder,
         })
     }
 
-    /// The text that it was read from.
+    /// The text of the level file.
     pub fn source(&self) -> &str {
         &self.source
     }
@@ -78,12 +80,12 @@ impl Level {
         self.builder
     }
 
-    /// The speed of light.
+    /// The speed of light, in m/s.
     pub fn c(&self) -> f64 {
         self.start.c()
     }
 
-    /// Its name for people.
+    /// The title that players see.
     pub fn title(&self) -> Option<&Text> {
         self.title.as_ref()
     }
@@ -93,12 +95,12 @@ impl Level {
         self.text.as_ref()
     }
 
-    /// From a nudge to the explanation.
+    /// The hints, in order from a small nudge to the full explanation.
     pub fn hints(&self) -> &[Text] {
         &self.hints
     }
 
-    /// Why no play could win it in a Newtonian world.
+    /// The argument that no play could win the level in a Newtonian world.
     pub fn proof(&self) -> Option<&Proof> {
         self.proof.as_ref()
     }
@@ -109,17 +111,17 @@ impl Level {
         Ok(Self { start: builder.build()?, builder, ..self.clone() })
     }
 
-    /// The view that it opens in.
+    /// The view that the level opens in.
     pub fn sight(&self) -> Sight {
         self.sight
     }
 
-    /// Metres from the middle of the screen to its nearer edge, when it opens.
+    /// The starting zoom: metres from the middle of the screen to its nearer edge.
     pub fn range(&self) -> f64 {
         self.range
     }
 
-    /// How its things are drawn.
+    /// How the level's objects and walls are drawn.
     pub fn looks(&self) -> &Looks {
         &self.looks
     }
@@ -129,10 +131,11 @@ fn speed_of_light(table: Table) -> Result<f64> {
     Ok(table.optional("c", Value::number)?.unwrap_or(10.0))
 }
 
-fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
+/// Reads the top-level table into a description of the world, and fills in `looks` on the way.
+fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     let c = speed_of_light(table)?;
     let mut builder =
-        set!(World::builder(c), table, { drag: Value::number, friction: Value::number });
+        apply_keys!(World::builder(c), table, { drag: Value::number, friction: Value::number });
     if let Some(value) = table.get("gravity") {
         builder = gravity::gravity(builder, value)?;
     }
@@ -148,10 +151,10 @@ fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     }
     for item in table.items("object")? {
         let (table, symbol) = device::table(item)?;
-        let id = table.need("id")?.text()?;
+        let id = table.required("id")?.text()?;
         let object = object::object(Object::new(id), table, c)?;
         builder = builder.object(if let Some(symbol) = symbol {
-            device::fit(object, symbol, table)?
+            device::attach(object, symbol, table)?
         } else {
             object
         });
@@ -160,12 +163,12 @@ fn describe(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     for item in table.items("swarm")? {
         let table = item.fields(&[SWARM])?;
         builder = builder.swarm(object::swarm(table, c)?);
-        looks.by_id.insert(table.need("id")?.text()?.into(), Look::read(table)?);
+        looks.by_id.insert(table.required("id")?.text()?.into(), Look::read(table)?);
     }
     for item in table.items("pulse")? {
         let table = item.fields(&[PULSE])?;
         builder = builder.pulse(gravity::pulse(table)?);
-        looks.by_id.insert(table.need("id")?.text()?.into(), Look::read(table)?);
+        looks.by_id.insert(table.required("id")?.text()?.into(), Look::read(table)?);
     }
     for item in table.items("wall")? {
         let table = item.fields(&[WALL])?;

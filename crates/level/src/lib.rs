@@ -14,14 +14,15 @@
 
 mod device;
 mod error;
+#[doc(hidden)]
 pub mod fields;
+#[doc(hidden)]
 pub mod files;
 mod gravity;
 mod level;
 mod link;
 mod look;
 mod object;
-
 pub mod play;
 mod player;
 mod proof;
@@ -38,15 +39,23 @@ pub use error::FileError;
 pub use level::Level;
 pub use link::{Link, LinkError};
 pub use look::{Colour, Look, Looks, Symbol};
-pub use propertime_text::{Language, Phrase, phrase};
-
 pub use proof::Proof;
+#[doc(hidden)]
+pub use propertime_text::phrase;
+pub use propertime_text::{Language, Phrase};
 pub use replay::{Entry, Replay};
-pub use save::{Best, Save, SaveError, parse_versioned};
+#[doc(hidden)]
+pub use save::parse_versioned;
+pub use save::{Best, Save, SaveError};
 pub use shipped::Shipped;
+#[doc(hidden)]
 pub use site::{Site, SiteError};
+#[doc(hidden)]
 pub use source::without_comments;
-pub use text::{Text, is_unprintable, printable};
+pub use text::Text;
+#[doc(hidden)]
+pub use text::{is_unprintable, printable};
 
 /// A small level with comments, to start a new one from.
+#[doc(hidden)]
 pub const STARTER: &str = include_str!("starter.toml");

@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use std::io::Read;
 
 const FORMAT: u32 = 1;
-const MARK: &str = "#level=";
-/// Characters after the mark. Every current browser opens an address of this length.
-const LONGEST: usize = 1_000_000;
-const LARGEST_UNPACKED: u64 = 8 << 20;
+const FRAGMENT_PREFIX: &str = "#level=";
+/// The most characters after [`FRAGMENT_PREFIX`]. Every current browser opens an address of this
+/// length.
+const MAX_ENCODED_LENGTH: usize = 1_000_000;
+const MAX_UNPACKED_BYTES: u64 = 8 << 20;
 
 /// What a link holds. Browsers do not send a fragment to the server, so none of it is stored there.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,9 +23,9 @@ pub struct Link {
     pub level: String,
     /// The text of a replay file.
     pub replay: Option<String>,
-    /// The reading of the observer's clock at which it opens.
+    /// The reading of the observer's clock at which the link opens, in seconds.
     pub tau: f64,
-    /// The view that it opens in, if not the level's.
+    /// The view that the link opens in; `None` for the level's own.
     pub sight: Option<Sight>,
 }
 
@@ -32,26 +33,27 @@ pub struct Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LinkError {
-    /// It has no level in its fragment.
+    /// The address has no level in its fragment.
     #[error(
         "this link is cut off or holds no level; a whole one has `#level=` in it and ends in `.z`"
     )]
     NoLevel,
-    /// Its end is missing, or a character is wrong.
+    /// The link's end is missing, or a character is wrong.
     #[error(
         "this link is cut off or damaged; mail and chat programs shorten long links or break them across lines, so copy all of it, up to its last `.z`, or ask for the level file"
     )]
     CutOff,
-    /// It is beyond the limits.
-    #[error("this link is too large: the limit is {LONGEST} characters, holding {} MB; send the files instead", LARGEST_UNPACKED >> 20)]
+    /// The link is too long, or unpacks to too many bytes.
+    #[error("this link is too large: the limit is {MAX_ENCODED_LENGTH} characters, holding {} MB; send the files instead", MAX_UNPACKED_BYTES >> 20)]
     TooLarge,
-    /// It was made by a later version.
+    /// The link was made by a later version.
     #[error("this link is from a newer version of Proper Time")]
     Newer,
 }
 
+/// The JSON in a link, before zlib and base64. `seen` chooses the seen view over the now view.
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct Payload {
     format: u32,
     #[serde(default)]
     level: String,
@@ -69,14 +71,14 @@ impl Link {
         Self { level: level.into(), replay: None, tau: 0.0, sight: None }
     }
 
-    /// Whether `address` is meant as a link, be it sound or not.
+    /// Whether `address` looks like a link, even a damaged one.
     pub fn is_in(address: &str) -> bool {
-        unwrapped(address).contains(MARK)
+        undo_mail_encoding(address).contains(FRAGMENT_PREFIX)
     }
 
-    /// The address that opens it on the site at `site`. The files' comments are left out.
+    /// The address that opens this link on the site at `site`. The files' comments are left out.
     pub fn to_address(&self, site: &str) -> Result<String, LinkError> {
-        let contents = Contents {
+        let contents = Payload {
             format: FORMAT,
             level: without_comments(&self.level),
             replay: self.replay.as_deref().map(without_comments),
@@ -87,30 +89,36 @@ impl Link {
         let mut packed = Vec::new();
         let packing =
             ZlibEncoder::new(&json[..], flate2::Compression::best()).read_to_end(&mut packed);
-        let letters = URL_SAFE_NO_PAD.encode(packed);
-        if packing.is_err() || json.len() as u64 > LARGEST_UNPACKED || letters.len() > LONGEST {
+        let encoded = URL_SAFE_NO_PAD.encode(packed);
+        if packing.is_err()
+            || json.len() as u64 > MAX_UNPACKED_BYTES
+            || encoded.len() > MAX_ENCODED_LENGTH
+        {
             return Err(LinkError::TooLarge);
         }
-        // Chat programs leave a last `-` or `_` out of a link, so it ends on a letter.
-        Ok(format!("{}{MARK}{letters}.z", site.split('#').next().unwrap_or_default().trim()))
+        // Chat programs leave a last `-` or `_` out of a link, so `.z` is added to end it on a letter.
+        Ok(format!(
+            "{}{FRAGMENT_PREFIX}{encoded}.z",
+            site.split('#').next().unwrap_or_default().trim()
+        ))
     }
 
     /// Reads an address, of any site, also as a mail program has encoded or wrapped it.
     pub fn parse(address: &str) -> Result<Self, LinkError> {
-        let address = unwrapped(address);
-        let (_, fragment) = address.split_once(MARK).ok_or(LinkError::NoLevel)?;
-        let letters = fragment.split('.').next().unwrap_or_default();
-        if letters.len() > LONGEST {
+        let address = undo_mail_encoding(address);
+        let (_, fragment) = address.split_once(FRAGMENT_PREFIX).ok_or(LinkError::NoLevel)?;
+        let encoded = fragment.split('.').next().unwrap_or_default();
+        if encoded.len() > MAX_ENCODED_LENGTH {
             return Err(LinkError::TooLarge);
         }
-        let packed = URL_SAFE_NO_PAD.decode(letters).map_err(|_| LinkError::CutOff)?;
+        let packed = URL_SAFE_NO_PAD.decode(encoded).map_err(|_| LinkError::CutOff)?;
         let mut json = Vec::new();
         let unpacking =
-            ZlibDecoder::new(&packed[..]).take(LARGEST_UNPACKED + 1).read_to_end(&mut json);
-        if unpacking.map_err(|_| LinkError::CutOff)? as u64 > LARGEST_UNPACKED {
+            ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED_BYTES + 1).read_to_end(&mut json);
+        if unpacking.map_err(|_| LinkError::CutOff)? as u64 > MAX_UNPACKED_BYTES {
             return Err(LinkError::TooLarge);
         }
-        let contents: Contents = serde_json::from_slice(&json).map_err(|_| LinkError::CutOff)?;
+        let contents: Payload = serde_json::from_slice(&json).map_err(|_| LinkError::CutOff)?;
         if contents.format > FORMAT {
             return Err(LinkError::Newer);
         }
@@ -124,8 +132,8 @@ impl Link {
 }
 
 /// Undoes what mail does to an address: percent-encoding, line breaks, and the `>` of a quotation.
-fn unwrapped(address: &str) -> String {
-    let is_added = |letter: char| letter.is_whitespace() || letter == '>';
+fn undo_mail_encoding(address: &str) -> String {
+    let is_added = |character: char| character.is_whitespace() || character == '>';
     let joined = address.replace(is_added, "");
     percent_encoding::percent_decode_str(&joined).decode_utf8_lossy().replace(is_added, "")
 }

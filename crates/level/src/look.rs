@@ -1,3 +1,5 @@
+//! How a level's objects and walls are drawn: colours, labels and device symbols.
+
 use crate::value::{Result, Table, Value};
 use crate::{Language, Text, phrase};
 use propertime::{ObjectId, Window, World};
@@ -65,19 +67,19 @@ pub enum Symbol {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Look {
-    /// `None` leaves it to the kind of thing.
+    /// `None` for the default colour of that kind of object.
     pub colour: Option<Colour>,
-    /// Written beside it.
+    /// The text that is drawn beside the object.
     pub label: Option<Text>,
-    /// What the inspector and diagrams call it, if not its label.
+    /// What the inspector and diagrams call the object, if not its label.
     pub name: Option<Text>,
-    /// Its device.
+    /// The kind of device that the object has.
     pub symbol: Option<Symbol>,
     /// What a character or a trigger says.
     pub say: Option<Text>,
-    /// The frequencies that a sensor or a lock takes.
+    /// The frequencies that a sensor or a lock accepts, as multiples of green's.
     pub band: Option<Window>,
-    /// Whether it shows a clock face; by default every object does but a swarm's and most devices.
+    /// Whether a clock face is drawn. By default it is, except on swarms, pulses and most devices.
     pub clock: Option<bool>,
 }
 
@@ -90,23 +92,24 @@ impl Look {
             symbol: None,
             say: table.optional("say", Text::read)?,
             band: table.optional("band", crate::device::band)?,
-            clock: table.optional("clock", Value::truth)?,
+            clock: table.optional("clock", Value::boolean)?,
         })
     }
 }
 
-/// The looks of all that is in a level.
+/// The looks of all objects and walls in a level.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Looks {
     pub(crate) by_id: BTreeMap<String, Look>,
     pub(crate) walls: Vec<Look>,
-    plain: Look,
+    /// The look of anything that has none of its own.
+    fallback: Look,
 }
 
 impl Looks {
     /// Everything in its usual colour, and with no clock faces.
     pub fn without_clocks() -> Self {
-        Self { plain: Look { clock: Some(false), ..Look::default() }, ..Self::default() }
+        Self { fallback: Look { clock: Some(false), ..Look::default() }, ..Self::default() }
     }
 
     /// The look of an object, or of its swarm.
@@ -115,7 +118,7 @@ impl Looks {
             Some(swarm) => self.by_id.get(swarm),
             None => self.by_id.get(world.name(id).as_ref()),
         };
-        look.unwrap_or(&self.plain)
+        look.unwrap_or(&self.fallback)
     }
 
     /// What players call an object: its name, or else its label, or else its id.
@@ -137,6 +140,6 @@ impl Looks {
 
     /// The look of the wall with this index.
     pub fn wall(&self, index: usize) -> &Look {
-        self.walls.get(index).unwrap_or(&self.plain)
+        self.walls.get(index).unwrap_or(&self.fallback)
     }
 }

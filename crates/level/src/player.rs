@@ -1,9 +1,9 @@
-//! `[player]` and `[twin]`.
+//! Reads `[player]` and `[twin]`.
 
 use crate::fields::objects::{BODY, GRAPPLE, JUMP, MOTION, PLAYER, PLAYER_ID, TWIN_ID};
 use crate::object::object;
 use crate::phrase;
-use crate::value::{Result, Table, Value, set};
+use crate::value::{Result, Table, Value, apply_keys};
 use propertime::{Ability, Grapple, Jump, Object, Player, Transition, Who};
 
 const ABILITIES: &[(&str, Ability)] = &[
@@ -20,6 +20,7 @@ pub fn who(value: Value) -> Result<Who> {
     value.keyword(&Who::ALL.map(|who| (who.name(), who)))
 }
 
+/// Checks the keys of a pilot's table.
 pub fn table(who: Who, value: Value) -> Result<Table> {
     value.fields(match who {
         Who::Player => &[BODY, MOTION, PLAYER, PLAYER_ID],
@@ -31,15 +32,19 @@ pub fn player(who: Who, table: Table, c: f64) -> Result<Player> {
     for (key, only) in [("id", who.name()), ("body", "free")] {
         let agrees =
             table.optional(key, Value::text)?.is_none_or(|text| text.eq_ignore_ascii_case(only));
-        table.only_if(key, agrees, phrase!("this is always {only}", only = format!("{only:?}")))?;
+        table.allow_only_if(
+            key,
+            agrees,
+            phrase!("this is always {only}", only = format!("{only:?}")),
+        )?;
     }
-    table.only_if(
+    table.allow_only_if(
         "motion",
         false,
         phrase!("a player or twin has no motion laid down in advance; give it inputs in a replay"),
     )?;
     let body = object(Object::disc("player", 0.5), table, c)?;
-    let player = set!(Player::new().object(|_| body), table, {
+    let player = apply_keys!(Player::new().object(|_| body), table, {
         thrust: Value::number,
         speed: |value| value.speed(c),
         max_speed: |value| value.speed(c),
@@ -48,7 +53,7 @@ pub fn player(who: Who, table: Table, c: f64) -> Result<Player> {
         grapple: grapple,
     });
     let allowed =
-        table.optional("abilities", |list| list.each(|ability| ability.keyword(ABILITIES)))?;
+        table.optional("abilities", |list| list.map_list(|ability| ability.keyword(ABILITIES)))?;
     let switched_off = ABILITIES
         .iter()
         .filter(|ability| allowed.as_ref().is_some_and(|allowed| !allowed.contains(&ability.1)));
@@ -74,7 +79,7 @@ fn jump(value: Value) -> Result<Jump> {
 
 fn grapple(value: Value) -> Result<Grapple> {
     let table = value.fields(&[GRAPPLE])?;
-    Ok(set!(Grapple::default(), table, {
+    Ok(apply_keys!(Grapple::default(), table, {
         stiffness: Value::number,
         damping: Value::number,
         min_length: Value::number,

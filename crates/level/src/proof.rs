@@ -1,3 +1,5 @@
+//! `[proof]`: an inequality between two formulas over a level's own numbers.
+
 use crate::value::{Result, Value};
 use crate::{Text, phrase};
 use exmex::Express;
@@ -11,7 +13,7 @@ pub struct Proof {
     pub why: Text,
     /// The quantity that should be the smaller.
     pub less: f64,
-    /// The one that should be the greater.
+    /// The quantity that should be the greater.
     pub than: f64,
 }
 
@@ -21,31 +23,35 @@ impl Proof {
         self.less < self.than
     }
 
+    /// Reads the `[proof]` table `value`. Its formulas refer to numbers in `level`, the file's root
+    /// table.
     pub(crate) fn read(value: Value, level: Value, c: f64) -> Result<Self> {
         let table = value.fields(&[crate::fields::level::PROOF])?;
-        let [(less, ours), (than, theirs)] =
-            [formula(table.need("less")?, level, c)?, formula(table.need("than")?, level, c)?];
-        table.only_if(
+        let [(less, used_by_less), (than, used_by_than)] = [
+            evaluate(table.required("less")?, level, c)?,
+            evaluate(table.required("than")?, level, c)?,
+        ];
+        table.allow_only_if(
             "less",
-            ours + theirs > 0,
+            used_by_less + used_by_than > 0,
             phrase!(
                 "a proof must use at least one of the level's numbers, as in {{player.max_speed}}"
             ),
         )?;
-        Ok(Self { why: Text::read(table.need("why")?)?, less, than })
+        Ok(Self { why: Text::read(table.required("why")?)?, less, than })
     }
 }
 
-/// The value, and how many of the level's numbers it uses.
-fn formula(value: Value, level: Value, c: f64) -> Result<(f64, usize)> {
+/// Evaluates a formula. Returns its value, and how many of the level's numbers it uses.
+fn evaluate(value: Value, level: Value, c: f64) -> Result<(f64, usize)> {
     let text = value.text()?;
     if text.len() > 1000 || text.matches('(').count() > 40 {
         return Err(value.error(phrase!("this formula is too long")));
     }
-    let unsound = |error: exmex::ExError| {
+    let invalid = |error: exmex::ExError| {
         value.error(phrase!("this formula has a fault: {detail}", detail = error.msg()))
     };
-    let formula = exmex::parse::<f64>(text).map_err(unsound)?;
+    let formula = exmex::parse::<f64>(text).map_err(invalid)?;
     let number = |path: &String| {
         look_up(level, path)
             .ok_or_else(|| {
@@ -54,10 +60,11 @@ fn formula(value: Value, level: Value, c: f64) -> Result<(f64, usize)> {
             .speed(c)
     };
     let numbers = formula.var_names().iter().map(number).collect::<Result<Vec<_>>>()?;
-    Ok((formula.eval(&numbers).map_err(unsound)?, numbers.len()))
+    Ok((formula.eval(&numbers).map_err(invalid)?, numbers.len()))
 }
 
-/// Each step of `path` is a key, a place in a list from 0, or the id of an entry in a list.
+/// The value at a dotted `path`, in which each step is a key, an index from 0, or the id of an entry in
+/// a list.
 fn look_up<'d>(level: Value<'d>, path: &str) -> Option<Value<'d>> {
     path.split('.').try_fold(level, |value, step| match (value.list(), step.parse::<usize>()) {
         (Ok(items), Ok(index)) => items.get(index).copied(),

@@ -1,27 +1,29 @@
+//! Reads and writes replay files, which list the pilots' inputs by proper time.
+
 use crate::source::Source;
 use crate::value::{Result, Table, Value};
 use crate::{files, phrase};
 use propertime::{DVec2, Input, Waypoint, Who, World, WorldError};
 use std::path::Path;
 
-/// Over eighty minutes of a new input in every frame.
-const MOST_INPUTS: usize = 300_000;
+/// Enough for a new input in every frame for over eighty minutes, at 60 frames a second.
+const MAX_INPUTS: usize = 300_000;
 const ACTIONS: &[&str] =
     &["thrust", "cruise", "route", "brake", "jump", "grapple", "release", "reel", "use"];
 
 /// An input, with who gives it and when.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// Whose it is.
+    /// The pilot who gives the input.
     pub who: Who,
-    /// The reading of that pilot's clock.
+    /// The reading of that pilot's clock, in seconds.
     pub tau: f64,
-    /// What it does.
+    /// What the pilot does.
     pub input: Input,
 }
 
 impl Entry {
-    /// Gives it to a world that has not yet passed it.
+    /// Queues the input in `world`, in which the pilot's clock must not have passed `tau`.
     pub fn feed(&self, world: &mut World) -> std::result::Result<(), WorldError> {
         world.input_for(self.who, self.tau, self.input.clone())
     }
@@ -30,7 +32,7 @@ impl Entry {
 /// The inputs of the player and its twin.
 #[derive(Clone, Debug)]
 pub struct Replay {
-    /// Each with its place in the file's list.
+    /// Each entry, with its index in the file's `input` list so that errors can name its line.
     entries: Vec<(usize, Entry)>,
     source: Source,
 }
@@ -44,7 +46,8 @@ impl Replay {
         Self::parse(&path.as_ref().display().to_string(), &files::read(path.as_ref())?, c)
     }
 
-    /// Reads `text`, for a level whose speed of light is `c`. Errors call it `name`.
+    /// Parses `text`, for a level whose speed of light is `c`. `name` is the file name that errors
+    /// show.
     pub fn parse(name: &str, text: &str, c: f64) -> Result<Self> {
         let (source, mut entries) = (Source::new(name, text), Vec::new());
         let document = source.document(Self::FORMAT)?;
@@ -55,31 +58,31 @@ impl Replay {
             .into_iter()
             .enumerate()
         {
-            if index == MOST_INPUTS {
+            if index == MAX_INPUTS {
                 return Err(
-                    item.error(phrase!("a replay has at most {most} inputs", most = MOST_INPUTS))
+                    item.error(phrase!("a replay has at most {most} inputs", most = MAX_INPUTS))
                 );
             }
             let table = item.table(&keys)?;
-            let tau = table.need("tau")?.number()?;
+            let tau = table.required("tau")?.number()?;
             let who = table.optional("who", crate::player::who)?.unwrap_or_default();
-            entries.extend(input(table, c)?.map(|input| (index, Entry { who, tau, input })));
+            entries.extend(read_input(table, c)?.map(|input| (index, Entry { who, tau, input })));
         }
         drop(document);
         Ok(Self { entries, source })
     }
 
-    /// The text of a replay file that holds exactly these entries. A route that names the speeds of only
-    /// some of its legs gets the others from its pilot in `world`.
+    /// The text of a replay file that holds exactly these entries. A cruise or a leg with no speed is
+    /// written with the cruise speed of its pilot in `world`.
     pub fn write<'e>(entries: impl IntoIterator<Item = &'e Entry>, world: &World) -> String {
         let line = |Entry { who, tau, input }: &Entry| {
-            let usual_speed = world.pilot(*who).map_or(0.0, |pilot| pilot.cruise_speed());
+            let default_speed = world.pilot(*who).map_or(0.0, |pilot| pilot.cruise_speed());
             let who = if *who == Who::Player {
                 String::new()
             } else {
                 format!("who = {:?}, ", who.name())
             };
-            format!("  {{ {who}tau = {tau:?}, {} }},\n", written(input, usual_speed))
+            format!("  {{ {who}tau = {tau:?}, {} }},\n", format_input(input, default_speed))
         };
         format!(
             "format = {}\ninput = [\n{}]\n",
@@ -88,12 +91,12 @@ impl Replay {
         )
     }
 
-    /// The text that it was read from.
+    /// The text of the replay file.
     pub fn source(&self) -> &str {
         self.source.text()
     }
 
-    /// In the order of the file.
+    /// The entries, in the order of the file.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().map(|(_, entry)| entry)
     }
@@ -111,7 +114,7 @@ impl Replay {
                 let document = self.source.document(Self::FORMAT)?;
                 let entry = Table(Value::root(&self.source, &document)).items("input")?[*index];
                 return Err(match error {
-                    WorldError::Invalid(error) => entry.refusal(&error),
+                    WorldError::Invalid(error) => entry.locate_build_error(&error),
                     WorldError::NoPlayer => {
                         entry.error(phrase!("the level has no [player] to take it"))
                     }
@@ -126,20 +129,22 @@ impl Replay {
     }
 }
 
-// The lint makes a new kind of input fail the build until it is written here.
+/// An input as TOML keys. `default_speed`, in m/s, is for waypoints that have no speed.
+// The lint makes a new kind of input fail the build until it is handled here.
 #[deny(clippy::wildcard_enum_match_arm)]
-fn written(input: &Input, usual_speed: f64) -> String {
+fn format_input(input: &Input, default_speed: f64) -> String {
     let point = |at: DVec2| format!("[{:?}, {:?}]", at.x, at.y);
     match input {
         Input::Thrust(direction) => format!("thrust = {}", point(*direction)),
         Input::Grapple(direction) => format!("grapple = {}", point(*direction)),
         Input::Reel(rate) => format!("reel = {rate:?}"),
         Input::Cruise(to) => {
-            format!("cruise = {}, speed = {:?}", point(to.at), to.speed.unwrap_or(usual_speed))
+            format!("cruise = {}, speed = {:?}", point(to.at), to.speed.unwrap_or(default_speed))
         }
         Input::Route(legs) => {
             let points: Vec<_> = legs.iter().map(|leg| point(leg.at)).collect();
-            let speeds: Vec<_> = legs.iter().map(|leg| leg.speed.unwrap_or(usual_speed)).collect();
+            let speeds: Vec<_> =
+                legs.iter().map(|leg| leg.speed.unwrap_or(default_speed)).collect();
             format!("route = [{}], speed = {speeds:?}", points.join(", "))
         }
         Input::Brake => "brake = true".into(),
@@ -150,15 +155,15 @@ fn written(input: &Input, usual_speed: f64) -> String {
     }
 }
 
-/// `None` for a button that is written as `false`.
-fn input(table: Table, c: f64) -> Result<Option<Input>> {
+/// Reads the action of one entry. Returns `None` for a button that is written as `false`.
+fn read_input(table: Table, c: f64) -> Result<Option<Input>> {
     let (action, value) = table.one_of(ACTIONS)?;
-    table.only_if(
+    table.allow_only_if(
         "speed",
         matches!(action, "cruise" | "route"),
         phrase!("only a `cruise` or a `route` takes this"),
     )?;
-    let pressed = |input| Ok(value.truth()?.then_some(input));
+    let pressed = |input| Ok(value.boolean()?.then_some(input));
     Ok(Some(match action {
         "thrust" => Input::Thrust(value.vector()?),
         "cruise" => Input::Cruise(waypoints(vec![value], table, c)?[0]),
@@ -172,10 +177,11 @@ fn input(table: Table, c: f64) -> Result<Option<Input>> {
     }))
 }
 
+/// Pairs `points` with the entry's `speed`, which is missing, one for all, or a list with one for each.
 fn waypoints(points: Vec<Value>, table: Table, c: f64) -> Result<Vec<Waypoint>> {
     let speeds = match table.get("speed") {
         Some(list) if list.is_list() => {
-            let speeds = list.each(|speed| speed.speed(c).map(Some))?;
+            let speeds = list.map_list(|speed| speed.speed(c).map(Some))?;
             if speeds.len() != points.len() {
                 return Err(list.error(phrase!(
                     "{speeds} speeds are given for {legs} legs; give one, or one a leg",

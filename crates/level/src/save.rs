@@ -1,6 +1,6 @@
 //! What the game remembers: best times and settings.
 
-use crate::source::{syntax_error, tidied};
+use crate::source::{normalised, syntax_error};
 use crate::{FileError, phrase};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 /// The least of each time with which a level has been won, not necessarily in the same play.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Best {
-    /// On the player's clock.
+    /// Seconds on the player's clock.
     pub own_time: f64,
-    /// On the world's.
+    /// Seconds of world time.
     pub world_time: f64,
 }
 
@@ -24,7 +24,7 @@ pub struct Save {
     pub language: String,
     /// The names of the settings that are on.
     pub options: Vec<String>,
-    /// From 0 to 1.
+    /// The volume of sound, from 0 to 1.
     pub volume: Option<f64>,
     /// The address of the site that links point to; the usual one if empty.
     pub site: String,
@@ -32,22 +32,22 @@ pub struct Save {
     pub name: String,
     /// The room that was last joined.
     pub room: String,
-    /// The key of each action, by their names.
+    /// The name of the key that is bound to each action, by the action's name.
     pub keys: BTreeMap<String, String>,
-    /// By level id.
+    /// The best times, by level id.
     pub best: BTreeMap<String, Best>,
 }
 
 /// A save file that could not be used.
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
-    /// It is not a save, or not all of one.
+    /// The file is not a save, or is cut short.
     #[error("{0}")]
     Damaged(FileError),
-    /// It is from a newer version, and must not be written over.
+    /// The file is from a newer version, and must not be written over.
     #[error("{0}")]
     Newer(FileError),
-    /// It cannot be opened, and must not be written over.
+    /// The file cannot be opened, and must not be written over.
     #[error("{0}")]
     Unreadable(FileError),
 }
@@ -64,19 +64,19 @@ impl Save {
     /// The newest version of the save format that this crate reads, and the one that it writes.
     pub const FORMAT: u32 = 1;
 
-    /// Reads `text`. Errors call it `name`.
+    /// Parses `text`. `name` is the file name that errors show.
     pub fn parse(name: &str, text: &str) -> Result<Self, SaveError> {
         parse_versioned(name, text, Self::FORMAT)
     }
 
-    /// The text of its file.
+    /// The text of the save file.
     pub fn to_text(&self) -> String {
         toml::to_string(&Self { format: Self::FORMAT, ..self.clone() })
             .expect("TOML can hold every field of a save")
     }
 
-    /// Takes in the changes that another window has made since both read `base`. Where both have changed
-    /// a setting, this one's stands.
+    /// A three-way merge with `theirs`, which another window has saved since both read `base`. Where
+    /// both have changed a setting, `self` wins.
     pub fn merge(&mut self, base: &Self, theirs: Self) {
         fn adopt<T: PartialEq>(ours: &mut T, base: &T, theirs: T) {
             if ours == base {
@@ -105,7 +105,7 @@ impl Save {
         best.into_iter().for_each(|(level, times)| self.record(&level, times));
     }
 
-    /// Notes a win.
+    /// Records a win of the level with this id, keeping the least of each time.
     pub fn record(&mut self, level: &str, times: Best) {
         let best = self.best.entry(level.to_owned()).or_insert(times);
         *best = Best {
@@ -121,14 +121,14 @@ pub fn parse_versioned<T: serde::de::DeserializeOwned>(
     text: &str,
     newest: u32,
 ) -> Result<T, SaveError> {
-    let refusal = |cause| FileError::new(name, cause);
-    let damaged = |error| SaveError::Damaged(refusal(syntax_error(&error)));
-    let table: toml::Table = tidied(text).parse().map_err(damaged)?;
+    let file_error = |cause| FileError::new(name, cause);
+    let damaged = |error| SaveError::Damaged(file_error(syntax_error(&error)));
+    let table: toml::Table = normalised(text).parse().map_err(damaged)?;
     match table.get("format").and_then(toml::Value::as_integer) {
         Some(format) if format > newest.into() => {
-            Err(SaveError::Newer(refusal(phrase!("is from a newer version of Proper Time"))))
+            Err(SaveError::Newer(file_error(phrase!("is from a newer version of Proper Time"))))
         }
         Some(1..) => table.try_into().map_err(damaged),
-        _ => Err(SaveError::Damaged(refusal(phrase!("`{key}` is missing", key = "format")))),
+        _ => Err(SaveError::Damaged(file_error(phrase!("`{key}` is missing", key = "format")))),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{FileError, Level, Replay};
 
-/// The folder, the name, the level and its replay; `build.rs` lists them in order.
+/// Each level's folder, name, text and replay text. `build.rs` lists them in order.
 const FILES: &[(&str, &str, &str, Option<&str>)] = include!(concat!(env!("OUT_DIR"), "/levels.rs"));
 
 /// A level that comes with the game.
@@ -15,7 +15,7 @@ impl Shipped {
         (0..FILES.len()).map(Self)
     }
 
-    /// Its name, without the number that sets the order. Saves refer to it.
+    /// The file's name, without the number that sets the order. Saves refer to the level by this id.
     pub fn id(self) -> &'static str {
         unnumbered(FILES[self.0].1)
     }
@@ -30,7 +30,7 @@ impl Shipped {
         self.chapter() != "sandbox"
     }
 
-    /// The one with this id.
+    /// The built-in level with this id.
     pub fn named(id: &str) -> Option<Self> {
         Self::all().find(|level| level.id() == id)
     }
@@ -40,12 +40,12 @@ impl Shipped {
         FILES[self.0].2
     }
 
-    /// Reads it.
+    /// Parses the level.
     pub fn level(self) -> Result<Level, FileError> {
         Level::parse(self.id(), self.source())
     }
 
-    /// The replay that wins it, for its speed of light `c`.
+    /// The replay that wins the level, if there is one. `c` is the level's speed of light.
     pub fn solution(self, c: f64) -> Result<Option<Replay>, FileError> {
         FILES[self.0].3.map(|text| Replay::parse(self.id(), text, c)).transpose()
     }

@@ -26,7 +26,8 @@ impl FromStr for Site {
 }
 
 impl Site {
-    /// Whether it names whichever computer opens it, and so is of no use to anyone else.
+    /// Whether the host is a loopback or unspecified address, so that a link to it works on no other
+    /// computer.
     pub fn is_local(&self) -> bool {
         match self.0.host() {
             Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),

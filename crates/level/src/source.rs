@@ -1,4 +1,4 @@
-//! From the text of a file to a TOML document that knows where its values stand.
+//! Parses a file's text into a TOML document with spans, and turns spans into lines and columns.
 
 use crate::value::Value;
 use crate::{FileError, Phrase, phrase};
@@ -7,12 +7,12 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 use unicode_normalization::UnicodeNormalization;
 
-/// A file has at most this many values, counted by the marks that can start one.
-const MOST_VALUES: usize = 2_500_000;
+/// The most values in a file. They are counted before parsing, by the punctuation that can start one.
+const MAX_VALUES: usize = 2_500_000;
 
-/// With no byte order mark, one kind of line ending, and Hangul in whole syllables, which macOS can
-/// leave in parts.
-pub fn tidied(text: &str) -> String {
+/// `text` with no byte order mark, LF line endings, and in Unicode NFC, since macOS can leave Hangul
+/// decomposed.
+pub fn normalised(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     if unicode_normalization::is_nfc(&text) { text } else { text.nfc().collect() }
 }
@@ -33,18 +33,20 @@ pub fn without_comments(text: &str) -> String {
     kept
 }
 
-pub fn place(text: &str, offset: usize) -> (usize, usize) {
+/// The line and column, both from 1, of the byte at `offset`. Columns count characters.
+pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
     let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
     (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
 }
 
-/// The parser's own words cannot be translated, so other languages put theirs around them.
+/// The TOML parser's message as a phrase. It cannot be translated, so other languages quote it.
 pub fn syntax_error(error: &toml::de::Error) -> Phrase {
     let detail = error.message();
     Phrase::keyed("syntax error", detail.into(), vec![("detail", detail.into())])
 }
 
+/// A file's name and its normalised text.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
@@ -53,7 +55,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: tidied(text) }
+        Self { name: name.to_owned(), text: normalised(text) }
     }
 
     pub fn text(&self) -> &str {
@@ -61,16 +63,20 @@ impl Source {
     }
 
     pub fn error(&self, offset: usize, cause: Phrase) -> FileError {
-        FileError { file: self.name.clone(), place: Some(place(&self.text, offset)), cause }
+        FileError {
+            file: self.name.clone(),
+            place: Some(line_and_column(&self.text, offset)),
+            cause,
+        }
     }
 
     /// Parses the text, and checks its `format` before anything else: a newer file is bound to
     /// have keys that this version does not know. `newest` is the last format that is known.
     pub fn document(&self, newest: u32) -> Result<Spanned<DeValue<'_>>, FileError> {
-        if self.text.bytes().filter(|byte| b",=[{".contains(byte)).count() > MOST_VALUES {
+        if self.text.bytes().filter(|byte| b",=[{".contains(byte)).count() > MAX_VALUES {
             return Err(FileError::new(
                 &self.name,
-                phrase!("has more than the limit of {most} values", most = MOST_VALUES),
+                phrase!("has more than the limit of {most} values", most = MAX_VALUES),
             ));
         }
         let table = DeTable::parse(&self.text).map_err(|error| {
@@ -94,7 +100,7 @@ impl Source {
                 ),
             ));
         };
-        match format.whole::<u64>()? {
+        match format.integer::<u64>()? {
             0 => {
                 Err(format.error(phrase!("formats are counted from 1; write `format = {newest}`", newest = newest)))
             }
@@ -107,7 +113,7 @@ impl Source {
         }
     }
 
-    /// Names the usual causes of what TOML itself reports only as something unexpected.
+    /// Guesses the cause of a syntax error at byte `offset`, from common mistakes on that line.
     fn syntax_hint(&self, offset: usize) -> Option<Phrase> {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.text[self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1)..]

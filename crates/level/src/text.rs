@@ -1,3 +1,5 @@
+//! Translated texts in level files, and the escaping of users' text for terminals.
+
 use crate::Language;
 use crate::value::{Result, Value};
 
@@ -16,12 +18,12 @@ impl From<&str> for Text {
 }
 
 impl Text {
-    /// In `language`, or else in English.
+    /// The text in `language`, or in English if it has no such translation.
     pub fn get(&self, language: Language) -> &str {
         self.korean.as_deref().filter(|_| language == Language::Korean).unwrap_or(&self.english)
     }
 
-    /// Whether it is given in every language.
+    /// Whether the text is given in every language.
     pub fn is_translated(&self) -> bool {
         self.korean.is_some()
     }
@@ -32,25 +34,25 @@ impl Text {
         }
         let table = value.table(&["en", "ko"])?;
         Ok(Self {
-            english: table.need("en")?.text()?.to_owned(),
+            english: table.required("en")?.text()?.to_owned(),
             korean: table.optional("ko", Value::text)?.map(str::to_owned),
         })
     }
 }
 
-/// Whether a terminal would obey `letter` instead of showing it, or reorder the text around it.
-pub fn is_unprintable(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// Whether a terminal would obey `character` instead of showing it, or reorder the text around it.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `text` with each [unprintable](is_unprintable) character written as an escape.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if is_unprintable(letter) {
-            shown.extend(letter.escape_debug())
+    for character in text.chars() {
+        if is_unprintable(character) {
+            shown.extend(character.escape_debug())
         } else {
-            shown.push(letter)
+            shown.push(character)
         }
     }
     shown

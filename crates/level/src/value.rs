@@ -9,11 +9,12 @@ use toml::de::DeValue;
 
 pub type Result<T> = std::result::Result<T, FileError>;
 
+/// A value in a TOML document, with the file and key that its errors need.
 #[derive(Clone, Copy)]
 pub struct Value<'d> {
     source: &'d Source,
     value: &'d Spanned<DeValue<'d>>,
-    /// The key under which it, or the list that holds it, stands.
+    /// The key of this value, or of the list that holds it. It is empty for the root.
     key: &'d str,
 }
 
@@ -26,10 +27,11 @@ impl<'d> Value<'d> {
         Self { source, value, key: "" }
     }
 
-    pub fn offset(&self) -> usize {
+    fn offset(&self) -> usize {
         self.value.span().start
     }
 
+    /// An error at this value's line and column, with its key before the cause.
     pub fn error(&self, cause: Phrase) -> FileError {
         let cause = match self.key.escape_debug().to_string() {
             key if key.is_empty() => cause,
@@ -38,11 +40,12 @@ impl<'d> Value<'d> {
         self.source.error(self.offset(), cause)
     }
 
+    /// The error for a value that is not of the `wanted` type.
     fn expected(&self, wanted: Phrase) -> FileError {
         let found = match self.value.get_ref() {
             DeValue::String(text) => phrase!("the text {text}", text = format!("{text:?}")),
             DeValue::Integer(_) | DeValue::Float(_) => phrase!("a number"),
-            DeValue::Boolean(truth) => truth.to_string().into(),
+            DeValue::Boolean(boolean) => boolean.to_string().into(),
             DeValue::Datetime(_) => phrase!("a date"),
             DeValue::Array(items) => phrase!("a list of {count}", count = items.len()),
             DeValue::Table(_) => phrase!("a table"),
@@ -50,8 +53,9 @@ impl<'d> Value<'d> {
         self.error(phrase!("expected {wanted}, found {found}", wanted = wanted, found = found))
     }
 
-    /// The engine's refusal, at the deepest value on its path that the file has.
-    pub fn refusal(self, error: &BuildError) -> FileError {
+    /// Turns the engine's `error` into one with a line: that of the deepest value on the error's path
+    /// that the file has.
+    pub fn locate_build_error(self, error: &BuildError) -> FileError {
         let mut value = self;
         for step in &error.path {
             let next = match step {
@@ -99,10 +103,12 @@ impl<'d> Value<'d> {
             .collect())
     }
 
+    /// This value as a table that may only have the keys in `groups`.
     pub fn fields(self, groups: &[&[Field]]) -> Result<Table<'d>> {
         self.table(&groups.iter().copied().flatten().map(|field| field.key).collect::<Vec<_>>())
     }
 
+    /// This value as a table that may only have the `known` keys.
     pub fn table(self, known: &[&str]) -> Result<Table<'d>> {
         let table =
             self.value.get_ref().as_table().ok_or_else(|| self.expected(phrase!("a table")))?;
@@ -131,7 +137,8 @@ impl<'d> Value<'d> {
         Ok(items.iter().map(|value| Self { value, ..*self }).collect())
     }
 
-    pub fn each<T>(&self, read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
+    /// Reads each item of this list with `read`.
+    pub fn map_list<T>(&self, read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
         self.list()?.into_iter().map(read).collect()
     }
 
@@ -140,7 +147,7 @@ impl<'d> Value<'d> {
             DeValue::Float(float) => float.as_str().parse().ok(),
             DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
                 .ok()
-                .map(|whole| whole as f64),
+                .map(|integer| integer as f64),
             _ => return Err(self.expected(phrase!("a number"))),
         };
         match number {
@@ -150,8 +157,9 @@ impl<'d> Value<'d> {
         }
     }
 
-    pub fn whole<T: TryFrom<i128>>(self) -> Result<T> {
-        let whole = match self.value.get_ref() {
+    /// A whole number, 0 or more. A float with no fraction counts as one.
+    pub fn integer<T: TryFrom<i128>>(self) -> Result<T> {
+        let integer = match self.value.get_ref() {
             DeValue::Integer(integer) => {
                 i128::from_str_radix(integer.as_str(), integer.radix()).ok()
             }
@@ -159,15 +167,15 @@ impl<'d> Value<'d> {
                 .filter(|number| number.fract() == 0.0)
                 .map(|number| number as i128),
         };
-        match whole {
-            Some(whole @ 0..) => {
-                T::try_from(whole).map_err(|_| self.error(phrase!("this number is too large")))
+        match integer {
+            Some(integer @ 0..) => {
+                T::try_from(integer).map_err(|_| self.error(phrase!("this number is too large")))
             }
             _ => Err(self.error(phrase!("expected a whole number, 0 or more"))),
         }
     }
 
-    pub fn truth(self) -> Result<bool> {
+    pub fn boolean(self) -> Result<bool> {
         self.value.get_ref().as_bool().ok_or_else(|| self.expected(phrase!("true or false")))
     }
 
@@ -175,7 +183,7 @@ impl<'d> Value<'d> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected(phrase!("text in quotes")))
     }
 
-    /// One of `words`, in any letter case.
+    /// The value that `words` pairs with this string, in any letter case.
     pub fn keyword<T: Copy>(self, words: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
         let found = words.iter().find(|word| word.0.eq_ignore_ascii_case(text.trim()));
@@ -189,7 +197,7 @@ impl<'d> Value<'d> {
         })
     }
 
-    /// In metres per second, or as a part of `c`.
+    /// A speed in m/s, written as a number or as a fraction of `c` such as `"0.6c"`.
     pub fn speed(self, c: f64) -> Result<f64> {
         let Some(text) = self.value.get_ref().as_str() else { return self.number() };
         let part = match text.trim().strip_suffix(['c', 'C']).map(str::trim_end) {
@@ -231,7 +239,7 @@ impl<'d> Table<'d> {
         self.0.child(key)
     }
 
-    pub fn need(&self, key: &str) -> Result<Value<'d>> {
+    pub fn required(&self, key: &str) -> Result<Value<'d>> {
         self.get(key).ok_or_else(|| self.0.error(phrase!("`{key}` is missing", key = key)))
     }
 
@@ -248,7 +256,7 @@ impl<'d> Table<'d> {
         Ok(self.optional(key, |list| list.list())?.unwrap_or_default())
     }
 
-    /// The one of `keys` that the table has.
+    /// Whichever of `keys` the table has, with its value. None or several is an error.
     pub fn one_of(&self, keys: &[&'static str]) -> Result<(&'static str, Value<'d>)> {
         let mut present = keys.iter().filter_map(|&key| Some((key, self.get(key)?)));
         match (present.next(), present.next()) {
@@ -262,14 +270,15 @@ impl<'d> Table<'d> {
         }
     }
 
-    /// Refuses `key` unless it `applies`.
-    pub fn only_if(&self, key: &str, applies: bool, otherwise: Phrase) -> Result<()> {
+    /// Fails with the message `otherwise` if the table has `key` and `applies` is false.
+    pub fn allow_only_if(&self, key: &str, applies: bool, otherwise: Phrase) -> Result<()> {
         self.get(key).filter(|_| !applies).map_or(Ok(()), |value| Err(value.error(otherwise)))
     }
 }
 
-/// Calls the builder method named like each key that the table has, with the value as read.
-macro_rules! set {
+/// For each listed key that the table has, reads its value and calls the builder method of the same
+/// name.
+macro_rules! apply_keys {
     ($builder:expr, $table:expr, { $($key:ident: $read:expr),* $(,)? }) => {{
         let mut builder = $builder;
         $(if let Some(value) = $table.optional(stringify!($key), $read)? {
@@ -278,8 +287,9 @@ macro_rules! set {
         builder
     }};
 }
-pub(crate) use set;
+pub(crate) use apply_keys;
 
+/// A hint for the unknown key `word`: the nearest `known` key, and all of them if none is close.
 fn suggestion(word: &str, known: &[&str]) -> Phrase {
     let word: String = word.to_lowercase().chars().take(64).collect();
     let nearest = known

@@ -4,7 +4,7 @@ use propertime::{State, World};
 use propertime_level::Level;
 
 /// The states at the start, and after ten seconds.
-fn played(text: &str) -> [Vec<State>; 2] {
+fn states_before_and_after(text: &str) -> [Vec<State>; 2] {
     let states = |world: &World| world.objects().map(|id| world.state(id).unwrap()).collect();
     let mut world = Level::parse("heap", text).unwrap().world();
     let before = states(&world);
@@ -14,7 +14,7 @@ fn played(text: &str) -> [Vec<State>; 2] {
 
 #[test]
 fn bodies_that_jam_in_a_corner_stay_in_the_room() {
-    let [_, after] = played(include_str!("heaps/bent-bodies-in-a-corner.toml"));
+    let [_, after] = states_before_and_after(include_str!("heaps/bent-bodies-in-a-corner.toml"));
     for position in after.iter().map(|state| state.position) {
         assert!(position.x.abs() < 9.0 && (21.0..30.0).contains(&position.y), "{position}");
     }
@@ -25,7 +25,7 @@ fn an_elastic_body_that_is_struck_hard_makes_no_energy() {
     let energy = |states: Vec<State>| -> f64 {
         states.iter().map(|state| state.energy * (1.0 + 0.02 * state.position.y)).sum()
     };
-    let states = played(include_str!("heaps/elastic-body-among-heavy-ones.toml"));
+    let states = states_before_and_after(include_str!("heaps/elastic-body-among-heavy-ones.toml"));
     // The manual's error for an elastic body is V w / c^2 of its kinetic energy, and sound keeps w below c / 4.
     let elastic = states[0][4];
     let error =
@@ -36,6 +36,6 @@ fn an_elastic_body_that_is_struck_hard_makes_no_energy() {
 
 #[test]
 fn a_box_that_comes_to_lie_on_a_turning_side_stays_in_its_cage() {
-    let [_, after] = played(include_str!("heaps/box-in-a-spinning-cage.toml"));
+    let [_, after] = states_before_and_after(include_str!("heaps/box-in-a-spinning-cage.toml"));
     assert!(after[0].position.distance(after[1].position) < 5.7);
 }

@@ -8,12 +8,13 @@ fn level(text: &str) -> Result<Level, String> {
     Level::parse("level", &format!("format = 1\n{text}")).map_err(|error| error.cause.to_string())
 }
 
-fn listed(count: u32, item: impl Fn(u32) -> String) -> String {
+fn comma_separated(count: u32, item: impl Fn(u32) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(", ")
 }
 
+/// An object whose point `hub` moves to and fro, with this many keyframes.
 fn swaying_hub(keys: u32) -> String {
-    let keys = listed(keys, |key| format!("{{ tau = {key}, at = [{}, 0] }}", key % 2));
+    let keys = comma_separated(keys, |key| format!("{{ tau = {key}, at = [{}, 0] }}", key % 2));
     format!("[[object]]\nid = 'wheel'\npoints.hub = [{keys}]\n")
 }
 
@@ -24,7 +25,7 @@ fn spokes(count: u32) -> String {
         .collect();
     format!(
         "{tips}edges = [{}]\n",
-        listed(count, |spoke| format!("{{ from = 'hub', to = 'p{spoke}' }}"))
+        comma_separated(count, |spoke| format!("{{ from = 'hub', to = 'p{spoke}' }}"))
     )
 }
 
@@ -77,7 +78,7 @@ fn bodies_that_start_overlapping_gain_no_energy_and_a_loop_of_signals_just_blink
 fn the_most_spin_keys_on_the_most_points_are_checked_against_light() {
     let wheel = |top: f64| {
         let rate = |key| if key == 7000 { top } else { f64::from(key % 2) };
-        let keys = listed(9999, |key| format!("{{ tau = {key}, rate = {} }}", rate(key)));
+        let keys = comma_separated(9999, |key| format!("{{ tau = {key}, rate = {} }}", rate(key)));
         level(&format!("{}repeat = 'spin'\nspin = [{keys}]\n{}", swaying_hub(1), spokes(9999)))
     };
     assert!(wheel(3.3).is_ok());

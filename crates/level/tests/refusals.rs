@@ -1,8 +1,8 @@
-//! Each fault gets its line and its cause; files as people save them get neither.
+//! An invalid file is reported with its line and cause. Encodings and line endings cause no error.
 
 use propertime_level::{Level, Replay};
 
-/// The fault is on the last line.
+/// Asserts that `level` is refused at its last line, with a message that contains `cause`.
 fn assert_refused(level: &str, cause: &str) {
     let text = format!("format = 1\n{level}");
     let error = Level::parse("level.toml", &text).unwrap_err();

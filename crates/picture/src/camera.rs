@@ -1,3 +1,5 @@
+//! The mapping between a view, in metres from the observer, and the screen.
+
 use propertime::{DVec2, Resolution};
 
 /// Places a view on a screen whose y points down. Lengths there are in points, which a dense
@@ -5,7 +7,7 @@ use propertime::{DVec2, Resolution};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Of the screen.
+    /// The size of the screen, in points.
     pub size: DVec2,
     /// Points for each metre.
     pub scale: f64,
@@ -18,7 +20,8 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// Shows `range` metres from the observer in the middle to the nearer edge.
+    /// A camera centred on the observer, with `range` metres from the middle to the screen's nearer
+    /// edge.
     pub fn new(size: DVec2, range: f64) -> Self {
         Self {
             size,
@@ -51,7 +54,7 @@ impl Camera {
         self.focus.length() + 0.5 * self.size.length() / self.scale
     }
 
-    /// Right to half a pixel on this screen.
+    /// The tolerance and range with which curves are traced to half a pixel on this screen.
     pub fn resolution(&self) -> Resolution {
         Resolution::new(0.5 / (self.scale * self.density), self.range())
     }

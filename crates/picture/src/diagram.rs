@@ -10,7 +10,7 @@ const PLAIN: Pen = Pen { width: 1.4, glow: 0.0 };
 const BOLD: Pen = Pen { width: 2.2, glow: 6.0 };
 const CONE: Colour = Colour::Pure(0.8);
 const SLICE: Colour = Colour::Pure(1.25);
-const RULE: Colour = Colour::Pure(1.5);
+const GRID: Colour = Colour::Pure(1.5);
 /// Room for the numbers along the edges, in points.
 const MARGIN: f64 = 44.0;
 
@@ -22,25 +22,30 @@ fn light(colour: Colour, strength: f32) -> Light {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagram {
-    /// Of the picture, in points.
+    /// The size of the picture, in points.
     pub size: DVec2,
-    /// Metres to each side of the observer. `None` fits the trails in, and adds scales and names.
+    /// Metres to each side of the observer. `None` zooms to fit the trails, and adds axes and names.
     pub range: Option<f64>,
-    /// The angle of the direction in the level that runs to the right.
+    /// The direction in the level that runs to the right, in radians anticlockwise from x.
     pub direction: f64,
-    /// By which it is tipped toward the viewer, to show both dimensions of space; 0 shows one.
+    /// Radians by which the diagram is tipped toward the viewer to show both dimensions of space. At 0
+    /// it shows one.
     pub tilt: f64,
 }
 
-struct Sheet<'a> {
+/// A diagram that is being drawn.
+struct Canvas<'a> {
     picture: Picture,
     now: &'a View<'a>,
-    /// The observer's event, and where that is in the picture.
+    /// The observer's present event.
     here: Event,
+    /// Where `here` is in the picture, in points.
     origin: DVec2,
+    /// The unit vector in the level that runs to the right.
     along: DVec2,
     /// `(cos, sin)` of the tilt.
     tilt: DVec2,
+    /// Points for each metre.
     scale: f64,
 }
 
@@ -52,7 +57,7 @@ impl Diagram {
 
     /// Draws `trails`, and the light cone and the plane of simultaneity of the view `now`.
     pub fn draw(&self, now: &View, trails: &Trails, looks: &Looks, style: Style) -> Picture {
-        let mut sheet = Sheet {
+        let mut canvas = Canvas {
             picture: Picture::new(self.size),
             now,
             here: now.frame().origin,
@@ -63,51 +68,51 @@ impl Diagram {
         };
         match self.range {
             Some(range) => {
-                (sheet.origin, sheet.scale) =
+                (canvas.origin, canvas.scale) =
                     (self.size * DVec2::new(0.5, 0.375), 0.5 * self.size.x / range)
             }
-            None => sheet.fit(trails),
+            None => canvas.fit(trails),
         }
-        let range = self.range.unwrap_or(self.size.max_element() / sheet.scale);
-        if self.range.is_none() && !sheet.is_tilted() {
-            sheet.scales();
+        let range = self.range.unwrap_or(self.size.max_element() / canvas.scale);
+        if self.range.is_none() && !canvas.is_tilted() {
+            canvas.draw_axes();
         }
-        sheet.walls(range);
+        canvas.draw_walls(range);
         if now.observer().is_some() {
-            sheet.cone_and_slice(range);
+            canvas.draw_cone_and_slice(range);
             let at = |x: f64| DVec2::new(x, 12.0);
-            sheet.picture.label(
+            canvas.picture.label(
                 at(self.size.x - 110.0),
                 style.language.words().get("picture-light-cone"),
                 12.0,
                 light(CONE, 1.0),
             );
-            sheet.picture.label(
+            canvas.picture.label(
                 at(self.size.x - 38.0),
                 style.language.words().get("picture-your-now"),
                 12.0,
                 light(SLICE, 1.0),
             );
         }
-        sheet.worldlines(trails, looks, self.range.is_none().then_some(style));
+        canvas.draw_worldlines(trails, looks, self.range.is_none().then_some(style));
         let caption = style.language.words().get("picture-time-axis");
-        sheet.picture.label(DVec2::new(42.0, 12.0), caption, 12.0, light(Colour::White, 0.6));
+        canvas.picture.label(DVec2::new(42.0, 12.0), caption, 12.0, light(Colour::White, 0.6));
         if trails.left_out() > 0 {
             let count = trails.left_out();
             let note =
                 format!("{}: {count}", style.language.words().get("picture-objects-not-drawn"));
-            sheet.picture.label(
+            canvas.picture.label(
                 DVec2::new(0.5 * self.size.x, 28.0),
                 note,
                 12.0,
                 light(Colour::White, 0.6),
             );
         }
-        sheet.picture
+        canvas.picture
     }
 }
 
-impl Sheet<'_> {
+impl Canvas<'_> {
     fn c(&self) -> f64 {
         self.now.world().c()
     }
@@ -116,6 +121,7 @@ impl Sheet<'_> {
         self.tilt != DVec2::X
     }
 
+    /// Where a world-frame event is in the picture, in points.
     fn project(&self, event: Event) -> DVec2 {
         let apart = event.position - self.here.position;
         let up = self
@@ -129,6 +135,7 @@ impl Sheet<'_> {
         self.picture.line(pen, points);
     }
 
+    /// Sets `scale` and `origin` so that all trails fit in the picture.
     fn fit(&mut self, trails: &Trails) {
         let points = trails.lines.values().flatten().map(|sample| self.project(sample.0));
         let (low, high) = points
@@ -141,7 +148,8 @@ impl Sheet<'_> {
         self.origin = 0.5 * (size - (low + high) * self.scale);
     }
 
-    fn scales(&mut self) {
+    /// Draws labelled grid lines at round values of position and world time.
+    fn draw_axes(&mut self) {
         let (size, quiet) = (self.picture.size(), light(Colour::White, 0.6));
         let axes = [
             (DVec2::X, self.along.dot(self.here.position), self.scale, "m"),
@@ -156,7 +164,7 @@ impl Sheet<'_> {
                     let across = DVec2::ONE - axis;
                     self.picture.line(
                         THIN,
-                        [axis * at, axis * at + across * size].map(|end| (end, light(RULE, 0.25))),
+                        [axis * at, axis * at + across * size].map(|end| (end, light(GRID, 0.25))),
                     );
                     let decimals = (-step.log10().floor()).clamp(0.0, 12.0) as usize;
                     let place = axis * at + across * DVec2::new(22.0, size.y - 11.0);
@@ -171,8 +179,9 @@ impl Sheet<'_> {
         }
     }
 
-    /// Each has a dot for every round number of seconds on its clock.
-    fn worldlines(&mut self, trails: &Trails, looks: &Looks, names: Option<Style>) {
+    /// Draws the trails, each with a dot at every round number of seconds on its clock. With `names`,
+    /// each also gets its name and age.
+    fn draw_worldlines(&mut self, trails: &Trails, looks: &Looks, names: Option<Style>) {
         let (world, period) =
             (self.now.world(), round_step((9.0 / (self.scale * self.c())).max(1.0)));
         for (&(id, point), samples) in &trails.lines {
@@ -191,15 +200,22 @@ impl Sheet<'_> {
             }
             if let Some(style) = names.filter(|_| world.swarm_of(id).is_none()) {
                 let name = looks.name(world, id, style.language);
-                // Twins end at one event.
+                // Worldlines can end at one event, as twins' do, so the labels must avoid each other.
                 let at = self.project(end) - DVec2::Y * 13.0;
-                self.picture.label_clear(at, 1.0, format!("{name} {tau:.1} s"), 13.0, shade);
+                self.picture.label_without_overlap(
+                    at,
+                    1.0,
+                    format!("{name} {tau:.1} s"),
+                    13.0,
+                    shade,
+                );
             }
         }
     }
 
-    /// The floor plan at the present time, or the worldlines of the walls that the axis crosses.
-    fn walls(&mut self, range: f64) {
+    /// Draws the walls: their plan at the present time if the diagram is tilted, or else the worldlines
+    /// of the points where they cross the space axis.
+    fn draw_walls(&mut self, range: f64) {
         let (here, c) = (self.here, self.c());
         for (from, to) in self.now.world().walls().iter().flat_map(|wall| wall.edges()) {
             let [near, far] = [from, to].map(|end| self.along.perp_dot(end - here.position));
@@ -207,20 +223,22 @@ impl Sheet<'_> {
                 self.line(
                     [from, to].map(|end| Event::new(here.time, end)),
                     PLAIN,
-                    light(RULE, 0.6),
+                    light(GRID, 0.6),
                 );
             } else if (near < 0.0) != (far < 0.0) {
                 let crossing = from.lerp(to, near / (near - far));
                 self.line(
                     [-2.0, 2.0].map(|side| Event::new(here.time + side * range / c, crossing)),
                     PLAIN,
-                    light(RULE, 0.6),
+                    light(GRID, 0.6),
                 );
             }
         }
     }
 
-    fn cone_and_slice(&mut self, range: f64) {
+    /// Draws the observer's light cone and plane of simultaneity. `range` is the diagram's reach in
+    /// metres.
+    fn draw_cone_and_slice(&mut self, range: f64) {
         let (now, here, along) = (self.now, self.here, self.along);
         let (spokes, reach, strength) =
             if self.is_tilted() { (12, 0.6 * range, 0.35) } else { (2, 1.3 * range, 0.9) };

@@ -1,10 +1,12 @@
+//! Turns an emitted colour and a Doppler factor into a hue and brightness on the screen.
+
 use propertime_level::Colour;
 
-/// The dark on which everything glows, in sRGB.
+/// The background colour, in sRGB.
 pub const BACKGROUND: [u8; 3] = [5, 7, 18];
 
-/// Hues by octaves above green. Beyond red and violet they stay visible, or a fast player would be
-/// blind.
+/// sRGB hues, by octaves of frequency above green. Beyond red and violet they stay visible, or a fast
+/// player would be blind.
 const SPECTRUM: [(f32, [f32; 3]); 9] = [
     (-2.5, [0.62, 0.07, 0.16]),
     (-1.0, [1.0, 0.16, 0.2]),
@@ -17,20 +19,21 @@ const SPECTRUM: [(f32, [f32; 3]); 9] = [
     (3.5, [0.9, 0.72, 1.0]),
 ];
 
-/// Received power goes as the cube of the Doppler factor in two dimensions of space, which no screen
-/// could show. This power of it is drawn, within these bounds.
+/// Brightness is the Doppler factor to this power, within [`BRIGHTNESS_BOUNDS`]. The true power in two
+/// dimensions of space is 3, which no screen could show.
 const BRIGHTNESS_POWER: f32 = 0.6;
 const BRIGHTNESS_BOUNDS: (f32, f32) = (0.38, 1.7);
 
-/// Between these shifts in octaves even that fades out, as what falls to a horizon does.
-const FADED: (f32, f32) = (-9.0, -4.5);
+/// Light fades to nothing as its Doppler shift, in octaves, falls from the second of these to the
+/// first. That hides what falls to a horizon.
+const FADE_OCTAVES: (f32, f32) = (-9.0, -4.5);
 
 /// A hue and how strongly it shines.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
-    /// In sRGB, from 0 to 1.
+    /// The colour in sRGB, each channel from 0 to 1.
     pub hue: [f32; 3],
-    /// 1 is an ordinary line at rest; more is drawn whiter.
+    /// The brightness. 1 is an ordinary line at rest; more is drawn whiter.
     pub strength: f32,
 }
 
@@ -40,7 +43,7 @@ impl Light {
         let shift = (doppler as f32).log2();
         let strength =
             (BRIGHTNESS_POWER * shift).exp2().clamp(BRIGHTNESS_BOUNDS.0, BRIGHTNESS_BOUNDS.1)
-                * ((shift - FADED.0) / (FADED.1 - FADED.0)).clamp(0.0, 1.0);
+                * ((shift - FADE_OCTAVES.0) / (FADE_OCTAVES.1 - FADE_OCTAVES.0)).clamp(0.0, 1.0);
         let hue = match colour {
             Colour::Pure(frequency) => hue_at((frequency as f32).log2() + shift),
             Colour::White => blend(
@@ -52,13 +55,13 @@ impl Light {
         Self { hue, strength }
     }
 
-    /// With its strength multiplied.
+    /// The same light with its strength multiplied by `factor`, which may be above 1.
     #[must_use]
     pub fn dimmed(self, factor: f32) -> Self {
         Self { strength: self.strength * factor, ..self }
     }
 
-    /// The colour of the middle of a line, which burns toward white, and its opacity.
+    /// The colour and opacity of the middle of a line. Strong light is blended toward white.
     pub fn core(self) -> ([f32; 3], f32) {
         (
             blend(self.hue, [1.0; 3], (0.55 * (self.strength - 0.5)).clamp(0.0, 0.7)),
@@ -67,8 +70,8 @@ impl Light {
     }
 }
 
-fn blend(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
-    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
+fn blend(from: [f32; 3], to: [f32; 3], fraction: f32) -> [f32; 3] {
+    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * fraction)
 }
 
 fn hue_at(octaves: f32) -> [f32; 3] {

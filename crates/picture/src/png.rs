@@ -1,9 +1,11 @@
+//! Rasterises a picture, and encodes it as PNG.
+
 use crate::{ExportError, Picture};
 use resvg::{tiny_skia, usvg};
 
 impl Picture {
-    /// As a PNG file with one pixel for each point. It is the SVG drawn on the CPU, with the game's
-    /// own font, so it is the same on every machine.
+    /// The picture as a PNG file with one pixel for each point. It is the SVG drawn on the CPU, with
+    /// the game's own font, so it is the same on every machine.
     pub fn to_png(&self) -> Result<Vec<u8>, ExportError> {
         self.to_pixels()?.encode_png().map_err(ExportError::encoding)
     }

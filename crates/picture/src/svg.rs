@@ -1,8 +1,10 @@
+//! Writes a picture as SVG.
+
 use crate::{BACKGROUND, Light, Pen, Picture, Shape, Vertex};
 use std::fmt::{self, Write};
 
 impl Picture {
-    /// As an SVG document. Text stays text.
+    /// The picture as an SVG document. Labels are written as text, not as outlines.
     pub fn to_svg(&self) -> String {
         Svg(self).to_string()
     }
@@ -29,14 +31,14 @@ impl fmt::Display for Svg<'_> {
         writeln!(out, r#"<g fill="none" stroke-linecap="round" stroke-linejoin="round">"#)?;
         for (shape, vertices) in picture.shapes() {
             match shape {
-                Shape::Line(pen) => line(out, vertices, pen.width, Light::core)?,
-                Shape::Area => area(out, vertices)?,
+                Shape::Line(pen) => write_line(out, vertices, pen.width, Light::core)?,
+                Shape::Area => write_area(out, vertices)?,
             }
         }
         writeln!(out, r#"<g filter="url(#glow)" style="mix-blend-mode:screen">"#)?;
         for (shape, vertices) in picture.shapes() {
             if let Shape::Line(Pen { width, glow: glow @ 0.1.. }) = shape {
-                line(out, vertices, width + 0.3 * glow, |light| {
+                write_line(out, vertices, width + 0.3 * glow, |light| {
                     (light.hue, (0.75 * light.strength).min(1.0))
                 })?;
             }
@@ -50,7 +52,7 @@ impl fmt::Display for Svg<'_> {
                 r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{}" opacity="{opacity:.2}">"#,
                 Hex(hue)
             )?;
-            label.text.chars().try_for_each(|letter| escape(out, letter))?;
+            label.text.chars().try_for_each(|character| write_escaped(out, character))?;
             writeln!(out, "</text>")?;
         }
         writeln!(out, "</g></svg>")
@@ -66,8 +68,8 @@ impl fmt::Display for Hex {
     }
 }
 
-fn escape(out: &mut fmt::Formatter<'_>, letter: char) -> fmt::Result {
-    match letter {
+fn write_escaped(out: &mut fmt::Formatter<'_>, character: char) -> fmt::Result {
+    match character {
         '&' => out.write_str("&amp;"),
         '<' => out.write_str("&lt;"),
         '>' => out.write_str("&gt;"),
@@ -76,12 +78,13 @@ fn escape(out: &mut fmt::Formatter<'_>, letter: char) -> fmt::Result {
         '\0'..'\u{20}' | '\u{7f}'..'\u{a0}' | '\u{fffe}' | '\u{ffff}' => {
             out.write_char(char::REPLACEMENT_CHARACTER)
         }
-        _ => out.write_char(letter),
+        _ => out.write_char(character),
     }
 }
 
-/// A path has one colour, so a line becomes one path for each stretch that looks alike.
-fn line(
+/// Writes a polyline, with the colour and opacity that `paint` gives each vertex. An SVG path has one
+/// colour, so each stretch of about the same colour becomes its own path.
+fn write_line(
     out: &mut fmt::Formatter<'_>,
     vertices: &[Vertex],
     width: f32,
@@ -113,7 +116,7 @@ fn line(
     Ok(())
 }
 
-fn area(out: &mut fmt::Formatter<'_>, vertices: &[Vertex]) -> fmt::Result {
+fn write_area(out: &mut fmt::Formatter<'_>, vertices: &[Vertex]) -> fmt::Result {
     let Light { hue, strength } = vertices[0].light;
     write!(out, r#"<path fill="{}" fill-opacity="{:.3}" d=""#, Hex(hue), strength.min(1.0))?;
     for [[ax, ay], [bx, by], [cx, cy]] in

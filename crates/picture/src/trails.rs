@@ -1,11 +1,16 @@
+//! Records samples of objects' worldlines, for diagrams and previews.
+
 use propertime::{Event, ObjectId, World};
 use std::collections::{BTreeMap, VecDeque};
 
-/// The most objects that are followed in every frame, and for a file.
-const MOST_LIVE: usize = 200;
-const MOST_IN_A_FILE: usize = 1000;
-const MOST_POINTS: usize = 4;
-const MOST_SAMPLES: usize = 1200;
+/// The most objects that are followed during live play.
+const MAX_LIVE_OBJECTS: usize = 200;
+/// The most objects that are followed for an exported diagram.
+const MAX_EXPORTED_OBJECTS: usize = 1000;
+/// An object with more points than this has only its centre followed.
+const MAX_POINTS: usize = 4;
+/// The most samples in one trail. Older ones are dropped.
+const MAX_SAMPLES: usize = 1200;
 
 /// Events, each with the reading of the object's clock.
 type Samples = VecDeque<(Event, f64)>;
@@ -13,9 +18,11 @@ type Samples = VecDeque<(Event, f64)>;
 /// Recent events on objects' worldlines. The world itself forgets its past as soon as nobody can see it.
 #[derive(Clone, Debug)]
 pub struct Trails {
-    /// By object and point; `None` is the centre.
+    /// The trails, by object and index of its point; `None` is the centre.
     pub(crate) lines: BTreeMap<(ObjectId, Option<usize>), Samples>,
+    /// The least world time between samples, in seconds.
     interval: f64,
+    /// The world time of the latest sample.
     last: Option<f64>,
     is_for_file: bool,
     left_out: usize,
@@ -28,24 +35,25 @@ impl Trails {
         Self { lines: BTreeMap::new(), interval, last: None, is_for_file: false, left_out: 0 }
     }
 
-    /// Follows 1,000 objects, of which the discs of swarms come last.
+    /// Trails for an exported diagram. They follow up to 1,000 objects, with the discs of swarms last.
     pub(crate) fn for_file() -> Self {
         Self { is_for_file: true, ..Self::new(0.0) }
     }
 
-    /// How many of the world's objects it does not follow.
-    pub fn left_out(&self) -> usize {
+    /// How many of the world's objects have no trail.
+    pub(crate) fn left_out(&self) -> usize {
         self.left_out
     }
 
-    /// A copy as it would be if it had followed `world` no further than to its present.
+    /// A copy of the trails that ends exactly at `world`'s present time.
     pub fn up_to(&self, world: &World) -> Self {
         let mut trails = Self { last: None, ..self.clone() };
         trails.follow(world);
         trails
     }
 
-    /// Notes where everything is now, and forgets whatever is later than that.
+    /// Samples every followed object, unless the last sample is too recent. Samples from later times,
+    /// which a rewind leaves behind, are dropped.
     pub fn follow(&mut self, world: &World) {
         let time = world.time();
         if self.last.is_some_and(|last| (last..last + self.interval).contains(&time)) {
@@ -57,26 +65,26 @@ impl Trails {
             .for_each(|line| line.truncate(line.partition_point(|sample| sample.0.time < time)));
         let is_single = |id: &ObjectId| world.swarm_of(*id).is_none();
         let discs = world.objects().filter(|id| self.is_for_file && !is_single(id));
-        let most = if self.is_for_file { MOST_IN_A_FILE } else { MOST_LIVE };
-        let followed: Vec<_> = world.objects().filter(is_single).chain(discs).take(most).collect();
+        let limit = if self.is_for_file { MAX_EXPORTED_OBJECTS } else { MAX_LIVE_OBJECTS };
+        let followed: Vec<_> = world.objects().filter(is_single).chain(discs).take(limit).collect();
         self.left_out = world.objects().count() - followed.len();
         for id in followed {
             let tau = world.clock(id).unwrap_or(0.0);
             let Ok(places) = world.outline(id) else {
-                self.end(world, id, tau);
+                self.extend_to_end(world, id, tau);
                 continue;
             };
-            let count = if places.len() > 1 + MOST_POINTS { 1 } else { places.len() };
+            let count = if places.len() > 1 + MAX_POINTS { 1 } else { places.len() };
             for (index, place) in places.into_iter().take(count).enumerate() {
                 let line = self.lines.entry((id, index.checked_sub(1))).or_default();
                 line.push_back((Event::new(time, place), tau));
-                line.drain(..line.len().saturating_sub(MOST_SAMPLES));
+                line.drain(..line.len().saturating_sub(MAX_SAMPLES));
             }
         }
     }
 
-    /// Draws the centre's line on to `tau`, at which the object's life has ended.
-    fn end(&mut self, world: &World, id: ObjectId, tau: f64) {
+    /// Extends the trail of an object's centre to `tau`, the reading of its clock when its life ended.
+    fn extend_to_end(&mut self, world: &World, id: ObjectId, tau: f64) {
         if let (Some(line), Ok(worldline)) = (self.lines.get_mut(&(id, None)), world.worldline(id))
             && line.back().is_some_and(|last| last.1 < tau)
         {
@@ -93,9 +101,9 @@ impl Trails {
     pub fn ticks(&self, id: ObjectId, period: f64) -> impl Iterator<Item = Event> {
         let samples = || self.lines.get(&(id, None)).into_iter().flatten();
         samples().zip(samples().skip(1)).filter_map(move |((from, early), (to, late))| {
-            let share = ((late / period + 1e-9).floor() * period - early) / (late - early);
-            let time = from.time + share * (to.time - from.time);
-            (share > 1e-6).then(|| Event::new(time, from.position.lerp(to.position, share)))
+            let fraction = ((late / period + 1e-9).floor() * period - early) / (late - early);
+            let time = from.time + fraction * (to.time - from.time);
+            (fraction > 1e-6).then(|| Event::new(time, from.position.lerp(to.position, fraction)))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! All that Proper Time says, in each language.
+//! The user-visible texts of Proper Time, in each language.
 //!
 //! The files in `catalogue` have the texts of the game and of its pictures. An error is a [`Phrase`],
 //! whose English stands in the code that raises it, and whose translations are in the catalogue.

@@ -21,20 +21,21 @@ macro_rules! phrase {
 }
 
 impl Phrase {
-    /// One that a catalogue has under `key`, with places for `values`.
+    /// A phrase whose translation is looked up by `key`, and filled in with the named `values`.
     pub fn keyed(key: &str, english: String, values: Vec<(&'static str, Self)>) -> Self {
         Self { key: key.into(), english: english.into(), values: values.into() }
     }
 
-    /// One that never varies, and so is its own key.
+    /// A phrase with no values, whose English is its key.
     pub fn fixed(english: impl ToString) -> Self {
         let english = english.to_string();
         Self::keyed(&english.clone(), english, Vec::new())
     }
 
-    /// Where a catalogue has it: under the words of its key, joined by hyphens. A number or an id has none.
+    /// The Fluent id: `phrase` and the words of the key, joined by hyphens. A plain value, such as a
+    /// number or an object's id, has an empty key and so is never translated.
     pub fn key(&self) -> String {
-        let words = self.key.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let words = self.key.split(|character: char| !character.is_ascii_alphanumeric());
         words.filter(|word| !word.is_empty()).fold("phrase".into(), |key, word| key + "-" + word)
     }
 
@@ -61,7 +62,7 @@ macro_rules! untranslated {
 }
 untranslated!(&str, String, usize, u32, u64, f64);
 
-/// The error's own English, under a key for its variant.
+/// A phrase with the error's `Display` text as its English, and `$key` as the key for that variant.
 macro_rules! variant {
     ($error:expr, $key:literal $(, $name:ident = $value:expr)*) => {
         Phrase::keyed($key, $error.to_string(), vec![$((stringify!($name), $value.into())),*])

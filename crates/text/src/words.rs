@@ -18,10 +18,10 @@ pub enum Language {
 }
 
 impl Language {
-    /// All of them.
+    /// Every language.
     pub const ALL: [Self; 2] = [Self::English, Self::Korean];
 
-    /// For a language code or a locale such as `ko_KR.UTF-8`; English if it is unknown.
+    /// The language of a code or a locale such as `ko_KR.UTF-8`; English if it is unknown.
     pub fn of_locale(locale: &str) -> Self {
         let wanted = locale.split(['_', '-', '.', '@']).next().unwrap_or_default();
         Self::ALL
@@ -30,7 +30,7 @@ impl Language {
             .unwrap_or_default()
     }
 
-    /// Its two letters, as in level files and saves.
+    /// The two-letter code, as in level files and saves.
     pub fn code(self) -> &'static str {
         match self {
             Self::English => "en",
@@ -38,7 +38,7 @@ impl Language {
         }
     }
 
-    /// Its catalogue, in Fluent's syntax.
+    /// The source of the language's catalogue, in Fluent's syntax.
     pub fn catalogue(self) -> &'static str {
         match self {
             Self::English => include_str!("../catalogue/en.ftl"),
@@ -51,7 +51,7 @@ impl Language {
         }
     }
 
-    /// Its texts.
+    /// A handle for looking up texts in this language.
     pub fn words(self) -> Words {
         Words { language: self }
     }
@@ -74,22 +74,22 @@ impl Language {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Words {
-    /// Which.
+    /// The language of the texts.
     pub language: Language,
 }
 
 impl Words {
-    /// The text, or the key itself if there is none.
+    /// The text with this key, or the key itself if there is none.
     pub fn get(&self, key: &str) -> String {
         self.with(key, &[])
     }
 
-    /// For a text that only some things of a kind have.
+    /// The text with this key, or `None` if the catalogue lacks it.
     pub fn find(&self, key: &str) -> Option<String> {
         self.format(key, FluentArgs::new())
     }
 
-    /// Like [`get`](Self::get), for a text with places for these named values.
+    /// Like [`get`](Self::get), for a text with placeholders for these named values.
     pub fn with(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
         let arguments = values.iter().map(|(name, value)| (*name, value.to_string())).collect();
         self.format(key, arguments).unwrap_or_else(|| key.to_owned())

@@ -1,3 +1,5 @@
+//! The commands that write files: `render`, `worldlines` and `new`.
+
 use super::*;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Making links, and giving them to other commands in place of files.
+
 use super::*;
 
 #[test]

@@ -30,7 +30,7 @@ fn folder_with(level: &str) -> TempDir {
     folder
 }
 
-/// With `level.replay.toml` too, which holds `inputs`.
+/// Like [`folder_with`], and `level.replay.toml` holds `inputs`.
 fn folder_with_replay(level: &str, inputs: &str) -> TempDir {
     let folder = folder_with(level);
     let replay = format!("format = 1\ninput = [{inputs}]");
@@ -38,7 +38,7 @@ fn folder_with_replay(level: &str, inputs: &str) -> TempDir {
     folder
 }
 
-/// The program, without a display.
+/// A command that runs the program in `folder` without a display. `words` are its arguments.
 fn program(folder: &TempDir, words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_propertime"));
     command
@@ -60,6 +60,7 @@ fn call_in(folder: TempDir, words: &str) -> Outcome {
     }
 }
 
+/// Runs the program in a new folder where `level.toml` holds `level`.
 fn call(level: &str, words: &str) -> Outcome {
     call_in(folder_with(level), words)
 }

@@ -1,3 +1,5 @@
+//! Passwords and logs of `serve`, with `bots` as the client.
+
 use super::*;
 use std::io::{BufRead, BufReader, Read};
 use std::process::Child;
@@ -6,7 +8,7 @@ use std::process::Child;
 struct Host(Child);
 
 impl Host {
-    /// With the address of its room `secret-name`.
+    /// Starts a server, and returns it with the address of its room `secret-name`.
     fn start(folder: &TempDir, flags: &str) -> (Self, String) {
         let mut command = program(folder, &format!("serve --listen 127.0.0.1:0 {flags}"));
         let mut host = Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());

@@ -1,3 +1,5 @@
+//! What the program prints, and its exit statuses.
+
 use super::*;
 
 #[test]

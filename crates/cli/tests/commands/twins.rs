@@ -1,3 +1,5 @@
+//! Levels and replays that have a twin.
+
 use crate::{call, call_in, folder_with_replay};
 use serde_json::{Value, json};
 

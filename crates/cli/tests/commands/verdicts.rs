@@ -1,3 +1,5 @@
+//! The verdicts of `verify` on plays that end late or never.
+
 use super::*;
 
 fn verdict(level: &str, inputs: &str) -> String {

@@ -66,6 +66,7 @@ const LOCK: &[Field] = &[
 const DELAY: &[Field] = &[required("duration", Number, "1", "Seconds by which it is late")];
 const SPEAKER: &[Field] = &[key("say", Text, "\"Hello.\"", "What it says"), WHEN, ZONE];
 
+/// Each device's name in a level file, with its symbol and its own keys.
 pub const KINDS: [(&str, (Symbol, &[Field])); 18] = [
     ("laser", (Symbol::Laser, LASER)),
     ("lamp", (Symbol::Lamp, &[ON])),
@@ -87,6 +88,7 @@ pub const KINDS: [(&str, (Symbol, &[Field])); 18] = [
     ("trigger", (Symbol::Trigger, SPEAKER)),
 ];
 
+/// The names in [`KINDS`].
 pub const NAMES: [&str; KINDS.len()] = {
     let (mut names, mut index) = ([""; KINDS.len()], 0);
     while index < KINDS.len() {

@@ -15,19 +15,19 @@ pub const LEVEL: &[Field] = level::LEVEL;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Field {
-    /// As it is written in the file.
+    /// The key, as it is written in the file.
     pub key: &'static str,
-    /// What it holds.
+    /// The type of its value.
     pub form: Form,
     /// A value to start from, as TOML.
     pub example: &'static str,
-    /// What it means, in English.
+    /// The key's description for users, in English.
     pub about: &'static str,
-    /// Whether its table is refused without it.
+    /// Whether a table without this key is refused.
     pub is_required: bool,
 }
 
-/// What a value looks like.
+/// The type of a value in a level file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     /// Any number.
@@ -42,11 +42,11 @@ pub enum Form {
     Reference,
     /// A string, or one for each language.
     Text,
-    /// A number, or a part of c such as `"0.6c"`.
+    /// A number in m/s, or a fraction of c such as `"0.6c"`.
     Speed,
     /// `[x, y]`.
     Vector,
-    /// Two speeds.
+    /// `[x, y]`, each a [`Form::Speed`].
     Velocity,
     /// A colour's name, or a frequency.
     Colour,
@@ -56,11 +56,11 @@ pub enum Form {
     Table(&'static [&'static [Field]]),
     /// An object: [`object_fields`] gives its keys.
     Object,
-    /// Any number of these.
+    /// A list of values of this form.
     List(&'static Form),
-    /// A table of these, under keys of the user's own.
+    /// A table of values of this form, under keys that the user chooses.
     Map(&'static Form),
-    /// Any one of these, each with a value to start from.
+    /// A value of any one of these forms. Each comes with an example, as TOML.
     Either(&'static [(Form, &'static str)]),
 }
 
@@ -69,7 +69,7 @@ pub fn device_names() -> impl Iterator<Item = &'static str> {
     devices::KINDS.iter().map(|kind| kind.0)
 }
 
-/// The keys of an object that has this device, or none.
+/// The groups of keys for an object with this device, or with no device.
 pub fn object_fields(device: Option<&str>) -> [&'static [Field]; 5] {
     let is_named =
         |name: &str| device.is_some_and(|device| device.trim().eq_ignore_ascii_case(name));
@@ -83,6 +83,7 @@ pub fn object_fields(device: Option<&str>) -> [&'static [Field]; 5] {
     ]
 }
 
+/// An optional key.
 const fn key(key: &'static str, form: Form, example: &'static str, about: &'static str) -> Field {
     Field { key, form, example, about, is_required: false }
 }
@@ -96,6 +97,7 @@ const fn required(
     Field { is_required: true, ..key(name, form, example, about) }
 }
 
+/// The keys of a `{ min, max }` table, with `low` and `high` as their examples.
 const fn bounds(form: Form, low: &'static str, high: &'static str) -> [Field; 2] {
     [key("min", form, low, "The least that counts"), key("max", form, high, "The most that counts")]
 }

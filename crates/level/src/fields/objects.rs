@@ -26,10 +26,11 @@ pub const IDENTITY: &[Field] = &[
     key("device", Word(&devices::NAMES), "\"switch\"", "Makes it a device with one output"),
 ];
 
-const POINT_KEYS: Form =
+const POINT_KEYFRAMES: Form =
     List(&Table(&[&[TAU, required("at", Vector, "[1, 0]", "Where the point is then")]]));
-const SPIN_KEYS: Form = List(&Table(&[&[TAU, required("rate", Number, "1", "Its spin then")]]));
-const PART: Form = Word(&["motion", "points", "spin"]);
+const SPIN_KEYFRAMES: Form =
+    List(&Table(&[&[TAU, required("rate", Number, "1", "Its spin then")]]));
+const REPEATABLE_PART: Form = Word(&["motion", "points", "spin"]);
 
 pub const BODY: &[Field] = &[
     POSITION,
@@ -50,7 +51,10 @@ pub const BODY: &[Field] = &[
     HEIGHT,
     key(
         "spin",
-        Either(&[(Number, "1"), (SPIN_KEYS, "[{ tau = 0, rate = 0 }, { tau = 2, rate = 1 }]")]),
+        Either(&[
+            (Number, "1"),
+            (SPIN_KEYFRAMES, "[{ tau = 0, rate = 0 }, { tau = 2, rate = 1 }]"),
+        ]),
         "1",
         "Radians anticlockwise for each second of its clock",
     ),
@@ -62,7 +66,7 @@ pub const BODY: &[Field] = &[
         "points",
         Map(&Either(&[
             (Vector, "[1, 0]"),
-            (POINT_KEYS, "[{ tau = 0, at = [1, 0] }, { tau = 2, at = [2, 0] }]"),
+            (POINT_KEYFRAMES, "[{ tau = 0, at = [1, 0] }, { tau = 2, at = [2, 0] }]"),
         ])),
         "{ a = [-1, 0], b = [1, 0] }",
         "Named points, in rest coordinates from its centre",
@@ -70,7 +74,11 @@ pub const BODY: &[Field] = &[
     key("edges", List(&Table(&[EDGE])), "[]", "Lines and arcs between its points"),
     key(
         "repeat",
-        Either(&[(Truth, "true"), (PART, "\"motion\""), (List(&PART), "[\"motion\"]")]),
+        Either(&[
+            (Truth, "true"),
+            (REPEATABLE_PART, "\"motion\""),
+            (List(&REPEATABLE_PART), "[\"motion\"]"),
+        ]),
         "true",
         "What starts again when it ends",
     ),

@@ -1,3 +1,5 @@
+//! Generates the JSON Schema of level files from the list of keys.
+
 use super::{Field, Form, LEVEL, devices, object_fields};
 use crate::Colour;
 use serde_json::{Map, Value, json};
@@ -5,17 +7,17 @@ use serde_json::{Map, Value, json};
 /// A JSON Schema (draft 7) of level files, with which text editors complete and check them. It
 /// checks keys and kinds of value; only the reader checks the physics.
 pub fn json_schema() -> String {
-    let mut schema = table(&[LEVEL]);
+    let mut schema = table_schema(&[LEVEL]);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "Proper Time level".into();
     schema["properties"]["format"]["enum"] = (1..=crate::Level::FORMAT).collect();
     format!("{schema:#}")
 }
 
-fn table(groups: &[&[Field]]) -> Value {
+fn table_schema(groups: &[&[Field]]) -> Value {
     let fields = || groups.iter().copied().flatten();
     let property = |field: &Field| {
-        let mut property = form(field.form);
+        let mut property = form_schema(field.form);
         property["description"] = field.about.into();
         (field.key.to_owned(), property)
     };
@@ -27,14 +29,14 @@ fn table(groups: &[&[Field]]) -> Value {
     })
 }
 
-/// One table for a plain object and one for each device, which name the shared keys without
-/// describing them again.
-fn object() -> Value {
+/// The schema of an `[[object]]`. The shared keys are described once. A conditional branch for each
+/// device, and one for no device, then says which keys are allowed.
+fn object_schema() -> Value {
     let plain = object_fields(None);
-    let mut shared = table(&plain);
+    let mut shared = table_schema(&plain);
     shared["additionalProperties"] = true.into();
     let with = |device: Option<&str>| {
-        let mut keys = table(&object_fields(device));
+        let mut keys = table_schema(&object_fields(device));
         plain.into_iter().flatten().for_each(|field| keys["properties"][field.key] = true.into());
         let condition = match device {
             Some(name) => {
@@ -48,8 +50,9 @@ fn object() -> Value {
     shared
 }
 
-fn form(shape: Form) -> Value {
-    let pair = |part| json!({ "type": "array", "items": form(part), "minItems": 2, "maxItems": 2 });
+fn form_schema(shape: Form) -> Value {
+    let pair =
+        |part| json!({ "type": "array", "items": form_schema(part), "minItems": 2, "maxItems": 2 });
     let string = json!({ "type": "string" });
     match shape {
         Form::Number => json!({ "type": "number" }),
@@ -71,12 +74,12 @@ fn form(shape: Form) -> Value {
             json!({ "anyOf": [{ "enum": Colour::NAMED.map(|colour| colour.0) }, { "type": "number", "exclusiveMinimum": 0 }] })
         }
         Form::Word(words) => json!({ "enum": words }),
-        Form::Table(groups) => table(groups),
-        Form::Object => object(),
-        Form::List(item) => json!({ "type": "array", "items": form(*item) }),
-        Form::Map(item) => json!({ "type": "object", "additionalProperties": form(*item) }),
+        Form::Table(groups) => table_schema(groups),
+        Form::Object => object_schema(),
+        Form::List(item) => json!({ "type": "array", "items": form_schema(*item) }),
+        Form::Map(item) => json!({ "type": "object", "additionalProperties": form_schema(*item) }),
         Form::Either(forms) => {
-            json!({ "anyOf": forms.iter().map(|one| form(one.0)).collect::<Value>() })
+            json!({ "anyOf": forms.iter().map(|one| form_schema(one.0)).collect::<Value>() })
         }
     }
 }

@@ -6,7 +6,7 @@ mod writing;
 #[cfg(not(target_family = "wasm"))]
 pub use writing::*;
 
-use crate::source::place;
+use crate::source::line_and_column;
 use crate::{FileError, Phrase, phrase};
 use std::io::Read;
 use std::path::Path;
@@ -25,23 +25,23 @@ pub fn read(path: &Path) -> Result<String, FileError> {
     }
 }
 
-/// The error for a file whose bytes could not be had.
+/// The error for a file that could not be read.
 pub fn unreadable(name: &str, cause: impl Into<Phrase>) -> FileError {
     FileError::new(name, phrase!("cannot be read: {cause}", cause = cause.into()))
 }
 
-/// Reads UTF-8, or the UTF-16 that a byte order mark announces. Errors call it `name`.
+/// Decodes UTF-8, or UTF-16 if a byte order mark says so. `name` is the file name that errors show.
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String, FileError> {
-    let refusal = |place, cause| FileError { file: name.into(), place, cause };
+    let error_at = |place, cause| FileError { file: name.into(), place, cause };
     if bytes.len() as u64 > LARGEST_FILE {
         let cause = phrase!("is larger than the limit of {most} MB", most = LARGEST_FILE >> 20);
-        return Err(refusal(None, cause));
+        return Err(error_at(None, cause));
     }
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
 
-    match text.find(|letter| has_errors && letter == char::REPLACEMENT_CHARACTER) {
-        Some(offset) => Err(refusal(
-            Some(place(&text, offset)),
+    match text.find(|character| has_errors && character == char::REPLACEMENT_CHARACTER) {
+        Some(offset) => Err(error_at(
+            Some(line_and_column(&text, offset)),
             phrase!("this is not UTF-8 or UTF-16 text; save the file as UTF-8"),
         )),
         None => Ok(text.into_owned()),

@@ -1,4 +1,4 @@
-//! Writing files without losing any.
+//! Writes files atomically, and guards against overwriting users' work.
 
 use super::read;
 use crate::{FileError, Phrase, phrase};
@@ -32,7 +32,7 @@ pub fn check_export(path: &Path) -> Result<(), FileError> {
             .is_some_and(|(key, _)| key.trim_matches([' ', '\t', '"', '\'']) == "format")
     };
     let has_format =
-        || read(path).is_ok_and(|text| crate::source::tidied(&text).lines().any(names_format));
+        || read(path).is_ok_and(|text| crate::source::normalised(&text).lines().any(names_format));
     if path.is_file() && (is_toml || has_format()) {
         let cause = phrase!("an export never replaces a level or a replay; choose another name");
         return Err(unwritable(path, cause));
@@ -44,10 +44,10 @@ pub fn check_export(path: &Path) -> Result<(), FileError> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     check_writable(path)?;
     let replace = || -> io::Result<()> {
-        // Through a symbolic link, so that the link stays one.
+        // Write to a symbolic link's target, so that the link itself is not replaced.
         let path = path.canonicalize().unwrap_or(path.into());
         if path.metadata().is_ok_and(|old| !old.is_file()) {
-            // A device or a pipe.
+            // A device or a pipe cannot be replaced by renaming, so write to it directly.
             return std::fs::write(path, bytes);
         }
         let mut file = atomic_write_file::AtomicWriteFile::open(path)?;

@@ -5,15 +5,17 @@ use crate::{Entry, Level, Replay};
 use propertime::{DVec2, Input, Waypoint, Who};
 use std::cmp::Ordering;
 
-/// A person's timing, in seconds, and aim, in pixels of a screen that is 800 high.
-const LATE: f64 = 0.1;
-const OFF: f64 = 3.0;
+/// How far a person's timing may be off, in seconds.
+const TIMING_ERROR: f64 = 0.1;
+/// How far a person's aim may be off, in pixels of a screen that is 800 high.
+const AIM_ERROR: f64 = 3.0;
 
 fn wins(level: &Level, entries: &[Entry]) -> bool {
     Playthrough::new(level, entries).finish().win().is_some()
 }
 
-/// The entry at `moved` is `by` later. Those of the same pilot that it would overtake go along.
+/// A copy of `entries` with the one at index `moved` delayed by `by` seconds. Entries of the same pilot
+/// that it would pass move with it, which keeps them in order.
 fn retimed(entries: &[Entry], moved: usize, by: f64) -> Vec<Entry> {
     let (who, tau) = (entries[moved].who, (entries[moved].tau + by).max(0.0));
     let retime = |(index, entry): (usize, &Entry)| {
@@ -28,7 +30,8 @@ fn retimed(entries: &[Entry], moved: usize, by: f64) -> Vec<Entry> {
     entries.iter().enumerate().map(retime).collect()
 }
 
-/// Points are off by `pixels`, and directions as if pointed at from 300 pixels away.
+/// A copy of `entries` with an error of aim. Waypoints move by `pixels`, and directions turn as if they
+/// were aimed at a point 300 pixels away that moved by as much.
 fn misaimed(entries: &[Entry], pixels: DVec2, metres_per_pixel: f64) -> Vec<Entry> {
     let turned = |direction: DVec2| direction + pixels * (direction.length() / 300.0);
     let misaim = |input: &Input| match input {
@@ -46,13 +49,13 @@ fn misaimed(entries: &[Entry], pixels: DVec2, metres_per_pixel: f64) -> Vec<Entr
 }
 
 impl Level {
-    /// Whether `replay` wins it.
+    /// Whether `replay` wins the level.
     pub fn is_won_by(&self, replay: &Replay) -> bool {
         self.ending(Some(replay)).win().is_some()
     }
 
-    /// Whether `replay` wins it, and loses with light a million times faster and all other speeds as
-    /// they are.
+    /// Whether `replay` wins the level, but not with light a million times faster (at most 1e9 m/s) and
+    /// all other speeds unchanged.
     pub fn needs_relativity(&self, replay: &Replay) -> bool {
         self.is_won_by(replay)
             && self
@@ -60,13 +63,14 @@ impl Level {
                 .is_ok_and(|newtonian| !newtonian.is_won_by(replay))
     }
 
-    /// The small slips with which `replay` would lose: each input, and all together, early or late by
-    /// 0.1 s, and all aimed 3 pixels off.
+    /// Describes each small error that would keep `replay` from winning. It tries each input, and all
+    /// together, 0.1 s early and late, and all inputs aimed 3 pixels off.
     pub fn fatal_slips(&self, replay: &Replay) -> Vec<String> {
         let inputs: Vec<_> = replay.entries().cloned().collect();
         let mut slips = Vec::new();
-        for (by, word) in
-            [(-LATE, "early"), (LATE, "late")].into_iter().filter(|_| !inputs.is_empty())
+        for (by, word) in [(-TIMING_ERROR, "early"), (TIMING_ERROR, "late")]
+            .into_iter()
+            .filter(|_| !inputs.is_empty())
         {
             let shifted = |entry: &Entry| Entry { tau: (entry.tau + by).max(0.0), ..entry.clone() };
             slips.push((format!("all inputs {word}"), inputs.iter().map(shifted).collect()));
@@ -81,13 +85,14 @@ impl Level {
         {
             slips.push((
                 format!("aim off {word}"),
-                misaimed(&inputs, side * OFF, self.range() / 400.0),
+                misaimed(&inputs, side * AIM_ERROR, self.range() / 400.0),
             ));
         }
         slips.into_iter().filter(|slip| !wins(self, &slip.1)).map(|slip| slip.0).collect()
     }
 
-    /// The thoughtless plays that win it: doing nothing, or the player heading straight for its last goal.
+    /// Describes each trivial play that wins the level. It tries doing nothing, and heading straight
+    /// for the player's last goal.
     pub fn shortcuts(&self) -> Vec<String> {
         let world = self.world();
         let mut plays = vec![("doing nothing", Vec::new())];

@@ -8,6 +8,9 @@ mod target;
 mod verdict;
 
 pub use playthrough::{Ending, Playthrough};
+#[doc(hidden)]
 pub use report::{Report, fate_name};
+#[doc(hidden)]
 pub use target::{Advance, Target};
+#[doc(hidden)]
 pub use verdict::Verdict;

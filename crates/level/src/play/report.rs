@@ -1,4 +1,4 @@
-//! A view as data. It is streamed, so a large swarm needs no memory.
+//! Serialises a view. Objects are written one at a time, so a large swarm needs no extra memory.
 
 use propertime::{DVec2, Fate, ObjectId, ObjectView, Sight, View};
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -15,7 +15,7 @@ impl Serialize for Report<'_> {
             map.serialize_entry("collisions", &world.collisions())?;
             if !world.goals().is_empty() || world.outcome().is_some() {
                 map.serialize_entry("goals_reached", &world.goals_reached().len())?;
-                let outcome = world.outcome().map(|outcome| Outcome {
+                let outcome = world.outcome().map(|outcome| OutcomeReport {
                     fate: fate_name(outcome.fate),
                     time: outcome.at.time,
                     tau: outcome.at.tau,
@@ -29,7 +29,7 @@ impl Serialize for Report<'_> {
     }
 }
 
-/// Its name in reports and in the catalogue of texts.
+/// The name of `fate` in reports and in the catalogue of texts.
 // The lint makes a new fate fail the build until it is named here.
 #[deny(clippy::wildcard_enum_match_arm)]
 pub fn fate_name(fate: Fate) -> &'static str {
@@ -44,7 +44,7 @@ pub fn fate_name(fate: Fate) -> &'static str {
 }
 
 #[derive(serde::Serialize)]
-struct Outcome {
+struct OutcomeReport {
     fate: &'static str,
     time: f64,
     tau: f64,
@@ -57,19 +57,20 @@ struct Objects<'a>(&'a View<'a>);
 impl Serialize for Objects<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (view, world) = (self.0, self.0.world());
-        serializer.collect_map(world.objects().map(|id| (world.name(id), Object::of(view, id))))
+        serializer
+            .collect_map(world.objects().map(|id| (world.name(id), ObjectReport::of(view, id))))
     }
 }
 
 #[derive(serde::Serialize)]
-struct Object<'a> {
+struct ObjectReport<'a> {
     position: [f64; 2],
     velocity: [f64; 2],
     tau: f64,
     mass: f64,
     points: Points<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    edges: Vec<Edge<'a>>,
+    edges: Vec<EdgeReport<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     doppler: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,30 +80,30 @@ struct Object<'a> {
 }
 
 #[derive(serde::Serialize)]
-struct Edge<'a> {
+struct EdgeReport<'a> {
     from: &'a str,
     to: &'a str,
     strain: f64,
     broken: bool,
 }
 
-/// Adding zero turns -0 into 0.
-fn pair(vector: DVec2) -> [f64; 2] {
+/// `[x, y]`, with zero added to turn -0 into 0.
+fn components(vector: DVec2) -> [f64; 2] {
     (vector + 0.0).to_array()
 }
 
-impl<'a> Object<'a> {
+impl<'a> ObjectReport<'a> {
     fn of(view: &'a View<'a>, id: ObjectId) -> Option<Self> {
         let object = view.object(id)?;
         let centre = object.centre()?;
         Some(Self {
-            position: pair(centre.position),
-            velocity: pair(centre.velocity),
+            position: components(centre.position),
+            velocity: components(centre.velocity),
             tau: centre.tau + 0.0,
             mass: object.mass(),
             edges: object
                 .edges()
-                .map(|edge| Edge {
+                .map(|edge| EdgeReport {
                     from: edge.from,
                     to: edge.to,
                     strain: edge.strain,
@@ -122,7 +123,9 @@ struct Points<'a>(ObjectView<'a>);
 impl Serialize for Points<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(
-            self.0.points().map(|(name, point)| (name, point.map(|point| pair(point.position)))),
+            self.0
+                .points()
+                .map(|(name, point)| (name, point.map(|point| components(point.position)))),
         )
     }
 }

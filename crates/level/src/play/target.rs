@@ -5,13 +5,13 @@ use propertime::{Happening, ObjectId, Sight, View, World, WorldError};
 /// A moment to advance a world to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Target {
-    /// The object on whose clock it is read; `None` for world time.
+    /// The object whose clock gives `reading`; `None` for world time.
     pub clock: Option<ObjectId>,
-    /// In seconds.
+    /// The time to reach, in seconds.
     pub reading: f64,
 }
 
-/// What came of one bounded advance.
+/// The result of one [`Target::approach`].
 #[derive(Clone, Debug)]
 pub struct Advance {
     /// Whether the target has been reached, or why the world cannot go on.
@@ -31,7 +31,7 @@ impl Target {
         Self { clock: Some(id), reading: tau }
     }
 
-    /// Advances `world` toward it by about `events` events at most.
+    /// Advances `world` toward the target by about `events` events at most.
     pub fn approach(self, world: &mut World, events: u64) -> Advance {
         let arrived = match self.clock {
             Some(id) => world.advance_to_clock_within(id, self.reading, events),
@@ -46,7 +46,8 @@ impl Target {
         if self.reading > 0.0 { (reached / self.reading).min(1.0) } else { 1.0 }
     }
 
-    /// The view that its object has then, or for a world time the world's frame.
+    /// The view that the target's object has at the target time. For a world time it is the world
+    /// frame.
     pub fn view(self, world: &World, sight: Sight) -> Result<View<'_>, WorldError> {
         match self.clock {
             Some(id) => world.view_at(id, self.reading, sight),

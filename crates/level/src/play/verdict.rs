@@ -1,4 +1,4 @@
-//! What the checks of a level and its solution come to.
+//! The combined result of checking a level and its solution.
 
 use super::Ending;
 use crate::{Level, Replay};
@@ -14,10 +14,10 @@ pub struct Verdict {
     pub solved: bool,
     /// See [`Level::needs_relativity`].
     pub needs_relativity: bool,
-    /// The player's clock when the work that is allowed ran out, if it did.
+    /// The reading of the player's clock when the budget of work ran out, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undecided_at: Option<f64>,
-    /// Whether its `[proof]` holds, if it has one.
+    /// Whether the level's `[proof]` holds, if it has one.
     pub proof_holds: Option<bool>,
     /// See [`Level::fatal_slips`]. Only a thorough check looks for them.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,7 +43,7 @@ impl Verdict {
         }
     }
 
-    /// Whether it is solved, and any proof holds.
+    /// Whether the level is solved, and any proof holds.
     pub fn passes(&self) -> bool {
         self.solved && self.proof_holds != Some(false)
     }

@@ -1,19 +1,19 @@
 //! Files made from a play of a level. The work is done in steps, so that a caller can show progress.
 
-mod film;
+mod gif_writer;
 mod worldlines;
 
 use crate::{Camera, Diagram, Picture, Scene, Style, Trails};
-use film::Film;
+use gif_writer::GifWriter;
 use propertime::{DVec2, ObjectId, Sight, View, World, WorldError};
 use propertime_level::play::Target;
 use propertime_level::{Looks, Phrase, phrase};
-use worldlines::Worldlines;
+use worldlines::WorldlineWriter;
 pub use worldlines::mark_as_utf8;
 
 const DIAGRAM_SAMPLES: u32 = 1000;
 /// The most events that one step may take.
-const WORK_PER_STEP: u64 = 50_000;
+const EVENTS_PER_STEP: u64 = 50_000;
 
 /// Why a file could not be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -22,7 +22,7 @@ pub enum ExportError {
     /// The world cannot be followed that far.
     #[error(transparent)]
     World(#[from] WorldError),
-    /// It is beyond a limit, which the text names.
+    /// The export exceeds a limit, which the text names.
     #[error("{0}")]
     Limit(Phrase),
     /// The encoder failed.
@@ -58,7 +58,7 @@ pub enum Still {
     Svg,
 }
 
-/// What to make.
+/// What to export.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Subject {
@@ -73,24 +73,24 @@ pub enum Subject {
     Worldlines(f64),
 }
 
-/// Who looks, until when, and how.
+/// The settings of an export: the observer, the end time and the camera.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Shot {
-    /// `None` is the world's frame.
+    /// The object whose view is drawn; `None` for the world frame.
     pub observer: Option<ObjectId>,
     /// The last moment: on the observer's clock, but in world time for worldlines or with no observer.
     /// A diagram or a film stops sooner if the observer's life does.
     pub until: f64,
-    /// Which of the two views.
+    /// The now view or the seen view.
     pub sight: Sight,
-    /// Its size is the picture's, in pixels.
+    /// The camera. Its size is that of the picture, in pixels.
     pub camera: Camera,
     /// Whether the camera turns to keep the world upright.
     pub is_upright: bool,
-    /// The level's.
+    /// How the level's objects are drawn.
     pub looks: Looks,
-    /// Of the pictures.
+    /// The language and the accessibility settings of the pictures.
     pub style: Style,
 }
 
@@ -118,29 +118,31 @@ impl Shot {
     }
 }
 
-enum Product {
+/// The output so far, for each kind of [`Subject`].
+enum Output {
     View(Still),
     Diagram(Still, Trails),
-    Film(Film),
-    Worldlines(Worldlines),
+    Film(GifWriter),
+    Worldlines(WorldlineWriter),
 }
 
 /// A file that is being made.
 pub struct Export {
-    /// The world at time 0, while the file may yet have to be begun again.
+    /// The world at time 0, kept so that the export can restart, once, if the observer's life ends
+    /// early.
     start: Option<World>,
     subject: Subject,
     world: World,
     shot: Shot,
-    product: Product,
-    /// Of the observer's clock, or of world time, between samples.
+    output: Output,
+    /// Seconds between samples, on the observer's clock, or of world time if there is no observer.
     interval: f64,
-    taken: u32,
+    samples_taken: u32,
     samples: u32,
 }
 
 impl Export {
-    /// `world` is at time 0, and has been given all its inputs.
+    /// Starts an export. `world` must be at time 0, and have been given all its inputs.
     pub fn new(mut world: World, subject: Subject, mut shot: Shot) -> Result<Self, ExportError> {
         world.close_inputs();
         if shot.until < 0.0 && !matches!(subject, Subject::View(_)) {
@@ -149,23 +151,23 @@ impl Export {
             )));
         }
         let count = |interval: f64| (shot.until / interval - 1e-9).ceil().max(0.0) + 1.0;
-        let (product, interval, samples) = match subject {
-            Subject::View(still) => (Product::View(still), 0.0, 1.0),
+        let (output, interval, samples) = match subject {
+            Subject::View(still) => (Output::View(still), 0.0, 1.0),
             Subject::Diagram(still) => (
-                Product::Diagram(still, Trails::for_file()),
+                Output::Diagram(still, Trails::for_file()),
                 shot.until / f64::from(DIAGRAM_SAMPLES - 1),
                 DIAGRAM_SAMPLES.into(),
             ),
             Subject::Film(rate) => {
                 let interval = f64::from(rate).recip();
                 (
-                    Product::Film(Film::new(shot.camera.size, rate, count(interval))?),
+                    Output::Film(GifWriter::new(shot.camera.size, rate, count(interval))?),
                     interval,
                     count(interval),
                 )
             }
             Subject::Worldlines(step) => (
-                Product::Worldlines(Worldlines::new(&world, step, count(step))?),
+                Output::Worldlines(WorldlineWriter::new(&world, step, count(step))?),
                 step,
                 count(step),
             ),
@@ -178,9 +180,9 @@ impl Export {
             subject,
             world,
             shot,
-            product,
+            output,
             interval,
-            taken: 0,
+            samples_taken: 0,
             samples: samples as u32,
         })
     }
@@ -192,7 +194,7 @@ impl Export {
 
     /// How many objects a diagram has had no room for.
     pub fn left_out(&self) -> usize {
-        if let Product::Diagram(_, trails) = &self.product { trails.left_out() } else { 0 }
+        if let Output::Diagram(_, trails) = &self.output { trails.left_out() } else { 0 }
     }
 
     /// Does a little of the work. Returns the file's bytes, once, when all is done.
@@ -201,7 +203,8 @@ impl Export {
         if let Err(ExportError::World(WorldError::Ended { tau, .. })) = sampled
             && let Some(start) = self.start.take()
         {
-            // The samples were spread over too long a time, so it is begun again.
+            // The observer's life ended before `until`, so restart with the samples spread over that
+            // life.
             let shot = Shot { until: tau, ..self.shot.clone() };
             *self = Self { start: None, ..Self::new(start, self.subject, shot)? };
             return Ok(None);
@@ -209,23 +212,26 @@ impl Export {
         sampled
     }
 
+    /// Advances toward the next sample, and takes it on arrival. Returns the file after the last
+    /// sample.
     fn sample(&mut self) -> Result<Option<Vec<u8>>, ExportError> {
         let (world, shot) = (&mut self.world, &self.shot);
-        let is_last = self.taken + 1 >= self.samples;
-        let moment = if is_last { shot.until } else { self.interval * f64::from(self.taken) };
+        let is_last = self.samples_taken + 1 >= self.samples;
+        let moment =
+            if is_last { shot.until } else { self.interval * f64::from(self.samples_taken) };
         let target = shot.target(moment);
-        if !target.approach(world, WORK_PER_STEP).arrived? {
+        if !target.approach(world, EVENTS_PER_STEP).arrived? {
             return Ok(None);
         }
-        self.taken = (self.taken + 1).min(self.samples);
+        self.samples_taken = (self.samples_taken + 1).min(self.samples);
         let view = |sight| target.view(world, sight);
         let encode = |still, picture: Picture| match still {
             Still::Png => picture.to_png(),
             Still::Svg => Ok(picture.to_svg().into_bytes()),
         };
-        match &mut self.product {
-            Product::View(still) => Some(encode(*still, shot.picture(&view(shot.sight)?))),
-            Product::Diagram(still, trails) => {
+        match &mut self.output {
+            Output::View(still) => Some(encode(*still, shot.picture(&view(shot.sight)?))),
+            Output::Diagram(still, trails) => {
                 trails.follow(world);
                 let diagram = Diagram::new(shot.camera.size);
                 is_last.then(|| {
@@ -235,11 +241,11 @@ impl Export {
                     )
                 })
             }
-            Product::Film(film) => {
+            Output::Film(film) => {
                 film.add(shot.picture(&view(shot.sight)?))?;
                 is_last.then(|| film.finish())
             }
-            Product::Worldlines(table) => {
+            Output::Worldlines(table) => {
                 table.add(world)?;
                 is_last.then(|| table.finish())
             }

@@ -1,14 +1,16 @@
+//! Writes objects' worldlines as CSV.
+
 use crate::ExportError;
 use propertime::World;
 use propertime_level::{phrase, printable};
 
-const MOST_ROWS: f64 = 2e6;
+const MAX_ROWS: f64 = 2e6;
 
 /// A table of every object's centre in the world's frame.
-pub struct Worldlines(Box<csv::Writer<Vec<u8>>>);
+pub struct WorldlineWriter(Box<csv::Writer<Vec<u8>>>);
 
 /// Spreadsheets run a cell that starts like a formula, unless an apostrophe marks it as text.
-fn as_text(name: &str) -> String {
+fn escape_cell(name: &str) -> String {
     let is_formula =
         name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r', '\'']);
     format!("{}{}", if is_formula { "'" } else { "" }, printable(name))
@@ -22,14 +24,14 @@ pub fn mark_as_utf8(csv: &mut Vec<u8>) {
     }
 }
 
-impl Worldlines {
+impl WorldlineWriter {
     pub fn new(world: &World, step: f64, samples: f64) -> Result<Self, ExportError> {
         let rows = samples * world.objects().count().max(1) as f64;
-        if !(step > 0.0 && rows <= MOST_ROWS) {
+        if !(step > 0.0 && rows <= MAX_ROWS) {
             return Err(ExportError::Limit(phrase!(
                 "this would be {rows} rows, and the limit is {most}; take a longer step or an earlier end",
                 rows = format!("{rows:.3e}"),
-                most = MOST_ROWS
+                most = MAX_ROWS
             )));
         }
         let mut writer = csv::Writer::from_writer(Vec::new());
@@ -43,7 +45,7 @@ impl Worldlines {
         for (id, state) in world.objects().filter_map(|id| Some((id, world.state(id).ok()?))) {
             let (at, velocity) = (state.position + 0.0, state.velocity + 0.0);
             let row = (
-                as_text(&world.name(id)),
+                escape_cell(&world.name(id)),
                 world.time(),
                 at.x,
                 at.y,

@@ -22,7 +22,7 @@ const EYE: &[[f64; 2]] = &[
 ];
 
 /// The colour of a device whose level gives none.
-pub fn colour(symbol: Symbol, look: &Look) -> Colour {
+pub fn default_colour(symbol: Symbol, look: &Look) -> Colour {
     match (symbol, look.band) {
         (_, Some(Window { min: Some(low), max: Some(high) })) => Colour::Pure((low * high).sqrt()),
         (_, Some(Window { min, max })) => min.or(max).map_or(VIOLET, Colour::Pure),
@@ -33,8 +33,8 @@ pub fn colour(symbol: Symbol, look: &Look) -> Colour {
     }
 }
 
-/// In rest coordinates.
-fn strokes(symbol: Symbol, is_on: bool) -> Strokes {
+/// The polylines of a device's symbol, in metres of rest coordinates.
+fn symbol_strokes(symbol: Symbol, is_on: bool) -> Strokes {
     match symbol {
         Symbol::Laser => &[
             &[[-0.3, 0.0], [0.3, 0.0]],
@@ -84,7 +84,8 @@ fn strokes(symbol: Symbol, is_on: bool) -> Strokes {
 }
 
 impl Scene<'_> {
-    pub(super) fn device(
+    /// Draws a device's symbol, its zone and the notes under it.
+    pub(super) fn draw_device(
         &mut self,
         object: &ObjectView,
         symbol: Symbol,
@@ -94,7 +95,7 @@ impl Scene<'_> {
         let (Some(centre), is_on) = (object.centre(), object.is_on()) else { return };
         let (at, light) = (self.camera.to_screen(centre.position), self.light(colour, &centre));
         let is_lit = is_on || matches!(symbol, Symbol::Character | Symbol::Fuse);
-        for stroke in strokes(symbol, is_on) {
+        for stroke in symbol_strokes(symbol, is_on) {
             let run: Option<Vec<Sighting>> =
                 stroke.iter().map(|&corner| object.at(corner.into())).collect();
             if let Some(run) = &run {
@@ -114,11 +115,11 @@ impl Scene<'_> {
             self.picture.dot(Pen { width: 5.0, glow: 34.0 }, at, light.dimmed(1.3));
         }
         let sign = match symbol {
-            Symbol::And => self.word("picture-all-on"),
-            Symbol::Or => self.word("picture-any-on"),
-            Symbol::Not => self.word("picture-not"),
-            Symbol::Delay => self.word("picture-delay"),
-            Symbol::Latch => self.word("picture-stays-on"),
+            Symbol::And => self.text("picture-all-on"),
+            Symbol::Or => self.text("picture-any-on"),
+            Symbol::Not => self.text("picture-not"),
+            Symbol::Delay => self.text("picture-delay"),
+            Symbol::Latch => self.text("picture-stays-on"),
             _ => String::new(),
         };
         let mut notes: Vec<_> = (!sign.is_empty()).then_some(sign).into_iter().collect();
@@ -143,8 +144,9 @@ impl Scene<'_> {
         }
     }
 
-    /// A wire is lit as far as the signal has got along it. Between things that move there is none.
-    pub(super) fn wires(&mut self, object: &ObjectView) {
+    /// Draws a dotted wire from each of `object`'s inputs, lit as far as the signal has travelled. A
+    /// wire is left out if either end is moving.
+    pub(super) fn draw_wires(&mut self, object: &ObjectView) {
         let (view, world) = (self.view, self.view.world());
         let resting_place = |id| {
             world
@@ -155,7 +157,8 @@ impl Scene<'_> {
         };
         for source in object.inputs() {
             if let Some((from, to)) = resting_place(source).zip(resting_place(object.id())) {
-                let count = (from.distance(to) / self.metres(12.0)).ceil().clamp(2.0, 300.0);
+                let count =
+                    (from.distance(to) / self.points_to_metres(12.0)).ceil().clamp(2.0, 300.0);
                 for place in (1..count as u32).map(|dot| from.lerp(to, f64::from(dot) / count)) {
                     let Some(seen) = view.place(place) else { continue };
                     let (pen, colour, strength) =
@@ -173,8 +176,8 @@ impl Scene<'_> {
         }
     }
 
-    /// A beam has the colour that the observer would measure in it.
-    pub(super) fn beams(&mut self) {
+    /// Draws the beams, each in the colour that the observer would measure in it.
+    pub(super) fn draw_beams(&mut self) {
         let flashes = self.view.flashes();
         let is_near = |a: DVec2, b: DVec2| a.distance(b) < 0.5 * self.resolution.range;
         for beam in flashes

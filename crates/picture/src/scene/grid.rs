@@ -7,33 +7,41 @@ use propertime_level::Colour;
 
 const COLOUR: Colour = Colour::Pure(1.4);
 /// Each coarser grid keeps one line in this many.
-const COARSER: f64 = 5.0;
-/// Lines fade out as they come closer than the second of these, in points, and are gone at the first.
-const CROWDED: (f64, f64) = (2.0, 22.0);
+const COARSENING: f64 = 5.0;
+/// Lines start to fade when their spacing, in points, falls to the second of these, and vanish at the
+/// first.
+const FADE_SPACING: (f64, f64) = (2.0, 22.0);
 /// Of one grid, at most this many lines are drawn on each side of the observer.
-const MOST_LINES: f64 = 120.0;
+const MAX_LINES: f64 = 120.0;
 
 impl Scene<'_> {
-    pub(super) fn grid(&mut self) {
-        // 2 m at an ordinary zoom, and by fives from there.
-        let finest = 2.0 * COARSER.powf((self.metres(14.0) / 2.0).log(COARSER).ceil());
-        let bounds = self.visible_floor();
+    pub(super) fn draw_grid(&mut self) {
+        // The finest spacing is 2 m at an ordinary zoom, and changes by factors of five.
+        let finest =
+            2.0 * COARSENING.powf((self.points_to_metres(14.0) / 2.0).log(COARSENING).ceil());
+        let bounds = self.visible_bounds();
         for (level, strength) in
             [(0, 0.24), (1, 0.46), (2, 0.46)].into_iter().skip(self.view.is_second_image().into())
         {
             for axis in [DVec2::X, DVec2::Y] {
-                self.grid_lines(axis, finest * COARSER.powi(level), bounds, strength, level < 2);
+                self.draw_grid_lines(
+                    axis,
+                    finest * COARSENING.powi(level),
+                    bounds,
+                    strength,
+                    level < 2,
+                );
             }
         }
     }
 
-    /// A box in the level around all that the screen shows.
-    pub(super) fn visible_floor(&self) -> (DVec2, DVec2) {
+    /// A bounding box, in world coordinates, of all that the screen shows.
+    pub(super) fn visible_bounds(&self) -> (DVec2, DVec2) {
         const SAMPLES: u32 = 8;
         let size = self.camera.size;
         let border = (0..=SAMPLES).flat_map(|sample| {
-            let share = f64::from(sample) / f64::from(SAMPLES);
-            [(share, 0.0), (share, 1.0), (0.0, share), (1.0, share)]
+            let fraction = f64::from(sample) / f64::from(SAMPLES);
+            [(fraction, 0.0), (fraction, 1.0), (0.0, fraction), (1.0, fraction)]
                 .map(|corner| DVec2::from(corner) * size)
         });
         let places = border
@@ -53,8 +61,9 @@ impl Scene<'_> {
         (low - margin, high + margin)
     }
 
-    /// The lines on which the coordinate along `axis` is a multiple of `spacing`.
-    fn grid_lines(
+    /// Draws the lines on which the coordinate along `axis` is a multiple of `spacing`. With
+    /// `has_coarser`, it skips those that the next coarser grid draws.
+    fn draw_grid_lines(
         &mut self,
         axis: DVec2,
         spacing: f64,
@@ -66,23 +75,23 @@ impl Scene<'_> {
         let middle = view
             .event_at(camera.focus)
             .map_or(view.frame().origin.position, |event| event.position);
-        let extent = MOST_LINES * spacing;
+        let extent = MAX_LINES * spacing;
         let (low, high) = (low.max(middle - extent), high.min(middle + extent));
         let contraction = view.frame().velocity.stretch(axis).length().recip();
         let is_flat = view.world().spacetime().is_flat();
         let first = (low.dot(axis) / spacing).ceil();
-        for line in (0..=2 * MOST_LINES as u32)
+        for line in (0..=2 * MAX_LINES as u32)
             .map(|count| first + f64::from(count))
             .take_while(|line| line * spacing <= high.dot(axis))
         {
-            if has_coarser && line % COARSER == 0.0 {
+            if has_coarser && line % COARSENING == 0.0 {
                 continue;
             }
             let [from, to] = [low, high].map(|end| end * along + axis * (line * spacing));
             let edge_fade =
                 (4.0 * (1.0 - (line * spacing - middle.dot(axis)).abs() / extent)).min(1.0);
             view.trace(
-                |share| from.lerp(to, share),
+                |fraction| from.lerp(to, fraction),
                 4,
                 self.resolution,
                 |run| {
@@ -94,8 +103,8 @@ impl Scene<'_> {
                                 (contraction, if is_flat { 1.0 } else { point.doppler.powi(3) })
                             }
                         };
-                        let room = (spacing * camera.scale * squeeze - CROWDED.0)
-                            / (CROWDED.1 - CROWDED.0);
+                        let room = (spacing * camera.scale * squeeze - FADE_SPACING.0)
+                            / (FADE_SPACING.1 - FADE_SPACING.0);
                         let fade = room.clamp(0.0, 1.0).sqrt() * edge_fade;
                         (
                             camera.to_screen(point.position),

@@ -21,11 +21,11 @@ const YELLOW: Colour = Colour::Pure(0.8);
 const GREEN: Colour = Colour::Pure(1.0);
 const CYAN: Colour = Colour::Pure(1.25);
 
-/// Choices that suit a picture to whoever looks at it.
+/// The language and the accessibility settings of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Style {
-    /// Of all its words.
+    /// The language of the labels.
     pub language: Language,
     /// Whether frequencies and Doppler shifts are also written out, for those who cannot go by hue.
     pub spells_colours: bool,
@@ -55,27 +55,29 @@ impl<'a> Scene<'a> {
             resolution: camera.resolution(),
             picture: Picture::new(camera.size),
         };
-        scene.everything();
+        scene.draw_image();
         if let Some(view) = view.second_image() {
             let mut second = Scene { view: &view, picture: scene.picture, ..scene };
-            second.everything();
+            second.draw_image();
             scene.picture = second.picture;
         }
         scene
     }
 
-    fn everything(&mut self) {
-        self.grid();
-        self.gravity();
-        self.pits();
-        self.goals();
-        self.walls();
-        self.ropes();
-        self.objects();
-        self.beams();
+    /// Draws one image of the view, back to front. A lensed view has a second image.
+    fn draw_image(&mut self) {
+        self.draw_grid();
+        self.draw_gravity();
+        self.draw_pits();
+        self.draw_goals();
+        self.draw_walls();
+        self.draw_ropes();
+        self.draw_objects();
+        self.draw_beams();
     }
 
-    fn word(&self, key: &str) -> String {
+    /// The catalogue's text for `key`, in the picture's language.
+    fn text(&self, key: &str) -> String {
         self.style.language.words().get(key)
     }
 
@@ -87,7 +89,8 @@ impl<'a> Scene<'a> {
         self.picture
     }
 
-    /// Only light that arrives is shifted; the "now" view shows things in their own colours.
+    /// How `colour` appears at `sighting`: Doppler shifted in the seen view, and unchanged in the now
+    /// view.
     fn light(&self, colour: Colour, sighting: &Sighting) -> Light {
         Light::received(
             colour,
@@ -95,6 +98,7 @@ impl<'a> Scene<'a> {
         )
     }
 
+    /// Draws a polyline through `run`, Doppler shifted point by point in the seen view.
     fn stroke(&mut self, run: &[Sighting], pen: Pen, colour: Colour, strength: f32) {
         let unshifted = (self.view.sight() == Sight::Now).then(|| Light::received(colour, 1.0));
         let light = |point: &Sighting| {
@@ -106,8 +110,9 @@ impl<'a> Scene<'a> {
         );
     }
 
-    /// Draws a curve that is at rest in the level.
-    fn fixed(
+    /// Draws a curve that is at rest in the level. `curve` maps 0 to 1 onto world positions, and
+    /// `segments` is how many pieces it has before it is refined.
+    fn draw_static_curve(
         &mut self,
         curve: impl Fn(f64) -> DVec2,
         segments: u32,
@@ -117,16 +122,17 @@ impl<'a> Scene<'a> {
             .trace(curve, segments, self.resolution, |run| self.stroke(run, pen, colour, strength));
     }
 
-    fn ring(&mut self, centre: DVec2, radius: f64, style: (Pen, Colour, f32)) {
-        self.fixed(
-            |share| centre + DVec2::from_angle(share * std::f64::consts::TAU) * radius,
+    /// Draws a circle that is at rest in the level.
+    fn draw_ring(&mut self, centre: DVec2, radius: f64, style: (Pen, Colour, f32)) {
+        self.draw_static_curve(
+            |fraction| centre + DVec2::from_angle(fraction * std::f64::consts::TAU) * radius,
             8,
             style,
         );
     }
 
-    /// An arrowhead on the screen, whose arms reach `back` from its tip.
-    fn chevron(&mut self, pen: Pen, tip: DVec2, back: DVec2, light: Light) {
+    /// Draws an arrowhead in screen points. `back` runs from its tip to the middle of its base.
+    fn draw_arrowhead(&mut self, pen: Pen, tip: DVec2, back: DVec2, light: Light) {
         for side in [-0.7, 0.7] {
             self.picture.line(pen, [(tip, light), (tip + back + back.perp() * side, light)]);
         }
@@ -137,8 +143,8 @@ impl<'a> Scene<'a> {
         self.view.place(place).map(|place| self.camera.to_screen(place.position))
     }
 
-    /// The length on the screen of one at rest beside the observer.
-    fn metres(&self, points: f64) -> f64 {
+    /// Converts a length on the screen, in points, to metres in the view.
+    fn points_to_metres(&self, points: f64) -> f64 {
         points / self.camera.scale
     }
 }

@@ -7,19 +7,19 @@ use propertime_level::{Colour, Look, Symbol};
 use std::f64::consts::TAU;
 
 /// Seconds for one turn of a clock's hand.
-const CLOCK_TURN: f64 = 4.0;
+const CLOCK_PERIOD: f64 = 4.0;
 /// The rest radius of the clock face on an object without a disc, unless the object is small.
 const CLOCK_RADIUS: f64 = 0.55;
 /// Octaves of colour for each unit of strain: compressed edges turn blue, and stretched ones red.
 const STRAIN_OCTAVES: f64 = 9.0;
-/// A jumper is drawn this far up the screen for each metre of height, and its shadow stays put.
+/// A jumper is drawn this many metres up the screen for each metre of height. Its shadow stays put.
 const LIFT: f64 = 1.3;
 
 impl Scene<'_> {
-    pub(super) fn objects(&mut self) {
+    pub(super) fn draw_objects(&mut self) {
         let (view, world) = (self.view, self.view.world());
         for object in view.objects() {
-            self.wires(&object);
+            self.draw_wires(&object);
             // Approaching at speed, an object looks longer than it is by the Doppler factor.
             let is_far = |centre: Sighting| {
                 let stretch =
@@ -49,20 +49,20 @@ impl Scene<'_> {
                 .map_or(0.0, |pilot| pilot.height());
             let ground = self.camera;
             if height > 0.0 {
-                self.shadow(&object, height);
+                self.draw_shadow(&object, height);
                 self.camera.focus =
                     ground.to_view(0.5 * ground.size + DVec2::Y * (LIFT * height * ground.scale));
             }
-            self.object(&object, self.looks.object(world, object.id()), is_pilot);
+            self.draw_object(&object, self.looks.object(world, object.id()), is_pilot);
             self.camera = ground;
         }
     }
 
-    fn object(&mut self, object: &ObjectView, look: &Look, is_pilot: bool) {
+    fn draw_object(&mut self, object: &ObjectView, look: &Look, is_pilot: bool) {
         let in_swarm = self.view.world().swarm_of(object.id()).is_some();
         let colour = look.colour.unwrap_or(match object.kind() {
             _ if is_pilot || object.is_mirror() => Colour::White,
-            _ if let Some(symbol) = look.symbol => super::devices::colour(symbol, look),
+            _ if let Some(symbol) = look.symbol => super::devices::default_colour(symbol, look),
             BodyKind::Scripted if object.is_solid() && !object.is_low() => CYAN,
             BodyKind::Free => ORANGE,
             BodyKind::Light => Colour::White,
@@ -80,11 +80,11 @@ impl Scene<'_> {
                 );
             }
         } else {
-            self.rim(object, colour, in_swarm);
-            self.edges(object, colour);
+            self.draw_disc(object, colour, in_swarm);
+            self.draw_edges(object, colour);
         }
         if let Some(symbol) = look.symbol {
-            self.device(object, symbol, look, colour);
+            self.draw_device(object, symbol, look, colour);
         }
         let Some(centre) = object.centre() else { return };
         let (at, light) = (self.camera.to_screen(centre.position), self.light(colour, &centre));
@@ -97,15 +97,16 @@ impl Scene<'_> {
                     .is_none_or(|symbol| matches!(symbol, Symbol::Clock | Symbol::Platform)),
         );
         if shows_clock && face * self.camera.scale > 4.0 {
-            self.clock(object, &centre, face, colour);
+            self.draw_clock(object, &centre, face, colour);
         } else if object.reach() * self.camera.scale < 1.5 && look.symbol.is_none() {
             self.picture.dot(Pen { width: 3.5, glow: 10.0 }, at, light);
         }
-        self.captions(object, &centre, (look, light), shows_clock);
+        self.draw_captions(object, &centre, (look, light), shows_clock);
     }
 
-    /// Its name above it, its clock's reading below, and its Doppler factor beside it if that is asked for.
-    fn captions(
+    /// Writes an object's label above it, its clock's reading below, and its Doppler factor beside it
+    /// if the style asks for that.
+    fn draw_captions(
         &mut self,
         object: &ObjectView,
         centre: &Sighting,
@@ -115,18 +116,18 @@ impl Scene<'_> {
         let at = self.camera.to_screen(centre.position);
         let clearance = object.radius().unwrap_or(CLOCK_RADIUS) * self.camera.scale + 12.0;
         let (above, below) = (at - DVec2::Y * clearance, at + DVec2::Y * clearance);
-        let (is_self, is_echo) =
+        let (is_self, is_second_image) =
             (self.view.observer() == Some(object.id()), self.view.is_second_image());
-        if is_self && is_echo {
-            self.picture.label(above, self.word("picture-you-earlier"), 14.0, light);
+        if is_self && is_second_image {
+            self.picture.label(above, self.text("picture-you-earlier"), 14.0, light);
         }
         if let Some(label) = &look.label {
             let name = label.get(self.style.language).into();
-            self.picture.label_clear(above, -1.0, name, 14.0, light.dimmed(1.2));
+            self.picture.label_without_overlap(above, -1.0, name, 14.0, light.dimmed(1.2));
         }
-        if shows_clock && (!is_self || is_echo) {
+        if shows_clock && (!is_self || is_second_image) {
             let reading = format!("{:.1}", centre.tau);
-            self.picture.label_clear(below, 1.0, reading, 13.0, light.dimmed(1.2));
+            self.picture.label_without_overlap(below, 1.0, reading, 13.0, light.dimmed(1.2));
         }
         let is_shifted = self.view.sight() == Sight::Seen && (centre.doppler - 1.0).abs() > 0.05;
         if self.style.spells_colours
@@ -140,20 +141,22 @@ impl Scene<'_> {
         }
     }
 
-    fn rim(&mut self, object: &ObjectView, colour: Colour, in_swarm: bool) {
+    /// Draws the outline and faint fill of an object's disc, if it has one.
+    fn draw_disc(&mut self, object: &ObjectView, colour: Colour, in_swarm: bool) {
         let (Some(radius), centre) = (object.radius(), object.centre()) else { return };
         // A glow that is wider than its disc would fold over itself.
         let pen = if in_swarm || object.is_low() { FINE } else { BOLD };
         let pen = Pen { glow: pen.glow.min((radius * self.camera.scale) as f32), ..pen };
         object.trace_rim(self.resolution, |run| {
             if let Some(centre) = &centre {
-                self.fan(centre, run, self.light(colour, centre).dimmed(0.1));
+                self.fill_fan(centre, run, self.light(colour, centre).dimmed(0.1));
             }
             self.stroke(run, pen, colour, 1.0);
         });
     }
 
-    fn fan(&mut self, centre: &Sighting, run: &[Sighting], light: Light) {
+    /// Fills the triangle fan from `centre` to the points of `run`.
+    fn fill_fan(&mut self, centre: &Sighting, run: &[Sighting], light: Light) {
         let camera = self.camera;
         self.picture.area(
             run.windows(2).map(|pair| {
@@ -163,7 +166,8 @@ impl Scene<'_> {
         );
     }
 
-    fn edges(&mut self, object: &ObjectView, colour: Colour) {
+    /// Draws an object's edges, tinted by their strain, and dots on the points that no edge shows.
+    fn draw_edges(&mut self, object: &ObjectView, colour: Colour) {
         let is_elastic = object.kind() == BodyKind::Elastic;
         let (pen, strength) = if is_elastic || (object.is_solid() && !object.is_low()) {
             (BOLD, 1.0)
@@ -194,14 +198,17 @@ impl Scene<'_> {
         }
     }
 
-    fn clock(&mut self, object: &ObjectView, centre: &Sighting, radius: f64, colour: Colour) {
+    /// Draws a clock face of this rest `radius`, in metres, with a hand that shows the object's proper
+    /// time.
+    fn draw_clock(&mut self, object: &ObjectView, centre: &Sighting, radius: f64, colour: Colour) {
         if object.radius() != Some(radius) {
             object
                 .trace_circle(radius, self.resolution, |run| self.stroke(run, FINE, colour, 0.75));
         }
         let mut spoke = |turns: f64, (inner, outer): (f64, f64), pen| {
             let direction = DVec2::from_angle(TAU * (0.25 - turns)) * radius;
-            if let [Some(from), Some(to)] = [inner, outer].map(|share| object.at(direction * share))
+            if let [Some(from), Some(to)] =
+                [inner, outer].map(|fraction| object.at(direction * fraction))
                 && from.position.distance(to.position) <= 2.0 * radius * to.doppler.max(1.0)
             {
                 self.stroke(&[from, to], pen, colour, 1.0);
@@ -210,16 +217,16 @@ impl Scene<'_> {
         for mark in 0..4 {
             spoke(f64::from(mark) / 4.0, (0.78, 0.97), HAIR);
         }
-        spoke(centre.tau / CLOCK_TURN, (0.0, 0.74), Pen { width: 1.8, glow: 4.0 });
+        spoke(centre.tau / CLOCK_PERIOD, (0.0, 0.74), Pen { width: 1.8, glow: 4.0 });
     }
 
-    /// Stays on the floor, and fades as the jumper rises from it.
-    fn shadow(&mut self, object: &ObjectView, height: f64) {
+    /// Draws a jumper's shadow on the floor, fainter the greater its `height`.
+    fn draw_shadow(&mut self, object: &ObjectView, height: f64) {
         let strength = (0.6 / (1.0 + 0.5 * height)) as f32;
         let centre = object.centre();
         object.trace_rim(self.resolution, |run| {
             if let Some(centre) = &centre {
-                self.fan(centre, run, Light { hue: [0.3, 0.36, 0.55], strength });
+                self.fill_fan(centre, run, Light { hue: [0.3, 0.36, 0.55], strength });
             }
             self.stroke(run, HAIR, Colour::White, strength);
         });

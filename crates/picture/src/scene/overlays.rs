@@ -9,17 +9,18 @@ use propertime_level::Colour;
 const CONTACT_FADE: f64 = 1.2;
 
 impl Scene<'_> {
-    fn mark(&mut self, at: DVec2, radius: f64, light: Light) {
+    /// Draws a circle whose centre and radius are in screen points.
+    fn draw_marker(&mut self, at: DVec2, radius: f64, light: Light) {
         let around = (0..=24).map(|step| {
             (at + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 24.0) * radius, light)
         });
         self.picture.line(Pen { glow: 5.0, ..FINE }, around);
     }
 
-    fn arrow(&mut self, from: DVec2, to: DVec2, light: Light) {
+    fn draw_arrow(&mut self, from: DVec2, to: DVec2, light: Light) {
         let back = (from - to).clamp_length_max(7.0);
         self.picture.line(FINE, [(from, light), (to, light)]);
-        self.chevron(FINE, to, back, light);
+        self.draw_arrowhead(FINE, to, back, light);
     }
 
     /// Draws a route: its waypoints (places in the level, each with a caption), the path that it
@@ -32,8 +33,8 @@ impl Scene<'_> {
     ) {
         let light = Light::received(GREEN, 1.0);
         for pair in preview.path.windows(2) {
-            self.fixed(
-                |share| pair[0].position.lerp(pair[1].position, share),
+            self.draw_static_curve(
+                |fraction| pair[0].position.lerp(pair[1].position, fraction),
                 1,
                 (Pen { width: 1.4, glow: 0.0 }, GREEN, 0.8),
             );
@@ -45,7 +46,7 @@ impl Scene<'_> {
             }
         }
         if let Some(end) = self.on_screen(preview.end.position) {
-            self.mark(end, 11.0, light.dimmed(1.2));
+            self.draw_marker(end, 11.0, light.dimmed(1.2));
             for (row, text) in (0..).zip(arrival) {
                 self.picture.label(
                     end + DVec2::Y * (27.0 + 17.0 * f64::from(row)),
@@ -61,25 +62,27 @@ impl Scene<'_> {
     pub fn fall(&mut self, path: &[Event]) {
         for (step, pair) in path.windows(2).enumerate() {
             let strength = 0.75 - 0.55 * step as f32 / path.len() as f32;
-            self.fixed(
-                |share| pair[0].position.lerp(pair[1].position, share),
+            self.draw_static_curve(
+                |fraction| pair[0].position.lerp(pair[1].position, fraction),
                 1,
                 (Pen { width: 1.3, glow: 0.0 }, Colour::White, strength),
             );
         }
     }
 
-    /// Draws which way the player faces and, as a flame, which way it thrusts; both along its axes.
+    /// Draws an arrowhead for the way the player faces, and a flame for its thrust. Both directions are
+    /// along the player's axes, and `radius` is the player's, in metres.
     pub fn heading(&mut self, radius: f64, facing: DVec2, thrust: DVec2) {
         let (middle, radius) =
             (self.camera.to_screen(DVec2::ZERO), (radius * self.camera.scale).max(4.0));
         let on_screen = |direction: DVec2| {
-            (self.camera.to_screen(direction * self.metres(1.0)) - middle).normalize_or_zero()
+            (self.camera.to_screen(direction * self.points_to_metres(1.0)) - middle)
+                .normalize_or_zero()
         };
         let (facing, thrust) = (on_screen(facing), on_screen(thrust.normalize_or_zero()));
         let (tip, light) =
             (middle + facing * (radius + 12.0), Light::received(Colour::White, 1.0).dimmed(0.8));
-        self.chevron(FINE, tip, -6.0 * facing, light);
+        self.draw_arrowhead(FINE, tip, -6.0 * facing, light);
         for side in [-1.0, 0.0, 1.0].into_iter().filter(|_| thrust != DVec2::ZERO) {
             let (root, flame) = (
                 middle - thrust * (radius + 3.0) + thrust.perp() * (4.5 * side),
@@ -99,7 +102,7 @@ impl Scene<'_> {
         let marks: Vec<_> = places.iter().filter_map(|&place| self.on_screen(place)).collect();
         self.picture.line(FINE, marks.iter().map(|&at| (at, light.dimmed(0.6))));
         for (number, at) in (1..).zip(marks) {
-            self.mark(at, 5.0, light);
+            self.draw_marker(at, 5.0, light);
             self.picture.label(at - DVec2::Y * 18.0, format!("{number}"), 13.0, light);
         }
     }
@@ -112,14 +115,14 @@ impl Scene<'_> {
                 HAIR,
                 [(self.camera.to_screen(DVec2::ZERO), light.dimmed(0.0)), (at, light.dimmed(0.35))],
             );
-            self.mark(at, 7.0, light.dimmed(0.8));
+            self.draw_marker(at, 7.0, light.dimmed(0.8));
         }
     }
 
     /// Writes a hint beside an object.
     pub fn hint(&mut self, id: ObjectId, text: &str) {
         if let Some(centre) = self.view.object(id).and_then(|object| object.centre()) {
-            self.picture.label_clear(
+            self.picture.label_without_overlap(
                 self.camera.to_screen(centre.position) - DVec2::Y * 44.0,
                 -1.0,
                 text.into(),
@@ -135,7 +138,8 @@ impl Scene<'_> {
         for contact in contacts {
             let Some(place) = self.view.place(contact.event.position) else { continue };
             let age = (place.time - contact.event.time) / CONTACT_FADE;
-            let ahead = self.on_screen(contact.event.position + contact.normal * self.metres(1.0));
+            let ahead = self
+                .on_screen(contact.event.position + contact.normal * self.points_to_metres(1.0));
             if let Some(ahead) = ahead.filter(|_| (0.0..1.0).contains(&age)) {
                 let (at, light) = (
                     self.camera.to_screen(place.position),
@@ -143,7 +147,7 @@ impl Scene<'_> {
                 );
                 self.picture.dot(Pen { width: 5.0, glow: 12.0 }, at, light);
                 let length = (12.0 * contact.impulse.length().sqrt()).clamp(10.0, 110.0);
-                self.arrow(at, at + (ahead - at).normalize_or_zero() * length, light);
+                self.draw_arrow(at, at + (ahead - at).normalize_or_zero() * length, light);
             }
         }
     }

@@ -8,19 +8,19 @@ use propertime_level::Colour;
 const PIT: Colour = Colour::Pure(0.5);
 
 impl Scene<'_> {
-    pub(super) fn walls(&mut self) {
+    pub(super) fn draw_walls(&mut self) {
         for (index, wall) in self.view.world().walls().iter().enumerate() {
             let colour = self.looks.wall(index).colour;
             for (from, to) in wall.edges() {
                 match wall.height {
-                    Some(_) => self.dashes(from, to, (FINE, colour.unwrap_or(ORANGE), 1.0)),
-                    None if wall.mirror => self.fixed(
-                        |share| from.lerp(to, share),
+                    Some(_) => self.draw_dashes(from, to, (FINE, colour.unwrap_or(ORANGE), 1.0)),
+                    None if wall.mirror => self.draw_static_curve(
+                        |fraction| from.lerp(to, fraction),
                         2,
                         (BOLD, colour.unwrap_or(Colour::White), 1.3),
                     ),
-                    None => self.fixed(
-                        |share| from.lerp(to, share),
+                    None => self.draw_static_curve(
+                        |fraction| from.lerp(to, fraction),
                         2,
                         (BOLD, colour.unwrap_or(CYAN), 1.0),
                     ),
@@ -29,24 +29,24 @@ impl Scene<'_> {
         }
     }
 
-    /// The dashes are painted on the floor, so they contract with it.
-    pub(super) fn dashes(&mut self, from: DVec2, to: DVec2, style: (Pen, Colour, f32)) {
-        let count = (from.distance(to) / self.metres(14.0)).ceil().clamp(1.0, 300.0);
+    /// Draws a dashed line that is at rest in the level, so its dashes contract with the floor.
+    pub(super) fn draw_dashes(&mut self, from: DVec2, to: DVec2, style: (Pen, Colour, f32)) {
+        let count = (from.distance(to) / self.points_to_metres(14.0)).ceil().clamp(1.0, 300.0);
         for dash in 0..count as u32 {
-            self.fixed(
-                |share| from.lerp(to, (f64::from(dash) + 0.2 + 0.6 * share) / count),
+            self.draw_static_curve(
+                |fraction| from.lerp(to, (f64::from(dash) + 0.2 + 0.6 * fraction) / count),
                 1,
                 style,
             );
         }
     }
 
-    pub(super) fn pits(&mut self) {
+    pub(super) fn draw_pits(&mut self) {
         for pit in self.view.world().pits() {
             let sides: Vec<_> =
                 pit.path.iter().copied().zip(pit.path.iter().copied().cycle().skip(1)).collect();
             for &(from, to) in &sides {
-                self.fixed(|share| from.lerp(to, share), 2, (FINE, PIT, 0.9));
+                self.draw_static_curve(|fraction| from.lerp(to, fraction), 2, (FINE, PIT, 0.9));
             }
             // Hatching: each diagonal is cut where it passes in and out of the polygon.
             let level = |point: DVec2| point.x - point.y;
@@ -54,7 +54,7 @@ impl Scene<'_> {
                 pit.path.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &corner| {
                     (low.min(level(corner)), high.max(level(corner)))
                 });
-            let count = ((high - low) / self.metres(16.0)).ceil().clamp(2.0, 200.0);
+            let count = ((high - low) / self.points_to_metres(16.0)).ceil().clamp(2.0, 200.0);
             for diagonal in
                 (0..count as u32).map(|step| low + (high - low) * (f64::from(step) + 0.5) / count)
             {
@@ -68,14 +68,18 @@ impl Scene<'_> {
                     .collect();
                 cuts.sort_by(|a, b| a.x.total_cmp(&b.x));
                 for &[from, to] in cuts.as_chunks().0 {
-                    self.fixed(|share| from.lerp(to, share), 1, (HAIR, PIT, 0.45));
+                    self.draw_static_curve(
+                        |fraction| from.lerp(to, fraction),
+                        1,
+                        (HAIR, PIT, 0.45),
+                    );
                 }
             }
         }
     }
 
-    /// A slack rope hangs in waves, and a taut one brightens with its strain.
-    pub(super) fn ropes(&mut self) {
+    /// Draws the ropes. A slack one hangs in waves, and a taut one brightens with its strain.
+    pub(super) fn draw_ropes(&mut self) {
         const SEGMENTS: u32 = 32;
         for rope in self.view.ropes() {
             let [from, to] = rope.ends.map(|end| self.camera.to_screen(end.position));
@@ -84,12 +88,12 @@ impl Scene<'_> {
             });
             let sag = 0.07 * (-rope.strain).clamp(0.0, 1.0).sqrt();
             let point = |step: u32| -> (DVec2, Light) {
-                let share = f64::from(step) / f64::from(SEGMENTS);
-                let wave = (share * 4.0 * std::f64::consts::PI).sin()
-                    * (share * std::f64::consts::PI).sin();
+                let fraction = f64::from(step) / f64::from(SEGMENTS);
+                let wave = (fraction * 4.0 * std::f64::consts::PI).sin()
+                    * (fraction * std::f64::consts::PI).sin();
                 (
-                    from.lerp(to, share) + (to - from).perp() * (sag * wave),
-                    if share < 0.5 { first } else { second },
+                    from.lerp(to, fraction) + (to - from).perp() * (sag * wave),
+                    if fraction < 0.5 { first } else { second },
                 )
             };
             self.picture.line(FINE, (0..=SEGMENTS).map(point));

@@ -1,33 +1,36 @@
+//! Encodes pictures as the frames of an animated GIF.
+
 use crate::{ExportError, Picture};
 use propertime::DVec2;
 use propertime_level::phrase;
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;
 
-/// In all frames together. A GIF holds about a byte for each ten.
-const MOST_PIXELS: f64 = 2e9;
-/// Of the palette's search, from 1 (best) to 30.
-const HASTE: i32 = 20;
-/// Pictures that are rasterised at once hold no more pixels than this, unless one does alone.
-const PIXELS_AT_ONCE: f64 = 3e7;
+/// The most pixels in all frames together. A GIF takes about one byte for ten pixels.
+const MAX_PIXELS: f64 = 2e9;
+/// The speed setting of the colour quantiser, from 1 (best) to 30 (fastest).
+const QUANTISER_SPEED: i32 = 20;
+/// The most pixels in one batch of pictures, unless a single picture has more.
+const MAX_BATCH_PIXELS: f64 = 3e7;
 
 /// An animated GIF that loops.
-pub struct Film {
+pub struct GifWriter {
     encoder: Option<gif::Encoder<Vec<u8>>>,
+    /// Frames a second.
     rate: u32,
-    frames: u32,
-    /// Pictures are turned into frames several at once, one on each core.
-    waiting: Vec<Picture>,
-    at_once: usize,
+    frames_written: u32,
+    /// Pictures that wait for a full batch, which is then rasterised in parallel.
+    batch: Vec<Picture>,
+    batch_size: usize,
 }
 
-impl Film {
+impl GifWriter {
     pub fn new(size: DVec2, rate: u32, frames: f64) -> Result<Self, ExportError> {
         if !(1..=50).contains(&rate) {
             return Err(ExportError::Limit(phrase!("a GIF has from 1 to 50 frames a second")));
         }
-        if frames * size.element_product().max(1e5) > MOST_PIXELS {
-            let most = (MOST_PIXELS / size.element_product().max(1e5)).floor();
+        if frames * size.element_product().max(1e5) > MAX_PIXELS {
+            let most = (MAX_PIXELS / size.element_product().max(1e5)).floor();
             return Err(ExportError::Limit(phrase!(
                 "this would be {frames} frames, and the limit at this size is {most}; make it shorter or smaller",
                 frames = format!("{frames:.3e}"),
@@ -39,25 +42,25 @@ impl Film {
                 .map_err(ExportError::encoding)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(ExportError::encoding)?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let at_once = cores.min((PIXELS_AT_ONCE / size.element_product()) as usize);
-        Ok(Self { encoder: Some(encoder), rate, frames: 0, waiting: Vec::new(), at_once })
+        let batch_size = cores.min((MAX_BATCH_PIXELS / size.element_product()) as usize);
+        Ok(Self { encoder: Some(encoder), rate, frames_written: 0, batch: Vec::new(), batch_size })
     }
 
     pub fn add(&mut self, picture: Picture) -> Result<(), ExportError> {
-        self.waiting.push(picture);
-        if self.waiting.len() < self.at_once { Ok(()) } else { self.write_waiting() }
+        self.batch.push(picture);
+        if self.batch.len() < self.batch_size { Ok(()) } else { self.write_batch() }
     }
 
-    fn write_waiting(&mut self) -> Result<(), ExportError> {
+    fn write_batch(&mut self) -> Result<(), ExportError> {
         #[cfg(not(target_family = "wasm"))]
-        let pictures = self.waiting.par_drain(..);
+        let pictures = self.batch.par_drain(..);
         #[cfg(target_family = "wasm")]
-        let pictures = self.waiting.drain(..);
-        for mut frame in pictures.map(packed_frame).collect::<Result<Vec<_>, _>>()? {
+        let pictures = self.batch.drain(..);
+        for mut frame in pictures.map(encode_frame).collect::<Result<Vec<_>, _>>()? {
             // Delays are whole hundredths of a second, so they vary to keep the rate true.
-            frame.delay =
-                (100 * (self.frames + 1) / self.rate - 100 * self.frames / self.rate) as u16;
-            self.frames += 1;
+            frame.delay = (100 * (self.frames_written + 1) / self.rate
+                - 100 * self.frames_written / self.rate) as u16;
+            self.frames_written += 1;
             if let Some(encoder) = &mut self.encoder {
                 encoder.write_lzw_pre_encoded_frame(&frame).map_err(ExportError::encoding)?;
             }
@@ -66,7 +69,7 @@ impl Film {
     }
 
     pub fn finish(&mut self) -> Result<Vec<u8>, ExportError> {
-        self.write_waiting()?;
+        self.write_batch()?;
         self.encoder
             .take()
             .map_or(Ok(Vec::new()), gif::Encoder::into_inner)
@@ -74,10 +77,11 @@ impl Film {
     }
 }
 
-fn packed_frame(picture: Picture) -> Result<gif::Frame<'static>, ExportError> {
+/// Rasterises, quantises and compresses one picture.
+fn encode_frame(picture: Picture) -> Result<gif::Frame<'static>, ExportError> {
     let mut pixels = picture.to_pixels()?;
     let (width, height) = (pixels.width() as u16, pixels.height() as u16);
-    let mut frame = gif::Frame::from_rgba_speed(width, height, pixels.data_mut(), HASTE);
+    let mut frame = gif::Frame::from_rgba_speed(width, height, pixels.data_mut(), QUANTISER_SPEED);
     frame.make_lzw_pre_encoded();
     Ok(frame)
 }
