@@ -42,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 Some(written)
             );
         }),
-        "network" => network::converse(bytes),
+        "network" => network::run(bytes),
         "engine" => engine::play(bytes),
         _ => panic!("run this with `cargo xtask fuzz NAME`"),
     }

@@ -25,7 +25,7 @@ fn corrupt(mut message: Vec<u8>, number: u8, patches: &[u8]) -> Vec<u8> {
     message
 }
 
-pub fn converse(bytes: &[u8]) {
+pub fn run(bytes: &[u8]) {
     let _ = Hello::read(bytes);
     let mut room = Room::new(RULES[bytes.len() % 2].clone(), Interest::View, "");
     let (mut clients, mut client_world, mut number) =

@@ -69,7 +69,7 @@ fn main() -> Outcome<ExitCode> {
         return hour::run_child().map(|()| ExitCode::SUCCESS);
     }
     if !arguments.role.is_empty() {
-        return server::play_role(&arguments.role).map(|()| ExitCode::SUCCESS);
+        return server::run_child(&arguments.role).map(|()| ExitCode::SUCCESS);
     }
     let mut all_met = true;
     for name in if arguments.names.is_empty() { Name::value_variants() } else { &arguments.names } {

@@ -16,7 +16,7 @@ const SETTLED: Duration = Duration::from_secs(60);
 const MAX_MEMORY_GROWTH: f64 = 0.1;
 
 /// The work of a child process: `serve`, or `bots ADDRESS SECONDS`.
-pub fn play_role(words: &[String]) -> Outcome<()> {
+pub fn run_child(words: &[String]) -> Outcome<()> {
     if let [_, address, seconds] = words {
         let mut hello = Hello::new("bot");
         (hello.options.mode, hello.options.players) = (Some(Mode::Tag), PLAYERS);

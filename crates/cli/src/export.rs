@@ -34,7 +34,7 @@ fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 fn export(play: &Play, world: World, subject: Subject, shot: Shot) -> Result<Vec<u8>, Failure> {
     let failure = |error| match error {
         ExportError::World(error) => play.failure(error),
-        ExportError::Limit(limit) => Failure::WrongCall(limit.to_string()),
+        ExportError::Limit(limit) => Failure::Usage(limit.to_string()),
         error => Failure::Picture(error),
     };
     let mut export = Export::new(world, subject, shot).map_err(failure)?;
@@ -56,7 +56,7 @@ fn export(play: &Play, world: World, subject: Subject, shot: Shot) -> Result<Vec
 }
 
 pub fn render(args: &Render) -> Result<(), Failure> {
-    let wrong = |cause| Err(Failure::WrongCall(format!("{}: {cause}", args.output.display())));
+    let wrong = |cause| Err(Failure::Usage(format!("{}: {cause}", args.output.display())));
     let still = |still| if args.diagram { Subject::Diagram(still) } else { Subject::View(still) };
     let subject = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => still(Still::Png),
@@ -131,7 +131,7 @@ pub fn link(args: &LinkArgs) -> Result<(), Failure> {
         (args.tau.unwrap_or(link.tau), args.view.map(Sight::from).or(link.sight));
     let site = match args.site.clone() {
         Some(site) => site,
-        None => propertime_game::site()?.ok_or(Failure::WrongCall(
+        None => propertime_game::site()?.ok_or(Failure::Usage(
             "which site should the link open? Name one that hosts the game with --site URL, or in the game's settings".into(),
         ))?,
     };

@@ -20,7 +20,7 @@ pub enum Failure {
     NoReplay,
     /// A usage error, which exits with 2.
     #[error("{0}")]
-    WrongCall(String),
+    Usage(String),
     #[error("{0}")]
     Online(String),
     #[error("at its present pace this would take more than a week; ask for an earlier time")]
@@ -39,6 +39,6 @@ pub enum Failure {
 
 impl Failure {
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if matches!(self, Self::WrongCall(_)) { 2 } else { 1 })
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
     }
 }

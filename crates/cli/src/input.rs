@@ -14,7 +14,8 @@ const EVENTS_PER_UPDATE: u64 = 20_000;
 /// Parses `argument` as a link. Returns `None` if it is no web address, or a file has that name.
 pub fn parse_link(argument: &Path) -> Result<Option<Link>, LinkError> {
     let is_address = |text: &&str| {
-        Link::is_in(text) || ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme))
+        Link::looks_like_link(text)
+            || ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme))
     };
     argument.to_str().filter(is_address).filter(|_| !argument.exists()).map(Link::parse).transpose()
 }
@@ -88,7 +89,7 @@ impl Play {
             } else {
                 format!("its objects include {}", some.join(", "))
             };
-            Failure::WrongCall(format!("{}: {error}; {known}", self.name))
+            Failure::Usage(format!("{}: {error}; {known}", self.name))
         })
     }
 

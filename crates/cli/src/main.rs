@@ -43,6 +43,6 @@ fn main() -> ExitCode {
 /// lines reaches the program as several arguments.
 fn broken_link() -> Option<Failure> {
     let mut arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
-    let link = arguments.find(|argument| propertime_level::Link::is_in(argument))?;
+    let link = arguments.find(|argument| propertime_level::Link::looks_like_link(argument))?;
     propertime_level::Link::parse(&link).err().map(Failure::from)
 }

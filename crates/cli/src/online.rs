@@ -136,7 +136,7 @@ fn password(given: Option<&str>, file: Option<&Path>) -> Result<Option<String>, 
 
 fn not_empty(password: &str) -> Result<String, Failure> {
     Some(password.to_owned()).filter(|password| !password.is_empty()).ok_or_else(|| {
-        Failure::WrongCall(
+        Failure::Usage(
             "the password is empty, and would protect nothing; for an open room, give none".into(),
         )
     })
@@ -176,7 +176,7 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
     ];
     settings.site = match call.site {
         Some(folder) if !is_site(&folder) => {
-            return Err(Failure::WrongCall(format!(
+            return Err(Failure::Usage(format!(
                 "{}: this is not the web build; `cargo xtask site` makes it",
                 folder.display()
             )));
@@ -203,7 +203,7 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
 
 pub fn join(call: Join) -> Result<(), Failure> {
     if call.name.as_deref().is_some_and(|name| !limits::is_player_name(name)) {
-        return Err(Failure::WrongCall(Refusal::Name.to_string()));
+        return Err(Failure::Usage(Refusal::Name.to_string()));
     }
     let hello = call.room.hello(&call.name.unwrap_or_default())?;
     Ok(propertime_game::open(Start::Join(call.room.url, hello))?)

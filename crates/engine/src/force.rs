@@ -1,6 +1,11 @@
 //! The forces that act on each stepped body by itself: thrust, drag and gravity.
 //!
-//! A body that is not stepped feels thrust and gravity in closed form, through its drive.
+//! A body that is not stepped feels thrust and gravity in closed form, through its drive. A pilot
+//! in a manoeuvre is not stepped, and feels none of these.
+//!
+//! A new force needs its kick in [`Forces::apply`], a say in [`Forces::act_on_all`] and
+//! [`Forces::bring_to_rest`], and a term in `prediction/thresholds.rs` if it can press a body against
+//! something. A force between two bodies is a kind of link, and belongs in `link`.
 
 use crate::DVec2;
 use crate::body::{Bodies, Body, SolverBodies, is_side_view};

@@ -25,12 +25,14 @@
 //! that advance the world are spaced.
 
 // The layers, from the bottom up. Each uses only those before it; `tests/engine/layers.rs` checks that.
+// `docs/architecture.md` says what each owns, and has a glossary.
 mod shape;
 
 mod common;
 
 mod body;
 
+mod eye;
 mod geometry;
 
 mod prediction;
@@ -51,7 +53,7 @@ mod build;
 mod world;
 
 #[doc(hidden)]
-pub mod shared;
+pub mod multiplayer;
 mod view;
 
 pub use body::{History, Jump};
@@ -61,7 +63,7 @@ pub use common::{
     Stamp, Wall, Who, Window, WorldError,
 };
 pub use describe::{BodyKind, Edge, Motion, Object, Player, Pulse, Repeat, Rope, Swarm};
-pub use geometry::Sighting;
+pub use eye::Sighting;
 pub use pilot::{
     Ability, Aim, Grapple, GrappleState, Input, RoutePreview, Swing, Transition, Waypoint,
 };

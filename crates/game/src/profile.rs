@@ -10,7 +10,7 @@ pub const FILE: &str = "save.toml";
 
 /// An on/off option on the settings page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
+pub enum Toggle {
     FixedFacing,
     Upright,
     Calm,
@@ -18,7 +18,7 @@ pub enum Choice {
     Contacts,
 }
 
-impl Choice {
+impl Toggle {
     /// Each option with its name in the save file, in the order of the variants.
     pub const ALL: [(Self, &'static str); 5] = [
         (Self::FixedFacing, "fixed-facing"),
@@ -48,7 +48,7 @@ pub struct Profile {
 /// that is a local address.
 pub fn site_of(save: &Save) -> Result<Option<Site>, SiteError> {
     match save.site.trim() {
-        "" => Ok(platform::usual_site().filter(|site| !site.is_local())),
+        "" => Ok(platform::default_site().filter(|site| !site.is_local())),
         site => site.parse().map(Some),
     }
 }
@@ -115,12 +115,12 @@ impl Profile {
         self.store.write(name, text).map_err(tell).is_ok()
     }
 
-    pub fn has(&self, choice: Choice) -> bool {
-        self.save.options.iter().any(|name| name == Choice::ALL[choice as usize].1)
+    pub fn has(&self, choice: Toggle) -> bool {
+        self.save.options.iter().any(|name| name == Toggle::ALL[choice as usize].1)
     }
 
-    pub fn toggle(&mut self, choice: Choice) {
-        let name = Choice::ALL[choice as usize].1;
+    pub fn toggle(&mut self, choice: Toggle) {
+        let name = Toggle::ALL[choice as usize].1;
         if self.has(choice) {
             self.save.options.retain(|option| option != name)
         } else {
@@ -140,7 +140,7 @@ impl Profile {
     pub fn style(&self) -> Style {
         let mut style = Style::default();
         (style.language, style.is_calm, style.spells_colours) =
-            (self.words.language, self.has(Choice::Calm), self.has(Choice::SpellColours));
+            (self.words.language, self.has(Toggle::Calm), self.has(Toggle::SpellColours));
         style
     }
 

@@ -5,11 +5,11 @@ use eframe::egui::{
 };
 use propertime_picture::BACKGROUND;
 
-pub const NIGHT: Color32 = Color32::from_rgb(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2]);
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 11, 26, 240);
-pub const RULE: Color32 = Color32::from_rgb(38, 56, 96);
+pub const BACKDROP: Color32 = Color32::from_rgb(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2]);
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(7, 11, 26, 240);
+pub const BORDER: Color32 = Color32::from_rgb(38, 56, 96);
 pub const TEXT: Color32 = Color32::from_rgb(226, 236, 255);
-pub const QUIET: Color32 = Color32::from_rgb(140, 160, 200);
+pub const MUTED: Color32 = Color32::from_rgb(140, 160, 200);
 pub const CYAN: Color32 = Color32::from_rgb(90, 222, 255);
 pub const GOLD: Color32 = Color32::from_rgb(255, 224, 110);
 pub const GREEN: Color32 = Color32::from_rgb(130, 255, 170);
@@ -51,13 +51,13 @@ pub fn apply(context: &egui::Context) {
         visuals.selection.bg_fill = Color32::from_rgb(20, 74, 112);
         visuals.selection.stroke = Stroke::new(1.0, TEXT);
         visuals.slider_trailing_fill = true;
-        (visuals.window_fill, visuals.window_stroke.color) = (Color32::from_rgb(9, 14, 32), RULE);
+        (visuals.window_fill, visuals.window_stroke.color) = (Color32::from_rgb(9, 14, 32), BORDER);
         (visuals.extreme_bg_color, visuals.weak_text_color) =
-            (Color32::from_rgb(2, 4, 12), Some(QUIET));
+            (Color32::from_rgb(2, 4, 12), Some(MUTED));
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
-        visuals.widgets.noninteractive.bg_stroke.color = RULE;
+        visuals.widgets.noninteractive.bg_stroke.color = BORDER;
         for (widget, fill, edge) in [
-            (&mut visuals.widgets.inactive, Color32::from_rgb(18, 28, 56), RULE),
+            (&mut visuals.widgets.inactive, Color32::from_rgb(18, 28, 56), BORDER),
             (&mut visuals.widgets.hovered, Color32::from_rgb(24, 44, 84), CYAN),
             (&mut visuals.widgets.open, Color32::from_rgb(24, 44, 84), CYAN),
             (&mut visuals.widgets.active, Color32::from_rgb(20, 74, 112), CYAN),
@@ -72,15 +72,15 @@ pub fn apply(context: &egui::Context) {
 /// The dark, translucent frame behind every read-out and menu.
 pub fn panel() -> Frame {
     Frame::new()
-        .fill(GLASS)
-        .stroke(Stroke::new(1.0, RULE))
+        .fill(PANEL)
+        .stroke(Stroke::new(1.0, BORDER))
         .corner_radius(9)
         .inner_margin(Margin::symmetric(14, 10))
 }
 
 pub fn section(ui: &mut egui::Ui, name: &str) {
     ui.add_space(4.0);
-    ui.label(egui::RichText::new(name).small().color(QUIET));
+    ui.label(egui::RichText::new(name).small().color(MUTED));
 }
 
 /// A table of (name, value, colour of the value) rows.
@@ -91,7 +91,7 @@ pub fn read_outs(
 ) {
     egui::Grid::new(id).num_columns(2).spacing([8.0, 1.0]).show(ui, |ui| {
         for (name, value, colour) in rows {
-            ui.label(egui::RichText::new(name).size(14.0).color(QUIET));
+            ui.label(egui::RichText::new(name).size(14.0).color(MUTED));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.label(egui::RichText::new(value).monospace().size(16.0).color(colour))
             });

@@ -72,7 +72,7 @@ impl Link {
     }
 
     /// Whether `address` looks like a link, even a damaged one.
-    pub fn is_in(address: &str) -> bool {
+    pub fn looks_like_link(address: &str) -> bool {
         undo_mail_encoding(address).contains(FRAGMENT_PREFIX)
     }
 

@@ -60,7 +60,7 @@ fn a_link_opens_as_mail_delivers_it() {
     let guarded = format!("https://guard.example/?url={}&data=1", encoded.replace('/', "%2F"));
     let quoted = format!("> {}\n> {}\n> {}", &address[..24], &address[24..90], &address[90..]);
     for delivered in [encoded, guarded, quoted, format!("<{address}>")] {
-        assert!(Link::is_in(&delivered));
+        assert!(Link::looks_like_link(&delivered));
         assert_eq!(Link::parse(&delivered), Ok(example()), "{delivered}");
     }
 }

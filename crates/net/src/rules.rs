@@ -2,7 +2,7 @@
 
 use crate::keyframe::Units;
 use crate::{Refusal, limits};
-use propertime::shared::Authority;
+use propertime::multiplayer::Authority;
 use propertime::{Player, World};
 use propertime_level::{Level, Shipped};
 use serde::{Deserialize, Serialize};

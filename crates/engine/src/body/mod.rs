@@ -1,7 +1,8 @@
 //! The bodies of a world: their worldlines, masses and shapes.
 //!
-//! Other layers can read any [`Body`], but change one only through the methods of [`Bodies`]. Those
-//! write the [`ChangeLog`], from which predictions, zones and forecasts learn what is out of date.
+//! Other layers can read any [`Body`], but change one only through the methods of [`Bodies`]. Each
+//! change of a course or of what is solid goes into the [`ChangeLog`], from which predictions, zones
+//! and forecasts learn what is out of date.
 
 mod change_log;
 mod collider;

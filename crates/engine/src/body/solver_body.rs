@@ -13,7 +13,8 @@ pub struct SolverBody {
     pub mass: f64,
     pub start: Moment,
     pub velocity: FourVelocity,
-    /// Whether a force, a link or a collider that does not yield has acted on the body.
+    /// Whether a force, a link or a collider that does not yield has acted on the body. If none has,
+    /// the motion that a resting contact takes from it becomes rest mass.
     pub forced: bool,
 }
 

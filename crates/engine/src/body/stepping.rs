@@ -1,7 +1,7 @@
 //! Which bodies are stepped.
 //!
 //! A body under a force with no closed form coasts between ticks and is kicked at them, which is
-//! leapfrog. So its collisions are still found exactly, and other bodies pay nothing.
+//! leapfrog. So its collisions are still found exactly, and bodies that are not stepped pay nothing.
 
 use super::solver_body::SolverBodies;
 use super::state::Role;
@@ -126,13 +126,13 @@ impl Bodies {
         self.forget_bias(id);
     }
 
-    pub fn add_tie(&mut self, id: BodyId) {
+    pub fn count_link(&mut self, id: BodyId) {
         self.body_mut(id).link_count += 1;
         self.stepping.has_links = true;
         self.wake();
     }
 
-    pub fn remove_tie(&mut self, id: BodyId) {
+    pub fn uncount_link(&mut self, id: BodyId) {
         let body = self.body_mut(id);
         (body.link_count, body.link_acceleration) = (body.link_count - 1, 0.0);
     }

@@ -112,7 +112,7 @@ impl WorldBuilder {
         goal: Goal => goals;
         /// Adds a rope.
         rope: Rope => ropes;
-        /// Adds a flash of light.
+        /// Adds a pulse of light.
         pulse: Pulse => pulses;
     }
 

@@ -2,7 +2,7 @@
 
 use crate::DVec2;
 
-/// A flash of light, sent at world time 0. It is reported like an object, and nothing stops it but
+/// A pulse of light, sent at world time 0. It is reported like an object, and nothing stops it but
 /// a horizon.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pulse {

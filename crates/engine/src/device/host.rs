@@ -4,7 +4,7 @@ use super::state::DeviceState;
 use super::{Devices, Laser};
 use crate::body::{BodyId, Collider, EndCause};
 use crate::common::{DeviceMessage, Fate, Happening, ObjectId};
-use crate::geometry::{Eye, Sighting};
+use crate::eye::{Eye, Sighting};
 use crate::physics::Physics;
 use crate::spacetime::{Frame, Moment};
 use crate::{DVec2, Sight};

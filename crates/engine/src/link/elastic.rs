@@ -1,7 +1,7 @@
 //! Elastic bodies: particles that springs hold together, and a centre that follows them.
 
 use super::end::End;
-use super::spring::Link;
+use super::state::Link;
 use super::{LinkId, Links};
 use crate::DVec2;
 use crate::body::{Bodies, Body, BodyId, Join, Role};

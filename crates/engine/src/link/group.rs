@@ -160,6 +160,7 @@ impl Links {
             }
             let centre = FourVelocity::along(total);
             group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
+            // The stiffness of springs is capped so that sound is no faster than c/4.
             let signal_speed =
                 bodies.c() * if links().any(|link| link.pushes) { 0.25 } else { 1.0 };
             let heard_before = bodies.now() - low.distance(high) / signal_speed;

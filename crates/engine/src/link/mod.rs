@@ -3,12 +3,12 @@
 mod elastic;
 mod end;
 mod group;
-mod spring;
+mod state;
 mod tension;
 
 pub(crate) use elastic::Elastic;
 pub(crate) use end::{End, rest_distance};
-pub(crate) use spring::Link;
+pub(crate) use state::Link;
 
 use crate::Event;
 use crate::body::{Bodies, BodyId, EndCause, Impulse, TICK, TickLevel};
@@ -44,12 +44,13 @@ impl Links {
 
     /// Adds a link, and shortens the ticks as far as its stiffness and damping need.
     pub fn tie(&mut self, bodies: &mut Bodies, link: Link) -> LinkId {
-        link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.add_tie(id));
+        link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.count_link(id));
         for id in link.ends.map(|end| end.yielding_body(bodies)).into_iter().flatten() {
             // As if all the body's links were like this one, and pulled on bodies as light as itself.
             let share = 2.0 * f64::from(bodies[id].link_count) / bodies[id].mass;
             let (ringing, slowing) = ((link.stiffness * share).sqrt(), link.damping * share);
-            // The tick is halved up to twice for accuracy, and further as far as stability needs.
+            // Leapfrog is stable below 2 radians of ringing a step, so 0.5 leaves a margin. At 0.04 its
+            // frequency is right to 1e-4; that accuracy is worth two halvings, and no more.
             let level = TickLevel::fitting(|tick| {
                 ringing.max(slowing) * tick > 0.5 || (ringing * tick > 0.04 && tick > 0.3 * TICK)
             });
@@ -67,7 +68,7 @@ impl Links {
     pub fn untie(&mut self, bodies: &mut Bodies, id: LinkId) {
         let Some(link) = self.all.get_mut(id).filter(|link| link.is_intact()) else { return };
         (link.broken, link.tension) = (bodies.now(), 0.0);
-        link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.remove_tie(id));
+        link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.uncount_link(id));
         if let Some(strut) = link.strut.filter(|&strut| bodies[strut].ended().is_none()) {
             bodies.end(strut, EndCause::Removed);
         }

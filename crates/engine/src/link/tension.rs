@@ -1,7 +1,7 @@
 //! The kicks that ropes and springs give at one tick.
 
 use super::end::{End, offset_from_anchor, rest_distance};
-use super::spring::Link;
+use super::state::Link;
 use super::{LinkId, Links};
 use crate::DVec2;
 use crate::body::{Bodies, Role, SolverBodies, TickLevel};

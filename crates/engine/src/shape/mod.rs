@@ -1,4 +1,4 @@
-//! Geometry in rest coordinates: what an object looks like in its own slices.
+//! Shapes in rest coordinates: what an object looks like in its own slices.
 
 mod bvh;
 mod curve;

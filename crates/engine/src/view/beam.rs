@@ -3,7 +3,7 @@
 use super::View;
 use crate::Sight;
 use crate::device::Photon;
-use crate::geometry::Sighting;
+use crate::eye::Sighting;
 use crate::spacetime::FourVelocity;
 use crate::world::World;
 

@@ -15,7 +15,7 @@ pub use trace::Resolution;
 
 use crate::body::{BodyId, Role};
 use crate::common::{KeyPath, ObjectId, WorldError};
-use crate::geometry::{Eye, Sighting};
+use crate::eye::{Eye, Sighting};
 use crate::spacetime::Frame;
 use crate::world::World;
 use crate::{DVec2, Event, Sight};

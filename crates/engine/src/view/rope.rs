@@ -4,7 +4,7 @@ use super::View;
 use crate::DVec2;
 use crate::body::BodyId;
 use crate::common::ObjectId;
-use crate::geometry::Sighting;
+use crate::eye::Sighting;
 use crate::link::{End, Link, LinkId};
 use crate::pilot::Hook;
 use crate::spacetime::FourVelocity;

@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::DVec2;
-use crate::geometry::Sighting;
+use crate::eye::Sighting;
 use crate::shape::segment_distance;
 
 /// The most bisections. Two neighbouring samples that are still apart after these are taken to be torn

@@ -45,12 +45,14 @@ impl World {
         if body.role != Role::Free {
             return Err(WorldError::NotFree(self.name(id).into_owned()));
         }
-        let change = KeyPath::root("impulse").vector(impulse / (body.mass * self.c()))?;
+        let change = KeyPath::root("impulse")
+            .vector(impulse / (self.bodies().mass_with_load(id.0) * self.c()))?;
         self.as_event(|world| {
             let bodies = &mut world.layers.physics.bodies;
-            let proper = bodies.moment(id.0).frame.velocity.proper();
+            let proper =
+                bodies.moment(id.0).frame.velocity.proper() - bodies.bias(id.0).unwrap_or_default();
             bodies.end_manoeuvre(id.0);
-            bodies.kick(id.0, FourVelocity::from_proper(proper + change));
+            bodies.apply_impact(id.0, FourVelocity::from_proper(proper + change));
         });
         Ok(())
     }

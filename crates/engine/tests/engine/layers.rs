@@ -8,7 +8,7 @@ const LAYERS: [&[&str]; 12] = [
     &["shape"],
     &["common"],
     &["body"],
-    &["geometry"],
+    &["eye", "geometry"],
     &["prediction"],
     &["contact", "force", "link"],
     &["physics"],
@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 12] = [
     &["describe"],
     &["build"],
     &["world"],
-    &["shared", "view"],
+    &["multiplayer", "view"],
 ];
 /// What the crate's root takes from the crate below. Anything else must be named by its module.
 const BELOW_ALL: [&str; 5] = ["DVec2", "Event", "Gravity", "Sight", "spacetime"];

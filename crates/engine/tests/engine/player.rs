@@ -208,3 +208,10 @@ fn a_pole_that_grows_through_a_wall_is_pushed_clear() {
     assert_near(points(&world, "pole")[1].x, 24.0, 0.01);
     assert_at(state(&world, "player").velocity, [0.0, 0.0], 1e-9);
 }
+
+#[test]
+fn a_push_is_shared_with_the_load() {
+    let mut world = played(with_pole(), [(0.0, Input::Use)], 1.0);
+    world.push(world.player().unwrap(), [3.0, 0.0]).unwrap();
+    assert_at(state(&world, "player").momentum + state(&world, "pole").momentum, [3.0, 0.0], 1e-12);
+}

@@ -1,7 +1,7 @@
 //! The ships of a shared world are pilots like the player.
 
 use crate::support::*;
-use propertime::shared::{Activity, Authority};
+use propertime::multiplayer::{Activity, Authority};
 use propertime::spacetime::Moment;
 use propertime::{DVec2, Gravity, Input, Player, World};
 use proptest::prelude::*;

@@ -3,7 +3,7 @@
 
 use super::{App, Screen};
 use crate::platform::{self, IS_BROWSER};
-use crate::screen::{Go, Origin};
+use crate::screen::{Navigate, Origin};
 use eframe::egui::Context;
 use propertime::Sight;
 use propertime_level::{Level, Link, Replay, Shipped};
@@ -12,13 +12,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 const PLAY: &str = "#play=";
 const TRY: &str = "#try";
-const PAGES: [(&str, Go); 6] = [
-    ("", Go::Title),
-    ("#levels", Go::Map),
-    ("#lab", Go::Lab),
-    ("#settings", Go::Settings),
-    ("#editor", Go::Editor),
-    ("#together", Go::Lobby),
+const PAGES: [(&str, Navigate); 6] = [
+    ("", Navigate::Title),
+    ("#levels", Navigate::Map),
+    ("#lab", Navigate::Lab),
+    ("#settings", Navigate::Settings),
+    ("#editor", Navigate::Editor),
+    ("#together", Navigate::Lobby),
 ];
 
 /// A play in progress, as kept in the tab's session storage.
@@ -55,13 +55,13 @@ impl App {
             (_, Some(play_screen)) => return play_screen.fragment.clone(),
             (Screen::Lobby(_, room), _) => match room.as_ref().and_then(|room| room.fragment()) {
                 Some(fragment) => return fragment,
-                None => Go::Lobby,
+                None => Navigate::Lobby,
             },
-            (Screen::Map(_), _) => Go::Map,
-            (Screen::Lab(_), _) => Go::Lab,
-            (Screen::Settings(_), _) => Go::Settings,
-            (Screen::Editor, _) => Go::Editor,
-            _ => Go::Title,
+            (Screen::Map(_), _) => Navigate::Map,
+            (Screen::Lab(_), _) => Navigate::Lab,
+            (Screen::Settings(_), _) => Navigate::Settings,
+            (Screen::Editor, _) => Navigate::Editor,
+            _ => Navigate::Title,
         };
         PAGES.iter().find(|known| known.1 == page).map_or("", |known| known.0).into()
     }
@@ -79,12 +79,12 @@ impl App {
     pub(super) fn navigate(&mut self, context: &Context, address: &str) {
         let fragment = address.find('#').map_or("", |start| &address[start..]);
         if !self.is_in_room() {
-            self.go(context, Go::Title);
+            self.go(context, Navigate::Title);
             if let Some(shipped) = fragment.strip_prefix(PLAY).and_then(Shipped::named) {
-                self.go(context, Go::Level(shipped));
+                self.go(context, Navigate::Level(shipped));
             } else if fragment == TRY {
                 self.open_editor();
-                self.go(context, Go::Try { watches: false });
+                self.go(context, Navigate::Try { watches: false });
             } else if let Some(&(_, page)) = PAGES.iter().find(|page| page.0 == fragment) {
                 self.go(context, page);
             } else {
@@ -113,7 +113,7 @@ impl App {
         // If c was changed, store nothing: the level reloads with its own c, and the inputs would
         // not fit.
         let text = toml::to_string(&bookmark).ok().filter(|_| !play_screen.tools.has_changed_c());
-        platform::remember(
+        platform::set_session_item(
             &bookmark_key(&play_screen.fragment, &session.level),
             &text.unwrap_or_default(),
         );
@@ -121,8 +121,10 @@ impl App {
 
     fn restore_bookmark(&mut self) -> Option<()> {
         let play_screen = self.play_screen.as_mut()?;
-        let text =
-            platform::recall(&bookmark_key(&play_screen.fragment, &play_screen.session.level))?;
+        let text = platform::session_item(&bookmark_key(
+            &play_screen.fragment,
+            &play_screen.session.level,
+        ))?;
         let (bookmark, session) =
             (toml::from_str::<Bookmark>(&text).ok()?, &mut play_screen.session);
         let replay = Replay::for_level("replay", &bookmark.replay, &session.level).ok()?;

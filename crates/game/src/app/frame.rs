@@ -33,7 +33,7 @@ impl App {
             play_screen.suspend();
         }
         if let Screen::Lobby(_, Some(online)) = &mut self.screen {
-            online.tend(context, true);
+            online.poll(context, true);
         }
     }
 
@@ -125,6 +125,6 @@ impl eframe::App for App {
     }
 
     fn clear_color(&self, _visuals: &Visuals) -> [f32; 4] {
-        theme::NIGHT.to_normalized_gamma_f32()
+        theme::BACKDROP.to_normalized_gamma_f32()
     }
 }

@@ -57,7 +57,7 @@ impl App {
     /// Opens a link to a level or to a room, and ignores any other text.
     pub(super) fn open_link(&mut self, address: &str) {
         let is_room = address.contains("#room=") || address.contains("/room/");
-        if Link::is_in(address) {
+        if Link::looks_like_link(address) {
             match Link::parse(address) {
                 Ok(link) => self.open_level_link(&link),
                 Err(error) => self.profile.notice = Some(self.profile.words.fixed(error)),

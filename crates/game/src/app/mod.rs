@@ -11,7 +11,9 @@ use crate::online::{Lobby, Online};
 use crate::platform::FileExchange;
 use crate::play::Session;
 use crate::profile::Profile;
-use crate::screen::{Go, Map, Origin, PlayScreen, SettingsPage, Share, pause_menu, title_screen};
+use crate::screen::{
+    Map, Navigate, Origin, PlayScreen, SettingsPage, Share, pause_menu, title_screen,
+};
 use crate::sound::AudioOutput;
 use crate::theme;
 use eframe::egui::{Context, Frame, Id, Modal, Ui, ViewportCommand};
@@ -128,28 +130,28 @@ impl App {
             (Screen::Lobby(Box::new(Lobby::new(address, hello, &self.profile)), None), None);
     }
 
-    fn go(&mut self, context: &Context, go: Go) {
+    fn go(&mut self, context: &Context, go: Navigate) {
         self.play_screen.iter_mut().for_each(PlayScreen::suspend);
         self.save_bookmark();
-        if matches!(go, Go::Title | Go::Map) {
+        if matches!(go, Navigate::Title | Navigate::Map) {
             (self.play_screen, self.share) = (None, None);
             self.file_exchange.watch(None);
         }
         context.request_repaint();
         match go {
-            Go::Map => self.screen = Screen::Map(Map::new()),
-            Go::Lobby => self.open_lobby(None, Hello::default()),
-            Go::Lab => self.screen = Screen::Lab(Box::default()),
-            Go::Settings => self.screen = Screen::Settings(SettingsPage::default()),
-            Go::Resume if self.play_screen.is_some() => self.screen = Screen::Play,
-            Go::PauseMenu if self.play_screen.is_some() => self.screen = Screen::PauseMenu,
-            Go::Title | Go::Resume | Go::PauseMenu => self.screen = Screen::Title,
-            Go::Level(shipped) => {
+            Navigate::Map => self.screen = Screen::Map(Map::new()),
+            Navigate::Lobby => self.open_lobby(None, Hello::default()),
+            Navigate::Lab => self.screen = Screen::Lab(Box::default()),
+            Navigate::Settings => self.screen = Screen::Settings(SettingsPage::default()),
+            Navigate::Resume if self.play_screen.is_some() => self.screen = Screen::Play,
+            Navigate::PauseMenu if self.play_screen.is_some() => self.screen = Screen::PauseMenu,
+            Navigate::Title | Navigate::Resume | Navigate::PauseMenu => self.screen = Screen::Title,
+            Navigate::Level(shipped) => {
                 if let Ok(level) = shipped.level() {
                     self.play(level, Origin::Shipped(shipped), None);
                 }
             }
-            Go::Editor => match self
+            Navigate::Editor => match self
                 .play_screen
                 .take()
                 .filter(|play_screen| play_screen.origin != Origin::Editor)
@@ -157,7 +159,7 @@ impl App {
                 Some(played) => self.edit_played(played),
                 None => _ = self.open_editor(),
             },
-            Go::Try { watches } => {
+            Navigate::Try { watches } => {
                 let Some((level, solution)) = self.editor.as_ref().and_then(Editor::level) else {
                     return;
                 };
@@ -167,7 +169,7 @@ impl App {
                     play_screen.session.watch(&replay, None);
                 }
             }
-            Go::Share => {
+            Navigate::Share => {
                 if let Some(play_screen) = &mut self.play_screen {
                     play_screen.session.pause();
                 }
@@ -178,8 +180,8 @@ impl App {
                     .map(|play_screen| Share::of_play(play_screen, &self.profile))
                     .or_else(draft);
             }
-            Go::OpenFile => self.file_exchange.ask_for_file(context),
-            Go::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+            Navigate::OpenFile => self.file_exchange.ask_for_file(context),
+            Navigate::Quit => context.send_viewport_cmd(ViewportCommand::Close),
         }
     }
 
@@ -209,29 +211,29 @@ impl App {
         input::record_typing(&context);
     }
 
-    fn show_screen(&mut self, ui: &mut Ui, is_covered: bool) -> Option<Go> {
+    fn show_screen(&mut self, ui: &mut Ui, is_covered: bool) -> Option<Navigate> {
         let profile = &mut self.profile;
         let escapes = !is_covered && input::is_escape_pressed(ui.ctx());
         let page = Frame::new().inner_margin(18);
         match (&mut self.screen, &mut self.play_screen) {
             (Screen::Title, _) => title_screen(ui, profile),
-            (Screen::Map(map), _) => {
-                page.show(ui, |ui| map.show(ui, profile)).inner.or(escapes.then_some(Go::Title))
-            }
-            (Screen::Lab(lab), _) => {
-                (page.show(ui, |ui| lab.show(ui, profile)).inner || escapes).then_some(Go::Title)
-            }
+            (Screen::Map(map), _) => page
+                .show(ui, |ui| map.show(ui, profile))
+                .inner
+                .or(escapes.then_some(Navigate::Title)),
+            (Screen::Lab(lab), _) => (page.show(ui, |ui| lab.show(ui, profile)).inner || escapes)
+                .then_some(Navigate::Title),
             (Screen::Settings(settings), _) => page
                 .show(ui, |ui| settings.show(ui, profile, self.audio.is_some()))
                 .inner
-                .then_some(Go::PauseMenu),
+                .then_some(Navigate::PauseMenu),
             (Screen::Lobby(lobby, room @ None), _) => {
                 let joined = page.show(ui, |ui| lobby.show(ui, profile)).inner;
                 let go = joined.map(|online| *room = online.map(Box::new)).err();
                 if room.is_some() {
                     ui.ctx().request_repaint();
                 }
-                go.or(escapes.then_some(Go::Title))
+                go.or(escapes.then_some(Navigate::Title))
             }
             (Screen::Lobby(lobby, room), _) => {
                 lobby.error = room.as_mut()?.show(ui, profile, &self.pad_report)?;
@@ -247,8 +249,9 @@ impl App {
                 let play_screen = play_screen.as_mut()?;
                 play_screen.suspend();
                 play_screen.paint(ui, profile);
-                (!is_covered)
-                    .then(|| pause_menu(ui.ctx(), profile).or(escapes.then_some(Go::Resume)))?
+                (!is_covered).then(|| {
+                    pause_menu(ui.ctx(), profile).or(escapes.then_some(Navigate::Resume))
+                })?
             }
         }
     }

@@ -6,15 +6,15 @@ use crate::input_field;
 use crate::instruments::Diagram;
 use crate::platform::{FileExchange, IS_BROWSER};
 use crate::profile::Profile;
-use crate::screen::Go;
-use crate::theme::{self, GOLD, QUIET, RED};
+use crate::screen::Navigate;
+use crate::theme::{self, GOLD, MUTED, RED};
 use crate::words::Words;
 use eframe::egui::{Align, Button, Context, Id, Layout, Modal, RichText, Slider, Ui};
 use propertime_level::fields::device_names;
 
 #[derive(Clone, Copy)]
 pub enum FileCommand {
-    Go(Go),
+    Navigate(Navigate),
     New,
     Save,
     SaveAs,
@@ -41,14 +41,14 @@ impl Editor {
             true => words.get("unsaved"),
             false => String::new(),
         };
-        let state = RichText::new(format!("{} {state}", name.display())).small().color(QUIET);
+        let state = RichText::new(format!("{} {state}", name.display())).small().color(MUTED);
         let is_solution_saved = self.draft.solution() == original.saved_solution.as_deref();
         ui.spacing_mut().button_padding.x = 9.0;
         ui.horizontal_wrapped(|ui| {
-            button(ui, text("back"), true, FileCommand::Go(Go::Title));
+            button(ui, text("back"), true, FileCommand::Navigate(Navigate::Title));
             ui.separator();
             button(ui, text("new"), true, FileCommand::New);
-            button(ui, text("open"), true, FileCommand::Go(Go::OpenFile));
+            button(ui, text("open"), true, FileCommand::Navigate(Navigate::OpenFile));
             button(ui, text("save"), true, FileCommand::Save);
             if !IS_BROWSER {
                 button(ui, text("save-as"), true, FileCommand::SaveAs);
@@ -72,12 +72,12 @@ impl Editor {
             }
             ui.toggle_value(&mut self.shows_text, words.get("as-text"));
             ui.separator();
-            button(ui, text("share"), is_valid, FileCommand::Go(Go::Share));
+            button(ui, text("share"), is_valid, FileCommand::Navigate(Navigate::Share));
             button(
                 ui,
                 text("try").color(GOLD),
                 is_valid,
-                FileCommand::Go(Go::Try { watches: false }),
+                FileCommand::Navigate(Navigate::Try { watches: false }),
             );
             ui.label(state);
         });
@@ -89,9 +89,9 @@ impl Editor {
         command: FileCommand,
         profile: &mut Profile,
         file_exchange: &mut FileExchange,
-    ) -> Option<Go> {
+    ) -> Option<Navigate> {
         match command {
-            FileCommand::Go(go) => return Some(go),
+            FileCommand::Navigate(go) => return Some(go),
             FileCommand::New => self.open("", BLANK, None, None),
             FileCommand::Save => self.save(profile, file_exchange),
             FileCommand::SaveAs => self.save_as(file_exchange),
@@ -184,7 +184,7 @@ impl Editor {
             let name = ui.label(
                 RichText::new(format!("{} {:.1} s", words.get("world-time"), self.time))
                     .small()
-                    .color(QUIET),
+                    .color(MUTED),
             );
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.small("s");

@@ -3,7 +3,7 @@
 use super::draft::{Change, Draft, KeyPath};
 use super::values::{items, read_text, read_vector, vector};
 use propertime::DVec2;
-use propertime_level::fields::{self, Field, Form};
+use propertime_level::fields::{self, Field, ValueType};
 use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
@@ -65,7 +65,9 @@ impl Entity {
 
     pub fn fields(self, draft: &Draft) -> Vec<&'static [Field]> {
         match fields::LEVEL.iter().find(|field| field.key == self.kind).map(|field| field.form) {
-            Some(Form::Table(groups) | Form::List(&Form::Table(groups))) => groups.to_vec(),
+            Some(ValueType::Table(groups) | ValueType::List(&ValueType::Table(groups))) => {
+                groups.to_vec()
+            }
             _ => fields::object_fields(read_text(self.get(draft, "device"))).to_vec(),
         }
     }

@@ -3,10 +3,10 @@
 use super::draft::{Change, KeyPath};
 use super::values::{items, parse_literal};
 use super::widgets::{GRAVITY_STRENGTHS, fits};
-use crate::theme::QUIET;
+use crate::theme::MUTED;
 use crate::words::Words;
 use eframe::egui::{Button, Id, Label, RichText, Ui, UiBuilder, vec2};
-use propertime_level::fields::{Field, Form};
+use propertime_level::fields::{Field, ValueType};
 use toml_edit::{InlineTable, Item, Value};
 
 const NAME_WIDTH: f32 = 92.0;
@@ -35,9 +35,9 @@ pub struct FormUi<'a> {
     pub label: Id,
 }
 
-/// The alternative of a `Form::Either` that `item` is written in, or else `form` itself.
-fn matching_form(form: Form, item: &Item) -> Form {
-    let Form::Either(forms) = form else { return form };
+/// The alternative of a `ValueType::OneOf` that `item` is written in, or else `form` itself.
+fn matching_form(form: ValueType, item: &Item) -> ValueType {
+    let ValueType::OneOf(forms) = form else { return form };
     forms.iter().map(|one| one.0).find(|&one| fits(one, item)).unwrap_or(form)
 }
 
@@ -71,7 +71,7 @@ impl FormUi<'_> {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
             for field in absent {
                 if small_button(ui, format!("+ {}", self.name(field.key)))
-                    .on_hover_text(self.words.fixed(field.about))
+                    .on_hover_text(self.words.fixed(field.description))
                     .clicked()
                 {
                     self.changes
@@ -84,7 +84,10 @@ impl FormUi<'_> {
     fn row(&mut self, ui: &mut Ui, key_path: &KeyPath, (name, field): (&str, &Field), item: &Item) {
         let form = matching_form(field.form, item);
         let is_block = fits(form, item)
-            && matches!(form, Form::Table(_) | Form::List(_) | Form::Map(_) | Form::Text);
+            && matches!(
+                form,
+                ValueType::Table(_) | ValueType::List(_) | ValueType::Map(_) | ValueType::Text
+            );
         // The id depends on the key path alone, so fields keep the focus when a message appears
         // above them.
         ui.scope_builder(UiBuilder::new().scope_id(Id::unique(key_path)), |ui| {
@@ -97,13 +100,13 @@ impl FormUi<'_> {
                 };
                 let label = ui.allocate_ui(vec2(width, 20.0), |ui| {
                     ui.set_min_width(width);
-                    ui.add(Label::new(RichText::new(name).size(14.0).color(QUIET)).truncate())
+                    ui.add(Label::new(RichText::new(name).size(14.0).color(MUTED)).truncate())
                 });
-                self.label = label.inner.on_hover_text(self.words.fixed(field.about)).id;
+                self.label = label.inner.on_hover_text(self.words.fixed(field.description)).id;
                 if !is_block {
                     self.value(ui, key_path, (field.key, form), item);
                 }
-                if let Form::Either(forms) = field.form
+                if let ValueType::OneOf(forms) = field.form
                     && small_button(ui, "↔").on_hover_text(self.words.get("other-form")).clicked()
                 {
                     let next = forms
@@ -128,19 +131,19 @@ impl FormUi<'_> {
         &mut self,
         ui: &mut Ui,
         key_path: &KeyPath,
-        (field, form): (&Field, Form),
+        (field, form): (&Field, ValueType),
         item: &Item,
     ) {
         let mut entry = *field;
         entry.is_required = false;
         match form {
-            Form::Table(groups) => self.table(
+            ValueType::Table(groups) => self.table(
                 ui,
                 key_path,
                 item,
                 &groups.iter().copied().flatten().collect::<Vec<_>>(),
             ),
-            Form::List(&inner) => {
+            ValueType::List(&inner) => {
                 entry.form = inner;
                 for (index, item) in items(Some(item)).enumerate().take(MAX_ENTRIES) {
                     self.row(ui, &key_path.index(index), (&(index + 1).to_string(), &entry), item);
@@ -165,7 +168,7 @@ impl FormUi<'_> {
                     );
                 });
             }
-            Form::Map(&inner) => {
+            ValueType::Map(&inner) => {
                 entry.form = inner;
                 for (name, item) in
                     item.as_table_like().into_iter().flat_map(|map| map.iter()).take(MAX_ENTRIES)
@@ -183,17 +186,17 @@ impl FormUi<'_> {
         }
     }
 
-    fn first_entry(&self, form: Form) -> Value {
+    fn first_entry(&self, form: ValueType) -> Value {
         match form {
-            Form::Table(groups) => {
+            ValueType::Table(groups) => {
                 let needed = groups.iter().copied().flatten().filter(|field| field.is_required);
                 needed
                     .map(|field| (field.key, parse_literal(field.example)))
                     .collect::<InlineTable>()
                     .into()
             }
-            Form::Word(words) => words[0].into(),
-            Form::Vector => parse_literal("[0, 0]"),
+            ValueType::Keyword(words) => words[0].into(),
+            ValueType::Vector => parse_literal("[0, 0]"),
             _ => "".into(),
         }
     }

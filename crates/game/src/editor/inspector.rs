@@ -8,8 +8,8 @@ use super::opening::PendingOpen;
 use super::recovery::OtherDraft;
 use crate::input_field;
 use crate::profile::Profile;
-use crate::screen::Go;
-use crate::theme::{self, GREEN, QUIET, RED};
+use crate::screen::Navigate;
+use crate::theme::{self, GREEN, MUTED, RED};
 use crate::words::Words;
 use eframe::egui::{Id, RichText, Ui};
 use propertime_level::fields::LEVEL;
@@ -24,7 +24,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn inspector(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
+    pub(super) fn inspector(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Navigate> {
         let words = &profile.words;
         ui.spacing_mut().button_padding = [6.0, 2.0].into();
         let heading = match self.selection[..] {
@@ -75,7 +75,7 @@ impl Editor {
             return;
         };
         ui.horizontal(|ui| {
-            let name = ui.label(RichText::new(words.get("key-id")).size(14.0).color(QUIET));
+            let name = ui.label(RichText::new(words.get("key-id")).size(14.0).color(MUTED));
             let (field, typed) = input_field::text_line(
                 ui,
                 Id::unique(("id", entity.key_path())),
@@ -129,7 +129,7 @@ impl Editor {
         self.draft.apply(forms.changes);
     }
 
-    fn solution(&mut self, ui: &mut Ui, words: &Words) -> Option<Go> {
+    fn solution(&mut self, ui: &mut Ui, words: &Words) -> Option<Navigate> {
         let preview = self
             .preview
             .as_mut()
@@ -144,7 +144,7 @@ impl Editor {
         match is_checked.then(|| preview.ending()?.win()).flatten() {
             _ if !is_checked => {
                 ui.ctx().request_repaint();
-                ui.colored_label(QUIET, words.get("solution-judging"))
+                ui.colored_label(MUTED, words.get("solution-judging"))
             }
             Some(win) => ui.colored_label(
                 GREEN,
@@ -153,7 +153,8 @@ impl Editor {
             None => ui.colored_label(RED, words.get("solution-loses")),
         };
         let buttons = |ui: &mut Ui| {
-            let go = ui.button(words.get("watch")).clicked().then_some(Go::Try { watches: true });
+            let go =
+                ui.button(words.get("watch")).clicked().then_some(Navigate::Try { watches: true });
             if ui.button(words.get("forget")).clicked() {
                 self.draft.set_solution(None);
             }

@@ -4,7 +4,7 @@ use super::bars::FileCommand;
 use super::entities::{self, Entity};
 use super::{Editor, Tool};
 use crate::input;
-use crate::screen::Go;
+use crate::screen::Navigate;
 use eframe::egui::{Context, Event, Key, Modifiers};
 use propertime::DVec2;
 
@@ -18,8 +18,8 @@ const NUDGES: [(Key, DVec2); 4] = [
 /// The shortcuts that are pressed with Ctrl, or with Command on macOS.
 const SHORTCUTS: [(Key, FileCommand); 3] = [
     (Key::S, FileCommand::Save),
-    (Key::Enter, FileCommand::Go(Go::Try { watches: false })),
-    (Key::O, FileCommand::Go(Go::OpenFile)),
+    (Key::Enter, FileCommand::Navigate(Navigate::Try { watches: false })),
+    (Key::O, FileCommand::Navigate(Navigate::OpenFile)),
 ];
 
 impl Editor {

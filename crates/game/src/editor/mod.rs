@@ -22,8 +22,8 @@ mod widgets;
 use crate::instruments::Diagram;
 use crate::platform::FileExchange;
 use crate::profile::Profile;
-use crate::screen::{Go, Moment, Share};
-use crate::theme::GLASS;
+use crate::screen::{Moment, Navigate, Share};
+use crate::theme::PANEL;
 
 use draft::Draft;
 use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, TextEdit, Ui};
@@ -146,7 +146,7 @@ impl Editor {
         ui: &mut Ui,
         profile: &mut Profile,
         file_exchange: &mut FileExchange,
-    ) -> Option<Go> {
+    ) -> Option<Navigate> {
         let shown = |editor: &Self| {
             (
                 editor.draft.revision,
@@ -156,7 +156,7 @@ impl Editor {
             )
         };
         let before = shown(self);
-        let frame = Frame::new().fill(GLASS).inner_margin(8);
+        let frame = Frame::new().fill(PANEL).inner_margin(8);
         let (shortcut, mut go) = (self.handle_keys(ui.ctx()), None);
         self.refresh();
         let files =

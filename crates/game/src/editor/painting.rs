@@ -6,7 +6,7 @@ use super::entities::Entity;
 use super::gizmo::{Gizmo, HandleKind};
 use super::values::{read_number, read_velocity};
 use crate::profile::Profile;
-use crate::theme::{CYAN, GLASS, GOLD, NIGHT, QUIET, RED, TEXT};
+use crate::theme::{BACKDROP, CYAN, GOLD, MUTED, PANEL, RED, TEXT};
 use crate::viewport::Viewport;
 use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use propertime::DVec2;
@@ -32,7 +32,7 @@ impl Viewport {
                 .max(self.painter.clip_rect().min),
             plate.size(),
         );
-        self.painter.rect_filled(plate.expand(3.0), 4.0, GLASS);
+        self.painter.rect_filled(plate.expand(3.0), 4.0, PANEL);
         self.painter.galley(plate.min, galley, colour);
     }
 
@@ -88,7 +88,7 @@ impl Editor {
                 _ => viewport.outline(
                     gizmo,
                     1.0,
-                    QUIET.gamma_multiply(if error.is_some() { 1.0 } else { 0.3 }),
+                    MUTED.gamma_multiply(if error.is_some() { 1.0 } else { 0.3 }),
                 ),
             }
             self.paint_wires(viewport, gizmo, &by_id, &selected);
@@ -151,7 +151,7 @@ impl Editor {
                     }
                 }
                 HandleKind::Bend(..) | HandleKind::Split(_) => {
-                    _ = viewport.painter.circle(at, 4.0, NIGHT, Stroke::new(1.5, CYAN))
+                    _ = viewport.painter.circle(at, 4.0, BACKDROP, Stroke::new(1.5, CYAN))
                 }
                 _ => {
                     _ = viewport.painter.rect_filled(
@@ -184,7 +184,7 @@ impl Editor {
             viewport.label(
                 viewport.point_of(next) - vec2(0.0, 14.0),
                 super::values::vector(next).to_string(),
-                QUIET,
+                MUTED,
             );
         }
     }

@@ -5,7 +5,7 @@ use super::form::FormUi;
 use super::values::{self, items, read_number, read_part_of_c};
 use crate::input_field::{self, NumberEdit};
 use eframe::egui::{Button, ComboBox, Id, Label, RichText, TextEdit, Ui};
-use propertime_level::fields::Form;
+use propertime_level::fields::ValueType;
 use propertime_level::{Colour, Language};
 use toml_edit::{Item, Value};
 
@@ -37,18 +37,18 @@ impl Unit {
 }
 
 /// Whether `item` is written in this form.
-pub fn fits(form: Form, item: &Item) -> bool {
+pub fn fits(form: ValueType, item: &Item) -> bool {
     match form {
-        Form::Number | Form::Whole => read_number(Some(item)).is_some(),
-        Form::Truth => item.is_bool(),
-        Form::Name | Form::Reference | Form::Word(_) => item.is_str(),
-        Form::Text => item.is_str() || item.is_table_like(),
-        Form::Speed | Form::Colour => item.is_str() || read_number(Some(item)).is_some(),
-        Form::Vector | Form::Velocity => {
-            items(Some(item)).filter(|part| fits(Form::Speed, part)).count() == 2
+        ValueType::Number | ValueType::Integer => read_number(Some(item)).is_some(),
+        ValueType::Boolean => item.is_bool(),
+        ValueType::Name | ValueType::Reference | ValueType::Keyword(_) => item.is_str(),
+        ValueType::Text => item.is_str() || item.is_table_like(),
+        ValueType::Speed | ValueType::Colour => item.is_str() || read_number(Some(item)).is_some(),
+        ValueType::Vector | ValueType::Velocity => {
+            items(Some(item)).filter(|part| fits(ValueType::Speed, part)).count() == 2
         }
-        Form::List(_) => item.is_array() || item.is_array_of_tables(),
-        Form::Either(forms) => forms.iter().any(|form| fits(form.0, item)),
+        ValueType::List(_) => item.is_array() || item.is_array_of_tables(),
+        ValueType::OneOf(forms) => forms.iter().any(|form| fits(form.0, item)),
         _ => item.is_table_like(),
     }
 }
@@ -129,13 +129,13 @@ impl FormUi<'_> {
         &mut self,
         ui: &mut Ui,
         key_path: &KeyPath,
-        (key, form): (&str, Form),
+        (key, form): (&str, ValueType),
         item: &Item,
     ) {
         let (label, words) = (self.label, self.words);
         // A keyword is shown in the user's language, and an id as it is.
         let shown = |choice: &str| {
-            let word = (form != Form::Reference).then(|| {
+            let word = (form != ValueType::Reference).then(|| {
                 words
                     .find(&format!("word-{choice}"))
                     .or_else(|| words.find(&format!("device-{choice}")))
@@ -162,30 +162,30 @@ impl FormUi<'_> {
             _ if !fits(form, item) => {
                 return drop(ui.add(Label::new(item.to_string().trim()).truncate()));
             }
-            (Form::Vector, _) => {
+            (ValueType::Vector, _) => {
                 return items(Some(item)).take(2).enumerate().for_each(|(index, part)| {
-                    self.value(ui, &key_path.index(index), (key, Form::Number), part)
+                    self.value(ui, &key_path.index(index), (key, ValueType::Number), part)
                 });
             }
-            (Form::Velocity, _) => {
+            (ValueType::Velocity, _) => {
                 let parts: Vec<_> =
                     (0..2).map(|index| key_path.index(index)).zip(items(Some(item))).collect();
                 return self.speeds(ui, &parts);
             }
-            (Form::Speed, _) => return self.speeds(ui, &[(key_path.clone(), item)]),
-            (Form::Whole, Some(whole)) => {
+            (ValueType::Speed, _) => return self.speeds(ui, &[(key_path.clone(), item)]),
+            (ValueType::Integer, Some(whole)) => {
                 self.number(ui, whole, 0.1).map(|whole| values::exact(whole.round().max(0.0)))
             }
-            (Form::Colour, frequency) => {
+            (ValueType::Colour, frequency) => {
                 let named = choice(ui, &mut Colour::NAMED.iter().map(|colour| colour.0));
                 named.or(frequency.and_then(|old| self.number(ui, old, 0.01)).map(values::exact))
             }
             (_, Some(old)) => self.number(ui, old, 0.05).map(values::exact),
-            (Form::Truth, _) => item.as_bool().and_then(|mut truth| {
+            (ValueType::Boolean, _) => item.as_bool().and_then(|mut truth| {
                 ui.checkbox(&mut truth, "").labelled_by(label).changed().then(|| truth.into())
             }),
-            (Form::Word(words), _) => choice(ui, &mut words.iter().copied()),
-            (Form::Reference, _) => {
+            (ValueType::Keyword(words), _) => choice(ui, &mut words.iter().copied()),
+            (ValueType::Reference, _) => {
                 let is_point = matches!(key, "from" | "to") && !self.points.is_empty();
                 choice(
                     ui,

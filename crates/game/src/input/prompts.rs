@@ -1,7 +1,7 @@
 //! Names the player's own key, button or gesture for an action.
 
 use super::{Action, PadReport, pad};
-use crate::profile::{Choice, Profile};
+use crate::profile::{Profile, Toggle};
 use eframe::egui::{Context, Event, Key};
 use propertime_level::Text;
 
@@ -101,7 +101,7 @@ impl Profile {
             ("thrust", Device::Keyboard) if is_side_view => {
                 self.keys([Action::Left, Action::Right])
             }
-            ("thrust", Device::Keyboard) if self.has(Choice::FixedFacing) => {
+            ("thrust", Device::Keyboard) if self.has(Toggle::FixedFacing) => {
                 self.keys([Action::Forward, Action::Left, Action::Backward, Action::Right])
             }
             ("speed", Device::Keyboard) if self.keys(speeds()) != "1 2 3 4 5 6 7 8 9 0" => {

@@ -1,6 +1,6 @@
 //! The ruler, which compares two events, and the stopwatch.
 
-use crate::theme::{self, GOLD, QUIET, TEXT};
+use crate::theme::{self, GOLD, MUTED, TEXT};
 use crate::words::{Words, quantity};
 use eframe::egui::{Grid, RichText, Ui};
 use propertime::spacetime::Frame;
@@ -33,7 +33,7 @@ impl Ruler {
         words: &Words,
     ) {
         let [first, second] = self.0[..] else {
-            ui.label(RichText::new(words.get(advice)).small().color(QUIET));
+            ui.label(RichText::new(words.get(advice)).small().color(MUTED));
             return;
         };
         let apart = frames.each_ref().map(|(_, frame)| frame.to_own(second.since(first, c)));
@@ -44,7 +44,7 @@ impl Ruler {
                 (words.get("distance"), apart.map(|apart| quantity(apart.space.length(), "m"))),
                 (words.get("interval"), apart.map(|apart| quantity(apart.interval(), "m²"))),
             ] {
-                ui.label(RichText::new(name).size(14.0).color(QUIET));
+                ui.label(RichText::new(name).size(14.0).color(MUTED));
                 cells.into_iter().for_each(|cell| drop(ui.label(RichText::new(cell).size(14.0))));
                 ui.end_row();
             }

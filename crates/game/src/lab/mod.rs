@@ -8,7 +8,7 @@ use crate::input_field;
 
 use crate::instruments::Ruler;
 use crate::profile::Profile;
-use crate::theme::{self, CYAN, RED, RULE};
+use crate::theme::{self, BORDER, CYAN, RED};
 use crate::viewport::Viewport;
 use crate::words::Words;
 use eframe::egui::{
@@ -201,7 +201,7 @@ impl Lab {
             viewport.painter.rect_stroke(
                 response.rect,
                 6.0,
-                Stroke::new(1.0, RULE),
+                Stroke::new(1.0, BORDER),
                 StrokeKind::Inside,
             );
         }

@@ -1,6 +1,6 @@
 //! The connection to a room, which reconnects by itself when it drops.
 
-use crate::platform::{self, Signal, Socket, clock};
+use crate::platform::{self, Socket, SocketMessage, clock};
 use eframe::egui::Context;
 use propertime_net::{Client, Hello, Refusal, RoomAddress, limits};
 use std::time::Duration;
@@ -26,14 +26,14 @@ fn lock_key(address: &RoomAddress) -> String {
 
 /// Whether the room had a password when this tab was last in it.
 pub fn was_locked(address: &RoomAddress) -> bool {
-    platform::recall(&lock_key(address)).as_deref() == Some("true")
+    platform::session_item(&lock_key(address)).as_deref() == Some("true")
 }
 
 impl Connection {
     pub fn new(address: RoomAddress, hello: Hello) -> Self {
         let mut client = Client::new(hello);
         if let Some(token) =
-            platform::recall(&address.socket()).and_then(|token| token.parse().ok())
+            platform::session_item(&address.socket()).and_then(|token| token.parse().ok())
         {
             client.set_token(token);
         }
@@ -47,22 +47,27 @@ impl Connection {
         if self.socket.is_none() && self.refusal.is_none() && now >= self.since {
             (self.socket, self.since) = (Some(Socket::open(&self.address, context)), now);
         }
-        for signal in self.socket.iter().flat_map(Socket::signals).collect::<Vec<_>>() {
-            match signal {
-                Signal::Opened => self.client.connect(now),
-                Signal::Message(bytes, arrived) => match self.client.receive(&bytes, arrived) {
-                    Ok(()) => (self.since, self.backoff) = (arrived, BACKOFF.0),
-                    Err(refusal) => return self.disconnect(true, refusal.to_string()),
-                },
-                Signal::Closed(code, reason) => {
+        for message in self.socket.iter().flat_map(Socket::messages).collect::<Vec<_>>() {
+            match message {
+                SocketMessage::Opened => self.client.connect(now),
+                SocketMessage::Message(bytes, arrived) => {
+                    match self.client.receive(&bytes, arrived) {
+                        Ok(()) => (self.since, self.backoff) = (arrived, BACKOFF.0),
+                        Err(refusal) => return self.disconnect(true, refusal.to_string()),
+                    }
+                }
+                SocketMessage::Closed(code, reason) => {
                     return self.disconnect(code == Some(Refusal::FINAL), reason);
                 }
             }
         }
         if let Some(token) = self.client.token().filter(|new| Some(*new) != token) {
             // So that a reload comes back to the same ship, and never opens a locked room unlocked.
-            platform::remember(&self.address.socket(), &token.to_string());
-            platform::remember(&lock_key(&self.address), &self.client.is_locked().to_string());
+            platform::set_session_item(&self.address.socket(), &token.to_string());
+            platform::set_session_item(
+                &lock_key(&self.address),
+                &self.client.is_locked().to_string(),
+            );
         }
         if self.socket.is_some() && now - self.since > limits::SILENCE {
             self.disconnect(false, String::new());

@@ -4,8 +4,8 @@ use super::Online;
 use crate::input::{Action, Device};
 use crate::platform::{self, clock};
 use crate::profile::Profile;
-use crate::screen::{corner, hint_row, thrust_hint, touch_buttons};
-use crate::theme::{self, CYAN, GOLD, QUIET, RED, TEXT};
+use crate::screen::{anchored_panel, hint_row, thrust_hint, touch_buttons};
+use crate::theme::{self, CYAN, GOLD, MUTED, RED, TEXT};
 use crate::words::{quantity, speed_text};
 use eframe::egui::{Align2, Color32, Context, Grid, Id, Label, Modal, RichText, Ui};
 use propertime_level::Site;
@@ -19,14 +19,18 @@ impl Online {
     pub(super) fn hud(&mut self, context: &Context, profile: &Profile) -> bool {
         let words = &profile.words;
         if self.client_world.is_some() {
-            corner(context, "room", Align2::LEFT_TOP, 0.0, |ui| self.scoreboard(ui, profile));
-            corner(context, "room-read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
+            anchored_panel(context, "room", Align2::LEFT_TOP, 0.0, |ui| {
+                self.scoreboard(ui, profile)
+            });
+            anchored_panel(context, "room-read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
                 self.read_outs(ui, profile)
             });
-            corner(context, "room-text", Align2::CENTER_BOTTOM, 0.0, |ui| self.hints(ui, profile));
+            anchored_panel(context, "room-text", Align2::CENTER_BOTTOM, 0.0, |ui| {
+                self.hints(ui, profile)
+            });
         }
         if let Some((text, colour)) = self.banner(profile) {
-            corner(context, "banner", Align2::CENTER_TOP, 0.0, |ui| {
+            anchored_panel(context, "banner", Align2::CENTER_TOP, 0.0, |ui| {
                 drop(ui.add(Label::new(RichText::new(text).color(colour)).extend()))
             });
         }
@@ -96,10 +100,10 @@ impl Online {
                 &[("room", &self.connection.address.room()), ("count", &status.players)],
             ))
             .small()
-            .color(QUIET),
+            .color(MUTED),
         );
         let (key, colour) =
-            if client.is_locked() { ("room-locked", QUIET) } else { ("room-open", GOLD) };
+            if client.is_locked() { ("room-locked", MUTED) } else { ("room-open", GOLD) };
         ui.label(RichText::new(words.get(key)).small().color(colour));
         Grid::new("scores").spacing([12.0, 1.0]).min_col_width(48.0).max_col_width(130.0).show(
             ui,
@@ -113,7 +117,7 @@ impl Online {
                     }
                     ui.end_row();
                 };
-                row(ui, ["kind-player", "points", "age-seen"].map(|key| words.get(key)), QUIET);
+                row(ui, ["kind-player", "points", "age-seen"].map(|key| words.get(key)), MUTED);
                 for score in &status.scores {
                     let (mark, colour) =
                         if score.seat == status.seat { ("▶ ", GOLD) } else { ("", TEXT) };
@@ -167,7 +171,7 @@ impl Online {
             ("gamma", quantity(own.frame.velocity.gamma(), ""), CYAN),
             ("own-time", quantity(own.tau, "s"), GOLD),
             ("world-time", quantity(own.frame.origin.time, "s"), TEXT),
-            ("round-trip", format!("{:.0} ms", 1000.0 * status.round_trip), QUIET),
+            ("round-trip", format!("{:.0} ms", 1000.0 * status.round_trip), MUTED),
         ];
         rows.extend(self.shows_areas.then(|| ("withheld", status.withheld.to_string(), TEXT)));
         ui.set_width(220.0);

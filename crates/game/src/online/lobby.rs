@@ -2,8 +2,8 @@
 
 use super::{Online, connection};
 use crate::profile::{Profile, site_of};
-use crate::screen::Go;
-use crate::theme::{self, QUIET, RED};
+use crate::screen::Navigate;
+use crate::theme::{self, MUTED, RED};
 use eframe::egui::{Button, ComboBox, Grid, Key, RichText, TextEdit, Ui};
 use propertime_level::{Shipped, Text};
 use propertime_net::{Hello, Mode, RoomAddress, limits};
@@ -33,7 +33,7 @@ impl Lobby {
     /// Given an address, as from a link, the lobby joins at once if the player has a name.
     pub fn new(address: Option<&RoomAddress>, mut hello: Hello, profile: &Profile) -> Self {
         let usual = || {
-            let site = site_of(&profile.save).ok().flatten().or_else(crate::platform::usual_site);
+            let site = site_of(&profile.save).ok().flatten().or_else(crate::platform::default_site);
             let room = site.and_then(|site| site.to_string().parse::<RoomAddress>().ok());
             room.map_or(LOCAL_ROOM.into(), |room| room.link())
         };
@@ -54,16 +54,16 @@ impl Lobby {
     }
 
     /// Draws the form. Returns the session once the player joins, or `Err` to go to another screen.
-    pub fn show(&mut self, ui: &mut Ui, profile: &mut Profile) -> Result<Option<Online>, Go> {
+    pub fn show(&mut self, ui: &mut Ui, profile: &mut Profile) -> Result<Option<Online>, Navigate> {
         let words = &profile.words;
         let heading = |ui: &mut Ui| {
             (ui.button(words.get("back")).clicked(), ui.heading(words.get("together"))).0
         };
         if ui.horizontal(heading).inner {
-            return Err(Go::Title);
+            return Err(Navigate::Title);
         }
         ui.set_max_width(640.0);
-        ui.label(RichText::new(words.get("together-text")).color(QUIET));
+        ui.label(RichText::new(words.get("together-text")).color(MUTED));
         Grid::new("lobby").spacing([14.0, 10.0]).show(ui, |ui| {
             for (key, text) in [
                 ("your-name", &mut self.hello.name),

@@ -11,7 +11,7 @@ pub use lobby::Lobby;
 
 use crate::input::{Action, Command, Controls, Device, PadReport};
 use crate::platform::clock;
-use crate::profile::{Choice, Profile};
+use crate::profile::{Profile, Toggle};
 use crate::viewport::Viewport;
 use connection::Connection;
 use eframe::egui::{Context, Ui};
@@ -61,12 +61,12 @@ impl Online {
     /// The URL fragment for the browser's address bar, if the room is on the page's own server.
     pub fn fragment(&self) -> Option<String> {
         let fragment = format!("#room={}", self.connection.address.room());
-        let here = format!("{}{fragment}", crate::platform::usual_site()?).parse();
+        let here = format!("{}{fragment}", crate::platform::default_site()?).parse();
         (here.as_ref() == Ok(&self.connection.address)).then_some(fragment)
     }
 
     /// Services the connection. Call this also while the window is hidden, which releases the controls.
-    pub fn tend(&mut self, context: &Context, is_hidden: bool) {
+    pub fn poll(&mut self, context: &Context, is_hidden: bool) {
         if is_hidden {
             self.controls.release_all();
             self.steer(DVec2::ZERO, clock());
@@ -76,7 +76,7 @@ impl Online {
 
     /// Runs one frame. Returns `Some(None)` if the player leaves, and `Some(Some(message))` if refused.
     pub fn show(&mut self, ui: &Ui, profile: &Profile, pad: &PadReport) -> Option<Option<String>> {
-        self.tend(ui.ctx(), false);
+        self.poll(ui.ctx(), false);
         if let Some(reason) = &self.connection.refusal {
             let cause = if reason.is_empty() {
                 profile.words.get("no-answer")
@@ -124,7 +124,7 @@ impl Online {
         (pad, now): (&PadReport, f64),
     ) {
         let commands = self.controls.take(context, pad, &profile.bindings);
-        let facing = self.controls.facing(viewport, profile.has(Choice::FixedFacing));
+        let facing = self.controls.facing(viewport, profile.has(Toggle::FixedFacing));
         let stick = self.controls.stick(viewport).filter(|_| profile.device == Device::Touch);
         self.connection.client.set_facing(stick.unwrap_or(facing));
         commands

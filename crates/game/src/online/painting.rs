@@ -1,8 +1,8 @@
 //! Draws a room: its world, the fog outside the areas of interest, and the overlay above the fog.
 
 use super::Online;
-use crate::profile::{Choice, Profile};
-use crate::theme::NIGHT;
+use crate::profile::{Profile, Toggle};
+use crate::theme::BACKDROP;
 use crate::viewport::Viewport;
 use eframe::egui::{Color32, CursorIcon, Mesh, Ui, vec2};
 use propertime::{DVec2, View};
@@ -15,7 +15,7 @@ use std::f64::consts::TAU;
 const FOG_CELL: f32 = 24.0;
 /// The width over which the fog fades in, in screen points.
 const FOG_EDGE: f64 = 30.0;
-const FOG: Color32 = Color32::from_rgb(NIGHT.r() + 9, NIGHT.g() + 11, NIGHT.b() + 16);
+const FOG: Color32 = Color32::from_rgb(BACKDROP.r() + 9, BACKDROP.g() + 11, BACKDROP.b() + 16);
 /// Below 1, so that walls still show through the fog.
 const FOG_OPACITY: f32 = 0.8;
 const BEAM: Pen = Pen { width: 2.4, glow: 14.0 };
@@ -49,7 +49,7 @@ impl Online {
         let radius = view.observer().and_then(|own| view.object(own)?.radius()).unwrap_or(0.0);
         scene.heading(
             radius,
-            self.controls.facing(viewport, profile.has(Choice::FixedFacing)),
+            self.controls.facing(viewport, profile.has(Toggle::FixedFacing)),
             client_world.thrust(),
         );
         Some(scene.into_picture())

@@ -54,8 +54,9 @@ fn a_refusal_is_shown_and_a_server_that_comes_back_is_joined_again() {
     let server = Server::start("127.0.0.1:0", Settings::default()).unwrap();
     let (address, mut windows) =
         (server.address().to_string(), vec![join(&server, "Ada", "sesame")]);
-    let is_in = |windows: &[Window]| windows[0].state().0.connection.client.is_live(clock());
-    until(&mut windows, is_in);
+    let looks_like_link =
+        |windows: &[Window]| windows[0].state().0.connection.client.is_live(clock());
+    until(&mut windows, looks_like_link);
     windows.push(join(&server, "Eve", "guess"));
     until(&mut windows, |windows| {
         windows[1].state().2.as_ref().is_some_and(|said| said.contains("password"))
@@ -63,5 +64,5 @@ fn a_refusal_is_shown_and_a_server_that_comes_back_is_joined_again() {
     drop(server);
     until(&mut windows, |windows| windows[0].query_by_label_contains("Connecting again").is_some());
     let _server = Server::start(&address, Settings::default()).unwrap();
-    until(&mut windows, is_in);
+    until(&mut windows, looks_like_link);
 }

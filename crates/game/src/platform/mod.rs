@@ -38,7 +38,7 @@ pub struct OutgoingFile {
 }
 
 /// What a socket reports.
-pub enum Signal {
+pub enum SocketMessage {
     Opened,
     /// A message's bytes, and the [`clock`] at its arrival.
     Message(Vec<u8>, f64),

@@ -2,7 +2,7 @@
 
 use super::play_screen::PlayScreen;
 use crate::play::Session;
-use crate::profile::{Choice, Profile};
+use crate::profile::{Profile, Toggle};
 use eframe::egui::{Key, pos2};
 use egui_kittest::Harness;
 use propertime::{DVec2, Input, Sight};
@@ -13,7 +13,7 @@ fn session(text: &str) -> Session {
     Session::new(Level::parse("test", text).unwrap()).unwrap()
 }
 
-fn profile(choice: Option<Choice>) -> Profile {
+fn profile(choice: Option<Toggle>) -> Profile {
     let mut profile = Profile::load(crate::platform::Store(None));
     choice.into_iter().for_each(|choice| profile.toggle(choice));
     profile
@@ -26,7 +26,7 @@ fn a_colour_puzzle_can_be_read_without_its_hues() {
     (0..60).for_each(|_| session.advance(1.0 / 60.0));
     let view = session.world.view(session.observer, Sight::Seen).unwrap();
     let camera = Camera::new(DVec2::splat(800.0), 100.0);
-    for choice in [None, Some(Choice::SpellColours)] {
+    for choice in [None, Some(Toggle::SpellColours)] {
         let picture = Scene::draw(&view, session.level.looks(), camera, profile(choice).style())
             .into_picture();
         let says = |start| picture.labels().iter().any(|label| label.text.starts_with(start));
@@ -37,7 +37,7 @@ fn a_colour_puzzle_can_be_read_without_its_hues() {
 
 #[test]
 fn hard_turns_do_not_shake_the_camera_and_the_world_can_be_kept_upright() {
-    for choice in [None, Some(Choice::Upright)] {
+    for choice in [None, Some(Toggle::Upright)] {
         let (mut play_screen, profile) = (
             PlayScreen::new(session("format = 1\n[player]"), super::Origin::Elsewhere),
             profile(choice),

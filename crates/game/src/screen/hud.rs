@@ -1,10 +1,10 @@
 //! The read-outs, text and key hints around the world.
 
-use super::{Go, Origin, PlayScreen, touch_bar};
+use super::{Navigate, Origin, PlayScreen, touch_bar};
 use crate::input::{Action, Device};
 use crate::play::Session;
-use crate::profile::{Choice, Profile};
-use crate::theme::{self, CYAN, GOLD, QUIET, RULE, TEXT};
+use crate::profile::{Profile, Toggle};
+use crate::theme::{self, BORDER, CYAN, GOLD, MUTED, TEXT};
 use crate::words::{quantity, speed_text};
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
@@ -16,7 +16,7 @@ const MARGIN: f32 = 12.0;
 const READ_OUT_WIDTH: f32 = 236.0;
 
 /// Shows a panel at an edge or corner of the window, `inset` points farther from the top or bottom.
-pub fn corner(
+pub fn anchored_panel(
     context: &Context,
     name: &str,
     anchor: Align2,
@@ -30,13 +30,18 @@ pub fn corner(
         .show(context, |ui| theme::panel().show(ui, contents));
 }
 
-pub fn show(context: &Context, play_screen: &mut PlayScreen, profile: &Profile) -> Option<Go> {
+pub fn show(
+    context: &Context,
+    play_screen: &mut PlayScreen,
+    profile: &Profile,
+) -> Option<Navigate> {
     let (PlayScreen { session, tools, range, controls, origin, .. }, mut go) = (play_screen, None);
-    corner(context, "title", Align2::LEFT_TOP, 0.0, |ui| {
+    anchored_panel(context, "title", Align2::LEFT_TOP, 0.0, |ui| {
         title(ui, session, profile);
         ui.horizontal(|ui| {
-            let back = (*origin == Origin::Editor).then_some(("to-editor", Go::Editor));
-            for (key, to) in [("menu", Go::PauseMenu), ("share", Go::Share)].into_iter().chain(back)
+            let back = (*origin == Origin::Editor).then_some(("to-editor", Navigate::Editor));
+            for (key, to) in
+                [("menu", Navigate::PauseMenu), ("share", Navigate::Share)].into_iter().chain(back)
             {
                 go = ui.small_button(profile.words.get(key)).clicked().then_some(to).or(go);
             }
@@ -51,7 +56,7 @@ pub fn show(context: &Context, play_screen: &mut PlayScreen, profile: &Profile) 
             );
         }
     });
-    corner(context, "read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
+    anchored_panel(context, "read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
         read_outs(ui, session, profile);
         if *origin != Origin::Editor
             && !matches!(origin, Origin::Shipped(level) if level.is_puzzle())
@@ -60,7 +65,7 @@ pub fn show(context: &Context, play_screen: &mut PlayScreen, profile: &Profile) 
         }
         tools.panels(ui, session, profile);
     });
-    corner(context, "text", Align2::CENTER_BOTTOM, 0.0, |ui| {
+    anchored_panel(context, "text", Align2::CENTER_BOTTOM, 0.0, |ui| {
         ui.set_width(context.content_rect().width() - 2.0 * MARGIN - 30.0);
         ui.spacing_mut().item_spacing.y = 4.0;
         let filled = |text| profile.level_text(text, session.world.is_side_view());
@@ -112,7 +117,7 @@ fn title(ui: &mut Ui, session: &mut Session, profile: &Profile) {
             "seen-meaning"
         }))
         .small()
-        .color(QUIET),
+        .color(MUTED),
     );
     let goals: Vec<_> =
         session.world.goals().iter().filter(|goal| goal.who == Who::Player).collect();
@@ -170,7 +175,7 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     ui.set_width(READ_OUT_WIDTH);
     ui.spacing_mut().slider_width = READ_OUT_WIDTH;
     let bar = ui.allocate_exact_size(vec2(READ_OUT_WIDTH, 5.0), Sense::hover()).0;
-    ui.painter().rect_filled(bar, 2.0, RULE);
+    ui.painter().rect_filled(bar, 2.0, BORDER);
     ui.painter().rect_filled(
         Rect::from_min_size(bar.min, vec2(READ_OUT_WIDTH * (speed / c) as f32, 5.0)),
         2.0,
@@ -196,7 +201,7 @@ pub fn thrust_hint(profile: &Profile, is_side_view: bool) -> (String, &'static s
     let all_ways = [Action::Forward, Action::Left, Action::Backward, Action::Right];
     match profile.device {
         Device::Keyboard if is_side_view => (profile.gesture("thrust", true), "hint-walk"),
-        Device::Keyboard if !profile.has(Choice::FixedFacing) => {
+        Device::Keyboard if !profile.has(Toggle::FixedFacing) => {
             (profile.keys(all_ways), "hint-thrust")
         }
         _ => (profile.gesture("thrust", false), "hint-thrust-fixed"),
@@ -241,7 +246,7 @@ pub fn hint_row(ui: &mut Ui, hints: impl Iterator<Item = (String, String)>) {
         for (keys, meaning) in hints {
             let mut job = LayoutJob::default();
             for part in
-                [RichText::new(keys).color(CYAN), RichText::new(format!(" {meaning}")).color(QUIET)]
+                [RichText::new(keys).color(CYAN), RichText::new(format!(" {meaning}")).color(MUTED)]
             {
                 part.size(13.0).append_to(&mut job, ui.style(), Default::default(), Align::Center);
             }

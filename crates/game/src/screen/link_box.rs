@@ -2,12 +2,12 @@
 
 use crate::platform;
 use crate::profile::{Profile, site_of};
-use crate::theme::{GOLD, GREEN, QUIET, RED};
+use crate::theme::{GOLD, GREEN, MUTED, RED};
 use eframe::egui::{Response, RichText, TextEdit, Ui};
 use propertime_level::{Link, LinkError, Site};
 
 pub fn site_field(ui: &mut Ui, profile: &mut Profile) -> Response {
-    let usual = platform::usual_site().filter(|site| !site.is_local());
+    let usual = platform::default_site().filter(|site| !site.is_local());
     let hint = usual.map_or("https://…".into(), |site| site.to_string());
     ui.add(TextEdit::singleline(&mut profile.save.site).hint_text(hint))
 }
@@ -25,7 +25,7 @@ impl LinkBox {
     /// Shows the site field and the link. Returns the URL if the user asks to save it as a file.
     pub fn show(&mut self, ui: &mut Ui, link: Link, profile: &mut Profile) -> Option<String> {
         ui.horizontal(|ui| {
-            let name = ui.label(RichText::new(profile.words.get("site")).color(QUIET));
+            let name = ui.label(RichText::new(profile.words.get("site")).color(MUTED));
             ui.spacing_mut().text_edit_width = f32::INFINITY;
             site_field(ui, profile).labelled_by(name.id);
         });
@@ -58,7 +58,7 @@ impl LinkBox {
         };
         let is_saved = ui.horizontal_wrapped(buttons).inner;
         let start =
-            RichText::new(&address[..address.floor_char_boundary(120)]).small().color(QUIET);
+            RichText::new(&address[..address.floor_char_boundary(120)]).small().color(MUTED);
         ui.add(eframe::egui::Label::new(start).truncate());
         if address.len() >= Link::LONG {
             ui.colored_label(GOLD, words.with("long-link", &[("length", &address.len())]));
@@ -68,7 +68,7 @@ impl LinkBox {
 
     /// The site for the link. If none is known that others can open, asks for one and returns `None`.
     fn site(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Site> {
-        match (site_of(&profile.save), platform::usual_site()) {
+        match (site_of(&profile.save), platform::default_site()) {
             (Ok(Some(site)), _) => return Some(site),
             (Err(error), _) => drop(ui.colored_label(RED, profile.words.fixed(error))),
             (_, Some(here)) if self.allows_local_link => return Some(here),

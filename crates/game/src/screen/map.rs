@@ -1,8 +1,8 @@
 //! The level map: a row for each chapter.
 
-use super::Go;
+use super::Navigate;
 use crate::profile::Profile;
-use crate::theme::{GOLD, QUIET, RULE, TEXT};
+use crate::theme::{BORDER, GOLD, MUTED, TEXT};
 use eframe::egui::{Button, RichText, ScrollArea, Stroke, Ui};
 use propertime_level::{Shipped, Text};
 
@@ -21,12 +21,12 @@ impl Map {
         Self { levels: titled_levels() }
     }
 
-    pub fn show(&self, ui: &mut Ui, profile: &Profile) -> Option<Go> {
+    pub fn show(&self, ui: &mut Ui, profile: &Profile) -> Option<Navigate> {
         let (words, mut go) = (&profile.words, None);
         let puzzles = || self.levels.iter().filter(|level| level.0.is_puzzle());
         ui.horizontal(|ui| {
-            go = ui.button(words.get("back")).clicked().then_some(Go::Title);
-            go = ui.button(words.get("open-file")).clicked().then_some(Go::OpenFile).or(go);
+            go = ui.button(words.get("back")).clicked().then_some(Navigate::Title);
+            go = ui.button(words.get("open-file")).clicked().then_some(Navigate::OpenFile).or(go);
             ui.heading(words.get("levels"));
             let won =
                 puzzles().filter(|level| profile.save.best.contains_key(level.0.id())).count();
@@ -46,13 +46,13 @@ impl Map {
                             RichText::new(
                                 words.get(&format!("chapter-{}", chapter[0].0.chapter())),
                             )
-                            .color(QUIET),
+                            .color(MUTED),
                         ),
                     );
                     ui.horizontal_wrapped(|ui| {
                         for (shipped, title) in chapter {
                             go = level_button(ui, *shipped, title, profile)
-                                .then_some(Go::Level(*shipped))
+                                .then_some(Navigate::Level(*shipped))
                                 .or(go);
                         }
                     });
@@ -70,7 +70,7 @@ fn level_button(ui: &mut Ui, shipped: Shipped, title: &Text, profile: &Profile) 
         .as_ref()
         .map_or(title.to_owned(), |[own, world]| format!("{title}\n★ {own} s · {world} s"));
     let (colour, edge) =
-        if best.is_some() { (GOLD, GOLD.gamma_multiply(0.6)) } else { (TEXT, RULE) };
+        if best.is_some() { (GOLD, GOLD.gamma_multiply(0.6)) } else { (TEXT, BORDER) };
     let response = ui.add(
         Button::new(RichText::new(text).size(15.0).color(colour))
             .stroke(Stroke::new(1.0, edge))

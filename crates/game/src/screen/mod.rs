@@ -14,7 +14,7 @@ mod title;
 mod tools;
 mod touch_bar;
 
-pub use hud::{corner, hint_row, thrust_hint};
+pub use hud::{anchored_panel, hint_row, thrust_hint};
 pub use map::{Map, titled_levels};
 pub use settings::SettingsPage;
 pub use share::{Moment, Share};
@@ -27,7 +27,7 @@ use propertime_level::Shipped;
 
 /// A navigation request, which a screen returns to the app.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Go {
+pub enum Navigate {
     Title,
     Map,
     Lab,

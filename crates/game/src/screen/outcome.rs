@@ -1,20 +1,24 @@
 //! The banner that is shown while a level waits, is paused, or has been won or lost.
 
-use super::hud::corner;
-use super::{Go, Origin, PlayScreen};
+use super::hud::anchored_panel;
+use super::{Navigate, Origin, PlayScreen};
 use crate::input::Action;
 use crate::play::RunState;
 use crate::profile::Profile;
-use crate::theme::{GOLD, GREEN, QUIET, RED};
+use crate::theme::{GOLD, GREEN, MUTED, RED};
 use crate::words::quantity;
 use eframe::egui::{Align2, Context, Label, RichText, Ui};
 use propertime::Fate;
 use propertime_level::play::fate_name;
 
-pub fn show(context: &Context, play_screen: &mut PlayScreen, profile: &Profile) -> Option<Go> {
+pub fn show(
+    context: &Context,
+    play_screen: &mut PlayScreen,
+    profile: &Profile,
+) -> Option<Navigate> {
     let (mut go, inset) = (None, if context.content_rect().width() < 1100.0 { 200.0 } else { 0.0 });
     if play_screen.session.is_over() || play_screen.session.is_too_late() {
-        corner(context, "outcome", Align2::CENTER_TOP, inset, |ui| {
+        anchored_panel(context, "outcome", Align2::CENTER_TOP, inset, |ui| {
             go = outcome_panel(ui, play_screen, profile)
         });
     } else if play_screen.session.run_state != RunState::Running {
@@ -24,14 +28,14 @@ pub fn show(context: &Context, play_screen: &mut PlayScreen, profile: &Profile) 
             _ => "paused",
         };
         let text = profile.words.with(key, &[("key", &profile.control(Action::Pause))]);
-        corner(context, "pace", Align2::CENTER_TOP, inset, |ui| {
+        anchored_panel(context, "pace", Align2::CENTER_TOP, inset, |ui| {
             drop(ui.add(Label::new(RichText::new(text).color(GOLD)).extend()))
         });
     }
     go
 }
 
-fn outcome_panel(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) -> Option<Go> {
+fn outcome_panel(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) -> Option<Navigate> {
     let (session, words) = (&play_screen.session, &profile.words);
     let heading = match session.world.outcome() {
         Some(outcome) if outcome.fate == Fate::Won => "solved",
@@ -56,7 +60,7 @@ fn outcome_panel(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) -
         ui.label(
             RichText::new(words.with("newton", &[("why", &proof.why.get(words.language))]))
                 .size(14.0)
-                .color(QUIET),
+                .color(MUTED),
         );
     }
     if win.is_some() && play_screen.origin == Origin::Editor && !session.is_watching() {
@@ -76,7 +80,7 @@ fn outcome_panel(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) -
         if button("again", Action::Restart) {
             play_screen.session.restart();
         }
-        ui.button(words.get("menu")).clicked().then_some(Go::PauseMenu).or(next_screen)
+        ui.button(words.get("menu")).clicked().then_some(Navigate::PauseMenu).or(next_screen)
     };
     ui.horizontal(buttons).inner
 }

@@ -4,7 +4,7 @@ use super::PlayScreen;
 use crate::input::{Action, Device};
 use crate::instruments::Inspection;
 use crate::play::Session;
-use crate::profile::{Choice, Profile};
+use crate::profile::{Profile, Toggle};
 use crate::viewport::Viewport;
 use crate::words::speed_text;
 use eframe::egui::{CursorIcon, Ui};
@@ -54,7 +54,7 @@ impl PlayScreen {
                 .collect();
             scene.route(&captioned, route, arrival(route));
         }
-        if profile.has(Choice::Contacts) {
+        if profile.has(Toggle::Contacts) {
             scene.contacts(contacts.iter());
         }
         if let Some(ruler) = &self.tools.ruler {

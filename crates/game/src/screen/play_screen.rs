@@ -1,11 +1,11 @@
 //! The screen on which a level is played: one frame's input and time.
 
 use super::tools::Tools;
-use super::{Go, hud, outcome};
+use super::{Navigate, hud, outcome};
 
 use crate::input::{Action, Command, Controls, PadReport};
 use crate::play::{RunState, Session};
-use crate::profile::{Choice, Profile};
+use crate::profile::{Profile, Toggle};
 use crate::viewport::Viewport;
 use eframe::egui::{Pos2, Ui};
 use propertime::{Ability, Aim, DVec2, GrappleState, Input, Sight};
@@ -83,7 +83,7 @@ impl PlayScreen {
         self.last_frame = None;
     }
 
-    pub fn show(&mut self, ui: &Ui, profile: &mut Profile, pad: &PadReport) -> Option<Go> {
+    pub fn show(&mut self, ui: &Ui, profile: &mut Profile, pad: &PadReport) -> Option<Navigate> {
         let context = ui.ctx();
         let time = context.input(|input| input.time);
         let elapsed = self.last_frame.map_or(0.0, |last| time - last);
@@ -124,12 +124,12 @@ impl PlayScreen {
     }
 
     /// Where to go from a level that has been won.
-    pub(super) fn next_screen(&self) -> Option<Go> {
+    pub(super) fn next_screen(&self) -> Option<Navigate> {
         let Origin::Shipped(shipped) = self.origin else {
-            return (self.origin == Origin::Editor).then_some(Go::Editor);
+            return (self.origin == Origin::Editor).then_some(Navigate::Editor);
         };
         let next = Shipped::all().skip_while(|&level| level != shipped).nth(1);
-        Some(next.filter(|next| next.is_puzzle()).map_or(Go::Map, Go::Level))
+        Some(next.filter(|next| next.is_puzzle()).map_or(Navigate::Map, Navigate::Level))
     }
 
     fn zoom(&mut self, factor: f64) {
@@ -153,7 +153,7 @@ impl PlayScreen {
 
     /// The unit vector along which the player faces, in its rest frame.
     pub(super) fn facing(&self, viewport: &Viewport, profile: &Profile) -> DVec2 {
-        self.controls.facing(viewport, profile.has(Choice::FixedFacing))
+        self.controls.facing(viewport, profile.has(Toggle::FixedFacing))
     }
 
     pub(super) fn aim(&self, viewport: &Viewport) -> Option<Aim> {
@@ -183,7 +183,7 @@ impl PlayScreen {
         command: Command,
         viewport: &Viewport,
         profile: &mut Profile,
-    ) -> Option<Go> {
+    ) -> Option<Navigate> {
         let session = &mut self.session;
         match command {
             Command::Press(Action::RunRoute) if session.win().is_some() => {
@@ -212,8 +212,8 @@ impl PlayScreen {
             }
 
             Command::Zoom(factor) => self.zoom(factor),
-            Command::Menu if self.origin == Origin::Editor => return Some(Go::Editor),
-            Command::Menu => return Some(Go::PauseMenu),
+            Command::Menu if self.origin == Origin::Editor => return Some(Navigate::Editor),
+            Command::Menu => return Some(Navigate::PauseMenu),
         }
         None
     }
@@ -245,7 +245,7 @@ impl PlayScreen {
             Action::Speed(hundredths) => {
                 session.speed = f64::from(hundredths) / 100.0 * session.world.c()
             }
-            Action::Contacts => profile.toggle(Choice::Contacts),
+            Action::Contacts => profile.toggle(Toggle::Contacts),
             action => self.tools.press(action, session),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::link_box::site_field;
 use crate::input::{self, Action, Bindings, is_shortcut_key};
-use crate::profile::{Choice, Profile};
-use crate::theme::{GOLD, QUIET, section};
+use crate::profile::{Profile, Toggle};
+use crate::theme::{GOLD, MUTED, section};
 
 use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
 
@@ -109,12 +109,12 @@ fn general(ui: &mut Ui, profile: &mut Profile, has_sound: bool) {
         profile.save.volume = Some(volume);
     }
     if !has_sound {
-        ui.label(RichText::new(profile.words.get("no-sound")).small().color(QUIET));
+        ui.label(RichText::new(profile.words.get("no-sound")).small().color(MUTED));
     }
     section(ui, &profile.words.get("site"));
     site_field(ui, profile);
     section(ui, &profile.words.get("comfort"));
-    for (choice, name) in Choice::ALL {
+    for (choice, name) in Toggle::ALL {
         if ui
             .checkbox(&mut profile.has(choice), profile.words.get(&format!("option-{name}")))
             .changed()

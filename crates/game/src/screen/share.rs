@@ -4,7 +4,7 @@ use super::PlayScreen;
 use super::link_box::LinkBox;
 use crate::input::is_dismissed;
 use crate::platform::{FileExchange, OutgoingFile, clock};
-use crate::profile::{Choice, Profile};
+use crate::profile::{Profile, Toggle};
 use crate::theme::{self, RED};
 use crate::words::quantity;
 use eframe::egui::{Context, Id, Modal, ProgressBar, Ui};
@@ -105,7 +105,7 @@ impl Share {
             player_tau: session.tau(),
             sight: session.sight,
             range: play_screen.range,
-            is_upright: profile.has(Choice::Upright) || world.is_side_view(),
+            is_upright: profile.has(Toggle::Upright) || world.is_side_view(),
             link_tau: (has_play && !play_screen.tools.has_changed_c()).then(|| session.tau()),
             ..Self::of_level(session.level.clone(), replay, shown, end)
         }

@@ -1,10 +1,10 @@
 //! The title screen, and the menu of a paused level.
 
-use super::Go;
+use super::Navigate;
 
 use crate::platform::IS_BROWSER;
 use crate::profile::Profile;
-use crate::theme::{self, CYAN, QUIET};
+use crate::theme::{self, CYAN, MUTED};
 use crate::viewport::Viewport;
 use eframe::egui::{Button, Context, Id, Modal, RichText, Ui};
 use propertime::{Object, Sight, World};
@@ -33,15 +33,15 @@ fn backdrop(viewport: &Viewport) -> Option<Picture> {
     Some(viewport.scene(&view, &looks).into_picture())
 }
 
-fn buttons(ui: &mut Ui, profile: &Profile, choices: &[(&str, Go)]) -> Option<Go> {
-    let clicked = |(key, _): &&(&str, Go)| {
+fn buttons(ui: &mut Ui, profile: &Profile, choices: &[(&str, Navigate)]) -> Option<Navigate> {
+    let clicked = |(key, _): &&(&str, Navigate)| {
         ui.add_sized([240.0, 36.0], Button::new(RichText::new(profile.words.get(key)).size(18.0)))
             .clicked()
     };
     choices.iter().filter(clicked).map(|choice| choice.1).fold(None, |_, go| Some(go))
 }
 
-pub fn title_screen(ui: &mut Ui, profile: &Profile) -> Option<Go> {
+pub fn title_screen(ui: &mut Ui, profile: &Profile) -> Option<Navigate> {
     let screen = ui.ctx().content_rect();
     let viewport = Viewport::new(ui, screen, 14.0, profile);
     backdrop(&viewport).inspect(|picture| viewport.paint(picture));
@@ -49,21 +49,21 @@ pub fn title_screen(ui: &mut Ui, profile: &Profile) -> Option<Go> {
         .find(|level| level.is_puzzle() && !profile.save.best.contains_key(level.id()));
     let play = (
         if profile.save.best.is_empty() { "play" } else { "continue" },
-        unsolved.map_or(Go::Map, Go::Level),
+        unsolved.map_or(Navigate::Map, Navigate::Level),
     );
     let column = |ui: &mut Ui| {
         ui.add_space((0.5 * screen.height() - 235.0).max(0.0));
         ui.label(RichText::new("Proper Time").size(64.0).color(CYAN));
-        ui.label(RichText::new(profile.words.get("tagline")).size(18.0).color(QUIET));
+        ui.label(RichText::new(profile.words.get("tagline")).size(18.0).color(MUTED));
         ui.add_space(18.0);
         let choices = [
             play,
-            ("levels", Go::Map),
-            ("together", Go::Lobby),
-            ("lab", Go::Lab),
-            ("editor", Go::Editor),
-            ("settings", Go::Settings),
-            ("quit", Go::Quit),
+            ("levels", Navigate::Map),
+            ("together", Navigate::Lobby),
+            ("lab", Navigate::Lab),
+            ("editor", Navigate::Editor),
+            ("settings", Navigate::Settings),
+            ("quit", Navigate::Quit),
         ];
         // A page cannot close itself.
         buttons(ui, profile, &choices[..choices.len() - usize::from(IS_BROWSER)])
@@ -71,14 +71,14 @@ pub fn title_screen(ui: &mut Ui, profile: &Profile) -> Option<Go> {
     ui.vertical_centered(column).inner
 }
 
-pub fn pause_menu(context: &Context, profile: &Profile) -> Option<Go> {
+pub fn pause_menu(context: &Context, profile: &Profile) -> Option<Navigate> {
     let choices = [
-        ("resume", Go::Resume),
-        ("share", Go::Share),
-        ("edit-level", Go::Editor),
-        ("levels", Go::Map),
-        ("settings", Go::Settings),
-        ("title-screen", Go::Title),
+        ("resume", Navigate::Resume),
+        ("share", Navigate::Share),
+        ("edit-level", Navigate::Editor),
+        ("levels", Navigate::Map),
+        ("settings", Navigate::Settings),
+        ("title-screen", Navigate::Title),
     ];
     Modal::new(Id::unique("pause"))
         .frame(theme::panel().inner_margin(22))

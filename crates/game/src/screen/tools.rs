@@ -4,7 +4,7 @@ use crate::input::Action;
 use crate::instruments::{Diagram, Inspection, Ruler, Stopwatch, object_at};
 use crate::play::Session;
 use crate::profile::Profile;
-use crate::theme::{self, QUIET, RED};
+use crate::theme::{self, MUTED, RED};
 use crate::viewport::Viewport;
 use eframe::egui::{Button, Pos2, RichText, Slider, Ui};
 use propertime::spacetime::Frame;
@@ -151,7 +151,7 @@ impl Tools {
             match &self.inspection {
                 Some(inspection) => inspection.show(ui, c, words),
                 None => {
-                    drop(ui.label(RichText::new(words.get("out-of-view")).small().color(QUIET)))
+                    drop(ui.label(RichText::new(words.get("out-of-view")).small().color(MUTED)))
                 }
             }
             ui.horizontal(|ui| {

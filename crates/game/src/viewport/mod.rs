@@ -6,7 +6,7 @@ mod glow;
 pub use glow::paint as paint_picture;
 
 use crate::geometry::to_dvec2;
-use crate::profile::{Choice, Profile};
+use crate::profile::{Profile, Toggle};
 use eframe::egui::{Painter, Pos2, Rect, Ui, vec2};
 use propertime::spacetime::Frame;
 use propertime::{DVec2, Event, View, World};
@@ -42,7 +42,7 @@ impl Viewport {
         profile: &Profile,
     ) -> Self {
         let mut viewport = Self::new(ui, ui.max_rect(), range, profile);
-        if profile.has(Choice::Upright) || world.is_side_view() {
+        if profile.has(Toggle::Upright) || world.is_side_view() {
             viewport.camera.turn = frame.turn;
         }
         viewport

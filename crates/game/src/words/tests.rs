@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::input::Action;
-use propertime_level::fields::{Field, Form, LEVEL, device_names, object_fields};
+use propertime_level::fields::{Field, LEVEL, ValueType, device_names, object_fields};
 use propertime_level::{LinkError, Phrase, Shipped, SiteError};
 use propertime_net::{AddressError, Refusal};
 use std::collections::BTreeSet;
@@ -30,12 +30,16 @@ fn each_language_has_every_message() {
 
 /// Every key of a level file.
 pub fn all_fields() -> Vec<&'static Field> {
-    fn within(form: Form) -> Vec<&'static Field> {
+    fn within(form: ValueType) -> Vec<&'static Field> {
         let groups = match form {
-            Form::Table(groups) => groups.to_vec(),
-            Form::Object => device_names().flat_map(|name| object_fields(Some(name))).collect(),
-            Form::List(&inner) | Form::Map(&inner) => return within(inner),
-            Form::Either(forms) => return forms.iter().flat_map(|form| within(form.0)).collect(),
+            ValueType::Table(groups) => groups.to_vec(),
+            ValueType::Object => {
+                device_names().flat_map(|name| object_fields(Some(name))).collect()
+            }
+            ValueType::List(&inner) | ValueType::Map(&inner) => return within(inner),
+            ValueType::OneOf(forms) => {
+                return forms.iter().flat_map(|form| within(form.0)).collect();
+            }
             _ => Vec::new(),
         };
         groups
@@ -44,7 +48,7 @@ pub fn all_fields() -> Vec<&'static Field> {
             .flat_map(|field| [vec![field], within(field.form)].concat())
             .collect()
     }
-    within(Form::Table(&[LEVEL]))
+    within(ValueType::Table(&[LEVEL]))
 }
 
 /// Each string in the code under `path`, with the code that stands before it.
@@ -105,7 +109,7 @@ fn phrases() -> BTreeSet<String> {
     ];
     (marked.chain(refusals).map(|string| string.1))
         .chain(errors.map(ToString::to_string))
-        .chain(all_fields().iter().map(|field| field.about.into()))
+        .chain(all_fields().iter().map(|field| field.description.into()))
         .collect()
 }
 

@@ -1,29 +1,29 @@
 //! The keys that each device adds to those of an object.
 
-use super::Form::{self, *};
+use super::ValueType::{self, *};
 use super::{Field, RANGE, bounds, key, required};
 use crate::Symbol;
 
 pub const INPUT: &[Field] = &[key(
     "input",
-    Either(&[(Reference, "\"\""), (List(&Reference), "[]")]),
+    OneOf(&[(Reference, "\"\""), (List(&Reference), "[]")]),
     "[]",
     "The devices whose signals it receives, at the speed of light",
 )];
 
-const COLOURS: Form = Either(&[
+const COLOURS: ValueType = OneOf(&[
     (Colour, "\"green\""),
     (Table(&[&bounds(Colour, "0.8", "1.25")]), "{ min = 0.8, max = 1.25 }"),
 ]);
 const BAND: Field = key("band", COLOURS, "\"green\"", "The frequencies that it accepts");
-const DEADLY: Field = key("deadly", Truth, "true", "Whether it can end the player");
+const DEADLY: Field = key("deadly", Boolean, "true", "Whether it can end the player");
 const HOLD: Field = key("hold", Number, "2", "Seconds after which it turns off again");
-const LATCH: Field = key("latch", Truth, "true", "Whether it stays on for good");
-const ON: Field = key("on", Truth, "true", "Whether it starts on");
+const LATCH: Field = key("latch", Boolean, "true", "Whether it stays on for good");
+const ON: Field = key("on", Boolean, "true", "Whether it starts on");
 const REACH: Field = key("range", Number, "40", "How far it reaches, in metres");
 const WHEN: Field = key(
     "when",
-    Word(&["start", "touched", "used", "signalled"]),
+    Keyword(&["start", "touched", "used", "signalled"]),
     "\"touched\"",
     "What sets it off",
 );
@@ -43,11 +43,11 @@ const SENSOR: &[Field] = &[
 const TURRET: &[Field] = &[
     key("period", Number, "1", "Seconds between shots"),
     REACH,
-    key("lead", Truth, "true", "Whether it aims ahead"),
+    key("lead", Boolean, "true", "Whether it aims ahead"),
 ];
 const PLATE: &[Field] =
     &[ZONE, key("by", Reference, "\"player\"", "The only object that counts"), HOLD, LATCH];
-const DOOR: &[Field] = &[key("invert", Truth, "true", "Open until an input shuts it"), DEADLY];
+const DOOR: &[Field] = &[key("invert", Boolean, "true", "Open until an input shuts it"), DEADLY];
 const CLOCK: &[Field] = &[
     key("from", Number, "3", "The reading at which it turns on"),
     key("until", Number, "5", "The reading at which it turns off"),

@@ -1,6 +1,6 @@
 //! The keys at the top of a level, and those of its scenery.
 
-use super::Form::*;
+use super::ValueType::*;
 use super::objects::{
     self, BREAKS_AT, CLOCK, COLOUR, DAMPING, HEIGHT, LABEL, MASS, MIRROR, NAME, POSITION,
     RESTITUTION, STIFFNESS,
@@ -8,11 +8,11 @@ use super::objects::{
 use super::{Field, RANGE, bounds, key, required};
 
 pub const LEVEL: &[Field] = &[
-    required("format", Whole, "1", "The version of the file format"),
+    required("format", Integer, "1", "The version of the file format"),
     key("title", Text, "\"My level\"", "Its name on screen"),
     key("text", Text, "\"Reach the ring.\"", "The line at the bottom of the screen"),
     key("c", Number, "10", "The speed of light, in m/s"),
-    key("view", Word(&["now", "seen"]), "\"seen\"", "The view that it opens in"),
+    key("view", Keyword(&["now", "seen"]), "\"seen\"", "The view that it opens in"),
     key("range", Number, "15", "Metres from the middle of the screen to its nearer edge"),
     key("gravity", Table(&[GRAVITY]), "{ kind = \"uniform\", g = 2 }", "Curves spacetime"),
     key("hints", List(&Text), "[\"A first nudge.\"]", "Shown one by one on request"),
@@ -48,7 +48,7 @@ pub const LEVEL: &[Field] = &[
 pub const GRAVITY: &[Field] = &[
     required(
         "kind",
-        Word(&["uniform", "star", "cone"]),
+        Keyword(&["uniform", "star", "cone"]),
         "\"uniform\"",
         "Uniform takes g, star takes gm, and cone takes deficit",
     ),
@@ -72,12 +72,12 @@ pub const PROOF: &[Field] = &[
 pub const SWARM: &[Field] = &[
     required("id", Name, "\"gas\"", "Its discs are named ID.0, ID.1 and so on"),
     key("origin", Vector, "[0, 0]", "Where the first disc is"),
-    key("columns", Whole, "4", "Discs in each row"),
-    key("rows", Whole, "4", "Discs in each column"),
+    key("columns", Integer, "4", "Discs in each row"),
+    key("rows", Integer, "4", "Discs in each column"),
     key("pitch", Number, "2", "Metres between their centres"),
     key("radius", Number, "0.5", "Of each disc"),
     key("speed", Speed, "\"0.3c\"", "Of each disc"),
-    key("seed", Whole, "1", "Picks their directions"),
+    key("seed", Integer, "1", "Picks their directions"),
     MASS,
     RESTITUTION,
     COLOUR,
@@ -90,7 +90,7 @@ const PATH: Field =
 
 pub const WALL: &[Field] = &[
     PATH,
-    key("closed", Truth, "true", "Joins the last corner to the first"),
+    key("closed", Boolean, "true", "Joins the last corner to the first"),
     RESTITUTION,
     HEIGHT,
     MIRROR,
@@ -110,7 +110,7 @@ pub const ROPE: &[Field] = &[
 
 pub const GOAL: &[Field] = &[
     required("position", Vector, "[0, 0]", "Its centre"),
-    key("who", Word(&["player", "twin"]), "\"player\"", "Who must reach it"),
+    key("who", Keyword(&["player", "twin"]), "\"player\"", "Who must reach it"),
     key("radius", Number, "1.5", "The player's centre must come this near"),
     key("own_time", RANGE, "{ max = 10 }", "What the player's clock must read"),
     key("world_time", RANGE, "{ max = 10 }", "What the world's clock must read"),

@@ -18,24 +18,24 @@ pub struct Field {
     /// The key, as it is written in the file.
     pub key: &'static str,
     /// The type of its value.
-    pub form: Form,
+    pub form: ValueType,
     /// A value to start from, as TOML.
     pub example: &'static str,
     /// The key's description for users, in English.
-    pub about: &'static str,
+    pub description: &'static str,
     /// Whether a table without this key is refused.
     pub is_required: bool,
 }
 
 /// The type of a value in a level file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum ValueType {
     /// Any number.
     Number,
     /// A whole number, 0 or more.
-    Whole,
+    Integer,
     /// `true` or `false`.
-    Truth,
+    Boolean,
     /// A string.
     Name,
     /// The id of an object, or the name of one of its points.
@@ -46,22 +46,22 @@ pub enum Form {
     Speed,
     /// `[x, y]`.
     Vector,
-    /// `[x, y]`, each a [`Form::Speed`].
+    /// `[x, y]`, each a [`ValueType::Speed`].
     Velocity,
     /// A colour's name, or a frequency.
     Colour,
     /// One of these strings.
-    Word(&'static [&'static str]),
+    Keyword(&'static [&'static str]),
     /// A table with the keys of all these groups.
     Table(&'static [&'static [Field]]),
     /// An object: [`object_fields`] gives its keys.
     Object,
     /// A list of values of this form.
-    List(&'static Form),
+    List(&'static ValueType),
     /// A table of values of this form, under keys that the user chooses.
-    Map(&'static Form),
+    Map(&'static ValueType),
     /// A value of any one of these forms. Each comes with an example, as TOML.
-    Either(&'static [(Form, &'static str)]),
+    OneOf(&'static [(ValueType, &'static str)]),
 }
 
 /// The names of the devices.
@@ -84,23 +84,28 @@ pub fn object_fields(device: Option<&str>) -> [&'static [Field]; 5] {
 }
 
 /// An optional key.
-const fn key(key: &'static str, form: Form, example: &'static str, about: &'static str) -> Field {
-    Field { key, form, example, about, is_required: false }
+const fn key(
+    key: &'static str,
+    form: ValueType,
+    example: &'static str,
+    description: &'static str,
+) -> Field {
+    Field { key, form, example, description, is_required: false }
 }
 
 const fn required(
     name: &'static str,
-    form: Form,
+    form: ValueType,
     example: &'static str,
-    about: &'static str,
+    description: &'static str,
 ) -> Field {
-    Field { is_required: true, ..key(name, form, example, about) }
+    Field { is_required: true, ..key(name, form, example, description) }
 }
 
 /// The keys of a `{ min, max }` table, with `low` and `high` as their examples.
-const fn bounds(form: Form, low: &'static str, high: &'static str) -> [Field; 2] {
+const fn bounds(form: ValueType, low: &'static str, high: &'static str) -> [Field; 2] {
     [key("min", form, low, "The least that counts"), key("max", form, high, "The most that counts")]
 }
 
-pub(crate) const NUMBER_BOUNDS: &[Field] = &bounds(Form::Number, "0", "10");
-const RANGE: Form = Form::Table(&[NUMBER_BOUNDS]);
+pub(crate) const NUMBER_BOUNDS: &[Field] = &bounds(ValueType::Number, "0", "10");
+const RANGE: ValueType = ValueType::Table(&[NUMBER_BOUNDS]);

@@ -1,6 +1,6 @@
 //! The keys of objects and of the player.
 
-use super::Form::{self, *};
+use super::ValueType::{self, *};
 use super::{Field, devices, key, required};
 
 pub const POSITION: Field =
@@ -14,8 +14,8 @@ pub const MASS: Field = key("mass", Number, "1", "Rest mass, in kilograms");
 pub const RESTITUTION: Field = key("restitution", Number, "1", "How well it bounces, from 0 to 1");
 pub const HEIGHT: Field =
     key("height", Number, "0.5", "A player who jumps higher than this passes over it");
-pub const MIRROR: Field = key("mirror", Truth, "true", "Whether it reflects beams");
-pub const CLOCK: Field = key("clock", Truth, "false", "Whether its clock is drawn");
+pub const MIRROR: Field = key("mirror", Boolean, "true", "Whether it reflects beams");
+pub const CLOCK: Field = key("clock", Boolean, "false", "Whether its clock is drawn");
 pub const STIFFNESS: Field = key("stiffness", Number, "100", "Newtons for each metre of stretch");
 pub const DAMPING: Field = key("damping", Number, "5", "Newtons for each m/s of stretching");
 pub const BREAKS_AT: Field = key("breaks_at", Number, "0.2", "The strain at which it snaps");
@@ -23,21 +23,21 @@ const TAU: Field = required("tau", Number, "0", "A reading of the object's clock
 
 pub const IDENTITY: &[Field] = &[
     required("id", Name, "\"thing\"", "Its name, which no other object has"),
-    key("device", Word(&devices::NAMES), "\"switch\"", "Makes it a device with one output"),
+    key("device", Keyword(&devices::NAMES), "\"switch\"", "Makes it a device with one output"),
 ];
 
-const POINT_KEYFRAMES: Form =
+const POINT_KEYFRAMES: ValueType =
     List(&Table(&[&[TAU, required("at", Vector, "[1, 0]", "Where the point is then")]]));
-const SPIN_KEYFRAMES: Form =
+const SPIN_KEYFRAMES: ValueType =
     List(&Table(&[&[TAU, required("rate", Number, "1", "Its spin then")]]));
-const REPEATABLE_PART: Form = Word(&["motion", "points", "spin"]);
+const REPEATABLE_PART: ValueType = Keyword(&["motion", "points", "spin"]);
 
 pub const BODY: &[Field] = &[
     POSITION,
     key("velocity", Velocity, "[\"0.6c\", 0]", "At world time 0, in m/s or as a part of c"),
     key(
         "body",
-        Word(&["scripted", "free", "elastic"]),
+        Keyword(&["scripted", "free", "elastic"]),
         "\"free\"",
         "Scripted follows only its motion, free is moved by what hits it, and elastic is a net of springs",
     ),
@@ -46,25 +46,22 @@ pub const BODY: &[Field] = &[
     NAME,
     COLOUR,
     MASS,
-    key("solid", Truth, "true", "Whether its points and edges collide"),
+    key("solid", Boolean, "true", "Whether its points and edges collide"),
     RESTITUTION,
     HEIGHT,
     key(
         "spin",
-        Either(&[
-            (Number, "1"),
-            (SPIN_KEYFRAMES, "[{ tau = 0, rate = 0 }, { tau = 2, rate = 1 }]"),
-        ]),
+        OneOf(&[(Number, "1"), (SPIN_KEYFRAMES, "[{ tau = 0, rate = 0 }, { tau = 2, rate = 1 }]")]),
         "1",
         "Radians anticlockwise for each second of its clock",
     ),
-    key("opaque", Truth, "true", "Hides the faces that point away from the viewer"),
+    key("opaque", Boolean, "true", "Hides the faces that point away from the viewer"),
     MIRROR,
-    key("portable", Truth, "false", "Whether the player can carry it"),
+    key("portable", Boolean, "false", "Whether the player can carry it"),
     CLOCK,
     key(
         "points",
-        Map(&Either(&[
+        Map(&OneOf(&[
             (Vector, "[1, 0]"),
             (POINT_KEYFRAMES, "[{ tau = 0, at = [1, 0] }, { tau = 2, at = [2, 0] }]"),
         ])),
@@ -74,8 +71,8 @@ pub const BODY: &[Field] = &[
     key("edges", List(&Table(&[EDGE])), "[]", "Lines and arcs between its points"),
     key(
         "repeat",
-        Either(&[
-            (Truth, "true"),
+        OneOf(&[
+            (Boolean, "true"),
             (REPEATABLE_PART, "\"motion\""),
             (List(&REPEATABLE_PART), "[\"motion\"]"),
         ]),
@@ -113,7 +110,8 @@ pub const EDGE: &[Field] = &[
     BREAKS_AT,
 ];
 
-const ABILITY: Form = Word(&["thrust", "brake", "route", "cruise", "jump", "grapple", "carry"]);
+const ABILITY: ValueType =
+    Keyword(&["thrust", "brake", "route", "cruise", "jump", "grapple", "carry"]);
 
 pub const PLAYER: &[Field] = &[
     key("thrust", Number, "5", "The proper acceleration of the movement keys, in m/s²"),
@@ -121,7 +119,7 @@ pub const PLAYER: &[Field] = &[
     key("max_speed", Speed, "\"0.9c\"", "The most that its own inputs reach"),
     key(
         "transition",
-        Either(&[(Number, "30"), (Word(&["instant"]), "\"instant\"")]),
+        OneOf(&[(Number, "30"), (Keyword(&["instant"]), "\"instant\"")]),
         "30",
         "The proper acceleration of cruise, route and brake",
     ),
@@ -135,11 +133,12 @@ pub const PLAYER: &[Field] = &[
     key("grapple", Table(&[GRAPPLE]), "{ max_length = 20 }", "Its hook and rope"),
 ];
 
-pub const PLAYER_ID: &[Field] = &[key("id", Word(&["player"]), "\"player\"", "Always \"player\"")];
-pub const TWIN_ID: &[Field] = &[key("id", Word(&["twin"]), "\"twin\"", "Always \"twin\"")];
+pub const PLAYER_ID: &[Field] =
+    &[key("id", Keyword(&["player"]), "\"player\"", "Always \"player\"")];
+pub const TWIN_ID: &[Field] = &[key("id", Keyword(&["twin"]), "\"twin\"", "Always \"twin\"")];
 
 pub const JUMP: &[Field] = &[
-    key("kind", Word(&["quadratic", "dynamic"]), "\"quadratic\"", "The curve of its height"),
+    key("kind", Keyword(&["quadratic", "dynamic"]), "\"quadratic\"", "The curve of its height"),
     key("a", Number, "1", "Seconds in the air; a dynamic jump takes half as long again"),
     key("scale", Number, "4", "Multiplies the height"),
 ];

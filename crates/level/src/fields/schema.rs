@@ -1,6 +1,6 @@
 //! Generates the JSON Schema of level files from the list of keys.
 
-use super::{Field, Form, LEVEL, devices, object_fields};
+use super::{Field, LEVEL, ValueType, devices, object_fields};
 use crate::Colour;
 use serde_json::{Map, Value, json};
 
@@ -18,7 +18,7 @@ fn table_schema(groups: &[&[Field]]) -> Value {
     let fields = || groups.iter().copied().flatten();
     let property = |field: &Field| {
         let mut property = form_schema(field.form);
-        property["description"] = field.about.into();
+        property["description"] = field.description.into();
         (field.key.to_owned(), property)
     };
     json!({
@@ -50,35 +50,37 @@ fn object_schema() -> Value {
     shared
 }
 
-fn form_schema(shape: Form) -> Value {
+fn form_schema(shape: ValueType) -> Value {
     let pair =
         |part| json!({ "type": "array", "items": form_schema(part), "minItems": 2, "maxItems": 2 });
     let string = json!({ "type": "string" });
     match shape {
-        Form::Number => json!({ "type": "number" }),
-        Form::Whole => json!({ "type": "integer", "minimum": 0 }),
-        Form::Truth => json!({ "type": "boolean" }),
-        Form::Name | Form::Reference => string,
-        Form::Text => json!({ "anyOf": [string, {
+        ValueType::Number => json!({ "type": "number" }),
+        ValueType::Integer => json!({ "type": "integer", "minimum": 0 }),
+        ValueType::Boolean => json!({ "type": "boolean" }),
+        ValueType::Name | ValueType::Reference => string,
+        ValueType::Text => json!({ "anyOf": [string, {
             "type": "object",
             "properties": { "en": string, "ko": string },
             "required": ["en"],
             "additionalProperties": false,
         }] }),
-        Form::Speed => {
+        ValueType::Speed => {
             json!({ "anyOf": [{ "type": "number" }, { "type": "string", "pattern": "^[-+−0-9.eE ]*[cC] *$" }] })
         }
-        Form::Vector => pair(Form::Number),
-        Form::Velocity => pair(Form::Speed),
-        Form::Colour => {
+        ValueType::Vector => pair(ValueType::Number),
+        ValueType::Velocity => pair(ValueType::Speed),
+        ValueType::Colour => {
             json!({ "anyOf": [{ "enum": Colour::NAMED.map(|colour| colour.0) }, { "type": "number", "exclusiveMinimum": 0 }] })
         }
-        Form::Word(words) => json!({ "enum": words }),
-        Form::Table(groups) => table_schema(groups),
-        Form::Object => object_schema(),
-        Form::List(item) => json!({ "type": "array", "items": form_schema(*item) }),
-        Form::Map(item) => json!({ "type": "object", "additionalProperties": form_schema(*item) }),
-        Form::Either(forms) => {
+        ValueType::Keyword(words) => json!({ "enum": words }),
+        ValueType::Table(groups) => table_schema(groups),
+        ValueType::Object => object_schema(),
+        ValueType::List(item) => json!({ "type": "array", "items": form_schema(*item) }),
+        ValueType::Map(item) => {
+            json!({ "type": "object", "additionalProperties": form_schema(*item) })
+        }
+        ValueType::OneOf(forms) => {
             json!({ "anyOf": forms.iter().map(|one| form_schema(one.0)).collect::<Value>() })
         }
     }

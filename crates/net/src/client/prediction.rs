@@ -3,7 +3,7 @@
 use super::Session;
 use crate::protocol::{Input, Millis, ShipState, seconds};
 use crate::room::steer;
-use propertime::shared::{Activity, Authority, PartId, Replica};
+use propertime::multiplayer::{Activity, Authority, PartId, Replica};
 use propertime::spacetime::Moment;
 
 /// The most engine events for one step of the prediction.

@@ -6,7 +6,7 @@ use super::{Client, Session};
 use crate::keyframe::{Trajectory, Units};
 use crate::protocol::{TrackId, TrackKind, seconds};
 use crate::{Areas, Mode, SendReason};
-use propertime::shared::{PartId, Replica};
+use propertime::multiplayer::{PartId, Replica};
 use propertime::spacetime::{FourVelocity, Moment, Worldline};
 use propertime::{DVec2, Event, ObjectId, World};
 use std::collections::BTreeMap;

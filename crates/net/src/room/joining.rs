@@ -6,7 +6,7 @@ use super::{Connection, Output, Room, tick_time};
 use crate::protocol::{Input, Record, SeatId, TrackId, TrackKind, Welcome, encode};
 use crate::{Hello, Mode, Refusal, limits};
 use propertime::DVec2;
-use propertime::shared::PartId;
+use propertime::multiplayer::PartId;
 
 const MAX_SPAWN_TRIES: u32 = 60;
 

@@ -20,7 +20,7 @@ pub(crate) use track::AFTERGLOW;
 
 use crate::protocol::{Input, Millis, SeatId, SendReason, TrackId, TrackKind, decode, seconds};
 use crate::{Interest, Refusal, Rules, limits};
-use propertime::shared::{Authority, PartId};
+use propertime::multiplayer::{Authority, PartId};
 use propertime::spacetime::Moment;
 use seat::Seat;
 use std::collections::BTreeMap;

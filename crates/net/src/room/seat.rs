@@ -6,7 +6,7 @@ use super::{Connection, TICK};
 use crate::protocol::{Angle, ClientMessage, Input, Millis, Record, SeatId, TrackId, seconds};
 use crate::{Interest, Refusal, Rules, limits};
 use propertime::DVec2;
-use propertime::shared::{Authority, PartId};
+use propertime::multiplayer::{Authority, PartId};
 use propertime::spacetime::FourVelocity;
 use std::collections::VecDeque;
 

@@ -4,7 +4,7 @@ use super::track::Observer;
 use super::{Output, Room, tick_time};
 use crate::protocol::{Record, Score, SeatId, ServerFrame, ShipState, TrackKind, encode};
 use propertime::DVec2;
-use propertime::shared::Activity;
+use propertime::multiplayer::Activity;
 
 /// The scoreboard lists this many leaders, and the player.
 const LEADERS: usize = 8;

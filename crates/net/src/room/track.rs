@@ -5,7 +5,7 @@ use super::sweep::{SWEEP_STEPS, Sweep};
 use crate::areas::Circle;
 use crate::keyframe::{Keyframe, Trajectory, Units};
 use crate::protocol::{Millis, StateChange, TrackId, TrackKind, millis, seconds};
-use propertime::shared::{Part, PartId};
+use propertime::multiplayer::{Part, PartId};
 use propertime::spacetime::{Drive, FourVelocity, Moment, Spacetime};
 use propertime::{DVec2, Event};
 

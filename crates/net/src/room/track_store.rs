@@ -7,7 +7,7 @@ use crate::keyframe::{GREEN_GAMMA, Keyframe, Units};
 use crate::protocol::{Millis, TrackId, TrackKind, millis};
 use prefetch_index::prefetch_index;
 use propertime::Event;
-use propertime::shared::{Authority, PartId};
+use propertime::multiplayer::{Authority, PartId};
 use std::collections::{BTreeMap, VecDeque};
 
 /// One of `count` equal shares of the tracks. Each tick handles one, which spreads periodic work.

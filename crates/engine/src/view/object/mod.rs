@@ -7,7 +7,7 @@ use crate::DVec2;
 use crate::body::{Body, Role};
 use crate::common::ObjectId;
 use crate::describe::BodyKind;
-use crate::geometry::Sighting;
+use crate::eye::Sighting;
 use crate::link::Elastic;
 use crate::shape::Graph;
 use crate::spacetime::{Crossing, CurvedSurface, Locator, RestState};

@@ -2,7 +2,7 @@
 
 use super::ObjectView;
 use crate::DVec2;
-use crate::geometry::Sighting;
+use crate::eye::Sighting;
 use crate::view::trace::{Resolution, trace};
 
 impl ObjectView<'_> {

@@ -15,7 +15,7 @@ pub fn locale() -> String {
 }
 
 /// The site that the build names for links.
-pub fn usual_site() -> Option<propertime_level::Site> {
+pub fn default_site() -> Option<propertime_level::Site> {
     option_env!("PROPERTIME_SITE")?.parse().ok()
 }
 
@@ -37,9 +37,9 @@ pub fn show_fragment(_fragment: &str, _is_new_entry: bool) {}
 pub fn show_language(_code: &str) {}
 
 /// Does nothing: only a web page must keep state across a reload.
-pub fn remember(_key: &str, _value: &str) {}
+pub fn set_session_item(_key: &str, _value: &str) {}
 
-pub fn recall(_key: &str) -> Option<String> {
+pub fn session_item(_key: &str) -> Option<String> {
     None
 }
 

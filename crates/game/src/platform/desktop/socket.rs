@@ -1,6 +1,6 @@
 //! A WebSocket to a room on the desktop, which wakes the window on each event.
 
-use crate::platform::{Signal, clock};
+use crate::platform::{SocketMessage, clock};
 use eframe::egui::Context;
 use propertime_net::RoomAddress;
 use propertime_server::SocketEvent;
@@ -17,13 +17,13 @@ impl Socket {
         self.0.send(bytes);
     }
 
-    pub fn signals(&self) -> Vec<Signal> {
+    pub fn messages(&self) -> Vec<SocketMessage> {
         let signal = |event| match event {
-            SocketEvent::Opened => Signal::Opened,
+            SocketEvent::Opened => SocketMessage::Opened,
             SocketEvent::Message(bytes, arrived) => {
-                Signal::Message(bytes, clock() - arrived.elapsed().as_secs_f64())
+                SocketMessage::Message(bytes, clock() - arrived.elapsed().as_secs_f64())
             }
-            SocketEvent::Closed(code, reason) => Signal::Closed(code, reason),
+            SocketEvent::Closed(code, reason) => SocketMessage::Closed(code, reason),
         };
         self.0.events().map(signal).collect()
     }

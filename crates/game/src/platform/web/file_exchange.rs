@@ -64,7 +64,7 @@ impl FileExchange {
             for file in (0..chosen.length()).filter_map(|index| chosen.get(index)) {
                 file_exchange.receive(&context, file.name(), async move {
                     let start = file
-                        .slice_with_f64_and_f64(0.0, files::LARGEST_FILE as f64 + 1.0)
+                        .slice_with_f64_and_f64(0.0, files::MAX_FILE_BYTES as f64 + 1.0)
                         .map_err(|error| cause(&error))?;
                     let buffer = wasm_bindgen_futures::JsFuture::from(start.array_buffer()).await;
                     Ok(Uint8Array::new(&buffer.map_err(|error| cause(&error))?).to_vec())

@@ -42,7 +42,7 @@ pub fn locale() -> String {
 }
 
 /// The site that this page was loaded from.
-pub fn usual_site() -> Option<propertime_level::Site> {
+pub fn default_site() -> Option<propertime_level::Site> {
     address().split(['#', '?']).next()?.parse().ok()
 }
 
@@ -65,13 +65,13 @@ pub fn show_language(code: &str) {
 }
 
 /// Keeps `value` for this tab alone, across reloads, if there is room for it.
-pub fn remember(key: &str, value: &str) {
+pub fn set_session_item(key: &str, value: &str) {
     if let Ok(Some(storage)) = window().session_storage() {
         let _ = storage.set_item(key, value).or_else(|_| storage.remove_item(key));
     }
 }
 
-pub fn recall(key: &str) -> Option<String> {
+pub fn session_item(key: &str) -> Option<String> {
     window().session_storage().ok()??.get_item(key).ok()?
 }
 

@@ -1,7 +1,7 @@
 //! A WebSocket to a room in the browser, which wakes the page on each event.
 
 use super::{cause, clock};
-use crate::platform::Signal;
+use crate::platform::SocketMessage;
 use eframe::egui::Context;
 use propertime_net::RoomAddress;
 use std::cell::RefCell;
@@ -12,33 +12,35 @@ use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
 
 pub struct Socket {
     socket: Option<WebSocket>,
-    signals: Rc<RefCell<Vec<Signal>>>,
+    messages: Rc<RefCell<Vec<SocketMessage>>>,
     _listener: Closure<dyn Fn(JsValue)>,
 }
 
-fn signal_of(event: &JsValue) -> Signal {
+fn signal_of(event: &JsValue) -> SocketMessage {
     match (event.dyn_ref::<MessageEvent>(), event.dyn_ref::<CloseEvent>()) {
-        (Some(message), _) => Signal::Message(Uint8Array::new(&message.data()).to_vec(), clock()),
-        (_, Some(close)) => Signal::Closed(Some(close.code()), close.reason()),
-        _ => Signal::Opened,
+        (Some(message), _) => {
+            SocketMessage::Message(Uint8Array::new(&message.data()).to_vec(), clock())
+        }
+        (_, Some(close)) => SocketMessage::Closed(Some(close.code()), close.reason()),
+        _ => SocketMessage::Opened,
     }
 }
 
 impl Socket {
     pub fn open(address: &RoomAddress, context: &Context) -> Self {
-        let signals = Rc::<RefCell<Vec<Signal>>>::default();
-        let (inbox, context) = (signals.clone(), context.clone());
+        let messages = Rc::<RefCell<Vec<SocketMessage>>>::default();
+        let (inbox, context) = (messages.clone(), context.clone());
         let listener = Closure::<dyn Fn(JsValue)>::new(move |event| {
             inbox.borrow_mut().push(signal_of(&event));
             context.request_repaint();
         });
         let socket = WebSocket::new(&address.socket())
-            .map_err(|error| signals.borrow_mut().push(Signal::Closed(None, cause(&error))))
+            .map_err(|error| messages.borrow_mut().push(SocketMessage::Closed(None, cause(&error))))
             .ok();
         if let Some(socket) = &socket {
             listen(socket, Some(listener.as_ref().unchecked_ref()));
         }
-        Self { socket, signals, _listener: listener }
+        Self { socket, messages, _listener: listener }
     }
 
     pub fn send(&self, bytes: Vec<u8>) {
@@ -47,8 +49,8 @@ impl Socket {
         }
     }
 
-    pub fn signals(&self) -> Vec<Signal> {
-        self.signals.take()
+    pub fn messages(&self) -> Vec<SocketMessage> {
+        self.messages.take()
     }
 }
 
