@@ -145,7 +145,7 @@ impl Devices {
                 photon.frequency_at(point.velocities[0].relative_to(point.velocities[1]));
             self.stimulate(physics, index, Stimulus::Light(frequency));
         } else if photon.deadly && physics.bodies.is_piloted(target) {
-            self.outbox.push(DeviceMessage::Defeat(ObjectId(target), Fate::Hit));
+            self.outbox.push_back(DeviceMessage::Defeat(ObjectId(target), Fate::Hit));
         }
     }
 }

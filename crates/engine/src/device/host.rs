@@ -187,7 +187,7 @@ impl Host<'_> {
 
     /// Ends the level with `pilot` lost. Any other object is left as it is.
     pub fn defeat(&mut self, pilot: ObjectId, fate: Fate) {
-        self.devices.outbox.push(DeviceMessage::Defeat(pilot, fate));
+        self.devices.outbox.push_back(DeviceMessage::Defeat(pilot, fate));
     }
 
     /// Reports [`Happening::Spoke`].

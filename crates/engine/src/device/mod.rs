@@ -27,6 +27,7 @@ use crate::spacetime::Moment;
 use crate::{DVec2, Event};
 use beam::Photons;
 use schedule::Schedule;
+use std::collections::VecDeque;
 use tracked::TrackedBodies;
 use zone::ZoneQuery;
 
@@ -47,7 +48,7 @@ pub(crate) struct Devices {
     tracked: TrackedBodies,
     /// The player and then the twin. Any other pilot is a ship.
     main_pilots: Vec<ObjectId>,
-    outbox: Vec<DeviceMessage>,
+    outbox: VecDeque<DeviceMessage>,
     /// A copy that runs ahead lacks some pilots, and must not take them to have left a zone.
     is_forecast: bool,
 }
@@ -88,10 +89,10 @@ impl Devices {
         self.photons.iter()
     }
 
-    /// The messages for the pilots since the last call, oldest first.
+    /// The oldest message that the pilots have yet to hear.
     #[inline]
-    pub fn take_messages(&mut self) -> Vec<DeviceMessage> {
-        std::mem::take(&mut self.outbox)
+    pub fn next_message(&mut self) -> Option<DeviceMessage> {
+        self.outbox.pop_front()
     }
 
     /// Has the device with this index react, unless its object has ended.

@@ -52,7 +52,7 @@ impl Devices {
                 self.send(listener, frame.origin, on);
             }
         }
-        self.outbox.push(DeviceMessage::Switched(source, frame.origin));
+        self.outbox.push_back(DeviceMessage::Switched(source, frame.origin));
         if bodies.now() > 0.0 {
             physics.happenings.push(Happening::Switched(source, on));
         }

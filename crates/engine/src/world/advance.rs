@@ -201,11 +201,8 @@ impl World {
     #[inline]
     fn propagate_changes(&mut self) {
         let Layers { physics, pilots, devices, scenery, .. } = &mut self.layers;
-        if !devices.is_empty() {
-            devices
-                .take_messages()
-                .into_iter()
-                .for_each(|message| pilots.receive(physics, message));
+        while let Some(message) = devices.next_message() {
+            pilots.receive(physics, message);
         }
         while let Some((id, cause)) = physics.bodies.pop_ended() {
             pilots.note_end(physics, id, cause);
