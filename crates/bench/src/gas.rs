@@ -34,9 +34,9 @@ pub fn run() -> Outcome<bool> {
         let mut own_runs = own_runs.collect::<Outcome<Vec<_>>>()?;
         own_runs.sort_by(|a, b| a.rate.total_cmp(&b.rate));
         let (ours, peer) = (&own_runs[OWN_RUNS / 2], measure("rapier2d", scene)?);
-        measure("propertime-with-history", scene)?;
-        let met = ours.rate >= MIN_SPEEDUP * peer.rate
-            && (ours.megabytes <= peer.megabytes || ours.megabytes.is_nan());
+        let memory = measure("propertime-with-history", scene)?.megabytes;
+        let met =
+            ours.rate >= MIN_SPEEDUP * peer.rate && (memory <= peer.megabytes || memory.is_nan());
         println!(
             "{scene:<9} {:.1} times as fast as rapier2d  {}",
             ours.rate / peer.rate,

@@ -17,12 +17,14 @@ const SECONDS: f64 = 3.0;
 /// size.
 type Scene = (&'static str, u32, fn(u32) -> String);
 
-const SCENES: [Scene; 8] = [
+const SCENES: [Scene; 10] = [
     ("discs in a swarm", 20_000, swarm),
     ("objects, and as many walls", 5000, objects_and_walls),
     ("wired devices", 500, devices),
     ("plates, and as many objects", 500, plates_and_objects),
     ("ropes", 200, ropes),
+    ("discs in a pile", 1000, pile),
+    ("discs in a row", 1000, row),
     ("edges of two that collide", 1000, outlines),
     ("points, and as many spin keys", 1000, spin_keys),
     ("inputs in a replay", 30_000, |_| "[player]".into()),
@@ -55,6 +57,22 @@ fn balls(count: u32) -> String {
 
 fn swarm(count: u32) -> String {
     format!("[[swarm]]\nid = 'gas'\nspeed = 5\ncolumns = 200\nrows = {}", count / 200)
+}
+
+/// Twenty rows of discs that settle in a box.
+fn pile(count: u32) -> String {
+    let (columns, width) = (count / 20, 1.2 * f64::from(count / 20));
+    format!(
+        "c = 100\nturns = true\nfriction = 0.5\ngravity = {{ kind = 'uniform', g = 9.8 }}\n\
+        [[wall]]\npath = [[0, 30], [0, 0], [{width}, 0], [{width}, 30]]\n\
+        [[swarm]]\nid = 'pile'\norigin = [0.6, 0.6]\npitch = 1.2\nspeed = 1\nrestitution = 0.2\nrows = 20\ncolumns = {columns}"
+    )
+}
+
+/// Lossy discs that touch, and one that is shot into their end.
+fn row(count: u32) -> String {
+    let cue = object("cue".into(), [-3.0, 0.0], "body = 'free'\nradius = 0.5\nvelocity = [5, 0]");
+    format!("{cue}[[swarm]]\nid = 'row'\npitch = 1\nrestitution = 0.5\ncolumns = {count}")
 }
 
 fn objects_and_walls(count: u32) -> String {

@@ -4,6 +4,7 @@ mod bandwidth;
 mod frame;
 mod gas;
 mod growth;
+mod heaps;
 mod hour;
 mod lensing;
 mod server;
@@ -46,6 +47,8 @@ enum Name {
     Frame,
     /// A gas of discs, against rapier2d
     Gas,
+    /// A pile, a pyramid and a turning drum, against Box2D
+    Heaps,
     /// What ten times the size costs
     Growth,
     /// Memory over an hour of play
@@ -78,6 +81,7 @@ fn main() -> Outcome<ExitCode> {
             Name::Lensing => lensing::run()?,
             Name::Frame => frame::run()?,
             Name::Gas => gas::run()?,
+            Name::Heaps => heaps::run()?,
             Name::Growth => growth::run()?,
             Name::Hour => hour::run()?,
             Name::Bandwidth => bandwidth::run()?,

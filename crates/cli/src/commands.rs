@@ -107,7 +107,14 @@ fn check(levels: &[PathBuf]) -> Result<(), Failure> {
     let mut refused = 0;
     for path in levels {
         match Play::open(path, None) {
-            Ok(play) => say(format_args!("{}: ok", play.name))?,
+            Ok(play) => {
+                if let Some(lowered) = play.level.lowered_value(&play.name) {
+                    print_stderr(format_args!(
+                        "note: {lowered}. Format 1 lowers each such value to its cap"
+                    ));
+                }
+                say(format_args!("{}: ok", play.name))?
+            }
             Err(error) if levels.len() == 1 => return Err(error),
             Err(error) => {
                 refused += 1;

@@ -73,4 +73,4 @@ macro_rules! groups {
     )*};
 }
 
-groups!(kinematics, view, player, collision, rope, elastic, jump, gravity);
+groups!(kinematics, view, player, collision, rope, elastic, jump, gravity, turning, reported);

@@ -25,7 +25,7 @@ impl Forces {
 
     /// Whether a force takes energy from a body that nothing drives, so that it will come to rest.
     pub fn bring_to_rest(&self, body: &Body) -> bool {
-        self.drag > 0.0 && body.drive.thrust == DVec2::ZERO && body.link_acceleration == 0.0
+        self.drag > 0.0 && body.drive.thrust == DVec2::ZERO && body.link_acceleration == DVec2::ZERO
     }
 
     /// Changes the velocities of the stepped `solver_bodies` by `duration` of each force.
@@ -44,6 +44,7 @@ impl Forces {
             // Seen from the side, there is a floor to drag on only where something is touched.
             if !bodies.is_side_view() || body.pressed > 0 {
                 velocity = FourVelocity::from_proper(velocity.proper() * slowing);
+                solver_body.spin *= slowing;
             }
             velocity = spacetime.fall(position, velocity, duration);
             solver_body.forced |= velocity != solver_body.velocity;

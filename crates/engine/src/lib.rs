@@ -62,7 +62,7 @@ pub use common::{
     BuildError, Cause, Contact, Fate, Goal, Happening, ObjectId, Obstacle, Outcome, PathStep, Pit,
     Stamp, Wall, Who, Window, WorldError,
 };
-pub use describe::{BodyKind, Edge, Motion, Object, Player, Pulse, Repeat, Rope, Swarm};
+pub use describe::{BodyKind, Edge, Hinge, Motion, Object, Player, Pulse, Repeat, Rope, Swarm};
 pub use eye::Sighting;
 pub use pilot::{
     Ability, Aim, Grapple, GrappleState, Input, RoutePreview, Swing, Transition, Waypoint,

@@ -63,7 +63,7 @@ pub fn attach(mut object: Object, symbol: Symbol, table: Table) -> Result<Object
         object = object.radius(0.5);
     }
     if matches!(symbol, Symbol::Door | Symbol::Platform) && table.get("solid").is_none() {
-        object = object.solid(true);
+        object = object.solid(true).solid_edges(true);
     }
     let inputs = table.optional("input", |input| {
         if input.is_list() { input.map_list(name) } else { Ok(vec![name(input)?]) }

@@ -1,6 +1,7 @@
 //! `Level`: a parsed level file, and the reader of its top-level table.
 
 use crate::fields::level::{LEVEL, PULSE, SWARM, WALL};
+use crate::format::Format;
 use crate::source::Source;
 use crate::value::{Result, Table, Value, apply_keys};
 use crate::{Look, Looks, Proof, Text, device, files, gravity, object, phrase, player, scenery};
@@ -25,7 +26,7 @@ pub struct Level {
 
 impl Level {
     /// The newest version of the level format that this crate reads.
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
 
     /// Reads and checks the file at `path`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -63,6 +64,14 @@ impl Level {
             start: builder.build().map_err(|error| root.locate_build_error(&error))?,
             builder,
         })
+    }
+
+    /// The first stiffness or damping that was lowered to its cap, which only format 1 does, as the error
+    /// that a later format would give. `name` is the file name that it shows.
+    pub fn lowered_value(&self, name: &str) -> Option<crate::FileError> {
+        let error = self.builder.clone().lowers_to_caps(false).build().err()?;
+        let source = Source::new(name, &self.source);
+        Some(Value::root(&source, &source.document(Self::FORMAT).ok()?).locate_build_error(&error))
     }
 
     /// The text of the level file.
@@ -134,14 +143,14 @@ fn speed_of_light(table: Table) -> Result<f64> {
 /// Reads the top-level table into a description of the world, and fills in `looks` on the way.
 fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     let c = speed_of_light(table)?;
-    let mut builder =
-        apply_keys!(World::builder(c), table, { drag: Value::number, friction: Value::number });
+    let format = Format::of(table)?;
+    let mut builder = apply_keys!(format.migrate_world(World::builder(c)), table, { drag: Value::number, friction: Value::number, turns: Value::boolean });
     if let Some(value) = table.get("gravity") {
         builder = gravity::gravity(builder, value)?;
     }
     for who in Who::ALL {
         if let Some(table) = table.optional(who.name(), |value| player::table(who, value))? {
-            let pilot = player::player(who, table, c)?;
+            let pilot = player::player(who, table, format, c)?;
             builder = match who {
                 Who::Player => builder.player(pilot),
                 Who::Twin => builder.twin(pilot),
@@ -152,7 +161,7 @@ fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     for item in table.items("object")? {
         let (table, symbol) = device::table(item)?;
         let id = table.required("id")?.text()?;
-        let object = object::object(Object::new(id), table, c)?;
+        let object = object::object(Object::new(id), table, format, c)?;
         builder = builder.object(if let Some(symbol) = symbol {
             device::attach(object, symbol, table)?
         } else {
@@ -177,6 +186,9 @@ fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     }
     for item in table.items("rope")? {
         builder = builder.rope(object::rope(item)?);
+    }
+    for item in table.items("hinge")? {
+        builder = builder.hinge(object::hinge(item)?);
     }
     for item in table.items("pit")? {
         builder = builder.pit(scenery::pit(item)?);

@@ -3,7 +3,7 @@
 //! ```
 //! use propertime_level::{Level, Replay};
 //!
-//! let level = Level::parse("demo.toml", "format = 1\n[player]\nspeed = \"0.6c\"")?;
+//! let level = Level::parse("demo.toml", "format = 2\n[player]\nspeed = \"0.6c\"")?;
 //! let replay = Replay::parse("run.toml", "format = 1\ninput = [{ tau = 0, cruise = [1, 0] }]", level.c())?;
 //! let mut world = level.world();
 //! replay.feed(&mut world)?;
@@ -18,6 +18,7 @@ mod error;
 pub mod fields;
 #[doc(hidden)]
 pub mod files;
+mod format;
 mod gravity;
 mod level;
 mod link;

@@ -1,10 +1,11 @@
-//! Reads `[[object]]`, `[[swarm]]` and `[[rope]]`.
+//! Reads `[[object]]`, `[[swarm]]`, `[[rope]]` and `[[hinge]]`.
 
-use crate::fields::level::ROPE;
+use crate::fields::level::{HINGE, ROPE};
 use crate::fields::objects::{EDGE, STEP};
+use crate::format::Format;
 use crate::phrase;
 use crate::value::{Result, Table, Value, apply_keys};
-use propertime::{BodyKind, Edge, Motion, Object, Repeat, Rope, Swarm};
+use propertime::{BodyKind, Edge, Hinge, Motion, Object, Repeat, Rope, Swarm};
 
 const BODIES: &[(&str, BodyKind)] =
     &[("scripted", BodyKind::Scripted), ("free", BodyKind::Free), ("elastic", BodyKind::Elastic)];
@@ -12,7 +13,7 @@ const REPEATS: &[(&str, Repeat)] =
     &[("motion", Repeat::Motion), ("points", Repeat::Points), ("spin", Repeat::Spin)];
 
 /// Applies the keys for body, shape and motion in `table` to `object`. `c` is the speed of light.
-pub fn object(object: Object, table: Table, c: f64) -> Result<Object> {
+pub fn object(object: Object, table: Table, format: Format, c: f64) -> Result<Object> {
     let mut object = apply_keys!(object, table, {
         body: |value| value.keyword(BODIES),
         position: Value::vector,
@@ -25,6 +26,9 @@ pub fn object(object: Object, table: Table, c: f64) -> Result<Object> {
         portable: Value::boolean,
         restitution: Value::number,
         height: Value::number,
+        turns: Value::boolean,
+        inertia: Value::number,
+        friction: Value::number,
     });
     object = match table.get("spin") {
         Some(spin) if spin.is_list() => {
@@ -53,7 +57,7 @@ pub fn object(object: Object, table: Table, c: f64) -> Result<Object> {
         Some(all) if all.boolean()? => REPEATS.iter().map(|part| part.1).collect(),
         _ => Vec::new(),
     };
-    Ok(repeats.into_iter().fold(object, Object::repeat))
+    format.migrate_object(repeats.into_iter().fold(object, Object::repeat), table)
 }
 
 /// Reads a list of `{ tau, NAME }` tables as pairs of proper time and value.
@@ -103,6 +107,8 @@ pub fn swarm(table: Table, c: f64) -> Result<Swarm> {
             seed: Value::integer,
             mass: Value::number,
             restitution: Value::number,
+            turns: Value::boolean,
+            friction: Value::number,
         }),
     )
 }
@@ -117,4 +123,9 @@ pub fn rope(value: Value) -> Result<Rope> {
             breaks_at: Value::number,
         }),
     )
+}
+
+pub fn hinge(value: Value) -> Result<Hinge> {
+    let table = value.fields(&[HINGE])?;
+    Ok(Hinge::new(table.required("from")?.text()?, table.required("to")?.text()?))
 }

@@ -1,6 +1,7 @@
 //! Reads `[player]` and `[twin]`.
 
 use crate::fields::objects::{BODY, GRAPPLE, JUMP, MOTION, PLAYER, PLAYER_ID, TWIN_ID};
+use crate::format::Format;
 use crate::object::object;
 use crate::phrase;
 use crate::value::{Result, Table, Value, apply_keys};
@@ -28,7 +29,7 @@ pub fn table(who: Who, value: Value) -> Result<Table> {
     })
 }
 
-pub fn player(who: Who, table: Table, c: f64) -> Result<Player> {
+pub fn player(who: Who, table: Table, format: Format, c: f64) -> Result<Player> {
     for (key, only) in [("id", who.name()), ("body", "free")] {
         let agrees =
             table.optional(key, Value::text)?.is_none_or(|text| text.eq_ignore_ascii_case(only));
@@ -43,7 +44,7 @@ pub fn player(who: Who, table: Table, c: f64) -> Result<Player> {
         false,
         phrase!("a player or twin has no motion laid down in advance; give it inputs in a replay"),
     )?;
-    let body = object(Object::disc("player", 0.5), table, c)?;
+    let body = object(Object::disc("player", 0.5), table, format, c)?;
     let player = apply_keys!(Player::new().object(|_| body), table, {
         thrust: Value::number,
         speed: |value| value.speed(c),

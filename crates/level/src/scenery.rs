@@ -10,6 +10,7 @@ pub fn wall(table: Table) -> Result<Wall> {
         closed: Value::boolean,
         mirror: Value::boolean,
         restitution: Value::number,
+        friction: Value::number,
         height: Value::number,
     }))
 }

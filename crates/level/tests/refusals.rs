@@ -64,9 +64,9 @@ fn faulty_levels_are_refused() {
 
 #[test]
 fn a_newer_format_is_named_before_its_unknown_keys() {
-    let error = Level::parse("level.toml", "wormholes = 3\nformat = 2").unwrap_err();
+    let error = Level::parse("level.toml", "wormholes = 3\nformat = 3").unwrap_err();
     assert!(
-        error.to_string().starts_with("level.toml:2:10: `format`: format 2 is newer"),
+        error.to_string().starts_with("level.toml:2:10: `format`: format 3 is newer"),
         "{error}"
     );
 }

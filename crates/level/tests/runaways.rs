@@ -15,10 +15,10 @@ fn no_body_runs_away() {
         let (mut world, name) = (level.world(), path.display());
         let replay = Replay::load(path.with_extension("replay.toml"), level.c()).unwrap();
         replay.feed(&mut world).unwrap();
-        // The manual's limits on what a script can do to a body: 1e12 times its mass, at a gamma of 1e5.
+        // By the manual, nothing leaves a script at a gamma above 1e6. These scripts' own are below 1e6.
         let at_start: f64 =
             world.objects().filter_map(|id| Some(world.state(id).ok()?.energy)).sum();
-        let most_energy = (at_start * 1e12 * 1e5).min(1e30);
+        let most_energy = at_start * 1e12;
         for tenths in 1..=40 {
             assert_eq!(world.advance_to(0.1 * f64::from(tenths)), Ok(()), "{name}");
             for state in world.objects().filter_map(|id| world.state(id).ok()) {

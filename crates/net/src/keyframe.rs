@@ -56,6 +56,8 @@ enum Motion {
     Light([f32; 2]),
     /// A player's shot: its direction, and its frequency in eighths of an octave above green.
     Shot(Angle, i8),
+    /// The velocity of a coasting body that turns, its angle, and its spin in radians per second.
+    Spinning([i32; 2], Angle, f32),
 }
 
 /// A body's quantised state at one world time, from which its motion is extrapolated.
@@ -99,6 +101,23 @@ impl Keyframe {
         }
     }
 
+    /// Adds the angle and the spin of a coasting body.
+    pub fn with_spin(self, spin: Option<(f64, f64)>) -> Self {
+        match (self.motion, spin) {
+            (Motion::Coast(proper), Some((angle, rate))) => Self {
+                motion: Motion::Spinning(proper, Angle::of(DVec2::from_angle(angle)), rate as f32),
+                ..self
+            },
+            _ => self,
+        }
+    }
+
+    /// The change of spin that it starts, when the body's clock reads `tau`.
+    fn spin(&self, tau: f64) -> Option<[f64; 3]> {
+        let Motion::Spinning(_, angle, rate) = self.motion else { return None };
+        Some([tau, angle.direction().to_angle(), rate.into()])
+    }
+
     /// Converts between absolute coordinates and the wire's, which count back from the frame's `time`
     /// and from `centre`. The conversion is its own inverse.
     pub fn toggle_relative(self, time: Millis, centre: [i64; 2]) -> Self {
@@ -127,6 +146,7 @@ impl Keyframe {
             Motion::Driven { thrust: parts, .. } | Motion::Light(parts) => {
                 parts.iter().all(|part| part.abs() <= 1e31)
             }
+            Motion::Spinning(_, _, rate) => rate.abs() <= 1e31,
             _ => true,
         }
     }
@@ -135,7 +155,9 @@ impl Keyframe {
         let from_ints = |parts: [i32; 2]| DVec2::from(parts.map(f64::from));
         let from_floats = |parts: [f32; 2]| DVec2::from(parts.map(f64::from));
         let (proper, thrust, supported) = match self.motion {
-            Motion::Coast(proper) => (from_ints(proper) / FINE_STEPS, DVec2::ZERO, false),
+            Motion::Coast(proper) | Motion::Spinning(proper, ..) => {
+                (from_ints(proper) / FINE_STEPS, DVec2::ZERO, false)
+            }
             Motion::Thrust(proper, angle) => {
                 (from_ints(proper) / COARSE_STEPS, angle.direction() * units.thrust, false)
             }
@@ -158,6 +180,8 @@ impl Keyframe {
 pub struct Trajectory {
     pub worldline: Worldline,
     pub drive: Drive,
+    /// Each a reading of the clock, with the angle and the rate of spin from then on.
+    pub spins: Vec<[f64; 3]>,
 }
 
 impl Trajectory {
@@ -171,7 +195,7 @@ impl Trajectory {
             _ => Worldline::new(units.spacetime.glide(frame, tau, 0.0)),
         };
         worldline.extend(units.spacetime.launch(frame, tau, drive));
-        Self { worldline, drive }
+        Self { worldline, drive, spins: Vec::from_iter(keyframe.spin(tau)) }
     }
 
     /// Appends a later keyframe, displaced by `offset`, and returns the body's proper time there.
@@ -186,7 +210,24 @@ impl Trajectory {
             self.worldline.extend(piece);
         }
         self.drive = drive;
+        if let Some(spin) = keyframe.spin(tau) {
+            // A body that has not spun before has stood at the angle 0.
+            self.spins.extend(self.spins.is_empty().then_some([f64::MIN, 0.0, 0.0]));
+            self.spins.push(spin);
+        }
         tau
+    }
+
+    /// The body's angle when its clock reads `tau`, if its spin stays as it was last given.
+    pub fn angle_at(&self, tau: f64) -> f64 {
+        self.spins.last().map_or(0.0, |&[since, angle, rate]| angle + rate * (tau - since))
+    }
+
+    /// Drops what ended before a world time.
+    pub fn forget_before(&mut self, time: f64) {
+        self.worldline.forget_while(|event| event.time < time);
+        let oldest = self.worldline.piece(0).start_tau();
+        self.spins.drain(..self.spins.partition_point(|spin| spin[0] <= oldest).saturating_sub(1));
     }
 
     /// The body's state at a world time. Under gravity, this first integrates the worldline that far.

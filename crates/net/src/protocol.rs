@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
 /// The protocol version. In every version, it is the first field of a client's first message.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// World time, in milliseconds.
 pub type Millis = u64;

@@ -22,6 +22,7 @@ mod surface;
 mod vector;
 mod velocity;
 mod worldline;
+mod zigzag;
 
 pub use curved::CurvedSurface;
 pub use event::Event;

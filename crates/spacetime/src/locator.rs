@@ -79,7 +79,13 @@ impl<'s> Locator<'s> {
                 sheet: piece.kicks,
             }
         };
-        let within_reach = |index: usize| {
+        // A body that has only coasted is never spread over more than this, so the search can stop there.
+        let widest = 4.0 * reach * worldline.top_gamma() * surface.observer.velocity.gamma();
+        let lateness_of = |index: usize| {
+            let border = worldline.piece(index + usize::from(index < centre));
+            surface.lateness(surface.observer.coordinates(border.start().origin, c)).abs()
+        };
+        let within_reach = |index: usize, lateness: f64| {
             // Use the end of the piece that is nearer to the surface: its own start, or the next
             // piece's.
             let (piece, border) =
@@ -89,7 +95,7 @@ impl<'s> Locator<'s> {
             } else {
                 piece.frame_at(border.start_tau(), c)
             };
-            let lateness = surface.lateness(surface.observer.coordinates(frame.origin, c)).abs();
+
             let past_horizon = piece.thrust().length_squared() * reach * reach >= c * c * c * c;
             if lateness > 4.0 * reach * frame.velocity.gamma() * surface.observer.velocity.gamma()
                 && !past_horizon
@@ -104,7 +110,11 @@ impl<'s> Locator<'s> {
         };
         let collect = |indices: &mut dyn Iterator<Item = usize>, into: &mut Vec<Segment>| {
             for (count, index) in indices.enumerate() {
-                match within_reach(index) {
+                let lateness = lateness_of(index);
+                if lateness > widest {
+                    break;
+                }
+                match within_reach(index, lateness) {
                     Some(segment) => into.push(segment),
                     None if count >= FAR_PIECES => break,
                     None => {}
@@ -121,6 +131,19 @@ impl<'s> Locator<'s> {
         }
         collect(&mut (0..centre).rev(), &mut segments);
         Self { surface, reach, segments }
+    }
+
+    /// Whether every crossing is an affine function of the rest coordinates, since the surface is a plane
+    /// and the body coasts right through it.
+    #[inline]
+    pub fn is_affine(&self) -> bool {
+        let is_within = |segment: &Segment| {
+            let spread = segment.velocity.beta().length() * self.reach;
+            segment.curvature == DVec2::ZERO
+                && segment.bounds.0 < -spread
+                && spread < segment.bounds.1
+        };
+        self.surface.sight == Sight::Now && matches!(&self.segments[..], [only] if is_within(only))
     }
 
     /// The crossing of the point with the constant rest coordinates `at`.

@@ -80,6 +80,9 @@ impl From<&Cause> for Phrase {
             Cause::FasterThanLight { what, speed, c } => {
                 variant!(cause, "faster than light", what = Self::fixed(what), speed = speed, c = c)
             }
+            Cause::AboveCap { value, cap } => {
+                variant!(cause, "above the cap", value = value, cap = cap)
+            }
             Cause::RepeatedId(ref id) => variant!(cause, "repeated id", id = id.as_str()),
             Cause::UnknownPoint(ref id) => variant!(cause, "unknown point", id = id.as_str()),
             Cause::UnknownObject(ref id) => variant!(cause, "unknown object", id = id.as_str()),

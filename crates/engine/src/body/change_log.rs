@@ -71,6 +71,11 @@ impl Bodies {
         self.log.batch
     }
 
+    /// The bodies in the batch that is being written.
+    pub fn changed(&self) -> &[BodyId] {
+        &self.log.changed
+    }
+
     #[inline]
     pub fn has_changes(&self) -> bool {
         !self.log.changed.is_empty()
@@ -80,9 +85,9 @@ impl Bodies {
     #[inline]
     pub fn close_batch(&mut self, read: impl FnOnce(&Self, &[BodyId])) {
         // A strut has no course of its own, and changes with the particles at its ends.
-        let mut struts = Vec::new();
-        self.log.changed.iter().for_each(|&id| struts.extend_from_slice(self.struts_at(id)));
-        if !struts.is_empty() {
+        if self.has_struts {
+            let mut struts: Vec<_> =
+                self.log.changed.iter().flat_map(|&id| self.struts_at(id)).copied().collect();
             struts.sort_unstable();
             struts.into_iter().for_each(|strut| self.log_change(strut));
         }

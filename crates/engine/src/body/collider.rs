@@ -4,9 +4,10 @@
 use super::state::{BounceRecord, Role};
 use super::{Bodies, BodyId};
 use crate::common::{ObjectId, Obstacle};
+use smallvec::{SmallVec, smallvec};
 
 /// One side of a contact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Collider {
     Body(BodyId),
     /// An index into the edges of all walls.
@@ -37,11 +38,23 @@ impl Bodies {
         }
     }
 
+    /// The bodies that an impulse on `id` moves.
+    #[inline]
+    pub fn movers(&self, id: BodyId) -> impl Iterator<Item = BodyId> + use<> {
+        self.carriers(id, 0.5).into_iter().flatten().map(|(id, _)| id)
+    }
+
+    /// The bodies that an impulse between a pair moves.
+    #[inline]
+    pub fn movers_of(&self, (a, b): Pair) -> impl Iterator<Item = BodyId> + use<> {
+        self.movers(a).chain(self.yielding(b).map(|b| self.movers(b)).into_iter().flatten())
+    }
+
     /// The solid things that move with `id`: itself, its load, and the struts that end at it.
-    pub fn colliders(&self, id: BodyId) -> Vec<BodyId> {
-        let mut colliders = vec![id];
+    pub fn colliders(&self, id: BodyId) -> SmallVec<[BodyId; 4]> {
+        let mut colliders = smallvec![id];
         colliders.extend(self.load_of(id));
-        colliders.extend(self.struts_at(id));
+        colliders.extend_from_slice(self.struts_at(id));
         colliders
     }
 
@@ -70,7 +83,14 @@ impl Bodies {
     pub fn set_passable(&mut self, id: BodyId, passable: bool) {
         self.body_mut(id).passable = passable;
         self.log_change(id);
-        self.wake();
+        self.wake_all_islands();
+    }
+
+    /// Notes that `cargo` has started within the closed outline of `container`, which is hollow to it.
+    pub fn stow(&mut self, cargo: BodyId, container: BodyId) {
+        self.body_mut(cargo).extras_mut().cargo_of.push(container);
+        self.body_mut(container).extras_mut().has_cargo = true;
+        self.log_change(cargo);
     }
 
     #[inline]

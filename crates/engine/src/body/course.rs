@@ -35,13 +35,15 @@ impl Bodies {
             let before = self.moment(id).frame.velocity;
             self.log_impulse(id, (velocity.vector() - before.vector()) * self[id].mass);
         }
-        self.forget_bias(id);
         self.kick(id, velocity);
     }
 
     /// Starts a new piece of worldline at `start`, for a body and for what it carries.
     #[inline]
     pub fn set_course(&mut self, id: BodyId, start: Moment, join: Join) {
+        if join == Join::Kick {
+            self.keep_shape(id, &start.frame);
+        }
         self.update_stepped(id);
         self.run_motor(id, start);
         self.add_piece(id, self.piece_like(id, start, self[id].drive), join);
@@ -70,16 +72,26 @@ impl Bodies {
             self.effort.spend(effort::CURVE);
         }
         self.log_change(id);
-        let needs_no_past = self.history == History::Present && !self.has_devices;
+        let (keeps_past, history, c) = (self.keeps_past_of(id), self.history, self.c());
         let body = self.body_mut(id);
-        if needs_no_past && body.graph.is_none() && body.yields() {
+        if !keeps_past {
             return body.worldline.restart(piece);
         }
         match join {
             Join::Smooth => body.worldline.extend(piece),
-            Join::Kick => body.worldline.kick(piece),
+            // A past that is kept whole is kept to be looked at.
+            Join::Kick if history == History::All => body.worldline.kick(piece),
+            Join::Kick => body.worldline.kick_compactly(piece, c),
         }
         self.pieces_since_sweep += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn keeps_past_of(&self, id: BodyId) -> bool {
+        self.history != History::Present
+            || self.has_devices
+            || self[id].graph.is_some()
+            || !self[id].yields()
     }
 
     /// Appends the next round of a script, or integrates the next piece under gravity, if either is
@@ -111,7 +123,7 @@ impl Bodies {
         if let Some(script) = body.extras.as_mut().and_then(|extras| extras.script.as_mut()) {
             script.release(start, &mut body.worldline, &self.spacetime);
             self.log_change(id);
-            self.wake();
+            self.wake_all_islands();
         }
     }
 
@@ -126,11 +138,7 @@ impl Bodies {
             let change = (self.moment(id).tau, self[id].mass);
             self.body_mut(id).extras_mut().earlier_masses.push(change);
         }
-        let body = self.body_mut(id);
-        let before = std::mem::replace(&mut body.mass, mass);
-        if mass > 1.01 * before {
-            body.extras_mut().mass_before_heating.get_or_insert(before);
-        }
+        self.body_mut(id).mass = mass;
     }
 
     /// Ends one body's worldline. `Physics::end` also ends its parts and unties it.
@@ -140,8 +148,12 @@ impl Bodies {
         let body = self.body_mut(id);
         (body.extras_mut().ended, body.stepped) = (Some(tau), false);
         self.log_end(id, cause);
+        self.lagging.remove(&id);
         // Something may have been resting on it.
-        if !self[id].is_probe() {
+        if !self[id].yields() {
+            self.wake_all_islands();
+        } else if !self[id].is_probe() {
+            self.wake_island_of(id);
             self.wake();
         }
     }

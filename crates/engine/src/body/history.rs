@@ -31,7 +31,8 @@ impl Bodies {
     /// of worldline is constant.
     #[inline]
     pub fn is_sweep_due(&self) -> bool {
-        self.pieces_since_sweep > 1024 + 2 * self.list.len() && self.history != History::All
+        self.pieces_since_sweep > 1024 + 2 * self.list.len() + self.pieces_kept / 2
+            && self.history != History::All
     }
 
     /// Forgets the pieces whose light has passed every observer, and returns the low and high corners
@@ -55,6 +56,7 @@ impl Bodies {
                 time + self.spacetime.longest_delay(position, (low, high)) + slack / c < now
             });
         }
+        self.pieces_kept = self.list.iter().map(|body| body.worldline.piece_count()).sum();
         (low, high)
     }
 

@@ -63,6 +63,7 @@ impl Bodies {
             jumps.is_in_the_air = is_in_the_air;
         }
         self.log_change_of_colliders(id);
+        self.wake_island_of(id);
         self.wake();
     }
 

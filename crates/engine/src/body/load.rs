@@ -36,9 +36,15 @@ impl Bodies {
         if body.role == Role::Carried { body.family } else { id }
     }
 
-    /// A body's mass with that of its load.
+    /// A body's rest mass with that of its load.
     #[inline]
     pub fn mass_with_load(&self, id: BodyId) -> f64 {
+        self[id].rest_mass() + self.load_of(id).map_or(0.0, |load| self[load].mass)
+    }
+
+    /// The same without the energy of spin.
+    #[inline]
+    pub fn spinless_mass(&self, id: BodyId) -> f64 {
         self[id].mass + self.load_of(id).map_or(0.0, |load| self[load].mass)
     }
 
@@ -50,10 +56,12 @@ impl Bodies {
         }
     }
 
-    /// Takes a body off the floor. It collides with nothing until it is gripped or dropped.
+    /// Takes a body off the floor, and stops its free spin. It collides with nothing until it is gripped or dropped.
     pub fn lift(&mut self, carrier: BodyId, id: BodyId) {
         let body = self.body_mut(id);
         (body.role, body.family) = (Role::Lifted, carrier);
+        self.set_spin(id, self.moment(id).tau, 0.0, 0.0);
+        self.set_lag(id, glam::DMat2::IDENTITY);
         self.unpress(id);
         self.relaunch(id);
     }
@@ -74,7 +82,7 @@ impl Bodies {
         self.body_mut(self[id].family).extras_mut().grip = None;
         let body = self.body_mut(id);
         (body.role, body.family, body.drive) = (Role::Free, id, Drive::default());
-        self.forget_bias(id);
+
         self.relaunch(id);
     }
 

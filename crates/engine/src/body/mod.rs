@@ -7,12 +7,16 @@
 mod change_log;
 mod collider;
 mod course;
+mod heap;
 mod history;
 mod jump;
 mod load;
 mod motor;
 mod script;
+mod shape_lag;
+mod sleep;
 mod solver_body;
+mod spin;
 mod state;
 mod stepping;
 mod ticks;
@@ -25,7 +29,8 @@ pub use history::History;
 pub use jump::Jump;
 pub(crate) use motor::{Motor, Stage, Turning, headroom, limited};
 pub(crate) use script::{Script, ScriptStep};
-pub(crate) use solver_body::{SolverBodies, SolverBody};
+pub(crate) use solver_body::{SolverBodies, SolverBody, absorb};
+pub(crate) use spin::Spin;
 pub(crate) use state::{Body, BounceRecord, Role};
 pub(crate) use ticks::{SHORTEST_TICK, TICK, TickLevel};
 pub(crate) use walls::Walls;
@@ -34,6 +39,9 @@ use crate::Gravity;
 use crate::common::Effort;
 use crate::spacetime::{Moment, Spacetime};
 use change_log::ChangeLog;
+use sleep::IslandId;
+use slotmap::SlotMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use stepping::Stepping;
 use ticks::Ticks;
@@ -52,11 +60,20 @@ pub struct Bodies {
     log: ChangeLog,
     stepping: Stepping,
     ticks: Ticks,
+    /// The members of each island that sleeps.
+    sleeping: SlotMap<IslandId, Vec<BodyId>>,
+    /// The bodies whose collision shapes have yet to relax.
+    lagging: BTreeSet<BodyId>,
     history: History,
     /// Whether any body has a device. Devices look into the past, so it is then kept whatever `history`
     /// says.
     has_devices: bool,
+    has_struts: bool,
+    /// The greatest mass that a body which yields has started with.
+    greatest_free_mass: f64,
     pieces_since_sweep: usize,
+    /// How many pieces of worldline the last sweep left.
+    pieces_kept: usize,
     effort: Effort,
     /// The family of a body whose motion could not be computed accurately, if there is one.
     inaccurate: Option<BodyId>,
@@ -82,9 +99,14 @@ impl Bodies {
             log: ChangeLog::default(),
             stepping: Stepping::new(steps_all),
             ticks: Ticks::default(),
+            sleeping: SlotMap::default(),
+            lagging: BTreeSet::new(),
             history,
             has_devices: false,
+            has_struts: false,
+            greatest_free_mass: 0.0,
             pieces_since_sweep: 0,
+            pieces_kept: 0,
             effort: Effort::default(),
             inaccurate: None,
         }
@@ -98,6 +120,8 @@ impl Bodies {
             log: self.log.clone(),
             stepping: self.stepping.clone(),
             ticks: self.ticks.clone(),
+            sleeping: self.sleeping.clone(),
+            lagging: self.lagging.clone(),
             effort: self.effort.clone(),
             history: History::All,
             ..*self
@@ -164,6 +188,10 @@ impl Bodies {
         self.list.len()
     }
 
+    pub fn greatest_free_mass(&self) -> f64 {
+        self.greatest_free_mass
+    }
+
     pub fn next_id(&self) -> BodyId {
         self.list.len() as BodyId
     }
@@ -192,6 +220,10 @@ impl Bodies {
     /// nothing until the physics admits it.
     pub fn insert(&mut self, id: BodyId, body: Body) {
         self.has_devices |= body.has_device;
+        self.has_struts |= body.is_strut();
+        if body.yields() {
+            self.greatest_free_mass = self.greatest_free_mass.max(body.mass);
+        }
         match self.list.get_mut(id as usize) {
             Some(old) => *old = Body { changed_in: old.changed_in, ..body },
             None => self.list.push(Body { changed_in: 0, ..body }),

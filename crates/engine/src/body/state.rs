@@ -5,34 +5,52 @@ use super::jump::Jumps;
 use super::load::Grip;
 use super::motor::Motor;
 use super::script::Script;
+use super::sleep::IslandId;
+use super::spin::{Spin, spin_mass};
 use super::ticks::TickLevel;
 use crate::shape::Graph;
-use crate::spacetime::{Drive, Moment, RestState, Worldline};
+use crate::spacetime::{Drive, Moment, Worldline};
 use crate::{DVec2, Event};
+use glam::DMat2;
 use std::sync::Arc;
 
-/// Anything with a worldline.
+/// Anything with a worldline. The fields that a bounce reads come first, and `repr(C)` keeps them together
+/// in the cache.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct Body {
     pub worldline: Worldline,
-    pub role: Role,
+    /// Its rest mass, without the energy of its spin.
     pub mass: f64,
+    /// The part of `mass` that sits on its hoop; 0 unless it turns.
+    pub hoop: f64,
     /// The radius of its solid disc; 0 if it has none.
     pub radius: f64,
     pub restitution: f64,
-    /// The height that a jump must clear.
-    pub height: f64,
+    pub friction: f64,
+    pub bounces: BounceRecord,
+    /// The last batch of the change log that it was in.
+    pub changed_in: u64,
+    pub extras: Option<Box<BodyExtras>>,
     pub graph: Option<Arc<Graph>>,
-    pub drive: Drive,
+    pub role: Role,
     /// Bodies of one family do not collide: the parts of an elastic body, or a pilot with its
     /// hook and load.
     pub family: BodyId,
-    /// How many ropes and springs are tied to it.
+    /// How many ropes, springs and hinges are tied to it.
     pub link_count: u32,
     /// How many more ticks the body counts as in resting contact, unless a contact presses on it again.
     pub pressed: u8,
     /// Whether its forces are applied as kicks at the world's ticks.
     pub stepped: bool,
+    /// Whether the last tick has seen to all its contacts until the next, so that none need be predicted.
+    pub is_calm: bool,
+    /// Whether it is on the course that its heap has set.
+    pub is_in_heap: bool,
+    /// For how many more ticks it stays in a heap, however small.
+    pub heap_grace: u8,
+    /// For how many ticks in a row it has hardly moved.
+    pub still_ticks: u8,
     /// Read this through `Bodies::tick_level`, since the world may ask for a higher level.
     pub tick_level: TickLevel,
     pub portable: bool,
@@ -41,12 +59,13 @@ pub struct Body {
     pub has_device: bool,
     /// Whether its device has made it let things through.
     pub passable: bool,
-    pub bounces: BounceRecord,
-    /// The size of the acceleration that ropes and springs gave it at the last tick, in m/s².
-    pub link_acceleration: f64,
-    /// The last batch of the change log that it was in.
-    pub changed_in: u64,
-    pub extras: Option<Box<BodyExtras>>,
+    /// Whether its disc is only drawn, and stops nothing.
+    pub has_ghost_disc: bool,
+    /// The height that a jump must clear.
+    pub height: f64,
+    pub drive: Drive,
+    /// The acceleration that ropes and springs gave it at the last tick, in m/s².
+    pub link_acceleration: DVec2,
 }
 
 /// What contacts remember of a body's latest bounces.
@@ -58,13 +77,13 @@ pub struct BounceRecord {
     pub partner: BodyId,
     /// How many bounces have followed each other with hardly any motion between them.
     pub burst: u32,
-    /// How many jams that burst has been through.
-    pub jams: u8,
+    /// Whether that burst has been cut short as a jam.
+    pub is_jammed: bool,
 }
 
 impl BounceRecord {
     pub fn new(time: f64, partner: BodyId) -> Self {
-        Self { time, partner, burst: 0, jams: 0 }
+        Self { time, partner, burst: 0, is_jammed: false }
     }
 }
 
@@ -82,8 +101,17 @@ pub struct BodyExtras {
     pub observed_in: u64,
     /// Clock readings at which the mass changed, each with the mass before.
     pub earlier_masses: Vec<(f64, f64)>,
-    /// The body's mass before the first time that it grew by over 1% at once.
-    pub mass_before_heating: Option<f64>,
+    /// `None` while it has never spun.
+    pub spin: Option<Spin>,
+    /// The map of its rest coordinates that gives it the collision shape that it had before a kick.
+    pub lag: Option<DMat2>,
+    /// The island in which it sleeps.
+    pub island: Option<IslandId>,
+    /// The bodies that it is hinged to, and so does not collide with.
+    pub hinged_to: Vec<BodyId>,
+    /// The closed outlines that it started within, and stays within.
+    pub cargo_of: Vec<BodyId>,
+    pub has_cargo: bool,
     /// Whether it was spawned, and so has no past before its clock read 0.
     pub spawned: bool,
     /// The reading of its clock when it ended.
@@ -122,8 +150,10 @@ impl Body {
             worldline,
             role,
             mass,
+            hoop: 0.0,
             radius: 0.0,
             restitution: 1.0,
+            friction: 0.0,
             height: f64::INFINITY,
             graph: None,
             drive: Drive { supported: role == Role::Scripted, ..Drive::default() },
@@ -131,14 +161,19 @@ impl Body {
             link_count: 0,
             pressed: 0,
             stepped: false,
+            is_calm: false,
+            is_in_heap: false,
+            heap_grace: 0,
+            still_ticks: 0,
             tick_level: TickLevel::default(),
             portable: false,
             opaque: false,
             mirror: false,
             has_device: false,
             passable: false,
+            has_ghost_disc: false,
             bounces: BounceRecord::new(f64::NEG_INFINITY, id),
-            link_acceleration: 0.0,
+            link_acceleration: DVec2::ZERO,
             changed_in: 0,
             extras: None,
         }
@@ -195,20 +230,23 @@ impl Body {
         })
     }
 
-    /// Drops the pieces that end at a stale event, and the masses that it had in them.
+    /// Drops the pieces that end at a stale event, and the masses and spins that it had in them.
     pub(super) fn forget_while(&mut self, is_stale: impl Fn(Event) -> bool) {
         self.worldline.forget_while(is_stale);
         let oldest = self.worldline.piece(0).start_tau();
         if let Some(extras) = &mut self.extras {
             extras.earlier_masses.retain(|change| change.0 >= oldest);
+            extras.spin.iter_mut().for_each(|spin| spin.forget_before(oldest));
         }
     }
 
+    /// Its rest mass, with the energy of its spin, when its clock read `tau`.
     pub fn mass_at(&self, tau: f64) -> f64 {
         let earlier = self.extras.as_ref().map_or(&[][..], |extras| &extras.earlier_masses);
         earlier
             .get(earlier.partition_point(|change| change.0 <= tau))
             .map_or(self.mass, |change| change.1)
+            + spin_mass(self.hoop, self.spin_momentum(tau))
     }
 
     #[inline]
@@ -217,8 +255,13 @@ impl Body {
     }
 
     #[inline]
+    pub fn has_solid_disc(&self) -> bool {
+        self.radius > 0.0 && !self.has_ghost_disc
+    }
+
+    #[inline]
     pub fn is_solid(&self) -> bool {
-        (self.radius > 0.0 || self.solid_graph().is_some())
+        (self.has_solid_disc() || self.solid_graph().is_some())
             && self.role != Role::Lifted
             && !self.passable
             && self.ended().is_none()
@@ -228,6 +271,16 @@ impl Body {
     #[inline]
     pub fn is_probe(&self) -> bool {
         matches!(self.role, Role::Hook | Role::Photon)
+    }
+
+    #[inline]
+    pub fn is_strut(&self) -> bool {
+        matches!(self.role, Role::Strut { .. })
+    }
+
+    /// Whether it is free and has a closed solid outline, which then has an inside.
+    pub fn is_filled(&self) -> bool {
+        self.yields() && self.solid_graph().is_some_and(|graph| !graph.outline.ring.is_empty())
     }
 
     /// Whether contacts change its motion.
@@ -270,13 +323,6 @@ impl Body {
         self.worldline.piece(index).time_at(tau, c)
     }
 
-    /// The rest coordinates, when the body's clock reads `tau`, of the place that is at `at` before the
-    /// spin.
-    pub fn spun(&self, at: DVec2, tau: f64) -> RestState {
-        let drawn = RestState { at, rate: DVec2::ZERO };
-        self.graph.as_ref().map_or(drawn, |graph| graph.spun(drawn, tau))
-    }
-
     /// A copy that goes on from the present, with the past only if its points may still need it.
     pub(super) fn fork(&self) -> Self {
         if self.graph.is_some()
@@ -286,6 +332,8 @@ impl Body {
             return self.clone();
         }
         let worldline = Worldline::new(self.worldline.last().clone());
-        Self { worldline, graph: None, extras: self.extras.clone(), ..*self }
+        let mut fork = Self { worldline, graph: None, extras: self.extras.clone(), ..*self };
+        fork.forget_while(|_| true);
+        fork
     }
 }

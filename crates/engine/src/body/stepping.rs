@@ -9,7 +9,6 @@ use super::ticks::TickLevel;
 use super::{Bodies, BodyId};
 use crate::DVec2;
 use crate::spacetime::{FourVelocity, Moment, Piece};
-use std::collections::BTreeMap;
 
 /// A contact that carries no force for this many ticks stops counting as a resting contact.
 const PRESSED_TICKS: u8 = 3;
@@ -22,14 +21,21 @@ pub struct Stepping {
     has_links: bool,
 
     /// Holds every stepped body, and perhaps some that no longer are.
-    stepped: Vec<BodyId>,
-    /// Proper velocity that the last tick added, for one tick, to clear an overlap.
-    biases: BTreeMap<BodyId, DVec2>,
+    pub(super) stepped: Vec<BodyId>,
+    pub(super) heap_due: f64,
+    /// Whether something has changed the course of a body in a heap.
+    pub(super) is_heap_disturbed: bool,
 }
 
 impl Stepping {
     pub fn new(steps_all: bool) -> Self {
-        Self { steps_all, has_links: false, stepped: Vec::new(), biases: BTreeMap::new() }
+        Self {
+            steps_all,
+            has_links: false,
+            stepped: Vec::new(),
+            heap_due: 0.0,
+            is_heap_disturbed: false,
+        }
     }
 }
 
@@ -50,6 +56,9 @@ impl Bodies {
 
     #[inline]
     pub(super) fn update_stepped(&mut self, id: BodyId) {
+        self.wake_island_of(id);
+        self.body_mut(id).is_calm = false;
+        self.stepping.is_heap_disturbed |= self.leave_heap(id);
         let stepped = self.wants_steps(id);
         let was_stepped = std::mem::replace(&mut self.body_mut(id).stepped, stepped);
         if stepped {
@@ -64,46 +73,59 @@ impl Bodies {
         self.spacetime.glide(start.frame, start.tau, self.tick_level(id).step())
     }
 
-    pub(super) fn needs_ticks(&self) -> bool {
-        self.stepping.has_links || !self.stepping.stepped.is_empty()
+    /// Adds to a velocity `sign` times the fall that the ticks owe a stepped body in flight. Between ticks
+    /// it coasts with the velocity that it truly has half way between them. An impact that took that for its
+    /// true velocity would make or lose energy.
+    #[inline]
+    pub fn with_owed_fall(&self, id: BodyId, velocity: FourVelocity, sign: f64) -> FourVelocity {
+        let next = self.next_tick_of(id);
+        if self.spacetime.is_flat()
+            || !self[id].stepped
+            || self[id].pressed > 0
+            || next.is_infinite()
+        {
+            return velocity;
+        }
+        let owed = self.now - next + 0.5 * self.tick_level(id).step();
+        self.spacetime.fall(self.moment(id).frame.origin.position, velocity, sign * owed)
     }
 
-    /// The stepped bodies of one level, in order of id, with their biases taken out of their velocities.
+    /// Whether heaps of this many `members` leave nothing for a tick to do.
+    pub fn are_all_in_heaps(&self, members: usize) -> bool {
+        members > 0
+            && members == self.stepping.stepped.len()
+            && !self.stepping.has_links
+            && self.lagging.is_empty()
+    }
+
+    pub(super) fn needs_ticks(&self) -> bool {
+        self.stepping.has_links || !self.stepping.stepped.is_empty() || !self.lagging.is_empty()
+    }
+
+    /// The stepped bodies of one level, that are awake, in order of id.
     pub fn take_stepped(&mut self, level: TickLevel) -> SolverBodies {
-        let Self { stepping: Stepping { stepped, biases, .. }, list, .. } = self;
+        let Self { stepping: Stepping { stepped, .. }, list, .. } = self;
         stepped.retain(|&id| list[id as usize].stepped);
         stepped.sort_unstable();
         stepped.dedup();
-        let (mut solver_bodies, mut biases) = (SolverBodies::default(), std::mem::take(biases));
-        // Leave out a lifted body: its pilot moves it.
-        let is_due = |&&id: &&BodyId| self.tick_level(id) == level && self[id].role != Role::Lifted;
-        for &id in self.stepping.stepped.iter().filter(is_due) {
-            let slot = solver_bodies.slot(self, id);
-            if let Some(&bias) = biases.get(&id) {
-                let velocity = &mut solver_bodies.list[slot].velocity;
-                *velocity = FourVelocity::from_proper(velocity.proper() - bias);
+        let mut solver_bodies = SolverBodies::new(FourVelocity::REST);
+        for &id in &self.stepping.stepped {
+            // Leave out a lifted body: its pilot moves it.
+            if self.tick_level(id) == level
+                && self[id].role != Role::Lifted
+                && !self[id].is_asleep()
+                && !self[id].is_in_heap
+            {
+                solver_bodies.slot(self, id);
             }
         }
-        biases.retain(|&id, _| self.tick_level(id) != level);
-        self.stepping.biases = biases;
         solver_bodies
     }
 
+    /// Notes that the tick has seen to all of a body's contacts. Its next change of course undoes that.
     #[inline]
-    pub fn bias(&self, id: BodyId) -> Option<DVec2> {
-        self.stepping.biases.get(&id).copied()
-    }
-
-    /// Records that `bias` is part of the proper velocity of a body's next piece.
-    pub fn set_bias(&mut self, id: BodyId, bias: DVec2) {
-        self.stepping.biases.insert(id, bias);
-    }
-
-    #[inline]
-    pub fn forget_bias(&mut self, id: BodyId) {
-        if !self.stepping.biases.is_empty() {
-            self.stepping.biases.remove(&id);
-        }
+    pub fn set_calm(&mut self, id: BodyId, is_calm: bool) {
+        self.body_mut(id).is_calm = is_calm;
     }
 
     /// Marks the bodies behind a collider as in resting contact, so that the ticks solve their slow
@@ -123,7 +145,6 @@ impl Bodies {
     /// Ends a body's resting contacts, as when it jumps or starts a manoeuvre.
     pub fn unpress(&mut self, id: BodyId) {
         self.body_mut(id).pressed = 0;
-        self.forget_bias(id);
     }
 
     pub fn count_link(&mut self, id: BodyId) {
@@ -134,10 +155,10 @@ impl Bodies {
 
     pub fn uncount_link(&mut self, id: BodyId) {
         let body = self.body_mut(id);
-        (body.link_count, body.link_acceleration) = (body.link_count - 1, 0.0);
+        (body.link_count, body.link_acceleration) = (body.link_count - 1, DVec2::ZERO);
     }
 
-    pub fn set_link_acceleration(&mut self, id: BodyId, acceleration: f64) {
+    pub fn set_link_acceleration(&mut self, id: BodyId, acceleration: DVec2) {
         self.body_mut(id).link_acceleration = acceleration;
     }
 }

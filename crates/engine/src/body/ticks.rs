@@ -83,8 +83,17 @@ impl Bodies {
 
     /// The world time at which a body, if it is stepped, is next kicked.
     pub fn next_tick_of(&self, id: BodyId) -> f64 {
+        if self[id].is_in_heap {
+            return self.heap_due();
+        }
         let (level, mut levels) = (self.tick_level(id), self.ticks.levels.iter());
         levels.find(|next| next.1 == level).map_or(f64::INFINITY, |next| next.0)
+    }
+
+    /// The world time of a tick of the lowest level that is about `count` of the longest steps from now.
+    pub fn tick_after_next(&self, count: u8) -> f64 {
+        let level = self.lowest_tick_level();
+        level.tick_after(self.now + f64::from(count) * TICK - 0.75 * level.step())
     }
 
     /// Schedules the next tick of the level `due`, whose tick is now being run.
@@ -99,8 +108,9 @@ impl Bodies {
     }
 
     /// Starts the ticks again, if anything is stepped or linked.
+    #[inline]
     pub fn wake(&mut self) {
-        if self.needs_ticks() {
+        if self.ticks.levels.iter().any(|next| next.0 == f64::INFINITY) && self.needs_ticks() {
             self.ticks.reschedule(
                 |time, level| if time.is_finite() { time } else { level.tick_after(self.now) },
             );

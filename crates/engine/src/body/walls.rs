@@ -18,13 +18,15 @@ pub struct WallEdge {
     /// The index of the wall that it belongs to.
     pub wall: usize,
     pub restitution: f64,
+    pub friction: f64,
     pub height: f64,
     pub mirror: bool,
     corners: [usize; 2],
 }
 
 impl Walls {
-    pub fn new(walls: &[Wall]) -> Self {
+    /// `friction` is for the walls that have none of their own.
+    pub fn new(walls: &[Wall], friction: f64) -> Self {
         let mut joined = Self { edges: Vec::new(), corners: Vec::new() };
         let mut known = BTreeMap::new();
         for (index, wall) in walls.iter().enumerate() {
@@ -44,6 +46,7 @@ impl Walls {
                     ends: [from, to],
                     wall: index,
                     restitution: wall.restitution,
+                    friction: wall.friction.unwrap_or(friction),
                     height,
                     mirror: wall.mirror,
                     corners,

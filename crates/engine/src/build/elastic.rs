@@ -24,8 +24,7 @@ pub fn add_elastic(
         (centre.graph.clone().filter(|graph| !graph.edges.is_empty())).ok_or_else(|| {
             at.key("body").error(Cause::Inconsistent("an elastic body needs points and edges"))
         })?;
-    at.key("spin")
-        .require(graph.spin.is_constant(), "an elastic body can only start with a spin")?;
+    at.key("spin").require(object.spin.len() == 1, "an elastic body can only start with a spin")?;
     for (name, path) in graph.names.iter().zip(&graph.points) {
         at.key("points")
             .key(name)
@@ -34,7 +33,7 @@ pub fn add_elastic(
     let mass = centre.mass / graph.points.len() as f64;
     let particle = |point: usize| family + 1 + point as u32;
 
-    let mut springs = Vec::new();
+    let (start, mut springs) = (*centre.worldline.last().start(), Vec::new());
     for (index, (edge, ends)) in object.edges.iter().zip(&graph.edges).enumerate() {
         let at = at.key("edges").index(index);
         at.key("radius")
@@ -44,19 +43,29 @@ pub fn add_elastic(
             at.key("length").positive(edge.length.unwrap_or(curve.from.distance(curve.to)))?;
         // Along a chain, sound has the speed  length sqrt(stiffness / mass).
         let highest_rate = 0.25 * c / length;
+        let capped = |key, given: Option<f64>, value: f64, cap: f64| match given {
+            // The cap may be typed with only six digits.
+            Some(value) if value > cap * (1.0 + 1e-5) && !layers.defaults.lowers_to_caps => {
+                Err(at.key(key).error(Cause::AboveCap { value, cap }))
+            }
+            _ => Ok(value.min(cap)),
+        };
         let stiffness = at.key("stiffness").positive(edge.stiffness.unwrap_or(100.0))?;
-        let stiffness = stiffness.min(mass * highest_rate * highest_rate);
+        let stiffness =
+            capped("stiffness", edge.stiffness, stiffness, mass * highest_rate * highest_rate)?;
         let damping = at
             .key("damping")
             .not_negative(edge.damping.unwrap_or(0.05 * (stiffness * mass).sqrt()))?;
-        let damping = damping.min(mass * highest_rate);
+        let damping = capped("damping", edge.damping, damping, mass * highest_rate)?;
         super::rope::check_rates(stiffness, damping, mass, &at)?;
         let breaks_at =
             edge.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
         let ends = [ends.from, ends.to].map(|point| End::centre(particle(point)));
+        let excess = curve.from.distance(curve.to) - length;
         springs.push(Link {
             pushes: true,
-            stretched_length: curve.from.distance(curve.to),
+            stretched_length: length + excess,
+            energy: 0.5 * stiffness * excess * excess / start.velocity.gamma(),
             breaks_at,
             ..Link::rope(ends, length, stiffness, damping)
         });
@@ -64,17 +73,21 @@ pub fn add_elastic(
 
     let span = springs.iter().map(|spring| spring.length).fold(f64::INFINITY, f64::min);
     let skin = if graph.solid { SKIN * span } else { 0.0 };
-    let start = *centre.worldline.last().start();
     let part = |id, role, worldline, radius| Body {
         radius,
         family,
         restitution: centre.restitution,
+        friction: centre.friction,
+        has_ghost_disc: centre.has_ghost_disc,
         height: centre.height,
         ..Body::new(id, role, worldline, mass)
     };
+    // The particles also carry the momentum of the energy that the springs start with.
+    let stored = springs.iter().map(|spring| spring.energy).sum::<f64>() * start.velocity.gamma();
+    let extra = start.velocity.proper() * (stored / (centre.mass * c * c));
     let mut parts = Vec::new();
     for point in 0..graph.points.len() {
-        let rest = graph.point(point, 0.0);
+        let rest = centre.spun(graph.drawn_point(point, 0.0), 0.0);
         let offset = layers
             .physics
             .bodies
@@ -84,7 +97,7 @@ pub fn add_elastic(
         let spinning = FourVelocity::from_beta(rest.rate / c).unwrap_or(FourVelocity::REST);
         let frame = Frame::new(
             Event::new(layers.physics.bodies.now(), start.origin.position + offset),
-            start.world_velocity(spinning),
+            FourVelocity::from_proper(start.world_velocity(spinning).proper() + extra),
         );
         let worldline = layers.physics.bodies.spacetime().worldline(frame, false);
         parts.push(part(

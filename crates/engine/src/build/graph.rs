@@ -4,7 +4,7 @@ use super::reach::{key_times, measure};
 use crate::DVec2;
 use crate::common::{BuildError, Cause, KeyPath};
 use crate::describe::{BodyKind, Edge, Object, Repeat};
-use crate::shape::{Graph, GraphEdge, Keyframes, Lerp};
+use crate::shape::{Graph, GraphEdge, Keyframes, Lerp, Outline};
 use std::collections::BTreeMap;
 
 /// The relative tolerance between an edge's `length` and its points' distance, which allows for a
@@ -16,10 +16,14 @@ const DIAMETER_TOLERANCE: f64 = 1e-9;
 /// own.
 const MAX_KEYS_AT_ENDS: usize = 20_000;
 
-/// The object's graph, or `None` if it has no points.
-pub fn build(object: &Object, at: &KeyPath, c: f64) -> Result<Option<Graph>, BuildError> {
-    let repeats = |part| object.repeats.contains(&part);
-    let spin = keyframes(&object.spin, repeats(Repeat::Spin), &at.key("spin"), KeyPath::finite)?;
+/// The object's rates of spin.
+pub fn build_spin(object: &Object, at: &KeyPath, c: f64) -> Result<Keyframes<f64>, BuildError> {
+    let spin = keyframes(
+        &object.spin,
+        object.repeats.contains(&Repeat::Spin),
+        &at.key("spin"),
+        KeyPath::finite,
+    )?;
     let fastest_spin = spin.keys().iter().map(|key| key.1.abs()).fold(0.0, f64::max);
     at.key("spin").below_light(
         "the rim moves at",
@@ -27,6 +31,17 @@ pub fn build(object: &Object, at: &KeyPath, c: f64) -> Result<Option<Graph>, Bui
         c,
     )?;
 
+    Ok(spin)
+}
+
+/// The object's graph, or `None` if it has no points. `spin` counts as scripted unless it `turns`.
+pub fn build_graph(
+    object: &Object,
+    (spin, turns): (&Keyframes<f64>, bool),
+    at: &KeyPath,
+    c: f64,
+) -> Result<Option<Graph>, BuildError> {
+    let repeats = |part| object.repeats.contains(&part);
     let mut indices = BTreeMap::new();
     let mut points = Vec::new();
     for (name, path) in &object.points {
@@ -66,13 +81,20 @@ pub fn build(object: &Object, at: &KeyPath, c: f64) -> Result<Option<Graph>, Bui
         points,
         edges,
         incident,
-        spin,
+        outline: Outline::default(),
         reach: 0.0,
         inner_speed: 0.0,
-        solid: object.solid,
+        solid: object
+            .solid_edges
+            .or(object.solid)
+            .unwrap_or(object.radius.is_some() || object.body != BodyKind::Scripted),
     };
-    measure(&mut graph, at, c)?;
+    measure(&mut graph, spin, at, c)?;
+    if turns {
+        measure(&mut graph, &Keyframes::new(vec![(0.0, 0.0)], false), at, c)?;
+    }
     find_outsides(&mut graph);
+    graph.outline = Outline::of(&graph);
     Ok(Some(graph))
 }
 

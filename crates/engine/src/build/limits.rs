@@ -28,6 +28,7 @@ impl WorldBuilder {
             ("object", self.objects.len()),
             ("swarm", self.swarms.len()),
             ("rope", self.ropes.len()),
+            ("hinge", self.hinges.len()),
             ("goal", self.goals.len()),
             ("pulse", self.pulses.len()),
         ];

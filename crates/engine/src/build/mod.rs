@@ -3,6 +3,7 @@
 mod elastic;
 mod graph;
 mod gravity;
+mod hinge;
 mod limits;
 mod object;
 mod player;
@@ -19,13 +20,14 @@ use crate::Gravity;
 use crate::body::{History, Walls};
 use crate::common::{BuildError, Cause, Goal, KeyPath, Pit, Roster, Scenery, Wall, Who, setters};
 use crate::contact::Contacts;
-use crate::describe::{Object, Player, Pulse, Rope, Swarm};
+use crate::describe::{Hinge, Object, Player, Pulse, Rope, Swarm};
 use crate::device::Devices;
 use crate::force::Forces;
 use crate::physics::Physics;
 use crate::pilot::{Pilots, Progress};
 use crate::spacetime::Spacetime;
 use gravity::{check_scenery_places, check_spacetime};
+use hinge::add_hinge;
 use player::add_pilot;
 use pulse::add_pulse;
 use rope::add_rope;
@@ -44,11 +46,14 @@ pub struct WorldBuilder {
     pits: Vec<Pit>,
     goals: Vec<Goal>,
     ropes: Vec<Rope>,
+    hinges: Vec<Hinge>,
     player: Option<Player>,
     twin: Option<Player>,
     pulses: Vec<Pulse>,
     gravity: Gravity,
     tolerance: f64,
+    lowers_to_caps: bool,
+    turns: bool,
     friction: f64,
     drag: f64,
     history: History,
@@ -67,11 +72,20 @@ macro_rules! adders {
     )*};
 }
 
+/// What a world says of the objects that do not say it themselves.
+#[derive(Clone, Copy, Debug)]
+pub struct Defaults {
+    pub lowers_to_caps: bool,
+    pub turns: bool,
+    pub friction: f64,
+}
+
 /// The layers that a description is added to.
 #[derive(Clone, Debug)]
 pub struct Layers {
     pub roster: Arc<Roster>,
     pub scenery: Arc<Scenery>,
+    pub defaults: Defaults,
     pub physics: Physics,
     pub pilots: Pilots,
     pub devices: Devices,
@@ -87,11 +101,14 @@ impl WorldBuilder {
             pits: Vec::new(),
             goals: Vec::new(),
             ropes: Vec::new(),
+            hinges: Vec::new(),
             player: None,
             twin: None,
             pulses: Vec::new(),
             gravity: Gravity::None,
             tolerance: Spacetime::TOLERANCE,
+            lowers_to_caps: false,
+            turns: true,
             friction: 0.0,
             drag: 0.0,
             history: History::Visible,
@@ -112,6 +129,8 @@ impl WorldBuilder {
         goal: Goal => goals;
         /// Adds a rope.
         rope: Rope => ropes;
+        /// Adds a hinge.
+        hinge: Hinge => hinges;
         /// Adds a pulse of light.
         pulse: Pulse => pulses;
     }
@@ -125,8 +144,13 @@ impl WorldBuilder {
         gravity: Gravity;
         /// The relative error that each step of a path under gravity may have; 1e-13 by default.
         tolerance: f64;
-        /// Bodies that rest or slide on something are held back by up to this part of the force that
-        /// presses them together. Impacts have no friction.
+        /// Whether an elastic edge's stiffness or damping is lowered to the most that keeps sound below c/4.
+        /// By default one above that is refused.
+        lowers_to_caps: bool;
+        /// Whether free rigid bodies turn, unless they say otherwise. They do by default.
+        turns: bool;
+        /// Coulomb's coefficient of friction, for the objects and walls that have none of their own. It
+        /// acts in impacts only if one of the bodies turns.
         friction: f64;
         /// The floor takes this part of every free body's momentum in each second of world time.
         /// Under uniform gravity, which is seen from the side, only while the body touches something.
@@ -164,16 +188,19 @@ impl WorldBuilder {
         let scenery = Arc::new(check_scenery(&self.walls, &self.pits, &self.goals, c)?);
         let spacetime = check_spacetime(c, self.gravity, self.tolerance)?;
         check_scenery_places(&spacetime, &scenery)?;
-        let contacts = Contacts::new(
-            KeyPath::root("friction").not_negative(self.friction)?,
-            self.report_contacts,
-        );
+        let defaults = Defaults {
+            lowers_to_caps: self.lowers_to_caps,
+            turns: self.turns,
+            friction: KeyPath::root("friction").not_negative(self.friction)?,
+        };
+        let contacts = Contacts::new(self.report_contacts);
         let forces = Forces { drag: KeyPath::root("drag").not_negative(self.drag)? };
         KeyPath::root("twin")
             .require(self.twin.is_none() || self.player.is_some(), "a twin needs a player")?;
-        let walls = Arc::new(Walls::new(&self.walls));
+        let walls = Arc::new(Walls::new(&self.walls, self.friction));
         let mut layers = Layers {
             roster: Arc::default(),
+            defaults,
             physics: Physics::new(spacetime, walls, self.history, contacts, forces),
             pilots: Pilots::new(Progress::new(scenery.clone())),
             devices: Devices::default(),
@@ -200,6 +227,9 @@ impl WorldBuilder {
         }
         for (index, object) in self.objects.iter().enumerate() {
             wire_object(&mut layers, object, &KeyPath::root("object").index(index))?;
+        }
+        for (index, hinge) in self.hinges.iter().enumerate() {
+            add_hinge(&mut layers, hinge, &KeyPath::root("hinge").index(index))?;
         }
         wire_goals(&mut layers)?;
         Ok(layers)

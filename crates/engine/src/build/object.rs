@@ -2,10 +2,12 @@
 
 use super::Layers;
 use super::elastic::add_elastic;
+use super::graph::{build_graph, build_spin};
 use super::gravity::{check_edge, check_place};
-use crate::body::{Body, BodyId, Role, Script, ScriptStep};
+use crate::body::{Body, BodyId, Role, Script, ScriptStep, Spin};
 use crate::common::{BuildError, Cause, KeyPath, Roster};
 use crate::describe::{BodyKind, Motion, Object, Repeat};
+use crate::shape::Keyframes;
 use crate::spacetime::{Frame, Moment};
 use crate::{DVec2, Event};
 use std::sync::Arc;
@@ -28,23 +30,31 @@ pub fn add_object(
     let worldline = layers.physics.bodies.spacetime().worldline(frame, role == Role::Scripted);
     let optional =
         |key, value: Option<f64>| value.map(|value| at.key(key).positive(value)).transpose();
+    let spin = build_spin(object, at, c)?;
+    let turns = object.body == BodyKind::Free && object.turns.unwrap_or(layers.defaults.turns);
     let mut body = Body {
+        friction: at
+            .key("friction")
+            .not_negative(object.friction.unwrap_or(layers.defaults.friction))?,
+        has_ghost_disc: object.solid == Some(false),
         radius: optional("radius", object.radius)?.unwrap_or(0.0),
         height: optional("height", object.height)?.unwrap_or(f64::INFINITY),
         restitution: at.key("restitution").fraction(object.restitution)?,
-        graph: super::graph::build(object, at, c)?.map(Arc::new),
+        graph: build_graph(object, (&spin, turns), at, c)?.map(Arc::new),
         opaque: object.opaque,
         has_device: object.device.is_some(),
         mirror: object.mirror,
         portable: object.portable && object.body == BodyKind::Free,
         ..Body::new(id, role, worldline, at.key("mass").positive(object.mass)?)
     };
+    set_spin(&mut body, object, (spin, turns), at, c)?;
     if let Some(graph) =
         body.graph.as_deref().filter(|_| !layers.physics.bodies.spacetime().is_flat())
     {
         let chart = layers.physics.bodies.spacetime().chart(origin.position);
         let place = |point| {
-            origin.position + chart.to_map(frame.velocity.contract(graph.point(point, 0.0).at))
+            origin.position
+                + chart.to_map(frame.velocity.contract(graph.drawn_point(point, 0.0).at))
         };
         let sides = graph
             .edges
@@ -91,6 +101,47 @@ pub fn add_object(
     }
     Arc::make_mut(&mut layers.roster).add(&object.id, id, None);
     Ok(id)
+}
+
+/// Gives a body its spin, and its hoop if it `turns`.
+fn set_spin(
+    body: &mut Body,
+    object: &Object,
+    (spin, turns): (Keyframes<f64>, bool),
+    at: &KeyPath,
+    c: f64,
+) -> Result<(), BuildError> {
+    let is_free = object.body == BodyKind::Free;
+    at.key("turns")
+        .require(object.turns != Some(true) || is_free, "only a `body = \"free\"` turns")?;
+    at.key("inertia")
+        .require(object.inertia.is_none() || turns, "only a free body that turns has an inertia")?;
+    let (radius, spins) = (body.hoop_radius(), spin.keys().iter().any(|key| key.1 != 0.0));
+    if !turns || radius == 0.0 {
+        if spins {
+            body.extras_mut().spin = Some(Spin::Scripted(Arc::new(spin)));
+        }
+        return Ok(());
+    }
+    at.key("spin").require(
+        spin.is_constant(),
+        "a body that turns takes one number, the spin with which it starts",
+    )?;
+    let most = body.mass * radius * radius;
+    let inertia = match (object.inertia, &body.graph) {
+        (Some(inertia), _) => at.key("inertia").within(
+            inertia,
+            inertia > 0.0 && inertia <= most * (1.0 + 1e-9),
+            "above 0 and at most the mass times the reach squared",
+        )?,
+        (None, Some(graph)) if body.radius == 0.0 => body.mass * graph.unit_inertia(),
+        (None, _) => 0.5 * body.mass * body.radius * body.radius,
+    };
+    body.hoop = (inertia / (radius * radius)).min(body.mass);
+    if spins {
+        body.extras_mut().spin = Some(Spin::free(spin.first(), body.hoop, radius, c));
+    }
+    Ok(())
 }
 
 pub fn check_name(

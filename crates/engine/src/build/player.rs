@@ -14,7 +14,15 @@ const HIGHEST_PROPER_SPEED: f64 = 1e9;
 pub fn add_pilot(layers: &mut Layers, who: Who, player: &Player) -> Result<(), BuildError> {
     let (c, at) = (layers.physics.bodies.c(), &KeyPath::root(who.name()));
     let player = &player.clone().with_defaults_for(c);
-    let body = add_object(layers, &Object { id: who.name().into(), ..player.object.clone() }, at)?;
+    let body = add_object(
+        layers,
+        &Object {
+            id: who.name().into(),
+            turns: player.object.turns.or(Some(false)),
+            ..player.object.clone()
+        },
+        at,
+    )?;
     let limit = match player.max_speed {
         Some(limit) => {
             let at = at.key("max_speed");

@@ -38,6 +38,7 @@ fn samples_between(times: &[f64]) -> impl Iterator<Item = f64> + '_ {
 /// Accumulates a graph's reach and inner speed over sampled places and times.
 struct Survey<'g> {
     graph: &'g Graph,
+    spin: &'g Keyframes<f64>,
     c: f64,
     at_spin: KeyPath,
     /// The lowest and the highest rate of spin. A place is fastest at one of the two.
@@ -49,7 +50,7 @@ struct Survey<'g> {
 impl Survey<'_> {
     /// The times at which to look at what moves with these points, each with the spins that it may have.
     fn moments(&self, points: &[usize]) -> Vec<(f64, [f64; 2])> {
-        let spin = &self.graph.spin;
+        let spin = self.spin;
         let paths: Vec<_> = points.iter().map(|&point| &self.graph.points[point]).collect();
         let mut times = key_times(&paths);
         // If the spin or a path repeats, any state of one may coincide with any state of the other.
@@ -79,11 +80,16 @@ impl Survey<'_> {
 }
 
 /// Sets the graph's reach and inner speed, and refuses any place that is not slower than light.
-pub fn measure(graph: &mut Graph, at: &KeyPath, c: f64) -> Result<(), BuildError> {
-    let rates = || graph.spin.keys().iter().map(|key| key.1);
+pub fn measure(
+    graph: &mut Graph,
+    spin: &Keyframes<f64>,
+    at: &KeyPath,
+    c: f64,
+) -> Result<(), BuildError> {
+    let rates = || spin.keys().iter().map(|key| key.1);
     let spins = [f64::min, f64::max].map(|pick| rates().reduce(pick).unwrap_or(0.0));
     let mut survey =
-        Survey { graph, c, at_spin: at.key("spin"), spins, reach: 0.0, inner_speed: 0.0 };
+        Survey { graph, spin, c, at_spin: at.key("spin"), spins, reach: 0.0, inner_speed: 0.0 };
     for (index, name) in graph.names.iter().enumerate() {
         let own = at.key("points").key(name);
         for (tau, spins) in survey.moments(&[index]) {

@@ -8,8 +8,8 @@ use crate::link::{End, Link, rest_distance};
 
 pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &KeyPath) -> Result<(), BuildError> {
     let ends = [
-        rope_end(layers, &rope.from, &at.key("from"))?,
-        rope_end(layers, &rope.to, &at.key("to"))?,
+        named_end(layers, &rope.from, &at.key("from"))?,
+        named_end(layers, &rope.to, &at.key("to"))?,
     ];
     at.key("to").require(ends[0] != ends[1], "a rope needs two different ends")?;
     let masses = ends
@@ -25,18 +25,22 @@ pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &KeyPath) -> Result<(), Bu
         rope.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
     layers.physics.links.tie(
         &mut layers.physics.bodies,
-        Link { breaks_at, ..Link::rope(ends, length, rope.stiffness, rope.damping) },
+        Link {
+            breaks_at,
+            extension: rope.length.is_none().then_some(0.0),
+            ..Link::rope(ends, length, rope.stiffness, rope.damping)
+        },
     );
     Ok(())
 }
 
-fn rope_end(layers: &Layers, name: &str, at: &KeyPath) -> Result<End, BuildError> {
+pub fn named_end(layers: &Layers, name: &str, at: &KeyPath) -> Result<End, BuildError> {
     if let Some(id) = layers.roster.id(name) {
         let is_elastic = matches!(layers.physics.bodies[id.0].role, Role::Elastic(_));
-        at.require(!is_elastic, "tie a rope to a point of an elastic body, as in \"id.point\"")?;
+        at.require(!is_elastic, "name a point of an elastic body, as in \"id.point\"")?;
         at.require(
             layers.physics.bodies[id.0].role != Role::Light,
-            "a rope cannot be tied to light",
+            "nothing can be tied to light",
         )?;
         return Ok(End::centre(id.0));
     }
@@ -50,7 +54,7 @@ fn rope_end(layers: &Layers, name: &str, at: &KeyPath) -> Result<End, BuildError
     if let Some(elastic) = layers.physics.links.elastic(&layers.physics.bodies[id]) {
         return Ok(End::centre(elastic.particles.start + index as u32));
     }
-    at.require(graph.points[index].is_constant(), "a rope cannot be tied to a point that moves")?;
+    at.require(graph.points[index].is_constant(), "nothing can be tied to a point that moves")?;
     Ok(End::On(id, graph.points[index].first()))
 }
 

@@ -15,6 +15,7 @@ pub fn check_scenery(
         let has_length = wall.edges().any(|(from, to)| from != to);
         at.key("path").require(has_length, "a wall needs at least two different corners")?;
         at.key("restitution").fraction(wall.restitution)?;
+        at.key("friction").not_negative(wall.friction.unwrap_or(0.0))?;
         wall.height.map(|height| at.key("height").positive(height)).transpose()?;
     }
     for (index, pit) in pits.iter().enumerate() {

@@ -24,6 +24,9 @@ pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &KeyPath) -> Result<(),
     let pitch = at.key("pitch").positive(swarm.pitch.unwrap_or(4.0 * radius))?;
     let mass = at.key("mass").positive(swarm.mass)?;
     let restitution = at.key("restitution").fraction(swarm.restitution)?;
+    let friction =
+        at.key("friction").not_negative(swarm.friction.unwrap_or(layers.defaults.friction))?;
+    let hoop = if swarm.turns.unwrap_or(layers.defaults.turns) { 0.5 * mass } else { 0.0 };
     let speed = at.key("speed").not_negative(swarm.speed)?;
     let eastward = at.key("speed").velocity(DVec2::X * speed, layers.physics.bodies.c())?;
 
@@ -50,10 +53,10 @@ pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &KeyPath) -> Result<(),
             layers.physics.bodies.spacetime().worldline(frame, false),
             mass,
         );
-        layers
-            .physics
-            .bodies
-            .insert(first + number, Body { radius, restitution, portable: true, ..body });
+        layers.physics.bodies.insert(
+            first + number,
+            Body { radius, restitution, friction, hoop, portable: true, ..body },
+        );
     }
     Ok(())
 }

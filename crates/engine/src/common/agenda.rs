@@ -91,6 +91,36 @@ impl Agenda {
         }))
     }
 
+    /// Whether nothing but `id`, which is the first, is due by `time`.
+    #[inline]
+    pub fn is_alone(&self, id: u32, time: f64) -> bool {
+        let (mut node, mut due) = (id as usize, 0);
+        for level in &self.levels {
+            node /= WIDTH;
+            due += level.times[node].0.iter().filter(|&&own| f64::from_bits(own) <= time).count();
+        }
+        due == self.levels.len()
+    }
+
+    /// Calls `found` with each id that is due by `time`, in order.
+    #[inline]
+    pub fn visit_due(&self, time: f64, found: &mut impl FnMut(u32)) {
+        self.visit_node(self.levels.len() - 1, 0, time.to_bits(), found);
+    }
+
+    fn visit_node(&self, height: usize, node: usize, time: u64, found: &mut impl FnMut(u32)) {
+        let times = self.levels[height].times[node].0.iter().enumerate();
+        let mut due = times.fold(0_u32, |due, (slot, &own)| due | u32::from(own <= time) << slot);
+        while due != 0 {
+            let child = node * WIDTH + due.trailing_zeros() as usize;
+            due &= due - 1;
+            match height {
+                0 => found(child as u32),
+                _ => self.visit_node(height - 1, child, time, found),
+            }
+        }
+    }
+
     #[inline]
     pub fn prefetch(&self, id: u32) {
         prefetch_index(&self.levels[0].times, id as usize / WIDTH);

@@ -22,6 +22,10 @@ pub const STEP: u64 = 150;
 pub const DEVICE: u64 = 50;
 /// The cost of integrating one piece of a path under gravity.
 pub const CURVE: u64 = 5000;
+/// The cost of one contact point in an impact.
+pub const TOUCH: u64 = 500;
+/// The cost of one visit of the solver to a row.
+pub const ROW: u64 = 4;
 
 #[derive(Debug, Default)]
 pub struct Effort {

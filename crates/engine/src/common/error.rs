@@ -62,6 +62,10 @@ pub enum Cause {
         "this is at or behind the horizon ({coordinate} = {horizon} m), where nothing can start or stay still"
     )]
     BehindHorizon { coordinate: &'static str, horizon: f64 },
+    #[error(
+        "{value} is above the cap that keeps sound in an elastic body below c/4; the largest value allowed here is {cap}"
+    )]
+    AboveCap { value: f64, cap: f64 },
     /// Values that are each fine do not go together.
     #[error("{0}")]
     Inconsistent(&'static str),

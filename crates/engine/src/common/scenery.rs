@@ -13,6 +13,8 @@ pub struct Wall {
     pub closed: bool,
     /// From 0 to 1.
     pub restitution: f64,
+    /// Its own coefficient of friction, in place of the world's.
+    pub friction: Option<f64>,
     /// The height that a jump must clear; `None` if no jump can.
     pub height: Option<f64>,
     /// Whether it reflects beams.
@@ -23,7 +25,7 @@ impl Wall {
     /// An open wall through these corners.
     pub fn new(path: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
         let path = path.into_iter().map(Into::into).collect();
-        Self { path, closed: false, restitution: 1.0, height: None, mirror: false }
+        Self { path, closed: false, restitution: 1.0, friction: None, height: None, mirror: false }
     }
 
     setters! {
@@ -31,6 +33,8 @@ impl Wall {
         closed: bool;
         /// From 0 (sticks) to 1 (loses nothing). A pair uses the lower of the two.
         restitution: f64;
+        /// Its coefficient of friction, in place of the world's. A pair uses the lower of the two.
+        friction: f64 => Some;
         /// Makes it low: a player who jumps higher than this passes over it.
         height: f64 => Some;
         /// Whether it reflects beams.

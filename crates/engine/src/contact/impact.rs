@@ -1,19 +1,13 @@
-//! Acts on a predicted hit: a bounce, the start of a resting contact, or a jam.
+//! Impacts. All that close at one instant are solved together, and then whichever that makes close.
 
-use super::ContactSolver;
-use super::bounce::bounce;
-use crate::body::{BodyId, Collider, Pair, Role, TICK};
+use super::cluster::{Cluster, PREDICTED, SIMULTANEOUS};
+use super::{ContactSolver, Touch};
+use crate::body::{Bodies, BodyId, Collider, Pair, TICK};
 use crate::common::{Contact, Happening};
-use crate::geometry::{ContactPoint, in_order, may_touch, pair_size};
-use crate::prediction::{Ignore, MARGIN, creep_speed, is_pressed, predicted_touch, settling_speed};
-use crate::spacetime::FourVelocity;
+use crate::geometry::{ContactPoint, in_order, pair_size};
+use crate::prediction::{LastingContact, MARGIN, keeps_bounce, materials};
 use crate::{DVec2, Event};
-
-/// From this many bounces in a burst, a lossy pair that closes slowly comes to rest.
-const BUSY: u32 = 6;
-/// A burst of this many lossy, or lossless, bounces is a jam. A light disc between a wall and a
-/// body `n` times heavier needs `pi sqrt(n)` lossless ones. Outlines that overlap count as lossy.
-const JAMMED: [u32; 2] = [100, 4000];
+use std::collections::BTreeMap;
 
 /// A hook or a flash has touched something. What follows is up to its pilot or its device.
 pub struct ProbeHit {
@@ -29,187 +23,169 @@ impl ContactSolver<'_> {
     pub fn resolve_hit(&mut self, a: BodyId, b: Collider) -> Option<ProbeHit> {
         match b {
             Collider::Body(b) if self.bounce_plainly([a, b]) => None,
+            Collider::Wall(edge) if self.bounce_plainly_off_wall(a, edge) => None,
             _ => self.resolve_general_hit(a, b),
         }
     }
 
     fn resolve_general_hit(&mut self, a: BodyId, b: Collider) -> Option<ProbeHit> {
-        let pair = in_order(self.bodies, a, b);
-        let mut touches = std::mem::take(&mut self.contacts.latest_manifold);
-        self.find_contacts(pair, MARGIN * pair_size(self.bodies, pair), &mut touches);
-        let touch = predicted_touch(self.bodies, pair, &touches)
-            .filter(|_| may_touch(self.bodies, pair.0, pair.1));
-        self.contacts.latest_manifold = touches;
-        let Some(touch) = touch else {
+        let (bodies, predictor, points) =
+            (&*self.bodies, &*self.predictor, &mut self.contacts.manifold);
+        let (pair, now) = (in_order(bodies, a, b), bodies.now());
+        predictor.find_contacts(bodies, pair, MARGIN * pair_size(bodies, pair), points);
+        let due = points
+            .iter()
+            .filter(|point| predictor.is_impact(bodies, pair, point, (now, PREDICTED)));
+        let Some(&point) = due.min_by(|a, b| a.gap.total_cmp(&b.gap)) else {
             self.predictor.predict_after_miss(self.bodies, a, b);
             return None;
         };
-        if self.bodies[pair.0].is_probe() {
-            return Some(ProbeHit { probe: pair.0, target: pair.1, point: touch });
-        } else if self.remove_biases(pair) {
-            // The hit is predicted again from the true velocities.
-        } else if self.is_overheated(pair) {
-            self.ignore(pair, Ignore::Push(touch.normal));
-            self.bodies.log_change(pair.0);
-        } else {
-            self.collide(pair, &touch);
+        if bodies[pair.0].is_probe() {
+            return Some(ProbeHit { probe: pair.0, target: pair.1, point });
+        }
+        let mut suspects: Vec<_> = bodies.movers_of(pair).collect();
+        predictor.visit_hits_now(now, |(a, b)| {
+            let other = in_order(bodies, a, b);
+            suspects.extend(bodies.movers_of(other).filter(|_| !bodies[other.0].is_probe()));
+        });
+        let mut predicted = Some(Touch { pair, point });
+        while !suspects.is_empty() && !self.bodies.is_effort_exhausted() {
+            let clusters = self.closing_clusters(&suspects, predicted.take());
+            // A jam can reach into other clusters, which must then be found anew.
+            let mut has_jammed = false;
+            suspects.clear();
+            for cluster in clusters {
+                if has_jammed {
+                    suspects.extend(cluster.movers);
+                } else {
+                    has_jammed = self.count_bursts(&cluster);
+                    suspects.extend(self.resolve_cluster(cluster, has_jammed));
+                }
+            }
         }
         // A scripted body keeps its course, but its entry in the agenda has been used up.
         self.bodies.log_change(a);
         None
     }
 
-    /// Removes the bias velocities of a pair, since a bounce would turn them into real momentum.
-    /// Returns whether there was any.
-    #[inline]
-    fn remove_biases(&mut self, (a, b): Pair) -> bool {
-        let colliders = [Some(a), self.bodies.yielding(b)].into_iter().flatten();
-        let carriers = colliders.flat_map(|id| self.bodies.carriers(id, 0.5)).flatten();
-        let lent: Vec<_> =
-            carriers.filter_map(|(id, _)| Some((id, self.bodies.bias(id)?))).collect();
-        for &(id, bias) in &lent {
-            self.bodies.forget_bias(id);
-            self.bodies.kick(
-                id,
-                FourVelocity::from_proper(self.bodies.moment(id).frame.velocity.proper() - bias),
-            );
-        }
-        !lent.is_empty()
-    }
-
-    #[inline]
-    fn collide(&mut self, pair: Pair, touch: &ContactPoint) {
-        let restitution = self.bodies[pair.0].restitution.min(match pair.1 {
-            Collider::Body(b) => self.bodies[b].restitution,
-            Collider::Wall(edge) => self.bodies.walls().edge(edge).restitution,
-        });
-        let burst = self.count_burst(pair, touch);
-        let (closing, settling) = (touch.own_closing(), settling_speed(self.bodies, pair, touch));
-        let has_graph = self.solid_graph_in(pair);
-        // Curved space, or a side that turns, can bring them together again as soon as they have bounced.
-        let is_faint = closing < 1e-6 * creep_speed(self.bodies, pair, touch);
-        let may_creep =
-            is_pressed(self.bodies, pair) || (burst > BUSY && (restitution < 1.0 || is_faint));
-        let rests =
-            closing < settling || (may_creep && closing < creep_speed(self.bodies, pair, touch));
-        // A graph that stops has grown, and the ticks must ease it out of what it hit.
-        let stays = rests || restitution * closing < settling || (has_graph && restitution < 0.01);
-        let colliders = [Some(pair.0), self.bodies.yielding(pair.1)];
-        for id in colliders.into_iter().flatten() {
-            self.bodies.end_manoeuvre(self.bodies.root(id));
-            if stays {
-                self.bodies.press(id);
+    /// Solves one cluster, and returns the bodies that it has moved.
+    fn resolve_cluster(&mut self, mut cluster: Cluster, is_jam: bool) -> Vec<BodyId> {
+        if is_jam {
+            let gammas = cluster
+                .touches
+                .iter()
+                .map(|touch| touch.point.velocities)
+                .map(|[a, b]| a.relative_to(b).gamma());
+            if self.gives_way_if_crushing(&cluster, gammas.fold(1.0, f64::max), false) {
+                return cluster.movers;
             }
+            cluster = self.wedged_with(cluster);
         }
-
-        // A disc in a closing vice gets ever faster and thinner, until rounding would let it out.
-        let is_too_thin = burst > BUSY && touch.give < 1e-7 * pair_size(self.bodies, pair);
-        let runs_away = burst > 1 && self.is_pumped(pair, touch, burst > BUSY && restitution < 1.0);
-        let is_tangled = has_graph && touch.gap < -1e-4 * pair_size(self.bodies, pair);
-        if burst > JAMMED[usize::from(restitution == 1.0 && !is_tangled)]
-            || is_too_thin
-            || runs_away
+        if self.bodies.is_effort_exhausted() {
+            return Vec::new();
+        }
+        cluster.touches.sort_by(|a, b| a.order(b, self.bodies));
+        let (mut restitutions, mut reported) = (Vec::new(), BTreeMap::new());
+        for Touch { pair, point } in &cluster.touches {
+            let load = self
+                .predictor
+                .recall(self.bodies, *pair, point)
+                .map_or(0.0, |lasting| lasting.load);
+            let keeps =
+                |restitution| !is_jam && keeps_bounce(self.bodies, *pair, point, restitution, load);
+            let restitution =
+                Some(materials(self.bodies, *pair).0).filter(|&own| keeps(own)).unwrap_or(0.0);
+            if keeps(1.0) {
+                reported.entry(*pair).or_insert((*point, DVec2::ZERO));
+            }
+            restitutions.push(restitution);
+        }
+        self.share_restitutions(&cluster.touches, &mut restitutions);
+        for (touch, _) in cluster
+            .touches
+            .iter()
+            .zip(&restitutions)
+            .filter(|(_, restitution)| **restitution == 0.0)
         {
-            return self.clear_jam(pair, touch, runs_away);
+            self.bodies.movers_of(touch.pair).for_each(|id| self.bodies.press(id));
         }
-        if let Some(skimming) = touch.skimming(self.bodies.c()) {
-            self.bounce_rigid(pair, &skimming, 1.0);
-            return;
+        for &id in &cluster.movers {
+            self.bodies.end_manoeuvre(id);
+            self.bodies.bounces_mut(id).is_jammed = is_jam;
         }
-        let restitution = if rests { 0.0 } else { restitution };
-        let bends = colliders
-            .into_iter()
-            .flatten()
-            .any(|id| matches!(self.bodies[id].role, Role::Strut { .. }));
-        let before = self.frames_if_edged(pair);
-        let impulse = if bends {
-            self.bounce_on_strut(pair, touch, restitution)
-        } else {
-            self.bounce_rigid(pair, touch, restitution)
+        let impulses = match self.lone_contact(&cluster) {
+            Some(index) => vec![(
+                cluster.touches[index].pair,
+                self.bounce_rigid(&cluster.touches[index], restitutions[index]),
+            )],
+            None => self.solve_cluster(&cluster, &restitutions),
         };
-        if let Some(before) = before {
-            self.ignore_shifted_edges(pair, touch, before);
-        } else if let Some(other) = colliders[1].filter(|_| has_graph) {
-            self.ignore_edge_that_passed_over(pair, touch, other);
+        self.remember(&cluster.touches, is_jam);
+        self.contacts.impacts += reported.len() as u64;
+        if self.contacts.is_reporting {
+            for (pair, impulse) in impulses {
+                reported.entry(pair).and_modify(|(_, total)| *total += impulse);
+            }
+            let reports = reported.into_iter().map(|(pair, (point, total))| {
+                report(self.bodies, pair, (point.point, point.normal), total)
+            });
+            self.happenings.extend(reports);
         }
-        if !rests {
-            self.contacts.impacts += 1;
-            if self.contacts.is_reporting {
-                self.report(pair, touch, impulse);
+        cluster.movers
+    }
+
+    /// Where walls meet, a body touches each at the one place. All those contacts take the lowest
+    /// restitution, or the rebound would depend on how the solver shares the impulse among them.
+    fn share_restitutions(&self, touches: &[Touch], restitutions: &mut [f64]) {
+        let coincide = |a: &Touch, b: &Touch| {
+            a.pair.0 == b.pair.0
+                && a.point.point.distance(b.point.point)
+                    <= SIMULTANEOUS * pair_size(self.bodies, a.pair)
+        };
+        let mut rest = restitutions;
+        for together in touches.chunk_by(coincide) {
+            let shared = rest.split_off_mut(..together.len()).unwrap_or_default();
+            shared.fill(shared.iter().copied().fold(1.0, f64::min));
+        }
+    }
+
+    /// Notes the side from which each contact touched, for as long as it may still be in doubt.
+    fn remember(&mut self, touches: &[Touch], is_jammed: bool) {
+        let now = self.bodies.now();
+        let may_last = |touch: &&Touch| {
+            self.bodies[touch.pair.0].graph.is_some()
+                || self.bodies.movers_of(touch.pair).any(|id| self.bodies[id].pressed > 0)
+        };
+        for Touch { pair, point } in touches.iter().filter(may_last) {
+            let fresh = LastingContact {
+                is_jammed,
+                ..LastingContact::new(self.bodies, *pair, point, now + 2.0 * TICK)
+            };
+            let all = self.predictor.lasting_mut(pair.0);
+            all.retain(|old| now <= old.until);
+            let is_same = |old: &&mut LastingContact| {
+                old.other == pair.1 && old.side.feature == point.feature
+            };
+            let mut same = all.iter_mut().filter(is_same).peekable();
+            if same.peek().is_some() {
+                same.for_each(|old| {
+                    (old.side, old.is_jammed, old.until) =
+                        (fresh.side, is_jammed, old.until.max(fresh.until))
+                });
+            } else {
+                all.push(fresh);
             }
         }
     }
+}
 
-    /// Whether either collider yields and has solid edges, and so changes its shape when it bounces.
-    #[inline]
-    pub(super) fn solid_graph_in(&self, pair: Pair) -> bool {
-        [Some(pair.0), self.bodies.yielding(pair.1)]
-            .into_iter()
-            .flatten()
-            .any(|id| self.bodies[id].solid_graph().is_some())
-    }
-
-    /// Returns the first collider's change of momentum.
-    #[inline]
-    fn bounce_rigid(&mut self, pair: Pair, touch: &ContactPoint, restitution: f64) -> DVec2 {
-        let roots = [
-            Some(self.bodies.root(pair.0)),
-            self.bodies.yielding(pair.1).map(|b| self.bodies.root(b)),
-        ];
-        let masses =
-            roots.map(|root| root.map_or(f64::INFINITY, |root| self.bodies.mass_with_load(root)));
-        let bounced = bounce(masses, touch.velocities, touch.rebound, restitution);
-        for (side, root) in roots.into_iter().enumerate() {
-            let Some(root) = root else { continue };
-            let (before, after) = (touch.velocities[side], bounced.velocities[side]);
-            let mut velocity = after;
-            if self.bodies[root].graph.is_some() {
-                // A spinning body's centre keeps its velocity against the place that was hit.
-                let centre = self.bodies.moment(root).frame.velocity;
-                velocity = if centre == before {
-                    after
-                } else {
-                    after.compose(centre.relative_to(before))
-                };
-            }
-            self.bodies.scale_mass(root, bounced.heating);
-            self.bodies.apply_impact(root, velocity);
-        }
-        (bounced.velocities[0].proper() * bounced.heating - touch.velocities[0].proper())
-            * (masses[0] * self.bodies.c())
-    }
-
-    /// Counts the bounces between which the pair's bodies have hardly moved.
-    #[inline]
-    fn count_burst(&mut self, pair: Pair, touch: &ContactPoint) -> u32 {
-        let (now, hardly) = (self.bodies.now(), 1e-3 * pair_size(self.bodies, pair));
-        let mut longest = 0;
-        let ids = [Some(pair.0), self.bodies.yielding(pair.1)];
-        for (id, partner) in [(ids[0], ids[1]), (ids[1], ids[0])] {
-            let Some(id) = id else { continue };
-            let record = self.bodies.bounces_mut(id);
-            record.partner = partner.unwrap_or(id);
-            let since = now - std::mem::replace(&mut record.time, now);
-            let goes_on = touch.closing * since < hardly && since < TICK;
-            (record.burst, record.jams) =
-                if goes_on { (record.burst + 1, record.jams) } else { (0, 0) };
-            longest = longest.max(record.burst);
-        }
-        longest
-    }
-
-    pub(super) fn report(&mut self, (a, b): Pair, touch: &ContactPoint, impulse: DVec2) {
-        let (event, object, obstacle) = (
-            Event::new(self.bodies.now(), touch.point),
-            self.bodies.owner(a),
-            self.bodies.obstacle(b),
-        );
-        self.happenings.push(Happening::Contact(Contact {
-            event,
-            object,
-            obstacle,
-            normal: touch.normal,
-            impulse,
-        }));
-    }
+pub fn report(
+    bodies: &Bodies,
+    (a, b): Pair,
+    (point, normal): (DVec2, DVec2),
+    impulse: DVec2,
+) -> Happening {
+    let (event, object, obstacle) =
+        (Event::new(bodies.now(), point), bodies.owner(a), bodies.obstacle(b));
+    Happening::Contact(Contact { event, object, obstacle, normal, impulse })
 }

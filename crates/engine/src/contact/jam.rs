@@ -1,157 +1,117 @@
-//! The last resort for a burst of bounces that will not end: the bodies go on as one lump.
+//! Jams: bursts of bounces that would never end, and are cut short.
 
-use super::ContactSolver;
-use super::bounce::bounce;
-use crate::body::{BodyId, Collider, Pair};
-use crate::geometry::{ContactPoint, Rebound};
-use crate::prediction::Ignore;
-use crate::spacetime::{FourVector, FourVelocity};
+use super::cluster::{Cluster, gather};
+use super::{ContactSolver, Touch};
+use crate::body::{Bodies, BodyId, Collider, Pair, TICK};
+use crate::geometry::{ContactPoint, pair_size};
+use crate::prediction::materials;
+use crate::spacetime::FourVelocity;
 use std::collections::BTreeSet;
 
-/// Jams in a row after which a contact is given up.
-const HOPELESS: u8 = 12;
-/// A body that rattles at more than this gamma is gaining energy without end, if anything can give it.
-const RUNAWAY_GAMMA: f64 = 1e5;
-/// So is one that still closes at this part of c after many lossy bounces; it gains mass instead.
-const LOSSY_RUNAWAY: f64 = 0.5;
-/// By way of other bodies a script can multiply a mass again and again, until it has grown by this factor.
-const MOST_HEATING: f64 = 1e12;
+/// Bounces between which a body moves by less than this part of its size are one burst.
+const HARDLY: f64 = 1e-3;
+/// A burst of this many lossy bounces is a jam: it would go on for ever, with ever less motion.
+const LONGEST_LOSSY_BURST: u32 = 32;
+/// A script never tires, so what it rattles can gain energy without end. A burst that it has brought to
+/// this gamma is a jam too.
+const RUNAWAY_GAMMA: f64 = 1e3;
+
+/// Whether a pair of this `size` has hardly moved in the time `since` the last bounce.
+#[inline]
+pub fn continues_burst(since: f64, closing: f64, size: f64) -> bool {
+    since < TICK && closing * since < HARDLY * size
+}
+
+/// Whether a script moves either of a pair, or its parts.
+fn is_driven(bodies: &Bodies, (a, b): Pair) -> bool {
+    [Collider::Body(a), b].into_iter().any(|collider| matches!(collider, Collider::Body(id) if !bodies[id].yields() || bodies[id].has_scripted_parts()))
+}
 
 impl ContactSolver<'_> {
-    /// True once crushing by the scripted body `b` has multiplied the mass of `a` by the most that is
-    /// allowed. The pair then stops colliding.
-    pub(super) fn is_overheated(&self, (a, b): Pair) -> bool {
-        let is_hot = |(id, _): (BodyId, f64)| {
-            let body = &self.bodies[id];
-            body.extras
-                .as_ref()
-                .and_then(|extras| extras.mass_before_heating)
-                .is_some_and(|cold| body.mass > MOST_HEATING * cold)
-        };
-        self.is_scripted(b) && self.bodies.carriers(a, 0.5).into_iter().flatten().any(is_hot)
-    }
-
-    fn is_scripted(&self, collider: Collider) -> bool {
-        matches!(collider, Collider::Body(id) if !self.bodies[id].yields())
-    }
-
-    /// Whether a script or a spin, neither of which ever tires, has driven one of a pair to a runaway.
-    pub(super) fn is_pumped(
-        &self,
-        (a, b): Pair,
-        touch: &ContactPoint,
-        should_be_calm: bool,
-    ) -> bool {
-        let mut free = [Some(a), self.bodies.yielding(b)].into_iter().flatten();
-        let spins = |id| self.bodies[id].solid_graph().is_some_and(|graph| !graph.is_still());
-        let is_too_fast = |id| {
-            let mut carriers = self.bodies.carriers(id, 0.5).into_iter().flatten();
-            carriers
-                .any(|carrier| self.bodies.moment(carrier.0).frame.velocity.gamma() > RUNAWAY_GAMMA)
-        };
-        let is_too_hard = should_be_calm && touch.own_closing() > LOSSY_RUNAWAY * self.bodies.c();
-        (self.is_scripted(b) || free.clone().any(spins)) && (is_too_hard || free.any(is_too_fast))
-    }
-
-    /// Gives everything that is wedged together with `first` one velocity. That conserves
-    /// four-momentum among free bodies, and leaves no pair of them closing. If it `is_pumped`, it
-    /// takes the velocity of the slower of the touching places, and the pump gets its energy back.
-    pub(super) fn clear_jam(&mut self, pair: Pair, touch: &ContactPoint, is_pumped: bool) {
-        // A lump that has grown by slowing down may jam again at once; each try then takes in more.
-        let first = pair.0;
-        let tries = self.bodies[first].bounces.jams;
-        self.bodies.bounces_mut(first).jams = tries.saturating_add(1);
-        let margin = (4e-3 * libm::exp2(f64::from(tries))).min(4.0);
-        // Only a body that spins, changes its shape or is in a scripted vice can have no way at all to fit.
-        let is_hopeless = tries > HOPELESS || (is_pumped && tries > 0 && self.is_scripted(pair.1));
-        if is_hopeless && (self.solid_graph_in(pair) || self.is_scripted(pair.1)) {
-            self.ignore(pair, Ignore::Push(touch.normal));
-        }
-
-        let mut waiting: Vec<_> = self
-            .bodies
-            .carriers(first, 0.5)
-            .into_iter()
-            .flatten()
-            .map(|carrier| carrier.0)
-            .collect();
-        let (mut lump, mut bounds) = (BTreeSet::new(), Vec::new());
-        while let Some(id) = waiting.pop() {
-            if !lump.insert(id) {
-                continue;
-            }
-            for collider in self.bodies.colliders(id) {
-                self.bodies.bounces_mut(collider).burst = 0;
-                self.predictor.visit_contacts(self.bodies, collider, margin, |pair, touch| {
-                    match self.bodies.yielding(pair.1) {
-                        Some(other) => waiting.extend(
-                            self.bodies
-                                .carriers(other, 0.5)
-                                .into_iter()
-                                .flatten()
-                                .map(|carrier| carrier.0),
-                        ),
-                        None => bounds.push((pair, *touch)),
+    /// Counts the bounces between which the bodies have hardly moved, and returns whether they have jammed.
+    pub fn count_bursts(&mut self, cluster: &Cluster) -> bool {
+        let (now, mut is_jam, mut counted) = (self.bodies.now(), false, BTreeSet::new());
+        for &Touch { pair, point } in &cluster.touches {
+            let (size, mut longest) = (pair_size(self.bodies, pair), 0);
+            let partners = [self.bodies.yielding(pair.1).unwrap_or(pair.0), pair.0];
+            for (id, partner) in
+                [Some(pair.0), self.bodies.yielding(pair.1)].into_iter().zip(partners)
+            {
+                for mover in id.map(|id| self.bodies.movers(id)).into_iter().flatten() {
+                    let record = self.bodies.bounces_mut(mover);
+                    if counted.insert(mover) {
+                        let since = now - std::mem::replace(&mut record.time, now);
+                        let goes_on = continues_burst(since, point.closing, size);
+                        (record.burst, record.partner) =
+                            (if goes_on { record.burst + 1 } else { 0 }, partner);
+                    } else {
+                        record.partner = BodyId::MAX;
                     }
-                });
+                    longest = longest.max(record.burst);
+                }
             }
+            is_jam |= longest >= self.longest_burst(pair, &point);
         }
-
-        // In the frame of the member with most energy, where their sum keeps its digits at any speed.
-        let velocity_of = |id: BodyId| self.bodies.moment(id).frame.velocity;
-        let energy = |id: &BodyId| velocity_of(*id).gamma() * self.bodies.mass_with_load(*id);
-        let leader = lump.iter().copied().max_by(|a, b| energy(a).total_cmp(&energy(b)));
-        let frame = velocity_of(leader.unwrap_or(first));
-        let momentum = |&id: &BodyId| {
-            velocity_of(id).relative_to(frame).vector() * self.bodies.mass_with_load(id)
-        };
-        let total =
-            lump.iter().map(momentum).fold(FourVector::ZERO, |sum, momentum| sum + momentum);
-        let drift = FourVelocity::along(total);
-        let heating = total.ct
-            / drift.gamma()
-            / lump.iter().map(|&id| self.bodies.mass_with_load(id)).sum::<f64>();
-        let slower = touch.velocities
-            [usize::from(touch.velocities[1].gamma() < touch.velocities[0].gamma())];
-        let (free, heating) =
-            if is_pumped { (slower, 1.0) } else { (frame.compose(drift), heating) };
-        let velocity = self.held_velocity(free, &bounds);
-        for id in lump {
-            self.bodies.end_manoeuvre(id);
-
-            self.bodies.scale_mass(id, heating.max(1.0));
-            self.bodies.apply_impact(id, velocity);
-        }
+        is_jam
     }
 
-    /// The lump's velocity once walls and scripted bodies have had their say.
-    fn held_velocity(
-        &mut self,
-        mut velocity: FourVelocity,
-        bounds: &[(Pair, ContactPoint)],
-    ) -> FourVelocity {
-        let closes = |velocity: FourVelocity, touch: &ContactPoint| {
-            let closing = touch.normal.dot(touch.velocities[1].beta() - velocity.beta());
-            ContactPoint { closing, velocities: [velocity, touch.velocities[1]], ..*touch }
-                .is_closing(1.0)
-        };
-        for _ in 0..16 {
-            let Some((_, touch)) = bounds.iter().find(|bound| closes(velocity, &bound.1)) else {
-                return velocity;
-            };
-            let face = FourVector::new(touch.normal.dot(touch.velocities[1].beta()), touch.normal);
-            let rebound = Rebound::Face(face);
-            velocity = bounce([1.0, f64::INFINITY], [velocity, touch.velocities[1]], rebound, 0.0)
-                .velocities[0];
+    /// A script that squeezes something in a wedge would have to drive it out faster than light. If a cluster
+    /// comes to too high a `gamma`, its scripts pass over what they touch, and this returns true.
+    pub fn gives_way_if_crushing(&mut self, cluster: &Cluster, gamma: f64, rebounds: bool) -> bool {
+        // A rebound off a script at some gamma has up to twice its square.
+        if gamma < if rebounds { RUNAWAY_GAMMA.powi(4) } else { RUNAWAY_GAMMA } {
+            return false;
         }
-        // There is no way out. Walls hold, and a scripted body that still closes passes over.
-        let wall = bounds.iter().find(|bound| matches!(bound.0.1, Collider::Wall(_)));
-        velocity = wall.or(bounds.first()).map_or(velocity, |bound| bound.1.velocities[1]);
-        for &((crushed, press), touch) in bounds {
-            if closes(velocity, &touch) {
-                self.ignore((crushed, press), Ignore::Push(touch.normal));
+        let mut gives_way = false;
+        for touch in &cluster.touches {
+            if let (id, Collider::Body(other)) = touch.pair
+                && is_driven(self.bodies, touch.pair)
+                && touch.point.velocities[1] != FourVelocity::REST
+            {
+                self.predictor.filter_mut().ignore([id, other], 0.0, self.bodies.now());
+                self.bodies.log_change(id);
+                gives_way = true;
             }
         }
-        velocity
+        gives_way
+    }
+
+    /// The count of bounces at which a burst of this contact is a jam.
+    fn longest_burst(&self, pair: Pair, point: &ContactPoint) -> u32 {
+        let bodies = &*self.bodies;
+        let (restitution, friction) = materials(bodies, pair);
+        let is_moving_script = is_driven(bodies, pair) && point.velocities[1] != FourVelocity::REST;
+        let gamma = point.velocities[0].relative_to(point.velocities[1]).gamma();
+        if is_moving_script && gamma > RUNAWAY_GAMMA {
+            // Even bounces far apart would multiply it without end.
+            return if gamma > RUNAWAY_GAMMA.powi(2) { 0 } else { 2 };
+        } else if restitution < 1.0
+            || (friction > 0.0 && bodies.movers_of(pair).any(|id| bodies[id].turns()))
+        {
+            return LONGEST_LOSSY_BURST;
+        }
+        // A disc between a wall and a body n times heavier bounces pi sqrt(n) times.
+        let lightest =
+            bodies.movers_of(pair).map(|id| bodies[id].mass).fold(f64::INFINITY, f64::min);
+        (500.0 + 4.0 * (bodies.greatest_free_mass() / lightest).sqrt()).min(1e7) as u32
+    }
+
+    /// A jammed cluster with all that is wedged against it, which stops approaching at once.
+    pub fn wedged_with(&mut self, mut cluster: Cluster) -> Cluster {
+        let closing = std::mem::take(&mut cluster.touches);
+        cluster = gather(
+            self.bodies,
+            self.predictor,
+            self.contacts,
+            &mut BTreeSet::new(),
+            &cluster.movers,
+            (HARDLY, &|_| true),
+        );
+        let known: BTreeSet<_> =
+            cluster.touches.iter().map(|touch| (touch.pair, touch.point.feature)).collect();
+        cluster.touches.extend(
+            closing.into_iter().filter(|touch| !known.contains(&(touch.pair, touch.point.feature))),
+        );
+        cluster
     }
 }

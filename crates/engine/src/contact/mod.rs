@@ -1,46 +1,60 @@
-//! The response to contact: what happens to bodies that touch.
+//! The response to contact, and hinges.
 //!
-//! A predicted hit goes to `impact`, which picks among a `bounce`, the start of a resting contact,
-//! and a `jam`; `fast_path` is a short cut for plain discs. At each tick, `resting` solves the contacts
-//! that last.
+//! Contacts and hinges become `row`s, which one `solver` serves in two ways.
+//!
+//! - An `impact` is solved at its event, with the whole `cluster` that closes at that instant. Its `impulse`
+//!   has a closed form in `bounce`, or takes its rebound from `restitution`. A `jam` ends a burst of them.
+//! - Contacts that last are found at each tick in `resting`, and solved an `island` at a time. `overlap`
+//!   moves bodies apart without giving them energy.
+//!
+//! Two common cases have a way of their own, for speed: a gas in `fast_path`, and a crowd under gravity in `heap`.
 
 mod bounce;
-mod constraint;
+mod cluster;
 mod fast_path;
+mod heap;
+mod hinge;
 mod impact;
+mod impulse;
+mod island;
 mod jam;
+mod overlap;
 mod resting;
-mod shifted_edges;
+mod restitution;
+mod row;
+mod solver;
 
 pub(crate) use bounce::reflect;
 pub(crate) use impact::ProbeHit;
+pub(crate) use resting::Support;
 
 use crate::body::{Bodies, Pair};
 use crate::common::Happening;
 use crate::geometry::ContactPoint;
-use crate::prediction::{Ignore, Predictor};
-use constraint::ContactKey;
+use crate::prediction::Predictor;
+use heap::Heaps;
+use hinge::Hinges;
 
 /// What the response remembers from one event to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Contacts {
-    friction: f64,
     /// Whether each impact is reported as a happening.
     pub is_reporting: bool,
     impacts: u64,
-    /// The normal and friction impulses of each resting contact at the last tick, in order of key.
-    resting: Vec<(ContactKey, f64, f64)>,
-    /// The contact points of the pair that collided last.
-    latest_manifold: Vec<ContactPoint>,
+    hinges: Hinges,
+    heaps: Heaps,
+    /// Space for the contact points of one pair.
+    manifold: Vec<ContactPoint>,
 }
 
 impl Contacts {
-    pub fn new(friction: f64, is_reporting: bool) -> Self {
-        Self { friction, is_reporting, ..Self::default() }
+    pub fn new(is_reporting: bool) -> Self {
+        Self { is_reporting, ..Self::default() }
     }
 
-    pub fn friction(&self) -> f64 {
-        self.friction
+    /// How many bodies were in heaps at their last step.
+    pub fn heap_members(&self) -> usize {
+        self.heaps.len()
     }
 
     /// How many impacts there have been.
@@ -57,19 +71,22 @@ pub struct ContactSolver<'a> {
     pub happenings: &'a mut Vec<Happening>,
 }
 
-impl ContactSolver<'_> {
-    fn ignore(&mut self, pair: Pair, ignore: Ignore) {
-        self.predictor.filter_mut().ignore(pair, ignore, self.bodies.now());
-    }
+/// One contact point, with its pair in order.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pair: Pair,
+    point: ContactPoint,
+}
 
-    #[inline]
-    fn find_contacts(&self, pair: Pair, margin: f64, touches: &mut Vec<ContactPoint>) {
-        self.predictor.filter().find_contacts(
-            self.bodies,
-            pair,
-            self.bodies.now(),
-            margin,
-            touches,
-        );
+impl Touch {
+    /// An order that goes by where the contacts are, so that the order of a level's file does not matter.
+    /// What does not yield comes last, which gives it the last word in each sweep: nothing is pressed through it.
+    fn order(&self, other: &Self, bodies: &Bodies) -> std::cmp::Ordering {
+        let is_fixed = |touch: &Self| bodies.yielding(touch.pair.1).is_none();
+        let (ours, theirs) = (self.point.point, other.point.point);
+        is_fixed(self)
+            .cmp(&is_fixed(other))
+            .then(ours.y.total_cmp(&theirs.y))
+            .then(ours.x.total_cmp(&theirs.x))
     }
 }

@@ -1,245 +1,230 @@
-//! Resting and sliding contact: at each tick, the least impulses that keep pressed bodies apart.
+//! Resting, sliding and rolling: finds the contacts that last, and has each island of them solved.
 
-use super::ContactSolver;
-use super::constraint::{Constraint, absorb};
-use crate::DVec2;
-use crate::body::{Collider, Role, SolverBodies, SolverBody, TickLevel};
+use super::island::Island;
+use super::overlap::SLOP;
+use super::{ContactSolver, Touch};
+use crate::body::{Bodies, BodyId, Collider, Pair, SolverBodies, SolverBody, TICK, TickLevel};
 use crate::common::UnionFind;
 use crate::geometry::{ContactPoint, pair_size};
-use crate::prediction::creep_speed;
+use crate::prediction::{LastingContact, TICK_MARGIN, can_wait};
 use crate::spacetime::FourVelocity;
-use std::collections::BTreeSet;
 
-const SWEEPS: u32 = 60;
-/// An overlap of less than this part of a pair's size is left as it is.
-const SLOP: f64 = 1e-4;
-/// A deeper one shrinks at this rate, per second.
-const CLEARING_RATE: f64 = 12.0;
-/// In a narrow wedge no speed would be enough for that. So a bias is at most this `gamma v / c` in the
-/// body's own frame, and colliders that pass at more than this gamma get none.
-const STRONGEST_NUDGE: f64 = 0.5;
-const PASSING_GAMMA: f64 = 3.0;
+/// A contact that a tick has found.
+pub struct RestingContact {
+    pub touch: Touch,
+    pub lasting: LastingContact,
+    /// The hinge that it is one axis of, and that axis.
+    pub hinge: Option<(usize, usize)>,
+}
 
-/// What the contacts of one tick came to, for each solver body.
+/// What a tick's contacts came to for one solver body.
+#[derive(Clone, Copy, Default)]
+pub struct Support {
+    /// Whether a contact pressed on it, or moved it out of an overlap.
+    pub is_loaded: bool,
+    /// Whether it has been moved or turned at once.
+    pub is_shifted: bool,
+    /// Whether the tick has seen to every contact that it can make before the next.
+    pub is_calm: bool,
+    /// Whether the tick has found all its contacts anew.
+    is_looked_at: bool,
+}
+
 #[derive(Default)]
 pub struct RestingResult {
-    /// Whether it carried a force.
-    pub loaded: Vec<bool>,
-    /// Proper velocity that moves it out of an overlap. It lasts for one tick, so it adds no energy.
-    pub biases: Vec<DVec2>,
-    /// Whether anything that was touched may move by itself.
+    /// One for each solver body.
+    pub supports: Vec<Support>,
+    /// The bodies of each island that is to sleep. They have been stopped.
+    pub sleepers: Vec<Vec<BodyId>>,
+    /// Whether the next tick may find something different, even if no velocity has changed.
     pub keep_awake: bool,
 }
 
+/// The gap that the ticks keep between two edges that have no inside. If they overlapped by even a little,
+/// nothing would show which belongs on which side.
+pub fn skin(bodies: &Bodies, pair: Pair, point: &ContactPoint) -> f64 {
+    if point.is_thin { 3.0 * SLOP * pair_size(bodies, pair) } else { 0.0 }
+}
+
 impl ContactSolver<'_> {
-    /// Finds the slow touches of the pressed solver bodies, and of all that those touch in turn.
-    fn constraints(&self, solver_bodies: &mut SolverBodies, tick: f64) -> Vec<Constraint> {
-        let mut waiting: Vec<_> = solver_bodies
+    /// Corrects the velocities and places of `solver`'s bodies, and adds to them those that they press on.
+    pub fn solve_resting(&mut self, solver: &mut SolverBodies, level: TickLevel) -> RestingResult {
+        let mut result = RestingResult::default();
+        let (mut contacts, unsolved) =
+            self.find_resting(solver, level.step(), &mut result.supports);
+        let mut islands = UnionFind::new(solver.list.len());
+        let slots =
+            |touch: &Touch| self.bodies.movers_of(touch.pair).filter_map(|id| solver.find(id));
+        for contact in &contacts {
+            slots(&contact.touch).reduce(|a, b| {
+                islands.join(a, b);
+                b
+            });
+        }
+        let mut order: Vec<_> = (contacts.iter().enumerate())
+            .map(|(index, contact)| {
+                (islands.root(slots(&contact.touch).next().unwrap_or(0)), index)
+            })
+            .collect();
+        order.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0)
+                .then_with(|| contacts[a.1].touch.order(&contacts[b.1].touch, self.bodies))
+                .then(a.1.cmp(&b.1))
+        });
+        let mut island = Island::new(solver.list.len(), level);
+        for members in order.chunk_by(|a, b| a.0 == b.0) {
+            let indices: Vec<_> = members.iter().map(|member| member.1).collect();
+            island.solve(self, solver, &mut contacts, &indices, &mut result);
+        }
+
+        let all = || {
+            contacts
+                .iter()
+                .filter(|contact| contact.hinge.is_none())
+                .map(|contact| (contact.touch.pair.0, contact.lasting))
+                .chain(unsolved.iter().copied())
+        };
+        let is_looked_at =
+            |id| solver.find(id).is_some_and(|slot| result.supports[slot].is_looked_at);
+        for solved in solver.list.iter().filter(|solved| is_looked_at(solved.id)) {
+            self.bodies
+                .colliders(solved.id)
+                .into_iter()
+                .for_each(|id| self.predictor.lasting_mut(id).clear());
+        }
+        // Any other body keeps its contacts with the rest.
+        for (id, fresh) in all().filter(|&(id, _)| !self.bodies.movers(id).any(is_looked_at)) {
+            self.predictor
+                .lasting_mut(id)
+                .retain(|old| old.other != fresh.other && self.bodies.now() <= old.until);
+        }
+        all().for_each(|(id, fresh)| self.predictor.lasting_mut(id).push(fresh));
+        // The ticks may stop while nothing moves, and what they know must outlast that.
+        let stands = |solved: &&SolverBody| {
+            solved.start.frame.velocity == FourVelocity::REST && self.bodies[solved.id].pressed > 0
+        };
+        for id in solver
             .list
             .iter()
-            .map(|solver_body| solver_body.id)
-            .filter(|&id| self.bodies[id].pressed > 0)
-            .collect();
-        let (mut done, mut constraints) = (BTreeSet::new(), Vec::new());
+            .filter(stands)
+            .map(|solved| solved.id)
+            .chain(result.sleepers.iter().flatten().copied())
+        {
+            self.predictor
+                .lasting_mut(id)
+                .iter_mut()
+                .for_each(|lasting| lasting.until = f64::INFINITY);
+        }
+        for (solved, support) in solver.list.iter().zip(&result.supports) {
+            self.bodies.count_pressed_tick(solved.id, support.is_loaded);
+            result.keep_awake |= !support.is_loaded && self.bodies[solved.id].pressed > 0;
+        }
+        result
+    }
+
+    /// Finds the hinges of the solver bodies, and the near contacts of those that are pressed and of all
+    /// that those touch in turn. Returns the ones to solve, and what is to be remembered of the others.
+    fn find_resting(
+        &mut self,
+        solver: &mut SolverBodies,
+        tick: f64,
+        supports: &mut Vec<Support>,
+    ) -> (Vec<RestingContact>, Vec<(BodyId, LastingContact)>) {
+        let (bodies, predictor, until) =
+            (&*self.bodies, &*self.predictor, self.bodies.now() + 2.0 * TICK);
+        let (stepped, mut contacts, mut unsolved) = (solver.list.len(), Vec::new(), Vec::new());
+        let (mut done, mut looked_at, mut restless) =
+            (rustc_hash::FxHashSet::default(), Vec::new(), Vec::new());
+        let is_bound = |id: &BodyId| {
+            bodies[*id].pressed > 0 || self.contacts.hinges.on(bodies, *id).next().is_some()
+        };
+        let mut waiting: Vec<_> =
+            solver.list.iter().rev().map(|solved| solved.id).filter(is_bound).collect();
         while let Some(id) = waiting.pop() {
-            for collider in self.bodies.colliders(id) {
+            if done.contains(&id) {
+                continue;
+            }
+            looked_at.push(id);
+            for index in self.contacts.hinges.on(bodies, id).collect::<Vec<_>>() {
+                let touches = self.contacts.hinges.touches(bodies, index);
+                for mover in bodies.movers_of(touches[0].pair) {
+                    solver.slot(bodies, mover);
+                    waiting.push(mover);
+                }
+                for (axis, touch) in
+                    touches.into_iter().enumerate().filter(|(_, touch)| touch.pair.0 == id)
+                {
+                    let impulses = [self.contacts.hinges.load_mut(index).impulses[axis], 0.0];
+                    let lasting = LastingContact {
+                        impulses,
+                        ..LastingContact::new(bodies, touch.pair, &touch.point, until)
+                    };
+                    contacts.push(RestingContact { touch, lasting, hinge: Some((index, axis)) });
+                }
+            }
+            for collider in bodies.colliders(id) {
                 if !done.insert(collider) {
                     continue;
                 }
-                self.predictor.visit_contacts(self.bodies, collider, 0.05, |pair, touch| {
-                    let other = self.bodies.yielding(pair.1);
-                    let slow = creep_speed(self.bodies, pair, touch);
-
-                    if touch.own_closing() >= slow
-                        || touch.gap > 2.0 * slow * tick
-                        || other.is_some_and(|other| done.contains(&other))
-                    {
-                        return;
-                    }
-                    let mut constraint = Constraint::new(self.bodies, solver_bodies, pair, touch);
-                    waiting.extend(
-                        constraint
-                            .shares
-                            .iter()
-                            .map(|share| solver_bodies.list[share.0].id)
-                            .filter(|id| !done.contains(id)),
-                    );
-                    // The key must not depend on which of the two was reached first.
-                    if let Some(other) = other.filter(|&other| other < collider) {
-                        constraint.key = (other, Collider::Body(collider), touch.flipped_feature());
-                    }
-                    constraints.push(constraint);
-                });
+                let margin = |other| {
+                    let is_new = !matches!(other, Collider::Body(other) if done.contains(&other));
+                    is_new.then(|| TICK_MARGIN * pair_size(bodies, (collider, other)))
+                };
+                predictor.visit_manifolds(
+                    bodies,
+                    collider,
+                    &mut self.contacts.manifold,
+                    margin,
+                    |pair, points| {
+                        let are_pressed = bodies.movers_of(pair).all(|id| bodies[id].pressed > 0);
+                        for point in points {
+                            let point = &ContactPoint {
+                                gap: point.gap - skin(bodies, pair, point),
+                                ..*point
+                            };
+                            let (known, fresh) = (
+                                predictor.recall(bodies, pair, point),
+                                LastingContact::new(bodies, pair, point, until),
+                            );
+                            // A body in flight keeps its exact motion until it is about to touch.
+                            let is_near = are_pressed
+                                || point.gap
+                                    <= 2.0 * point.closing.max(0.0) * tick
+                                        + 10.0 * SLOP * pair_size(bodies, pair);
+                            if is_near && can_wait(bodies, pair, point, known) {
+                                let awake =
+                                    bodies.movers_of(pair).filter(|&id| !bodies[id].is_asleep());
+                                for mover in awake {
+                                    solver.slot(bodies, mover);
+                                    waiting.push(mover);
+                                }
+                                let lasting = known.map_or(fresh, |known| LastingContact {
+                                    impulses: known.impulses,
+                                    is_jammed: known.is_jammed,
+                                    ..fresh
+                                });
+                                contacts.push(RestingContact {
+                                    touch: Touch { pair, point: *point },
+                                    lasting,
+                                    hinge: None,
+                                });
+                            } else {
+                                restless.extend(bodies.movers_of(pair));
+                                unsolved.push((pair.0, fresh));
+                            }
+                        }
+                    },
+                );
             }
         }
-        // Walls have the last word in each sweep, so that nothing is pressed through one.
-        constraints.sort_by_key(|constraint| {
-            (matches!(constraint.key.1, Collider::Wall(_)), constraint.key)
-        });
-        constraints
-    }
-
-    /// Corrects the velocities of `solver_bodies`, and adds to them the bodies that they press on.
-    pub fn solve_resting(
-        &mut self,
-        solver_bodies: &mut SolverBodies,
-        level: TickLevel,
-    ) -> RestingResult {
-        let (c, tick) = (self.bodies.c(), level.step());
-        let mut constraints = self.constraints(solver_bodies, tick);
-        let list = &mut solver_bodies.list;
-        let mut rested = RestingResult {
-            loaded: vec![false; list.len()],
-            biases: vec![DVec2::ZERO; list.len()],
-            keep_awake: false,
-        };
-        let unconstrained = list.clone();
-        for constraint in &mut constraints {
-            if let Ok(index) =
-                self.contacts.resting.binary_search_by_key(&constraint.key, |known| known.0)
-            {
-                (_, constraint.impulse, constraint.grip) = self.contacts.resting[index];
-                constraint.apply_grip(list, constraint.grip);
-                constraint.apply(list, constraint.impulse);
-            }
+        supports.resize(solver.list.len(), Support::default());
+        for slot in looked_at.iter().filter_map(|&id| solver.find(id)) {
+            (supports[slot].is_calm, supports[slot].is_looked_at) = (slot < stepped, true);
         }
-        // Each gap may just close by the next tick. Allowing for the bend keeps a body's speed as it
-        // slides round a curve.
-        let allowed = |touch: &ContactPoint| {
-            let tick = tick * touch.lapse;
-            // A change of speed also changes a contracted body's length, so a moving row that closed
-            // its gaps in one tick would overshoot and rattle.
-            let carried = touch.velocities.map(|velocity| velocity.beta().dot(touch.normal).abs());
-            let lag = 2.0 * touch.give * carried[0].min(carried[1]) / c;
-            (touch.gap.max(0.0) / (tick + lag) + 0.5 * touch.bend * touch.sliding(c).powi(2) * tick)
-                / c
-        };
-        solve(
-            &mut constraints,
-            list,
-            |constraint| allowed(&constraint.touch),
-            self.contacts.friction,
-            c,
-        );
-
-        // The contacts of other levels are kept for their own ticks, unless this one has solved them too.
-        self.contacts.resting.retain(|&((id, ..), ..)| {
-            let carrier = self.bodies.carriers(id, 0.5)[0].map_or(id, |carrier| carrier.0);
-            self.bodies.tick_level(carrier) != level
-                && list.iter().all(|solved| solved.id != carrier)
-        });
-        for constraint in &constraints {
-            self.bodies.share_tick_level(constraint.shares.iter().map(|share| list[share.0].id));
-            let b = constraint.key.1;
-            rested.keep_awake |= constraint.touch.velocities[0] != constraint.touch.velocities[1]
-                || matches!(b, Collider::Body(b) if self.bodies[b].script().is_some());
-            if constraint.impulse > 0.0 {
-                self.contacts.resting.push((constraint.key, constraint.impulse, constraint.grip));
-
-                for &(slot, _) in &constraint.shares {
-                    rested.loaded[slot] = true;
-                    list[slot].forced |= self.bodies.yielding(b).is_none();
-                }
-            }
-        }
-        self.contacts.resting.sort_by_key(|known| known.0);
-        keep_energy(&constraints, &unconstrained, list);
-        self.bias_apart(constraints, list, &mut rested);
-        for (solver_body, &loaded) in list.iter().zip(&rested.loaded) {
-            self.bodies.count_pressed_tick(solver_body.id, loaded);
-            rested.keep_awake |= !loaded && self.bodies[solver_body.id].pressed > 0;
-        }
-        rested
-    }
-
-    /// Bodies that overlap under no outside force are left alone; the others are eased apart.
-    fn bias_apart(
-        &self,
-        mut constraints: Vec<Constraint>,
-        list: &[SolverBody],
-        rested: &mut RestingResult,
-    ) {
-        let c = self.bodies.c();
-        let depth = |constraint: &Constraint| {
-            let (a, b, _) = constraint.key;
-            let forced = (self.bodies[a].role == Role::Carried
-                || (self.solid_graph_in((a, b)) && self.bodies.yielding(b).is_none()))
-                || constraint.shares.iter().any(|share| list[share.0].forced);
-            let depth = -constraint.touch.gap
-                - (SLOP * pair_size(self.bodies, (a, b))).min(0.5 * constraint.touch.give);
-            let [ours, theirs] = constraint.touch.velocities;
-            if forced && ours.relative_to(theirs).gamma() < PASSING_GAMMA {
-                depth.max(0.0)
-            } else {
-                0.0
-            }
-        };
-        if constraints.iter().all(|constraint| depth(constraint) == 0.0) {
-            return;
-        }
-        let mut nudged = list.to_vec();
-        let allowed = |constraint: &Constraint| match depth(constraint) {
-            0.0 => constraint.closing(list).max(0.0),
-            // A speed in proportion to the depth would never quite get there.
-            depth => -(CLEARING_RATE * (depth + 0.1 * SLOP * constraint.touch.give) / c).min(0.2),
-        };
-        constraints.iter_mut().for_each(|constraint| constraint.impulse = 0.0);
-        solve(&mut constraints, &mut nudged, allowed, 0.0, c);
-        for (slot, (nudged, solver_body)) in nudged.iter().zip(list).enumerate() {
-            let own = nudged.velocity.relative_to(solver_body.velocity).proper();
-            let nudged = match own.length() > STRONGEST_NUDGE {
-                true => (solver_body.velocity)
-                    .compose(FourVelocity::from_proper(own.clamp_length_max(STRONGEST_NUDGE))),
-                false => nudged.velocity,
-            };
-            rested.biases[slot] = nudged.proper() - solver_body.velocity.proper();
-            rested.loaded[slot] |= rested.biases[slot] != DVec2::ZERO;
-        }
-    }
-}
-
-/// Projected Gauss-Seidel.
-fn solve(
-    constraints: &mut [Constraint],
-    solver_bodies: &mut [SolverBody],
-    allowed: impl Fn(&Constraint) -> f64,
-    friction: f64,
-    c: f64,
-) {
-    let allowed: Vec<f64> = constraints.iter().map(allowed).collect();
-    for _ in 0..SWEEPS {
-        let changes = constraints.iter_mut().zip(&allowed).map(|(constraint, &allowed)| {
-            let change = constraint.relax(solver_bodies, allowed);
-            if friction > 0.0 {
-                change + constraint.relax_grip(solver_bodies, friction)
-            } else {
-                change
-            }
-        });
-        if changes.fold(0.0, f64::max) * c < 1e-12 {
-            break;
-        }
-    }
-}
-
-/// In each group that only its own members have acted on, turns the lost motion into rest mass.
-/// Passes `forced` on to all members of the other groups.
-fn keep_energy(constraints: &[Constraint], before: &[SolverBody], after: &mut [SolverBody]) {
-    let mut groups = UnionFind::new(after.len());
-    for constraint in constraints.iter().filter(|constraint| constraint.impulse > 0.0) {
-        constraint.shares.windows(2).for_each(|pair| groups.join(pair[0].0, pair[1].0));
-    }
-    for slots in groups.into_sets().into_iter().filter(|slots| slots.len() > 1) {
-        if slots.iter().any(|&slot| after[slot].forced) {
-            slots.iter().for_each(|&slot| after[slot].forced = true);
-        } else {
-            let lost = |&slot: &usize| {
-                before[slot].mass
-                    * (before[slot].velocity.gamma_minus_one()
-                        - after[slot].velocity.gamma_minus_one())
-            };
-            let lost = slots.iter().map(lost).sum();
-            absorb(after, &slots, lost);
-        }
+        restless
+            .into_iter()
+            .filter_map(|id| solver.find(id))
+            .for_each(|slot| supports[slot].is_calm = false);
+        (contacts, unsolved)
     }
 }

@@ -1,11 +1,13 @@
 //! What a user says about a world before it runs. Nothing here is checked until it is built.
 
+mod hinge;
 mod object;
 mod player;
 mod pulse;
 mod rope;
 mod swarm;
 
+pub use hinge::Hinge;
 pub use object::{BodyKind, Edge, Motion, Object, Repeat};
 pub use player::Player;
 pub use pulse::Pulse;

@@ -53,7 +53,11 @@ pub struct Object {
     pub(crate) velocity: DVec2,
     pub(crate) mass: f64,
     pub(crate) radius: Option<f64>,
-    pub(crate) solid: bool,
+    pub(crate) solid: Option<bool>,
+    pub(crate) solid_edges: Option<bool>,
+    pub(crate) turns: Option<bool>,
+    pub(crate) inertia: Option<f64>,
+    pub(crate) friction: Option<f64>,
     pub(crate) opaque: bool,
     pub(crate) mirror: bool,
     pub(crate) device: Option<Box<dyn Device>>,
@@ -78,7 +82,11 @@ impl Object {
             velocity: DVec2::ZERO,
             mass: 1.0,
             radius: None,
-            solid: false,
+            solid: None,
+            solid_edges: None,
+            turns: None,
+            inertia: None,
+            friction: None,
             opaque: false,
             mirror: false,
             device: None,
@@ -110,8 +118,18 @@ impl Object {
         mass: f64;
         /// Makes it a solid disc. For an elastic body, makes each point one.
         radius: f64 => Some;
-        /// Whether its points and edges collide.
-        solid: bool;
+        /// Whether it collides. By default a disc or a free body does, and nothing else.
+        solid: bool => Some;
+        /// Whether its points and edges collide, whatever its disc does.
+        solid_edges: bool => Some;
+        /// Whether impacts, friction, ropes and hinges change the spin of this free rigid body. By
+        /// default it is as the world says, but a player does not turn.
+        turns: bool => Some;
+        /// Its moment of inertia about the centre, in kg m², up to its mass times its reach squared. By
+        /// default that of a uniform disc, of a uniform plate for a closed outline, or of uniform rods.
+        inertia: f64 => Some;
+        /// Its coefficient of friction, in place of the world's. A pair uses the lower of the two.
+        friction: f64 => Some;
         /// Whether faces that are turned away from the viewer are hidden.
         opaque: bool;
         /// Whether it reflects beams, where it is solid.
@@ -138,7 +156,8 @@ impl Object {
         self
     }
 
-    /// A constant spin, anticlockwise, in radians per second of its own clock.
+    /// Its spin, anticlockwise, in radians per second of its own clock. That is constant, unless the body
+    /// turns.
     #[must_use]
     pub fn spin(self, rate: f64) -> Self {
         self.changing_spin([(0.0, rate)])

@@ -17,6 +17,8 @@ pub struct Swarm {
     pub(crate) mass: f64,
     pub(crate) restitution: f64,
     pub(crate) seed: u64,
+    pub(crate) turns: Option<bool>,
+    pub(crate) friction: Option<f64>,
 }
 
 impl Swarm {
@@ -33,6 +35,8 @@ impl Swarm {
             mass: 1.0,
             restitution: 1.0,
             seed: 0,
+            turns: None,
+            friction: None,
         }
     }
 
@@ -49,6 +53,10 @@ impl Swarm {
         mass: f64;
         /// The restitution of each disc, from 0 (sticks) to 1 (loses nothing).
         restitution: f64;
+        /// Whether friction changes the discs' spin; by default as the world says.
+        turns: bool => Some;
+        /// The discs' coefficient of friction, in place of the world's.
+        friction: f64 => Some;
         /// The seed for the random directions.
         seed: u64;
     }

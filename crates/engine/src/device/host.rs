@@ -9,7 +9,7 @@ use crate::physics::Physics;
 use crate::spacetime::{Frame, Moment};
 use crate::{DVec2, Sight};
 
-/// No alarm rings sooner than this, and no signal arrives sooner, so that a loop cannot hang.
+/// No signal arrives sooner than this, so that a loop cannot hang.
 pub const REACTION_TIME: f64 = 1e-3;
 
 /// A device's object, at the event of a [`Stimulus`](super::Stimulus). It offers only what could be
@@ -98,7 +98,7 @@ impl Host<'_> {
     /// Asks for [`Stimulus::Alarm`](super::Stimulus::Alarm) after this long on its own clock, in place
     /// of any earlier request.
     pub fn alarm_after(&mut self, duration: f64) {
-        self.devices.list[self.index].alarm = self.tau() + duration.max(REACTION_TIME);
+        self.devices.list[self.index].alarm = self.tau() + duration;
     }
 
     /// Like [`alarm_after`](Self::alarm_after), and shows the time that is left to whoever looks.
@@ -152,10 +152,7 @@ impl Host<'_> {
 
     /// Sends one flash of a beam along its own axes, which turn with its spin.
     pub fn fire(&mut self, direction: DVec2, beam: &Laser) {
-        let spun = self.physics.bodies[self.body]
-            .graph
-            .as_ref()
-            .map_or(DVec2::X, |graph| graph.turn(self.tau()));
+        let spun = self.physics.bodies[self.body].turn(self.tau());
         self.devices.emit(
             self.physics,
             self.index,

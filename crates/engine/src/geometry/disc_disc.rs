@@ -78,7 +78,8 @@ impl Pairing {
             gap: (distance - self.radius()) * scale,
             thickness: self.radius() * scale,
             normal: gradient * scale,
-            place_velocity: self.velocity.reversed(),
+            // The plane of contact is at rest between the two, so that neither is favoured.
+            place_velocity: FourVelocity::REST,
             angle: Some(DVec2::new(heading.dot(direction), heading.perp_dot(direction))),
             bend: distance.max(self.radius()).recip(),
         };
@@ -88,7 +89,11 @@ impl Pairing {
             [a.velocity, b.velocity],
             c,
         );
-        touch.point += b.velocity.contract(rim_direction(b.velocity, touch.normal)) * b.radius;
+        let rim = |disc: ContractedDisc, normal| {
+            disc.position
+                + disc.velocity.contract(rim_direction(disc.velocity, normal)) * disc.radius
+        };
+        touch.point = rim(b, touch.normal).lerp(rim(a, -touch.normal), b.radius / self.radius());
         touch
     }
 }

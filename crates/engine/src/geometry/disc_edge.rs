@@ -1,4 +1,4 @@
-//! The geometry of a disc against an edge, in the rest frame of the touched place.
+//! The geometry of a disc against a wall, a strut or a scripted edge, in the rest frame of the touched place.
 
 use super::disc_disc::{ContractedDisc, rim_direction};
 use super::manifold::ManifoldBuilder;
@@ -13,7 +13,7 @@ use crate::{DVec2, Event};
 const CORNER_TOLERANCE: f64 = 1e-9;
 
 /// The touch of `disc` with the place at `share` of a curve, in a frame where the curve is as given.
-fn find(
+pub fn find(
     disc: &ContractedDisc,
     curve: &Curve,
     share: f64,
@@ -57,13 +57,13 @@ fn find(
 
 /// Whether a corner is the nearest place of all the edges that leave it. If not, one of those takes
 /// the contact, which is why a seam gives no bump.
-fn is_exposed(normal: DVec2, mut departures: impl Iterator<Item = DVec2>) -> bool {
+pub fn is_exposed(normal: DVec2, mut departures: impl Iterator<Item = DVec2>) -> bool {
     departures.all(|departure| normal.dot(departure) <= CORNER_TOLERANCE)
 }
 
 /// A thin disc can lie across a hidden corner while its centre is over the face beside it. That face
 /// must still hold it, so this gives the place below the centre, if there is one.
-fn place_below(centre: DVec2, curve: &Curve) -> Option<f64> {
+pub fn place_below(centre: DVec2, curve: &Curve) -> Option<f64> {
     let mut below = None;
     curve.nearest_places(centre, FourVelocity::REST, |share| {
         below = below.or(Some(share).filter(|&share| is_inner(share)))
@@ -71,12 +71,12 @@ fn place_below(centre: DVec2, curve: &Curve) -> Option<f64> {
     below
 }
 
-fn is_inner(share: f64) -> bool {
+pub fn is_inner(share: f64) -> bool {
     0.0 < share && share < 1.0
 }
 
 impl PairFrame<'_> {
-    fn resting_frame(&self) -> Frame {
+    pub fn resting_frame(&self) -> Frame {
         Frame::at_rest(Event::new(self.time, DVec2::ZERO))
     }
 
@@ -142,7 +142,8 @@ impl PairFrame<'_> {
         }
     }
 
-    pub fn disc_and_graph(
+    /// The edges of a scripted body, which are taken on their true worldlines.
+    pub fn disc_and_script(
         &self,
         disc: &ContractedDisc,
         body: &Body,
@@ -156,7 +157,7 @@ impl PairFrame<'_> {
             if !out.is_near(curve.distance(through_centre.disc.position) / gamma - disc.radius) {
                 continue;
             }
-            let mut feature = 4 * edge as u32;
+            let mut feature = 4 * edge as u64;
             curve.nearest_places(
                 through_centre.disc.position,
                 through_centre.disc.velocity,
@@ -189,7 +190,7 @@ impl PairFrame<'_> {
                     0.0,
                     graph.points[point].at(through_centre.tau).1,
                 );
-                out.add(ContactPoint { feature: 4 * (graph.edges.len() + point) as u32, ..touch });
+                out.add(ContactPoint { feature: 4 * (graph.edges.len() + point) as u64, ..touch });
             }
         }
     }
@@ -249,6 +250,7 @@ struct Slice<'g> {
     graph: &'g Graph,
     frame: Frame,
     tau: f64,
+    spin: f64,
     /// Proper acceleration over `c^2`, along those axes.
     curvature: DVec2,
     disc: ContractedDisc,
@@ -279,13 +281,14 @@ impl<'g> Slice<'g> {
         let event =
             Event::new(pair_frame.time + lead, disc.position + disc.velocity.beta() * (c * lead));
         let (moment, thrust) = pair_frame.slice_through(body, event);
-        let spun = graph.turn(moment.tau);
+        let spun = body.turn(moment.tau);
         let frame = Frame { turn: spun.rotate(moment.frame.turn), ..moment.frame };
         let (centre, velocity) = (frame.coordinates(event, c), frame.own_velocity(disc.velocity));
         Self {
             graph,
             frame,
             tau: moment.tau,
+            spin: body.spin_at(moment.tau).1,
             curvature: inverse_rotation(spun).rotate(thrust) / (c * c),
             disc: ContractedDisc {
                 position: centre.space - velocity.beta() * centre.ct,
@@ -300,7 +303,7 @@ impl<'g> Slice<'g> {
     /// The touch with a place that moves at `rate` as drawn, its normal here, and the rim's event.
     fn touch(&self, curve: &Curve, share: f64, rate: DVec2) -> (ContactPoint, DVec2, Event) {
         let place = curve.at(share).0;
-        let drift = (rate + place.perp() * self.graph.spin.at(self.tau).0) / self.c;
+        let drift = (rate + place.perp() * self.spin) / self.c;
         let velocity = FourVelocity::along(FourVector::new(
             (1.0 + self.curvature.dot(place)).max(1e-3),
             drift,

@@ -4,16 +4,19 @@
 
 mod disc_disc;
 mod disc_edge;
+mod disc_outline;
 mod manifold;
-mod outline;
-mod outline_outline;
+
 mod pair;
 mod pair_frame;
+mod piece;
 mod point;
-mod vertex_edge;
+mod polygon;
+mod pose;
 
-pub(crate) use disc_disc::{ContractedDisc, Pairing};
-pub(crate) use manifold::find_all_contacts;
+pub(crate) use disc_disc::{ContractedDisc, Pairing, rim_direction};
+pub(crate) use manifold::{WHOLE_POLYGONS, find_all_contacts, is_within};
 pub(crate) use pair::{in_order, may_touch, pair_size};
 pub(crate) use pair_frame::PairFrame;
-pub(crate) use point::{ContactPoint, Rebound};
+pub(crate) use point::{ContactPoint, KnownSide, Rebound};
+pub(crate) use pose::Pose;

@@ -1,19 +1,20 @@
 //! Facts about a pair of colliders that need no geometry.
 
-use crate::body::{Bodies, BodyId, Collider, Role};
+use crate::body::{Bodies, BodyId, Collider, Pair, Role};
 
-/// Orders a pair: a probe first, and a body that does not yield last. Whether a graze closes can depend
+/// Orders a pair: a probe first, a body that does not yield last, and otherwise by id. Whether a graze closes can depend
 /// on the order, so the search for a hit and the response to it must use the same one.
 #[inline]
-pub fn in_order(bodies: &Bodies, a: BodyId, b: Collider) -> (BodyId, Collider) {
+pub fn in_order(bodies: &Bodies, a: BodyId, b: Collider) -> Pair {
+    let rank = |id| (!bodies[id].is_probe(), !bodies[id].yields(), id);
     match b {
-        Collider::Body(b) if !bodies[a].yields() || bodies[b].is_probe() => (b, Collider::Body(a)),
+        Collider::Body(b) if rank(b) < rank(a) => (b, Collider::Body(a)),
         _ => (a, b),
     }
 }
 
-/// Whether a pair can collide: one of the two must yield, they must be of different families, and they
-/// must not both be probes.
+/// Whether a pair can collide: one of the two must yield, they must be of different families and
+/// not hinged together, and they must not both be probes.
 pub fn may_touch(bodies: &Bodies, a: BodyId, b: Collider) -> bool {
     let ours = &bodies[a];
     match b {
@@ -21,6 +22,7 @@ pub fn may_touch(bodies: &Bodies, a: BodyId, b: Collider) -> bool {
         Collider::Body(b) => {
             (ours.yields() || bodies[b].yields())
                 && ours.family != bodies[b].family
+                && ours.extras.as_ref().is_none_or(|extras| !extras.hinged_to.contains(&b))
                 && !(ours.is_probe() && bodies[b].is_probe())
         }
     }

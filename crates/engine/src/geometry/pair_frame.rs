@@ -71,7 +71,7 @@ impl<'w> PairFrame<'w> {
         let own = self.bodies.spacetime().chart(touch.point);
         if let Rebound::Face(normal) = &mut touch.rebound {
             touch.normal = own.to_map(chart.to_local(touch.normal)).normalize();
-            *normal = FourVector::new(touch.normal.dot(touch.velocities[1].beta()), touch.normal);
+            *normal = FourVector::new(normal.ct / normal.space.length(), touch.normal);
         }
         touch.lapse = own.lapse;
         touch.closing = self.c
@@ -119,7 +119,8 @@ impl<'w> PairFrame<'w> {
 
     #[inline]
     pub fn disc(&self, body: &Body) -> Option<ContractedDisc> {
-        (body.radius > 0.0 && !matches!(body.role, Role::Strut { .. })).then(|| self.round(body))
+        (body.has_solid_disc() && !matches!(body.role, Role::Strut { .. }))
+            .then(|| self.round(body))
     }
 
     pub fn strut(&self, body: &Body) -> Option<[ContractedDisc; 2]> {

@@ -1,18 +1,7 @@
 //! A contact point between two colliders.
 
+use crate::DVec2;
 use crate::spacetime::{FourVector, FourVelocity, Frame};
-use crate::{DVec2, Event};
-
-/// A bit of [`ContactPoint::feature`], set if the contact was found with the colliders swapped.
-pub const FLIPPED: u32 = 1 << 29;
-
-/// The first feature id for a centre against a side. The ids of two outlines' contacts fall in ranges,
-/// and those of a corner against a side come before this one.
-pub const CENTRES: u32 = 2 << 26;
-/// The first feature id for a corner that has sunk behind a side.
-pub const SUNK_CORNERS: u32 = 3 << 26;
-/// The first feature id for two tips that meet.
-pub const TIPS: u32 = 4 << 26;
 
 /// A place where two colliders touch or nearly do, at one world time.
 #[derive(Clone, Copy, Debug)]
@@ -31,12 +20,14 @@ pub struct ContactPoint {
     /// The velocities of the first and the second collider at the contact.
     pub velocities: [FourVelocity; 2],
     pub rebound: Rebound,
-    /// The gap grows by `bend s^2 / 2` as they slide by `s`.
-    pub bend: f64,
-    /// An id that tells the contact points of one pair apart, and stays the same from tick to tick.
-    pub feature: u32,
+    /// How fast the gap would accelerate open if both kept their velocities and spins, in m/s².
+    pub curving: f64,
+    /// Names the two features that touch, the same from tick to tick.
+    pub feature: u64,
     /// The fraction along a strut at which the point lies, if a collider is a strut.
     pub share: f64,
+    /// Whether it is between two edges that have no inside.
+    pub is_thin: bool,
 }
 
 /// The direction in which momentum is reversed, in the centre-of-momentum frame.
@@ -59,16 +50,11 @@ pub struct LocalContact {
     pub place_velocity: FourVelocity,
     /// The angle for [`Rebound::Angle`], if the colliders do not rebound off a face.
     pub angle: Option<DVec2>,
+    /// The gap grows by `bend s^2 / 2` as they slide by `s`.
     pub bend: f64,
 }
 
 impl LocalContact {
-    /// Converts a contact that was found in the world frame. `velocity` is the first collider's at
-    /// `point`.
-    pub fn at(&self, point: DVec2, velocity: FourVelocity, c: f64) -> ContactPoint {
-        self.in_world(&Frame::at_rest(Event::default()), point, [velocity, self.place_velocity], c)
-    }
-
     /// Converts a contact that was found in `frame` to the world frame. The tangent plane is a linear
     /// function on spacetime, so its gradient transforms as a vector.
     #[inline]
@@ -83,6 +69,7 @@ impl LocalContact {
             .to_world(FourVector::new(self.normal.dot(self.place_velocity.beta()), self.normal));
         let scale = gradient.space.length_squared().sqrt().recip();
         let normal = gradient.space * scale;
+        let sliding = c * normal.perp_dot(velocities[1].beta() - velocities[0].beta());
         ContactPoint {
             gap: self.gap * scale,
             give: 0.5 * self.thickness * scale,
@@ -92,9 +79,10 @@ impl LocalContact {
             lapse: 1.0,
             velocities,
             rebound: self.angle.map_or(Rebound::Face(gradient), Rebound::Angle),
-            bend: self.bend,
+            curving: self.bend * sliding * sliding,
             feature: 0,
             share: 0.0,
+            is_thin: false,
         }
     }
 }
@@ -114,16 +102,6 @@ impl ContactPoint {
         }
     }
 
-    /// The `feature` that this contact would have if it were found with the colliders swapped.
-    pub fn flipped_feature(&self) -> u32 {
-        if self.feature == 0 { 0 } else { self.feature ^ FLIPPED }
-    }
-
-    /// Whether it is between the centre of the first of two outlines and a side of the second.
-    pub fn is_centre(&self) -> bool {
-        (CENTRES..SUNK_CORNERS).contains(&(self.feature % (2 * FLIPPED)))
-    }
-
     /// Whether the colliders approach by more than rounding can explain.
     #[inline]
     pub fn is_closing(&self, c: f64) -> bool {
@@ -131,27 +109,15 @@ impl ContactPoint {
         self.closing > 1e-13 * c * self.lapse * (a + b)
     }
 
-    /// About the speed of approach that the colliders themselves would measure.
-    pub fn own_closing(&self) -> f64 {
-        let along =
-            self.normal.dot(self.velocities[0].beta()) * self.normal.dot(self.velocities[1].beta());
-        self.closing / (self.lapse * (1.0 - along).max(f64::EPSILON))
-    }
-
-    /// A disc that slides inside an arc skims it in short, lossless hops, whatever its speed. If this
-    /// is such a graze, returns it with its normal tilted so that the next hop is not too short.
-    #[inline]
-    pub fn skimming(&self, c: f64) -> Option<Self> {
-        const STEEPEST: f64 = 5e-3;
-        let Rebound::Face(normal) = self.rebound else { return None };
-        let angle = self.closing / (self.lapse * self.sliding(c));
-        (self.bend < 0.0 && angle < STEEPEST).then(|| {
-            let along = self.normal.perp();
-            let backward =
-                along * along.dot(self.velocities[1].beta() - self.velocities[0].beta()).signum();
-            let tilt = (0.2 * STEEPEST - angle).max(0.0) * normal.space.length();
-            Self { rebound: Rebound::Face(normal + FourVector::spatial(backward * tilt)), ..*self }
-        })
+    /// The speed of approach and that of sliding, over `c`, as the second collider would measure them.
+    pub fn own_speeds(&self) -> DVec2 {
+        let [ours, theirs] = self.velocities;
+        let normal = theirs
+            .unboost(FourVector::new(self.normal.dot(theirs.beta()), self.normal))
+            .space
+            .normalize();
+        let relative = ours.relative_to(theirs).beta();
+        DVec2::new(-normal.dot(relative), normal.perp_dot(relative))
     }
 
     /// Changes one collider's velocity, and makes the other's surface a face that it bounces off.
@@ -163,9 +129,19 @@ impl ContactPoint {
             self.normal,
         ));
     }
+}
 
-    /// How fast the colliders slide past each other, in m/s.
-    pub fn sliding(&self, c: f64) -> f64 {
-        c * self.normal.perp_dot(self.velocities[1].beta() - self.velocities[0].beta()).abs()
+/// The side from which two features were last seen to touch. Thin edges that overlap a little do not
+/// show that by themselves.
+#[derive(Clone, Copy, Debug)]
+pub struct KnownSide {
+    pub feature: u64,
+    pub normal: DVec2,
+    pub gap: f64,
+}
+
+impl From<&ContactPoint> for KnownSide {
+    fn from(point: &ContactPoint) -> Self {
+        Self { feature: point.feature, normal: point.normal, gap: point.gap }
     }
 }

@@ -74,17 +74,29 @@ impl Links {
     }
 
     /// Moves the centre of each elastic body that has been pushed. One that is left alone just coasts.
+    #[inline]
     pub fn follow_elastics(&mut self, bodies: &mut Bodies) {
-        for index in 0..self.elastics.len() {
+        if self.elastics.is_empty() {
+            return;
+        }
+        let index = |&id: &BodyId| match (bodies[id].role, bodies[bodies[id].family].role) {
+            (Role::Particle { .. }, Role::Elastic(index)) => Some(index as usize),
+            _ => None,
+        };
+        let mut changed: Vec<_> = bodies.changed().iter().filter_map(index).collect();
+        changed.sort_unstable();
+        changed.dedup();
+        for index in changed {
             let Elastic { centre, ref particles, momentum, .. } = self.elastics[index];
-            let since = bodies[centre].worldline.last().start_time();
+
             let total = four_momentum(bodies, particles.clone());
             let scale: f64 =
                 particles.clone().map(|id| four_momentum(bodies, id..id + 1).space.length()).sum();
             let is_pushed = total.space.distance(momentum) > 1e-10 * scale
                 || (scale > 0.0 && !bodies.spacetime().is_flat());
             if bodies[centre].ended().is_none()
-                && (is_pushed || particles.clone().any(|id| bodies[id].bounces.time > since))
+                && (is_pushed
+                    || particles.clone().any(|id| bodies[id].bounces.time == bodies.now()))
             {
                 let (start, mass) = self.measure_centre(bodies, index);
                 bodies.set_mass(centre, mass);
@@ -106,9 +118,9 @@ impl Links {
         };
         frame.origin.position +=
             elastic.particles.clone().map(offset).sum::<DVec2>() / total.interval();
+        total.ct += elastic.springs.iter().map(|&spring| self.all[spring].energy).sum::<f64>()
+            / bodies.c().powi(2);
         let frame = frame.boosted_to(FourVelocity::along(total));
-        let stored: f64 = elastic.springs.iter().map(|&spring| self.all[spring].energy()).sum();
-        total.ct += stored * frame.velocity.gamma() / (bodies.c() * bodies.c());
         (Moment { frame, tau }, total.ct / frame.velocity.gamma())
     }
 }

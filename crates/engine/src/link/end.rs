@@ -1,7 +1,7 @@
 //! The ends of links, and the distances between them.
 
 use crate::body::{Bodies, BodyId, Role};
-use crate::spacetime::{Crossing, FourVector, FourVelocity, Frame, Locator, Surface};
+use crate::spacetime::{Crossing, FourVector, FourVelocity, Frame, Locator, Moment, Surface};
 use crate::{DVec2, Event, Sight};
 
 /// What a rope or a spring is tied to.
@@ -32,6 +32,18 @@ impl End {
             .map(|id| bodies.root(id))
     }
 
+    /// How far it moves for each unit that its body's rim does; zero unless that body turns freely.
+    pub fn arm(self, bodies: &Bodies) -> DVec2 {
+        match self {
+            Self::On(id, at) if bodies[id].turns() && bodies[id].role == Role::Free => {
+                let (body, Moment { frame, tau }) = (&bodies[id], bodies.moment(id));
+                frame.velocity.contract(frame.turn.rotate(body.place(at, tau).at.perp()))
+                    / body.hoop_radius()
+            }
+            _ => DVec2::ZERO,
+        }
+    }
+
     /// The end's position and its body's velocity, at the latest event.
     pub fn now(self, bodies: &Bodies) -> (DVec2, FourVelocity) {
         self.at(bodies, bodies.now())
@@ -44,7 +56,7 @@ impl End {
             Self::On(id, at) => {
                 let moment = bodies[id].at(time, bodies.c());
                 let Frame { origin, velocity, turn } = moment.frame;
-                let offset = velocity.contract(turn.rotate(bodies[id].spun(at, moment.tau).at));
+                let offset = velocity.contract(turn.rotate(bodies[id].place(at, moment.tau).at));
                 (
                     origin.position + bodies.spacetime().chart(origin.position).to_map(offset),
                     velocity,
@@ -62,7 +74,7 @@ fn cross(bodies: &Bodies, surface: Surface, end: End) -> Option<Crossing> {
         End::Fixed(position) => Some(surface.place(position)),
         End::On(id, DVec2::ZERO) => surface.cross(&bodies[id].worldline),
         End::On(id, at) => Locator::new(&surface, &bodies[id].worldline, at.length())
-            .moving(|tau| bodies[id].spun(at, tau)),
+            .moving(|tau| bodies[id].place(at, tau)),
     }
 }
 

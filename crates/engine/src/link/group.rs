@@ -12,6 +12,7 @@ use super::{LinkId, Links};
 use crate::DVec2;
 use crate::body::{Bodies, BodyId, SolverBodies, TickLevel};
 use crate::common::UnionFind;
+use crate::prediction::Predictor;
 use crate::spacetime::{FourVector, FourVelocity};
 use std::collections::BTreeMap;
 
@@ -89,6 +90,7 @@ impl Links {
     pub fn correct_drift(
         &self,
         bodies: &Bodies,
+        predictor: &Predictor,
         solver_bodies: &mut SolverBodies,
         level: TickLevel,
     ) {
@@ -111,13 +113,20 @@ impl Links {
                 let force = group.frame.stretch(group.frame.stretch(apart).normalize_or_zero())
                     * (-link.tension / group.frame.gamma());
                 flow += apart * (force.dot(beta) / (c * c));
-                energy += link.energy() / (group.frame.gamma() * c * c);
+                energy += link.energy / (c * c);
+                let mean =
+                    link.ends[0].now(bodies).1.beta().midpoint(link.ends[1].now(bodies).1.beta());
+                flow += (mean - beta) * (link.energy / (c * c));
             }
-            if flow.length() > 1e-10 * energy {
-                slots.into_iter().for_each(|slot| {
-                    solver_bodies.list[slot].start.frame.origin.position -=
-                        flow * (c * tick / energy)
-                });
+            // A shift is not searched for impacts, so it is made only in the clear.
+            let shift = flow * (c * tick / energy);
+            let mut colliders = group.members.iter().flat_map(|&id| bodies.colliders(id));
+            if flow.length() > 1e-10 * energy
+                && colliders.all(|id| predictor.is_clear(bodies, id, 2.0 * shift.length()))
+            {
+                slots
+                    .into_iter()
+                    .for_each(|slot| solver_bodies.list[slot].start.frame.origin.position -= shift);
             }
         }
     }
@@ -158,6 +167,7 @@ impl Links {
                 scale += mass * frame.velocity.proper().length();
                 (low, high) = (low.min(frame.origin.position), high.max(frame.origin.position));
             }
+            total.ct += links().map(|link| link.energy).sum::<f64>() / bodies.c().powi(2);
             let centre = FourVelocity::along(total);
             group.is_left_alone = total.space.distance(group.momentum) <= 1e-10 * scale;
             // The stiffness of springs is capped so that sound is no faster than c/4.

@@ -3,6 +3,7 @@
 mod elastic;
 mod end;
 mod group;
+mod span;
 mod state;
 mod tension;
 
@@ -67,7 +68,7 @@ impl Links {
     /// Breaks a link, if it is whole. Its ends go back to closed-form motion at the next tick.
     pub fn untie(&mut self, bodies: &mut Bodies, id: LinkId) {
         let Some(link) = self.all.get_mut(id).filter(|link| link.is_intact()) else { return };
-        (link.broken, link.tension) = (bodies.now(), 0.0);
+        (link.broken, link.tension, link.energy) = (bodies.now(), 0.0, 0.0);
         link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.uncount_link(id));
         if let Some(strut) = link.strut.filter(|&strut| bodies[strut].ended().is_none()) {
             bodies.end(strut, EndCause::Removed);
@@ -96,7 +97,10 @@ impl Links {
     }
 
     pub fn set_length(&mut self, id: LinkId, length: f64) {
-        self.all[id].length = length;
+        let link = &mut self.all[id];
+        if std::mem::replace(&mut link.length, length) != length {
+            link.extension = None;
+        }
     }
 
     /// Frees the ropes that were made in play and broke before a world time.

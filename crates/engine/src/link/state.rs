@@ -25,6 +25,12 @@ pub struct Link {
     pub tension: f64,
     /// The length at the last tick, in metres.
     pub stretched_length: f64,
+    /// The energy that it holds, in the world's frame: the work that its ends have done on it, less what
+    /// damping has made into heat.
+    pub energy: f64,
+    /// The extension that this energy stands for, half a step after the last tick. If `None`, the next
+    /// tick takes it from the ends' places.
+    pub extension: Option<f64>,
 }
 
 impl Link {
@@ -41,6 +47,8 @@ impl Link {
             broken: f64::INFINITY,
             tension: 0.0,
             stretched_length: length,
+            energy: 0.0,
+            extension: None,
         }
     }
 
@@ -56,13 +64,27 @@ impl Link {
         if self.length > 0.0 { length / self.length - 1.0 } else { 0.0 }
     }
 
-    /// The energy that it holds, in its own frame.
-    pub fn energy(&self) -> f64 {
-        let extension = self.stretched_length - self.length;
-        if self.is_intact() && (self.pushes || extension > 0.0) {
-            0.5 * self.stiffness * extension * extension
+    /// The extension that holds energy, when it is `excess` longer than its rest length.
+    pub fn extension_at(&self, excess: f64) -> f64 {
+        if self.pushes { excess } else { excess.max(0.0) }
+    }
+
+    /// The energy of an extension, in the link's own frame.
+    pub fn potential(&self, extension: f64) -> f64 {
+        0.5 * self.stiffness * extension * extension
+    }
+
+    /// The extension that follows `from` as the link lengthens by `change` from being `excess` too long.
+    /// The two can differ. An extension then waits until the length has the same sign, which brings
+    /// them together again at no cost in energy.
+    pub fn next_extension(&self, from: f64, excess: f64, change: f64) -> f64 {
+        let sign = change.signum();
+        let (from, excess, change) = (sign * from, sign * excess, sign * change);
+        let limit = if from > 0.0 && excess > 0.0 {
+            f64::INFINITY
         } else {
-            0.0
-        }
+            from.max(excess + change).max(0.0)
+        };
+        self.extension_at(sign * (from + change).min(limit))
     }
 }

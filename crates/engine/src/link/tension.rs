@@ -1,223 +1,140 @@
-//! The kicks that ropes and springs give at one tick.
+//! The kicks that ropes and springs give at one tick, and the energy that they hold between ticks.
+//!
+//! A link pulls its ends equally and oppositely, which conserves momentum. It also keeps account of the
+//! work that they do on it, and its tension comes from the extension that this work has paid for. So it
+//! can give back only what it took, whatever impacts and changes of frame do to its measured length.
 
-use super::end::{End, offset_from_anchor, rest_distance};
+use super::Links;
+use super::span::{Span, Stroke};
 use super::state::Link;
-use super::{LinkId, Links};
-use crate::DVec2;
-use crate::body::{Bodies, Role, SolverBodies, TickLevel};
+use crate::body::{Bodies, SolverBodies, SolverBody, TickLevel, absorb};
 use crate::common::Happening;
-use crate::spacetime::{FourVector, FourVelocity};
+use glam::DVec3;
 
-/// Fixed-point iterations for the velocity half way through the kick, on which damping and a moving
-/// anchor's pull depend. Each improves it by one order in the tick.
+/// Fixed-point iterations for the velocities half way through the kick, on which the tensions depend.
+/// Each improves them by one order in the tick.
 const PASSES: u32 = 5;
-/// A strain below this is rounding, so an undisturbed body stays exactly as it is.
-const NO_STRAIN: f64 = 1e-11;
-/// Any spring snaps at this strain. At a horizon, or in a crash near c, it would otherwise gain energy
-/// without bound.
-const MAX_STRAIN: f64 = 1000.0;
-/// For the same reason, a rope between free bodies snaps when it holds this many times their rest
-/// energy.
-const MAX_ENERGY: f64 = 1e6;
 
-/// A link's geometry at this tick.
-struct LinkGeometry {
-    link: LinkId,
-    /// The ends' indices among the solver bodies. The second is `None` for an anchor.
-    slots: (usize, Option<usize>),
-    /// The velocity of the frame in which the link is measured.
-    frame: FourVelocity,
-    /// From the second end to the first, in that frame.
-    direction: DVec2,
-    extension: f64,
-    /// The length of the tick on a clock at rest beside the link.
-    tick: f64,
-    /// The force of gravity on the energy that it holds.
-    weight: DVec2,
+/// The links' part in one tick, from their kicks until their accounts are settled.
+#[derive(Default)]
+pub struct LinkStep {
+    spans: Vec<Span>,
+    /// For each span, its excess length and its extension half a step ago.
+    starts: Vec<(f64, f64)>,
+    /// The solver bodies as they came to the tick.
+    before: Vec<SolverBody>,
+    /// Whether any link may be different at the next tick.
+    pub keep_awake: bool,
 }
 
-impl LinkGeometry {
-    /// The tension, and the part of it that is damping, as the link lengthens at `rate`.
-    fn tension(&self, link: &Link, rate: f64, tick: f64) -> (f64, f64) {
-        if link.pushes {
-            return (link.stiffness * self.extension + link.damping * rate, link.damping * rate);
-        }
-        // A rope that goes taut or slack within this step is damped for only part of it.
-        let taut = if rate == 0.0 {
-            0.0
+impl Link {
+    /// The mean tension over a stroke.
+    fn mean_tension(&self, (excess, from): (f64, f64), stroke: &Stroke) -> f64 {
+        let to = self.next_extension(from, excess, stroke.change);
+        // The part of the stroke in which the link is not slack.
+        let taut = if stroke.change == 0.0 || to == from + stroke.change {
+            1.0
         } else {
-            (0.5 + self.extension / (rate.abs() * tick)).clamp(0.0, 1.0)
+            (to - from) / stroke.change
         };
-        let spring = link.stiffness * self.extension.max(0.0);
-        let tension = (spring + taut * link.damping * rate).max(0.0);
-        (tension, tension - spring)
-    }
-
-    /// The force on the first end, the tension, and the power that is lost.
-    fn force(
-        &self,
-        link: &Link,
-        velocities: &[FourVelocity],
-        tick: f64,
-        c: f64,
-    ) -> (DVec2, f64, f64) {
-        let ours = velocities[self.slots.0];
-        let Some(theirs) = self.slots.1.map(|slot| velocities[slot]) else {
-            // In the anchor's frame the force is plain; it reaches the world's as a four-force.
-            let own = ours.relative_to(self.frame);
-            let tension = self.tension(link, c * self.direction.dot(own.beta()), tick).0;
-            let four_force =
-                FourVector::new(self.direction.dot(own.proper()), self.direction * own.gamma())
-                    * -tension;
-            return (self.frame.boost(four_force).space / ours.gamma(), tension, 0.0);
-        };
-        let (gradient, gamma) = (self.frame.stretch(self.direction), self.frame.gamma());
-        let lengthening = c * gradient.dot(ours.beta() - theirs.beta());
-        let (tension, damping) = self.tension(link, gamma * lengthening, tick / gamma);
-        (gradient * (-tension / gamma), tension, damping * lengthening / gamma)
+        let elastic = taut * self.stiffness * from.midpoint(to);
+        let damping = self.damping * stroke.change / stroke.duration;
+        if self.pushes { elastic + damping } else { (elastic + taut * damping).max(0.0) }
     }
 }
 
 impl Links {
-    /// Kicks the linked solver bodies, and says whether any link may be different at the next tick.
+    /// Kicks the linked solver bodies. [`settle`](Self::settle) must follow, once the tick has made all
+    /// its other changes to their velocities.
     pub fn apply_forces(
         &mut self,
         bodies: &mut Bodies,
         happenings: &mut Vec<Happening>,
-        solver_bodies: &mut SolverBodies,
+        solver: &mut SolverBodies,
         level: TickLevel,
-    ) -> bool {
+    ) -> LinkStep {
         let (c, tick) = (bodies.c(), level.step());
-        let (pulls, keep_awake) = self.measure(bodies, happenings, solver_bodies, level);
-        let list = &mut solver_bodies.list;
-        let mut midway: Vec<_> = list.iter().map(|solver_body| solver_body.velocity).collect();
-        let (mut momenta, mut heats) = (vec![DVec2::ZERO; list.len()], vec![0.0; list.len()]);
-        for _ in 0..if pulls.is_empty() { 0 } else { PASSES } {
-            momenta.fill(DVec2::ZERO);
-            heats.fill(0.0);
-            for pull in &pulls {
-                let link = &mut self.all[pull.link];
-                let (force, tension, power) = pull.force(link, &midway, pull.tick, c);
-                link.tension = tension;
-                for (slot, sign) in [(Some(pull.slots.0), 1.0), (pull.slots.1, -1.0)] {
-                    if let Some(slot) = slot {
-                        momenta[slot] +=
-                            force * (sign * pull.tick / c) + pull.weight * (0.5 * tick / c);
-                        heats[slot] += 0.5 * power * pull.tick / (c * c);
-                    }
+        let (spans, keep_awake) = self.measure(bodies, happenings, solver, level);
+        if spans.is_empty() {
+            return LinkStep { keep_awake, ..LinkStep::default() };
+        }
+        let as_it_came = |body: &SolverBody| SolverBody {
+            velocity: body.start.frame.velocity,
+            spin: bodies[body.id].spin_momentum(f64::INFINITY),
+            ..*body
+        };
+        let before: Vec<_> = solver.list.iter().map(as_it_came).collect();
+        let mut rates: Vec<_> = before.iter().map(SolverBody::rates).collect();
+        let start = |span: &Span| {
+            let (link, excess) =
+                (&mut self.all[span.link], span.excess - 0.5 * span.stroke(&rates, c).change);
+            let paid = link.extension.filter(|_| !span.is_driven);
+            let extension = paid.map_or(link.extension_at(excess), |known| {
+                (2.0 * span.frame.gamma() * link.energy.max(0.0) / link.stiffness)
+                    .sqrt()
+                    .copysign(known)
+            });
+            if paid.is_none() {
+                link.energy = link.potential(extension) / span.frame.gamma();
+            }
+            (excess, extension)
+        };
+        let starts: Vec<_> = spans.iter().map(start).collect();
+
+        let mut impulses = vec![DVec3::ZERO; rates.len()];
+        for _ in 0..PASSES {
+            for ((rates, impulse), body) in rates.iter_mut().zip(&mut impulses).zip(&solver.list) {
+                let mut midway = *body;
+                midway.push(0.5 * std::mem::take(impulse));
+                *rates = midway.rates();
+            }
+            for (span, &start) in spans.iter().zip(&starts) {
+                let (link, stroke) = (&mut self.all[span.link], span.stroke(&rates, c));
+                link.tension = link.mean_tension(start, &stroke);
+                let energy = link.energy + 0.5 * link.tension * stroke.change / span.frame.gamma();
+                let weight = span.gravity * (0.5 * energy * tick / c.powi(3));
+                for (end, sign) in span.ends.into_iter().flatten().zip([1.0, -1.0]) {
+                    let impulse = stroke.pull * (sign * link.tension * span.tick / c) + weight;
+                    impulses[end.slot] += impulse.extend(end.arm.dot(impulse));
                 }
             }
-            for (slot, solver_body) in list.iter().enumerate() {
-                midway[slot] = FourVelocity::from_proper(
-                    solver_body.velocity.proper() + momenta[slot] * (0.5 / solver_body.mass),
-                );
+        }
+        for (body, impulse) in solver.list.iter_mut().zip(impulses) {
+            bodies.set_link_acceleration(body.id, impulse.truncate() * c / (body.mass * tick));
+            if impulse != DVec3::ZERO {
+                body.push(impulse);
+                body.forced = true;
             }
         }
-        for (slot, solver_body) in list.iter_mut().enumerate() {
-            bodies.set_link_acceleration(
-                solver_body.id,
-                momenta[slot].length() * c / (solver_body.mass * tick),
-            );
-            if momenta[slot] != DVec2::ZERO {
-                solver_body.push(momenta[slot]);
-                solver_body.forced = true;
-                // Heat is mass. Without it a moving body would speed up as its ringing died away.
-                let factor = 1.0 + heats[slot].max(0.0) * midway[slot].gamma() / solver_body.mass;
-                solver_body.mass *= factor;
-                solver_body.velocity =
-                    FourVelocity::from_proper(solver_body.velocity.proper() / factor);
-            }
-        }
-        keep_awake
+        LinkStep { spans, starts, before, keep_awake }
     }
 
-    /// Measures each link, and snaps those that are overstrained. Returns the pulls of the others, and
-    /// whether any length may change.
-    fn measure(
-        &mut self,
-        bodies: &mut Bodies,
-        happenings: &mut Vec<Happening>,
-        solver_bodies: &mut SolverBodies,
-        level: TickLevel,
-    ) -> (Vec<LinkGeometry>, bool) {
-        let (mut pulls, mut keep_awake) = (Vec::new(), false);
-        let links = self
-            .groups
+    /// Books the work that each link has taken in a tick. What a damped one has taken beyond the energy of
+    /// its length is heat, and becomes rest mass of its ends.
+    pub fn settle(&mut self, step: &LinkStep, solver: &mut SolverBodies, c: f64) {
+        let rates: Vec<_> = step
+            .before
             .iter()
-            .filter(|group| group.tick_level == level)
-            .flat_map(|group| group.links.iter().map(|&link| (link, group.frame)));
-        for (index, group_frame) in links.collect::<Vec<_>>() {
-            let mut ends = self.all[index].ends;
-            if ends[0].yielding_body(bodies).is_none() {
-                ends.reverse();
-            }
-            let (movers, [(ours, our_velocity), (theirs, their_velocity)]) =
-                (ends.map(|end| end.yielding_body(bodies)), ends.map(|end| end.now(bodies)));
-            // A body that a pilot is lifting follows that pilot, so a pull toward it would be a
-            // feedback loop.
-            let far_end = ends[1].body().map(|id| &bodies[id]);
-            if far_end
-                .is_some_and(|body| body.role == Role::Lifted && movers[0] == Some(body.family))
-            {
-                continue;
-            }
-            let chart = bodies.spacetime().chart(ours.midpoint(theirs));
-            let (apart, frame) = match movers {
-                [Some(_), Some(_)] => {
-                    (group_frame.stretch(chart.to_local(ours - theirs)), group_frame)
+            .zip(&solver.list)
+            .map(|(before, after)| before.mean_rates(after))
+            .collect();
+        let mut heats = vec![0.0; rates.len()];
+        for (span, &(excess, from)) in step.spans.iter().zip(&step.starts) {
+            let (link, stroke, gamma) =
+                (&mut self.all[span.link], span.stroke(&rates, c), span.frame.gamma());
+            link.energy += link.tension * stroke.change / gamma;
+            link.extension = Some(link.next_extension(from, excess, stroke.change));
+            if link.damping > 0.0 {
+                let extension = link.extension_at(excess + stroke.change);
+                let heat = (link.energy - link.potential(extension) / gamma).max(0.0);
+                (link.energy, link.extension) = (link.energy - heat, Some(extension));
+                if let [Some(a), Some(b)] = span.ends {
+                    [a, b].iter().for_each(|end| heats[end.slot] += 0.5 * heat / (c * c));
                 }
-                [Some(_), None] => offset_from_anchor(bodies, ends[1], ours),
-                _ if self.all[index].breaks_at.is_none() => continue,
-                _ => (DVec2::X * rest_distance(bodies, ends), FourVelocity::REST),
-            };
-            let moves_itself = |end: &End| {
-                end.body().map(|id| &bodies[id]).is_some_and(|body| {
-                    body.script().is_some()
-                        || body.graph.as_ref().is_some_and(|graph| !graph.is_still())
-                })
-            };
-            keep_awake |= our_velocity != their_velocity || ends.iter().any(moves_itself);
-
-            let rest_energy: f64 = movers
-                .map(|id| {
-                    id.map_or(f64::INFINITY, |id| bodies.mass_with_load(id) * bodies.c().powi(2))
-                })
-                .iter()
-                .sum();
-            let (link, length) = (&mut self.all[index], apart.length());
-            link.stretched_length = length;
-            let extension = Some(length - link.length)
-                .filter(|extension| extension.abs() > NO_STRAIN * length)
-                .unwrap_or(0.0);
-            let is_past = |strain| extension > strain * link.length;
-            let is_overloaded = if link.pushes {
-                is_past(MAX_STRAIN)
-            } else {
-                link.energy() > MAX_ENERGY * rest_energy
-            };
-            if is_overloaded || link.breaks_at.is_some_and(is_past) {
-                happenings.push(self.snap(bodies, index));
-                keep_awake = true;
-            } else if let Some(first) = movers[0].filter(|_| movers[0] != movers[1]) {
-                if extension > 0.0 {
-                    movers.into_iter().flatten().for_each(|id| bodies.end_manoeuvre(id));
-                }
-                let slots = (
-                    solver_bodies.slot(bodies, first),
-                    movers[1].map(|id| solver_bodies.slot(bodies, id)),
-                );
-                pulls.push(LinkGeometry {
-                    link: index,
-                    slots,
-                    frame,
-                    direction: apart.normalize_or_zero(),
-                    extension,
-                    tick: level.step() * chart.lapse,
-                    weight: bodies.spacetime().pull(ours.midpoint(theirs))
-                        * (self.all[index].energy() / bodies.c().powi(2)),
-                });
             }
         }
-        (pulls, keep_awake)
+        for (slot, heat) in heats.into_iter().enumerate() {
+            absorb(&mut solver.list, &[slot], heat);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::PartId;
 use super::replica::Replica;
 use crate::DVec2;
-use crate::body::{Body, Collider, History, Motor, Role, Turning};
+use crate::body::{Body, Collider, History, Motor, Role, Spin, Turning};
 use crate::common::{Happening, ObjectId, Obstacle, Who, WorldError};
 use crate::pilot::{Ability, Handling, Input};
 use crate::spacetime::{Drive, FourVelocity, Moment, Worldline};
@@ -54,6 +54,14 @@ pub struct Part<'w> {
     pub ended: Option<f64>,
     /// Its device's output.
     pub is_on: bool,
+    body: &'w Body,
+}
+
+impl Part<'_> {
+    /// Its angle and its rate of spin when its clock reads `tau`, if it turns freely and has ever spun.
+    pub fn spin_at(&self, tau: f64) -> Option<(f64, f64)> {
+        matches!(self.body.spin(), Some(Spin::Free(_))).then(|| self.body.spin_at(tau))
+    }
 }
 
 impl Authority {
@@ -272,6 +280,7 @@ impl Authority {
     pub fn part(&self, id: PartId) -> Option<Part<'_>> {
         let body = self.world.bodies().get(id)?;
         Some(Part {
+            body,
             worldline: &body.worldline,
             reach: body.graph.as_ref().map_or(0.0, |graph| graph.reach).max(body.radius),
             is_supported: body.drive.supported,

@@ -1,7 +1,7 @@
 //! The world of a room as one client has been told it.
 
 use super::PartId;
-use crate::body::Body;
+use crate::body::{Body, Spin};
 use crate::build::Layers;
 use crate::common::{ObjectId, Stamp, WorldError};
 use crate::physics::Physics;
@@ -66,6 +66,14 @@ impl Replica {
     /// Gives a body its worldline, and the reading of its clock at which it ends.
     pub fn show(&mut self, part: PartId, worldline: Worldline, ends: Option<f64>) {
         self.overwrite(part, |body| (body.worldline, body.extras_mut().ended) = (worldline, ends));
+    }
+
+    /// Gives a body that turns the changes of its spin: each a reading of its clock, with the angle and the
+    /// rate from then on.
+    pub fn spin(&mut self, part: PartId, changes: &[[f64; 3]]) {
+        if !changes.is_empty() {
+            self.overwrite(part, |body| body.extras_mut().spin = Some(Spin::shown(changes)));
+        }
     }
 
     /// Takes a body out of every view.

@@ -68,6 +68,16 @@ impl Physics {
         }
     }
 
+    /// Looks at what overlaps the bodies from `first` on, which have just been admitted and predicted.
+    pub fn sort_out_overlaps(&mut self, first: BodyId) {
+        for id in first..self.bodies.next_id() {
+            // Of the bodies that a world starts with, those with an inside find all that matters.
+            if self.bodies[id].is_filled() || (first > 0 && self.bodies[id].is_solid()) {
+                self.contact_solver().sort_out_overlaps(id);
+            }
+        }
+    }
+
     /// Inserts and admits one body.
     pub fn spawn(&mut self, id: BodyId, body: Body) {
         self.bodies.insert(id, body);
@@ -78,7 +88,11 @@ impl Physics {
     #[inline]
     pub fn handle_due(&mut self, id: BodyId) -> Option<ProbeHit> {
         match self.predictor.handle_due(&self.bodies, id) {
-            DueEvent::Hit(collider) => return self.contact_solver().resolve_hit(id, collider),
+            DueEvent::Hit(collider) => {
+                let hit = self.contact_solver().resolve_hit(id, collider);
+                self.links.follow_elastics(&mut self.bodies);
+                return hit;
+            }
             DueEvent::Expired if !self.bodies.extend_course(id) => self.swallow(id),
             DueEvent::Expired | DueEvent::None => {}
         }

@@ -3,10 +3,9 @@
 use super::handling::Ability;
 use super::state::Pilot;
 use crate::DVec2;
-use crate::body::{Bodies, Body, BodyId, Collider, Join, Role};
+use crate::body::{Bodies, Body, BodyId, Join, Role};
 use crate::common::time_after;
 use crate::physics::Physics;
-use crate::prediction::Ignore;
 use crate::shape::inverse_rotation;
 use crate::spacetime::{FourVelocity, Frame, Moment};
 
@@ -23,7 +22,7 @@ fn distance_to_surface(body: &Body, place: DVec2, time: f64, c: f64) -> f64 {
     let offset = frame.velocity.stretch(place - frame.origin.position);
     let to_disc = offset.length() - body.radius;
     let Some(graph) = &body.graph else { return to_disc };
-    let drawn = inverse_rotation(frame.turn.rotate(graph.turn(tau))).rotate(offset);
+    let drawn = inverse_rotation(frame.turn.rotate(body.turn(tau))).rotate(offset);
     (0..graph.edges.len())
         .map(|edge| graph.curve(edge, tau).distance(drawn))
         .fold(to_disc, f64::min)
@@ -66,8 +65,8 @@ impl Pilot {
         let Some(load) = self.held.take() else { return };
         let Physics { bodies, predictor, links, .. } = physics;
         // The two start at one place, so they pass through each other until they are clear.
-        let until_clear = Ignore::All(bodies[load].reach() + bodies[self.body].reach());
-        predictor.filter_mut().ignore((load, Collider::Body(self.body)), until_clear, bodies.now());
+        let clear = bodies[load].reach() + bodies[self.body].reach();
+        predictor.filter_mut().ignore([load, self.body], clear, bodies.now());
         bodies.detach(load);
         links.regroup_soon();
     }
@@ -77,7 +76,9 @@ impl Pilot {
     pub(super) fn tick_load(&mut self, physics: &mut Physics, tick: f64) -> bool {
         let (Some(load), bodies) = (self.held, &mut physics.bodies) else { return false };
         if bodies[load].role == Role::Carried {
-            self.check_load(physics);
+            if bodies[self.body].pressed > 0 {
+                self.check_load(physics);
+            }
             return false;
         }
         let (holder, lifted, c) = (bodies.moment(self.body).frame, bodies.moment(load), bodies.c());

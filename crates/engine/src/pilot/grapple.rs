@@ -67,12 +67,12 @@ pub fn hook_velocity(thrower: &Frame, direction: DVec2, c: f64) -> FourVelocity 
 /// The rest coordinates, before the spin, of the world position `point` on a body. A body with no solid
 /// edges is held by its centre, so that a swing round a peg is a circle.
 fn drawn_place(bodies: &Bodies, id: BodyId, point: DVec2) -> DVec2 {
-    let (Some(graph), Moment { frame, tau }) = (bodies[id].solid_graph(), bodies.moment(id)) else {
+    let (Some(_), Moment { frame, tau }) = (bodies[id].solid_graph(), bodies.moment(id)) else {
         return DVec2::ZERO;
     };
     let offset =
         bodies.spacetime().chart(frame.origin.position).to_local(point - frame.origin.position);
-    let turn = frame.turn.rotate(graph.turn(tau));
+    let turn = frame.turn.rotate(bodies[id].turn(tau));
     inverse_rotation(turn).rotate(frame.velocity.stretch(offset))
 }
 

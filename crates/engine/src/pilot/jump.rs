@@ -43,8 +43,7 @@ impl Pilot {
         let mut ground = None;
         for collider in bodies.colliders(id) {
             physics.predictor.visit_contacts(bodies, collider, GROUND_MARGIN, |_, contact| {
-                let is_leaving =
-                    contact.own_closing() < -0.5 * speed_at(contact.point) * bodies.c();
+                let is_leaving = contact.own_speeds().x < -0.5 * speed_at(contact.point);
                 let is_ground = contact.normal.y > STEEPEST_GROUND && !is_leaving;
                 ground = ground.or(is_ground.then_some(contact.velocities[1]));
             });

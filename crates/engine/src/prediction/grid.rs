@@ -289,14 +289,32 @@ impl Grid {
         proxies: &[Proxy],
         low: Cell,
         high: Cell,
-        visit: &mut dyn FnMut(BodyId, &Proxy),
+        visit: &mut impl FnMut(BodyId, &Proxy),
     ) {
         let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
         for y in low[1]..low[1] + count(1) {
             for x in low[0]..low[0] + count(0) {
-                self.visit_cells(proxies, [[x, y]], &mut *visit);
+                let slot = &self.slots[self.slot([x, y])];
+                slot.first
+                    .iter()
+                    .take_while(|&&id| id != NO_BODY)
+                    .for_each(|&id| visit(id, &proxies[id as usize]));
+                if slot.more != NO_BODY {
+                    self.visit_chains(proxies, &[[x, y]], visit);
+                }
             }
         }
+    }
+
+    /// Visits the wall edges that pass through the cells from `low` to `high`, some more than once.
+    pub fn visit_walls(&self, low: Cell, high: Cell, mut visit: impl FnMut(u32)) {
+        let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
+        for y in low[1]..low[1] + count(1) {
+            (low[0]..low[0] + count(0))
+                .flat_map(|x| self.walls_near([x, y])[0])
+                .for_each(|&edge| visit(edge));
+        }
+        self.walls.everywhere.iter().for_each(|&edge| visit(edge));
     }
 
     /// The wall edges that a body in `cell` can touch: those nearby, and those that are tried

@@ -4,10 +4,15 @@ use super::closed_form::Verdict;
 use super::proxy::{NextEvent, Proxy};
 use super::{Predictor, closed_form};
 use crate::DVec2;
-use crate::body::{Bodies, BodyId, Collider};
+use crate::body::{Bodies, BodyId, Collider, TICK};
 use crate::common::effort;
-use crate::geometry::may_touch;
+use crate::geometry::{in_order, pair_size};
 use crate::shape::circle_entry;
+
+/// Two hits are at one instant if their times differ by less than this part.
+pub const SAME_TIME: f64 = 1e-12;
+/// A tick looks at all contacts within this part of a pair's size.
+pub const TICK_MARGIN: f64 = 0.05;
 
 pub struct HitQuery<'w> {
     predictor: &'w Predictor,
@@ -16,7 +21,7 @@ pub struct HitQuery<'w> {
     proxy: Proxy,
     position: DVec2,
     expected: NextEvent,
-    /// The number of broad-phase tests so far, for counting effort. A wall counts twice.
+    /// The number of broad-phase tests so far, for counting effort. A closer look counts as several.
     tried: u64,
 }
 
@@ -42,6 +47,9 @@ impl<'w> HitQuery<'w> {
     /// stay apart there is no hit.
     #[inline(always)]
     pub fn try_body(&mut self, other: BodyId, proxy: &Proxy) {
+        if self.proxy.is_in_heap() && proxy.is_in_heap() {
+            return;
+        }
         self.tried += 1;
         let (offset, velocity) =
             (self.position - proxy.at(self.bodies.now()), self.proxy.velocity - proxy.velocity);
@@ -62,9 +70,19 @@ impl<'w> HitQuery<'w> {
         (offset, velocity, radius): (DVec2, DVec2, f64),
     ) {
         let (predictor, bodies, now) = (self.predictor, self.bodies, self.bodies.now());
+        // A heap sees to all that stays in its place.
+        let stays = |id: BodyId, proxy: &Proxy| {
+            !bodies[id].yields() && bodies[id].script().is_none() && proxy.velocity == DVec2::ZERO
+        };
+        if (self.proxy.is_in_heap() && stays(other, proxy))
+            || (proxy.is_in_heap() && stays(self.id, &self.proxy))
+        {
+            return;
+        }
+        self.tried += 5;
         let plain = self.proxy.is_plain()
             && proxy.is_plain()
-            && !predictor.filter.covers_pair(self.id, other);
+            && !predictor.filter.ignores(self.id, Collider::Body(other));
         let verdict = match plain {
             true if self.has_just_bounced_off(other, proxy) => Verdict::Miss,
             true => closed_form::discs(&self.proxy, proxy, now, bodies.c()),
@@ -88,13 +106,16 @@ impl<'w> HitQuery<'w> {
     fn has_just_bounced_off(&self, other: BodyId, proxy: &Proxy) -> bool {
         let parted_from = |id, partner| {
             let last = self.bodies[id].bounces;
-            last.partner == partner && last.time == proxy.time && last.jams == 0
+            last.partner == partner && last.time == proxy.time && !last.is_jammed
         };
         self.proxy.time == proxy.time && parted_from(self.id, other) && parted_from(other, self.id)
     }
 
     #[inline(never)]
     pub fn try_wall(&mut self, edge: u32) {
+        if self.proxy.is_in_heap() {
+            return;
+        }
         self.tried += 2;
         let (now, c, proxy) = (self.bodies.now(), self.bodies.c(), self.proxy);
         let wall = self.bodies.walls().edge(edge);
@@ -113,6 +134,15 @@ impl<'w> HitQuery<'w> {
         });
     }
 
+    /// Whether the last tick has seen to everything that a pair which closes no faster than `speed` can
+    /// do before the next.
+    #[inline]
+    fn is_left_to_ticks(&self, other: Collider, speed: f64) -> bool {
+        let (bodies, pair) = (self.bodies, in_order(self.bodies, self.id, other));
+        bodies.movers_of(pair).all(|id| bodies[id].is_calm)
+            && speed * TICK < TICK_MARGIN * pair_size(bodies, pair)
+    }
+
     /// Keeps a closed form's hit if it is the earliest so far. If the verdict is unsure, searches
     /// instead: `span` gives the first and last times at which the two can touch, and their greatest
     /// closing speed.
@@ -126,11 +156,14 @@ impl<'w> HitQuery<'w> {
         let found = match verdict {
             Verdict::Miss => None,
             Verdict::Hit(time) => Some((time, true)),
-            Verdict::Unsure if !may_touch(self.bodies, self.id, hit.0) => None,
+            Verdict::Unsure if !self.predictor.may_collide(self.bodies, self.id, hit.0) => None,
             Verdict::Unsure => span()
                 .filter(|span| span.0 < self.expected.time && span.0 <= span.1)
                 .and_then(|(from, to, speed)| {
                     let speed = speed + self.predictor.predictions[self.id as usize].slip_speed;
+                    if self.is_left_to_ticks(hit.0, speed) {
+                        return None;
+                    }
                     self.predictor.time_of_impact(
                         self.bodies,
                         self.id,
@@ -140,8 +173,15 @@ impl<'w> HitQuery<'w> {
                     )
                 }),
         };
-        if let Some((time, is_hit)) = found.filter(|found| found.0 < self.expected.time) {
-            self.expected = NextEvent { time, hit: is_hit.then_some(hit) };
+        if let Some((time, is_hit)) = found {
+            let earliest = self.expected;
+            let is_tied = (time - earliest.time).abs() <= SAME_TIME * time
+                && earliest.hit.is_some_and(|known| known.0 != hit.0);
+            if time < earliest.time {
+                self.expected = NextEvent { time, hit: is_hit.then_some(hit), is_tied };
+            } else {
+                self.expected.is_tied |= is_tied;
+            }
         }
     }
 }

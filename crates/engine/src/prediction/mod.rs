@@ -1,6 +1,7 @@
 //! Predicts when each body next needs attention, and answers questions about what is near what.
 //!
-//! - Broad phase: each body has a `proxy` in the `grid`. The `filter` holds contacts to ignore.
+//! - Broad phase: each body has a `proxy` in the `grid`. The `filter` holds pairs to ignore.
+//! - `lasting` remembers contacts from tick to tick, and `thresholds` says which can wait for a tick.
 //! - Time of impact: `predict` runs a `hit_query`, which uses `closed_form` or `time_of_impact`.
 //! - Queries: `query` finds contact points now, and `raycast` the first thing along a line.
 //!
@@ -10,10 +11,11 @@
 //! due, by that body's generation. This layer only reads bodies.
 
 mod closed_form;
-mod contraction_shift;
+
 mod filter;
 mod grid;
 mod hit_query;
+mod lasting;
 mod predict;
 mod prefetch;
 mod proxy;
@@ -23,12 +25,12 @@ mod thresholds;
 mod time_of_impact;
 
 pub(crate) use closed_form::angle_of_hit;
-pub(crate) use contraction_shift::ContractionShift;
-pub(crate) use filter::Ignore;
+pub(crate) use hit_query::TICK_MARGIN;
+pub(crate) use lasting::LastingContact;
 pub(crate) use predict::DueEvent;
 pub use raycast::RayHit;
-pub(crate) use thresholds::{creep_speed, is_pressed, settling_speed};
-pub(crate) use time_of_impact::{MARGIN, predicted_touch};
+pub(crate) use thresholds::{can_wait, keeps_bounce, materials, outlasts};
+pub(crate) use time_of_impact::MARGIN;
 
 use crate::body::{Bodies, Body, BodyId, Role};
 use crate::common::Agenda;
@@ -40,6 +42,8 @@ use proxy::{Placement, Prediction, Proxy};
 pub struct Predictor {
     agenda: Agenda,
     filter: ContactFilter,
+    /// The lasting contacts of each body that is the first of a pair, up to the last body that has had any.
+    lasting: Vec<Vec<LastingContact>>,
     proxies: Vec<Proxy>,
     predictions: Vec<Prediction>,
     /// Holds the small solid bodies, if there are enough of them for that to pay.

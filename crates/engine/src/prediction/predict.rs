@@ -79,7 +79,8 @@ impl Predictor {
     #[inline]
     fn predict(&mut self, bodies: &Bodies, id: BodyId) {
         let until = self.predictions[id as usize].until;
-        let mut query = HitQuery::new(self, bodies, id, NextEvent { time: until, hit: None });
+        let mut query =
+            HitQuery::new(self, bodies, id, NextEvent { time: until, hit: None, is_tied: false });
         self.visit_neighbours(
             bodies,
             id,
@@ -98,9 +99,13 @@ impl Predictor {
     /// it begins only at the next, so the same hit is then put off by the least amount.
     pub fn predict_after_miss(&mut self, bodies: &Bodies, id: BodyId, collider: Collider) {
         self.predict(bodies, id);
-        let NextEvent { time, hit } = self.predictions[id as usize].expected;
+        let NextEvent { time, hit, .. } = self.predictions[id as usize].expected;
         if time <= bodies.now() && hit.is_some_and(|hit| hit.0 == collider) {
-            self.schedule(bodies, id, NextEvent { time: bodies.now().next_up(), hit });
+            self.schedule(
+                bodies,
+                id,
+                NextEvent { time: bodies.now().next_up(), hit, is_tied: true },
+            );
         }
     }
 

@@ -47,10 +47,12 @@ impl Predictor {
 
 #[inline]
 fn prefetch_body(bodies: &Bodies, id: BodyId) {
-    // A body spans several cache lines; these are the parts that a bounce reads.
+    // A body spans several cache lines; there is one of these in each that a bounce reads.
     let body = &bodies[id];
     prefetch_index(std::slice::from_ref(body), 0);
     prefetch_index(std::slice::from_ref(body.worldline.last()), 0);
+    prefetch_index(std::slice::from_ref(&body.worldline.last().start().velocity), 0);
     prefetch_index(std::slice::from_ref(&body.mass), 0);
+    prefetch_index(std::slice::from_ref(&body.extras), 0);
     prefetch_index(std::slice::from_ref(&body.pressed), 0);
 }

@@ -15,7 +15,8 @@ pub struct Proxy {
     /// The world time at which the centre is at `position`.
     pub time: f64,
     pub radius: f64,
-    /// The Lorentz factor of a plain coasting disc, which the circle then describes exactly; else 0.
+    /// The Lorentz factor of a plain coasting disc, which the circle then describes exactly. It is -1 for a
+    /// body in a heap, and otherwise 0.
     pub gamma: f64,
     /// The next body in its grid slot.
     pub next: BodyId,
@@ -32,6 +33,11 @@ impl Proxy {
     #[inline]
     pub fn is_plain(&self) -> bool {
         self.gamma > 0.0
+    }
+
+    #[inline]
+    pub fn is_in_heap(&self) -> bool {
+        self.gamma < 0.0
     }
 }
 
@@ -53,6 +59,8 @@ pub struct NextEvent {
     /// The collider that will be hit, and its proxy's generation. If `None`, `time` is only when to
     /// search again.
     pub hit: Option<(Collider, u32)>,
+    /// Whether another hit comes at the same time, to within rounding.
+    pub is_tied: bool,
 }
 
 /// What lies ahead for one body.
@@ -115,10 +123,14 @@ impl Predictor {
         }
         let piece = body.worldline.piece_at_time(now);
         let (start, graph) = (piece.start(), body.solid_graph());
-        let inner_speed = graph.map_or(0.0, |graph| graph.inner_speed);
+        let inner_speed = body.edge_speed();
         let root = &bodies[bodies.root(id)];
         let moves = start.velocity.proper() != DVec2::ZERO;
-        let next_kick = if root.stepped && moves { bodies.next_tick_of(id) } else { f64::INFINITY };
+        let next_kick = if root.stepped && (moves || root.is_calm) {
+            bodies.next_tick_of(id)
+        } else {
+            f64::INFINITY
+        };
         // Only a cone makes a body wider on the map than it is.
         let widening = if let Gravity::Cone { .. } = bodies.spacetime().gravity() {
             bodies.spacetime().chart(DVec2::X).distortion()
@@ -127,13 +139,14 @@ impl Predictor {
         };
         if let Some(velocity) = piece.steady_velocity(c).filter(|_| body.script().is_none()) {
             let is_disc = body.role == Role::Free && graph.is_none() && piece.is_coasting();
-            let plain = is_disc && body.pressed == 0 && !bodies.is_in_the_air(id);
+            let plain =
+                is_disc && body.pressed == 0 && body.link_count == 0 && !bodies.is_in_the_air(id);
             let proxy = Proxy {
                 position: start.origin.position,
                 velocity,
                 time: start.origin.time,
                 radius: body.reach() * widening,
-                gamma: if plain { start.velocity.gamma() } else { 0.0 },
+                gamma: if plain { start.velocity.gamma() } else { -f64::from(body.is_in_heap) },
                 ..Proxy::default()
             };
             return (proxy, next_kick, inner_speed);

@@ -67,9 +67,9 @@ impl Predictor {
                     share.map(|share| (share, disc.velocity.stretch(start.lerp(end, share)))),
                 );
             }
-            if let Some(outline) = body.solid_graph().map(|graph| pair_frame.outline(body, graph)) {
-                for ends in &outline.sides {
-                    let [a, b] = ends.map(|end| pair_frame.on_map(outline.corners[end].at));
+            if let Some(outline) = pair_frame.outline(body, true) {
+                for ends in outline.sides() {
+                    let [a, b] = ends.map(|end| pair_frame.on_map(end));
                     offer(collider, side(a, b));
                 }
             }

@@ -36,11 +36,10 @@ impl Aabb {
 }
 
 /// One node of a [`Bvh`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BvhNode {
     pub bounds: Aabb,
-    /// A box round the segments' unit directions.
-    directions: Aabb,
+
     /// The node's segments, as a range of `Bvh::members`.
     members: Range<usize>,
     children: Option<Box<[Self; 2]>>,
@@ -52,10 +51,9 @@ impl BvhNode {
         let range = first..first + members.len();
         if members.len() <= LEAF_SIZE {
             let segments = members.iter().map(|&member| ends(member));
-            let heading = |[from, to]: [DVec2; 2]| (to - from).normalize_or_zero();
-            let directions = Aabb::of(segments.clone().map(heading));
+
             let bounds = Aabb::of(segments.flatten());
-            return Self { bounds, directions, members: range, children: None };
+            return Self { bounds, members: range, children: None };
         }
         let middle = |&member: &usize| ends(member)[0].midpoint(ends(member)[1]);
         let Aabb { low, high } = Aabb::of(members.iter().map(middle));
@@ -65,22 +63,12 @@ impl BvhNode {
         });
         let (before, after) = members.split_at_mut(half);
         let [a, b] = [Self::of(before, first, ends), Self::of(after, first + half, ends)];
-        let (bounds, directions) = (a.bounds.joined(b.bounds), a.directions.joined(b.directions));
-        Self { bounds, directions, members: range, children: Some(Box::new([a, b])) }
-    }
-
-    /// Whether the foot of the perpendicular from `point` may lie within `margin` of a segment.
-    pub fn may_face(&self, point: DVec2, margin: f64) -> bool {
-        // Bounds on heading . (point - place), by interval arithmetic.
-        let products = [self.directions.low, self.directions.high].map(|heading| {
-            [self.bounds.low, self.bounds.high].map(|place| heading * (point - place))
-        });
-        let Aabb { low, high } = Aabb::of(products.into_iter().flatten());
-        low.element_sum() <= margin && high.element_sum() >= -margin
+        let bounds = a.bounds.joined(b.bounds);
+        Self { bounds, members: range, children: Some(Box::new([a, b])) }
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bvh {
     members: Vec<usize>,
     root: BvhNode,
@@ -130,23 +118,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_traversal_finds_every_side_that_a_point_faces_and_few_others() {
+    fn a_traversal_finds_every_side_near_a_point_and_few_others() {
         // A circle of 5000 sides, listed in a scrambled order.
         let corner = |step: usize| DVec2::from_angle(step as f64 * std::f64::consts::TAU / 5e3);
         let ends = |side: usize| [corner(side * 1237 % 5000), corner(side * 1237 % 5000 + 1)];
         let bvh = Bvh::new(5000, ends);
-        for point in (0..50).map(|step| corner(step * 97) * (1.01 + step as f64 / 100.0)) {
+        for point in (0..50).map(|step| corner(step * 97) * (1.0 + step as f64 * 1e-4)) {
             let (mut traversal, mut found) = (bvh.traverse(point), Vec::new());
-            while let Some(sides) = traversal.next(|node| node.may_face(point, 1e-3)) {
+            while let Some(sides) = traversal.next(|node| node.bounds.distance_to(point) <= 0.01) {
                 found.extend_from_slice(sides);
             }
-            let faces = |&side: &usize| {
-                let [from, to] = ends(side);
-                let travelled = (to - from).normalize().dot(point - from);
-                (-1e-3..from.distance(to) + 1e-3).contains(&travelled)
+            let is_near = |&side: &usize| {
+                crate::shape::segment_distance(point, ends(side)[0], ends(side)[1]) <= 0.01
             };
-            let faced: Vec<_> = (0..5000).filter(faces).collect();
-            assert!(faced.len() >= 2 && faced.iter().all(|side| found.contains(side)));
+            let near: Vec<_> = (0..5000).filter(is_near).collect();
+            assert!(near.len() >= 2 && near.iter().all(|side| found.contains(side)));
             assert!(found.len() < 100, "{} sides", found.len());
         }
     }

@@ -1,6 +1,6 @@
-//! An object's shape: keyframed points, the edges between them, and its spin.
+//! An object's shape: keyframed points, and the edges between them.
 
-use super::{Curve, Keyframes};
+use super::{Curve, Keyframes, Outline};
 use crate::DVec2;
 use crate::spacetime::RestState;
 
@@ -13,11 +13,11 @@ pub struct Graph {
     pub edges: Vec<GraphEdge>,
     /// For each point, the edges that end there.
     pub incident: Vec<Vec<usize>>,
-    /// The rate of spin, anticlockwise, in radians per second of the centre's clock.
-    pub spin: Keyframes<f64>,
+    /// The same as straight sides, for contacts.
+    pub outline: Outline,
     /// No place is ever farther from the centre than this.
     pub reach: f64,
-    /// No place ever moves faster than this against the centre.
+    /// No place ever moves faster than this against the centre, by keyframes and a scripted spin.
     pub inner_speed: f64,
     pub solid: bool,
 }
@@ -32,60 +32,12 @@ pub struct GraphEdge {
     pub outside: f64,
 }
 
-#[inline(always)]
-fn rotation(angle: f64) -> DVec2 {
-    if angle == 0.0 {
-        return DVec2::X;
-    }
-    let (sin, cos) = libm::sincos(angle);
-    DVec2::new(cos, sin)
-}
-
 impl Graph {
-    /// Whether the rest coordinates never change.
-    #[inline]
-    pub fn is_still(&self) -> bool {
-        self.inner_speed == 0.0
-    }
-
-    /// `(cos, sin)` of the angle through which it has spun.
-    #[inline]
-    pub fn turn(&self, tau: f64) -> DVec2 {
-        rotation(self.spin.integral(tau))
-    }
-
-    /// Adds the spin to a place that is given as drawn.
+    /// A point as drawn, before the spin.
     #[inline(always)]
-    pub fn spun(&self, drawn: RestState, tau: f64) -> RestState {
-        self.turned(drawn, self.turn(tau), tau)
-    }
-
-    #[inline(always)]
-    fn turned(&self, drawn: RestState, turn: DVec2, tau: f64) -> RestState {
-        let rate = drawn.rate + drawn.at.perp() * self.spin.at(tau).0;
-        RestState { at: turn.rotate(drawn.at), rate: turn.rotate(rate) }
-    }
-
-    #[inline(always)]
-    pub fn point(&self, point: usize, tau: f64) -> RestState {
+    pub fn drawn_point(&self, point: usize, tau: f64) -> RestState {
         let (at, rate) = self.points[point].at(tau);
-        self.spun(RestState { at, rate }, tau)
-    }
-
-    /// The angle through which it has spun, with its `(cos, sin)`.
-    #[inline]
-    pub fn spin_angle(&self, tau: f64) -> (f64, DVec2) {
-        let angle = self.spin.integral(tau);
-        (angle, rotation(angle))
-    }
-
-    /// Like [`point`](Self::point), but quicker for a `tau` close to that at which `spin_angle` was
-    /// found, since only a small further rotation is needed.
-    #[inline(always)]
-    pub fn point_near(&self, point: usize, tau: f64, spin_angle: (f64, DVec2)) -> RestState {
-        let (at, rate) = self.points[point].at(tau);
-        let turn = spin_angle.1.rotate(rotation(self.spin.integral(tau) - spin_angle.0));
-        self.turned(RestState { at, rate }, turn, tau)
+        RestState { at, rate }
     }
 
     /// The edge as drawn, before the spin.
@@ -115,11 +67,6 @@ impl Graph {
         RestState { at, rate }
     }
 
-    #[inline]
-    pub fn place(&self, edge: usize, share: f64, tau: f64) -> RestState {
-        self.spun(self.drawn_place(edge, share, tau), tau)
-    }
-
     /// The unit directions, as drawn, in which the edges leave a point.
     pub fn departures(&self, point: usize, tau: f64) -> impl Iterator<Item = DVec2> + '_ {
         self.incident[point].iter().map(move |&edge| {
@@ -130,12 +77,12 @@ impl Graph {
         })
     }
 
-    /// How much longer an edge is than it would be at the first rate of spin (Ehrenfest).
-    pub fn spin_strain(&self, edge: usize, tau: f64, c: f64) -> f64 {
+    /// How much longer an edge is at the `present` rate of spin than at the `first` (Ehrenfest).
+    pub fn spin_strain(&self, edge: usize, tau: f64, [first, present]: [f64; 2], c: f64) -> f64 {
         // Rulers that ride on the edge measure  dl^2 = dx^2 + (w.dx)^2 / (c^2 - w^2),  with w the
         // velocity of the place. Simpson's rule sums that.
         const STEPS: u32 = 256;
-        let (first, present) = (self.spin.first(), self.spin.at(tau).0);
+
         if first == present {
             return 0.0;
         }

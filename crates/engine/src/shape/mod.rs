@@ -2,15 +2,18 @@
 
 mod bvh;
 mod curve;
+mod decompose;
 mod graph;
 mod keyframes;
+mod outline;
 mod plane;
 
 pub(crate) use bvh::{Aabb, Bvh};
 pub(crate) use curve::Curve;
 pub(crate) use graph::{Graph, GraphEdge};
 pub(crate) use keyframes::{Keyframes, Lerp};
+pub(crate) use outline::Outline;
 pub(crate) use plane::{
-    circle_entry, inverse_rotation, nearest_share, segment_crossing, segment_distance, sides,
-    signed_distance,
+    circle_entry, inverse_rotation, nearest_share, rotation, segment_crossing, segment_distance,
+    sides, signed_distance,
 };

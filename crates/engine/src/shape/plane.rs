@@ -55,3 +55,13 @@ pub fn signed_distance(point: DVec2, corners: &[DVec2]) -> f64 {
 pub fn inverse_rotation(turn: DVec2) -> DVec2 {
     DVec2::new(turn.x, -turn.y)
 }
+
+/// `(cos, sin)` of an angle.
+#[inline(always)]
+pub fn rotation(angle: f64) -> DVec2 {
+    if angle == 0.0 {
+        return DVec2::X;
+    }
+    let (sin, cos) = libm::sincos(angle);
+    DVec2::new(cos, sin)
+}

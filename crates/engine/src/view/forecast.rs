@@ -75,7 +75,10 @@ fn still_agrees(copy: &World, world: &World, first: u64) -> bool {
         match (present(body), foreseen) {
             (Some(real), Some(foreseen)) => {
                 let [ours, theirs] = [real, foreseen].map(|moment| moment.frame.velocity.proper());
-                ours.distance(theirs) <= VELOCITY_TOLERANCE * (1.0 + ours.length())
+                let spins = [body, &copy.bodies()[id]]
+                    .map(|body| body.spin_momentum(real.tau) / body.mass.max(f64::MIN_POSITIVE));
+                ours.distance(theirs) + (spins[0] - spins[1]).abs()
+                    <= VELOCITY_TOLERANCE * (1.0 + ours.length())
             }
             (real, foreseen) => real.is_none() && foreseen.is_none(),
         }

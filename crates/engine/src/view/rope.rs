@@ -1,4 +1,4 @@
-//! Ropes, and the strain of any link, in a view.
+//! Ropes, hinges, and the strain of any link, in a view.
 
 use super::View;
 use crate::DVec2;
@@ -46,6 +46,14 @@ impl View<'_> {
         ropes.chain(flying)
     }
 
+    /// The pin of each hinge whose two bodies are both there.
+    pub fn hinges(&self) -> impl Iterator<Item = Sighting> + '_ {
+        self.world.layers().physics.contacts.hinge_ends().filter_map(|ends| {
+            let [ours, theirs] = ends.map(|(id, at)| self.end(End::On(id, at)));
+            theirs.and(ours)
+        })
+    }
+
     pub(super) fn centre_of(&self, id: BodyId) -> Option<Sighting> {
         self.object(ObjectId(id))?.centre()
     }
@@ -55,7 +63,7 @@ impl View<'_> {
             End::Fixed(position) => self.place(position),
             End::On(id, DVec2::ZERO) => self.centre_of(id),
             End::On(id, at) => {
-                self.object(ObjectId(id))?.along(|tau| self.world.bodies()[id].spun(at, tau))
+                self.object(ObjectId(id))?.along(|tau| self.world.bodies()[id].place(at, tau))
             }
         }
     }

@@ -172,6 +172,9 @@ impl World {
     pub(super) fn start(&mut self) {
         self.admit_from(0);
         self.end_event();
+        self.layers.physics.sort_out_overlaps(0);
+        // A crowd that starts at rest on something is a heap at once.
+        self.layers.physics.step_heaps(|bodies| Some((0..bodies.next_id()).collect()));
         self.layers.devices.start(&mut self.layers.physics);
         self.end_event();
     }

@@ -26,6 +26,7 @@ impl World {
                 .for_each(|id| bodies.overwrite(id, |body| body.extras_mut().spawned = true));
             world.admit_from(id);
         });
+        self.as_event(|world| world.layers.physics.sort_out_overlaps(id));
         Ok(ObjectId(id))
     }
 
@@ -49,8 +50,7 @@ impl World {
             .vector(impulse / (self.bodies().mass_with_load(id.0) * self.c()))?;
         self.as_event(|world| {
             let bodies = &mut world.layers.physics.bodies;
-            let proper =
-                bodies.moment(id.0).frame.velocity.proper() - bodies.bias(id.0).unwrap_or_default();
+            let proper = bodies.moment(id.0).frame.velocity.proper();
             bodies.end_manoeuvre(id.0);
             bodies.apply_impact(id.0, FourVelocity::from_proper(proper + change));
         });
@@ -59,10 +59,11 @@ impl World {
 
     /// A copy to run ahead, without the pilots whose inputs are still open.
     pub(crate) fn fork(&self) -> Self {
-        let Layers { roster, scenery, physics, pilots, devices } = &self.layers;
+        let Layers { roster, scenery, defaults, physics, pilots, devices } = &self.layers;
         let layers = Layers {
             roster: roster.clone(),
             scenery: scenery.clone(),
+            defaults: *defaults,
             physics: physics.fork(),
             pilots: pilots.clone(),
             devices: devices.fork(),

@@ -23,8 +23,11 @@ impl World {
             let moment = body.at(self.time, self.c());
             let (frame, tau) = (moment.frame, body.ended().unwrap_or(moment.tau));
             let vectors = [frame.origin.position, frame.velocity.proper(), frame.turn];
-            for number in
-                vectors.iter().flat_map(|vector| vector.to_array()).chain([tau, body.mass])
+            for number in vectors
+                .iter()
+                .flat_map(|vector| vector.to_array())
+                .chain([tau, body.rest_mass()])
+                .chain(body.turns().then(|| body.spin_at(tau).0))
             {
                 // Adding zero turns -0 into 0.
                 add((number + 0.0).to_bits());

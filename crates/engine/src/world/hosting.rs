@@ -41,7 +41,7 @@ impl World {
     /// A world at `time` with the same spacetime, walls and forces, and copies of `bodies` alone.
     pub(crate) fn with_only<'b>(&self, time: f64, bodies: impl Iterator<Item = &'b Body>) -> Self {
         let Layers { scenery, physics, .. } = &self.layers;
-        let contacts = Contacts::new(physics.contacts.friction(), false);
+        let contacts = Contacts::new(false);
         let walls = physics.bodies.walls().clone();
         let mut physics =
             Physics::new(*self.spacetime(), walls, History::All, contacts, physics.forces);
@@ -52,6 +52,7 @@ impl World {
         let layers = Layers {
             roster: Default::default(),
             scenery: scenery.clone(),
+            defaults: self.layers.defaults,
             physics,
             pilots: Pilots::new(Progress::new(scenery.clone())),
             devices: Devices::default(),

@@ -57,6 +57,10 @@ pub struct State {
     pub tau: f64,
     /// Rest mass, with any heat and internal energy.
     pub mass: f64,
+    /// Anticlockwise, in radians per second of its own clock; 0 for an elastic body.
+    pub spin: f64,
+    /// The angle through which it has spun, from its own axes.
+    pub angle: f64,
     /// `gamma m v`.
     pub momentum: DVec2,
     /// `gamma m c^2`.
@@ -151,13 +155,17 @@ impl World {
     pub fn state(&self, id: ObjectId) -> Result<State, WorldError> {
         let (body, c) = (self.living_body(id)?, self.c());
         let Moment { frame, tau } = body.at(self.time, c);
-        let (mass, gamma) = (body.mass, frame.velocity.gamma());
+        let (mass, gamma) = (body.rest_mass(), frame.velocity.gamma());
+        let (angle, spin) =
+            if matches!(body.role, Role::Elastic(_)) { (0.0, 0.0) } else { body.spin_at(tau) };
         Ok(State {
             position: frame.origin.position,
             velocity: frame.velocity.beta() * c,
             gamma,
             tau,
             mass,
+            spin,
+            angle,
             momentum: frame.velocity.proper() * (mass * c),
             energy: gamma * mass * c * c,
             thrust: if body.stepped {

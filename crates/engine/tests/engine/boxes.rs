@@ -55,8 +55,11 @@ fn a_box_leaves_the_middle_of_a_wall_and_an_exact_corner_as_a_ray_would() {
     for (velocity, until, leaving, bounces) in
         [([-5.3, -0.3], 2.5, [5.3, -0.3], 1), ([5.0, 5.0], 2.5, [-5.0, -5.0], 2)]
     {
-        let world =
-            played(World::builder(100.0).wall(room(10.0)).object(free_box(velocity)), [], until);
+        let world = played(
+            World::builder(100.0).turns(false).wall(room(10.0)).object(free_box(velocity)),
+            [],
+            until,
+        );
         assert_eq!(world.collisions(), bounces);
         assert_at(state(&world, "box").velocity, leaving, 1e-9);
     }

@@ -1,7 +1,9 @@
 //! Elastic bodies.
 
 use crate::support::*;
-use propertime::{BodyKind, DVec2, Edge, Happening, History, Motion, Object, Rope, World};
+use propertime::{
+    BodyKind, Cause, DVec2, Edge, Happening, History, Motion, Object, Rope, Wall, World,
+};
 
 /// A chain of `count` points, `gap` apart and of 1 kg each.
 fn chain(count: u32, gap: f64, edge: impl Fn(Edge) -> Edge) -> Object {
@@ -29,7 +31,7 @@ fn strains(world: &World) -> Vec<f64> {
 
 #[test]
 fn a_compression_wave_runs_down_a_struck_rod_at_a_quarter_of_c() {
-    let rod = chain(31, 1.0, |edge| edge.stiffness(1e9).damping(0.0)).solid(true);
+    let rod = chain(31, 1.0, |edge| edge.damping(0.0)).solid(true);
     let mut world =
         played(builder().object(rod).object(ball("ball", [-15.6, 0.0], [0.5, 0.0])), [], 0.0);
     for (time, edge) in [(4.2, 10.0), (8.2, 20.0)] {
@@ -156,4 +158,65 @@ fn a_solid_ring_of_thousands_of_points_stays_within_the_limit_on_work() {
     let body = Object::new("ring").body(BodyKind::Elastic).mass(3000.0).velocity([3.0, 0.0]);
     let world = played(builder().object(ring(body, 3000, 480.0)), [], 0.1);
     assert_at(state(&world, "ring").position, [0.3, 0.0], 1e-9);
+}
+
+/// The most by which the far end of a rod of `count` points strays from the continuous rod's, as that hits
+/// a wall at 0.02c, in parts of the greatest shortening.
+///
+/// The far end goes on until the wave from the wall reaches it, and then goes back as fast as it came. The
+/// wave goes through the rod's rest length at the speed of sound.
+fn error_against_a_wall(count: u32) -> f64 {
+    let (length, speed, sound) = (10.0, 0.2, 0.25 * C);
+    let gap = length / f64::from(count - 1);
+    let rod = chain(count, gap, |edge| edge.stiffness((sound / gap).powi(2)).damping(0.0));
+    let rod = rod.solid(true).position([0.5 * length + 0.1, 0.0]).velocity([-speed, 0.0]);
+    let mut world =
+        builder().wall(Wall::new([[0.0, -1.0], [0.0, 1.0]])).object(rod).build().unwrap();
+    let ends = |world: &World| [0, count as usize - 1].map(|end| points(world, "rod")[end].x);
+    let ([near, far], crossing) = (ends(&world), length / sound);
+    let turns_back = near / speed + crossing;
+    let error = |step: u32| {
+        let time = (turns_back + crossing) * f64::from(step) / 200.0;
+        world.advance_to(time).unwrap();
+        (ends(&world)[1] - (far - speed * (turns_back - (time - turns_back).abs()))).abs()
+    };
+    (1..=200).map(error).fold(0.0, f64::max) / (speed * crossing)
+}
+
+#[test]
+fn a_rod_that_hits_a_wall_comes_nearer_to_the_closed_form_with_finer_points() {
+    let counts = [11, 41, 161];
+    let errors = counts.map(error_against_a_wall);
+    println!("{errors:?}");
+    // A front on a chain of n points spreads over n^(1/3) of them.
+    assert!(
+        counts.iter().zip(errors).all(|(&count, error)| error < f64::from(count).powf(-2.0 / 3.0)),
+        "{errors:?}"
+    );
+    assert!(errors.is_sorted_by(|coarse, fine| fine < coarse), "{errors:?}");
+}
+
+#[test]
+fn two_bodies_that_crash_keep_their_four_momentum_at_any_speed() {
+    for drift in [0.0_f64, 6.0, 9.9] {
+        let jelly = |id, side: f64| {
+            let body = Object::new(id).body(BodyKind::Elastic).solid(true).polygon(square(0.5));
+            let across = 0.4 * (C * C - drift * drift).sqrt();
+            body.edge(Edge::new("p0", "p2"))
+                .position([0.02 * side, 2.0 * side])
+                .velocity([drift, -across * side])
+        };
+        let scene = builder().object(jelly("a", 1.0)).object(jelly("b", -1.0));
+        let (before, world) = (four_momentum(&scene.build().unwrap()), played(scene, [], 20.0));
+        assert!(state(&world, "a").mass > 1.001);
+        assert_near(four_momentum(&world).0 / before.0, 1.0, 1e-9);
+        assert_at(four_momentum(&world).1 / before.0, before.1 / before.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_spring_above_its_cap_is_refused_with_the_largest_value_allowed() {
+    let scene = builder().object(chain(2, 0.5, |edge| edge.stiffness(30.0)));
+    assert_eq!(scene.build().unwrap_err().cause, Cause::AboveCap { value: 30.0, cap: 25.0 });
+    assert!(scene.lowers_to_caps(true).build().is_ok());
 }

@@ -8,6 +8,7 @@ use propertime::{
 
 fn on_a_floor(c: f64, g: f64) -> WorldBuilder {
     World::builder(c)
+        .turns(false)
         .gravity(Gravity::Uniform { g })
         .wall(Wall::new([[-500.0, -0.5], [500.0, -0.5]]))
 }
@@ -82,6 +83,7 @@ fn a_disc_slides_down_a_slope_unless_friction_holds_it() {
         let slope = Wall::new([[-30.0, 15.0], [30.0, -15.0]]);
         let start = DVec2::new(1.0, 2.0).normalize() * 0.5;
         let scene = World::builder(3e8)
+            .turns(false)
             .gravity(Gravity::Uniform { g: 10.0 })
             .friction(friction)
             .wall(slope)
@@ -103,6 +105,7 @@ fn the_player_walks_stops_and_rides_a_lift() {
         .then(Motion::Coast(5.0))
         .then(Motion::Thrust([0.2, -1.0].into(), 1.0));
     let scene = World::builder(30.0)
+        .turns(false)
         .gravity(Gravity::Uniform { g: 9.8 })
         .friction(0.5)
         .object(lift)
@@ -138,6 +141,7 @@ fn an_undamped_pendulum_keeps_its_energy_for_ten_minutes() {
 fn the_grapple_is_a_pendulum() {
     let peg = Object::new("peg").position([5.0, 6.0]).radius(0.3);
     let mut world = World::builder(100.0)
+        .turns(false)
         .gravity(Gravity::Uniform { g: 5.0 })
         .player(Player::new())
         .object(peg)
@@ -187,6 +191,7 @@ fn a_load_is_carried_through_a_jump() {
 #[test]
 fn a_damped_rope_hangs_at_the_length_that_its_stiffness_gives() {
     let scene = World::builder(3e8)
+        .turns(false)
         .gravity(Gravity::Uniform { g: 9.8 })
         .object(Object::new("peg"))
         .object(ball("bob", [0.0, -5.0], [0.0, 0.0]));

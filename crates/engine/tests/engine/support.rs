@@ -26,7 +26,7 @@ pub fn velocity(top_speed: f64) -> impl Strategy<Value = DVec2> {
 }
 
 pub fn builder() -> WorldBuilder {
-    World::builder(C)
+    World::builder(C).turns(false)
 }
 
 pub fn room(half: f64) -> Wall {

@@ -193,6 +193,12 @@ impl Editor {
                 self.finish_path(self.corners.len() > 2)
             }
             (tool, _) if tool.draws_path() => self.corners.push(snapped),
+            (Tool::Hinge, _) => {
+                let gizmos = Gizmo::all(&self.draft, self.scale);
+                let made =
+                    tools::hinge(&mut self.draft, &gizmos, snapped, PICK_RADIUS / self.scale);
+                self.select_new(made);
+            }
             (Tool::Wire | Tool::Rope, Some(gizmo)) => self.pick_link_end(&gizmo, pointer),
             (tool, _) => {
                 let placed = tool.place(&mut self.draft, snapped);

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 /// The top-level keys that hold entities, in drawing order from back to front.
-const KINDS: [&str; 9] =
-    ["pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player"];
+const KINDS: [&str; 10] =
+    ["pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player", "hinge"];
 /// The keys that name another object.
 const REFERENCES: [&str; 6] = ["input", "watch", "by", "key", "from", "to"];
 
@@ -40,6 +40,11 @@ impl Entity {
     /// its id.
     pub fn is_pilot(self) -> bool {
         matches!(self.kind, "player" | "twin")
+    }
+
+    /// Whether this is a rope or a hinge, which has no place but that of its two ends.
+    pub fn is_joint(self) -> bool {
+        matches!(self.kind, "rope" | "hinge")
     }
 
     pub fn is_kind(key: &str) -> bool {
@@ -81,7 +86,7 @@ impl Entity {
             "wall" | "pit" => (0..items(self.get(draft, "path")).count())
                 .map(|index| at(self.key_path().key("path").index(index)))
                 .collect(),
-            "rope" => Vec::new(),
+            "rope" | "hinge" => Vec::new(),
             "swarm" => vec![at(self.key_path().key("origin"))],
             _ => vec![at(self.key_path().key("position"))],
         }
@@ -101,10 +106,10 @@ impl Entity {
         REFERENCES.into_iter().flat_map(at_key).collect()
     }
 
-    /// The ways to split a reference into (id, suffix). A rope's may end in `.point`, and ids may
+    /// The ways to split a reference into (id, suffix). A joint's may end in `.point`, and ids may
     /// have dots.
     fn reference_splits(self, name: &str) -> impl Iterator<Item = (&str, &str)> {
-        let dots = name.rmatch_indices('.').filter(move |_| self.kind == "rope");
+        let dots = name.rmatch_indices('.').filter(move |_| self.is_joint());
         [(name, "")].into_iter().chain(dots.map(|(dot, _)| name.split_at(dot)))
     }
 
@@ -146,7 +151,7 @@ pub fn free_id(draft: &Draft, stem: &str) -> String {
     Ids::of(draft).take(stem)
 }
 
-/// Changes an id, and with it the wires, the ropes and the proof that name it.
+/// Changes an id, and with it the wires, the joints and the proof that name it.
 pub fn rename(draft: &mut Draft, entity: Entity, new: &str) {
     let old = entity.id(draft).unwrap_or_default().to_owned();
     let renamed = BTreeMap::from([(old.clone(), new.to_owned())]);
@@ -169,14 +174,14 @@ pub fn translate(draft: &mut Draft, entities: &[Entity], by: DVec2) {
     draft.apply(anchors.into_iter().map(|(key_path, at)| Change::Set(key_path, vector(at + by))));
 }
 
-/// Removes entities, with the wires from them and the ropes on them.
+/// Removes entities, with the wires from them and the joints on them.
 pub fn delete(draft: &mut Draft, entities: &[Entity]) {
     let (mut removed, mut changes) = (entities.to_vec(), Vec::new());
     let ids: BTreeSet<_> = entities.iter().filter_map(|entity| entity.id(draft)).collect();
     for other in Entity::all(draft.root()) {
         for (key_path, name) in other.references(draft).into_iter().rev() {
             if other.reference_splits(name).any(|(id, _)| ids.contains(id)) {
-                removed.extend((other.kind == "rope").then_some(other));
+                removed.extend(other.is_joint().then_some(other));
                 changes.push(Change::Remove(key_path));
             }
         }

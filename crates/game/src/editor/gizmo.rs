@@ -12,6 +12,9 @@ use std::collections::BTreeMap;
 const ARROW: (f64, f64) = (130.0, 22.0);
 const TOP_SPEED: f64 = 0.99;
 
+/// The radius of the ring that stands for a hinge, in UI points.
+const HINGE_RADIUS: f64 = 7.0;
+
 /// What dragging a handle changes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum HandleKind {
@@ -78,17 +81,32 @@ impl Gizmo {
                 })
             })
         };
-        let line = |rope: &Self| {
-            ["from", "to"]
+        let lines = |joint: &Self| {
+            let ends: Vec<_> = ["from", "to"]
                 .into_iter()
-                .filter_map(|key| end(read_text(rope.entity.get(draft, key))?))
+                .filter_map(|key| end(read_text(joint.entity.get(draft, key))?))
+                .collect();
+            // A hinge's ends are at one place, so it is a ring. A line shows if they have come apart.
+            let ring = |&at: &DVec2| {
+                (0..=16)
+                    .map(|step| {
+                        at + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 16.0)
+                            * (HINGE_RADIUS / scale)
+                    })
+                    .collect()
+            };
+            ends.first()
+                .filter(|_| joint.entity.kind == "hinge")
+                .map(ring)
+                .into_iter()
+                .chain([ends])
                 .collect()
         };
-        let is_rope = |gizmo: &Self| gizmo.entity.kind == "rope";
-        let lines: Vec<Vec<DVec2>> =
-            gizmos.iter().filter(|gizmo| is_rope(gizmo)).map(line).collect();
-        for (rope, line) in gizmos.iter_mut().filter(|gizmo| is_rope(gizmo)).zip(lines) {
-            rope.lines = vec![line];
+        let is_joint = |gizmo: &Self| gizmo.entity.is_joint();
+        let all: Vec<Vec<Vec<DVec2>>> =
+            gizmos.iter().filter(|gizmo| is_joint(gizmo)).map(lines).collect();
+        for (joint, lines) in gizmos.iter_mut().filter(|gizmo| is_joint(gizmo)).zip(all) {
+            joint.lines = lines;
         }
         gizmos
     }
@@ -216,6 +234,18 @@ impl Gizmo {
         let disc =
             self.centre.into_iter().flat_map(|centre| [centre - self.radius, centre + self.radius]);
         disc.chain(self.lines.iter().flatten().copied())
+    }
+
+    /// Whether `at` is on the body's disc or within its outline, or no farther than `reach` from either.
+    pub fn covers(&self, at: DVec2, reach: f64) -> bool {
+        let sides = || self.lines.iter().flat_map(|line| line.windows(2));
+        let crosses_ray = |ends: &&[DVec2]| {
+            (ends[0].y > at.y) != (ends[1].y > at.y)
+                && ((ends[1] - ends[0]).perp_dot(at - ends[0]) > 0.0) == (ends[1].y > at.y)
+        };
+        self.centre.is_some_and(|centre| centre.distance(at) <= self.radius + reach)
+            || sides().any(|ends| distance_to_segment(at, ends[0], ends[1]) <= reach)
+            || (sides().filter(crosses_ray).count() % 2 == 1 && sides().count() > 2)
     }
 
     /// The distance from `at` for picking, in metres. Most of a large disc counts as just within

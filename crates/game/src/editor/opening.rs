@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 pub const BLANK: &str =
-    "format = 1\ntitle = \"My level\"\nrange = 20\n\n[player]\nposition = [0, 0]\n";
+    "format = 2\ntitle = \"My level\"\nrange = 20\n\n[player]\nposition = [0, 0]\n";
 
 /// A level's file and its solution's, as they were last opened or saved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

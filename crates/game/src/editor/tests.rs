@@ -88,7 +88,7 @@ fn whatever_a_tool_adds_is_a_sound_level() {
         };
         assert_eq!(
             made.is_none(),
-            matches!(tool, Tool::Select | Tool::Area | Tool::Wire | Tool::Rope)
+            matches!(tool, Tool::Select | Tool::Area | Tool::Wire | Tool::Rope | Tool::Hinge)
         );
         Level::parse("draft", draft.text()).unwrap();
     }
@@ -106,6 +106,29 @@ fn every_key_and_device_has_a_name_in_each_language() {
     {
         assert_ne!(propertime_level::Language::Korean.words().get(&message), message);
     }
+}
+
+#[test]
+fn a_hinge_joins_what_is_under_the_click_and_goes_with_it() {
+    let mut draft = Draft::new(BLANK);
+    let hinge = |draft: &mut Draft, x: f64| {
+        let gizmos = super::gizmo::Gizmo::all(draft, 20.0);
+        tools::hinge(draft, &gizmos, DVec2::new(x, 0.0), 0.1)
+    };
+    let [left, _] = [5.0, 6.5].map(|x| Tool::Ball.place(&mut draft, DVec2::X * x).unwrap());
+    assert_eq!(hinge(&mut draft, 9.0), None);
+    let names = |draft: &Draft, hinge: Entity| {
+        hinge.references(draft).iter().map(|end| end.1).collect::<Vec<_>>().join(" ")
+    };
+    let (between, fixed) = (hinge(&mut draft, 5.75).unwrap(), hinge(&mut draft, 5.0).unwrap());
+    assert_eq!(
+        [names(&draft, between), names(&draft, fixed)],
+        ["ball-2.hinge1 ball.hinge1", "ball post"]
+    );
+    Level::parse("draft", draft.text()).unwrap();
+    entities::delete(&mut draft, &[left]);
+    assert!(!draft.text().contains("[[hinge]]"));
+    Level::parse("draft", draft.text()).unwrap();
 }
 
 #[test]

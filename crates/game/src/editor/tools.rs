@@ -2,6 +2,7 @@
 
 use super::draft::{Change, Draft};
 use super::entities::{self, Entity, free_id};
+use super::gizmo::Gizmo;
 use super::values::{items, parse_literal, read_text, vector};
 use propertime::DVec2;
 use propertime_level::fields::object_fields;
@@ -19,6 +20,7 @@ pub enum Tool {
     Device(&'static str),
     Wire,
     Rope,
+    Hinge,
     Pit,
     Swarm,
     Pulse,
@@ -27,7 +29,7 @@ pub enum Tool {
 
 impl Tool {
     /// The tool bar's tools, each with its name in the text catalogue.
-    pub const ALL: [(Self, &str); 14] = [
+    pub const ALL: [(Self, &str); 15] = [
         (Self::Select, "select"),
         (Self::Area, "area"),
         (Self::Wall, "wall"),
@@ -38,6 +40,7 @@ impl Tool {
         (Self::Device("character"), "dialogue"),
         (Self::Wire, "wire"),
         (Self::Rope, "rope"),
+        (Self::Hinge, "hinge"),
         (Self::Pit, "pit"),
         (Self::Swarm, "swarm"),
         (Self::Pulse, "pulse"),
@@ -55,6 +58,7 @@ impl Tool {
             Self::Area => "advice-area",
             Self::Wire => "advice-wire",
             Self::Rope => "advice-rope",
+            Self::Hinge => "advice-hinge",
             _ if self.draws_path() => "advice-path",
             _ => "advice-place",
         }
@@ -166,4 +170,50 @@ pub fn wire(draft: &mut Draft, from: Entity, to: Entity) -> Option<Entity> {
 /// Adds a rope. Each end is an id, or `id.point`.
 pub fn rope(draft: &mut Draft, from: String, to: String) -> Entity {
     entities::add(draft, "rope", Table::from_iter([("from", from), ("to", to)]))
+}
+
+/// Hinges the topmost free body at `at` to the next object there, or else to a new post. `None` if there
+/// is no free body.
+pub fn hinge(draft: &mut Draft, gizmos: &[Gizmo], at: DVec2, reach: f64) -> Option<Entity> {
+    let mut there: Vec<_> = gizmos
+        .iter()
+        .rev()
+        .filter(|gizmo| gizmo.entity.kind == "object" && gizmo.covers(at, reach))
+        .collect();
+    let free =
+        there.iter().position(|gizmo| read_text(gizmo.entity.get(draft, "body")) == Some("free"));
+    let free = there.remove(free?);
+    let from = hinge_end(draft, free, at)?;
+    let to = match there.first() {
+        Some(other) => hinge_end(draft, other, at)?,
+        None => {
+            let id = free_id(draft, "post");
+            let post =
+                [("id", Value::from(&id)), ("position", vector(at)), ("clock", false.into())];
+            entities::add(draft, "object", Table::from_iter(post));
+            id
+        }
+    };
+    Some(entities::add(draft, "hinge", Table::from_iter([("from", from), ("to", to)])))
+}
+
+/// The name of the place `at` on an object, which is given a point there if need be.
+fn hinge_end(draft: &mut Draft, gizmo: &Gizmo, at: DVec2) -> Option<String> {
+    let (id, centre) = (gizmo.entity.id(draft)?.to_owned(), gizmo.centre?);
+    let is_there = |place: DVec2| place.distance(at) <= 1e-9 * at.distance(centre);
+    if at == centre {
+        return Some(id);
+    } else if let Some((name, _)) = gizmo.points.iter().find(|point| is_there(point.1)) {
+        return Some(format!("{id}.{name}"));
+    }
+    let name = (1..)
+        .map(|number| format!("hinge{number}"))
+        .find(|name| gizmo.points.iter().all(|point| point.0 != *name))?;
+    let (points, offset) = (gizmo.entity.key_path().key("points"), vector(at - centre));
+    let change = match draft.get(&points) {
+        Some(_) => Change::Set(points.key(&name), offset),
+        None => Change::Set(points, InlineTable::from_iter([(&name, offset)]).into()),
+    };
+    draft.apply([change]);
+    Some(format!("{id}.{name}"))
 }

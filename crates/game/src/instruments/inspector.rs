@@ -1,4 +1,4 @@
-//! The inspector: picks an object in a view, and shows its speed, clock, length and mass.
+//! The inspector: picks an object in a view, and shows its speed, clock, length, mass and spin.
 
 use crate::geometry::distance_to_segment;
 use crate::theme::{self, TEXT};
@@ -36,6 +36,8 @@ pub fn object_at(
 pub struct Inspection {
     centre: Sighting,
     mass: f64,
+    /// `None` for an object that has never spun.
+    spin: Option<f64>,
     /// The object's length along its motion, in metres: as the view has it, and at rest.
     lengths: [f64; 2],
     is_seen: bool,
@@ -67,6 +69,7 @@ impl Inspection {
         Some(Self {
             centre,
             mass: object.mass(),
+            spin: object.has_spun().then(|| object.spin()),
             lengths: [extent(view, along)?, at_rest.unwrap_or(0.0)],
             is_seen: view.sight() == Sight::Seen,
         })
@@ -80,6 +83,7 @@ impl Inspection {
             ("rest-length", magnitude(self.lengths[1], "m")),
             ("mass", magnitude(self.mass, "kg")),
         ];
+        rows.extend(self.spin.map(|spin| ("spin", quantity(spin, "rad/s"))));
         rows.extend(self.is_seen.then(|| ("doppler", format!("×{:.2}", self.centre.doppler))));
         theme::read_outs(
             ui,

@@ -91,7 +91,7 @@ fn rectangle(length: f64, height: f64) -> String {
 }
 
 fn level(range: f64, objects: impl IntoIterator<Item = String>) -> String {
-    format!("format = 1\nrange = {range:?}\n{}", objects.into_iter().collect::<String>())
+    format!("format = 2\nrange = {range:?}\n{}", objects.into_iter().collect::<String>())
 }
 
 fn twins(values: &[f64]) -> (String, f64) {

@@ -2,13 +2,13 @@
 
 use super::ValueType::*;
 use super::objects::{
-    self, BREAKS_AT, CLOCK, COLOUR, DAMPING, HEIGHT, LABEL, MASS, MIRROR, NAME, POSITION,
-    RESTITUTION, STIFFNESS,
+    self, BREAKS_AT, CLOCK, COLOUR, DAMPING, FRICTION, HEIGHT, LABEL, MASS, MIRROR, NAME, POSITION,
+    RESTITUTION, STIFFNESS, TURNS,
 };
 use super::{Field, RANGE, bounds, key, required};
 
 pub const LEVEL: &[Field] = &[
-    required("format", Integer, "1", "The version of the file format"),
+    required("format", Integer, "2", "The version of the file format"),
     key("title", Text, "\"My level\"", "Its name on screen"),
     key("text", Text, "\"Reach the ring.\"", "The line at the bottom of the screen"),
     key("c", Number, "10", "The speed of light, in m/s"),
@@ -17,7 +17,8 @@ pub const LEVEL: &[Field] = &[
     key("gravity", Table(&[GRAVITY]), "{ kind = \"uniform\", g = 2 }", "Curves spacetime"),
     key("hints", List(&Text), "[\"A first nudge.\"]", "Shown one by one on request"),
     key("drag", Number, "0.1", "The rate at which free bodies lose momentum"),
-    key("friction", Number, "0.3", "The coefficient for resting and sliding contact"),
+    key("friction", Number, "0.3", "The coefficient of friction, for whatever has none of its own"),
+    key("turns", Boolean, "false", "Whether free rigid bodies turn when they are hit or pulled"),
     key(
         "proof",
         Table(&[PROOF]),
@@ -40,6 +41,7 @@ pub const LEVEL: &[Field] = &[
     key("swarm", List(&Table(&[SWARM])), "[]", "Grids of free discs"),
     key("wall", List(&Table(&[WALL])), "[]", "Solid lines that are fixed in the level"),
     key("rope", List(&Table(&[ROPE])), "[]", "Ropes between objects"),
+    key("hinge", List(&Table(&[HINGE])), "[]", "Hinges between objects"),
     key("pit", List(&Table(&[PIT])), "[]", "Areas that the player must jump"),
     key("goal", List(&Table(&[GOAL])), "[]", "Rings to reach in order; taking all wins"),
     key("pulse", List(&Table(&[PULSE])), "[]", "Points of light that are sent at world time 0"),
@@ -80,6 +82,8 @@ pub const SWARM: &[Field] = &[
     key("seed", Integer, "1", "Picks their directions"),
     MASS,
     RESTITUTION,
+    FRICTION,
+    TURNS,
     COLOUR,
     CLOCK,
     NAME,
@@ -92,6 +96,7 @@ pub const WALL: &[Field] = &[
     PATH,
     key("closed", Boolean, "true", "Joins the last corner to the first"),
     RESTITUTION,
+    FRICTION,
     HEIGHT,
     MIRROR,
     COLOUR,
@@ -99,9 +104,15 @@ pub const WALL: &[Field] = &[
 
 pub const PIT: &[Field] = &[PATH];
 
+const FROM: Field =
+    required("from", Reference, "\"player\"", "ID for an object's centre, or ID.POINT");
+const TO: Field = required("to", Reference, "\"player\"", "ID for an object's centre, or ID.POINT");
+
+pub const HINGE: &[Field] = &[FROM, TO];
+
 pub const ROPE: &[Field] = &[
-    required("from", Reference, "\"player\"", "ID for an object's centre, or ID.POINT"),
-    required("to", Reference, "\"player\"", "ID for an object's centre, or ID.POINT"),
+    FROM,
+    TO,
     key("length", Number, "5", "Its rest length; without this key, the starting distance"),
     STIFFNESS,
     DAMPING,

@@ -12,6 +12,10 @@ pub const NAME: Field =
     key("name", Text, "\"thing\"", "What the inspector and diagrams call it, if not its label");
 pub const MASS: Field = key("mass", Number, "1", "Rest mass, in kilograms");
 pub const RESTITUTION: Field = key("restitution", Number, "1", "How well it bounces, from 0 to 1");
+pub const FRICTION: Field =
+    key("friction", Number, "0.5", "Its coefficient of friction; a pair uses the lower");
+pub const TURNS: Field =
+    key("turns", Boolean, "false", "Whether impacts, friction, ropes and hinges change its spin");
 pub const HEIGHT: Field =
     key("height", Number, "0.5", "A player who jumps higher than this passes over it");
 pub const MIRROR: Field = key("mirror", Boolean, "true", "Whether it reflects beams");
@@ -46,8 +50,11 @@ pub const BODY: &[Field] = &[
     NAME,
     COLOUR,
     MASS,
-    key("solid", Boolean, "true", "Whether its points and edges collide"),
+    key("solid", Boolean, "true", "Whether it collides"),
     RESTITUTION,
+    FRICTION,
+    TURNS,
+    key("inertia", Number, "0.125", "Its moment of inertia about its centre, in kg m²"),
     HEIGHT,
     key(
         "spin",

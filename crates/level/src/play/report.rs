@@ -1,6 +1,6 @@
 //! Serialises a view. Objects are written one at a time, so a large swarm needs no extra memory.
 
-use propertime::{DVec2, Fate, ObjectId, ObjectView, Sight, View};
+use propertime::{BodyKind, DVec2, Fate, ObjectId, ObjectView, Sight, View};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 /// Serialises as the JSON of `propertime run` and `observe`.
@@ -68,6 +68,8 @@ struct ObjectReport<'a> {
     velocity: [f64; 2],
     tau: f64,
     mass: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spin: Option<f64>,
     points: Points<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     edges: Vec<EdgeReport<'a>>,
@@ -101,6 +103,8 @@ impl<'a> ObjectReport<'a> {
             velocity: components(centre.velocity),
             tau: centre.tau + 0.0,
             mass: object.mass(),
+            spin: matches!(object.kind(), BodyKind::Scripted | BodyKind::Free)
+                .then(|| object.spin() + 0.0),
             edges: object
                 .edges()
                 .map(|edge| EdgeReport {

@@ -71,7 +71,7 @@ impl RemoteBody {
         }
         let since = self.since();
         if let Some(trajectory) = &mut self.trajectory {
-            trajectory.worldline.forget_while(|event| event.time < since);
+            trajectory.forget_before(since);
         }
         true
     }

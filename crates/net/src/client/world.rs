@@ -267,6 +267,7 @@ impl ClientWorld {
             displayed.trajectory.at(now, &units);
             let ends = body.ended.map(|end| displayed.trajectory.at(end, &units).tau);
             self.replica.show(displayed.part, displayed.trajectory.worldline.clone(), ends);
+            self.replica.spin(displayed.part, &displayed.trajectory.spins);
             self.replica.switch(displayed.part, &body.switches);
             body.snapped.iter().for_each(|&(link, time)| self.replica.snap(link, time));
         }

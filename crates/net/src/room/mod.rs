@@ -134,6 +134,11 @@ impl Room {
         std::mem::take(&mut self.outputs)
     }
 
+    #[cfg(test)]
+    pub(crate) fn world(&self) -> &propertime::World {
+        self.authority.world()
+    }
+
     /// The true moment of a player's ship at the last tick.
     pub(crate) fn ship(&self, seat: u32) -> Option<Moment> {
         Some(self.tracks.get(self.seat(seat)?.track)?.present)

@@ -145,12 +145,12 @@ impl Track {
         {
             self.checked_until = worldline.piece(index).start_time();
             let time = millis(self.checked_until).min(until);
-            self.publish_if_off(Self::truth(part, gamma_scale, time, units), time, units);
+            self.publish_if_off(part, Self::truth(part, gamma_scale, time, units), time, units);
             index += 1;
         }
         let now = Self::truth(part, gamma_scale, until, units);
         if checks_drift {
-            self.publish_if_off(now, until, units);
+            self.publish_if_off(part, now, until, units);
         }
         (self.previous, self.present) = (self.present.frame.origin.position, now.0);
         if std::mem::replace(&mut self.is_on, part.is_on) != part.is_on {
@@ -161,17 +161,30 @@ impl Track {
         }
     }
 
-    fn publish_if_off(&mut self, (truth, drive): (Moment, Drive), time: Millis, units: &Units) {
+    fn publish_if_off(
+        &mut self,
+        part: &Part,
+        (truth, drive): (Moment, Drive),
+        time: Millis,
+        units: &Units,
+    ) {
         let extrapolated = self.trajectory.at(seconds(time), units);
         let is_clock_off = (extrapolated.tau - truth.tau).abs() > TOLERANCE.2;
-        let strays = extrapolated.frame.origin.position.distance(truth.frame.origin.position)
-            > TOLERANCE.0 * units.quantum
+        let spin = part.spin_at(truth.tau).filter(|_| drive.thrust == DVec2::ZERO);
+        let is_turned = |(angle, _): (f64, f64)| {
+            let off = DVec2::from_angle(angle)
+                .distance(DVec2::from_angle(self.trajectory.angle_at(extrapolated.tau)));
+            off * part.reach > TOLERANCE.0 * units.quantum && off > 1e-3
+        };
+        let strays = spin.is_some_and(is_turned)
+            || extrapolated.frame.origin.position.distance(truth.frame.origin.position)
+                > TOLERANCE.0 * units.quantum
             || extrapolated.frame.velocity.beta().distance(truth.frame.velocity.beta())
                 > TOLERANCE.1
             || self.trajectory.drive.thrust.distance(drive.thrust) > 1e-3 * drive.thrust.length()
             || is_clock_off;
         if strays && self.keyframes.last().is_some_and(|last| last.1.0.time <= time) {
-            let mut keyframe = Keyframe::new(time, truth, drive, units);
+            let mut keyframe = Keyframe::new(time, truth, drive, units).with_spin(spin);
             keyframe.tau.take_if(|_| !is_clock_off);
             let tau = self.trajectory.push(&keyframe, DVec2::ZERO, units);
             self.keyframes.push(keyframe.event(units), (keyframe, tau));
@@ -229,7 +242,7 @@ impl Track {
         self.samples.forget_before(time);
         self.changes.forget_before(time);
         let now = self.present.frame.origin.time;
-        self.trajectory.worldline.forget_while(|event| event.time < now - 1.0);
+        self.trajectory.forget_before(now - 1.0);
     }
 
     /// The number of the last sample whose light had passed `ago` seconds before, or else of the first.

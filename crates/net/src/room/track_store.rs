@@ -139,7 +139,8 @@ impl TrackStore {
     ) -> Option<TrackId> {
         let part = authority.part(source.0)?;
         let (moment, drive) = Track::truth(&part, source.1, millis(since), &self.units);
-        let keyframe = Keyframe::new(millis(since), moment, drive, &self.units);
+        let keyframe = Keyframe::new(millis(since), moment, drive, &self.units)
+            .with_spin(part.spin_at(moment.tau));
         let mut track = Track::new(kind, keyframe, part.reach, &self.units);
         track.source = Some(source);
         let id = self.add(track);

@@ -60,7 +60,10 @@ fn a_bad_message_costs_its_sender_the_connection_and_nobody_else_anything() {
 
 #[test]
 fn the_version_the_name_and_the_password_are_checked_on_joining() {
-    assert_eq!(Hello::read(&encode(&(3_u32, "a layout of the future"))), Err(Refusal::Version(3)));
+    assert_eq!(
+        Hello::read(&encode(&(VERSION + 1, "a layout of the future"))),
+        Err(Refusal::Version(VERSION + 1))
+    );
     for name in ["", "  ", "two\nlines", "\u{202e}backward", &"x".repeat(25)] {
         assert_eq!(Hello::read(&encode(&(VERSION, Hello::new(name)))), Err(Refusal::Name));
     }

@@ -204,3 +204,24 @@ fn every_shipped_level_can_be_flown_in_and_looks_as_it_does_alone() {
     }
     assert!(compared > 50, "{compared}");
 }
+
+#[test]
+fn a_rod_that_a_ship_has_hit_is_seen_to_turn() {
+    let level = "turns = true\nrange = 60\n[player]\n[[object]]\nid = 'rod'\nbody = 'free'\nsolid = true\nposition = [5, 1.5]\n\
+        points = { a = [0, -2], b = [0, 2] }\nedges = [{ from = 'a', to = 'b' }]";
+    let mut network = Network::new(rules(Mode::Free, level), Interest::All, USUAL);
+    network.add(false, true);
+    network.run(2.0);
+    network.send_input(0, PlayerInput::Cruise(DVec2::X, 2.0));
+    network.run(6.0);
+    let (shown, truth) = (network.client_world(0).world(), network.room.world());
+    let view = shown.scenery_view(shown.player().unwrap(), Sight::Seen).unwrap();
+    let seen = view.object(shown.id("rod").unwrap()).unwrap();
+    let rod = truth.state(truth.id("rod").unwrap()).unwrap();
+    let then = rod.angle - rod.spin * (rod.tau - seen.centre().unwrap().tau);
+    assert!(
+        then > 1.0 && DVec2::from_angle(then).distance(DVec2::from_angle(seen.angle())) < 0.02,
+        "{then} {}",
+        seen.angle()
+    );
+}

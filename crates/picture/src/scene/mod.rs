@@ -72,6 +72,7 @@ impl<'a> Scene<'a> {
         self.draw_goals();
         self.draw_walls();
         self.draw_ropes();
+        self.draw_hinges();
         self.draw_objects();
         self.draw_beams();
     }

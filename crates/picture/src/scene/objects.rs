@@ -153,6 +153,19 @@ impl Scene<'_> {
             }
             self.stroke(run, pen, colour, 1.0);
         });
+        // Two spots show the spin of a disc that has no edges to show it.
+        if object.has_spun() && object.edges().next().is_none() {
+            let width = (0.25 * radius * self.camera.scale).min(7.0) as f32;
+            for spot in
+                [-0.72, 0.72].into_iter().filter_map(|side| object.spun(DVec2::X * (side * radius)))
+            {
+                self.picture.dot(
+                    Pen { width, glow: width },
+                    self.camera.to_screen(spot.position),
+                    self.light(colour, &spot),
+                );
+            }
+        }
     }
 
     /// Fills the triangle fan from `centre` to the points of `run`.

@@ -1,4 +1,4 @@
-//! Walls, pits and ropes.
+//! Walls, pits, ropes and hinges.
 
 use super::{BOLD, CYAN, FINE, HAIR, ORANGE, Scene, YELLOW};
 use crate::{Light, Pen};
@@ -75,6 +75,21 @@ impl Scene<'_> {
                     );
                 }
             }
+        }
+    }
+
+    /// Draws each hinge as a pin in a ring.
+    pub(super) fn draw_hinges(&mut self) {
+        for pin in self.view.hinges() {
+            let (at, light) = (self.camera.to_screen(pin.position), self.light(YELLOW, &pin));
+            let ring = (0..=16).map(|step| {
+                (
+                    at + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 16.0) * 6.0,
+                    light,
+                )
+            });
+            self.picture.line(FINE, ring);
+            self.picture.dot(Pen { width: 3.5, glow: 6.0 }, at, light);
         }
     }
 

@@ -4,12 +4,12 @@ mod outline;
 
 use super::View;
 use crate::DVec2;
-use crate::body::{Body, Role};
+use crate::body::{Body, Role, Spin};
 use crate::common::ObjectId;
 use crate::describe::BodyKind;
 use crate::eye::Sighting;
 use crate::link::Elastic;
-use crate::shape::Graph;
+use crate::shape::{Graph, rotation};
 use crate::spacetime::{Crossing, CurvedSurface, Locator, RestState};
 use crate::world::World;
 use std::cell::OnceCell;
@@ -114,6 +114,26 @@ impl<'v> ObjectView<'v> {
     /// The height of the player's jump at the centre's event; 0 for any other object.
     pub fn height(&self) -> f64 {
         self.source.bodies().height_at_tau(self.id.0, self.centre.tau)
+    }
+
+    /// Its spin at the centre's event: anticlockwise, in radians per second of its own clock.
+    pub fn spin(&self) -> f64 {
+        self.body().spin_at(self.centre.tau).1
+    }
+
+    /// The angle through which it has spun by the centre's event.
+    pub fn angle(&self) -> f64 {
+        self.body().spin_at(self.centre.tau).0
+    }
+
+    /// Whether it has ever spun, so that a mark on it is worth drawing.
+    pub fn has_spun(&self) -> bool {
+        self.body().spin().is_some()
+    }
+
+    /// The place that is drawn at `at`, and spins with the object.
+    pub fn spun(&self, at: DVec2) -> Option<Sighting> {
+        self.along(|tau| self.body().place(at, tau))
     }
 
     /// The rest radius of its solid disc, if it has one.
@@ -239,12 +259,17 @@ impl<'v> ObjectView<'v> {
             // Before its clock read 0, an elastic body kept its shape and its spin.
             Some(particle) if particle.is_none_or(|particle| particle.tau >= 0.0) => particle,
             _ if let Some(curved) = &self.view.eye.curved => {
-                self.sighting(self.cross_curved(curved, None, |tau| graph.point(point, tau)))
+                self.sighting(self.cross_curved(curved, None, |tau| {
+                    self.body().spun(graph.drawn_point(point, tau), tau)
+                }))
             }
-            _ if graph.is_still() => self.at(graph.points[point].first()),
+            _ if self.body().is_still() => self.at(graph.points[point].first()),
             _ => {
-                let spin_angle = *self.spin_angle.get_or_init(|| graph.spin_angle(self.centre.tau));
-                self.along(|tau| graph.point_near(point, tau, spin_angle))
+                let spin_angle =
+                    *self.spin_angle.get_or_init(|| (self.angle(), rotation(self.angle())));
+                self.along(|tau| {
+                    self.body().spun_near(graph.drawn_point(point, tau), tau, spin_angle)
+                })
             }
         }
     }
@@ -281,7 +306,16 @@ impl<'v> ObjectView<'v> {
                 };
                 self.view.link_at(link, time).unwrap_or((0.0, true))
             }
-            None => (graph.spin_strain(edge, self.centre.tau, self.source.c()), false),
+            None => {
+                let first = match self.body().spin() {
+                    Some(Spin::Scripted(rates)) => rates.first(),
+                    _ => self.spin(),
+                };
+                (
+                    graph.spin_strain(edge, self.centre.tau, [first, self.spin()], self.source.c()),
+                    false,
+                )
+            }
         };
         EdgeState { from: &graph.names[ends[0]], to: &graph.names[ends[1]], strain, broken }
     }

@@ -3,7 +3,12 @@
 use super::ObjectView;
 use crate::DVec2;
 use crate::eye::Sighting;
+use crate::shape::rotation;
 use crate::view::trace::{Resolution, trace};
+use std::f64::consts::PI;
+
+/// A circle that needs more sides than this is traced, which spends none on what is out of range.
+const MOST_SIDES: f64 = 128.0;
 
 impl ObjectView<'_> {
     /// Calls `draw` with the index of each edge and each unbroken run of it that is visible. Of an
@@ -20,7 +25,7 @@ impl ObjectView<'_> {
                 ) {
                     draw(&[from, to]);
                 }
-            } else if graph.is_still() {
+            } else if self.body().is_still() {
                 let curve = graph.curve(index, 0.0);
                 trace(
                     |share| self.at(curve.at(share).0),
@@ -30,7 +35,11 @@ impl ObjectView<'_> {
                 );
             } else {
                 trace(
-                    |share| self.along(|tau| graph.place(index, share, tau)),
+                    |share| {
+                        self.along(|tau| {
+                            self.body().spun(graph.drawn_place(index, share, tau), tau)
+                        })
+                    },
                     5,
                     resolution,
                     draw,
@@ -47,7 +56,15 @@ impl ObjectView<'_> {
     }
 
     /// Traces a circle of this rest radius about the centre, anticlockwise.
-    pub fn trace_circle(&self, radius: f64, resolution: Resolution, draw: impl FnMut(&[Sighting])) {
+    pub fn trace_circle(
+        &self,
+        radius: f64,
+        resolution: Resolution,
+        mut draw: impl FnMut(&[Sighting]),
+    ) {
+        if let Some(run) = self.ellipse(radius, resolution) {
+            return draw(&run);
+        }
         // Walk round a square and project onto the circle, which needs no sine.
         const CORNERS: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
         let on_circle = |share: f64| {
@@ -57,6 +74,42 @@ impl ObjectView<'_> {
             on_square * (radius / on_square.length_squared().sqrt())
         };
         trace(|share| self.at(on_circle(share)), 4, resolution, draw);
+    }
+
+    /// The same circle from three of its places, if the view only contracts it.
+    fn ellipse(&self, radius: f64, resolution: Resolution) -> Option<Vec<Sighting>> {
+        let (lasts, crossing) = (|tau| self.body().exists_at(tau), radius / self.source.c());
+        let is_whole = lasts(self.centre.tau - crossing)
+            && lasts(self.centre.tau + crossing)
+            && radius <= self.reach();
+        // A chord strays from its arc by  radius (pi / sides)^2 / 2.
+        let sides = PI * (2.0 * radius / resolution.tolerance).sqrt();
+        if self.view.eye.curved.is_some()
+            || !is_whole
+            || sides > MOST_SIDES
+            || !self.locator().is_affine()
+        {
+            return None;
+        }
+        let (sides, centre) = ((sides / 4.0).ceil().max(2.0) * 4.0, self.centre()?);
+        let (along_x, along_y, step) =
+            (self.at(DVec2::X * radius)?, self.at(DVec2::Y * radius)?, rotation(2.0 * PI / sides));
+        let place = |at: DVec2| Sighting {
+            position: centre.position
+                + (along_x.position - centre.position) * at.x
+                + (along_y.position - centre.position) * at.y,
+            time: centre.time + at.dot(DVec2::new(along_x.time, along_y.time) - centre.time),
+            tau: centre.tau + at.dot(DVec2::new(along_x.tau, along_y.tau) - centre.tau),
+            ..centre
+        };
+        let mut run = Vec::with_capacity(sides as usize + 1);
+        run.extend(
+            std::iter::successors(Some(DVec2::X), |at| Some(step.rotate(*at)))
+                .take(sides as usize)
+                .map(place),
+        );
+        run.push(run[0]);
+        Some(run)
     }
 
     /// Draws the parts of `run` that are not culled as back faces. A face is turned toward the viewer,

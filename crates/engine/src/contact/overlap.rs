@@ -1,0 +1,179 @@
+//! Moves bodies out of overlaps, and lets lagging shapes grow into the room that there is. Neither
+//! changes a velocity, so neither makes energy.
+
+use super::island::Island;
+use super::resting::{RestingContact, Support, skin};
+use super::row::Limit;
+use super::solver::{Accuracy, solve_linearly};
+use super::{ContactSolver, Touch};
+use crate::body::{Bodies, BodyId, Collider, Role, SolverBody, TICK, TickLevel};
+use crate::common::effort;
+use crate::geometry::{in_order, is_within, pair_size};
+use crate::prediction::TICK_MARGIN;
+use glam::DVec3;
+
+/// An overlap of less than this part of a pair's size is left as it is.
+pub const SLOP: f64 = 1e-4;
+/// The part of a deeper one that a tick removes, and the most that it may be of the pair's size.
+const EASING: f64 = 0.25;
+const LONGEST_SHIFT: f64 = 0.025;
+
+impl Island {
+    /// Shifts the island's bodies to close its hinges, lessen its overlaps and make room for shapes that
+    /// must grow. Returns whether they moved too little to see.
+    pub fn separate(
+        &mut self,
+        bodies: &Bodies,
+        list: &mut [SolverBody],
+        contacts: &[RestingContact],
+        supports: &mut [Support],
+    ) -> bool {
+        let (c, tick) = (bodies.c(), self.level.step());
+        let (mut rows, mut is_needed, mut is_settled) =
+            (Vec::with_capacity(self.contacts.len()), false, true);
+        for &(index, first) in &self.contacts {
+            let (RestingContact { touch: Touch { pair, point }, hinge, .. }, mut row) =
+                (&contacts[index], self.rows[first]);
+            let (size, other) = (pair_size(bodies, *pair), bodies.yielding(pair.1));
+            let longest = (LONGEST_SHIFT * size).min(0.1 * c * tick);
+            let (growth, slop) = (
+                bodies.growths(*pair, point.point, point.normal).iter().sum::<f64>(),
+                (SLOP * size).min(0.5 * point.give),
+            );
+            // Discs that overlap under no force are left alone, as after a bounce that has made them grow.
+            let is_eased =
+                [Some(pair.0), other].into_iter().flatten().any(|id| {
+                    bodies[id].solid_graph().is_some() || bodies[id].role == Role::Carried
+                }) || row.terms().iter().any(|term| list[term.slot].forced);
+            row.target = if hinge.is_some() {
+                -point.gap
+            } else if growth > point.gap.max(0.0) {
+                (growth - point.gap).min(longest)
+            } else if is_eased && point.gap < -slop {
+                (EASING * (-point.gap - 0.5 * slop)).min(longest)
+            } else {
+                // What is left of the gap once this tick's motion has had its part.
+                (row.target - row.speed(|slot| list[slot].rates()))
+                    .min(0.0)
+                    .max(-point.gap.max(0.0) / (c * tick))
+                    * c
+                    * tick
+            };
+            row.impulse = 0.0;
+            is_needed |= row.target > 0.0 || (hinge.is_some() && point.gap.abs() > 1e-12 * size);
+            rows.push(row);
+        }
+        if !is_needed {
+            return true;
+        }
+        self.slots.iter().for_each(|&slot| self.rates[slot] = DVec3::ZERO);
+        let accuracy = Accuracy::within(1e-3, 2000, 2, rows.len());
+        // Weighted by energy, the shifts leave the centre of energy where it is, so gravity does no work.
+        let respond = |slot: usize, push: DVec3| {
+            let body = &list[slot];
+            let turn = if push.z == 0.0 { 0.0 } else { push.z * body.mass / body.hoop };
+            push.truncate().extend(turn) / body.energy()
+        };
+        let work = solve_linearly(&mut rows, respond, &mut self.rates, accuracy);
+        bodies.effort().spend(effort::ROW * work);
+        for &slot in &self.slots {
+            let (solved, shift) = (&mut list[slot], self.rates[slot]);
+            let body = &bodies[solved.id];
+            // In a wedge no shift would be enough, so each is cut short.
+            let shift = shift.clamp_length_max((2.0 * LONGEST_SHIFT * body.size()).max(0.0));
+            let origin = &mut solved.start.frame.origin.position;
+            *origin += bodies.spacetime().chart(*origin).to_map(shift.truncate());
+            solved.nudge = if shift.z == 0.0 { 0.0 } else { shift.z / body.hoop_radius() };
+            is_settled &= shift.length() < 0.5 * SLOP * body.size();
+            supports[slot].is_shifted = shift != DVec3::ZERO;
+        }
+        for row in rows.iter().filter(|row| row.limit == Limit::Push && row.impulse > 0.0) {
+            row.terms().iter().for_each(|term| supports[term.slot].is_loaded = true);
+        }
+        is_settled
+    }
+}
+
+impl ContactSolver<'_> {
+    /// Relaxes each lagging shape of one level as far as its neighbours allow. One that they hinder is
+    /// pressed, so that the next tick makes room. Returns whether any has changed.
+    pub fn relax_shapes(&mut self, level: TickLevel) -> bool {
+        let is_due =
+            |&id: &BodyId| self.bodies.tick_level(id) == level && !self.bodies[id].is_asleep();
+        let (bodies, mut has_changed, mut parts) = (&*self.bodies, false, Vec::new());
+        for id in bodies.lagging().filter(is_due) {
+            let mut part = 1.0_f64;
+            let margin = |_| Some(2.0 * bodies.longest_relaxation(id));
+            self.predictor.visit_manifolds(
+                bodies,
+                id,
+                &mut self.contacts.manifold,
+                margin,
+                |pair, points| {
+                    for point in points {
+                        let growths = bodies.growths(pair, point.point, point.normal);
+                        let growth = growths[usize::from(pair.0 != id)];
+                        // A shape may grow by what is too little to matter, as it does along a floor.
+                        if growth > 0.01 * SLOP * pair_size(bodies, pair) {
+                            part = part.min(
+                                (point.gap - skin(bodies, pair, point)).max(0.0)
+                                    / (growths[0].max(0.0) + growths[1].max(0.0)),
+                            );
+                        }
+                    }
+                },
+            );
+            parts.push((id, part));
+        }
+        parts.iter().for_each(|&(id, part)| self.bodies.relax_shape(id, part));
+        let is_hindered = |&(id, part): &(BodyId, f64)| {
+            part < 1.0 && self.bodies[id].pressed == 0 && self.is_hindered(id)
+        };
+        for ((id, part), is_hindered) in
+            parts.iter().map(|one| (*one, is_hindered(one))).collect::<Vec<_>>()
+        {
+            if is_hindered {
+                self.bodies.end_manoeuvre(id);
+                self.bodies.press(id);
+                self.bodies.relaunch(id);
+            }
+            has_changed |= part > 1e-3 || self.bodies[id].pressed == 0;
+        }
+        has_changed
+    }
+
+    /// Whether something that a body touches is not leaving fast enough to give it room by itself.
+    fn is_hindered(&self, id: BodyId) -> bool {
+        let (mut is_hindered, room) = (false, 0.1 * self.bodies.longest_relaxation(id));
+        self.predictor.visit_contacts(self.bodies, id, TICK_MARGIN, |_, point| {
+            is_hindered |= -point.closing * TICK < room
+                && point.normal.dot(self.bodies.growth_at(id, point.point)) < 0.0;
+        });
+        is_hindered
+    }
+
+    /// Sorts out what overlaps a body that has just started. What is wholly within a closed outline is
+    /// its cargo, and anything else that overlaps one is eased out.
+    pub fn sort_out_overlaps(&mut self, id: BodyId) {
+        let (bodies, mut overlapping) = (&*self.bodies, Vec::new());
+        self.predictor.visit_contacts(bodies, id, 0.0, |other, point| {
+            if point.gap < -SLOP * pair_size(bodies, (id, other)) && !overlapping.contains(&other) {
+                overlapping.push(other);
+            }
+        });
+        for other in overlapping {
+            let bodies = &mut *self.bodies;
+            let is_filled =
+                |collider| bodies.yielding(collider).is_some_and(|id| bodies[id].is_filled());
+            match other {
+                _ if !is_filled(Collider::Body(id)) && !is_filled(other) => {}
+                Collider::Body(other) if is_within(bodies, other, id) => bodies.stow(other, id),
+                Collider::Body(other) if is_within(bodies, id, other) => bodies.stow(id, other),
+                _ => bodies.movers_of(in_order(bodies, id, other)).for_each(|id| {
+                    bodies.press(id);
+                    bodies.relaunch(id);
+                }),
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What must hold in every scene. Each check returns the level that fails it, with the reason.
+
+use crate::scene::{self, Body, C, Kind, REACH, Scene};
+use propertime::spacetime::{FourVector, FourVelocity, Frame};
+use propertime::{DVec2, Event, Happening, History, State, World};
+use propertime_level::Level;
+
+pub type Verdict = Result<(), String>;
+
+fn world(text: &str) -> Result<World, String> {
+    let level = Level::parse("scene", text).map_err(|error| format!("# {error}\n{text}"))?;
+    Ok(level.into_builder().history(History::Present).report_contacts(true).build().unwrap())
+}
+
+fn states(world: &World, count: usize) -> Vec<State> {
+    (0..count).map(|index| world.state(world.id(&format!("b{index}")).unwrap()).unwrap()).collect()
+}
+
+/// Whether a place is within a closed body by more than a rigid body's give. Each kind holds a circle
+/// of this radius round its centre.
+fn is_deep_in(body: &Body, state: &State, place: DVec2) -> bool {
+    matches!(body.kind, Kind::Crate | Kind::Notched | Kind::Lens)
+        && state.frame.velocity.stretch(place - state.position).length() < 0.15
+}
+
+/// For 30 s, energy does not rise by 1% of the kinetic energy, and no centre leaves the room or enters a
+/// closed body.
+pub fn keeps_its_energy_and_its_bounds(seed: u64) -> Verdict {
+    let scene = Scene::random(seed);
+    let (count, text) = (scene.bodies.len(), scene.text(0..scene.bodies.len()));
+    let mut world = world(&text)?;
+    let start = states(&world, count);
+    let lapse = |y: f64| 1.0 + scene.g * y / (C * C);
+    let energy =
+        |states: &[State]| states.iter().map(|one| one.energy * lapse(one.position.y)).sum::<f64>();
+    // Under gravity, that is the kinetic energy which they would have on the floor.
+    let kinetic = energy(&start)
+        - start.iter().map(|one| one.mass * C * C * lapse(-scene::ROOM)).sum::<f64>();
+    for time in (1..=300).map(|tenths| 0.1 * f64::from(tenths)) {
+        let fail = |why: String| Err(format!("# seed {seed}, at {time:.1} s: {why}\n{text}"));
+        if let Err(error) = world.advance_to(time) {
+            return fail(error.to_string());
+        }
+        let now = states(&world, count);
+        let gain = (energy(&now) - energy(&start)) / kinetic;
+        if gain > 0.01 {
+            return fail(format!("energy has risen by {gain:.3} of the kinetic energy"));
+        }
+        for (index, body) in scene.bodies.iter().enumerate() {
+            let outline = world.outline(world.id(&format!("b{index}")).unwrap()).unwrap();
+            let centres = if body.kind == Kind::Jelly { &outline[1..] } else { &outline[..1] };
+            if !centres.iter().all(|&centre| scene.is_in_room(0.999 * centre)) {
+                return fail(format!("b{index} has left the room"));
+            }
+            let holds = |&other: &usize| {
+                other != index
+                    && !scene.are_hinged(index, other)
+                    && centres
+                        .iter()
+                        .any(|&centre| is_deep_in(&scene.bodies[other], &now[other], centre))
+            };
+            if let Some(other) = (0..count).find(holds) {
+                return fail(format!("b{index} is inside b{other}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// With its objects in the opposite order, a scene gives the same places. Each impact magnifies rounding,
+/// so they are compared over the first few.
+pub fn does_not_depend_on_its_order(seed: u64) -> Verdict {
+    let scene = Scene::random(seed);
+    let (count, text) = (scene.bodies.len(), scene.text(0..scene.bodies.len()));
+    let mut worlds = [world(&text)?, world(&scene.text((0..count).rev()))?];
+    for time in (1..=100).map(|step| 0.05 * f64::from(step)) {
+        let [ours, theirs] = worlds
+            .each_mut()
+            .map(|world| world.advance_to(time).map(|()| states(world, count)).unwrap_or_default());
+        if worlds[0].collisions() > 6 {
+            break;
+        }
+        let apart = ours
+            .iter()
+            .zip(&theirs)
+            .map(|(a, b)| a.position.distance(b.position))
+            .fold(0.0, f64::max);
+        if apart > 1e-6 || ours.len() != theirs.len() {
+            return Err(format!(
+                "# seed {seed}, at {time:.2} s: reversed, it is {apart:e} m off\n{text}"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// What a meeting of two bodies comes to, in the frame in which it was first written.
+struct Outcome {
+    impacts: Vec<Event>,
+    /// The velocity and the mass of each body, and an event on its path.
+    bodies: Vec<(FourVelocity, f64, Event)>,
+}
+
+/// Runs two bodies as they are written in a frame that moves with `beta`.
+fn meeting(mut bodies: [Body; 2], turns: bool, beta: DVec2, until: f64) -> Result<Outcome, String> {
+    let frame = Frame::new(Event::default(), FourVelocity::from_beta(beta).unwrap());
+    for body in &mut bodies {
+        let event = frame.coordinates(Event::new(0.0, body.position), C);
+        let beta = frame.own_velocity(FourVelocity::from_beta(body.velocity / C).unwrap()).beta();
+        (body.position, body.velocity) = (event.space - beta * event.ct, beta * C);
+    }
+    let mut world = world(&Scene::pair(bodies, turns).without_room(0..2))?;
+    world.advance_to(until).map_err(|error| error.to_string())?;
+    let back = |event: Event| frame.event(FourVector::new(C * event.time, event.position), C);
+    let impact = |happening| {
+        if let Happening::Contact(contact) = happening { Some(back(contact.event)) } else { None }
+    };
+    let leaving = |state: State| {
+        (frame.world_velocity(state.frame.velocity), state.mass, back(state.frame.origin))
+    };
+    Ok(Outcome {
+        impacts: world.take_happenings().into_iter().filter_map(impact).collect(),
+        bodies: states(&world, 2).into_iter().map(leaving).collect(),
+    })
+}
+
+/// Two bodies that meet have the same total four-momentum afterwards in any frame. Which of their places
+/// touch first can depend on the frame. If they bounce once, at the same event, they leave with the same
+/// velocities, on paths that differ by no more than their summed sizes. Returns whether they did.
+pub fn is_the_same_from_another_frame(seed: u64) -> Result<bool, String> {
+    use Kind::*;
+    let rng = &mut fastrand::Rng::with_seed(seed);
+    // All moves along x, so that the change of frame turns no axes.
+    let [ours, theirs, frame] = [(); 3].map(|()| DVec2::X * scene::velocity(rng, 0.9).x);
+    let (miss, turns, when) =
+        (DVec2::Y * (rng.f64() - 0.5), rng.bool(), 40.0 / ours.distance(theirs));
+    let bodies = [(ours, miss), (theirs, DVec2::ZERO)].map(|(velocity, offset)| {
+        let kind = [Disc, Crate, Notched, Lens, Bow, Rod][rng.usize(..6)];
+        Body::random(rng, kind, offset - velocity * when, velocity)
+    });
+    let text = Scene::pair(bodies.clone(), turns).without_room(0..2);
+    let fail = |why: String| format!("# seed {seed}, from a frame at {frame}: {why}\n{text}");
+    let [first, second] = [DVec2::ZERO, frame / C]
+        .map(|beta| meeting(bodies.clone(), turns, beta, 20.0 * when).map_err(fail));
+    let (first, second) = (first?, second?);
+    let total = |Outcome { bodies, .. }: &Outcome| {
+        bodies[0].0.vector() * bodies[0].1 + bodies[1].0.vector() * bodies[1].1
+    };
+    let off = total(&first) - total(&second);
+    if off.ct.abs() + off.space.length() > 1e-9 * total(&first).ct
+        || first.impacts.is_empty() != second.impacts.is_empty()
+    {
+        return Err(fail(format!("the totals differ by {off:?}")));
+    }
+    let ([here], [there]) = (&first.impacts[..], &second.impacts[..]) else { return Ok(false) };
+    // After a lossy impact they may go on touching, at places that depend on the frame.
+    let is_lossy = bodies.iter().any(|body| body.restitution < 1.0);
+    if is_lossy
+        || here.position.distance(there.position) + C * (here.time - there.time).abs() > 1e-7
+    {
+        return Ok(false);
+    }
+    let price = 4.0 * REACH * FourVelocity::from_beta(frame / C).unwrap().gamma();
+    for (a, b) in first.bodies.iter().zip(&second.bodies) {
+        let apart = (a.2.position - b.2.position - a.0.beta() * C * (a.2.time - b.2.time)).length();
+        if a.0.beta().distance(b.0.beta()) > 1e-6 || apart > price {
+            return Err(fail(format!(
+                "it leaves with {} or {}, on paths {apart} m apart",
+                a.0.beta(),
+                b.0.beta()
+            )));
+        }
+    }
+    Ok(true)
+}
