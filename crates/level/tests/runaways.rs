@@ -15,7 +15,8 @@ fn no_body_runs_away() {
         let (mut world, name) = (level.world(), path.display());
         let replay = Replay::load(path.with_extension("replay.toml"), level.c()).unwrap();
         replay.feed(&mut world).unwrap();
-        // By the manual, nothing leaves a script at a gamma above 1e6. These scripts' own are below 1e6.
+        // By the manual, a script gives a body at most 1e6 times its rest energy, in the script's frame.
+        // These scripts' own gammas are below 1e6.
         let at_start: f64 =
             world.objects().filter_map(|id| Some(world.state(id).ok()?.energy)).sum();
         let most_energy = at_start * 1e12;

@@ -71,12 +71,7 @@ impl ContactSolver<'_> {
     /// Solves one cluster, and returns the bodies that it has moved.
     fn resolve_cluster(&mut self, mut cluster: Cluster, is_jam: bool) -> Vec<BodyId> {
         if is_jam {
-            let gammas = cluster
-                .touches
-                .iter()
-                .map(|touch| touch.point.velocities)
-                .map(|[a, b]| a.relative_to(b).gamma());
-            if self.gives_way_if_crushing(&cluster, gammas.fold(1.0, f64::max), false) {
+            if self.give_way_where(&cluster.touches, Touch::is_crushing) {
                 return cluster.movers;
             }
             cluster = self.wedged_with(cluster);

@@ -44,6 +44,7 @@ impl ContactSolver<'_> {
         };
         let velocities = [0, 1].map(|side| falling(bodies, side, point.velocities[side], 1.0));
         let bounced = bounce(masses, velocities, point.rebound, restitution);
+
         for (side, id) in colliders.into_iter().enumerate() {
             let Some(id) = id else { continue };
             let (before, after) =
@@ -125,14 +126,10 @@ impl ContactSolver<'_> {
         }
         let (lost, work) = solve_impact(&mut rows, &row_restitutions, &mut solver.list);
         bodies.effort().spend(effort::ROW * work + effort::STEP * rows.len() as u64);
-        let top_gamma = solver
-            .list
-            .iter()
-            .map(|body| body.velocity.gamma())
-            .max_by(f64::total_cmp)
-            .unwrap_or(1.0);
-        if self.gives_way_if_crushing(cluster, top_gamma, restitutions.iter().any(|&own| own > 0.0))
-        {
+
+        if self.give_way_where(&cluster.touches, |touch, bodies| {
+            touch.would_crush(bodies, solver.list.iter(), solver.frame)
+        }) {
             return Vec::new();
         }
         let bodies = &*self.bodies;

@@ -59,6 +59,20 @@ impl Island {
         let list = &mut solver.list;
         let before: Vec<_> = self.slots.iter().map(|&slot| list[slot]).collect();
         self.solve_velocities(context.bodies, list);
+        let solved = || self.slots.iter().map(|&slot| &list[slot]);
+        let crushes = |touch: &Touch, bodies: &Bodies| {
+            touch.would_crush(bodies, solved(), FourVelocity::REST)
+        };
+        let touches =
+            indices.iter().map(|&index| &contacts[index]).filter(|contact| contact.hinge.is_none());
+        if touches.clone().any(|contact| crushes(&contact.touch, context.bodies)) {
+            // The tick's impulses are dropped, and what is left of the island is solved at the next.
+            context.give_way_where(touches.map(|contact| &contact.touch), crushes);
+            self.slots.iter().zip(before).for_each(|(&slot, body)| list[slot] = body);
+            indices.iter().for_each(|&index| contacts[index].lasting.impulses = [0.0; 2]);
+            result.keep_awake = true;
+            return;
+        }
         context.bodies.share_tick_level(self.slots.iter().map(|&slot| list[slot].id));
 
         let (mut is_held, mut may_sleep, mut has_friction) = (false, true, false);
@@ -95,9 +109,10 @@ impl Island {
                     && point.gap < -point.give
                     && left > 0.1 * row.target.abs()
                 {
-                    context.predictor.filter_mut().ignore([pair.0, other], 0.0, bodies.now());
+                    context.give_way(&Touch { pair: *pair, point: *point });
                 }
             }
+            let bodies = &mut *context.bodies;
             if row.impulse != 0.0 {
                 is_held |= row.terms().len() < bodies.movers_of(*pair).count()
                     || bodies.yielding(pair.1).is_none();

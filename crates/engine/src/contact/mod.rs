@@ -6,11 +6,13 @@
 //!   has a closed form in `bounce`, or takes its rebound from `restitution`. A `jam` ends a burst of them.
 //! - Contacts that last are found at each tick in `resting`, and solved an `island` at a time. `overlap`
 //!   moves bodies apart without giving them energy.
+//! - In both, a script gives way to what it would `crush`.
 //!
 //! Two common cases have a way of their own, for speed: a gas in `fast_path`, and a crowd under gravity in `heap`.
 
 mod bounce;
 mod cluster;
+mod crush;
 mod fast_path;
 mod heap;
 mod hinge;

@@ -70,8 +70,13 @@ impl<'w> PairFrame<'w> {
         touch.point = self.on_map(touch.point);
         let own = self.bodies.spacetime().chart(touch.point);
         if let Rebound::Face(normal) = &mut touch.rebound {
+            // The face moves with one of the colliders, and must still do so along its new normal.
+            let speed = normal.ct / normal.space.length();
+            let [a, b] = touch.velocities.map(FourVelocity::beta);
+            let lead = |beta: DVec2| (touch.normal.dot(beta) - speed).abs();
+            let face = if lead(a) < lead(b) { a } else { b };
             touch.normal = own.to_map(chart.to_local(touch.normal)).normalize();
-            *normal = FourVector::new(normal.ct / normal.space.length(), touch.normal);
+            *normal = FourVector::new(touch.normal.dot(face), touch.normal);
         }
         touch.lapse = own.lapse;
         touch.closing = self.c

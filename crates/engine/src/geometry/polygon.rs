@@ -103,6 +103,18 @@ fn feature_of(pair: [&ConvexPiece; 2]) -> u64 {
     u64::from(pair[0].id) << 30 | u64::from(pair[1].id)
 }
 
+/// The face by which a polygon that is deep in a side of something larger goes back to where its centre is.
+fn way_back(pair: [&ConvexPiece; 2], smaller: usize) -> Option<Axis> {
+    let (polygon, side, mut found) = (pair[smaller], pair[1 - smaller], None);
+    if polygon.corners.len() > 2 && side.corners.len() == 2 {
+        visit_axes(side, polygon, smaller == 1, &mut |axis, _| {
+            found = found.or(Some(axis)
+                .filter(|axis| axis.face[0] != axis.face[1] && leads_to_centre(pair, axis)));
+        });
+    }
+    found
+}
+
 /// Whether an axis pushes the smaller body of a pair to the side on which its centre is.
 fn leads_to_centre(pair: [&ConvexPiece; 2], axis: &Axis) -> bool {
     let face = pair[usize::from(!axis.is_first)].corners[axis.face[0]].at;
@@ -154,6 +166,8 @@ impl PairFrame<'_> {
         let axis = open.filter(stands_in).map(|open| {
             if known.is_none() { self.approached_side(pair, open, size) } else { open }
         });
+        let axis =
+            axis.or_else(|| way_back(pair, smaller).filter(|_| widest.separation < -GIVE * size));
         let touches = axis.is_some_and(|axis| self.clip(pair, axis, size, widest.separation, out));
         if !touches && pair.iter().all(|piece| piece.has_tip()) {
             out.note_tips(widest.separation);
