@@ -36,7 +36,7 @@ pub struct SpanEnd {
     pub slot: usize,
     /// How far it moves for each unit that its body's rim does; zero unless that turns.
     pub arm: DVec2,
-    /// The length of the tick on a clock at rest beside it.
+    /// The length of the tick on a clock at rest beside its body's centre, which paces the whole body.
     tick: f64,
 }
 
@@ -163,11 +163,10 @@ impl Links {
                     movers.into_iter().flatten().for_each(|id| bodies.end_manoeuvre(id));
                 }
                 let end = |index: usize| {
-                    Some(SpanEnd {
-                        slot: solver.slot(bodies, movers[index]?),
-                        arm: ends[index].arm(bodies),
-                        tick: level.step() * bodies.spacetime().chart(places[index].0).lapse,
-                    })
+                    let slot = solver.slot(bodies, movers[index]?);
+                    let centre = solver.list[slot].start.frame.origin.position;
+                    let tick = level.step() * bodies.spacetime().chart(centre).lapse;
+                    Some(SpanEnd { slot, arm: ends[index].arm(bodies), tick })
                 };
                 spans.push(Span {
                     link: id,

@@ -67,38 +67,57 @@ pub fn keeps_its_energy_and_its_bounds(seed: u64) -> Verdict {
     Ok(())
 }
 
-/// With its objects in the opposite order, a scene gives the same places. Each impact magnifies rounding,
-/// so they are compared over the first few.
-pub fn does_not_depend_on_its_order(seed: u64) -> Verdict {
-    let scene = Scene::random(seed);
-    let (count, text) = (scene.bodies.len(), scene.text(0..scene.bodies.len()));
-    let mut worlds = [world(&text)?, world(&scene.text((0..count).rev()))?];
+/// How far apart two levels put the same bodies. Each impact magnifies rounding, so they are compared
+/// over the first few.
+fn disagreement(texts: [&str; 2], count: usize) -> Result<f64, String> {
+    let (mut worlds, mut apart) = ([world(texts[0])?, world(texts[1])?], 0.0);
     for time in (1..=100).map(|step| 0.05 * f64::from(step)) {
-        let [ours, theirs] = worlds
-            .each_mut()
-            .map(|world| world.advance_to(time).map(|()| states(world, count)).unwrap_or_default());
+        for world in &mut worlds {
+            world.advance_to(time).map_err(|error| format!("# {error}\n{}", texts[0]))?;
+        }
         if worlds[0].collisions() > 6 {
             break;
         }
-        let apart = ours
+        let [ours, theirs] = worlds.each_ref().map(|world| states(world, count));
+        apart = ours
             .iter()
             .zip(&theirs)
             .map(|(a, b)| a.position.distance(b.position))
-            .fold(0.0, f64::max);
-        if apart > 1e-6 || ours.len() != theirs.len() {
-            return Err(format!(
-                "# seed {seed}, at {time:.2} s: reversed, it is {apart:e} m off\n{text}"
-            ));
-        }
+            .fold(apart, f64::max);
     }
-    Ok(())
+    Ok(apart)
 }
+
+/// With its objects in the opposite order, a scene gives the same places to a micrometre. A scene that is
+/// poised so finely that the last digits of its numbers change more than that may differ by as much.
+pub fn does_not_depend_on_its_order(seed: u64) -> Verdict {
+    let mut scene = Scene::random(seed);
+    let (count, text) = (scene.bodies.len(), scene.text(0..scene.bodies.len()));
+    let reversed = disagreement([&text, &scene.text((0..count).rev())], count)?;
+    let (rng, mut by_rounding) = (&mut fastrand::Rng::with_seed(seed), 1e-6);
+    for _ in 0..100 {
+        if reversed <= by_rounding {
+            return Ok(());
+        }
+        for body in &mut scene.bodies {
+            let nudged = |part: f64| if rng.bool() { part.next_up() } else { part.next_down() };
+            body.velocity = body.velocity.to_array().map(nudged).into();
+        }
+        by_rounding = by_rounding.max(2.0 * disagreement([&text, &scene.text(0..count)], count)?);
+    }
+    Err(format!(
+        "# seed {seed}: reversed, it is {reversed:e} m off, and by rounding {by_rounding:e}\n{text}"
+    ))
+}
+
+/// The velocity and the mass of a body, and an event on its path.
+type Leaving = (FourVelocity, f64, Event);
 
 /// What a meeting of two bodies comes to, in the frame in which it was first written.
 struct Outcome {
-    impacts: Vec<Event>,
-    /// The velocity and the mass of each body, and an event on its path.
-    bodies: Vec<(FourVelocity, f64, Event)>,
+    /// The first impact, and how the bodies leave it.
+    first: Option<(Event, Vec<Leaving>)>,
+    last: Vec<Leaving>,
 }
 
 /// Runs two bodies as they are written in a frame that moves with `beta`.
@@ -110,22 +129,25 @@ fn meeting(mut bodies: [Body; 2], turns: bool, beta: DVec2, until: f64) -> Resul
         (body.position, body.velocity) = (event.space - beta * event.ct, beta * C);
     }
     let mut world = world(&Scene::pair(bodies, turns).without_room(0..2))?;
+    let mut replay = world.clone();
     world.advance_to(until).map_err(|error| error.to_string())?;
     let back = |event: Event| frame.event(FourVector::new(C * event.time, event.position), C);
-    let impact = |happening| {
-        if let Happening::Contact(contact) = happening { Some(back(contact.event)) } else { None }
+    let leaving = |world: &World| {
+        let of = |state: State| {
+            (frame.world_velocity(state.frame.velocity), state.mass, back(state.frame.origin))
+        };
+        states(world, 2).into_iter().map(of).collect()
     };
-    let leaving = |state: State| {
-        (frame.world_velocity(state.frame.velocity), state.mass, back(state.frame.origin))
-    };
-    Ok(Outcome {
-        impacts: world.take_happenings().into_iter().filter_map(impact).collect(),
-        bodies: states(&world, 2).into_iter().map(leaving).collect(),
-    })
+    let first = world.take_happenings().into_iter().find_map(|happening| {
+        let Happening::Contact(contact) = happening else { return None };
+        replay.advance_to(contact.event.time.next_up()).unwrap();
+        Some((back(contact.event), leaving(&replay)))
+    });
+    Ok(Outcome { first, last: leaving(&world) })
 }
 
 /// Two bodies that meet have the same total four-momentum afterwards in any frame. Which of their places
-/// touch first can depend on the frame. If they bounce once, at the same event, they leave with the same
+/// touch first can depend on the frame. If they first bounce at the same event, they leave it with the same
 /// velocities, on paths that differ by no more than their summed sizes. Returns whether they did.
 pub fn is_the_same_from_another_frame(seed: u64) -> Result<bool, String> {
     use Kind::*;
@@ -143,25 +165,23 @@ pub fn is_the_same_from_another_frame(seed: u64) -> Result<bool, String> {
     let [first, second] = [DVec2::ZERO, frame / C]
         .map(|beta| meeting(bodies.clone(), turns, beta, 20.0 * when).map_err(fail));
     let (first, second) = (first?, second?);
-    let total = |Outcome { bodies, .. }: &Outcome| {
-        bodies[0].0.vector() * bodies[0].1 + bodies[1].0.vector() * bodies[1].1
+    let total = |Outcome { last, .. }: &Outcome| {
+        last[0].0.vector() * last[0].1 + last[1].0.vector() * last[1].1
     };
     let off = total(&first) - total(&second);
     if off.ct.abs() + off.space.length() > 1e-9 * total(&first).ct
-        || first.impacts.is_empty() != second.impacts.is_empty()
+        || first.first.is_some() != second.first.is_some()
     {
         return Err(fail(format!("the totals differ by {off:?}")));
     }
-    let ([here], [there]) = (&first.impacts[..], &second.impacts[..]) else { return Ok(false) };
-    // After a lossy impact they may go on touching, at places that depend on the frame.
-    let is_lossy = bodies.iter().any(|body| body.restitution < 1.0);
-    if is_lossy
-        || here.position.distance(there.position) + C * (here.time - there.time).abs() > 1e-7
-    {
+    let (Some((here, ours)), Some((there, theirs))) = (first.first, second.first) else {
+        return Ok(false);
+    };
+    if here.position.distance(there.position) + C * (here.time - there.time).abs() > 1e-7 {
         return Ok(false);
     }
     let price = 4.0 * REACH * FourVelocity::from_beta(frame / C).unwrap().gamma();
-    for (a, b) in first.bodies.iter().zip(&second.bodies) {
+    for (a, b) in ours.iter().zip(&theirs) {
         let apart = (a.2.position - b.2.position - a.0.beta() * C * (a.2.time - b.2.time)).length();
         if a.0.beta().distance(b.0.beta()) > 1e-6 || apart > price {
             return Err(fail(format!(
