@@ -187,7 +187,6 @@ fn error_against_a_wall(count: u32) -> f64 {
 fn a_rod_that_hits_a_wall_comes_nearer_to_the_closed_form_with_finer_points() {
     let counts = [11, 41, 161];
     let errors = counts.map(error_against_a_wall);
-    println!("{errors:?}");
     // A front on a chain of n points spreads over n^(1/3) of them.
     assert!(
         counts.iter().zip(errors).all(|(&count, error)| error < f64::from(count).powf(-2.0 / 3.0)),

@@ -177,7 +177,11 @@ pub fn is_the_same_from_another_frame(seed: u64) -> Result<bool, String> {
     let (Some((here, ours)), Some((there, theirs))) = (first.first, second.first) else {
         return Ok(false);
     };
-    if here.position.distance(there.position) + C * (here.time - there.time).abs() > 1e-7 {
+    // A lossy impact can be followed at once by others, at places that depend on the frame.
+    let is_lossy = bodies.iter().any(|body| body.restitution < 1.0);
+    if is_lossy
+        || here.position.distance(there.position) + C * (here.time - there.time).abs() > 1e-7
+    {
         return Ok(false);
     }
     let price = 4.0 * REACH * FourVelocity::from_beta(frame / C).unwrap().gamma();
