@@ -8,11 +8,13 @@ use super::state::{Body, Role};
 use super::{Bodies, BodyId};
 use crate::DVec2;
 use crate::shape::inverse_rotation;
-use crate::spacetime::Frame;
+use crate::spacetime::{FourVelocity, Frame};
 use glam::DMat2;
 
 /// A shape that is off by less than this part of its size is not worth relaxing.
 const NEGLIGIBLE: f64 = 1e-5;
+/// A tick may change a shape by this part of its size at once.
+const JOLT: f64 = 0.01;
 /// In one tick, no place moves by more than this part of the body's reach.
 const LONGEST_STEP: f64 = 0.04;
 
@@ -53,6 +55,20 @@ impl Bodies {
                 inverse_rotation(frame.turn).rotate(frame.velocity.stretch(column.into()))
             };
             self.set_lag(id, DMat2::from_cols(to_rest(x), to_rest(y)));
+        }
+    }
+
+    /// Does the same before a tick changes a body's velocity so much that its edges would jump.
+    #[inline]
+    pub fn keep_shape_in_a_jolt(&mut self, id: BodyId, velocity: FourVelocity) {
+        if self[id].solid_graph().is_some() {
+            let before = self.moment(id).frame;
+            let after = before.boosted_to(velocity);
+            let jump =
+                (contraction(&after) - contraction(&before)) * self[id].lag().unwrap_or_default();
+            if size(jump + DMat2::IDENTITY) > JOLT {
+                self.keep_shape(id, &after);
+            }
         }
     }
 

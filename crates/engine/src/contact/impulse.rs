@@ -127,6 +127,10 @@ impl ContactSolver<'_> {
         let (lost, work) = solve_impact(&mut rows, &row_restitutions, &mut solver.list);
         bodies.effort().spend(effort::ROW * work + effort::STEP * rows.len() as u64);
 
+        // A cluster that takes hundreds of sweeps is wedged, and so that much nearer to a jam.
+        for &id in &cluster.movers {
+            self.bodies.bounces_mut(id).burst += (work / (100 * rows.len() as u64)) as u32;
+        }
         if self.give_way_where(&cluster.touches, |touch, bodies| {
             touch.would_crush(bodies, solver.list.iter(), solver.frame)
         }) {

@@ -80,7 +80,9 @@ impl Island {
             let (solved, shift) = (&mut list[slot], self.rates[slot]);
             let body = &bodies[solved.id];
             // In a wedge no shift would be enough, so each is cut short.
-            let shift = shift.clamp_length_max((2.0 * LONGEST_SHIFT * body.size()).max(0.0));
+            let room = supports[slot].room.unwrap_or(f64::INFINITY);
+            let shift =
+                shift.clamp_length_max(room.min(2.0 * LONGEST_SHIFT * body.size()).max(0.0));
             let origin = &mut solved.start.frame.origin.position;
             *origin += bodies.spacetime().chart(*origin).to_map(shift.truncate());
             solved.nudge = if shift.z == 0.0 { 0.0 } else { shift.z / body.hoop_radius() };
@@ -137,7 +139,7 @@ impl ContactSolver<'_> {
                 self.bodies.press(id);
                 self.bodies.relaunch(id);
             }
-            has_changed |= part > 1e-3 || self.bodies[id].pressed == 0;
+            has_changed |= part > 1e-3 || is_hindered || self.bodies[id].pressed == 0;
         }
         has_changed
     }

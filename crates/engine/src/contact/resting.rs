@@ -26,6 +26,8 @@ pub struct Support {
     pub is_shifted: bool,
     /// Whether the tick has seen to every contact that it can make before the next.
     pub is_calm: bool,
+    /// How far it may be shifted, if it is near something that the tick does not solve for.
+    pub room: Option<f64>,
     /// Whether the tick has found all its contacts anew.
     is_looked_at: bool,
 }
@@ -209,7 +211,8 @@ impl ContactSolver<'_> {
                                     hinge: None,
                                 });
                             } else {
-                                restless.extend(bodies.movers_of(pair));
+                                let room = point.gap.max(0.0) + point.give;
+                                restless.extend(bodies.movers_of(pair).map(|id| (id, room)));
                                 unsolved.push((pair.0, fresh));
                             }
                         }
@@ -221,10 +224,13 @@ impl ContactSolver<'_> {
         for slot in looked_at.iter().filter_map(|&id| solver.find(id)) {
             (supports[slot].is_calm, supports[slot].is_looked_at) = (slot < stepped, true);
         }
-        restless
-            .into_iter()
-            .filter_map(|id| solver.find(id))
-            .for_each(|slot| supports[slot].is_calm = false);
+        for (slot, room) in
+            restless.into_iter().filter_map(|(id, room)| Some((solver.find(id)?, room)))
+        {
+            let support = &mut supports[slot];
+            (support.is_calm, support.room) =
+                (false, Some(support.room.map_or(room, |less| less.min(room))));
+        }
         (contacts, unsolved)
     }
 }

@@ -105,21 +105,26 @@ impl Links {
         }
     }
 
-    /// The particles' centre of energy in their own frame, moving with their total four-momentum, and
+    /// The body's centre of energy in its own frame, moving with its total four-momentum, and
     /// its rest mass. That mass holds the energy of the springs and of all inner motion.
     fn measure_centre(&mut self, bodies: &Bodies, index: usize) -> (Moment, f64) {
         let elastic = &mut self.elastics[index];
         let Moment { mut frame, tau } = bodies.moment(elastic.centre);
         let mut total = four_momentum(bodies, elastic.particles.clone());
         elastic.momentum = total.space;
-        let offset = |id| {
-            (bodies.moment(id).frame.origin.position - frame.origin.position)
-                * four_momentum(bodies, id..id + 1).dot(total)
-        };
+        // The energy of a spring sits half way along it.
+        let springs = elastic.springs.iter().map(|&spring| {
+            let Link { ends, energy, .. } = self.all[spring];
+            let middle = ends[0].now(bodies).0.midpoint(ends[1].now(bodies).0);
+            (middle, FourVector::new(energy / bodies.c().powi(2), DVec2::ZERO))
+        });
+        total = springs.clone().fold(total, |sum, spring| sum + spring.1);
+        let particles = (elastic.particles.clone())
+            .map(|id| (bodies.moment(id).frame.origin.position, four_momentum(bodies, id..id + 1)));
+        let offset =
+            |(place, part): (DVec2, FourVector)| (place - frame.origin.position) * part.dot(total);
         frame.origin.position +=
-            elastic.particles.clone().map(offset).sum::<DVec2>() / total.interval();
-        total.ct += elastic.springs.iter().map(|&spring| self.all[spring].energy).sum::<f64>()
-            / bodies.c().powi(2);
+            particles.chain(springs).map(offset).sum::<DVec2>() / total.interval();
         let frame = frame.boosted_to(FourVelocity::along(total));
         (Moment { frame, tau }, total.ct / frame.velocity.gamma())
     }

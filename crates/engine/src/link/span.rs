@@ -26,6 +26,8 @@ pub struct Span {
     pub tick: f64,
     /// The acceleration of gravity, which acts on the energy that it holds.
     pub gravity: DVec2,
+    /// The impulse that the weight of that energy gives each end.
+    pub weight: DVec2,
     /// Whether a script or a thrust moves its group. Those may give it energy that its ends have not.
     pub is_driven: bool,
 }
@@ -40,6 +42,12 @@ pub struct SpanEnd {
     tick: f64,
 }
 
+impl SpanEnd {
+    fn beta(&self, rates: &[DVec3]) -> DVec2 {
+        rates[self.slot].truncate() + self.arm * rates[self.slot].z
+    }
+}
+
 /// What a link does in one tick, if its ends keep given rates.
 pub struct Stroke {
     /// How much it lengthens.
@@ -51,9 +59,15 @@ pub struct Stroke {
 }
 
 impl Span {
+    /// The work that its weight does on its ends in one tick, over `c^2`. `rates` are those of each solver body.
+    pub fn work_of_weight(&self, rates: &[DVec3]) -> f64 {
+        let work = |end: &SpanEnd| self.weight.dot(end.beta(rates)) * end.tick / self.tick;
+        self.ends.iter().flatten().map(work).sum()
+    }
+
     /// `rates` are those of each solver body.
     pub fn stroke(&self, rates: &[DVec3], c: f64) -> Stroke {
-        let beta = |end: SpanEnd| rates[end.slot].truncate() + end.arm * rates[end.slot].z;
+        let beta = |end: SpanEnd| end.beta(rates);
         if let [Some(end), None] = self.ends
             && self.frame != FourVelocity::REST
         {
@@ -147,6 +161,8 @@ impl Links {
             };
             keep_awake |= our_velocity != their_velocity || ends.iter().any(moves_itself);
 
+            // Under gravity the same energy measures more at a lower place.
+            link.energy *= std::mem::replace(&mut link.lapse, chart.lapse) / chart.lapse;
             link.stretched_length = apart.length();
             let excess = Some(link.stretched_length - link.length)
                 .filter(|excess| excess.abs() > NO_STRAIN * link.stretched_length)
@@ -176,6 +192,7 @@ impl Links {
                     excess,
                     tick: level.step() * chart.lapse,
                     gravity: bodies.spacetime().pull(ours.midpoint(theirs)),
+                    weight: DVec2::ZERO,
                     is_driven,
                 });
             }

@@ -28,6 +28,8 @@ pub struct Link {
     /// The energy that it holds, in the world's frame: the work that its ends have done on it, less what
     /// damping has made into heat.
     pub energy: f64,
+    /// The lapse at the place where that energy was last measured.
+    pub lapse: f64,
     /// The extension that this energy stands for, half a step after the last tick. If `None`, the next
     /// tick takes it from the ends' places.
     pub extension: Option<f64>,
@@ -48,6 +50,7 @@ impl Link {
             tension: 0.0,
             stretched_length: length,
             energy: 0.0,
+            lapse: 1.0,
             extension: None,
         }
     }

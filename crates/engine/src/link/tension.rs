@@ -54,7 +54,7 @@ impl Links {
         level: TickLevel,
     ) -> LinkStep {
         let (c, tick) = (bodies.c(), level.step());
-        let (spans, keep_awake) = self.measure(bodies, happenings, solver, level);
+        let (mut spans, keep_awake) = self.measure(bodies, happenings, solver, level);
         if spans.is_empty() {
             return LinkStep { keep_awake, ..LinkStep::default() };
         }
@@ -88,13 +88,13 @@ impl Links {
                 midway.push(0.5 * std::mem::take(impulse));
                 *rates = midway.rates();
             }
-            for (span, &start) in spans.iter().zip(&starts) {
+            for (span, &start) in spans.iter_mut().zip(&starts) {
                 let (link, stroke) = (&mut self.all[span.link], span.stroke(&rates, c));
                 link.tension = link.mean_tension(start, &stroke);
                 let energy = link.energy + 0.5 * link.tension * stroke.change / span.frame.gamma();
-                let weight = span.gravity * (0.5 * energy * tick / c.powi(3));
+                span.weight = span.gravity * (0.5 * energy * tick / c.powi(3));
                 for (end, sign) in span.ends.into_iter().flatten().zip([1.0, -1.0]) {
-                    let impulse = stroke.pull * (sign * link.tension * span.tick / c) + weight;
+                    let impulse = stroke.pull * (sign * link.tension * span.tick / c) + span.weight;
                     impulses[end.slot] += impulse.extend(end.arm.dot(impulse));
                 }
             }
@@ -122,7 +122,8 @@ impl Links {
         for (span, &(excess, from)) in step.spans.iter().zip(&step.starts) {
             let (link, stroke, gamma) =
                 (&mut self.all[span.link], span.stroke(&rates, c), span.frame.gamma());
-            link.energy += link.tension * stroke.change / gamma;
+            link.energy +=
+                link.tension * stroke.change / gamma - c * c * span.work_of_weight(&rates);
             link.extension = Some(link.next_extension(from, excess, stroke.change));
             if link.damping > 0.0 {
                 let extension = link.extension_at(excess + stroke.change);

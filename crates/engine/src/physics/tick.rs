@@ -86,6 +86,7 @@ impl Physics {
             || support.is_shifted;
         if changes {
             bodies.end_manoeuvre(id);
+            bodies.keep_shape_in_a_jolt(id, solved.velocity);
         }
         let moves = solved.velocity != FourVelocity::REST;
         // Under gravity even a constant local velocity changes in world coordinates.

@@ -114,16 +114,25 @@ impl Curve {
             let inward = ellipse.middle - outward - place;
             (place.dot(slope), slope.length_squared() + place.dot(inward))
         };
-        // The squared distance is a trigonometric polynomial of degree 2, so a few samples of its
-        // slope bracket the minima.
-        const SAMPLES: u32 = 8;
-        let angle = |sample: u32| (f64::from(2 * sample) / f64::from(SAMPLES) - 1.0) * arc.half;
-        let mut before = receding(angle(0)).0;
+        // Its slope has at most one root between the ends of the ellipse's axes and the two angles at which
+        // tan^3 = -b y / (a x), with a and b the half axes, and x and y the centre's place along them.
+        let major = velocity.proper().normalize_or(DVec2::X);
+        let offset = centre - arc.middle + arc.outward;
+        let between = DVec2::new(
+            libm::cbrt(major.dot(offset) * velocity.gamma().powi(2)),
+            -libm::cbrt(major.perp_dot(offset)),
+        );
+        let mut bounds = [arc.half; 4];
+        for (bound, spoke) in bounds.iter_mut().zip([major, major.perp(), major.rotate(between)]) {
+            let angle = libm::atan(spoke.dot(arc.along) / spoke.dot(arc.outward));
+            *bound = if angle.abs() < arc.half { angle } else { arc.half };
+        }
+        bounds.sort_by(f64::total_cmp);
+        let (mut low, mut before) = (-arc.half, receding(-arc.half).0);
         if before >= 0.0 {
             found(0.0);
         }
-        for sample in 1..=SAMPLES {
-            let (low, high) = (angle(sample - 1), angle(sample));
+        for &high in bounds.chunk_by(PartialEq::eq).map(|same| &same[0]) {
             let after = receding(high).0;
             if before < 0.0 && after >= 0.0 {
                 let guess = low + (high - low) * before / (before - after);
@@ -135,10 +144,31 @@ impl Curve {
                 let nearest = find_root(rising, (low, high), guess, 1e-15).unwrap_or(guess);
                 found(0.5 + 0.5 * nearest / arc.half);
             }
-            before = after;
+            (low, before) = (high, after);
         }
         if before < 0.0 {
             found(1.0);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_place_on_an_arc_is_found_for_a_disc_of_any_speed() {
+        let curve =
+            Curve { from: DVec2::new(-7.0, 0.0), to: DVec2::new(7.0, 0.0), radius: Some(7.0) };
+        for step in (0..3000).map(f64::from) {
+            let centre = DVec2::from_angle(step) * (9.0 * (step * 0.618).fract());
+            let speed = libm::exp(8.0 * (step * 0.414).fract() - 3.0);
+            let velocity = FourVelocity::from_proper(DVec2::from_angle(2.3 * step) * speed);
+            let distance = |share: f64| velocity.stretch(curve.at(share).0 - centre).length();
+            let mut found = f64::INFINITY;
+            curve.nearest_places(centre, velocity, |share| found = found.min(distance(share)));
+            let sampled = (0..=2000).map(|share| distance(f64::from(share) / 2e3));
+            assert!(found <= sampled.fold(f64::INFINITY, f64::min) + 1e-9, "{centre} {velocity:?}");
         }
     }
 }
