@@ -17,7 +17,7 @@ const SECONDS: f64 = 3.0;
 /// size.
 type Scene = (&'static str, u32, fn(u32) -> String);
 
-const SCENES: [Scene; 10] = [
+const SCENES: [Scene; 19] = [
     ("discs in a swarm", 20_000, swarm),
     ("objects, and as many walls", 5000, objects_and_walls),
     ("wired devices", 500, devices),
@@ -28,6 +28,27 @@ const SCENES: [Scene; 10] = [
     ("edges of two that collide", 1000, outlines),
     ("points, and as many spin keys", 1000, spin_keys),
     ("inputs in a replay", 30_000, |_| "[player]".into()),
+    ("slanting walls, with discs", 200, |count| {
+        gaps(count, "body = 'free'\nradius = 0.3\nvelocity = [3, 2]")
+    }),
+    ("slanting walls, with lasers", 200, |count| {
+        gaps(count, "device = 'laser'\ndirection = [1, 1]")
+    }),
+    ("far pits, and as many inputs", 500, |count| {
+        far(count, |_, [x, y]| {
+            format!("[[pit]]\npath = [[{x}, {y}], [{}, {y}], [{x}, {}]]\n", x + 1.0, y + 1.0)
+        })
+    }),
+    ("far walls, and as many inputs", 500, |count| {
+        far(count, |_, [x, y]| format!("[[wall]]\npath = [[{x}, {y}], [{}, {y}]]\n", x + 1.0))
+    }),
+    ("far switches, and as many uses", 500, |count| {
+        far(count, |index, place| object(format!("switch{index}"), place, "device = 'switch'"))
+    }),
+    ("clocks wired into one and", 499, fan_in),
+    ("nots in a chain, verified", 499, chain),
+    ("turrets behind as many corners", 500, turrets),
+    ("points of an elastic chain", 100, elastic_chain),
 ];
 
 fn concat_each(count: u32, item: impl Fn(u32) -> String) -> String {
@@ -129,10 +150,78 @@ fn spin_keys(count: u32) -> String {
     object("wheel".into(), [0.0; 2], &format!("{}spin = [{keys}]", points(count)))
 }
 
-fn inputs(count: u32) -> String {
+/// Long parallel walls, with one thing that has these `keys` in each gap.
+fn gaps(count: u32, keys: &str) -> String {
+    let length = 3.0 * f64::from(count);
+    concat_each(count, |index| {
+        let x = 3.0 * f64::from(index);
+        format!("[[wall]]\npath = [[{x}, 0], [{}, {length}]]\n", x + length)
+            + &object(format!("thing{index}"), [x + 6.5, 5.0], keys)
+    })
+}
+
+/// A player, and things on a grid that it never gets near.
+fn far(count: u32, thing: fn(u32, [f64; 2]) -> String) -> String {
+    "[player]\n".to_owned()
+        + &concat_each(count, |index| thing(index, grid_position(index, count, 100.0)))
+}
+
+fn fan_in(count: u32) -> String {
+    let clock = |index| {
+        let keys =
+            format!("device = 'clock'\nuntil = {}\nperiod = 0.1", 0.05 + 1e-6 * f64::from(index));
+        object(format!("clock{index}"), on_circle(index, count, 5.0), &keys)
+    };
+    let inputs = concat_each(count, |index| format!("'clock{index}',"));
+    concat_each(count, clock)
+        + &object("and".into(), [0.0; 2], &format!("device = 'and'\ninput = [{inputs}]"))
+}
+
+/// A switch whose signal opens the ring once it has passed every gate.
+fn chain(count: u32) -> String {
+    let gate = |index| {
+        let keys = format!("device = 'not'\ninput = 'gate{index}'");
+        object(format!("gate{}", index + 1), on_circle(index, count, 1.0), &keys)
+    };
+    let (switch, last) = (object("gate0".into(), [0.0, 1.0], "device = 'switch'"), count / 2 * 2);
+    format!(
+        "[player]\n[[goal]]\nposition = [0, 0]\ninput = 'gate{last}'\n{switch}{}",
+        concat_each(count, gate)
+    )
+}
+
+fn turrets(count: u32) -> String {
+    let turret = |index| {
+        object(
+            format!("turret{index}"),
+            on_circle(index, count, 30.0),
+            "device = 'turret'\nradius = 0.01",
+        )
+    };
+    let corners = concat_each(count, |index| format!("{:?},", on_circle(index, count, 10.0)));
+    format!("[player]\n[[wall]]\nclosed = true\npath = [{corners}]\n{}", concat_each(count, turret))
+}
+
+fn elastic_chain(count: u32) -> String {
+    let points = concat_each(count, |index| {
+        format!("points.p{index} = [{}, 0]\n", f64::from(index) - 0.5 * f64::from(count - 1))
+    });
+    let edges = concat_each(count - 1, |index| {
+        format!("{{ from = 'p{index}', to = 'p{}', length = 0.99 }},", index + 1)
+    });
+    let keys = format!("body = 'elastic'\nmass = {count}\n{points}edges = [{edges}]");
+    object("eye".into(), [0.0, 5.0], "") + &object("chain".into(), [0.0; 2], &keys)
+}
+
+/// A replay for the scene with this name.
+fn inputs(name: &str, count: u32) -> String {
+    let count = if name.contains("inputs") || name.contains("uses") { count } else { 1 };
     let input = |index| {
         let tau = SECONDS * f64::from(index) / f64::from(count);
-        format!("{{ tau = {tau:?}, thrust = {:?} }},", on_circle(index, 7, 1.0))
+        match name.contains("inputs") {
+            true => format!("{{ tau = {tau:?}, thrust = {:?} }},", on_circle(index, 7, 1.0)),
+            false => format!("{{ tau = {tau:?}, use = true }},"),
+        }
     };
     format!("format = 1\ninput = [{}]", concat_each(count, input))
 }
@@ -161,10 +250,15 @@ pub fn run() -> Outcome<bool> {
 pub fn run_child(name: &str, size: u32) -> Outcome<()> {
     let write = SCENES.iter().find(|scene| scene.0 == name).ok_or("unknown scene")?.2;
     let text = format!("format = 1\n{}", write(size));
-    let (replay, start) = (text.contains("[player]").then(|| inputs(size)), Instant::now());
-    let mut world = Level::parse(name, &text)?.world();
+    let (replay, start) = (text.contains("[player]").then(|| inputs(name, size)), Instant::now());
+    let level = Level::parse(name, &text)?;
+    let mut world = level.world();
     if let Some(replay) = replay {
-        Replay::parse(name, &replay, world.c())?.feed(&mut world)?;
+        let replay = Replay::parse(name, &replay, world.c())?;
+        replay.feed(&mut world)?;
+        if name.ends_with("verified") {
+            std::hint::black_box(level.needs_relativity(&replay));
+        }
     }
     world.advance_to(SECONDS)?;
     let view = world.view(world.default_observer().ok_or("no objects")?, Sight::Seen)?;

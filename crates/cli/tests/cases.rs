@@ -73,4 +73,6 @@ macro_rules! groups {
     )*};
 }
 
-groups!(kinematics, view, player, collision, rope, elastic, jump, gravity, turning, reported);
+groups!(
+    kinematics, view, player, collision, rope, elastic, jump, gravity, turning, reported, scale
+);

@@ -24,11 +24,12 @@ pub struct Sighting {
 }
 
 /// An observer's slice or past light cone, in flat or curved spacetime.
-/// The observer's frame.
 #[derive(Clone, Debug)]
 pub struct Eye {
     pub frame: Frame,
     pub surface: Surface,
+    /// The same surface in its own coordinates.
+    pub at_rest: Surface,
     /// Takes the place of `surface` under gravity.
     pub curved: Option<CurvedSurface>,
     c: f64,
@@ -40,14 +41,22 @@ impl Eye {
             (!spacetime.is_flat()).then(|| CurvedSurface::new(*spacetime, frame, sight)),
             spacetime.c(),
         );
-        Self { frame, surface: Surface::new(frame, sight, c), curved, c }
+        let at_rest = Surface::new(Frame::at_rest(Event::default()), sight, c);
+        Self { frame, surface: Surface::new(frame, sight, c), at_rest, curved, c }
     }
 
     /// The slice at one world time, in world coordinates.
     pub fn of_map(spacetime: &Spacetime, time: f64) -> Self {
         let (frame, c) = (Frame::at_rest(Event::new(time, DVec2::ZERO)), spacetime.c());
         let curved = (!spacetime.is_flat()).then(|| CurvedSurface::of_map(*spacetime, time));
-        Self { frame, surface: Surface::new(frame, Sight::Now, c), curved, c }
+        Self {
+            curved,
+            ..Self::new(
+                &Spacetime::new(c, crate::Gravity::None, Spacetime::TOLERANCE),
+                frame,
+                Sight::Now,
+            )
+        }
     }
 
     /// The light cone along the paths that go the other way round a star or a cone's tip.

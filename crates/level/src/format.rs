@@ -14,7 +14,11 @@ impl Format {
 
     /// Applies to a world that has yet to be given the level's keys.
     pub fn migrate_world(self, world: WorldBuilder) -> WorldBuilder {
-        if self.0 == 1 { world.turns(false).lowers_to_caps(true) } else { world }
+        if self.0 == 1 {
+            world.turns(false).lowers_to_caps(true).uses_behind_walls(true)
+        } else {
+            world
+        }
     }
 
     /// Applies to an object that has been given the keys of its `table`.

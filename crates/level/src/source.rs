@@ -7,8 +7,38 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 use unicode_normalization::UnicodeNormalization;
 
-/// The most values in a file. They are counted before parsing, by the punctuation that can start one.
+/// The most values in a file, and the most words, signs and blanks. The parser needs memory for each, so they
+/// are counted first.
 const MAX_VALUES: usize = 2_500_000;
+const MAX_TOKENS: usize = 10_000_000;
+
+/// How many values TOML `text` has at most, by the punctuation that can start one, and how many tokens.
+fn count_values_and_tokens(text: &str) -> [usize; 2] {
+    let (mut values, mut tokens, mut dots) = (0, 0, 0_usize);
+    for token in toml_parser::Source::new(text).lex() {
+        tokens += 1;
+        match token.kind() {
+            TokenKind::Dot => dots += 1,
+            TokenKind::Atom
+            | TokenKind::Whitespace
+            | TokenKind::BasicString
+            | TokenKind::LiteralString => {}
+            kind => {
+                // Each dot of a key opens a table and puts a value in it. A number has one dot too.
+                let is_key = kind == TokenKind::Equals || dots > 1;
+                let starts = [
+                    TokenKind::Comma,
+                    TokenKind::Equals,
+                    TokenKind::LeftSquareBracket,
+                    TokenKind::LeftCurlyBracket,
+                ];
+                values += usize::from(starts.contains(&kind))
+                    + 2 * usize::from(is_key) * std::mem::take(&mut dots);
+            }
+        }
+    }
+    [values, tokens]
+}
 
 /// `text` with no byte order mark, LF line endings, and in Unicode NFC, since macOS can leave Hangul
 /// decomposed.
@@ -73,7 +103,16 @@ impl Source {
     /// Parses the text, and checks its `format` before anything else: a newer file is bound to
     /// have keys that this version does not know. `newest` is the last format that is known.
     pub fn document(&self, newest: u32) -> Result<Spanned<DeValue<'_>>, FileError> {
-        if self.text.bytes().filter(|byte| b",=[{".contains(byte)).count() > MAX_VALUES {
+        let [values, tokens] = count_values_and_tokens(&self.text);
+        if tokens > MAX_TOKENS && values <= MAX_VALUES {
+            return Err(FileError::new(
+                &self.name,
+                phrase!(
+                    "has more than the limit of {most} words, signs and blanks",
+                    most = MAX_TOKENS
+                ),
+            ));
+        } else if values > MAX_VALUES {
             return Err(FileError::new(
                 &self.name,
                 phrase!("has more than the limit of {most} values", most = MAX_VALUES),

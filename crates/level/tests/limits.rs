@@ -63,7 +63,7 @@ fn a_level_that_needs_endless_work_fails_instead_of_hanging() {
 }
 
 #[test]
-fn bodies_that_start_overlapping_gain_no_energy_and_a_loop_of_signals_just_blinks() {
+fn bodies_that_start_overlapping_gain_no_energy_and_a_loop_of_signals_at_one_place_comes_to_rest() {
     let heap = "[[swarm]]\nid = 'gas'\ncolumns = 6\nrows = 6\npitch = 0.1\nspeed = 3\n[[object]]\nid = 'loop'\ndevice = 'not'\ninput = 'loop'";
     let mut world = level(heap).unwrap().world();
     let energy = |world: &propertime::World| {
@@ -71,7 +71,7 @@ fn bodies_that_start_overlapping_gain_no_energy_and_a_loop_of_signals_just_blink
     };
     let before = energy(&world);
     world.advance_to(2.0).unwrap();
-    assert!((energy(&world) / before - 1.0).abs() < 1e-9 && world.take_happenings().len() > 1000);
+    assert!((energy(&world) / before - 1.0).abs() < 1e-9 && world.take_happenings().is_empty());
 }
 
 #[test]
@@ -102,4 +102,17 @@ fn a_route_under_gravity_has_a_limit() {
         |count| Input::Route((0..count).map(|leg| Waypoint::new([f64::from(leg), 1.0])).collect());
     assert!(star.world().input(0.0, route(100)).is_ok());
     assert!(star.world().input(0.0, route(101)).unwrap_err().to_string().contains("100 points"));
+}
+
+#[test]
+fn dotted_keys_and_blank_lines_count_toward_the_limits() {
+    let dotted: String =
+        (0..60_000).map(|index| format!("k{index}{} = 1\n", ".a".repeat(70))).collect();
+    assert!(level(&dotted).unwrap_err().to_string().contains("limit of 2500000 values"));
+    assert!(
+        level(&"\n".repeat(10_000_001))
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 10000000 words")
+    );
 }

@@ -54,7 +54,7 @@ fn faulty_objects_are_refused() {
 
 #[test]
 fn faulty_levels_are_refused() {
-    assert_refused("c = 0", "from 0.001 to 1e9");
+    assert_refused("c = 0", "from 1e-20 to 1e20");
     assert_refused("[player]\nspeed = '0,6c'", "decimal point");
     assert_refused("[player]\nmax_speed = 'c'", "below the speed of light");
     assert_refused("[[object]]\nid = 'gas.1'\n[[swarm]]\ncolumns = 2\nid = 'gas'", "already taken");

@@ -28,8 +28,9 @@ pub struct Units {
     pub quantum: f64,
     /// The proper acceleration of a ship.
     pub thrust: f64,
+    /// Seconds of the past that are kept, so that light can cross the sight areas.
+    pub history: f64,
 }
-
 impl Units {
     pub fn quanta(&self, place: DVec2) -> [i64; 2] {
         (place / self.quantum).round().to_array().map(|count| count as i64)

@@ -98,6 +98,9 @@ impl Rules {
             Mode::Tag if !world.spacetime().is_flat() => {
                 Err(refusal(&"laser tag needs a level without gravity"))
             }
+            _ if history(&level) > HISTORY.1 => Err(refusal(
+                &"light is too slow for so large a `range`: a room can remember one hour, and this needs more",
+            )),
             _ => Ok(Self { mode, level, world, authority }),
         }
     }
@@ -157,6 +160,15 @@ impl Rules {
             spacetime: *self.world.spacetime(),
             quantum: self.level.range() / 4096.0,
             thrust: self.authority.ship_thrust(),
+            history: history(&self.level),
         }
     }
+}
+
+/// The fewest and the most seconds of the past that a room keeps.
+const HISTORY: (f64, f64) = (30.0, 3600.0);
+
+/// The time that light needs from the far side of the sight areas, with room for gravity to delay it.
+fn history(level: &Level) -> f64 {
+    (4.0 * level.range() / level.c()).max(HISTORY.0)
 }

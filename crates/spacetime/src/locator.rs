@@ -127,7 +127,11 @@ impl<'s> Locator<'s> {
         if let Some((tau, ..)) =
             surface.cross_piece(worldline.piece(centre), worldline.span(centre))
         {
-            segments.push(segment(centre, tau, &worldline.piece(centre).frame_at(tau, c)));
+            let frame = worldline.piece(centre).frame_at(tau, c);
+            segments.push(Segment {
+                origin: surface.offset_of(frame.origin, frame.velocity),
+                ..segment(centre, tau, &frame)
+            });
         }
         collect(&mut (0..centre).rev(), &mut segments);
         Self { surface, reach, segments }

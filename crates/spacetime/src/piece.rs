@@ -98,6 +98,11 @@ impl Piece {
         past.read(|end| end.frame.origin.time > time, |curve| curve.end.frame.origin.time <= time)
     }
 
+    /// Whether this is a past under gravity that a search has needed further back than it can be followed.
+    pub fn is_cut_short(&self) -> bool {
+        matches!(&self.motion, Motion::Past(past) if past.is_cut_short())
+    }
+
     pub(crate) fn end_tau(&self) -> f64 {
         if let Motion::Curve(curve) = &self.motion { curve.end.tau } else { f64::INFINITY }
     }

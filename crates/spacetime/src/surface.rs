@@ -20,6 +20,9 @@ pub struct Surface {
     pub(crate) c: f64,
 }
 
+/// Up to this gamma a plain boost loses at most six digits.
+const PLAIN_GAMMA: f64 = 1e3;
+
 /// Where a worldline meets a [`Surface`].
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing {
@@ -33,7 +36,7 @@ pub struct Crossing {
     /// joined only if they have the same count.
     pub sheet: u32,
     /// The world time and the Doppler factor, given under gravity, where `offset` and `velocity` do not
-    /// determine them.
+    /// determine them, and for an observer so fast that they would lose their digits.
     pub arrival: Option<Arrival>,
 }
 
@@ -135,13 +138,70 @@ impl Surface {
             Sight::Now => self.observer.velocity.beta().dot(apart),
             Sight::Seen => -apart.length_squared().sqrt(),
         };
-        Crossing {
-            offset: self.observer.to_own(FourVector::new(ct, apart)),
-            velocity: self.observer.own_velocity(FourVelocity::REST),
-            tau: self.observer.origin.time + ct / self.c,
-            sheet: 0,
-            arrival: None,
+        let time = self.observer.origin.time + ct / self.c;
+        self.crossing(FourVector::new(ct, apart), FourVelocity::REST, (time, 0), time)
+    }
+
+    /// The crossing at `apart` from the observer in the world's frame, of a worldline that has `velocity` there.
+    #[inline(always)]
+    fn crossing(
+        &self,
+        apart: FourVector,
+        velocity: FourVelocity,
+        (tau, sheet): (f64, u32),
+        time: f64,
+    ) -> Crossing {
+        let own = self.observer.own_velocity(velocity);
+        if self.is_plain() {
+            return Crossing {
+                offset: self.observer.to_own(apart),
+                velocity: own,
+                tau,
+                sheet,
+                arrival: None,
+            };
         }
+        let crossing = Crossing {
+            offset: self.offset_of_line(apart, velocity, own),
+            velocity: own,
+            tau,
+            sheet,
+            arrival: None,
+        };
+        Crossing { arrival: Some(Arrival { time, doppler: crossing.doppler() }), ..crossing }
+    }
+
+    /// Where the straight worldline through `apart` with this velocity crosses, in the observer's frame, in
+    /// which its velocity is `own`.
+    ///
+    /// Boosting the event itself would magnify its rounding by gamma. The line's moment and its angular
+    /// momentum about the observer are boosted instead, which along the motion changes nothing.
+    #[inline(never)]
+    fn offset_of_line(
+        &self,
+        apart: FourVector,
+        velocity: FourVelocity,
+        own: FourVelocity,
+    ) -> FourVector {
+        let (eye, heading) = (self.observer.velocity, self.observer.velocity.proper().normalize());
+        let moment = apart.space * velocity.gamma() - velocity.proper() * apart.ct;
+        let across = eye.gamma() * heading.perp_dot(moment)
+            + eye.proper().length() * apart.space.perp_dot(velocity.proper());
+        let turned = heading.rotate(DVec2::new(heading.dot(moment), across)) / own.gamma();
+        let present =
+            DVec2::new(self.observer.turn.dot(turned), self.observer.turn.perp_dot(turned));
+        if self.sight == Sight::Now || present == DVec2::ZERO {
+            return FourVector::spatial(present);
+        }
+        let receding = present.dot(own.proper());
+        let root = (receding * receding + present.length_squared()).sqrt();
+        let delay = own.gamma()
+            * if receding > 0.0 {
+                present.length_squared() / (root + receding)
+            } else {
+                root - receding
+            };
+        FourVector::new(-delay, present - own.beta() * delay)
     }
 
     /// The event on the surface that the observer finds at `position`.
@@ -156,13 +216,28 @@ impl Surface {
         let index = self.piece_index(worldline);
         let piece = worldline.piece(index);
         let (tau, event, velocity) = self.cross_piece(piece, worldline.span(index))?;
-        Some(Crossing {
-            offset: self.observer.coordinates(event, self.c),
-            velocity: self.observer.own_velocity(velocity),
-            tau,
-            sheet: piece.kicks,
-            arrival: None,
-        })
+        Some(self.crossing(
+            event.since(self.observer.origin, self.c),
+            velocity,
+            (tau, piece.kicks),
+            event.time,
+        ))
+    }
+
+    /// The offset in the observer's frame of an event on this surface, of a worldline that has `velocity` there.
+    #[inline]
+    pub(crate) fn offset_of(&self, event: Event, velocity: FourVelocity) -> FourVector {
+        let apart = event.since(self.observer.origin, self.c);
+        match self.is_plain() {
+            true => self.observer.to_own(apart),
+            false => self.offset_of_line(apart, velocity, self.observer.own_velocity(velocity)),
+        }
+    }
+
+    /// Whether the observer is slow enough that a plain boost keeps the digits of an event.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.observer.velocity.gamma() < PLAIN_GAMMA
     }
 
     /// The index of the piece in which `worldline` crosses.

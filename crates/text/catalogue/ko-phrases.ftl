@@ -147,7 +147,7 @@ phrase-a-list-of-count = 항목 { $count }개의 목록
 phrase-a-list-write-key-in-double-brackets = 목록(대괄호 두 겹으로 [[{ $key }]])
 phrase-a-message-could-not-be-understood = 알아들을 수 없는 메시지가 왔습니다
 phrase-a-message-was-longer-than-1024-bytes = 메시지가 1024바이트를 넘었습니다
-phrase-a-motion-that-repeats-must-last-at-least-0-001-s = 되풀이하는 운동은 0.001초 이상이어야 합니다
+phrase-a-motion-that-repeats-must-take-some-time = 되풀이하는 운동은 시간이 걸려야 합니다
 phrase-a-name-has-1-to-24-characters-and-no-control-characters = 이름은 1자부터 24자까지이고 제어 문자는 쓸 수 없습니다
 phrase-a-name-that-is-not-in-Latin-letters-goes-in-quotes-as-in-points = 로마자가 아닌 이름은 points."앞"처럼 따옴표로 감싸세요
 phrase-a-number = 숫자
@@ -199,11 +199,12 @@ phrase-faster-than-light = { $what } { $speed } m/s인데, 빛의 속력({ $c } 
 phrase-format-newer-is-newer-than-this-program-which-reads-up-to-newest-update-Proper-Time = 형식 버전({ $newer })이 이 프로그램이 읽는 버전({ $newest })보다 새롭습니다. Proper Time을 업데이트하세요
 phrase-format-newest-is-missing-it-goes-above-the-first-table = `format = { $newest }` 줄이 없습니다. 첫 [표]보다 위에 쓰세요
 phrase-formats-are-counted-from-1-write-format-newest = 형식은 1부터 셉니다. `format = { $newest }`처럼 쓰세요
-phrase-from-0-001-to-1e9 = 0.001부터 1e9까지
+phrase-from-1e-20-to-1e20 = 1e-20부터 1e20까지
 phrase-from-0-to-1 = 0부터 1까지
 phrase-from-0-to-less-than-a-full-turn-2 = 0 이상 한 바퀴(2π) 미만
 phrase-from-1-to-1 = -1부터 1까지
 phrase-has-more-than-the-limit-of-most-values = 값이 한도인 { $most }개보다 많습니다
+phrase-has-more-than-the-limit-of-most-words-signs-and-blanks = 낱말, 기호, 공백이 한도인 { $most }개보다 많습니다
 phrase-inaccurate-path = 세계 시간 { $time }초 뒤로는 "{ $id }"의 경로를 오차 한계 안에서 따라갈 수 없습니다
 phrase-input-too-late = { $tau }초의 입력이 너무 늦습니다. 입력은 차례대로 와야 하고, 지금은 { $earliest }초부터 됩니다
 phrase-is-from-a-newer-version-of-Proper-Time = 더 새로운 버전의 Proper Time에서 만든 파일입니다
@@ -289,8 +290,8 @@ phrase-this-would-be-frames-frames-and-the-limit-at-this-size-is-most-make-it-sh
 phrase-this-would-be-rows-rows-and-the-limit-is-most-take-a-longer-step-or-an-earlier-end = { $rows }행이 되는데 한도는 { $most }행입니다. 간격을 늘리거나 끝을 앞당기세요
 phrase-to-repeat-the-last-entry-must-have-the-same-value-as-the-first = 되풀이하려면 마지막 값이 첫 값과 같아야 합니다
 phrase-too-busy = 세계 시간 { $time }초에서 계산량이 한도를 넘습니다. 한곳에 몰린 물체들이나 1초에 수백만 번 튀거나 바뀌는 것이 있는지 보세요
-phrase-too-stiff-for-so-light-a-body-keep-stiffness-mass-below-1e10 = 이렇게 가벼운 물체에는 너무 뻣뻣합니다. 강성 / 질량을 1e10 아래로 하세요
-phrase-too-strong-for-so-light-a-body-keep-damping-mass-below-1e5 = 이렇게 가벼운 물체에는 너무 셉니다. 감쇠 / 질량을 1e5 아래로 하세요
+phrase-too-far-ahead = 이 시야에서 { $id }은(는) 세계 시간 { $time }초쯤으로 너무 멀리 앞서 있어, 계산이 한도인 사건 20,000,000개를 넘습니다
+phrase-too-far-back = 이 시야에서 { $id }은(는) 시각 0보다 너무 오래전에 있어, 경로를 거슬러 가는 계산이 한도인 50,000걸음을 넘습니다
 phrase-true-or-false = true 또는 false
 phrase-under-gravity-a-route-has-at-most-100-points = 중력이 있을 때 경로의 점은 100개까지입니다
 phrase-unknown-key-key-hint = 모르는 키 `{ $key }`. { $hint }

@@ -115,6 +115,10 @@ impl From<&WorldError> for Phrase {
             WorldError::Inaccurate { ref name, time } => {
                 variant!(error, "inaccurate path", id = name.as_str(), time = time)
             }
+            WorldError::TooFarAhead { ref name, time } => {
+                variant!(error, "too far ahead", id = name.as_str(), time = time)
+            }
+            WorldError::TooFarBack(ref name) => variant!(error, "too far back", id = name.as_str()),
             WorldError::TooBusy(time) => variant!(error, "too busy", time = time),
             WorldError::InputTooLate { tau, earliest } => {
                 variant!(error, "input too late", tau = tau, earliest = earliest)

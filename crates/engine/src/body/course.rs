@@ -41,10 +41,10 @@ impl Bodies {
     /// Starts a new piece of worldline at `start`, for a body and for what it carries.
     #[inline]
     pub fn set_course(&mut self, id: BodyId, start: Moment, join: Join) {
+        self.update_stepped(id, start.frame.velocity, join == Join::Kick);
         if join == Join::Kick {
             self.keep_shape(id, &start.frame);
         }
-        self.update_stepped(id);
         self.run_motor(id, start);
         self.add_piece(id, self.piece_like(id, start, self[id].drive), join);
         self.sync_load(id, join);

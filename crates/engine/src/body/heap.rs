@@ -1,6 +1,6 @@
 //! Which bodies are in heaps. Those take long steps of their own, and the ticks leave them alone.
 
-use super::{Bodies, BodyId};
+use super::{Bodies, BodyId, TickLevel};
 
 impl Bodies {
     /// The world time at which the heaps' present step ends.
@@ -20,19 +20,20 @@ impl Bodies {
         }
         let is_seed =
             |&id: &BodyId| self[id].stepped && self[id].pressed > 0 && !self[id].is_asleep();
-        let mut seeds: Vec<_> = self.stepping.stepped.iter().copied().filter(is_seed).collect();
+        let mut seeds: Vec<_> = self.all_members().filter(is_seed).collect();
         seeds.sort_unstable();
         seeds.dedup();
         Some(seeds)
     }
 
     /// Readies a body for a step in a heap, whose soft contacts take up any change of its shape.
-    pub fn join_heap(&mut self, id: BodyId) {
+    pub fn join_heap(&mut self, id: BodyId, level: TickLevel) {
         self.press(id);
         self.set_lag(id, glam::DMat2::IDENTITY);
         if !self[id].stepped {
-            self.update_stepped(id);
+            self.update_stepped(id, self.moment(id).frame.velocity, false);
         }
+        self.set_tick_level(id, level);
     }
 
     /// Notes that a heap has set a body's course until its step ends. Any other change of course undoes that.

@@ -1,7 +1,7 @@
 //! How much of the past is kept, and the sweeps that drop the rest.
 
 use super::Bodies;
-use super::state::Role;
+
 use crate::{DVec2, Event};
 
 /// How much of the past a world keeps.
@@ -41,9 +41,7 @@ impl Bodies {
         self.pieces_since_sweep = 0;
         let (now, c) = (self.now, self.c());
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-        let observers = self.list.iter().filter(|body| {
-            body.ended().is_none() && !matches!(body.role, Role::Strut { .. } | Role::Photon)
-        });
+        let observers = self.list.iter().filter(|body| body.ended().is_none() && !body.is_strut());
         for body in observers {
             let position = body.at(now, c).frame.origin.position;
             (low, high) = (low.min(position), high.max(position));

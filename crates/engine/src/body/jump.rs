@@ -72,6 +72,13 @@ impl Bodies {
         self.jumps(id).is_some_and(|jumps| jumps.is_in_the_air)
     }
 
+    /// How long a body's jump lasts on its clock; infinite if it is on the floor.
+    pub fn jump_duration(&self, id: BodyId) -> f64 {
+        self.jumps(id)
+            .filter(|jumps| jumps.is_in_the_air)
+            .map_or(f64::INFINITY, |jumps| jumps.curve.duration())
+    }
+
     /// A body's height over the floor when its clock reads `tau`.
     pub fn height_at_tau(&self, id: BodyId, tau: f64) -> f64 {
         let Some(Jumps { curve, takeoffs, .. }) = self.jumps(id) else { return 0.0 };

@@ -63,6 +63,7 @@ impl Bodies {
         self.set_spin(id, self.moment(id).tau, 0.0, 0.0);
         self.set_lag(id, glam::DMat2::IDENTITY);
         self.unpress(id);
+        self.update_stepped(id, self.moment(id).frame.velocity, true);
         self.relaunch(id);
     }
 

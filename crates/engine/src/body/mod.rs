@@ -12,12 +12,14 @@ mod history;
 mod jump;
 mod load;
 mod motor;
+mod pace;
 mod script;
 mod shape_lag;
 mod sleep;
 mod solver_body;
 mod spin;
 mod state;
+mod step_size;
 mod stepping;
 mod ticks;
 mod walls;
@@ -28,11 +30,13 @@ pub(crate) use course::Join;
 pub use history::History;
 pub use jump::Jump;
 pub(crate) use motor::{Motor, Stage, Turning, headroom, limited};
+pub(crate) use pace::Pace;
 pub(crate) use script::{Script, ScriptStep};
 pub(crate) use solver_body::{SolverBodies, SolverBody, absorb};
 pub(crate) use spin::Spin;
 pub(crate) use state::{Body, BounceRecord, Role};
-pub(crate) use ticks::{SHORTEST_TICK, TICK, TickLevel};
+pub(crate) use step_size::step_under;
+pub(crate) use ticks::TickLevel;
 pub(crate) use walls::Walls;
 
 use crate::Gravity;
@@ -89,15 +93,15 @@ impl std::ops::Index<BodyId> for Bodies {
 }
 
 impl Bodies {
-    /// `steps_all` says that some force acts on every free body all the time, so that all are stepped.
-    pub fn new(spacetime: Spacetime, walls: Arc<Walls>, history: History, steps_all: bool) -> Self {
+    /// `drag` is the rate at which the floor slows things.
+    pub fn new(spacetime: Spacetime, walls: Arc<Walls>, history: History, drag: f64) -> Self {
         Self {
             spacetime,
             now: 0.0,
             list: Vec::new(),
             walls,
             log: ChangeLog::default(),
-            stepping: Stepping::new(steps_all),
+            stepping: Stepping::new(drag),
             ticks: Ticks::default(),
             sleeping: SlotMap::default(),
             lagging: BTreeSet::new(),

@@ -6,8 +6,9 @@ use super::{Bodies, BodyId};
 use crate::DVec2;
 use crate::spacetime::{Drive, FourVector, FourVelocity, Frame, Moment, Spacetime};
 
-/// At the speed limit, the course is set anew after this long on the body's clock.
-const TURNING_STEP: f64 = 1.0 / 30.0;
+/// At the speed limit, the course is set anew once the thrust could have changed the rapidity by this
+/// part of the limit's, or of 1 if that is less.
+const TURNING_STEP: f64 = 1.0 / 50.0;
 /// Iterations in `whole_turn`. Each at least halves the error in the final heading.
 const AIMING_ROUNDS: u32 = 10;
 
@@ -41,6 +42,11 @@ impl Motor {
         Self { thrust, limit, turning, is_turning: false, is_manoeuvring: false, replan_tau }
     }
 
+    /// The proper time of one step of a turn at the speed limit.
+    fn turning_step(&self, c: f64) -> f64 {
+        TURNING_STEP * libm::asinh(self.limit).min(1.0) * c / self.thrust.length()
+    }
+
     /// The thrust for a piece that starts in `frame`, and the proper time for which it holds.
     fn steer(&mut self, frame: &Frame, spacetime: &Spacetime) -> (DVec2, f64) {
         let Some(direction) = self.thrust.try_normalize() else {
@@ -48,37 +54,31 @@ impl Motor {
         };
         let free_for =
             headroom(frame, direction, self.limit) * spacetime.c() / self.thrust.length();
-        if free_for > 0.1 * TURNING_STEP && !self.is_turning {
+        let step = self.turning_step(spacetime.c());
+        if free_for > 0.1 * step && !self.is_turning {
             // Gravity changes the speed too, so plan again soon unless the limit is out of reach.
             let is_foreseeable = spacetime.is_flat() || self.limit > 1e6;
-            return (
-                self.thrust,
-                if is_foreseeable { free_for } else { free_for.min(3.0 * TURNING_STEP) },
-            );
+            return (self.thrust, if is_foreseeable { free_for } else { free_for.min(3.0 * step) });
         }
         let turn = match self.turning {
             Turning::Stepwise => self.next_step_of_turn(frame, spacetime.c()),
             Turning::InOnePiece => self.whole_turn(frame, direction, spacetime.c()),
         };
         self.is_turning = turn.is_some() && self.turning == Turning::InOnePiece;
-        turn.unwrap_or((
-            DVec2::ZERO,
-            if spacetime.is_flat() { f64::INFINITY } else { TURNING_STEP },
-        ))
+        turn.unwrap_or((DVec2::ZERO, if spacetime.is_flat() { f64::INFINITY } else { step }))
     }
 
     /// The thrust and the proper time of one short step of a turn at the speed limit; `None` if the
     /// turn is over. A straight path between two velocities at the limit stays below it.
     fn next_step_of_turn(&self, frame: &Frame, c: f64) -> Option<(DVec2, f64)> {
-        let wanted =
-            FourVelocity::from_rapidity((self.thrust * (TURNING_STEP / c)).clamp_length_max(0.5));
+        let step = self.turning_step(c);
+        let wanted = FourVelocity::from_rapidity(self.thrust * (step / c));
         let change =
             frame.own_velocity(limited(frame.world_velocity(wanted), frame.velocity, self.limit));
         let noise =
             1e-7 * wanted.rapidity() + 4.0 * f64::EPSILON * frame.velocity.proper().length();
-        let acceleration = (change.rapidity() * c / TURNING_STEP).min(self.thrust.length());
-        (change.rapidity() > noise)
-            .then(|| (change.proper().normalize() * acceleration, TURNING_STEP))
+        let acceleration = (change.rapidity() * c / step).min(self.thrust.length());
+        (change.rapidity() > noise).then(|| (change.proper().normalize() * acceleration, step))
     }
 
     /// The thrust and the proper time that lead straight to the top speed along `direction`. `None` if
@@ -95,7 +95,8 @@ impl Motor {
         let top = top_along(heading);
         let (change, acceleration) = (frame.own_velocity(top), self.thrust.length());
         let duration = change.rapidity() * c / acceleration;
-        (duration > TURNING_STEP).then(|| (change.proper().normalize() * acceleration, duration))
+        (duration > self.turning_step(c))
+            .then(|| (change.proper().normalize() * acceleration, duration))
     }
 
     /// A stepped body's `velocity` after thrusting along the axes of `frame` for `duration`.
@@ -171,6 +172,7 @@ impl Bodies {
     pub fn hold_thrust(&mut self, id: BodyId, thrust: DVec2, start: Moment) {
         if let Some(motor) = self.motor_mut(id).filter(|motor| motor.thrust != thrust) {
             (motor.thrust, motor.is_turning, motor.is_manoeuvring) = (thrust, false, false);
+            self.update_stepped(id, start.frame.velocity, true);
             self.set_course(id, start, Join::Smooth);
         }
     }

@@ -76,10 +76,14 @@ impl Bodies {
         if size(lag) > NEGLIGIBLE && lag.determinant() > 0.0 {
             self.body_mut(id).extras_mut().lag = Some(lag);
             self.lagging.insert(id);
-            self.wake();
+            self.wake_ticks_of(id);
         } else if self.lagging.remove(&id) {
             self.body_mut(id).extras_mut().lag = None;
         }
+    }
+
+    pub fn is_lagging(&self, id: BodyId) -> bool {
+        self[id].lag().is_some()
     }
 
     /// The bodies whose shapes have yet to relax, in order of id.

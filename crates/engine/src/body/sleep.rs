@@ -55,7 +55,7 @@ impl Bodies {
         for id in self.sleeping.remove(island).unwrap_or_default() {
             let body = self.body_mut(id);
             (body.extras_mut().island, body.still_ticks) = (None, 0);
+            self.wake_ticks_of(id);
         }
-        self.wake();
     }
 }

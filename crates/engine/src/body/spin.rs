@@ -121,6 +121,21 @@ impl Body {
         self.spin().is_none() && !self.has_scripted_parts()
     }
 
+    /// The reading of its clock, after `tau`, at the next key of its scripted spin or of any of its points.
+    pub fn next_key(&self, tau: f64) -> f64 {
+        let spin = if let Some(Spin::Scripted(rates)) = self.spin() {
+            rates.next_key(tau)
+        } else {
+            f64::INFINITY
+        };
+        let points = self
+            .graph
+            .iter()
+            .filter(|graph| graph.inner_speed > 0.0)
+            .flat_map(|graph| &graph.points);
+        points.map(|path| path.next_key(tau)).fold(spin, f64::min)
+    }
+
     /// Whether a scripted spin or keyframes move its places, whatever they meet.
     #[inline]
     pub fn has_scripted_parts(&self) -> bool {

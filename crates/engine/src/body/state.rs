@@ -8,8 +8,9 @@ use super::script::Script;
 use super::sleep::IslandId;
 use super::spin::{Spin, spin_mass};
 use super::ticks::TickLevel;
+use crate::common::{Look, Window};
 use crate::shape::Graph;
-use crate::spacetime::{Drive, Moment, Worldline};
+use crate::spacetime::{Drive, FourVelocity, Moment, Worldline};
 use crate::{DVec2, Event};
 use glam::DMat2;
 use std::sync::Arc;
@@ -51,8 +52,12 @@ pub struct Body {
     pub heap_grace: u8,
     /// For how many ticks in a row it has hardly moved.
     pub still_ticks: u8,
-    /// Read this through `Bodies::tick_level`, since the world may ask for a higher level.
+    /// It counts only while the body is stepped or its shape lags.
     pub tick_level: TickLevel,
+    /// The lowest level that its ropes and springs allow.
+    pub link_level: TickLevel,
+    /// Whether its last kick has already covered the next tick of its level.
+    pub skips_a_tick: bool,
     pub portable: bool,
     pub opaque: bool,
     pub mirror: bool,
@@ -140,8 +145,6 @@ pub enum Role {
     Hook,
     /// A pulse of light from the description.
     Light,
-    /// One flash of a beam.
-    Photon,
 }
 
 impl Body {
@@ -166,6 +169,8 @@ impl Body {
             heap_grace: 0,
             still_ticks: 0,
             tick_level: TickLevel::default(),
+            link_level: TickLevel::LOWEST,
+            skips_a_tick: false,
             portable: false,
             opaque: false,
             mirror: false,
@@ -270,7 +275,7 @@ impl Body {
     /// Whether it only finds what it touches, and never pushes it.
     #[inline]
     pub fn is_probe(&self) -> bool {
-        matches!(self.role, Role::Hook | Role::Photon)
+        self.role == Role::Hook
     }
 
     #[inline]
@@ -283,6 +288,13 @@ impl Body {
         self.yields() && self.solid_graph().is_some_and(|graph| !graph.outline.ring.is_empty())
     }
 
+    /// Whether its centre stays in one place for ever.
+    pub fn is_fixed(&self) -> bool {
+        !self.yields()
+            && self.script().is_none()
+            && self.worldline.last().start().velocity == FourVelocity::REST
+    }
+
     /// Whether contacts change its motion.
     #[inline]
     pub fn yields(&self) -> bool {
@@ -293,6 +305,15 @@ impl Body {
     #[inline]
     pub fn reach(&self) -> f64 {
         self.solid_graph().map_or(self.radius, |graph| graph.reach.max(self.radius))
+    }
+
+    /// How far from the centre its own worldline places points. Those of an elastic body have their own.
+    #[inline]
+    pub fn rigid_reach(&self) -> f64 {
+        self.graph
+            .as_ref()
+            .filter(|_| !matches!(self.role, Role::Elastic(_)))
+            .map_or(0.0, |graph| graph.reach)
     }
 
     /// The length against which its gaps and overlaps count as small.
@@ -323,12 +344,20 @@ impl Body {
         self.worldline.piece(index).time_at(tau, c)
     }
 
+    /// The two conditions that its clock reads within `window`, at a world time.
+    pub fn clock_within(&self, window: Window, time: f64, c: f64) -> [Look; 2] {
+        let [early, late] = window.gaps(self.at(time, c).tau);
+        let opens =
+            window.min.filter(|_| early > 0.0).map_or(time, |min| self.time_at_clock(min, c));
+        [
+            Look { gap: early, safe: opens - time, smooth: 0.0 },
+            Look::lasting(late <= 0.0, f64::INFINITY),
+        ]
+    }
+
     /// A copy that goes on from the present, with the past only if its points may still need it.
     pub(super) fn fork(&self) -> Self {
-        if self.graph.is_some()
-            || self.has_device
-            || matches!(self.role, Role::Scripted | Role::Photon)
-        {
+        if self.graph.is_some() || self.has_device || self.role == Role::Scripted {
             return self.clone();
         }
         let worldline = Worldline::new(self.worldline.last().clone());

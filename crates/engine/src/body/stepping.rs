@@ -15,38 +15,35 @@ const PRESSED_TICKS: u8 = 3;
 
 #[derive(Clone, Debug)]
 pub struct Stepping {
-    /// Whether a force, such as the floor's drag, acts on every free body.
-    steps_all: bool,
-    /// A link needs ticks even if neither end yields, since it can snap.
-    has_links: bool,
-
-    /// Holds every stepped body, and perhaps some that no longer are.
-    pub(super) stepped: Vec<BodyId>,
+    /// The rate at which a body loses momentum to the floor, per second of world time.
+    drag: f64,
     pub(super) heap_due: f64,
     /// Whether something has changed the course of a body in a heap.
     pub(super) is_heap_disturbed: bool,
 }
 
 impl Stepping {
-    pub fn new(steps_all: bool) -> Self {
-        Self {
-            steps_all,
-            has_links: false,
-            stepped: Vec::new(),
-            heap_due: 0.0,
-            is_heap_disturbed: false,
-        }
+    pub fn new(drag: f64) -> Self {
+        Self { drag, heap_due: 0.0, is_heap_disturbed: false }
     }
 }
 
 impl Bodies {
+    #[inline]
+    pub fn drag(&self) -> f64 {
+        self.stepping.drag
+    }
+
     /// Whether a body is under a force that has no closed form. A manoeuvre overrides such forces.
     #[inline]
     pub fn wants_steps(&self, id: BodyId) -> bool {
         let body = &self[id];
         let forced = match body.role {
             Role::Free | Role::Particle { .. } => {
-                body.pressed > 0 || body.link_count > 0 || self.stepping.steps_all
+                // Seen from the side, there is a floor to drag on only where something is touched.
+                body.pressed > 0
+                    || body.link_count > 0
+                    || (self.drag() > 0.0 && !self.is_side_view())
             }
             Role::Lifted => true,
             _ => false,
@@ -54,16 +51,31 @@ impl Bodies {
         forced && body.ended().is_none() && !self.is_manoeuvring(id)
     }
 
+    /// Starts or stops stepping a body that is about to go on with `velocity`. If it `is_disturbed` by
+    /// anything but its own tick, it may need shorter steps.
     #[inline]
-    pub(super) fn update_stepped(&mut self, id: BodyId) {
+    pub(super) fn update_stepped(
+        &mut self,
+        id: BodyId,
+        velocity: FourVelocity,
+        is_disturbed: bool,
+    ) {
         self.wake_island_of(id);
         self.body_mut(id).is_calm = false;
         self.stepping.is_heap_disturbed |= self.leave_heap(id);
         let stepped = self.wants_steps(id);
         let was_stepped = std::mem::replace(&mut self.body_mut(id).stepped, stepped);
-        if stepped {
-            self.stepping.stepped.extend((!was_stepped).then_some(id));
-            self.wake();
+        if was_stepped || self[id].link_count > 0 {
+            self.wake_ticks_of(id);
+        }
+        let is_ticked = stepped || self[id].solid_graph().is_some();
+        if is_ticked && (is_disturbed || (stepped && !was_stepped)) {
+            let speeds = [velocity, self.moment(id).frame.velocity].map(|own| own.beta().length());
+            let is_fresh = !was_stepped && !self.lagging.contains(&id);
+            self.fit_steps(id, self.c() * speeds[0].max(speeds[1]), is_fresh);
+            if !was_stepped {
+                self.enrol(id);
+            }
         }
     }
 
@@ -86,40 +98,30 @@ impl Bodies {
         {
             return velocity;
         }
-        let owed = self.now - next + 0.5 * self.tick_level(id).step();
+        let steps = if self[id].skips_a_tick { -0.5 } else { 0.5 };
+        let owed = self.now - next + steps * self.tick_level(id).step();
         self.spacetime.fall(self.moment(id).frame.origin.position, velocity, sign * owed)
     }
 
-    /// Whether heaps of this many `members` leave nothing for a tick to do.
-    pub fn are_all_in_heaps(&self, members: usize) -> bool {
-        members > 0
-            && members == self.stepping.stepped.len()
-            && !self.stepping.has_links
-            && self.lagging.is_empty()
+    /// Whether heaps of this many `members` leave nothing for a tick of their `level` to do.
+    pub fn are_all_in_heaps(&self, members: usize, level: TickLevel) -> bool {
+        members > 0 && members == self.most_members_of(level) && self.lagging.is_empty()
     }
 
-    pub(super) fn needs_ticks(&self) -> bool {
-        self.stepping.has_links || !self.stepping.stepped.is_empty() || !self.lagging.is_empty()
-    }
-
-    /// The stepped bodies of one level, that are awake, in order of id.
-    pub fn take_stepped(&mut self, level: TickLevel) -> SolverBodies {
-        let Self { stepping: Stepping { stepped, .. }, list, .. } = self;
-        stepped.retain(|&id| list[id as usize].stepped);
-        stepped.sort_unstable();
-        stepped.dedup();
-        let mut solver_bodies = SolverBodies::new(FourVelocity::REST);
-        for &id in &self.stepping.stepped {
-            // Leave out a lifted body: its pilot moves it.
-            if self.tick_level(id) == level
-                && self[id].role != Role::Lifted
-                && !self[id].is_asleep()
-                && !self[id].is_in_heap
+    /// The bodies that a tick of this level kicks, in order of id, and whether it leaves any to the next.
+    pub fn take_stepped(&mut self, level: TickLevel) -> (SolverBodies, bool) {
+        let (mut solver_bodies, mut has_skipped) = (SolverBodies::new(FourVelocity::REST), false);
+        for id in self.members_of(level).to_vec() {
+            if std::mem::take(&mut self.body_mut(id).skips_a_tick) {
+                self.log_change_of_colliders(id);
+                has_skipped = true;
+            // A lifted body is moved by its pilot.
+            } else if self[id].role != Role::Lifted && !self[id].is_asleep() && !self[id].is_in_heap
             {
                 solver_bodies.slot(self, id);
             }
         }
-        solver_bodies
+        (solver_bodies, has_skipped)
     }
 
     /// Notes that the tick has seen to all of a body's contacts. Its next change of course undoes that.
@@ -132,7 +134,12 @@ impl Bodies {
     /// contacts. This takes effect with their next change of course.
     pub fn press(&mut self, id: BodyId) {
         for (carrier, _) in self.carriers(id, 0.5).into_iter().flatten() {
-            self.body_mut(carrier).pressed = PRESSED_TICKS;
+            let was_free =
+                std::mem::replace(&mut self.body_mut(carrier).pressed, PRESSED_TICKS) == 0;
+            if was_free && self[carrier].stepped {
+                let speed = self.c() * self.moment(carrier).frame.velocity.beta().length();
+                self.fit_steps(carrier, speed, false);
+            }
         }
     }
 
@@ -149,13 +156,14 @@ impl Bodies {
 
     pub fn count_link(&mut self, id: BodyId) {
         self.body_mut(id).link_count += 1;
-        self.stepping.has_links = true;
-        self.wake();
     }
 
     pub fn uncount_link(&mut self, id: BodyId) {
         let body = self.body_mut(id);
         (body.link_count, body.link_acceleration) = (body.link_count - 1, DVec2::ZERO);
+        if body.link_count == 0 {
+            body.link_level = TickLevel::LOWEST;
+        }
     }
 
     pub fn set_link_acceleration(&mut self, id: BodyId, acceleration: DVec2) {

@@ -2,6 +2,7 @@
 
 use crate::DVec2;
 use crate::common::Wall;
+use crate::shape::{Bvh, segment_crossing};
 use std::collections::BTreeMap;
 
 /// The edges of all walls, joined wherever they share a corner, so that seams are smooth.
@@ -10,6 +11,7 @@ pub struct Walls {
     pub edges: Vec<WallEdge>,
     /// For each corner, the far ends of the edges that meet there.
     corners: Vec<Vec<DVec2>>,
+    pub index: Bvh,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,8 +29,7 @@ pub struct WallEdge {
 impl Walls {
     /// `friction` is for the walls that have none of their own.
     pub fn new(walls: &[Wall], friction: f64) -> Self {
-        let mut joined = Self { edges: Vec::new(), corners: Vec::new() };
-        let mut known = BTreeMap::new();
+        let (mut edges, mut far_ends, mut known) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (index, wall) in walls.iter().enumerate() {
             let height = wall.height.unwrap_or(f64::INFINITY);
             for (from, to) in wall.edges().filter(|(from, to)| from != to) {
@@ -36,13 +37,13 @@ impl Walls {
                     // Walls of different heights stay apart: a jump may clear only one of them.
                     let key = [at.x + 0.0, at.y + 0.0, height].map(f64::to_bits);
                     let corner = *known.entry(key).or_insert_with(|| {
-                        joined.corners.push(Vec::new());
-                        joined.corners.len() - 1
+                        far_ends.push(Vec::new());
+                        far_ends.len() - 1
                     });
-                    joined.corners[corner].push(far_end);
+                    far_ends[corner].push(far_end);
                     corner
                 });
-                joined.edges.push(WallEdge {
+                edges.push(WallEdge {
                     ends: [from, to],
                     wall: index,
                     restitution: wall.restitution,
@@ -53,7 +54,34 @@ impl Walls {
                 });
             }
         }
-        joined
+        let index = Bvh::with_slabs(edges.len(), |edge| edges[edge].ends);
+        Self { edges, corners: far_ends, index }
+    }
+
+    /// Calls `found` with each edge that may come within `margin` of a segment.
+    #[inline]
+    pub fn visit_near(&self, segment: [DVec2; 2], margin: f64, mut found: impl FnMut(u32)) {
+        // Rounding must not hide an edge that only just reaches the segment.
+        let margin =
+            margin + 8.0 * f64::EPSILON * segment[0].abs().max(segment[1].abs()).element_sum();
+        let mut traversal = self.index.traverse(segment[0]);
+        while let Some(near) = traversal.next(|node| node.distance_to_segment(segment) <= margin) {
+            near.iter().for_each(|&edge| found(edge as u32));
+        }
+    }
+
+    /// Whether an edge crosses a segment.
+    pub fn cross(&self, [from, to]: [DVec2; 2]) -> bool {
+        let (mut traversal, margin) = (self.index.traverse(from), 1e-9 * from.distance(to));
+        let crosses =
+            |&edge: &usize| segment_crossing((from, to), self.edges[edge].ends.into()).is_some();
+        while let Some(near) = traversal.next(|node| node.distance_to_segment([from, to]) <= margin)
+        {
+            if near.iter().any(crosses) {
+                return true;
+            }
+        }
+        false
     }
 
     #[inline]

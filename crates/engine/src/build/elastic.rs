@@ -57,7 +57,6 @@ pub fn add_elastic(
             .key("damping")
             .not_negative(edge.damping.unwrap_or(0.05 * (stiffness * mass).sqrt()))?;
         let damping = capped("damping", edge.damping, damping, mass * highest_rate)?;
-        super::rope::check_rates(stiffness, damping, mass, &at)?;
         let breaks_at =
             edge.breaks_at.map(|strain| at.key("breaks_at").positive(strain)).transpose()?;
         let ends = [ends.from, ends.to].map(|point| End::centre(particle(point)));

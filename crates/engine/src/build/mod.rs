@@ -22,7 +22,7 @@ use crate::common::{BuildError, Cause, Goal, KeyPath, Pit, Roster, Scenery, Wall
 use crate::contact::Contacts;
 use crate::describe::{Hinge, Object, Player, Pulse, Rope, Swarm};
 use crate::device::Devices;
-use crate::force::Forces;
+
 use crate::physics::Physics;
 use crate::pilot::{Pilots, Progress};
 use crate::spacetime::Spacetime;
@@ -53,6 +53,7 @@ pub struct WorldBuilder {
     gravity: Gravity,
     tolerance: f64,
     lowers_to_caps: bool,
+    uses_behind_walls: bool,
     turns: bool,
     friction: f64,
     drag: f64,
@@ -108,6 +109,7 @@ impl WorldBuilder {
             gravity: Gravity::None,
             tolerance: Spacetime::TOLERANCE,
             lowers_to_caps: false,
+            uses_behind_walls: false,
             turns: true,
             friction: 0.0,
             drag: 0.0,
@@ -136,30 +138,33 @@ impl WorldBuilder {
     }
 
     setters! {
-        /// Gives the world its player.
-        player: Player => Some;
-        /// Gives it a second player, the object `twin`.
-        twin: Player => Some;
-        /// Curves the spacetime.
-        gravity: Gravity;
-        /// The relative error that each step of a path under gravity may have; 1e-13 by default.
-        tolerance: f64;
-        /// Whether an elastic edge's stiffness or damping is lowered to the most that keeps sound below c/4.
-        /// By default one above that is refused.
-        lowers_to_caps: bool;
-        /// Whether free rigid bodies turn, unless they say otherwise. They do by default.
-        turns: bool;
-        /// Coulomb's coefficient of friction, for the objects and walls that have none of their own. It
-        /// acts in impacts only if one of the bodies turns.
-        friction: f64;
-        /// The floor takes this part of every free body's momentum in each second of world time.
-        /// Under uniform gravity, which is seen from the side, only while the body touches something.
-        drag: f64;
-        /// How much of the past is kept.
-        history: History;
-        /// Whether each impact is reported as a [`Happening`](crate::Happening).
-        report_contacts: bool;
-    }
+            /// Gives the world its player.
+            player: Player => Some;
+            /// Gives it a second player, the object `twin`.
+            twin: Player => Some;
+            /// Curves the spacetime.
+            gravity: Gravity;
+            /// The relative error that each step of a path under gravity may have; 1e-13 by default.
+            tolerance: f64;
+            /// Whether an elastic edge's stiffness or damping is lowered to the most that keeps sound below c/4.
+            /// By default one above that is refused.
+            lowers_to_caps: bool;
+            /// Whether a device just behind a wall, by up to 1.2 of the user's radii, counts as mounted on it and can be
+    /// used. Levels of format 1 placed switches so. By default nothing is used through a wall.
+    uses_behind_walls: bool;
+    /// Whether free rigid bodies turn, unless they say otherwise. They do by default.
+            turns: bool;
+            /// Coulomb's coefficient of friction, for the objects and walls that have none of their own. It
+            /// acts in impacts only if one of the bodies turns.
+            friction: f64;
+            /// The floor takes this part of every free body's momentum in each second of world time.
+            /// Under uniform gravity, which is seen from the side, only while the body touches something.
+            drag: f64;
+            /// How much of the past is kept.
+            history: History;
+            /// Whether each impact is reported as a [`Happening`](crate::Happening).
+            report_contacts: bool;
+        }
 
     /// Changes the speed of light. Every other speed stays as it is in metres per second, the
     /// player's defaults too.
@@ -181,8 +186,8 @@ impl WorldBuilder {
     pub(crate) fn assemble(&self) -> Result<Layers, BuildError> {
         let c = KeyPath::root("c").within(
             self.c,
-            (1e-3..=1e9).contains(&self.c),
-            "from 0.001 to 1e9",
+            (1e-20..=1e20).contains(&self.c),
+            "from 1e-20 to 1e20",
         )?;
         self.check_limits()?;
         let scenery = Arc::new(check_scenery(&self.walls, &self.pits, &self.goals, c)?);
@@ -194,16 +199,16 @@ impl WorldBuilder {
             friction: KeyPath::root("friction").not_negative(self.friction)?,
         };
         let contacts = Contacts::new(self.report_contacts);
-        let forces = Forces { drag: KeyPath::root("drag").not_negative(self.drag)? };
+        let drag = KeyPath::root("drag").not_negative(self.drag)?;
         KeyPath::root("twin")
             .require(self.twin.is_none() || self.player.is_some(), "a twin needs a player")?;
         let walls = Arc::new(Walls::new(&self.walls, self.friction));
         let mut layers = Layers {
             roster: Arc::default(),
             defaults,
-            physics: Physics::new(spacetime, walls, self.history, contacts, forces),
+            physics: Physics::new(spacetime, walls, self.history, contacts, drag),
             pilots: Pilots::new(Progress::new(scenery.clone())),
-            devices: Devices::default(),
+            devices: Devices::new(self.uses_behind_walls),
             scenery,
         };
         for (who, player) in self.pilots() {

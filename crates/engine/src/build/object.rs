@@ -181,7 +181,7 @@ fn steps(
     let duration = |step: &ScriptStep| {
         if let ScriptStep::Thrust(_, duration) = step { *duration } else { 0.0 }
     };
-    let lasts = steps.iter().map(duration).sum::<f64>() >= 1e-3;
-    at.require(lasts || !repeats, "a motion that repeats must last at least 0.001 s")?;
+    let lasts = steps.iter().map(duration).sum::<f64>() > 0.0;
+    at.require(lasts || !repeats, "a motion that repeats must take some time")?;
     Ok(steps)
 }

@@ -41,8 +41,8 @@ pub fn add_pilot(layers: &mut Layers, who: Who, player: &Player) -> Result<(), B
     at.key("jump").key("scale").positive(scale)?;
 
     let (grapple, at_grapple) = (player.grapple, at.key("grapple"));
-    let mass = player.object.mass;
-    super::rope::check_rates(grapple.stiffness, grapple.damping, mass, &at_grapple)?;
+
+    super::rope::check_rates(grapple.stiffness, grapple.damping, &at_grapple)?;
     at_grapple.key("reel_speed").not_negative(grapple.reel_speed)?;
     let shortest = at_grapple.key("min_length").positive(grapple.min_length)?;
     let longest = grapple.max_length;

@@ -1,7 +1,7 @@
 //! Checks a rope, and ties it.
 
 use super::Layers;
-use crate::body::{Role, SHORTEST_TICK};
+use crate::body::Role;
 use crate::common::{BuildError, Cause, KeyPath};
 use crate::describe::Rope;
 use crate::link::{End, Link, rest_distance};
@@ -12,11 +12,7 @@ pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &KeyPath) -> Result<(), Bu
         named_end(layers, &rope.to, &at.key("to"))?,
     ];
     at.key("to").require(ends[0] != ends[1], "a rope needs two different ends")?;
-    let masses = ends
-        .iter()
-        .filter_map(|&end| end.yielding_body(&layers.physics.bodies))
-        .map(|id| layers.physics.bodies[id].mass);
-    check_rates(rope.stiffness, rope.damping, masses.fold(f64::INFINITY, f64::min), at)?;
+    check_rates(rope.stiffness, rope.damping, at)?;
     let length = match rope.length {
         Some(length) => at.key("length").not_negative(length)?,
         None => rest_distance(&layers.physics.bodies, ends),
@@ -58,22 +54,7 @@ pub fn named_end(layers: &Layers, name: &str, at: &KeyPath) -> Result<End, Build
     Ok(End::On(id, graph.points[index].first()))
 }
 
-/// Refuses a spring that would need shorter steps than the engine takes.
-pub fn check_rates(
-    stiffness: f64,
-    damping: f64,
-    mass: f64,
-    at: &KeyPath,
-) -> Result<(), BuildError> {
-    let fastest = 0.1 / SHORTEST_TICK;
-    let ringing = (at.key("stiffness").positive(stiffness)? / mass).sqrt();
-    at.key("stiffness").require(
-        ringing <= fastest,
-        "too stiff for so light a body: keep stiffness / mass below 1e10",
-    )?;
-    let slowing = at.key("damping").not_negative(damping)? / mass;
-    at.key("damping").require(
-        slowing <= fastest,
-        "too strong for so light a body: keep damping / mass below 1e5",
-    )
+pub fn check_rates(stiffness: f64, damping: f64, at: &KeyPath) -> Result<(), BuildError> {
+    at.key("stiffness").positive(stiffness)?;
+    at.key("damping").not_negative(damping).map(drop)
 }

@@ -32,7 +32,7 @@ pub fn check_scenery(
         check_window(goal.speed, &at.key("speed"))?;
         at.key("speed").key("min").below_light("the speed is", goal.speed.min.unwrap_or(0.0), c)?;
     }
-    Ok(Scenery { walls: walls.to_vec(), pits: pits.to_vec(), goals: goals.to_vec() })
+    Ok(Scenery::new(walls.to_vec(), pits.to_vec(), goals.to_vec()))
 }
 
 fn check_path(path: &[DVec2], at: &KeyPath) -> Result<(), BuildError> {

@@ -145,6 +145,13 @@ impl Agenda {
         }
         self.first = Some((f64::from_bits(bits), winner));
     }
+
+    /// Makes sure that an id is due no later than `time`.
+    pub fn bring_forward(&mut self, id: u32, time: f64) {
+        if time < f64::from_bits(self.levels[0].times[id as usize / WIDTH].0[id as usize % WIDTH]) {
+            self.set(id, time);
+        }
+    }
 }
 
 /// `now + step`, and later than `now` however small the step.

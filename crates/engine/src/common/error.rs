@@ -111,6 +111,14 @@ pub enum WorldError {
     InputTooLate { tau: f64, earliest: f64 },
     #[error("the world has not yet been advanced to {0} s")]
     NotYet(f64),
+    #[error(
+        "this view has {name:?} so far ahead, near world time {time} s, that working it out passes the limit of 20,000,000 events"
+    )]
+    TooFarAhead { name: String, time: f64 },
+    #[error(
+        "this view has {0:?} so long before time 0 that following its path back passes the limit of 50,000 steps"
+    )]
+    TooFarBack(String),
     #[error(transparent)]
     Invalid(#[from] BuildError),
 }

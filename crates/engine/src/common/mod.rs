@@ -1,4 +1,4 @@
-//! What every layer shares: names, errors, messages, the fixed scenery, and two data structures.
+//! What every layer shares: names, errors, messages, the fixed scenery, two data structures and a search.
 
 /// Writes builder methods that each set the field of the same name.
 macro_rules! setters {
@@ -21,6 +21,7 @@ mod message;
 mod outcome;
 mod roster;
 mod scenery;
+mod search;
 mod union_find;
 
 pub(crate) use agenda::{Agenda, time_after};
@@ -34,4 +35,5 @@ pub use roster::ObjectId;
 pub(crate) use roster::Roster;
 pub(crate) use scenery::Scenery;
 pub use scenery::{Goal, Pit, Wall, Window};
+pub(crate) use search::{Found, Look, crossing, first_time, first_time_of_all};
 pub(crate) use union_find::UnionFind;

@@ -2,6 +2,7 @@
 
 use super::outcome::Who;
 use crate::DVec2;
+use crate::shape::{Aabb, Bvh, signed_distance};
 
 /// Straight, solid edges at rest, without thickness.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +78,11 @@ impl Window {
         self.min.is_none_or(|min| value >= min) && !self.is_past(value)
     }
 
+    /// By how much `value` falls short of `min`, and by how much it passes `max`. It lies inside if neither is above 0.
+    pub(crate) fn gaps(self, value: f64) -> [f64; 2] {
+        [self.min.map_or(-1.0, |min| min - value), self.max.map_or(-1.0, |max| value - max)]
+    }
+
     /// Whether `value` lies above `max`.
     pub fn is_past(self, value: f64) -> bool {
         self.max.is_some_and(|max| value > max)
@@ -140,4 +146,24 @@ pub struct Scenery {
     pub walls: Vec<Wall>,
     pub pits: Vec<Pit>,
     pub goals: Vec<Goal>,
+
+    pit_index: Bvh,
+}
+
+impl Scenery {
+    pub fn new(walls: Vec<Wall>, pits: Vec<Pit>, goals: Vec<Goal>) -> Self {
+        let pit_index =
+            Bvh::of_boxes(pits.iter().map(|pit| Aabb::of(pit.path.iter().copied())).collect());
+        Self { walls, pits, goals, pit_index }
+    }
+
+    /// The distance from a place to the nearest pit; negative in one.
+    pub fn distance_to_pits(&self, place: DVec2) -> f64 {
+        let (mut nearest, mut traversal) = (f64::INFINITY, self.pit_index.traverse(place));
+        while let Some(near) = traversal.next(|node| node.distance_to(place) < nearest) {
+            let distances = near.iter().map(|&pit| signed_distance(place, &self.pits[pit].path));
+            nearest = distances.fold(nearest, f64::min);
+        }
+        nearest
+    }
 }

@@ -1,6 +1,6 @@
 //! What an impact does to two velocities and masses.
 
-use crate::geometry::{ContactPoint, Rebound};
+use crate::geometry::Rebound;
 use crate::spacetime::FourVelocity;
 
 pub struct Bounced {
@@ -51,9 +51,4 @@ pub fn bounce(
         velocities: [leaving(after, m1), if m2.is_finite() { leaving(-after, m2) } else { u2 }],
         heating,
     }
-}
-
-/// The first collider's velocity after a lossless bounce off the second, which does not give way.
-pub fn reflect(point: &ContactPoint) -> FourVelocity {
-    bounce([1.0, f64::INFINITY], point.velocities, point.rebound, 1.0).velocities[0]
 }

@@ -49,7 +49,7 @@ impl ContactSolver<'_> {
     /// Has the two sides of a contact pass over each other. Returns false if one is a wall, which holds.
     pub fn give_way(&mut self, touch: &Touch) -> bool {
         let (id, Collider::Body(other)) = touch.pair else { return false };
-        self.predictor.filter_mut().ignore([id, other], 0.0, self.bodies.now());
+        self.predictor.filter_mut().ignore(self.bodies, [id, other], 0.0);
         self.bodies.log_change(id);
         true
     }

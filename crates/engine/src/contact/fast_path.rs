@@ -6,7 +6,7 @@ use super::bounce::bounce;
 use super::cluster::SIMULTANEOUS;
 use super::impact::report;
 use super::jam::continues_burst;
-use crate::body::{BodyId, BounceRecord, Collider, Join, TICK};
+use crate::body::{BodyId, BounceRecord, Collider, Join};
 use crate::common::effort;
 use crate::geometry::{PairFrame, Pairing, Rebound, rim_direction};
 use crate::prediction::{angle_of_hit, materials};
@@ -29,8 +29,7 @@ impl ContactSolver<'_> {
             (materials(bodies, (id, Collider::Wall(edge))), &bodies[id]);
         let is_plain =
             self.bounces_plainly(id) && restitution == 1.0 && !(friction > 0.0 && body.turns());
-        if !is_plain || now - body.bounces.time < TICK || !self.predictor.is_only_hit([id; 2], now)
-        {
+        if !is_plain || !self.predictor.is_only_hit([id; 2], now) {
             return false;
         }
         let (Moment { frame, tau }, [from, to]) =
@@ -43,6 +42,11 @@ impl ContactSolver<'_> {
         if !(body.radius..length - body.radius).contains(&along.dot(offset))
             || normal.dot(proper) >= 0.0
             || gap > SIMULTANEOUS * body.radius
+            || continues_burst(
+                now - body.bounces.time,
+                -bodies.c() * normal.dot(frame.velocity.beta()),
+                body.radius,
+            )
         {
             return false;
         }

@@ -16,11 +16,21 @@ struct Hinge([(BodyId, DVec2); 2]);
 pub struct HingeLoad {
     /// Along each axis, in the last tick.
     pub impulses: [f64; 2],
+    /// The length of that tick's step.
+    pub step: f64,
     /// The work that it has done, over `c^2`. A true hinge does none.
     pub work: f64,
 }
 
 impl HingeLoad {
+    /// The impulses with which the same force would start a step of this length.
+    pub fn impulses_for(&mut self, step: f64) -> [f64; 2] {
+        if self.step > 0.0 {
+            self.impulses = self.impulses.map(|impulse| impulse * (step / self.step));
+        }
+        self.step = step;
+        self.impulses
+    }
     /// The speeds along the two axes that the next tick should leave between its ends. They are `swing`,
     /// which follows the curve of their motion, bent by up to as much again to take back the work so far.
     pub fn aim(&mut self, swing: DVec2) -> DVec2 {

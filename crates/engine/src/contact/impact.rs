@@ -2,14 +2,14 @@
 
 use super::cluster::{Cluster, PREDICTED, SIMULTANEOUS};
 use super::{ContactSolver, Touch};
-use crate::body::{Bodies, BodyId, Collider, Pair, TICK};
+use crate::body::{Bodies, BodyId, Collider, Pair};
 use crate::common::{Contact, Happening};
 use crate::geometry::{ContactPoint, in_order, pair_size};
 use crate::prediction::{LastingContact, MARGIN, keeps_bounce, materials};
 use crate::{DVec2, Event};
 use std::collections::BTreeMap;
 
-/// A hook or a flash has touched something. What follows is up to its pilot or its device.
+/// A hook has touched something. What follows is up to its pilot.
 pub struct ProbeHit {
     pub probe: BodyId,
     pub target: Collider,
@@ -115,6 +115,16 @@ impl ContactSolver<'_> {
             )],
             None => self.solve_cluster(&cluster, &restitutions),
         };
+        for touch in &cluster.touches {
+            for id in self.bodies.movers_of(touch.pair) {
+                if self.bodies[id].pressed > 0 && self.bodies[id].heap_grace == 0 {
+                    self.bodies.set_tick_level(
+                        id,
+                        touch.tick_level(self.bodies).max(self.bodies[id].tick_level),
+                    );
+                }
+            }
+        }
         self.remember(&cluster.touches, is_jam);
         self.contacts.impacts += reported.len() as u64;
         if self.contacts.is_reporting {
@@ -148,13 +158,16 @@ impl ContactSolver<'_> {
     fn remember(&mut self, touches: &[Touch], is_jammed: bool) {
         let now = self.bodies.now();
         let may_last = |touch: &&Touch| {
-            self.bodies[touch.pair.0].graph.is_some()
+            [Some(touch.pair.0), self.bodies.yielding(touch.pair.1)]
+                .into_iter()
+                .flatten()
+                .any(|id| self.bodies[id].graph.is_some())
                 || self.bodies.movers_of(touch.pair).any(|id| self.bodies[id].pressed > 0)
         };
         for Touch { pair, point } in touches.iter().filter(may_last) {
             let fresh = LastingContact {
                 is_jammed,
-                ..LastingContact::new(self.bodies, *pair, point, now + 2.0 * TICK)
+                ..LastingContact::new(self.bodies, *pair, point, self.bodies.step_of_pair(*pair))
             };
             let all = self.predictor.lasting_mut(pair.0);
             all.retain(|old| now <= old.until);

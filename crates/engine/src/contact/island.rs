@@ -6,6 +6,7 @@ use super::solver::{Accuracy, add_impulses, apply, error_of, solve_exactly, solv
 use super::{ContactSolver, Touch};
 use crate::body::{Bodies, Collider, SolverBodies, SolverBody, TickLevel, absorb};
 use crate::common::effort;
+
 use crate::prediction::materials;
 use crate::spacetime::FourVelocity;
 use glam::DVec3;
@@ -17,8 +18,9 @@ const WORK: usize = 6000;
 const FEWEST_SWEEPS: usize = 4;
 /// Up to this many rows are solved on the true velocities.
 const FEW_ROWS: usize = 12;
-/// A body counts as still below this speed, in its own sizes per second: without friction, and with it.
-const STILL: [f64; 2] = [1e-6, 1e-2];
+/// A body counts as still if it moves by less than this part of its size in the longest step that its
+/// forces allow: without friction, and with it.
+const STILL: [f64; 2] = [5e-9, 5e-5];
 
 /// Space that the islands of one tick use in turn.
 pub struct Island {
@@ -114,6 +116,10 @@ impl Island {
             }
             let bodies = &mut *context.bodies;
             if row.impulse != 0.0 {
+                let level = Some(Touch { pair: *pair, point: *point }.tick_level(bodies));
+                for term in row.terms() {
+                    result.supports[term.slot].level = result.supports[term.slot].level.max(level);
+                }
                 is_held |= row.terms().len() < bodies.movers_of(*pair).count()
                     || bodies.yielding(pair.1).is_none();
                 bodies.movers_of(*pair).for_each(|id| bodies.wake_island_of(id));
@@ -137,8 +143,8 @@ impl Island {
         {
             let mut is_ready = true;
             for body in self.slots.iter().map(|&slot| &list[slot]) {
-                let slowest =
-                    STILL[usize::from(has_friction)] * bodies[body.id].size() / bodies.c();
+                let slowest = STILL[usize::from(has_friction)] * bodies[body.id].size()
+                    / (bodies.longest_step(body.id) * bodies.c());
                 let is_still =
                     is_settled && is_forced && body.rates().abs().element_sum() < slowest;
                 is_ready &= bodies.count_still_ticks(body.id, is_still, 1)

@@ -2,7 +2,7 @@
 
 use super::cluster::{Cluster, gather};
 use super::{ContactSolver, Touch};
-use crate::body::{BodyId, Pair, TICK};
+use crate::body::{BodyId, Pair};
 use crate::geometry::pair_size;
 use crate::prediction::materials;
 use std::collections::BTreeSet;
@@ -15,7 +15,7 @@ const LONGEST_LOSSY_BURST: u32 = 32;
 /// Whether a pair of this `size` has hardly moved in the time `since` the last bounce.
 #[inline]
 pub fn continues_burst(since: f64, closing: f64, size: f64) -> bool {
-    since < TICK && closing * since < HARDLY * size
+    closing * since < HARDLY * size
 }
 
 impl ContactSolver<'_> {

@@ -26,9 +26,8 @@ mod restitution;
 mod row;
 mod solver;
 
-pub(crate) use bounce::reflect;
 pub(crate) use impact::ProbeHit;
-pub(crate) use resting::Support;
+pub(crate) use resting::{RestingResult, Support};
 
 use crate::body::{Bodies, Pair};
 use crate::common::Happening;
@@ -54,9 +53,9 @@ impl Contacts {
         Self { is_reporting, ..Self::default() }
     }
 
-    /// How many bodies were in heaps at their last step.
-    pub fn heap_members(&self) -> usize {
-        self.heaps.len()
+    /// How many bodies were in heaps at their last step, if any were and their ticks have this level.
+    pub fn heap_members_at(&self, level: crate::body::TickLevel) -> Option<usize> {
+        self.heaps.members_at(level)
     }
 
     /// How many impacts there have been.

@@ -6,7 +6,7 @@ use super::resting::{RestingContact, Support, skin};
 use super::row::Limit;
 use super::solver::{Accuracy, solve_linearly};
 use super::{ContactSolver, Touch};
-use crate::body::{Bodies, BodyId, Collider, Role, SolverBody, TICK, TickLevel};
+use crate::body::{Bodies, BodyId, Collider, Role, SolverBody, TickLevel};
 use crate::common::effort;
 use crate::geometry::{in_order, is_within, pair_size};
 use crate::prediction::TICK_MARGIN;
@@ -86,7 +86,8 @@ impl Island {
             let origin = &mut solved.start.frame.origin.position;
             *origin += bodies.spacetime().chart(*origin).to_map(shift.truncate());
             solved.nudge = if shift.z == 0.0 { 0.0 } else { shift.z / body.hoop_radius() };
-            is_settled &= shift.length() < 0.5 * SLOP * body.size();
+            supports[slot].is_unsettled = shift.length() >= 0.5 * SLOP * body.size();
+            is_settled &= !supports[slot].is_unsettled;
             supports[slot].is_shifted = shift != DVec3::ZERO;
         }
         for row in rows.iter().filter(|row| row.limit == Limit::Push && row.impulse > 0.0) {
@@ -148,7 +149,7 @@ impl ContactSolver<'_> {
     fn is_hindered(&self, id: BodyId) -> bool {
         let (mut is_hindered, room) = (false, 0.1 * self.bodies.longest_relaxation(id));
         self.predictor.visit_contacts(self.bodies, id, TICK_MARGIN, |_, point| {
-            is_hindered |= -point.closing * TICK < room
+            is_hindered |= -point.closing * self.bodies.tick_level(id).step() < room
                 && point.normal.dot(self.bodies.growth_at(id, point.point)) < 0.0;
         });
         is_hindered

@@ -3,7 +3,9 @@
 use super::island::Island;
 use super::overlap::SLOP;
 use super::{ContactSolver, Touch};
-use crate::body::{Bodies, BodyId, Collider, Pair, SolverBodies, SolverBody, TICK, TickLevel};
+use crate::body::{
+    Bodies, BodyId, Collider, Pair, SolverBodies, SolverBody, TickLevel, step_under,
+};
 use crate::common::UnionFind;
 use crate::geometry::{ContactPoint, pair_size};
 use crate::prediction::{LastingContact, TICK_MARGIN, can_wait};
@@ -26,14 +28,19 @@ pub struct Support {
     pub is_shifted: bool,
     /// Whether the tick has seen to every contact that it can make before the next.
     pub is_calm: bool,
+    /// Whether it is still being moved out of an overlap.
+    pub is_unsettled: bool,
+    /// The lowest tick level that its contacts allow, if any carries a force.
+    pub level: Option<TickLevel>,
     /// How far it may be shifted, if it is near something that the tick does not solve for.
     pub room: Option<f64>,
     /// Whether the tick has found all its contacts anew.
     is_looked_at: bool,
 }
 
-#[derive(Default)]
 pub struct RestingResult {
+    /// Joins the slots of the solver bodies that rest on each other.
+    pub islands: UnionFind,
     /// One for each solver body.
     pub supports: Vec<Support>,
     /// The bodies of each island that is to sleep. They have been stopped.
@@ -48,12 +55,27 @@ pub fn skin(bodies: &Bodies, pair: Pair, point: &ContactPoint) -> f64 {
     if point.is_thin { 3.0 * SLOP * pair_size(bodies, pair) } else { 0.0 }
 }
 
+impl Touch {
+    /// The lowest tick level at which it can be left to the ticks, by how its surfaces curve and are driven.
+    pub fn tick_level(&self, bodies: &Bodies) -> TickLevel {
+        let thrust = match self.pair.1 {
+            Collider::Body(id) => {
+                bodies[id].worldline.piece_at_time(bodies.now()).thrust().length()
+            }
+            Collider::Wall(_) => 0.0,
+        };
+        TickLevel::within(
+            step_under(self.point.curving.abs() + thrust, pair_size(bodies, self.pair))
+                / self.point.lapse,
+        )
+    }
+}
+
 impl ContactSolver<'_> {
     /// Corrects the velocities and places of `solver`'s bodies, and adds to them those that they press on.
     pub fn solve_resting(&mut self, solver: &mut SolverBodies, level: TickLevel) -> RestingResult {
-        let mut result = RestingResult::default();
-        let (mut contacts, unsolved) =
-            self.find_resting(solver, level.step(), &mut result.supports);
+        let mut supports = Vec::new();
+        let (mut contacts, unsolved) = self.find_resting(solver, level.step(), &mut supports);
         let mut islands = UnionFind::new(solver.list.len());
         let slots =
             |touch: &Touch| self.bodies.movers_of(touch.pair).filter_map(|id| solver.find(id));
@@ -73,6 +95,8 @@ impl ContactSolver<'_> {
                 .then_with(|| contacts[a.1].touch.order(&contacts[b.1].touch, self.bodies))
                 .then(a.1.cmp(&b.1))
         });
+        let mut result =
+            RestingResult { islands, supports, sleepers: Vec::new(), keep_awake: false };
         let mut island = Island::new(solver.list.len(), level);
         for members in order.chunk_by(|a, b| a.0 == b.0) {
             let indices: Vec<_> = members.iter().map(|member| member.1).collect();
@@ -132,8 +156,7 @@ impl ContactSolver<'_> {
         tick: f64,
         supports: &mut Vec<Support>,
     ) -> (Vec<RestingContact>, Vec<(BodyId, LastingContact)>) {
-        let (bodies, predictor, until) =
-            (&*self.bodies, &*self.predictor, self.bodies.now() + 2.0 * TICK);
+        let (bodies, predictor) = (&*self.bodies, &*self.predictor);
         let (stepped, mut contacts, mut unsolved) = (solver.list.len(), Vec::new(), Vec::new());
         let (mut done, mut looked_at, mut restless) =
             (rustc_hash::FxHashSet::default(), Vec::new(), Vec::new());
@@ -156,10 +179,11 @@ impl ContactSolver<'_> {
                 for (axis, touch) in
                     touches.into_iter().enumerate().filter(|(_, touch)| touch.pair.0 == id)
                 {
-                    let impulses = [self.contacts.hinges.load_mut(index).impulses[axis], 0.0];
+                    let impulses =
+                        [self.contacts.hinges.load_mut(index).impulses_for(tick)[axis], 0.0];
                     let lasting = LastingContact {
                         impulses,
-                        ..LastingContact::new(bodies, touch.pair, &touch.point, until)
+                        ..LastingContact::new(bodies, touch.pair, &touch.point, tick)
                     };
                     contacts.push(RestingContact { touch, lasting, hinge: Some((index, axis)) });
                 }
@@ -186,14 +210,14 @@ impl ContactSolver<'_> {
                             };
                             let (known, fresh) = (
                                 predictor.recall(bodies, pair, point),
-                                LastingContact::new(bodies, pair, point, until),
+                                LastingContact::new(bodies, pair, point, tick),
                             );
                             // A body in flight keeps its exact motion until it is about to touch.
                             let is_near = are_pressed
                                 || point.gap
                                     <= 2.0 * point.closing.max(0.0) * tick
                                         + 10.0 * SLOP * pair_size(bodies, pair);
-                            if is_near && can_wait(bodies, pair, point, known) {
+                            if is_near && can_wait(bodies, pair, point, known, tick) {
                                 let awake =
                                     bodies.movers_of(pair).filter(|&id| !bodies[id].is_asleep());
                                 for mover in awake {
@@ -201,7 +225,7 @@ impl ContactSolver<'_> {
                                     waiting.push(mover);
                                 }
                                 let lasting = known.map_or(fresh, |known| LastingContact {
-                                    impulses: known.impulses,
+                                    impulses: known.impulses_for(tick),
                                     is_jammed: known.is_jammed,
                                     ..fresh
                                 });

@@ -1,7 +1,7 @@
 //! The trait that every kind of device implements.
 
 use super::host::Host;
-use crate::common::ObjectId;
+use crate::common::{ObjectId, Window};
 use std::fmt::Debug;
 
 /// Something that a device is told.
@@ -20,8 +20,11 @@ pub enum Stimulus {
     Left(ObjectId),
     /// A pilot has used it.
     Used,
-    /// A beam has hit it, with this frequency in its own frame.
+    /// Light of a beam has reached it, with this frequency in its own frame. It is told at the beam's front,
+    /// when the frequency enters or leaves [`Needs::band`], and now and then in between.
     Light(f64),
+    /// Light that reached it has ended. [`Host::beams`] has what is left.
+    Dark,
 }
 
 /// What a device needs of the world. Start from [`Needs::default`].
@@ -37,6 +40,8 @@ pub struct Needs {
     /// The objects that it refers to, each with the name of the setting that does. The world is
     /// refused unless they exist, and [`Host::named`] gives their ids.
     pub names: Vec<(&'static str, String)>,
+    /// The frequencies that it tells from others.
+    pub band: Window,
     /// Settings that must be above 0, by name.
     pub positive: Vec<(&'static str, f64)>,
 }

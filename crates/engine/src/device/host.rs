@@ -1,16 +1,14 @@
 //! What a device can know and do at one event.
 
 use super::state::DeviceState;
+use super::watch::Watch;
 use super::{Devices, Laser};
-use crate::body::{BodyId, Collider, EndCause};
+use crate::DVec2;
+use crate::body::{BodyId, EndCause};
 use crate::common::{DeviceMessage, Fate, Happening, ObjectId};
 use crate::eye::{Eye, Sighting};
 use crate::physics::Physics;
 use crate::spacetime::{Frame, Moment};
-use crate::{DVec2, Sight};
-
-/// No signal arrives sooner than this, so that a loop cannot hang.
-pub const REACTION_TIME: f64 = 1e-3;
 
 /// A device's object, at the event of a [`Stimulus`](super::Stimulus). It offers only what could be
 /// known there.
@@ -24,17 +22,12 @@ pub struct Host<'w> {
 }
 
 impl Host<'_> {
-    fn state(&self) -> &DeviceState {
+    pub(super) fn state(&self) -> &DeviceState {
         &self.devices.list[self.index]
     }
 
     fn eye(&self) -> Eye {
-        let bodies = &self.physics.bodies;
-        Eye::new(
-            bodies.spacetime(),
-            bodies[self.body].worldline.at_tau(self.tau(), bodies.c()),
-            Sight::Seen,
-        )
+        self.watch().eye(self.tau())
     }
 
     /// The reading of its own clock.
@@ -77,7 +70,12 @@ impl Host<'_> {
 
     /// Whether it has no inputs, or any of them is on.
     pub fn is_powered(&self) -> bool {
-        self.inputs().is_empty() || self.inputs().contains(&true)
+        self.inputs().is_empty() || self.count_on() > 0
+    }
+
+    /// How many of its inputs are on.
+    pub fn count_on(&self) -> usize {
+        self.state().count_on
     }
 
     /// The objects that are in its zone.
@@ -98,7 +96,31 @@ impl Host<'_> {
     /// Asks for [`Stimulus::Alarm`](super::Stimulus::Alarm) after this long on its own clock, in place
     /// of any earlier request.
     pub fn alarm_after(&mut self, duration: f64) {
-        self.devices.list[self.index].alarm = self.tau() + duration;
+        self.alarm_at(self.tau() + duration);
+    }
+
+    /// The same for when its own clock reads `tau`.
+    pub fn alarm_at(&mut self, tau: f64) {
+        self.devices.list[self.index].alarm = tau;
+    }
+
+    /// What it would see if everything kept its course.
+    pub(super) fn watch(&self) -> Watch<'_> {
+        Watch {
+            bodies: &self.physics.bodies,
+            devices: self.devices,
+            body: self.body,
+            last_colour: Default::default(),
+        }
+    }
+
+    /// Asks for an alarm at a world time, or sooner if it or any of these objects changes its course or its output.
+    pub(super) fn follow(&mut self, objects: &[ObjectId], time: f64) {
+        self.devices.list[self.index].wakes = time;
+        for id in objects.iter().map(|id| id.0).chain([self.body]) {
+            self.devices.followers.insert((id, self.index));
+        }
+        objects.iter().for_each(|id| self.physics.bodies.log_observation(id.0));
     }
 
     /// Like [`alarm_after`](Self::alarm_after), and shows the time that is left to whoever looks.
@@ -117,32 +139,20 @@ impl Host<'_> {
     pub fn see(&mut self, id: ObjectId) -> Option<Sighting> {
         self.physics.bodies.get(id.0)?;
         self.physics.bodies.log_observation(id.0);
-        let (eye, body) = (self.eye(), &self.physics.bodies[id.0]);
-        let crossing = if id.0 == self.body {
-            eye.own_crossing(self.tau())
-        } else {
-            eye.cross(&body.worldline)?
-        };
-        body.exists_at(crossing.tau).then(|| eye.sighting(crossing))
+        self.watch().see(id.0, self.tau())
     }
 
     /// The frequency at which the light of an object arrives; `None` for a lamp that was dark.
     pub fn colour_of(&mut self, id: ObjectId) -> Option<f64> {
         let seen = self.see(id)?;
-        let lamp = self
-            .devices
-            .of(id.0)
-            .and_then(|state| Some((state.frequency?, state.was_on(seen.tau))));
-        let (frequency, is_lit) = lamp.unwrap_or((1.0, true));
-        is_lit.then_some(frequency * seen.doppler)
+        let (frequency, is_lit) = self.watch().colour(id.0, &seen);
+        is_lit.then_some(frequency)
     }
 
     /// Whether no wall stands between it and a place that it sees.
     pub fn has_clear_line(&self, position: DVec2) -> bool {
         let Some(target) = self.eye().event_at(position) else { return false };
-        let line = (self.frame().origin.position, target.position);
-        let is_wall = |collider| matches!(collider, Collider::Wall(_));
-        self.physics.raycast(line, self.physics.bodies.now(), is_wall).is_none()
+        !self.physics.bodies.walls().cross([self.frame().origin.position, target.position])
     }
 
     /// The clock and frame of a visitor, who is near enough to be asked.
@@ -153,13 +163,17 @@ impl Host<'_> {
     /// Sends one flash of a beam along its own axes, which turn with its spin.
     pub fn fire(&mut self, direction: DVec2, beam: &Laser) {
         let spun = self.physics.bodies[self.body].turn(self.tau());
-        self.devices.emit(
-            self.physics,
-            self.index,
-            self.moment.frame,
-            spun.rotate(direction),
-            beam,
-        );
+        self.devices.beams.flash(&self.physics.bodies, self.body, spun.rotate(direction), beam);
+    }
+
+    /// Sends this laser's beam from now on, in place of any that it was sending.
+    pub fn set_beam(&mut self, beam: Option<&Laser>) {
+        self.devices.beams.set_laser(&self.physics.bodies, self.body, beam);
+    }
+
+    /// The frequency, in its own frame, of each beam that ends on it.
+    pub fn beams(&self) -> Vec<f64> {
+        self.devices.beams.frequencies_on(&self.physics.bodies, self.body)
     }
 
     /// Makes its object's disc and solid edges stop things, or let them through.

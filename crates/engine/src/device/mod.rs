@@ -12,10 +12,11 @@ mod schedule;
 mod state;
 mod tracked;
 mod usable;
+mod watch;
 mod wiring;
 mod zone;
 
-pub(crate) use beam::Photon;
+pub(crate) use beam::{Beams, RAY_GAMMA, Ray, Ribbon, Strip};
 pub use behaviour::{Device, Needs, Stimulus};
 pub use host::Host;
 pub(crate) use state::DeviceState;
@@ -25,11 +26,13 @@ use crate::common::{DeviceMessage, ObjectId};
 use crate::physics::Physics;
 use crate::spacetime::Moment;
 use crate::{DVec2, Event};
-use beam::Photons;
+
 use schedule::Schedule;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 use tracked::TrackedBodies;
-use zone::ZoneQuery;
+use usable::Usables;
+use zone::Zone;
 
 pub use kinds::{
     Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
@@ -41,19 +44,29 @@ pub use kinds::{
 pub(crate) struct Devices {
     /// The devices, in order of body.
     list: Vec<DeviceState>,
-    photons: Photons,
+    beams: Beams,
     schedule: Schedule,
-    /// The index of each device that has a zone, in order, with the zone's state at its last check.
-    zones: Vec<(usize, Option<ZoneQuery>)>,
+    /// The zones, in order of device.
+    zones: Vec<Zone>,
+    /// Each body with the place in `zones` of each zone that it is in or near.
+    zones_of: BTreeSet<(BodyId, usize)>,
+    /// Each body with the index of each device that is to be told of its next change.
+    followers: BTreeSet<(BodyId, usize)>,
+    usables: Option<Arc<Usables>>,
     tracked: TrackedBodies,
     /// The player and then the twin. Any other pilot is a ship.
     main_pilots: Vec<ObjectId>,
     outbox: VecDeque<DeviceMessage>,
     /// A copy that runs ahead lacks some pilots, and must not take them to have left a zone.
     is_forecast: bool,
+    /// Whether a device just behind a wall counts as mounted on it.
+    uses_behind_walls: bool,
 }
 
 impl Devices {
+    pub fn new(uses_behind_walls: bool) -> Self {
+        Self { uses_behind_walls, ..Self::default() }
+    }
     /// Registers the player or the twin. The player must come first.
     pub fn add_main_pilot(&mut self, pilot: ObjectId) {
         self.main_pilots.push(pilot);
@@ -84,9 +97,8 @@ impl Devices {
         Some(&self.list[self.index_of(body)?])
     }
 
-    /// Every flash that is lit or lately spent, in order of body.
-    pub fn photons(&self) -> impl Iterator<Item = &Photon> {
-        self.photons.iter()
+    pub fn beams(&self) -> &Beams {
+        &self.beams
     }
 
     /// The oldest message that the pilots have yet to hear.
@@ -110,10 +122,11 @@ impl Devices {
     /// Drops the changes of output whose light has long passed the box with the low and high `corners`.
     pub fn drop_old_changes(&mut self, bodies: &Bodies, corners: (DVec2, DVec2)) {
         // A goal in the box hears a device, and is itself seen later still.
-        let is_stale = |(_, at): &&(f64, Event)| {
-            at.time + 3.0 * bodies.spacetime().longest_delay(at.position, corners) + 1.0
-                < bodies.now()
+        let has_passed = |at: Event| {
+            at.time + 3.0 * bodies.spacetime().longest_delay(at.position, corners) < bodies.now()
         };
+        let is_stale = |(_, at): &&(f64, Event)| has_passed(*at);
+        self.beams.forget(bodies.c(), has_passed);
         for state in &mut self.list {
             let stale = state.changes.iter().take_while(is_stale).count() / 2 * 2;
             state.changes.drain(..stale);
@@ -121,9 +134,9 @@ impl Devices {
         }
     }
 
-    /// Forgets all flashes, for a replica.
-    pub fn clear_photons(&mut self) {
-        self.photons = Photons::default();
+    /// Forgets all beams, for a replica.
+    pub fn clear_beams(&mut self) {
+        self.beams = Beams::default();
     }
 
     /// Shows a device's output as having changed at these moments, for a replica.

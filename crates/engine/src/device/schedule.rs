@@ -5,31 +5,34 @@
 
 use super::Devices;
 use super::behaviour::Stimulus;
-use super::host::REACTION_TIME;
 use super::state::DeviceState;
 use crate::body::{Bodies, BodyId};
-use crate::common::{Agenda, effort};
+use crate::common::{Agenda, UnionFind, effort};
 use crate::physics::Physics;
+use crate::prediction::Predictor;
 use crate::spacetime::find_root;
 use crate::{DVec2, Event, Gravity};
-
-/// At time 0, signals go through at most this many devices in a row. A loop would never settle.
-const SETTLING_ROUNDS: usize = 64;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Schedule {
-    /// The world time at which a device or a flash next needs attention.
+    /// The world time at which a device or a beam next needs attention.
     due: f64,
     /// When each device is next due, by its index.
     agenda: Agenda,
     /// The devices whose entries are out of date, perhaps more than once.
     stale: Vec<usize>,
     signals_sent: u64,
+    /// How many devices the signal that is being heard has passed at this instant.
+    hops: u32,
+    /// Whether the devices are settling at time 0, where signals take no time.
+    is_settling: bool,
 }
 
 impl Default for Schedule {
     fn default() -> Self {
-        Self { due: f64::INFINITY, agenda: Agenda::default(), stale: Vec::new(), signals_sent: 0 }
+        let (agenda, stale) = Default::default();
+        Self { due: f64::INFINITY, agenda, stale, signals_sent: 0, hops: 0, is_settling: false }
     }
 }
 
@@ -50,20 +53,36 @@ pub struct Signal {
     serial: u64,
     sent: Event,
     on: bool,
-    /// The world time at which it arrives, if the receiver keeps its course.
-    arrives: f64,
-    /// The start time of the receiver's last piece when `arrives` was computed. If that has changed,
-    /// `arrives` is stale.
-    course: Option<f64>,
+    /// How many devices it had passed, at the instant at which it was sent.
+    hops: u32,
 }
 
 impl Devices {
-    pub(super) fn send(&mut self, (device, port): (usize, usize), sent: Event, on: bool) {
+    pub(super) fn send(
+        &mut self,
+        bodies: &Bodies,
+        (device, port): (usize, usize),
+        sent: Event,
+        on: bool,
+    ) {
         self.schedule.signals_sent += 1;
-        let serial = self.schedule.signals_sent;
-        let signal = Signal { serial, sent, on, arrives: f64::INFINITY, course: None };
+        let signal =
+            Signal { serial: self.schedule.signals_sent, sent, on, hops: self.schedule.hops + 1 };
         self.list[device].in_flight[port].push_back(signal);
-        self.schedule.mark_stale(device);
+        if self.list[device].in_flight[port].len() == 1 {
+            self.await_next(bodies, device, port);
+        }
+    }
+
+    /// Works out when the first signal on its way to an input arrives, if there is one.
+    fn await_next(&mut self, bodies: &Bodies, index: usize, port: usize) {
+        let state = &mut self.list[index];
+        let Some(signal) = state.in_flight[port].front() else { return };
+        let is_at_once = self.schedule.is_settling && signal.hops <= state.circuit_size;
+        let time =
+            if is_at_once { 0.0 } else { arrival(bodies, signal.sent, state.body, bodies.now()) };
+        state.arrivals.insert((time.to_bits(), port));
+        self.schedule.mark_stale(index);
     }
 
     /// The world time at which `handle_due` must be called.
@@ -73,98 +92,176 @@ impl Devices {
     }
 
     /// Starts every device, and delivers the resulting signals at once: the state that devices settle
-    /// to at time 0 counts as having held for ever.
+    /// to at time 0 counts as having held for ever. A signal that goes round a loop travels on from there.
     pub fn start(&mut self, physics: &mut Physics) {
-        let all: Vec<_> = (0..self.list.len()).collect();
-        all.iter().for_each(|&index| self.stimulate(physics, index, Stimulus::Start));
-        for _ in 0..all.len().min(SETTLING_ROUNDS) {
-            self.deliver(physics, &all, f64::INFINITY);
+        self.measure_circuits();
+        self.usables = Some(Arc::new(self.index_usables(&physics.bodies)));
+        self.schedule.is_settling = true;
+        for index in self.sources_first() {
+            // It starts with its inputs settled. Each passing state would otherwise run down the whole circuit.
+            let state = &mut self.list[index];
+            state.arrivals.clear();
+            for (input, queue) in state.inputs.iter_mut().zip(&mut state.in_flight) {
+                *input = queue.drain(..).next_back().is_some_and(|signal| signal.on);
+            }
+            state.count_on = state.inputs.iter().filter(|&&on| on).count();
+            let signals = std::iter::repeat_n(Stimulus::Signal, state.count_on);
+            [Stimulus::Start]
+                .into_iter()
+                .chain(signals)
+                .for_each(|stimulus| self.stimulate(physics, index, stimulus));
+        }
+        let mut due: Vec<_> = (0..self.list.len()).collect();
+        while !due.is_empty() && !physics.bodies.is_effort_exhausted() {
+            self.schedule.stale.clear();
+            self.deliver(physics, &due);
+            due = std::mem::take(&mut self.schedule.stale);
+        }
+        self.schedule.is_settling = false;
+        self.schedule.stale = (0..self.list.len()).collect();
+    }
+
+    /// The indices of all devices, each before those that listen to it unless they are in a loop.
+    fn sources_first(&self) -> Vec<usize> {
+        let (mut order, mut is_seen, mut stack) =
+            (Vec::new(), vec![false; self.list.len()], Vec::new());
+        for first in 0..self.list.len() {
+            stack.extend((!std::mem::replace(&mut is_seen[first], true)).then_some((first, 0)));
+            while let Some((index, port)) = stack.pop() {
+                let Some(&source) = self.list[index].sources.get(port) else {
+                    order.push(index);
+                    continue;
+                };
+                stack.push((index, port + 1));
+                stack.extend(
+                    self.index_of(source)
+                        .filter(|&source| !std::mem::replace(&mut is_seen[source], true))
+                        .map(|source| (source, 0)),
+                );
+            }
+        }
+        order
+    }
+
+    fn measure_circuits(&mut self) {
+        let mut circuits = UnionFind::new(self.list.len());
+        for (index, state) in self.list.iter().enumerate() {
+            state.listeners.iter().for_each(|listener| circuits.join(index, listener.0));
+        }
+        for circuit in circuits.into_sets() {
+            circuit.iter().for_each(|&index| self.list[index].circuit_size = circuit.len() as u32);
         }
     }
 
-    /// Hands these devices the signals that arrive by `time`.
-    fn deliver(&mut self, physics: &mut Physics, devices: &[usize], time: f64) {
-        let mut arrived = Vec::new();
+    /// Hands these devices the signals that have arrived.
+    fn deliver(&mut self, physics: &mut Physics, devices: &[usize]) {
+        let (now, mut arrived) = (physics.bodies.now(), Vec::new());
         for &index in devices {
-            for (port, queue) in self.list[index].in_flight.iter_mut().enumerate() {
-                while let Some(signal) = queue.pop_front_if(|signal| signal.arrives <= time) {
-                    arrived.push((signal.serial, index, port, signal.on));
-                }
+            while let Some(&(_, port)) =
+                self.list[index].arrivals.first().filter(|first| f64::from_bits(first.0) <= now)
+            {
+                self.list[index].arrivals.pop_first();
+                arrived.extend(
+                    self.list[index].in_flight[port]
+                        .pop_front()
+                        .map(|signal| (signal, index, port)),
+                );
+                self.await_next(&physics.bodies, index, port);
             }
         }
-        arrived.sort_unstable();
-        for (_, index, port, on) in arrived {
-            self.list[index].inputs[port] = on;
-            self.stimulate(physics, index, Stimulus::Signal);
+        physics.bodies.effort().spend(effort::DEVICE * arrived.len() as u64);
+        arrived.sort_unstable_by_key(|(signal, ..)| signal.serial);
+        for (signal, index, port) in arrived {
+            let state = &mut self.list[index];
+            state.count_on += usize::from(signal.on);
+            state.count_on -= usize::from(std::mem::replace(&mut state.inputs[port], signal.on));
+            // Only by going round a loop can a signal pass more devices than there are. At one place it
+            // would do so for ever, so it stops.
+            self.schedule.hops = if signal.sent.time < now { 0 } else { signal.hops };
+            if self.schedule.hops <= state.circuit_size {
+                self.stimulate(physics, index, Stimulus::Signal);
+            }
         }
+        self.schedule.hops = 0;
     }
 
     /// The world time at which the next signal reaches the device with this index.
     fn next_arrival(&mut self, bodies: &Bodies, index: usize) -> f64 {
-        let receiver = self.list[index].body;
-        let course = Some(bodies[receiver].worldline.last().start_time());
-        let mut in_flight = std::mem::take(&mut self.list[index].in_flight);
-        bodies.effort().spend(effort::DEVICE + effort::NEIGHBOUR * in_flight.len() as u64);
-        let mut next = f64::INFINITY;
-        for signal in in_flight.iter_mut().filter_map(|queue| queue.front_mut()) {
-            if signal.course != course {
-                (signal.arrives, signal.course) = (arrival(bodies, signal.sent, receiver), course);
+        let state = &mut self.list[index];
+        let course = bodies[state.body].changed_in;
+        if std::mem::replace(&mut state.course, course) != course {
+            for (_, port) in std::mem::take(&mut state.arrivals) {
+                self.await_next(bodies, index, port);
             }
-            next = next.min(signal.arrives);
         }
-        self.list[index].in_flight = in_flight;
-        next
+        self.list[index].arrivals.first().map_or(f64::INFINITY, |first| f64::from_bits(first.0))
+    }
+
+    /// Has each device that follows a body look again at once.
+    pub(super) fn wake_followers(&mut self, id: BodyId, now: f64) {
+        for (_, index) in self.followers.extract_if((id, 0)..=(id, usize::MAX), |_| true) {
+            self.list[index].wakes = now;
+            self.schedule.mark_stale(index);
+        }
     }
 
     /// Schedules anew the devices that have acted or been sent something, and those that counted on
     /// the old course of one of the bodies that have `changed`.
-    pub fn refresh(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+    pub fn refresh(&mut self, bodies: &Bodies, predictor: &Predictor, changed: &[BodyId]) {
         for &id in changed {
             if bodies[id].has_device
                 && let Some(index) = self.index_of(id)
             {
                 self.schedule.mark_stale(index);
             }
-            self.reschedule_zones(bodies, id);
+            if !self.followers.is_empty() {
+                self.wake_followers(id, bodies.now());
+            }
+            self.reschedule_zones(bodies, predictor, id);
         }
+        self.beams.refresh(bodies, predictor, changed);
         let mut stale = std::mem::take(&mut self.schedule.stale);
         stale.sort_unstable();
         stale.dedup();
         for index in stale.drain(..) {
+            bodies.effort().spend(effort::DEVICE);
             let arrival = self.next_arrival(bodies, index);
             let state = &self.list[index];
             let due = arrival.min(state.next_zone_check).min(alarm_time(bodies, state));
             self.schedule.agenda.set(index as u32, due.max(0.0));
         }
-        let Self { schedule, photons, .. } = self;
-        (schedule.stale, schedule.due) = (stale, schedule.agenda.first().0.min(photons.next_end()));
+        let Self { schedule, beams, .. } = self;
+        (schedule.stale, schedule.due) = (stale, schedule.agenda.first().0.min(beams.next_due()));
     }
 
-    /// Delivers the signals, rings the alarms and checks the zones that are due.
+    /// Moves the beams on, delivers the signals, rings the alarms and checks the zones that are due.
     pub fn handle_due(&mut self, physics: &mut Physics) {
         let now = physics.bodies.now();
-        self.end_spent_photons(physics);
+        if self.beams.next_due() <= now {
+            return self.advance_beams(physics);
+        }
         let mut due = Vec::new();
         while let Some(index) = self.schedule.agenda.take_due(now) {
             self.schedule.mark_stale(index as usize);
             due.push(index as usize);
         }
         due.sort_unstable();
-        self.deliver(physics, &due, now);
+        self.deliver(physics, &due);
         for index in due {
-            if alarm_time(&physics.bodies, &self.list[index]) <= now {
-                self.list[index].alarm = f64::INFINITY;
-                self.stimulate(physics, index, Stimulus::Alarm);
-            }
             if self.list[index].next_zone_check <= now {
                 self.check_zone(physics, index);
+            }
+            let state = &mut self.list[index];
+            if alarm_time(&physics.bodies, state) <= now {
+                (state.alarm, state.wakes) = (f64::INFINITY, f64::INFINITY);
+                self.stimulate(physics, index, Stimulus::Alarm);
             }
         }
     }
 }
 
-/// When a receiver that keeps its course meets the light from `sent`.
-fn arrival(bodies: &Bodies, sent: Event, receiver: BodyId) -> f64 {
+/// When a receiver that keeps its course meets the light from `sent`, but no sooner than `earliest`.
+pub(super) fn arrival(bodies: &Bodies, sent: Event, receiver: BodyId, earliest: f64) -> f64 {
     let (c, body) = (bodies.c(), &bodies[receiver]);
     let is_traced = matches!(bodies.spacetime().gravity(), Gravity::Star { .. });
     let lateness = |time: f64| {
@@ -176,25 +273,25 @@ fn arrival(bodies: &Bodies, sent: Event, receiver: BodyId) -> f64 {
             1.0 - away.dot(frame.velocity.beta()),
         )
     };
-    let earliest = (sent.time + REACTION_TIME).max(bodies.now());
     // Under gravity the receiver's path is known only up to here. This is called again when it is
     // extended.
     let known = body.worldline.last().end_time();
     if body.ended().is_some()
         || (known.is_finite() && (known < earliest || lateness(known).0 < 0.0))
     {
-        f64::INFINITY
-    } else if lateness(earliest).0 >= 0.0 {
-        earliest
-    } else {
-        find_root(lateness, (earliest, known), earliest, 1e-12).unwrap_or(f64::INFINITY)
+        return f64::INFINITY;
+    }
+    match lateness(earliest).0 {
+        0.0.. => earliest,
+        early => find_root(lateness, (earliest, known), earliest, -1e-13 * early)
+            .unwrap_or(f64::INFINITY),
     }
 }
 
 fn alarm_time(bodies: &Bodies, state: &DeviceState) -> f64 {
-    let (body, tau) = (&bodies[state.body], state.alarm);
-    if tau == f64::INFINITY || body.ended().is_some() {
-        return f64::INFINITY;
+    match &bodies[state.body] {
+        body if body.ended().is_some() => f64::INFINITY,
+        _ if state.alarm == f64::INFINITY => state.wakes,
+        body => body.time_at_clock(state.alarm, bodies.c()).min(state.wakes),
     }
-    body.time_at_clock(tau, bodies.c())
 }

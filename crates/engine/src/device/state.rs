@@ -6,7 +6,7 @@ use crate::Event;
 use crate::body::BodyId;
 use crate::common::ObjectId;
 use crate::spacetime::Spacetime;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 /// A device with its state.
 #[derive(Clone, Debug)]
@@ -25,6 +25,16 @@ pub struct DeviceState {
     pub(super) in_flight: Vec<VecDeque<Signal>>,
     /// Each input's value, as light has last brought it.
     pub inputs: Vec<bool>,
+    /// How many of those are on.
+    pub count_on: usize,
+    /// The world time of the next arrival at each input that awaits one, as bits, with that input.
+    pub(super) arrivals: BTreeSet<(u64, usize)>,
+    /// The batch of the change log in which its own course last changed, when those were worked out.
+    pub(super) course: u64,
+    /// How many devices are wired together with it, however indirectly.
+    pub(super) circuit_size: u32,
+    /// The world time at which it has asked to look again at what it follows.
+    pub wakes: f64,
     /// Each change of its output, with the reading of its clock and the event. The output starts off,
     /// and alternates.
     pub changes: Vec<(f64, Event)>,
@@ -40,8 +50,6 @@ pub struct DeviceState {
     pub visitors: Vec<ObjectId>,
     /// The world time at which to check its zone again.
     pub next_zone_check: f64,
-    /// How many flashes it has sent.
-    pub flashes: u64,
 }
 
 impl DeviceState {
@@ -55,6 +63,11 @@ impl DeviceState {
             listeners: Vec::new(),
             in_flight: Vec::new(),
             inputs: Vec::new(),
+            count_on: 0,
+            arrivals: BTreeSet::new(),
+            course: 0,
+            circuit_size: 1,
+            wakes: f64::INFINITY,
             changes: Vec::new(),
             dropped_changes: 0,
             alarm: f64::INFINITY,
@@ -62,7 +75,6 @@ impl DeviceState {
             frequency: None,
             visitors: Vec::new(),
             next_zone_check: f64::INFINITY,
-            flashes: 0,
         }
     }
 

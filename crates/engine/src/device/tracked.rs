@@ -1,16 +1,17 @@
 //! The bodies that zones watch for: a speed limit for each, and an index of their positions.
 
-use crate::DVec2;
-use crate::body::{Bodies, BodyId};
+use crate::body::{Bodies, BodyId, Collider};
 use crate::common::effort;
+use crate::prediction::Predictor;
 use crate::shape::Bvh;
+use crate::{DVec2, Event, Gravity};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The lowest speed limit, in m/s. Any body may reach it without the zones being checked again.
-const MIN_SPEED_LIMIT: f64 = 20.0;
+/// A speed limit leaves room for a body to get this many times faster.
+const HEADROOM: f64 = 4.0;
 /// A speed limit is lowered when it is this many times what it need be.
-const MAX_LIMIT_RATIO: f64 = 64.0;
+const MAX_LIMIT_RATIO: f64 = 16.0;
 /// Up to this many bodies that are far faster than the rest stay out of the index, which they would
 /// soon put out of date.
 const MAX_FAST_BODIES: usize = 16;
@@ -19,8 +20,10 @@ const TESTS_PER_INDEX: usize = 12;
 
 #[derive(Clone, Debug, Default)]
 pub struct TrackedBodies {
-    /// For each body, a speed that the zones assume it will not pass.
-    speed_limits: BTreeMap<BodyId, f64>,
+    /// For each body, a speed that the zones assume it will not pass, and its event when that was last confirmed.
+    speed_limits: BTreeMap<BodyId, (f64, Event)>,
+    /// The middle speed of those that move. No limit is below it, since impacts pass speed around.
+    usual_speed: f64,
     position_index: Option<Arc<PositionIndex>>,
     /// Bodies that the index lacks, or that have outrun the speed limit that it assumed.
     pub unindexed: Vec<BodyId>,
@@ -32,62 +35,56 @@ pub struct TrackedBodies {
 #[derive(Debug)]
 pub struct PositionIndex {
     time: f64,
-    /// The bodies and their positions, in order of body.
+    /// The bodies and their positions.
     pub places: Vec<(BodyId, DVec2)>,
     pub bvh: Bvh,
     /// The greatest of their speed limits.
     pub speed_limit: f64,
-    /// The greatest speed in world coordinates that `speed_limit` allows.
-    map_speed: f64,
 }
 
 impl PositionIndex {
     /// How far any indexed body can have moved by the world time `time`.
     pub fn drift(&self, time: f64) -> f64 {
-        self.map_speed * (time - self.time)
+        self.speed_limit * (time - self.time)
     }
 }
 
 impl TrackedBodies {
     pub fn speed_limit(&self, id: BodyId) -> Option<f64> {
-        self.speed_limits.get(&id).copied()
+        self.speed_limits.get(&id).map(|limit| limit.0)
     }
 
+    /// Starts on a body that has been logged as changed, and so gets its limit from `update`.
     pub fn track(&mut self, bodies: &Bodies, id: BodyId) {
-        let speed_limit = fit_speed_limit(bodies, id);
-        self.speed_limits.insert(id, speed_limit);
+        let speed = bodies.pace(id, bodies.now()).speed;
+        self.speed_limits
+            .insert(id, (with_headroom(bodies, speed, 0.0), bodies.moment(id).frame.origin));
         self.unindexed.push(id);
     }
 
-    /// Takes note of a body's change of course. Returns its new speed limit, if it may pass the old
-    /// one.
-    pub fn update(&mut self, bodies: &Bodies, id: BodyId) -> Option<f64> {
-        let speed_limit = self.speed_limit(id).filter(|_| bodies[id].ended().is_none())?;
-        let is_faster = speed_bound(bodies, id) > speed_limit;
-        // A body that is picked up or put down moves at once, and can be farther off than the index
-        // allows.
-        let has_strayed = self.position_index.as_ref().is_some_and(|position_index| {
-            position_index.places.binary_search_by_key(&id, |place| place.0).is_ok_and(|index| {
-                let position = bodies.moment(id).frame.origin.position;
-                position.distance(position_index.places[index].1)
-                    > position_index.drift(bodies.now())
-            })
-        });
-        let fitted = fit_speed_limit(bodies, id);
-
-        if is_faster || speed_limit > MAX_LIMIT_RATIO * fitted {
-            self.speed_limits.insert(id, fitted);
+    /// Takes note of a body's change of course. Returns its speed limit, if the zones could not count on
+    /// the old one.
+    pub fn update(&mut self, bodies: &Bodies, predictor: &Predictor, id: BodyId) -> Option<f64> {
+        let (limit, last) =
+            self.speed_limits.get_mut(&id).filter(|_| bodies[id].ended().is_none())?;
+        let (speed, origin) = (speed_bound(bodies, predictor, id), bodies.moment(id).frame.origin);
+        // A body that is gripped, or eased out of an overlap, moves at once.
+        let Event { time, position } = std::mem::replace(last, origin);
+        let has_strayed =
+            position.distance(origin.position) > 1.001 * *limit * (origin.time - time);
+        let (is_faster, fitted) = (speed > *limit, with_headroom(bodies, speed, self.usual_speed));
+        if is_faster || *limit > MAX_LIMIT_RATIO * fitted {
+            *limit = fitted;
         }
-        let counted_on =
-            self.position_index.as_ref().map_or(0.0, |position_index| position_index.speed_limit);
+        let counted_on = self.position_index.as_ref().map_or(0.0, |index| index.speed_limit);
         if has_strayed || (is_faster && fitted > counted_on) {
             self.unindexed.push(id);
         }
-        is_faster.then_some(fitted)
+        (is_faster || has_strayed).then_some(*limit)
     }
 
     /// The index of positions, rebuilt first if it has become too inefficient.
-    pub fn position_index(&mut self, bodies: &Bodies) -> Arc<PositionIndex> {
+    pub fn position_index(&mut self, bodies: &Bodies, predictor: &Predictor) -> Arc<PositionIndex> {
         let size = self.speed_limits.len();
         if let Some(position_index) = &self.position_index
             && self.test_count <= TESTS_PER_INDEX * size
@@ -96,53 +93,74 @@ impl TrackedBodies {
             return position_index.clone();
         }
         bodies.effort().spend(effort::PAIR * size as u64);
-        let mut living: Vec<_> = (self.speed_limits.iter())
-            .filter(|&(&id, _)| bodies[id].ended().is_none())
-            .map(|(&id, &speed_limit)| (id, speed_limit))
-            .collect();
+        self.speed_limits.retain(|&id, _| bodies[id].ended().is_none());
+        let speeds: Vec<_> =
+            self.speed_limits.keys().map(|&id| speed_bound(bodies, predictor, id)).collect();
+        let mut moving: Vec<_> = speeds.iter().copied().filter(|&speed| speed > 0.0).collect();
+        let middle = moving.len() / 2;
+        self.usual_speed = if 2 * moving.len() > speeds.len() {
+            *moving.select_nth_unstable_by(middle, f64::total_cmp).1
+        } else {
+            0.0
+        };
+        let mut living = Vec::new();
+        for ((&id, (limit, _)), speed) in self.speed_limits.iter_mut().zip(speeds) {
+            let fitted = with_headroom(bodies, speed, self.usual_speed);
+            if *limit > MAX_LIMIT_RATIO * fitted {
+                *limit = fitted;
+            }
+            living.push((id, *limit));
+        }
         living.sort_by(|a, b| a.1.total_cmp(&b.1));
         let crowd =
             living.get(living.len().saturating_sub(MAX_FAST_BODIES + 1)).map_or(0.0, |one| one.1);
         let fastest = living.split_off(living.partition_point(|one| one.1 <= 2.0 * crowd));
-        let speed_limit = living.last().map_or(0.0, |last| last.1);
-        living.sort_by_key(|entry| entry.0);
         let place = |&(id, _): &(BodyId, f64)| (id, bodies.moment(id).frame.origin.position);
         let places: Vec<_> = living.iter().map(place).collect();
-        let widening = |place: &(BodyId, DVec2)| {
-            let chart = bodies.spacetime().chart(place.1);
-            chart.lapse * chart.distortion()
-        };
         let position_index = Arc::new(PositionIndex {
             time: bodies.now(),
             bvh: Bvh::new(places.len(), |index| [places[index].1; 2]),
-            speed_limit,
-            map_speed: speed_limit * places.iter().map(widening).fold(1.0, f64::max),
+            speed_limit: living.last().map_or(0.0, |last| last.1),
             places,
         });
-
         self.unindexed = fastest.into_iter().map(|entry| entry.0).collect();
         (self.position_index, self.test_count) = (Some(position_index.clone()), 0);
         position_index
     }
 }
 
-/// A speed that a body will not pass before its course is next logged as changed.
-pub fn speed_bound(bodies: &Bodies, id: BodyId) -> f64 {
-    let (body, c) = (&bodies[id], bodies.c());
+/// A speed in world coordinates that a body's centre will not pass before it is next logged as changed.
+pub fn speed_bound(bodies: &Bodies, predictor: &Predictor, id: BodyId) -> f64 {
+    let (body, c, now) = (&bodies[id], bodies.c(), bodies.now());
+    let piece = body.worldline.piece_at_time(now);
     match body.script() {
-        Some(script) => c * script.top_speed / libm::hypot(1.0, script.top_speed),
-        None => {
-            let piece = body.worldline.piece_at_time(bodies.now());
-            let ahead = (bodies.now() + 1.0).min(piece.end_time());
-            let speed = |time| piece.moment_at(time, c).frame.velocity.beta().length() * c;
-            // A long burn is logged as changed each time that it has lasted a quarter longer.
-            let growth = if piece.steady_velocity(c).is_some() { 1.0 } else { 2.0 };
-            (growth * speed(bodies.now()).max(speed(ahead))).min(c)
+        Some(script) => {
+            let chart = bodies.spacetime().chart(bodies.moment(id).frame.origin.position);
+            // Under gravity, twice what holds at its present place.
+            let widening = if bodies.spacetime().is_flat() {
+                1.0
+            } else {
+                2.0 * chart.lapse.max(1.0) * chart.distortion()
+            };
+            widening * c * script.top_speed / libm::hypot(1.0, script.top_speed)
         }
+        None if piece.steady_velocity(c).is_some() || !bodies.spacetime().is_flat() => {
+            piece.top_speed(now, now, c)
+        }
+        None if body.is_solid() => {
+            piece.top_speed(now, predictor.bounded_until(Collider::Body(id)), c)
+        }
+        None => c,
     }
 }
 
-/// A speed limit for a body, with room for it to speed up.
-pub fn fit_speed_limit(bodies: &Bodies, id: BodyId) -> f64 {
-    (2.0 * speed_bound(bodies, id)).max(MIN_SPEED_LIMIT).min(bodies.c())
+/// The limit for a body of this `speed`, among others of the `usual` one.
+fn with_headroom(bodies: &Bodies, speed: f64, usual: f64) -> f64 {
+    let is_below_light =
+        matches!(bodies.spacetime().gravity(), Gravity::None | Gravity::Star { .. });
+    (HEADROOM * speed.max(usual)).min(if is_below_light {
+        bodies.c().max(speed)
+    } else {
+        f64::INFINITY
+    })
 }

@@ -3,6 +3,7 @@
 use super::Devices;
 use super::behaviour::Device;
 use super::state::DeviceState;
+use super::zone::Zone;
 use crate::body::BodyId;
 use crate::common::{DeviceMessage, Happening, ObjectId};
 use crate::physics::Physics;
@@ -13,7 +14,7 @@ impl Devices {
     /// Fits a device to the body that was added last.
     pub fn fit(&mut self, body: BodyId, device: &(dyn Device + 'static)) {
         let state = DeviceState::new(body, device);
-        self.zones.extend(state.needs.zone.map(|_| (self.list.len(), None)));
+        self.zones.extend(state.needs.zone.map(|_| Zone::new(self.list.len())));
         self.list.push(state);
         self.schedule.make_room(self.list.len());
     }
@@ -49,8 +50,11 @@ impl Devices {
         for place in 0..state.listeners.len() {
             let listener = self.list[index].listeners[place];
             if bodies[self.list[listener.0].body].ended().is_none() {
-                self.send(listener, frame.origin, on);
+                self.send(bodies, listener, frame.origin, on);
             }
+        }
+        if self.list[index].frequency.is_some() {
+            self.wake_followers(source.0, bodies.now());
         }
         self.outbox.push_back(DeviceMessage::Switched(source, frame.origin));
         if bodies.now() > 0.0 {

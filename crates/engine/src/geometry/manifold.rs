@@ -8,7 +8,7 @@ use super::point::{ContactPoint, KnownSide, Rebound};
 use super::polygon::DEEPEST_KNOWN;
 use super::pose::Corner;
 use crate::DVec2;
-use crate::body::{Bodies, Body, BodyId, Collider, Pair, Role};
+use crate::body::{Bodies, Body, BodyId, Collider, Pair};
 use crate::common::effort;
 use crate::shape::{Aabb, Bvh};
 
@@ -291,10 +291,7 @@ pub fn find_all_contacts(
     if !known.is_empty() {
         out.keep_known_sides(DEEPEST_KNOWN * pair_size(bodies, (a, b)));
     }
-    if bodies[a].role == Role::Photon {
-        let velocity = bodies[a].at(time, bodies.c()).frame.velocity;
-        out.points.iter_mut().for_each(|point| point.set_velocity(0, velocity, bodies.c()));
-    }
+
     if let Some((_, chart)) = pair_frame.anchor {
         out.points.iter_mut().for_each(|point| pair_frame.localise(point, chart));
         out.clearance /= chart.distortion();
@@ -331,13 +328,10 @@ pub fn is_within(bodies: &Bodies, cargo: BodyId, container: BodyId) -> bool {
         && points.iter().all(|point| point.gap > -0.01 * size)
 }
 
-/// Whether one of a pair is a jumper or a beam that passes above the other.
+/// Whether one of a pair is a jumper that passes above the other.
 fn jumps_over(bodies: &Bodies, (a, b): (BodyId, Collider), time: f64) -> bool {
     let clears = |jumper, height: f64| {
-        let is_high_beam =
-            || bodies[jumper].role == Role::Photon && bodies[jumper].height.is_infinite();
-        height.is_finite()
-            && (is_high_beam() || bodies.height_at_time(bodies.root(jumper), time) > height)
+        height.is_finite() && bodies.height_at_time(bodies.root(jumper), time) > height
     };
     match b {
         Collider::Wall(edge) => clears(a, bodies.walls().edge(edge).height),

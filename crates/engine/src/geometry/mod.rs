@@ -5,6 +5,7 @@
 mod disc_disc;
 mod disc_edge;
 mod disc_outline;
+mod feature;
 mod manifold;
 
 mod pair;
@@ -15,6 +16,7 @@ mod polygon;
 mod pose;
 
 pub(crate) use disc_disc::{ContractedDisc, Pairing, rim_direction};
+pub(crate) use feature::{Feature, distance_to_segment, extent, visit_features};
 pub(crate) use manifold::{WHOLE_POLYGONS, find_all_contacts, is_within};
 pub(crate) use pair::{in_order, may_touch, pair_size};
 pub(crate) use pair_frame::PairFrame;

@@ -36,5 +36,5 @@ pub fn pair_size(bodies: &Bodies, (a, b): (BodyId, Collider)) -> f64 {
         _ => bodies[id].size(),
     };
     let smaller = if let Collider::Body(b) = b { size(a).min(size(b)) } else { size(a) };
-    if smaller.is_finite() { smaller } else { 1.0 }
+    if smaller.is_finite() { smaller } else { bodies[a].radius }
 }

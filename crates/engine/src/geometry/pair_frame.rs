@@ -116,10 +116,12 @@ impl<'w> PairFrame<'w> {
     #[inline]
     pub fn round(&self, body: &Body) -> ContractedDisc {
         let frame = self.moment(body).frame;
-        // Contracted, a flash would be too thin for any digits to find. It is given its velocity back
-        // once its touches are known.
-        let velocity = if body.role == Role::Photon { FourVelocity::REST } else { frame.velocity };
-        ContractedDisc { position: frame.origin.position, velocity, radius: body.radius }
+
+        ContractedDisc {
+            position: frame.origin.position,
+            velocity: frame.velocity,
+            radius: body.radius,
+        }
     }
 
     #[inline]

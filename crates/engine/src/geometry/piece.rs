@@ -5,7 +5,7 @@ use super::pair_frame::PairFrame;
 use super::pose::{Corner, Pose, ellipse};
 use crate::body::Body;
 use crate::common::effort;
-use crate::shape::{Aabb, Graph, segment_crossing, segment_distance};
+use crate::shape::{Aabb, Graph, segment_distance, segment_gap};
 use crate::spacetime::{FourVelocity, Frame, Locator, Surface};
 use crate::{DVec2, Event, Sight};
 use smallvec::{SmallVec, smallvec};
@@ -198,21 +198,6 @@ impl<'a> PlacedOutline<'a> {
             }
         }
         pieces
-    }
-}
-
-/// The distance between two segments.
-fn segment_gap([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> f64 {
-    if c == d {
-        segment_distance(c, a, b)
-    } else if segment_crossing((a, b), (c, d)).is_some() {
-        0.0
-    } else {
-        [(a, c, d), (b, c, d), (c, a, b), (d, a, b)]
-            .into_iter()
-            .fold(f64::INFINITY, |least, (point, from, to)| {
-                least.min(segment_distance(point, from, to))
-            })
     }
 }
 

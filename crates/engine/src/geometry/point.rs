@@ -119,16 +119,6 @@ impl ContactPoint {
         let relative = ours.relative_to(theirs).beta();
         DVec2::new(-normal.dot(relative), normal.perp_dot(relative))
     }
-
-    /// Changes one collider's velocity, and makes the other's surface a face that it bounces off.
-    pub fn set_velocity(&mut self, side: usize, velocity: FourVelocity, c: f64) {
-        self.velocities[side] = velocity;
-        self.closing = c * self.normal.dot(self.velocities[1].beta() - self.velocities[0].beta());
-        self.rebound = Rebound::Face(FourVector::new(
-            self.normal.dot(self.velocities[1 - side].beta()),
-            self.normal,
-        ));
-    }
 }
 
 /// The side from which two features were last seen to touch. Thin edges that overlap a little do not

@@ -100,7 +100,8 @@ impl Links {
             {
                 let (start, mass) = self.measure_centre(bodies, index);
                 bodies.set_mass(centre, mass);
-                bodies.add_piece(centre, bodies.glide(centre, start), Join::Smooth);
+                // It takes the step of its first particle.
+                bodies.add_piece(centre, bodies.glide(centre + 1, start), Join::Smooth);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The ends of links, and the distances between them.
 
 use crate::body::{Bodies, BodyId, Role};
-use crate::spacetime::{Crossing, FourVector, FourVelocity, Frame, Locator, Moment, Surface};
+use crate::spacetime::{
+    Crossing, FourVector, FourVelocity, Frame, Locator, Moment, Surface, find_root,
+};
 use crate::{DVec2, Event, Sight};
 
 /// What a rope or a spring is tied to.
@@ -66,8 +68,7 @@ impl End {
     }
 }
 
-/// Where an end crosses a slice or a light cone. `None` under gravity, where a rope uses its ends'
-/// present positions.
+/// Where an end crosses a slice or a light cone. `None` under gravity.
 fn cross(bodies: &Bodies, surface: Surface, end: End) -> Option<Crossing> {
     match end {
         _ if !bodies.spacetime().is_flat() => None,
@@ -78,6 +79,28 @@ fn cross(bodies: &Bodies, surface: Surface, end: End) -> Option<Crossing> {
     }
 }
 
+/// Under gravity: where an anchor would now be, and its velocity, had it kept the course that its light
+/// shows at `position`.
+pub fn as_its_light_shows(bodies: &Bodies, anchor: End, position: DVec2) -> (DVec2, FourVelocity) {
+    let (spacetime, now) = (bodies.spacetime(), bodies.now());
+    if anchor.body().is_none_or(|id| bodies[id].is_fixed() && bodies[id].is_still()) {
+        return anchor.now(bodies);
+    }
+    let lateness = |time: f64| {
+        let (at, velocity) = anchor.at(bodies, time);
+        (
+            time + spacetime.light_time(at, position) - now,
+            1.0 - velocity.beta().dot((position - at).normalize_or_zero()),
+        )
+    };
+    let delay = spacetime.light_time(anchor.now(bodies).0, position);
+    let sent =
+        find_root(lateness, (f64::NEG_INFINITY, now), now - delay, 1e-9 * delay).unwrap_or(now);
+    let (at, velocity) = anchor.at(bodies, sent);
+    let chart = spacetime.chart(at);
+    (at + chart.to_map(velocity.beta()) * (bodies.c() * chart.lapse * (now - sent)), velocity)
+}
+
 /// The offset from an anchor to `position` in the anchor's frame, and the anchor's velocity. The anchor
 /// is taken to have kept the course that its light shows.
 pub fn offset_from_anchor(bodies: &Bodies, anchor: End, position: DVec2) -> (DVec2, FourVelocity) {
@@ -86,7 +109,7 @@ pub fn offset_from_anchor(bodies: &Bodies, anchor: End, position: DVec2) -> (DVe
     let (offset, velocity) = match cross(bodies, cone, anchor) {
         Some(crossing) => (-crossing.offset, crossing.velocity),
         None => {
-            let (at, velocity) = anchor.now(bodies);
+            let (at, velocity) = as_its_light_shows(bodies, anchor, position);
             (
                 FourVector::spatial(
                     bodies.spacetime().chart(position.midpoint(at)).to_local(position - at),
@@ -100,7 +123,12 @@ pub fn offset_from_anchor(bodies: &Bodies, anchor: End, position: DVec2) -> (DVe
 
 /// The distance between two ends as a rope would measure it.
 pub fn rest_distance(bodies: &Bodies, ends: [End; 2]) -> f64 {
-    let [(from, ours), (to, theirs)] = ends.map(|end| end.now(bodies));
+    rest_distance_at(bodies, ends, bodies.now())
+}
+
+/// The same at a world time, which must be that of the latest event if either end yields.
+pub fn rest_distance_at(bodies: &Bodies, ends: [End; 2], time: f64) -> f64 {
+    let [(from, ours), (to, theirs)] = ends.map(|end| end.at(bodies, time));
     let apart = bodies.spacetime().chart(from.midpoint(to)).to_local(to - from);
     let in_mean_frame =
         FourVelocity::along(ours.vector() + theirs.vector()).stretch(apart).length();
@@ -109,11 +137,8 @@ pub fn rest_distance(bodies: &Bodies, ends: [End; 2]) -> f64 {
         [true, false] => offset_from_anchor(bodies, ends[1], from).0.length(),
         [false, true] => offset_from_anchor(bodies, ends[0], to).0.length(),
         [false, false] => {
-            let slice = Surface::new(
-                Frame::new(Event::new(bodies.now(), from), ours),
-                Sight::Now,
-                bodies.c(),
-            );
+            let slice =
+                Surface::new(Frame::new(Event::new(time, from), ours), Sight::Now, bodies.c());
             cross(bodies, slice, ends[1])
                 .map_or(in_mean_frame, |crossing| crossing.offset.space.length())
         }

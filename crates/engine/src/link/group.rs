@@ -10,19 +10,26 @@
 
 use super::{LinkId, Links};
 use crate::DVec2;
-use crate::body::{Bodies, BodyId, SolverBodies, TickLevel};
+use crate::body::{Bodies, BodyId, Impulse, SolverBodies, TickLevel};
 use crate::common::UnionFind;
 use crate::prediction::Predictor;
 use crate::spacetime::{FourVector, FourVelocity};
 use std::collections::BTreeMap;
+
+/// Radians of ringing in a step. At the first, leapfrog has a frequency right to 1e-4. It is stable up to
+/// four times the second.
+const ACCURATE_RINGING: f64 = 0.04;
+const STABLE_RINGING: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Group {
     pub links: Vec<LinkId>,
     /// The bodies that the links move, in order of id.
     members: Vec<BodyId>,
-    /// The tick level that all members share.
-    pub tick_level: TickLevel,
+    /// Whether its members have been given the steps that its links need.
+    has_steps: bool,
+    /// Whether the tick that is being run kicks it.
+    pub is_due: bool,
     /// The group's velocity V: the frame in which its links are measured.
     pub frame: FourVelocity,
     /// The momentum from which the frame was last worked out.
@@ -32,18 +39,67 @@ pub struct Group {
 }
 
 impl Links {
-    /// Brings the groups up to date before a tick, and gives the members of each the same tick level.
-    pub fn update_groups(&mut self, bodies: &mut Bodies) {
-        if self.groups_are_stale {
-            self.regroup(bodies);
-        }
+    /// Marks the groups that a tick of `level` kicks, and gives the members of each the same level.
+    pub fn update_groups(&mut self, bodies: &mut Bodies, level: TickLevel) {
         for group in &mut self.groups {
-            group.tick_level = bodies.share_tick_level(group.members.iter().copied());
+            let members = group.members.iter().copied();
+            let is_due = |id: BodyId| bodies[id].tick_level == level && !bodies[id].skips_a_tick;
+            // Members that are all in a manoeuvre are not stepped, but their links must notice them.
+            let shares = |bodies: &mut Bodies| {
+                [level, TickLevel::LOWEST].contains(&bodies.share_tick_level(members.clone()))
+            };
+            group.is_due = members.clone().any(is_due) && shares(bodies);
         }
     }
 
-    /// Rebuilds the groups as the islands of the intact links.
-    fn regroup(&mut self, bodies: &Bodies) {
+    /// The members of each group that is due.
+    pub fn groups_due(&self) -> impl Iterator<Item = &[BodyId]> {
+        self.groups.iter().filter(|group| group.is_due).map(|group| &group.members[..])
+    }
+
+    /// The longest step for a group of these links.
+    fn longest_step(&self, bodies: &Bodies, links: &[LinkId]) -> f64 {
+        let mut fastest = [0.0_f64; 2];
+        for link in links.iter().map(|&link| &self.all[link]) {
+            for id in link.ends.into_iter().filter_map(|end| end.yielding_body(bodies)) {
+                // As if all the body's links were like this one, and pulled on bodies as light as itself.
+                let share = 2.0 * f64::from(bodies[id].link_count) / bodies[id].mass;
+                fastest = [
+                    fastest[0].max((link.stiffness * share).sqrt()),
+                    fastest[1].max(link.damping * share),
+                ];
+            }
+        }
+        // A mesh of n links has modes that are sqrt(n) times slower than its fastest.
+        let ringing = (ACCURATE_RINGING * (links.len() as f64).sqrt()).min(STABLE_RINGING);
+        (ringing / fastest[0]).min(STABLE_RINGING / fastest[1])
+    }
+
+    /// Rebuilds the groups as the islands of the intact links, if those have changed, and shortens their
+    /// steps as far as their stiffness and damping need.
+    #[inline]
+    pub fn regroup(&mut self, bodies: &mut Bodies) {
+        if std::mem::take(&mut self.groups_are_stale) {
+            self.rebuild_groups(bodies);
+            for index in 0..self.groups.len() {
+                if std::mem::replace(&mut self.groups[index].has_steps, true) {
+                    continue;
+                }
+                let lowest =
+                    TickLevel::within(self.longest_step(bodies, &self.groups[index].links));
+                let group = &self.groups[index];
+                let stepped = group.members.iter().filter(|&&id| bodies[id].stepped);
+                let level = stepped.map(|&id| bodies[id].tick_level).fold(lowest, Ord::max);
+                for &id in &group.members {
+                    bodies.set_link_level(id, lowest);
+                    bodies.set_tick_level(id, level);
+                    bodies.wake_ticks_of(id);
+                }
+            }
+        }
+    }
+
+    fn rebuild_groups(&mut self, bodies: &Bodies) {
         let links = &self.all;
         let intact: Vec<_> = links.keys().filter(|&id| links[id].is_intact()).collect();
         let mut sets = UnionFind::new(intact.len());
@@ -71,14 +127,20 @@ impl Links {
             unchanged.unwrap_or(Group {
                 links: indices,
                 members,
-                tick_level: TickLevel::default(),
+                has_steps: false,
+                is_due: false,
                 frame: FourVelocity::REST,
                 momentum: DVec2::NAN,
                 is_left_alone: false,
             })
         };
         self.groups = sets.into_sets().into_iter().map(group).collect();
-        self.groups_are_stale = false;
+        let anchored = self.groups.extract_if(.., |group| group.members.is_empty());
+        self.anchored = anchored
+            .flat_map(|group| group.links)
+            .filter(|&id| links[id].breaks_at.is_some())
+            .collect();
+        self.schedule_snap(bodies);
     }
 
     /// Makes up for the tilt that the Lagrangian leaves out, as far as it would carry an elastic body
@@ -96,7 +158,7 @@ impl Links {
     ) {
         let (c, tick) = (bodies.c(), level.step());
         for group in self.groups.iter().filter(|group| {
-            group.tick_level == level && group.is_left_alone && group.frame != FourVelocity::REST
+            group.is_due && group.is_left_alone && group.frame != FourVelocity::REST
         }) {
             let links = || group.links.iter().map(|&index| &self.all[index]);
             let slots: Option<Vec<_>> =
@@ -134,20 +196,14 @@ impl Links {
     /// Moves each group's frame to its centre of momentum, or to its anchor if it is a chain of ropes.
     /// An impact counts only once sound, or along ropes light, could have crossed the group: the far
     /// end must not feel it sooner through a change of contraction.
-    pub fn update_frames(
-        &mut self,
-        bodies: &mut Bodies,
-        solver_bodies: &SolverBodies,
-        level: TickLevel,
-    ) {
+    pub fn update_frames(&mut self, bodies: &mut Bodies, solver_bodies: &SolverBodies) {
         let mut impulses = std::mem::take(&mut self.impulses);
         impulses.append(&mut bodies.take_impulses());
-        self.impulses
-            .extend(impulses.extract_if(.., |impulse| bodies.tick_level(impulse.body) != level));
-        for group in self
-            .groups
-            .iter_mut()
-            .filter(|group| group.tick_level == level && group.members.len() > 1)
+        let is_for_later = |impulse: &mut Impulse| {
+            bodies[impulse.body].link_count > 0 && solver_bodies.find(impulse.body).is_none()
+        };
+        self.impulses.extend(impulses.extract_if(.., is_for_later));
+        for group in self.groups.iter_mut().filter(|group| group.is_due && group.members.len() > 1)
         {
             let links = || group.links.iter().map(|&index| &self.all[index]);
             let anchor =

@@ -3,6 +3,7 @@
 mod elastic;
 mod end;
 mod group;
+mod overstrain;
 mod span;
 mod state;
 mod tension;
@@ -12,7 +13,7 @@ pub(crate) use end::{End, rest_distance};
 pub(crate) use state::Link;
 
 use crate::Event;
-use crate::body::{Bodies, BodyId, EndCause, Impulse, TICK, TickLevel};
+use crate::body::{Bodies, BodyId, EndCause, Impulse, TickLevel};
 use crate::common::Happening;
 use group::Group;
 use slotmap::SlotMap;
@@ -22,7 +23,7 @@ slotmap::new_key_type! {
     pub struct LinkId;
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Links {
     /// Every rope and spring, whole or broken.
     all: SlotMap<LinkId, Link>,
@@ -31,6 +32,24 @@ pub struct Links {
     groups_are_stale: bool,
     /// Recent impacts whose effect may not yet have crossed their group.
     impulses: Vec<Impulse>,
+    /// The ropes that can snap and have no end that yields, and when they are next looked at.
+    anchored: Vec<LinkId>,
+    next_snap: f64,
+}
+
+impl Default for Links {
+    fn default() -> Self {
+        let (all, elastics, groups, impulses, anchored) = Default::default();
+        Self {
+            all,
+            elastics,
+            groups,
+            groups_are_stale: false,
+            impulses,
+            anchored,
+            next_snap: f64::INFINITY,
+        }
+    }
 }
 
 impl Links {
@@ -43,24 +62,8 @@ impl Links {
         self.all.iter()
     }
 
-    /// Adds a link, and shortens the ticks as far as its stiffness and damping need.
     pub fn tie(&mut self, bodies: &mut Bodies, link: Link) -> LinkId {
         link.ends.into_iter().filter_map(End::body).for_each(|id| bodies.count_link(id));
-        for id in link.ends.map(|end| end.yielding_body(bodies)).into_iter().flatten() {
-            // As if all the body's links were like this one, and pulled on bodies as light as itself.
-            let share = 2.0 * f64::from(bodies[id].link_count) / bodies[id].mass;
-            let (ringing, slowing) = ((link.stiffness * share).sqrt(), link.damping * share);
-            // Leapfrog is stable below 2 radians of ringing a step, so 0.5 leaves a margin. At 0.04 its
-            // frequency is right to 1e-4; that accuracy is worth two halvings, and no more.
-            let level = TickLevel::fitting(|tick| {
-                ringing.max(slowing) * tick > 0.5 || (ringing * tick > 0.04 && tick > 0.3 * TICK)
-            });
-            // What one pilot's grapple does must not change the steps of another that it never meets.
-            match link.is_made_in_play() {
-                true => bodies.raise_tick_level(id, level),
-                false => bodies.raise_all_tick_levels(level),
-            }
-        }
         self.groups_are_stale = true;
         self.all.insert(link)
     }
@@ -96,11 +99,12 @@ impl Links {
         }
     }
 
-    pub fn set_length(&mut self, id: LinkId, length: f64) {
+    /// Returns whether that has changed it.
+    pub fn set_length(&mut self, id: LinkId, length: f64) -> bool {
         let link = &mut self.all[id];
-        if std::mem::replace(&mut link.length, length) != length {
-            link.extension = None;
-        }
+        let has_changed = std::mem::replace(&mut link.length, length) != length;
+        link.extension.take_if(|_| has_changed);
+        has_changed
     }
 
     /// Frees the ropes that were made in play and broke before a world time.
@@ -115,8 +119,8 @@ impl Links {
     }
 
     /// Whether the effect of an impact is still crossing a group, so that the ticks must go on.
-    pub fn has_pending_impulses(&self) -> bool {
-        !self.impulses.is_empty()
+    pub fn has_pending_impulses(&self, bodies: &Bodies, level: TickLevel) -> bool {
+        self.impulses.iter().any(|impulse| bodies.tick_level(impulse.body) == level)
     }
 
     /// Shows the link at this place in `iter` as broken at a world time, for a replica.

@@ -1,6 +1,6 @@
 //! Measures the links at a tick: their lengths and directions, and how their ends lengthen them.
 
-use super::end::{End, offset_from_anchor, rest_distance};
+use super::end::{End, as_its_light_shows, offset_from_anchor};
 use super::{LinkId, Links};
 use crate::DVec2;
 use crate::body::{Bodies, Role, SolverBodies, TickLevel, absorb};
@@ -24,6 +24,7 @@ pub struct Span {
     pub excess: f64,
     /// The length of the tick on a clock at rest beside the link.
     pub tick: f64,
+    pub lapse: f64,
     /// The acceleration of gravity, which acts on the energy that it holds.
     pub gravity: DVec2,
     /// The impulse that the weight of that energy gives each end.
@@ -117,7 +118,7 @@ impl Links {
         level: TickLevel,
     ) -> (Vec<Span>, bool) {
         let (mut spans, mut keep_awake, mut links) = (Vec::new(), false, Vec::new());
-        for group in self.groups.iter().filter(|group| group.tick_level == level) {
+        for group in self.groups.iter().filter(|group| group.is_due) {
             let is_driven = group
                 .links
                 .iter()
@@ -140,8 +141,11 @@ impl Links {
             let is_lifted = far_end
                 .is_some_and(|body| body.role == Role::Lifted && movers[0] == Some(body.family));
             if is_lifted || movers[0] == movers[1] {
-                (link.extension, link.energy) = (None, 0.0);
+                (link.extension, link.energy, link.unspent) = (None, 0.0, f64::NAN);
             }
+            let is_anchored = movers[1].is_none() && !bodies.spacetime().is_flat();
+            let theirs =
+                if is_anchored { as_its_light_shows(bodies, ends[1], ours).0 } else { theirs };
             let chart = bodies.spacetime().chart(ours.midpoint(theirs));
             let (apart, frame) = match movers {
                 _ if is_lifted => continue,
@@ -149,8 +153,7 @@ impl Links {
                     (group_frame.stretch(chart.to_local(ours - theirs)), group_frame)
                 }
                 [Some(_), None] => offset_from_anchor(bodies, ends[1], ours),
-                _ if link.breaks_at.is_none() => continue,
-                _ => (DVec2::X * rest_distance(bodies, ends), FourVelocity::REST),
+                _ => continue,
             };
             let moves_itself = |end: &End| {
                 end.body().map(|id| &bodies[id]).is_some_and(|body| {
@@ -161,8 +164,7 @@ impl Links {
             };
             keep_awake |= our_velocity != their_velocity || ends.iter().any(moves_itself);
 
-            // Under gravity the same energy measures more at a lower place.
-            link.energy *= std::mem::replace(&mut link.lapse, chart.lapse) / chart.lapse;
+            link.pay_for_its_weight(chart.lapse);
             link.stretched_length = apart.length();
             let excess = Some(link.stretched_length - link.length)
                 .filter(|excess| excess.abs() > NO_STRAIN * link.stretched_length)
@@ -193,6 +195,7 @@ impl Links {
                     tick: level.step() * chart.lapse,
                     gravity: bodies.spacetime().pull(ours.midpoint(theirs)),
                     weight: DVec2::ZERO,
+                    lapse: chart.lapse,
                     is_driven,
                 });
             }

@@ -28,8 +28,10 @@ pub struct Link {
     /// The energy that it holds, in the world's frame: the work that its ends have done on it, less what
     /// damping has made into heat.
     pub energy: f64,
-    /// The lapse at the place where that energy was last measured.
-    pub lapse: f64,
+    /// Under gravity, that energy times the lapse, less the work that its weight has done since; NaN if unknown.
+    pub unspent: f64,
+    /// What it has given up to stay within that, and may take back.
+    pub credit: f64,
     /// The extension that this energy stands for, half a step after the last tick. If `None`, the next
     /// tick takes it from the ends' places.
     pub extension: Option<f64>,
@@ -50,8 +52,18 @@ impl Link {
             tension: 0.0,
             stretched_length: length,
             energy: 0.0,
-            lapse: 1.0,
+            unspent: f64::NAN,
+            credit: 0.0,
             extension: None,
+        }
+    }
+
+    /// Keeps its energy within what the work of its weight has left it, at a place of this `lapse`.
+    pub fn pay_for_its_weight(&mut self, lapse: f64) {
+        let left = std::mem::replace(&mut self.unspent, f64::NAN) / lapse;
+        if !left.is_nan() {
+            let change = (left - self.energy).min(self.credit);
+            (self.energy, self.credit) = (self.energy + change, self.credit - change);
         }
     }
 

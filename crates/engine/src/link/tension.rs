@@ -9,7 +9,7 @@ use super::span::{Span, Stroke};
 use super::state::Link;
 use crate::body::{Bodies, SolverBodies, SolverBody, TickLevel, absorb};
 use crate::common::Happening;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// Fixed-point iterations for the velocities half way through the kick, on which the tensions depend.
 /// Each improves them by one order in the tick.
@@ -25,6 +25,12 @@ pub struct LinkStep {
     before: Vec<SolverBody>,
     /// Whether any link may be different at the next tick.
     pub keep_awake: bool,
+}
+
+impl LinkStep {
+    pub fn link_count(&self) -> usize {
+        self.spans.len()
+    }
 }
 
 impl Link {
@@ -92,7 +98,7 @@ impl Links {
                 let (link, stroke) = (&mut self.all[span.link], span.stroke(&rates, c));
                 link.tension = link.mean_tension(start, &stroke);
                 let energy = link.energy + 0.5 * link.tension * stroke.change / span.frame.gamma();
-                span.weight = span.gravity * (0.5 * energy * tick / c.powi(3));
+                span.weight = span.gravity * (0.5 * energy.max(0.0) * tick / c.powi(3));
                 for (end, sign) in span.ends.into_iter().flatten().zip([1.0, -1.0]) {
                     let impulse = stroke.pull * (sign * link.tension * span.tick / c) + span.weight;
                     impulses[end.slot] += impulse.extend(end.arm.dot(impulse));
@@ -122,8 +128,7 @@ impl Links {
         for (span, &(excess, from)) in step.spans.iter().zip(&step.starts) {
             let (link, stroke, gamma) =
                 (&mut self.all[span.link], span.stroke(&rates, c), span.frame.gamma());
-            link.energy +=
-                link.tension * stroke.change / gamma - c * c * span.work_of_weight(&rates);
+            link.energy += link.tension * stroke.change / gamma;
             link.extension = Some(link.next_extension(from, excess, stroke.change));
             if link.damping > 0.0 {
                 let extension = link.extension_at(excess + stroke.change);
@@ -132,6 +137,10 @@ impl Links {
                 if let [Some(a), Some(b)] = span.ends {
                     [a, b].iter().for_each(|end| heats[end.slot] += 0.5 * heat / (c * c));
                 }
+            }
+            if span.gravity != DVec2::ZERO {
+                link.unspent = span.lapse
+                    * (link.energy - c * c * span.work_of_weight(&rates)).max(link.energy.min(0.0));
             }
         }
         for (slot, heat) in heats.into_iter().enumerate() {

@@ -2,16 +2,18 @@
 
 use super::PartId;
 use super::replica::Replica;
+use super::tracers::{Tracer, Tracers};
 use crate::DVec2;
 use crate::body::{Body, Collider, History, Motor, Role, Spin, Turning};
+use crate::build::Layers;
 use crate::common::{Happening, ObjectId, Obstacle, Who, WorldError};
+use crate::physics::Physics;
 use crate::pilot::{Ability, Handling, Input};
 use crate::spacetime::{Drive, FourVelocity, Moment, Worldline};
 use crate::world::World;
 
-/// Seconds of the past that are kept: in a world without devices, and in one with them, since a sensor
-/// looks into the past.
-const HISTORY_SECONDS: (f64, f64) = (2.0, 30.0);
+/// Seconds of the past that are kept, besides what devices can still see.
+const HISTORY_SECONDS: f64 = 2.0;
 
 /// A world in which any number of ships take the place of the player. Each is a pilot with the
 /// player's disc and handling. Devices take it for the player, but only a horizon can end it.
@@ -24,6 +26,7 @@ pub struct Authority {
     /// The ids below this are the bodies that the level starts with.
     level_parts: PartId,
     ships: Vec<PartId>,
+    tracers: Tracers,
 }
 
 /// What a ship's own controls are doing.
@@ -54,13 +57,15 @@ pub struct Part<'w> {
     pub ended: Option<f64>,
     /// Its device's output.
     pub is_on: bool,
-    body: &'w Body,
+    body: Option<&'w Body>,
 }
 
 impl Part<'_> {
     /// Its angle and its rate of spin when its clock reads `tau`, if it turns freely and has ever spun.
     pub fn spin_at(&self, tau: f64) -> Option<(f64, f64)> {
-        matches!(self.body.spin(), Some(Spin::Free(_))).then(|| self.body.spin_at(tau))
+        self.body
+            .filter(|body| matches!(body.spin(), Some(Spin::Free(_))))
+            .map(|body| body.spin_at(tau))
     }
 }
 
@@ -85,9 +90,15 @@ impl Authority {
         physics.bodies.set_history(History::All);
         physics.contacts.is_reporting = true;
         world.remove(ObjectId(id))?;
-        let first_flash = world.layers().devices.photons().next().map(|photon| photon.body);
-        let level_parts = first_flash.unwrap_or(world.bodies().next_id());
-        Ok(Self { world, ship_template, handling, level_parts, ships: Vec::new() })
+        let level_parts = world.bodies().next_id();
+        Ok(Self {
+            world,
+            ship_template,
+            handling,
+            level_parts,
+            ships: Vec::new(),
+            tracers: Tracers::default(),
+        })
     }
 
     /// Switches `ability` off for the ships that are launched from now on. They start with all.
@@ -137,18 +148,37 @@ impl Authority {
                 touched([contact.object.0, other.0]);
             }
         }
+        self.tracers.follow(
+            self.world.bodies(),
+            self.world.layers().devices.beams(),
+            self.world.time(),
+        );
         has_arrived
     }
 
     /// Drops the past that nothing needs any more.
     pub fn forget(&mut self) {
-        let memory = if self.world.layers().devices.is_empty() {
-            HISTORY_SECONDS.0
-        } else {
-            HISTORY_SECONDS.1
-        };
-        let oldest = self.world.time() - memory;
-        self.world.layers_mut().physics.bodies.forget_before(oldest);
+        let (time, Layers { physics: Physics { bodies, .. }, devices, .. }) =
+            (self.world.time(), self.world.layers_mut());
+        let mut memory = HISTORY_SECONDS;
+        if !devices.is_empty() {
+            let named = devices
+                .iter()
+                .flat_map(|device| device.named.iter().map(|id| id.0).chain([device.body]));
+            let places = named
+                .filter(|&id| bodies[id].ended().is_none())
+                .map(|id| bodies.moment(id).frame.origin.position);
+            let corners = places
+                .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), place| {
+                    (low.min(place), high.max(place))
+                });
+            if corners.0.is_finite() {
+                // What is watched may since have come nearer.
+                memory += 2.0 * bodies.spacetime().longest_delay(corners.0, corners);
+                devices.drop_old_changes(bodies, corners);
+            }
+        }
+        bodies.forget_before(time - memory);
     }
 
     /// Whether a ship at `place` would touch nothing, and have no wall or object of the level between
@@ -242,6 +272,7 @@ impl Authority {
             handling: self.handling.clone(),
             level_parts: 0,
             ships: Vec::new(),
+            tracers: Tracers::default(),
         };
         let ship = alone.launch(moment);
         (alone, ship)
@@ -255,15 +286,10 @@ impl Authority {
         })
     }
 
-    /// The flashes of the level's beams, lit or lately spent: each with the world time at which it was
+    /// Single rays of the level's beams, lit or lately spent: each with the world time at which it was
     /// sent, and its frequency for each unit of its gamma.
     pub fn flashes(&self) -> impl Iterator<Item = (PartId, f64, f64)> {
-        let at_rest = FourVelocity::REST;
-        self.world
-            .layers()
-            .devices
-            .photons()
-            .map(move |photon| (photon.body, photon.sent, photon.frequency_at(at_rest)))
+        self.tracers.iter().map(|(id, tracer)| (id, tracer.sent, tracer.frequency))
     }
 
     /// Each rope or spring that has snapped, with the bodies at its ends.
@@ -278,9 +304,19 @@ impl Authority {
 
     /// The body with this id, if there is one.
     pub fn part(&self, id: PartId) -> Option<Part<'_>> {
+        if let Some(Tracer { worldline, ended, .. }) = self.tracers.get(id) {
+            return Some(Part {
+                worldline,
+                reach: 0.0,
+                is_supported: false,
+                ended: *ended,
+                is_on: false,
+                body: None,
+            });
+        }
         let body = self.world.bodies().get(id)?;
         Some(Part {
-            body,
+            body: Some(body),
             worldline: &body.worldline,
             reach: body.graph.as_ref().map_or(0.0, |graph| graph.reach).max(body.radius),
             is_supported: body.drive.supported,

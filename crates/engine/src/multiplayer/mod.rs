@@ -3,6 +3,7 @@
 
 mod authority;
 mod replica;
+mod tracers;
 
 pub use authority::{Activity, Authority, Part};
 pub use replica::Replica;

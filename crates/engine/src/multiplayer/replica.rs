@@ -25,7 +25,7 @@ impl Replica {
         let player = world.player().ok_or(WorldError::NoPlayer)?.0;
         world.close_inputs();
         let Layers { physics: Physics { bodies, .. }, devices, .. } = world.layers_mut();
-        devices.clear_photons();
+        devices.clear_beams();
         bodies.overwrite(player, |player| player.graph = None);
         let ship_template = bodies[player].clone();
         for id in 0..bodies.next_id() {

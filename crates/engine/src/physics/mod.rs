@@ -1,12 +1,13 @@
 //! The layers below pilots and devices, held together, and the few steps that span several of them.
 
+mod step_control;
 mod tick;
 
 use crate::DVec2;
 use crate::body::{Bodies, Body, BodyId, Collider, EndCause, History, Role, Walls};
 use crate::common::Happening;
 use crate::contact::{ContactSolver, Contacts, ProbeHit};
-use crate::force::Forces;
+
 use crate::link::Links;
 use crate::prediction::{DueEvent, Predictor, RayHit};
 use crate::spacetime::Spacetime;
@@ -18,7 +19,7 @@ pub struct Physics {
     pub predictor: Predictor,
     pub links: Links,
     pub contacts: Contacts,
-    pub forces: Forces,
+
     /// What any layer has to report to the world's user, oldest first.
     pub happenings: Vec<Happening>,
 }
@@ -29,14 +30,13 @@ impl Physics {
         walls: std::sync::Arc<Walls>,
         history: History,
         contacts: Contacts,
-        forces: Forces,
+        drag: f64,
     ) -> Self {
         Self {
-            bodies: Bodies::new(spacetime, walls, history, forces.act_on_all(&spacetime)),
+            bodies: Bodies::new(spacetime, walls, history, drag),
             predictor: Predictor::default(),
             links: Links::default(),
             contacts,
-            forces,
             happenings: Vec::new(),
         }
     }
@@ -50,7 +50,7 @@ impl Physics {
             predictor: self.predictor.clone(),
             links: self.links.clone(),
             contacts,
-            forces: self.forces,
+
             happenings: Vec::new(),
         }
     }
@@ -132,6 +132,17 @@ impl Physics {
         blocks: impl Fn(Collider) -> bool,
     ) -> Option<RayHit> {
         self.predictor.raycast(&self.bodies, segment, time, blocks)
+    }
+
+    /// Whether no wall and no other scripted body lies between a place and the centre of `target`, at a world time.
+    /// One that the centre is no more than `depth` behind does not count.
+    pub fn can_reach(&self, from: DVec2, target: BodyId, depth: f64, time: f64) -> bool {
+        let centre = self.bodies[target].at(time, self.bodies.c()).frame.origin.position;
+        let is_barrier = |collider| {
+            collider != Collider::Body(target) && self.bodies.yielding(collider).is_none()
+        };
+        let is_in_the_way = |hit: RayHit| hit.point.distance(centre) > depth + 1e-9 * hit.distance;
+        !self.raycast((from, centre), time, is_barrier).is_some_and(is_in_the_way)
     }
 
     /// The first solid thing on a segment, at a world time, that is not of the family of `except`.

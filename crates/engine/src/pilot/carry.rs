@@ -13,8 +13,8 @@ use crate::spacetime::{FourVelocity, Frame, Moment};
 const PICKUP_REACH: f64 = 3.0;
 /// A load that overlaps solid things on both sides by this fraction of its size is dropped.
 const WEDGED_DEPTH: f64 = 0.01;
-/// Seconds between checks of whether a load has grown into something, while its contraction changes.
-const CHECK_INTERVAL: f64 = 0.02;
+/// A load is checked for having grown into something each time that its rapidity may have changed by this much.
+const CHECK_RAPIDITY: f64 = 0.01;
 
 /// The distance from `place` to a body's nearest edge or its disc, in its own frame at a world time.
 fn distance_to_surface(body: &Body, place: DVec2, time: f64, c: f64) -> f64 {
@@ -36,14 +36,11 @@ impl Pilot {
         let centre = |body: &Body| body.at(time, c).frame.origin.position;
         let (holder, reach) =
             (centre(&bodies[self.body]), (1.0 + PICKUP_REACH) * bodies[self.body].size());
-        let is_barrier = |collider| bodies.yielding(collider).is_none();
+
         (bodies.iter())
             .filter(|(_, body)| body.portable && body.role == Role::Free && body.ended().is_none())
             .map(|(id, body)| (distance_to_surface(body, holder, time, c), id))
-            .filter(|&(distance, id)| {
-                distance <= reach
-                    && physics.raycast((holder, centre(&bodies[id])), time, is_barrier).is_none()
-            })
+            .filter(|&(distance, id)| distance <= reach && physics.can_reach(holder, id, 0.0, time))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|nearest| nearest.1)
     }
@@ -66,8 +63,8 @@ impl Pilot {
         let Physics { bodies, predictor, links, .. } = physics;
         // The two start at one place, so they pass through each other until they are clear.
         let clear = bodies[load].reach() + bodies[self.body].reach();
-        predictor.filter_mut().ignore([load, self.body], clear, bodies.now());
         bodies.detach(load);
+        predictor.filter_mut().ignore(bodies, [load, self.body], clear);
         links.regroup_soon();
     }
 
@@ -84,7 +81,7 @@ impl Pilot {
         let (holder, lifted, c) = (bodies.moment(self.body).frame, bodies.moment(load), bodies.c());
         let chart = bodies.spacetime().chart(holder.origin.position);
         let apart = chart.to_local(holder.origin.position - lifted.frame.origin.position);
-        let pace = (0.5 * c).min(30.0 * bodies[self.body].size());
+        let pace = 0.5 * c;
         let remaining = holder.velocity.stretch(apart);
         if remaining.length() > pace * tick * chart.lapse / holder.velocity.gamma() {
             let toward = FourVelocity::from_beta(remaining.normalize() * (pace / c))
@@ -106,13 +103,20 @@ impl Pilot {
     pub(super) fn next_load_check(&self, bodies: &Bodies) -> f64 {
         let (body, checked) = (&bodies[self.body], self.load_checked);
         let piece = body.worldline.last();
-        let may_have_grown =
-            || checked < piece.start_time() || piece.steady_velocity(bodies.c()).is_none();
-        if bodies.load_of(self.body).is_some() && body.pressed == 0 && may_have_grown() {
-            time_after(checked, CHECK_INTERVAL).max(0.0)
-        } else {
-            f64::INFINITY
+        if bodies.load_of(self.body).is_none() || body.pressed > 0 {
+            return f64::INFINITY;
+        } else if checked < piece.start_time() && !body.stepped {
+            return bodies.now();
         }
+        let acceleration = body.drive.thrust.length()
+            + body.link_acceleration.length()
+            + bodies.spacetime().pull(piece.start().origin.position).length()
+            + bodies.drag()
+                * bodies.c()
+                * piece.start().velocity.beta().length()
+                * f64::from(body.stepped);
+        let gamma = bodies.moment(self.body).frame.velocity.gamma();
+        time_after(checked.max(0.0), CHECK_RAPIDITY * gamma * bodies.c() / acceleration)
     }
 
     /// A load that has grown into something solid pushes the carrier clear, or is dropped if there is

@@ -4,26 +4,16 @@ use super::state::Pilot;
 use crate::Event;
 use crate::body::Bodies;
 use crate::common::{
-    Fate, Goal, Happening, ObjectId, Outcome, Scenery, Stamp, Who, Window, time_after,
+    Fate, Found, Goal, Happening, Look, ObjectId, Outcome, Scenery, Stamp, Who, first_time,
+    first_time_of_all,
 };
 use crate::physics::Physics;
-use crate::shape::signed_distance;
-use crate::spacetime::Moment;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// After this many steps along a worldline, the search stops and is rescheduled.
-const MAX_STEPS: u32 = 32;
-/// Seconds between checks of a goal, while the pilot is inside it but a condition is not yet met.
-const POLL_INTERVAL: f64 = 1.0 / 240.0;
-
-enum CheckResult {
-    /// The goal with this index is reached.
-    Goal(usize),
-    Pit,
-    /// Nothing can happen for at least this many seconds of world time.
-    Clear(f64),
-}
+/// A search for a ring or a pit takes steps of this part of the ring's radius, or of the pilot's size.
+const STRIDE: f64 = 0.05;
 
 /// A goal's input, as light brings it to the goal.
 #[derive(Clone, Debug)]
@@ -35,8 +25,11 @@ struct GoalSignal {
 }
 
 impl GoalSignal {
-    fn is_on(&self, time: f64) -> bool {
-        self.was_on ^ (self.arrivals.partition_point(|&arrival| arrival <= time) % 2 == 1)
+    /// The condition that it is on.
+    fn look(&self, time: f64) -> Look {
+        let arrived = self.arrivals.partition_point(|&arrival| arrival <= time);
+        let lasts = self.arrivals.get(arrived).map_or(f64::INFINITY, |next| next - time);
+        Look::lasting(self.was_on ^ (arrived % 2 == 1), lasts)
     }
 }
 
@@ -85,8 +78,14 @@ impl Progress {
         self.taken[Who::Player as usize] = self.reached.len();
     }
 
-    /// Sends a change of a device's output on its way to the goals that listen to it.
-    pub(super) fn receive_signal(&mut self, bodies: &Bodies, source: ObjectId, sent: Event) {
+    /// Sends a change of a device's output on its way to the goals that listen to it, and returns whether any does.
+    pub(super) fn receive_signal(
+        &mut self,
+        bodies: &Bodies,
+        source: ObjectId,
+        sent: Event,
+    ) -> bool {
+        let mut is_heard = false;
         let wired = self.signals.iter_mut().zip(&self.scenery.goals);
         for (signal, goal) in wired.filter(|(signal, _)| signal.source == Some(source)) {
             while signal.arrivals.pop_front_if(|arrival| *arrival <= bodies.now()).is_some() {
@@ -95,7 +94,9 @@ impl Progress {
             // What a device is set to at the start, it has been for ever.
             let delay = bodies.spacetime().light_time(sent.position, goal.position);
             signal.arrivals.push_back(if sent.time <= 0.0 { 0.0 } else { sent.time + delay });
+            is_heard = true;
         }
+        is_heard
     }
 
     /// Records the level's outcome and returns the report of it, unless there already is one.
@@ -107,91 +108,80 @@ impl Progress {
     /// fallen into a pit.
     pub(super) fn check(&mut self, physics: &mut Physics, pilot: &Pilot) -> Option<Fate> {
         let (who, bodies) = (pilot.who?, &physics.bodies);
-        match self.check_at(bodies, who, pilot, bodies.now()) {
-            CheckResult::Goal(index) => {
-                physics.happenings.push(Happening::GoalReached(index));
-                self.reached.push(Stamp { time: bodies.now(), tau: bodies.moment(pilot.body).tau });
-                self.taken[who as usize] += 1;
-                (self.reached.len() == self.scenery.goals.len()).then_some(Fate::Won)
-            }
-            CheckResult::Pit => Some(Fate::Fell),
-            CheckResult::Clear(_) => None,
+        let (now, instant) = (Found::At(bodies.now()), (bodies.now(), bodies.now()));
+        if self.first_fall(bodies, pilot, instant) == now {
+            return Some(Fate::Fell);
         }
+        let (index, _) = self
+            .goals_left(who)
+            .next()
+            .filter(|_| self.first_arrival(bodies, who, pilot, instant) == now)?;
+        physics.happenings.push(Happening::GoalReached(index));
+        self.reached.push(Stamp { time: bodies.now(), tau: bodies.moment(pilot.body).tau });
+        self.taken[who as usize] += 1;
+        (self.reached.len() == self.scenery.goals.len()).then_some(Fate::Won)
     }
 
     /// The world time at which a pilot on its present course meets a goal or a pit, or up to which it
     /// is known not to.
     pub(super) fn next_check_time(&self, bodies: &Bodies, pilot: &Pilot) -> f64 {
-        let (Some(who), body) = (pilot.who, &bodies[pilot.body]) else { return f64::INFINITY };
-        let course_ends = if body.stepped {
-            bodies.next_tick_of(pilot.body)
-        } else {
-            body.worldline.last().end_time()
-        };
-        let (mut clear, mut time) = (bodies.now(), bodies.now());
-        for _ in 0..MAX_STEPS {
-            let CheckResult::Clear(step) = self.check_at(bodies, who, pilot, time) else {
-                // Bisects for the first instant.
-                while clear < clear.midpoint(time) && clear.midpoint(time) < time {
-                    let middle = clear.midpoint(time);
-                    match self.check_at(bodies, who, pilot, middle) {
-                        CheckResult::Clear(_) => clear = middle,
-                        _ => time = middle,
-                    }
-                }
-                return time;
-            };
-            (clear, time) = (time, time_after(time, step));
-            if time == f64::INFINITY {
-                return time;
-            } else if clear > course_ends {
-                break;
-            }
-        }
-        clear
+        let Some(who) = pilot.who else { return f64::INFINITY };
+        let span = (bodies.now(), bodies.course_ends(pilot.body));
+        self.first_fall(bodies, pilot, span)
+            .time()
+            .min(self.first_arrival(bodies, who, pilot, span).time())
     }
 
-    /// What a pilot that keeps its course would meet at a world time.
-    fn check_at(&self, bodies: &Bodies, who: Who, pilot: &Pilot, time: f64) -> CheckResult {
+    /// When, within a `span` of world time, a pilot is first over a pit without being in the air.
+    fn first_fall(&self, bodies: &Bodies, pilot: &Pilot, span: (f64, f64)) -> Found {
+        if self.scenery.pits.is_empty() || pilot.landing.is_finite() {
+            return Found::NotBefore(f64::INFINITY);
+        }
+        let body = &bodies[pilot.body];
+        first_time(span, |time| {
+            let distance =
+                self.scenery.distance_to_pits(body.at(time, bodies.c()).frame.origin.position);
+            let pace = bodies.pace(pilot.body, time);
+            // The very edge still holds.
+            Look {
+                gap: distance.next_up(),
+                safe: pace.time_for(distance),
+                smooth: pace.time_for(STRIDE * body.size()),
+            }
+        })
+    }
+
+    /// When, within a `span` of world time, a pilot first meets all the conditions of its next goal.
+    fn first_arrival(&self, bodies: &Bodies, who: Who, pilot: &Pilot, span: (f64, f64)) -> Found {
+        let Some((index, goal)) = self.goals_left(who).next().filter(|_| self.outcome.is_none())
+        else {
+            return Found::NotBefore(f64::INFINITY);
+        };
         let (body, c) = (&bodies[pilot.body], bodies.c());
-        let (piece, Moment { frame, tau }) = (body.worldline.last(), body.at(time, c));
-        let (position, speed) = (frame.origin.position, frame.velocity.beta().length() * c);
-        // The least time in which the pilot can cover a distance.
-        let time_for = |distance: f64| {
-            if !bodies.spacetime().is_flat() {
-                return distance / piece.top_speed(time, time, c);
-            }
-            let fastest = libm::hypot(speed, (2.0 * piece.thrust().length() * distance).sqrt());
-            distance / speed.midpoint(fastest).min(c)
+        let ring = |time| {
+            let gap = body.at(time, c).frame.origin.position.distance(goal.position) - goal.radius;
+            let pace = bodies.pace(pilot.body, time);
+            Look { gap, safe: pace.time_for(gap), smooth: pace.time_for(STRIDE * goal.radius) }
         };
-        let mut wait = f64::INFINITY;
-        for pit in self.scenery.pits.iter().filter(|_| pilot.landing == f64::INFINITY) {
-            match signed_distance(position, &pit.path) {
-                distance if distance < 0.0 => return CheckResult::Pit,
-                distance => wait = wait.min(time_for(distance.max(0.02 * body.size()))),
-            }
-        }
-        let is_in_time = |goal: &Goal| {
-            self.outcome.is_none() && !goal.own_time.is_past(tau) && !goal.world_time.is_past(time)
+        let speed = |time, side: usize| {
+            let speed = body.at(time, c).frame.velocity.beta().length() * c;
+            Look::smooth(goal.speed.gaps(speed)[side], bodies.pace(pilot.body, time).steady_for)
         };
-        if let Some((index, goal)) = self.goals_left(who).next().filter(|next| is_in_time(next.1)) {
-            let distance = position.distance(goal.position) - goal.radius;
-            let early = |window: Window, value: f64| window.min.map_or(0.0, |min| min - value);
-            let waiting = early(goal.world_time, time).max(early(goal.own_time, tau));
-            wait = wait.min(match () {
-                _ if !goal.speed.contains(speed) && piece.steady_velocity(c).is_some() => {
-                    f64::INFINITY
-                }
-                _ if distance > 0.0 => time_for(distance.max(0.01 * goal.radius)),
-                _ if waiting > 0.0 => {
-                    (waiting / bodies.spacetime().chart(position).lapse.max(1.0)).max(POLL_INTERVAL)
-                }
-                _ if !goal.speed.contains(speed) || !self.signals[index].is_on(time) => {
-                    POLL_INTERVAL
-                }
-                _ => return CheckResult::Goal(index),
-            });
-        }
-        CheckResult::Clear(wait)
+        first_time_of_all(
+            span,
+            &[
+                &|time| Look::lasting(!goal.world_time.is_past(time), f64::INFINITY),
+                &|time| body.clock_within(goal.own_time, time, c)[1],
+                &ring,
+                &|time| {
+                    let early = goal.world_time.gaps(time)[0];
+                    Look { gap: early, safe: early, smooth: 0.0 }
+                },
+                &|time| body.clock_within(goal.own_time, time, c)[0],
+                &|time| self.signals[index].look(time),
+                &|time| speed(time, 0),
+                &|time| speed(time, 1),
+            ],
+        )
     }
 }

@@ -1,18 +1,27 @@
 //! The hook, and the rope that it becomes.
 
+use super::Scene;
 use super::state::Pilot;
 use crate::DVec2;
 use crate::body::{Bodies, Body, BodyId, Collider, EndCause, Role};
+use crate::common::{Found, Look, first_time, time_after};
 use crate::contact::ProbeHit;
+use crate::geometry::{distance_to_segment, extent};
 use crate::link::{End, Link, LinkId, Links, rest_distance};
 use crate::physics::Physics;
-use crate::shape::{inverse_rotation, signed_distance};
+use crate::prediction::Predictor;
+use crate::shape::{inverse_rotation, segment_distance, segment_gap};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment};
 
 /// The hook's radius, as a fraction of the thrower's.
 const HOOK_SIZE: f64 = 0.1;
-/// Seconds after which a spent hook's body is used again, and a broken rope is forgotten.
-const REUSE_DELAY: f64 = 60.0;
+/// A spent hook's body is used again, and a broken rope is forgotten, once light has gone this many
+/// times the rope's greatest length.
+const REUSE_AFTER: f64 = 30.0;
+/// The part of a rope, at its anchor, that nothing cuts. It is where the wall that holds it is.
+const UNCUT: f64 = 1e-3;
+/// Something cuts a rope if it comes within this part of its length.
+const THICKNESS: f64 = 1e-9;
 
 /// What the grapple is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +65,7 @@ impl Hook {
 
 /// The hook's speed in the thrower's frame, in m/s.
 pub fn hook_speed(c: f64) -> f64 {
-    (0.99 * c).min(80.0)
+    0.99 * c
 }
 
 pub fn hook_velocity(thrower: &Frame, direction: DVec2, c: f64) -> FourVelocity {
@@ -77,6 +86,10 @@ fn drawn_place(bodies: &Bodies, id: BodyId, point: DVec2) -> DVec2 {
 }
 
 impl Pilot {
+    fn reuse_delay(&self, c: f64) -> f64 {
+        REUSE_AFTER * self.handling.grapple.max_length / c
+    }
+
     /// The pilot's rope, while that is intact.
     fn rope<'l>(&self, links: &'l Links) -> Option<(LinkId, &'l Link)> {
         let Hook::Caught { link } = self.hook else { return None };
@@ -101,7 +114,14 @@ impl Pilot {
 
     pub fn grapple_state(&self, physics: &Physics) -> GrappleState {
         match self.swing(physics) {
-            Some(swing) if self.reel == 0.0 && swing.centripetal > 1e-6 => GrappleState::Swinging,
+            Some(swing)
+                if self.reel == 0.0
+                    && swing.centripetal
+                        > 1e-9 * self.handling.grapple.stiffness * swing.length
+                            / physics.bodies[self.body].mass =>
+            {
+                GrappleState::Swinging
+            }
             Some(_) => GrappleState::Grappling,
             None if matches!(self.hook, Hook::Flying { .. }) => GrappleState::Aiming,
             None => GrappleState::Idle,
@@ -118,7 +138,7 @@ impl Pilot {
         let (bodies, c) = (&physics.bodies, physics.bodies.c());
         // The oldest hook ended no later than the throw after it, so that says when its body is free.
         let is_forgotten =
-            self.throws.get(1).is_some_and(|next| next.0 + REUSE_DELAY < bodies.now());
+            self.throws.get(1).is_some_and(|next| next.0 + self.reuse_delay(c) < bodies.now());
         let id =
             self.throws.pop_front_if(|_| is_forgotten).map_or(bodies.next_id(), |throw| throw.1);
         self.throws.push_back((bodies.now(), id));
@@ -158,7 +178,7 @@ impl Pilot {
             stretched_length: length,
             ..Link::rope(ends, length.max(grapple.min_length), grapple.stiffness, grapple.damping)
         };
-        links.forget_broken_before(bodies.now() - REUSE_DELAY);
+        links.forget_broken_before(bodies.now() - self.reuse_delay(bodies.c()));
         self.hook = Hook::Caught { link: links.tie(bodies, rope) };
         for id in ends.map(|end| end.yielding_body(bodies)).into_iter().flatten() {
             bodies.end_manoeuvre(id);
@@ -174,37 +194,103 @@ impl Pilot {
         }
     }
 
-    /// Reels by one tick, and breaks the rope if something has come between its ends. Returns whether
-    /// there was a rope.
+    /// Reels by one tick, and returns whether that has changed the rope.
     pub(super) fn tick_grapple(&self, physics: &mut Physics, tick: f64) -> bool {
         let Some((link, rope)) = self.rope(&physics.links) else { return false };
-        if is_obstructed(physics, rope, tick) {
+        let (grapple, gamma) = (self.handling.grapple, rope.ends[0].now(&physics.bodies).1.gamma());
+        let length = rope.length + self.reel * grapple.reel_speed * tick / gamma;
+        physics.links.set_length(link, length.clamp(grapple.min_length, grapple.max_length))
+    }
+
+    /// Breaks the rope if something has come between its ends.
+    pub(super) fn check_rope(&mut self, physics: &mut Physics) {
+        let Some((link, rope)) = self.rope(&physics.links) else { return };
+        let (Physics { bodies, predictor, .. }, now) = (&*physics, physics.bodies.now());
+        if first_cut(bodies, predictor, rope, now, None) == Found::At(now) {
             let report = physics.links.snap(&mut physics.bodies, link);
             physics.happenings.push(report);
-        } else {
-            let (grapple, gamma) =
-                (self.handling.grapple, rope.ends[0].now(&physics.bodies).1.gamma());
-            let length = rope.length + self.reel * grapple.reel_speed * tick / gamma;
-            physics.links.set_length(link, length.clamp(grapple.min_length, grapple.max_length));
         }
-        true
+    }
+
+    /// The world time at which `check_rope` must be called, for the sake of the bodies that have `changed` or of all.
+    pub(super) fn next_rope_check(
+        &self,
+        (bodies, predictor, links): Scene,
+        changed: Option<&[BodyId]>,
+    ) -> f64 {
+        let Some((_, rope)) = self.rope(links) else { return f64::INFINITY };
+        let ends = || rope.ends.into_iter().filter_map(End::body);
+        let changed = changed.filter(|changed| !ends().any(|id| changed.contains(&id)));
+        let until = ends().map(|id| bodies.course_ends(id)).fold(f64::INFINITY, f64::min);
+        first_cut(bodies, predictor, rope, until, changed).time()
     }
 }
 
-/// Whether anything tall lies across a rope, or has been swept over by it in the last tick.
-fn is_obstructed(physics: &Physics, rope: &Link, tick: f64) -> bool {
-    let bodies = &physics.bodies;
-    let [from, to] = rope.ends.map(|end| end.now(bodies).0);
-    let families = rope.ends.map(|end| end.body().map(|id| bodies[id].family));
-    let blocks = |collider| match collider {
-        Collider::Body(id) => {
-            !families.contains(&Some(bodies[id].family)) && bodies[id].height.is_infinite()
-        }
-        Collider::Wall(edge) => bodies.walls().edge(edge).height.is_infinite(),
+/// When something tall first lies across a rope, up to the world time `until`. Only the bodies `among` are
+/// tried, if any are given.
+fn first_cut(
+    bodies: &Bodies,
+    predictor: &Predictor,
+    rope: &Link,
+    until: f64,
+    among: Option<&[BodyId]>,
+) -> Found {
+    let line = |time| {
+        let [from, to] = rope.ends.map(|end| end.at(bodies, time).0);
+        [from, from.lerp(to, 1.0 - UNCUT)]
     };
-    // A wall that points at the anchor is swept over between two ticks, never met at one.
-    let swept = [from, from.lerp(to, 0.999), rope.ends[0].at(bodies, bodies.now() - tick).0];
-    let mut walls = bodies.walls().edges.iter().filter(|edge| edge.height.is_infinite());
-    walls.any(|edge| edge.ends.iter().any(|&corner| signed_distance(corner, &swept) < 0.0))
-        || physics.raycast((swept[0], swept[1]), bodies.now(), blocks).is_some()
+    let pace = |time| {
+        let anchor =
+            rope.ends[1].body().map(|id| bodies.pace(id, time).plus(bodies[id].edge_speed()));
+        let own = bodies.pace(rope.ends[0].body().unwrap_or_default(), time);
+        anchor.map_or(own, |anchor| own.against(anchor))
+    };
+    let (now, ends @ [from, to]) = (bodies.now(), line(bodies.now()));
+    // Nothing that is farther off than the rope is long need be tried until the rope has come that far.
+    let (length, own_pace) = (from.distance(to).max(rope.length), pace(now));
+    let mut first = Found::NotBefore(until.min(time_after(now, own_pace.time_for(length))));
+    let mut try_cut = |collider, distance: f64| {
+        let speed = predictor.top_speed(collider);
+        let until = first.time().min(predictor.bounded_until(collider));
+        if distance > UNCUT * length && now + own_pace.plus(speed).time_for(distance) > until {
+            return;
+        }
+        let found = first_time((now, until), |time| {
+            let pace = pace(time).plus(speed);
+            let thickness = THICKNESS * length + 4.0 * f64::EPSILON * pace.speed * time;
+            let gap = distance_to_segment(bodies, collider, time, line(time)) - thickness;
+            Look {
+                gap,
+                safe: pace.time_for(gap),
+                smooth: pace.time_for(0.05 * extent(bodies, collider).min(length)),
+            }
+        });
+        if matches!(found, Found::At(_)) || found.time() < until {
+            first = found;
+        }
+    };
+    let families = rope.ends.map(|end| end.body().map(|id| bodies[id].family));
+    let mut try_body = |id: BodyId| {
+        let (body, proxy) = (&bodies[id], predictor.proxy(id));
+        if body.is_solid()
+            && !body.is_probe()
+            && body.height.is_infinite()
+            && !families.contains(&Some(body.family))
+        {
+            try_cut(Collider::Body(id), segment_distance(proxy.at(now), from, to) - proxy.radius);
+        }
+    };
+    match among {
+        Some(ids) => ids.iter().copied().for_each(try_body),
+        None => {
+            (0..bodies.next_id()).for_each(&mut try_body);
+            bodies.walls().visit_near(ends, length, |edge| {
+                let wall = bodies.walls().edge(edge);
+                if wall.height.is_infinite() {
+                    try_cut(Collider::Wall(edge), segment_gap(wall.ends, ends));
+                }
+            });
+        }
+    }
+    first
 }

@@ -173,7 +173,10 @@ impl Pilot {
             Input::Jump => self.jump(physics, moment),
             Input::Grapple(direction) => self.throw_hook(physics, direction, moment),
             Input::Release => self.release(physics),
-            Input::Reel(rate) => self.reel = rate,
+            Input::Reel(rate) => {
+                self.reel = rate;
+                bodies.wake_ticks_of(self.body);
+            }
         }
         None
     }

@@ -37,13 +37,18 @@ impl Pilot {
 
     /// Seen from the side, a jump is a push off the ground that lifts a standing pilot by the
     /// height of the level's jump curve.
-    fn push_off(&self, physics: &mut Physics, Moment { frame, tau }: Moment) {
+    fn push_off(&mut self, physics: &mut Physics, Moment { frame, tau }: Moment) {
         let (bodies, id) = (&mut physics.bodies, self.body);
         let speed_at = |place| take_off_speed(bodies.spacetime(), self.handling.jump, place);
+        let has_touched_down = bodies[id].pressed > 0
+            || bodies[id].bounces.time > self.pushed_off
+            || self.pushed_off < 0.0;
         let mut ground = None;
         for collider in bodies.colliders(id) {
             physics.predictor.visit_contacts(bodies, collider, GROUND_MARGIN, |_, contact| {
-                let is_leaving = contact.own_speeds().x < -0.5 * speed_at(contact.point);
+                // Small bounces do not count as leaving the ground, but any parting after a jump does.
+                let parting = if has_touched_down { 0.5 * speed_at(contact.point) } else { 0.0 };
+                let is_leaving = contact.own_speeds().x < -parting;
                 let is_ground = contact.normal.y > STEEPEST_GROUND && !is_leaving;
                 ground = ground.or(is_ground.then_some(contact.velocities[1]));
             });
@@ -52,6 +57,7 @@ impl Pilot {
         let walking = frame.velocity.relative_to(ground).proper();
         let rising = DVec2::new(walking.x, walking.y.max(0.0) + speed_at(frame.origin.position));
         let frame = frame.boosted_to(ground.compose(FourVelocity::from_proper(rising)));
+        self.pushed_off = bodies.now();
         bodies.end_manoeuvre(id);
         bodies.unpress(id);
         bodies.set_course(id, Moment { frame, tau }, Join::Kick);

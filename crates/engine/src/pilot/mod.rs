@@ -27,8 +27,13 @@ pub(crate) use state::Pilot;
 
 use crate::body::{Bodies, BodyId, EndCause, TickLevel};
 use crate::common::{Agenda, DeviceMessage, Fate, Outcome, Stamp, Who, WorldError};
+use crate::link::Links;
 use crate::physics::Physics;
-use std::collections::BTreeMap;
+use crate::prediction::Predictor;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What a schedule is worked out from.
+pub type Scene<'w> = (&'w Bodies, &'w Predictor, &'w Links);
 
 #[derive(Clone, Debug)]
 pub struct Pilots {
@@ -38,15 +43,24 @@ pub struct Pilots {
     /// By body id: when each pilot next takes an input, or ends a stage of a manoeuvre, a jump or a
     /// throw.
     actions: Agenda,
-    /// By body id: when each pilot must next be checked for goals, pits and a wedged load.
+    /// By body id: when each pilot must next be checked for goals, pits, a wedged load and a cut rope.
     checks: Agenda,
+    /// The bodies of the pilots whose hooks have caught, and perhaps of some that have let go since.
+    roped: BTreeSet<BodyId>,
     progress: Progress,
 }
 
 impl Pilots {
     pub fn new(progress: Progress) -> Self {
         let (actions, checks) = Default::default();
-        Self { by_body: BTreeMap::new(), main_pilots: Vec::new(), actions, checks, progress }
+        Self {
+            by_body: BTreeMap::new(),
+            main_pilots: Vec::new(),
+            actions,
+            checks,
+            roped: BTreeSet::new(),
+            progress,
+        }
     }
 
     /// Adds a pilot, in place of any that had the same body.
@@ -91,6 +105,11 @@ impl Pilots {
     ) -> Option<T> {
         let pilot = self.by_body.get_mut(&id)?;
         let result = change(pilot, physics);
+        if matches!(pilot.hook, Hook::Caught { .. }) {
+            self.roped.insert(id);
+        } else {
+            self.roped.remove(&id);
+        }
         self.actions.set(id, pilot.next_action(&physics.bodies));
         Some(result)
     }
@@ -115,29 +134,37 @@ impl Pilots {
 
     /// Schedules anew the pilots among the bodies that have `changed`.
     #[inline]
-    pub fn refresh(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+    pub fn refresh(&mut self, scene @ (bodies, ..): Scene, changed: &[BodyId]) {
         for &id in changed.iter().filter(|&&id| bodies.is_piloted(id)) {
             self.actions.set(id, self.by_body[&id].next_action(bodies));
-            self.schedule_check(bodies, id);
+            let pilot = &self.by_body[&id];
+            let due = match bodies[id].ended() {
+                Some(_) => f64::INFINITY,
+                None => {
+                    self.progress.next_check_time(bodies, pilot).min(pilot.next_load_check(bodies))
+                }
+            };
+            self.checks.set(id, due);
+        }
+        for &id in &self.roped {
+            self.checks.bring_forward(id, self.by_body[&id].next_rope_check(scene, Some(changed)));
         }
     }
 
-    fn schedule_check(&mut self, bodies: &Bodies, id: BodyId) {
-        let pilot = &self.by_body[&id];
-        let due = match bodies[id].ended() {
-            Some(_) => f64::INFINITY,
-            None => self.progress.next_check_time(bodies, pilot).min(pilot.next_load_check(bodies)),
-        };
-        self.checks.set(id, due);
-    }
-
-    /// Checks a pilot for a wedged load, a goal and a pit.
+    /// Checks a pilot for a wedged load, a cut rope, a goal and a pit.
     pub fn check(&mut self, physics: &mut Physics, id: BodyId) {
-        self.update(physics, id, Pilot::check_load);
+        self.update(physics, id, |pilot, physics| {
+            pilot.check_load(physics);
+            pilot.check_rope(physics);
+        });
         if let Some(fate) = self.progress.check(physics, &self.by_body[&id]) {
             self.decide(physics, id, fate);
         }
-        self.schedule_check(&physics.bodies, id);
+        self.schedule_check(physics, id);
+    }
+
+    fn schedule_check(&mut self, Physics { bodies, predictor, links, .. }: &Physics, id: BodyId) {
+        self.refresh((bodies, predictor, links), &[id]);
     }
 
     /// Reels the ropes and draws in the loads of the pilots at one level, by one step. Returns whether
@@ -145,8 +172,12 @@ impl Pilots {
     pub fn tick(&mut self, physics: &mut Physics, level: TickLevel) -> bool {
         let mut keep_awake = false;
         for pilot in self.by_body.values_mut() {
-            if physics.bodies.tick_level(pilot.body) == level {
+            let is_due =
+                |bodies: &Bodies, id| bodies.tick_level(id) == level && !bodies[id].skips_a_tick;
+            if is_due(&physics.bodies, pilot.body) {
                 keep_awake |= pilot.tick_grapple(physics, level.step());
+            }
+            if pilot.held.is_some_and(|load| is_due(&physics.bodies, load)) {
                 keep_awake |= pilot.tick_load(physics, level.step());
             }
         }
@@ -157,9 +188,9 @@ impl Pilots {
         match message {
             DeviceMessage::Defeat(pilot, fate) => self.decide(physics, pilot.0, fate),
             DeviceMessage::Switched(source, at) => {
-                self.progress.receive_signal(&physics.bodies, source, at);
-                for place in 0..self.main_pilots.len() {
-                    self.schedule_check(&physics.bodies, self.main_pilots[place]);
+                let is_heard = self.progress.receive_signal(&physics.bodies, source, at);
+                for place in 0..if is_heard { self.main_pilots.len() } else { 0 } {
+                    self.schedule_check(physics, self.main_pilots[place]);
                 }
             }
         }

@@ -25,6 +25,8 @@ pub struct Pilot {
     pub(super) autopilot: Option<Autopilot>,
     /// The reading of its clock at which its jump ends; infinite on the floor.
     pub(super) landing: f64,
+    /// The world time of its last jump from the side; negative if there has been none.
+    pub(super) pushed_off: f64,
     pub hook: Hook,
     /// The world time and the body of each throw whose hook is still kept, the oldest first.
     pub(super) throws: VecDeque<(f64, BodyId)>,
@@ -47,6 +49,7 @@ impl Pilot {
             inputs_are_closed: false,
             autopilot: None,
             landing: f64::INFINITY,
+            pushed_off: f64::NEG_INFINITY,
             hook: Hook::Idle,
             throws: VecDeque::new(),
             reel: 0.0,

@@ -1,13 +1,13 @@
 //! Pairs that pass through each other until they have come apart: a pilot and what it has dropped, and a
 //! script and what it has crushed.
 
-use crate::body::{Bodies, BodyId, Collider};
+use crate::body::{Bodies, BodyId, Collider, Pace};
 use crate::common::time_after;
-use crate::geometry::{find_all_contacts, in_order};
+use crate::geometry::{find_all_contacts, in_order, pair_size};
 use std::collections::BTreeMap;
 
-/// World time between two checks of whether an ignored pair has come apart.
-const INTERVAL: f64 = 0.05;
+/// An ignored pair is checked each time that it may have moved by this part of its size.
+const STRIDE: f64 = 0.25;
 
 #[derive(Clone, Debug)]
 pub struct ContactFilter {
@@ -22,6 +22,18 @@ impl Default for ContactFilter {
     }
 }
 
+fn next_check(bodies: &Bodies, ids @ [a, b]: [BodyId; 2]) -> f64 {
+    let paces = ids
+        .into_iter()
+        .flat_map(|id| bodies.movers(id))
+        .map(|id| bodies.pace(id, bodies.now()).plus(bodies[id].edge_speed()));
+    let stride = STRIDE * pair_size(bodies, (a, Collider::Body(b)));
+    time_after(
+        bodies.now(),
+        paces.reduce(Pace::against).map_or(f64::INFINITY, |pace| pace.time_for(stride)),
+    )
+}
+
 impl ContactFilter {
     /// The world time at which `expire_rules` must be called.
     #[inline]
@@ -30,9 +42,21 @@ impl ContactFilter {
     }
 
     /// Ignores two bodies until they do not overlap, and their centres are at least `distance` apart.
-    pub fn ignore(&mut self, [a, b]: [BodyId; 2], distance: f64, now: f64) {
-        self.pairs.insert([a.min(b), a.max(b)], (distance, time_after(now, INTERVAL)));
-        self.due = self.due.min(time_after(now, INTERVAL));
+    pub fn ignore(&mut self, bodies: &Bodies, [a, b]: [BodyId; 2], distance: f64) {
+        let due = next_check(bodies, [a, b]);
+        self.pairs.insert([a.min(b), a.max(b)], (distance, due));
+        self.due = self.due.min(due);
+    }
+
+    /// Brings forward the checks of the pairs that may have got faster, now that these bodies have `changed`.
+    #[inline]
+    pub(super) fn refresh(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+        for (&ids, (_, due)) in
+            self.pairs.iter_mut().filter(|(ids, _)| ids.iter().any(|id| changed.contains(id)))
+        {
+            *due = due.min(next_check(bodies, ids));
+            self.due = self.due.min(*due);
+        }
     }
 
     #[inline]
@@ -49,7 +73,7 @@ impl ContactFilter {
             if now < *due {
                 return true;
             }
-            *due = time_after(now, INTERVAL);
+            *due = next_check(bodies, ids);
             let [here, there] = ids.map(|id| bodies.moment(id).frame.origin.position);
             let pair = in_order(bodies, a, Collider::Body(b));
             find_all_contacts(bodies, pair, (now, 0.0), &[], &mut points);

@@ -20,6 +20,9 @@ const MAX_OCCUPANCY: f64 = 4.0;
 /// Beyond this many cells from the origin, a body leaves the grid.
 const FARTHEST_CELL: f64 = 1e9;
 
+/// The walls are listed in the cells unless they pass through more than this many for each slot and edge.
+const WALL_CELLS: f64 = 2.0;
+
 pub type Cell = [i32; 2];
 
 /// Square cells that wrap around, so that they cover the whole plane. Distant cells that share a
@@ -63,8 +66,8 @@ struct WallSlots {
     /// For each slot, where its part of `edges` begins.
     starts: Vec<u32>,
     edges: Vec<u32>,
-    /// Edges so long that they would wrap around many times.
-    everywhere: Vec<u32>,
+    /// Whether the edges are too long to be listed, and are left to the walls' own tree.
+    is_unlisted: bool,
 }
 
 /// Reduces the cell `width`, but not below `least`, until the cells of `places` are not crowded. The
@@ -127,13 +130,12 @@ impl Grid {
     fn slots_of(&self, walls: &Walls) -> WallSlots {
         let mut slots = WallSlots::default();
         let mut pairs = Vec::new();
-        let longest = self.width * f64::from(4_u32 << self.bits[0].max(self.bits[1]));
-        for (index, edge) in (0..).zip(&walls.edges) {
+        let cells = walls.edges.iter().map(|edge| edge.ends[0].distance(edge.ends[1]) / self.width);
+        slots.is_unlisted = cells.sum::<f64>()
+            > WALL_CELLS * (self.slots.len() + walls.edges.len()) as f64
+            || walls.edges.iter().flat_map(|edge| edge.ends).any(|end| self.cell_at(end).is_none());
+        for (index, edge) in (0..).zip(&walls.edges).filter(|_| !slots.is_unlisted) {
             let [from, to] = edge.ends;
-            if from.distance(to) > longest || self.cell_at(from).and(self.cell_at(to)).is_none() {
-                slots.everywhere.push(index);
-                continue;
-            }
             let steps = (from.distance(to) / self.width).ceil();
             for [x, y] in (0..=steps as u32)
                 .filter_map(|step| self.cell_at(from.lerp(to, f64::from(step) / steps)))
@@ -306,30 +308,18 @@ impl Grid {
         }
     }
 
-    /// Visits the wall edges that pass through the cells from `low` to `high`, some more than once.
-    pub fn visit_walls(&self, low: Cell, high: Cell, mut visit: impl FnMut(u32)) {
-        let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
-        for y in low[1]..low[1] + count(1) {
-            (low[0]..low[0] + count(0))
-                .flat_map(|x| self.walls_near([x, y])[0])
-                .for_each(|&edge| visit(edge));
-        }
-        self.walls.everywhere.iter().for_each(|&edge| visit(edge));
+    #[inline]
+    pub fn lists_walls(&self) -> bool {
+        !self.walls.is_unlisted
     }
 
-    /// The wall edges that a body in `cell` can touch: those nearby, and those that are tried
-    /// everywhere.
+    /// The wall edges that a body in `cell` can touch, if it lists them.
     #[inline(always)]
-    pub fn walls_near(&self, cell: Cell) -> [&[u32]; 2] {
+    pub fn walls_near(&self, cell: Cell) -> &[u32] {
         let (slot, walls) = (self.slot(cell), &*self.walls);
-        let is_near = walls.any_near[slot / 64] >> (slot % 64) & 1 == 1;
-        [
-            if is_near {
-                &walls.edges[walls.starts[slot] as usize..walls.starts[slot + 1] as usize]
-            } else {
-                &[]
-            },
-            &walls.everywhere,
-        ]
+        match walls.any_near[slot / 64] >> (slot % 64) & 1 == 1 {
+            true => &walls.edges[walls.starts[slot] as usize..walls.starts[slot + 1] as usize],
+            false => &[],
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::closed_form::Verdict;
 use super::proxy::{NextEvent, Proxy};
 use super::{Predictor, closed_form};
 use crate::DVec2;
-use crate::body::{Bodies, BodyId, Collider, TICK};
+use crate::body::{Bodies, BodyId, Collider};
 use crate::common::effort;
 use crate::geometry::{in_order, pair_size};
 use crate::shape::circle_entry;
@@ -111,6 +111,26 @@ impl<'w> HitQuery<'w> {
         self.proxy.time == proxy.time && parted_from(self.id, other) && parted_from(other, self.id)
     }
 
+    /// Tries the walls along its way, the nearest first.
+    pub fn try_walls(&mut self) {
+        let (index, speed) = (&self.bodies.walls().index, self.proxy.velocity.length());
+        let (mut traversal, radius) =
+            (index.traverse(self.position), self.proxy.radius * (1.0 + 1e-9));
+        let mut farthest = None;
+        while let Some(near) = traversal.next(|node| {
+            let farthest =
+                *farthest.get_or_insert_with(|| index.root().farthest_from(self.position));
+            // A hit that ties with the earliest so far must be found too.
+            let way = (speed * (self.expected.time * (1.0 + SAME_TIME) - self.bodies.now()))
+                .min(farthest);
+            let end = self.position + self.proxy.velocity.normalize_or_zero() * way;
+            node.distance_to_segment([self.position, end])
+                <= radius + 8.0 * f64::EPSILON * end.abs().element_sum()
+        }) {
+            near.iter().for_each(|&edge| self.try_wall(edge as u32));
+        }
+    }
+
     #[inline(never)]
     pub fn try_wall(&mut self, edge: u32) {
         if self.proxy.is_in_heap() {
@@ -140,7 +160,7 @@ impl<'w> HitQuery<'w> {
     fn is_left_to_ticks(&self, other: Collider, speed: f64) -> bool {
         let (bodies, pair) = (self.bodies, in_order(self.bodies, self.id, other));
         bodies.movers_of(pair).all(|id| bodies[id].is_calm)
-            && speed * TICK < TICK_MARGIN * pair_size(bodies, pair)
+            && speed * bodies.step_of_pair(pair) < TICK_MARGIN * pair_size(bodies, pair)
     }
 
     /// Keeps a closed form's hit if it is the earliest so far. If the verdict is unsure, searches

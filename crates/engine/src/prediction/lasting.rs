@@ -15,6 +15,8 @@ pub struct LastingContact {
     pub offset: DVec2,
     /// The normal impulse and that of friction in the last tick, from which the next one starts.
     pub impulses: [f64; 2],
+    /// The length of that tick's step.
+    pub step: f64,
     /// The acceleration that the contact holds back, in m/s².
     pub load: f64,
     /// Whether it is part of a jam, and so is left to the ticks however fast it closes.
@@ -23,19 +25,29 @@ pub struct LastingContact {
     pub until: f64,
 }
 
+/// A contact is remembered for this many steps: until the next tick, even if the steps grow fourfold.
+const LASTS_FOR: f64 = 3.0;
+
 impl LastingContact {
-    /// A contact that carries no force.
-    pub fn new(bodies: &Bodies, (a, other): Pair, point: &ContactPoint, until: f64) -> Self {
+    /// A contact that carries no force, and that ticks with this `step` see to.
+    pub fn new(bodies: &Bodies, (a, other): Pair, point: &ContactPoint, step: f64) -> Self {
         let offset = point.point - bodies[a].worldline.last().start().origin.position;
         Self {
             other,
             side: point.into(),
             offset,
             impulses: [0.0; 2],
+            step,
             load: 0.0,
             is_jammed: false,
-            until,
+            until: bodies.now() + LASTS_FOR * step,
         }
+    }
+
+    /// The impulses with which the same force would start a step of this length.
+    #[inline]
+    pub fn impulses_for(&self, step: f64) -> [f64; 2] {
+        self.impulses.map(|impulse| impulse * (step / self.step))
     }
 }
 

@@ -36,7 +36,8 @@ use crate::body::{Bodies, Body, BodyId, Role};
 use crate::common::Agenda;
 use filter::ContactFilter;
 use grid::Grid;
-use proxy::{Placement, Prediction, Proxy};
+pub(crate) use proxy::Proxy;
+use proxy::{Placement, Prediction};
 
 #[derive(Clone, Debug, Default)]
 pub struct Predictor {

@@ -20,6 +20,7 @@ impl Predictor {
     /// Replaces the proxies and the predictions of the bodies that have `changed`.
     #[inline]
     pub fn refresh(&mut self, bodies: &Bodies, changed: &[BodyId]) {
+        self.filter.refresh(bodies, changed);
         for &id in changed {
             self.refit(bodies, id);
         }
@@ -67,9 +68,7 @@ impl Predictor {
         let mut query = HitQuery::new(self, bodies, id, self.predictions[id as usize].expected);
         if let Some(grid) = &self.grid {
             grid.visit_cells(&self.proxies, ahead, |other, proxy| query.try_body(other, proxy));
-            for edges in grid.walls_near(cell) {
-                edges.iter().for_each(|&edge| query.try_wall(edge));
-            }
+            grid.walls_near(cell).iter().for_each(|&edge| query.try_wall(edge));
         }
         let expected = query.finish();
         self.schedule(bodies, id, expected);
@@ -81,7 +80,7 @@ impl Predictor {
         let until = self.predictions[id as usize].until;
         let mut query =
             HitQuery::new(self, bodies, id, NextEvent { time: until, hit: None, is_tied: false });
-        self.visit_neighbours(
+        let has_walls = self.visit_neighbours(
             bodies,
             id,
             until,
@@ -91,6 +90,9 @@ impl Predictor {
                 Collider::Wall(edge) => query.try_wall(edge),
             },
         );
+        if !has_walls {
+            query.try_walls();
+        }
         let expected = query.finish();
         self.schedule(bodies, id, expected);
     }
@@ -117,7 +119,7 @@ impl Predictor {
     }
 
     /// Visits whatever a body may meet before `until` or its next change of cell, with the other's
-    /// proxy (its own, for a wall).
+    /// proxy (its own, for a wall). Returns false if the walls are not among them, and must be looked up in their tree.
     #[inline]
     pub(super) fn visit_neighbours(
         &self,
@@ -125,10 +127,10 @@ impl Predictor {
         id: BodyId,
         until: f64,
         mut visit: impl FnMut(Collider, &Proxy),
-    ) {
-        let (proxies, own) = (&self.proxies, &self.proxies[id as usize]);
+    ) -> bool {
+        let (proxies, own, mut has_walls) = (&self.proxies, &self.proxies[id as usize], false);
         match (self.predictions[id as usize].placement, &self.grid) {
-            (Placement::Nowhere, _) => return,
+            (Placement::Nowhere, _) => return true,
             (Placement::Cell(cell), Some(grid)) => {
                 let around = Grid::around(cell);
                 grid.visit_cells(
@@ -137,9 +139,8 @@ impl Predictor {
                     #[inline(always)]
                     |other, proxy| visit(Collider::Body(other), proxy),
                 );
-                for edges in grid.walls_near(cell) {
-                    edges.iter().for_each(|&edge| visit(Collider::Wall(edge), own));
-                }
+                grid.walls_near(cell).iter().for_each(|&edge| visit(Collider::Wall(edge), own));
+                has_walls = grid.lists_walls();
             }
             (_, grid) => {
                 if let Some(grid) = grid {
@@ -154,12 +155,11 @@ impl Predictor {
                         visit(Collider::Body(other), proxy)
                     });
                 }
-                (0..bodies.walls().edges.len() as u32)
-                    .for_each(|edge| visit(Collider::Wall(edge), own));
             }
         }
         for &other in &self.oversized {
             visit(Collider::Body(other), &proxies[other as usize]);
         }
+        has_walls
     }
 }

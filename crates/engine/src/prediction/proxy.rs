@@ -152,9 +152,13 @@ impl Predictor {
             return (proxy, next_kick, inner_speed);
         }
 
-        // Windows grow with the piece's age, so that a long burn takes few of them.
-        let mut window = (0.25 * (1.0 + now - start.origin.time)).min(piece.end_time() - now);
         let position = piece.moment_at(now, c).frame.origin.position;
+        let acceleration = piece.thrust().length() + bodies.spacetime().pull(position).length();
+        let first = (body.reach() / acceleration)
+            .sqrt()
+            .min(4.0 * body.reach() / piece.top_speed(now, now, c));
+        // Windows grow with the piece's age, so that a long burn takes few of them.
+        let mut window = (first + 0.25 * (now - start.origin.time)).min(piece.end_time() - now);
         let (speed, reach) = match body.script() {
             // A scripted body's points lie in other slices than its centre, and a kick throws them
             // outward.
@@ -165,17 +169,14 @@ impl Predictor {
                 );
                 let speed =
                     (c * pace * top / libm::hypot(1.0, top)).max(piece.top_speed(now, now, c));
+                window = window.min(0.25 * (now - start.origin.time) + 4.0 * body.reach() / speed);
                 (speed, body.radius.max(graph.map_or(0.0, |graph| graph.reach * (1.0 + 2.0 * top))))
             }
             // An accelerating body's contraction changes, which moves its points too.
-            None => {
-                let acceleration =
-                    piece.thrust().length() + bodies.spacetime().pull(position).length();
-                (
-                    piece.top_speed(now, now + window, c) + body.reach() * acceleration / c,
-                    body.reach(),
-                )
-            }
+            None => (
+                piece.top_speed(now, now + window, c) + body.reach() * acceleration / c,
+                body.reach(),
+            ),
         };
         let reach = reach * widening;
         if let Some(room) = self.grid.as_ref().map(|grid| 0.499 * grid.width - reach)
@@ -183,8 +184,12 @@ impl Predictor {
         {
             window = window.min(room / speed);
         }
-        let proxy =
-            Proxy { position, time: now, radius: reach + speed * window, ..Proxy::default() };
+        let proxy = Proxy {
+            position,
+            time: now,
+            radius: reach + if speed > 0.0 { speed * window } else { 0.0 },
+            ..Proxy::default()
+        };
         (proxy, time_after(now, window).min(next_kick), speed + inner_speed)
     }
 

@@ -1,7 +1,7 @@
 //! What touches what at the latest event.
 
-use super::Predictor;
 use super::hit_query::SAME_TIME;
+use super::{Predictor, Proxy};
 use crate::DVec2;
 use crate::body::{Bodies, BodyId, Collider, Pair};
 use crate::geometry::{ContactPoint, find_all_contacts, in_order, may_touch, pair_size};
@@ -43,7 +43,7 @@ impl Predictor {
     ) {
         let (own, now) = (self.proxies[id as usize], bodies.now());
         let place = own.at(now);
-        self.visit_neighbours(bodies, id, now, |collider, proxy| {
+        let mut visit = |collider, proxy: &Proxy| {
             let clearance = match collider {
                 Collider::Body(_) => proxy.at(now).distance(place) - proxy.radius,
                 Collider::Wall(edge) => {
@@ -52,7 +52,8 @@ impl Predictor {
                 }
             } - own.radius;
             // No margin is wider than the body.
-            if clearance <= own.radius.max(bodies[id].size()) && !matches!(collider, Collider::Body(other) if other == id || bodies[other].is_probe())
+            if clearance <= own.radius.max(bodies[id].size())
+                && !matches!(collider, Collider::Body(other) if other == id || bodies[other].is_probe())
                 && let Some(margin) = margin(collider).filter(|&margin| clearance <= margin)
             {
                 let pair = in_order(bodies, id, collider);
@@ -61,7 +62,11 @@ impl Predictor {
                     found(pair, points);
                 }
             }
-        });
+        };
+        if !self.visit_neighbours(bodies, id, now, &mut visit) {
+            let reach = own.radius + own.radius.max(pair_size(bodies, (id, Collider::Body(id))));
+            bodies.walls().visit_near([place; 2], reach, |edge| visit(Collider::Wall(edge), &own));
+        }
     }
 
     /// Calls `found` with each contact point of `id` whose gap is within `margin` times the pair's size,
@@ -84,7 +89,13 @@ impl Predictor {
 
     /// Replaces `found` by the colliders that may come within `radius` of a place.
     #[inline]
-    pub fn gather_near(&self, place: DVec2, radius: f64, found: &mut Vec<Collider>) {
+    pub fn gather_near(
+        &self,
+        bodies: &Bodies,
+        place: DVec2,
+        radius: f64,
+        found: &mut Vec<Collider>,
+    ) {
         found.clear();
         let Some(grid) = &self.grid else { return };
         let margin = radius + 0.5 * grid.width;
@@ -92,9 +103,12 @@ impl Predictor {
         else {
             return;
         };
-        grid.visit_walls(low, high, |edge| found.push(Collider::Wall(edge)));
-        found.sort_unstable();
-        found.dedup();
+        bodies.walls().visit_near([place; 2], radius, |edge| {
+            let [from, to] = bodies.walls().edge(edge).ends;
+            found.extend(
+                (segment_distance(place, from, to) <= radius).then_some(Collider::Wall(edge)),
+            );
+        });
         grid.visit_box(&self.proxies, low, high, &mut |id, _| found.push(Collider::Body(id)));
         found.extend(self.oversized.iter().map(|&id| Collider::Body(id)));
     }
@@ -103,6 +117,12 @@ impl Predictor {
     pub fn top_speed(&self, collider: Collider) -> f64 {
         let Collider::Body(id) = collider else { return 0.0 };
         self.proxy(id).velocity.length() + self.predictions[id as usize].slip_speed
+    }
+
+    /// The world time up to which that bound, and the collider's course, hold unless it is logged as changed.
+    pub fn bounded_until(&self, collider: Collider) -> f64 {
+        let Collider::Body(id) = collider else { return f64::INFINITY };
+        self.predictions[id as usize].until
     }
 
     /// Whether there are enough solid bodies for a grid.

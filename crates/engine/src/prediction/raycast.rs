@@ -42,11 +42,12 @@ impl Predictor {
         let side = |a: DVec2, b: DVec2| {
             segment_crossing((from, to), (a, b)).map(|shares| (shares.0, (b - a).perp()))
         };
-        for (edge, wall) in
-            (0..).zip(&bodies.walls().edges).filter(|(edge, _)| blocks(Collider::Wall(*edge)))
-        {
-            offer(Collider::Wall(edge), side(wall.ends[0], wall.ends[1]));
-        }
+        bodies.walls().visit_near([from, to], 0.0, |edge| {
+            if blocks(Collider::Wall(edge)) {
+                let [a, b] = bodies.walls().edge(edge).ends;
+                offer(Collider::Wall(edge), side(a, b));
+            }
+        });
         for ((id, body), proxy) in bodies.iter().zip(&self.proxies) {
             let collider = Collider::Body(id);
             let near = segment_distance(proxy.at(time), from, to) <= proxy.radius;

@@ -3,7 +3,7 @@
 use super::Predictor;
 use super::lasting::LastingContact;
 use crate::DVec2;
-use crate::body::{Bodies, Collider, Pair, TICK};
+use crate::body::{Bodies, Collider, Pair};
 use crate::geometry::{ContactPoint, pair_size};
 
 /// A bounce is dropped if a force along its normal would undo it within this part of the pair's size.
@@ -79,7 +79,7 @@ pub fn keeps_bounce(
         // Either may be held up by something else. Its velocity is also uncertain by a part of a tick's
         // kick, and a lossy bounce of that size would only start a rattle.
         true => {
-            let kick = TICK * ours.length().max(theirs.length());
+            let kick = bodies.step_of_pair(pair) * ours.length().max(theirs.length());
             (ours_in.max(0.0) + theirs_in.max(0.0), (0.1 + 2.0 * (1.0 - restitution)) * kick)
         }
         false => (ours_in + theirs_in, 0.0),
@@ -94,16 +94,17 @@ pub fn outlasts(parting: f64, pressing: f64, size: f64) -> bool {
     parting * parting > 2.0 * pressing * SMALLEST_BOUNCE * size
 }
 
-/// Whether a contact can be left to the ticks.
+/// Whether a contact can be left to ticks that are `step` apart.
 #[inline]
 pub fn can_wait(
     bodies: &Bodies,
     pair: Pair,
     point: &ContactPoint,
     lasting: Option<&LastingContact>,
+    step: f64,
 ) -> bool {
     is_jammed(bodies, pair, lasting)
-        || (point.closing * TICK < DEEPEST_WAIT * pair_size(bodies, pair)
+        || (point.closing * step < DEEPEST_WAIT * pair_size(bodies, pair)
             && !keeps_bounce(
                 bodies,
                 pair,
@@ -126,13 +127,14 @@ impl Predictor {
     #[inline]
     pub(super) fn slack(&self, bodies: &Bodies, pair: Pair, point: &ContactPoint) -> f64 {
         let lasting = is_pressed(bodies, pair).then(|| self.recall(bodies, pair, point)).flatten();
-        if lasting.is_none() || !can_wait(bodies, pair, point, lasting) {
+        if lasting.is_none() || !can_wait(bodies, pair, point, lasting, bodies.step_of_pair(pair)) {
             point.gap
         } else if is_jammed(bodies, pair, lasting) {
             f64::INFINITY
         } else {
             let to_middle = (point.gap + 2.0 * point.give).max(0.02 * point.give);
-            (point.gap + point.give).max(0.5 * to_middle - 2.0 * TICK * point.closing)
+            (point.gap + point.give)
+                .max(0.5 * to_middle - 2.0 * bodies.step_of_pair(pair) * point.closing)
         }
     }
 

@@ -55,7 +55,9 @@ impl Predictor {
             for touch in touches.iter().filter(|touch| touch.is_closing(c)) {
                 // Just past where the gap would close: a graze is not missed, nor a thin disc crossed.
                 let beyond = (0.5 * touch.give / touch.closing).min(FINE * stride / speed);
-                step = step.min(self.slack(bodies, pair, touch).max(0.0) / touch.closing + beyond);
+                // The closing speed can change on the way, so a very thin disc gets there in several steps.
+                let slack = self.slack(bodies, pair, touch).max(0.0);
+                step = step.min(slack.min(0.9 * slack + touch.give) / touch.closing + beyond);
             }
             // If the gap keeps failing to close when it should, double the step so that the search goes
             // on.

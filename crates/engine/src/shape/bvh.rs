@@ -35,10 +35,39 @@ impl Aabb {
     }
 }
 
+/// The strip between two parallel lines. It bounds long slanting segments far better than a box does.
+#[derive(Clone, Copy, Debug)]
+struct Slab {
+    normal: DVec2,
+    low: f64,
+    high: f64,
+}
+
+impl Slab {
+    /// The narrowest strip along the longest of the segments that holds them all.
+    fn of(segments: impl Iterator<Item = [DVec2; 2]> + Clone) -> Self {
+        let spans = segments.clone().map(|[from, to]| to - from);
+        let longest = spans.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let normal = longest.unwrap_or_default().perp().normalize_or_zero();
+        let heights = segments.flatten().map(|end| normal.dot(end));
+        let (low, high) = heights
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), height| {
+                (low.min(height), high.max(height))
+            });
+        Self { normal, low, high }
+    }
+
+    fn distance_to(self, [from, to]: [DVec2; 2]) -> f64 {
+        let [a, b] = [from, to].map(|end| self.normal.dot(end));
+        (self.low - a.max(b)).max(a.min(b) - self.high)
+    }
+}
+
 /// One node of a [`Bvh`].
 #[derive(Clone, Debug)]
 pub struct BvhNode {
     pub bounds: Aabb,
+    slab: Option<Slab>,
 
     /// The node's segments, as a range of `Bvh::members`.
     members: Range<usize>,
@@ -46,6 +75,31 @@ pub struct BvhNode {
 }
 
 impl BvhNode {
+    /// A distance by which all its segments are at least away from a point.
+    #[inline]
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        self.bounds
+            .distance_to(point)
+            .max(self.slab.map_or(0.0, |slab| slab.distance_to([point; 2])))
+    }
+
+    /// The same from a segment.
+    #[inline]
+    pub fn distance_to_segment(&self, ends @ [from, to]: [DVec2; 2]) -> f64 {
+        let (Aabb { low, high }, across) = (self.bounds, (to - from).perp().normalize_or_zero());
+        let beside =
+            across.dot(low.midpoint(high) - from).abs() - 0.5 * across.abs().dot(high - low);
+        self.bounds
+            .distance(Aabb::of(ends))
+            .max(beside)
+            .max(self.slab.map_or(0.0, |slab| slab.distance_to(ends)))
+    }
+
+    /// The distance from a point to its farthest corner.
+    pub fn farthest_from(&self, point: DVec2) -> f64 {
+        (self.bounds.low - point).abs().max((self.bounds.high - point).abs()).length()
+    }
+
     /// Builds the subtree over `members`, which start at the index `first`, by splitting at the median.
     fn of(members: &mut [usize], first: usize, ends: &impl Fn(usize) -> [DVec2; 2]) -> Self {
         let range = first..first + members.len();
@@ -53,7 +107,7 @@ impl BvhNode {
             let segments = members.iter().map(|&member| ends(member));
 
             let bounds = Aabb::of(segments.flatten());
-            return Self { bounds, members: range, children: None };
+            return Self { bounds, slab: None, members: range, children: None };
         }
         let middle = |&member: &usize| ends(member)[0].midpoint(ends(member)[1]);
         let Aabb { low, high } = Aabb::of(members.iter().map(middle));
@@ -64,7 +118,16 @@ impl BvhNode {
         let (before, after) = members.split_at_mut(half);
         let [a, b] = [Self::of(before, first, ends), Self::of(after, first + half, ends)];
         let bounds = a.bounds.joined(b.bounds);
-        Self { bounds, members: range, children: Some(Box::new([a, b])) }
+        Self { bounds, slab: None, members: range, children: Some(Box::new([a, b])) }
+    }
+
+    fn add_slabs(&mut self, members: &[usize], ends: &impl Fn(usize) -> [DVec2; 2]) {
+        self.slab =
+            Some(Slab::of(members[self.members.clone()].iter().map(|&member| ends(member))));
+        self.children
+            .iter_mut()
+            .flat_map(|pair| pair.iter_mut())
+            .for_each(|child| child.add_slabs(members, ends));
     }
 }
 
@@ -79,6 +142,21 @@ impl Bvh {
     pub fn new(count: usize, ends: impl Fn(usize) -> [DVec2; 2]) -> Self {
         let mut members: Vec<_> = (0..count).collect();
         Self { root: BvhNode::of(&mut members, 0, &ends), members }
+    }
+
+    /// Like `new`, and slower to build, for segments that may be long and lie side by side.
+    pub fn with_slabs(count: usize, ends: impl Fn(usize) -> [DVec2; 2]) -> Self {
+        let mut bvh = Self::new(count, &ends);
+        bvh.root.add_slabs(&bvh.members, &ends);
+        bvh
+    }
+
+    pub fn of_boxes(boxes: Vec<Aabb>) -> Self {
+        Self::new(boxes.len(), |index| [boxes[index].low, boxes[index].high])
+    }
+
+    pub fn root(&self) -> &BvhNode {
+        &self.root
     }
 
     /// Starts a depth-first traversal that visits the child nearer to `from` first.
@@ -107,7 +185,7 @@ impl<'b> Traversal<'b> {
             let Some([a, b]) = node.children.as_deref() else {
                 return Some(&self.bvh.members[node.members.clone()]);
             };
-            let is_nearer = a.bounds.distance_to(self.from) <= b.bounds.distance_to(self.from);
+            let is_nearer = a.distance_to(self.from) <= b.distance_to(self.from);
             self.stack.extend(if is_nearer { [b, a] } else { [a, b] });
         }
     }

@@ -122,7 +122,9 @@ impl Curve {
             libm::cbrt(major.dot(offset) * velocity.gamma().powi(2)),
             -libm::cbrt(major.perp_dot(offset)),
         );
-        let mut bounds = [arc.half; 4];
+        // Even samples in between keep a root that falls on one of those from hiding its neighbour.
+        let mut bounds = [1.0, 1.0, 1.0, -0.75, -0.5, -0.25, 0.0, 0.25, 0.5, 0.75, 1.0]
+            .map(|part| part * arc.half);
         for (bound, spoke) in bounds.iter_mut().zip([major, major.perp(), major.rotate(between)]) {
             let angle = libm::atan(spoke.dot(arc.along) / spoke.dot(arc.outward));
             *bound = if angle.abs() < arc.half { angle } else { arc.half };

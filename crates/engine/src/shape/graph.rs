@@ -56,7 +56,8 @@ impl Graph {
         let rate = if radius.is_none() || from_rate == to_rate {
             from_rate + (to_rate - from_rate) * share
         } else {
-            let step = 1e-6 * from.distance(to).max(1e-9) / (to_rate - from_rate).length();
+            let step = 1e-6 * from.distance(to).max(1e-9 * radius.map_or(0.0, f64::abs))
+                / (to_rate - from_rate).length();
             let moved = |step: f64| Curve {
                 from: from + from_rate * step,
                 to: to + to_rate * step,

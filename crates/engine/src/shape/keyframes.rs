@@ -65,6 +65,14 @@ impl<T: Lerp> Keyframes<T> {
         (laps, index, tau - start, slope)
     }
 
+    /// The reading after `tau` at which it next bends; infinite if it never does.
+    pub fn next_key(&self, tau: f64) -> f64 {
+        let (_, index, since, _) = self.locate(tau);
+        let next = if since < 0.0 { self.keys.first() } else { self.keys.get(index + 1) };
+        next.filter(|_| !self.is_constant())
+            .map_or(f64::INFINITY, |next| tau + (next.0 - self.keys[index].0 - since))
+    }
+
     /// The value at `tau`, and its rate of change.
     #[inline(always)]
     pub fn at(&self, tau: f64) -> (T, T) {

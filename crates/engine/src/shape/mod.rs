@@ -15,5 +15,5 @@ pub(crate) use keyframes::{Keyframes, Lerp};
 pub(crate) use outline::Outline;
 pub(crate) use plane::{
     circle_entry, inverse_rotation, nearest_share, rotation, segment_crossing, segment_distance,
-    sides, signed_distance,
+    segment_gap, sides, signed_distance,
 };

@@ -25,9 +25,27 @@ pub fn segment_distance(point: DVec2, from: DVec2, to: DVec2) -> f64 {
 
 /// The fractions along the first and the second segment at which they cross.
 pub fn segment_crossing((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> Option<(f64, f64)> {
-    let sine = (b - a).perp_dot(d - c);
-    let shares = ((c - a).perp_dot(d - c) / sine, (c - a).perp_dot(b - a) / sine);
-    ((0.0..=1.0).contains(&shares.0) && (0.0..=1.0).contains(&shares.1)).then_some(shares)
+    // A corner gets one side whichever of its edges is asked, so nothing slips between the two.
+    let share = |[first, second]: [f64; 2]| {
+        Some(first / (first - second)).filter(|share| (0.0..=1.0).contains(share))
+    };
+    share([a, b].map(|end| (d - c).perp_dot(end - c)))
+        .zip(share([c, d].map(|end| (b - a).perp_dot(end - a))))
+}
+
+/// The distance between two segments.
+pub fn segment_gap([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> f64 {
+    if c == d {
+        segment_distance(c, a, b)
+    } else if segment_crossing((a, b), (c, d)).is_some() {
+        0.0
+    } else {
+        [(a, c, d), (b, c, d), (c, a, b), (d, a, b)]
+            .into_iter()
+            .fold(f64::INFINITY, |least, (point, from, to)| {
+                least.min(segment_distance(point, from, to))
+            })
+    }
 }
 
 /// When a point at `offset` from a circle's centre, moving with `velocity`, enters the circle. The

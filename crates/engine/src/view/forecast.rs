@@ -8,52 +8,65 @@
 use super::View;
 use crate::Sight;
 use crate::body::{Body, Role};
-use crate::common::{ObjectId, WorldError};
+use crate::common::{ObjectId, WorldError, time_after};
 use crate::spacetime::CurvedSurface;
 use crate::world::World;
 use std::borrow::Cow;
 use std::cell::Cell;
 
-/// An exact view gives up after this many events, and leaves out what it has not reached.
+/// An exact view fails after this many events.
 const MAX_WORK: u64 = 20_000_000;
-/// An undisturbed copy is renewed after this much world time, before rounding can lead it astray.
-const LIFETIME: f64 = 2.0;
+/// It first looks again after this many.
+const FIRST_SLICE: u64 = 256;
+/// An undisturbed copy is renewed once light has crossed this part of the view's range, before rounding can
+/// lead it astray.
+const LIFETIME: f64 = 0.5;
 /// A copy still holds while each `gamma v / c` in it is right to this, absolutely or relatively.
 const VELOCITY_TOLERANCE: f64 = 1e-7;
 
 impl View<'_> {
-    /// Returns this view with a copy of the world that has run as far ahead as every body needs.
-    pub(super) fn completed(mut self) -> Self {
-        let (mut future, mut work) = (None::<World>, MAX_WORK);
+    /// Gives this view a copy of the world that has run as far ahead as every body needs. If that fails, the
+    /// view has what was reached.
+    pub(super) fn complete(&mut self) -> Result<(), WorldError> {
+        let (mut future, mut slice, mut work_done) = (None::<World>, FIRST_SLICE, 0);
         let mut waiting: Vec<_> =
             (0..self.world.bodies().next_id()).filter(|&id| !self.is_undecided(id)).collect();
-        let mut stride = f64::INFINITY;
-        while work > 0 {
+        let name = |id| self.world.name(self.world.bodies().owner(id)).into_owned();
+        let result = loop {
             let world = future.as_ref().unwrap_or(self.world);
-            let (mut least, mut most) = (f64::INFINITY, 0.0_f64);
+            let (mut farthest, mut lost) = (None::<(f64, u32)>, None);
             waiting.retain(|&id| {
-                let shortfall = self
-                    .cross(world, id)
-                    .map_or(0.0, |crossing| self.shortfall(world, id, &crossing).1);
-                if shortfall > 0.0 {
-                    (least, most) = (least.min(shortfall), most.max(shortfall));
+                let worldline = &world.bodies()[id].worldline;
+                let Some(crossing) = self.cross(world, id) else {
+                    lost = lost.or(worldline.piece(0).is_cut_short().then_some(id));
+                    return false;
+                };
+                let shortfall = self.shortfall(world, id, &crossing).1;
+                if shortfall > farthest.map_or(0.0, |known| known.0) {
+                    farthest = Some((shortfall, id));
                 }
                 shortfall > 0.0
             });
-            if waiting.is_empty() {
-                break;
+            let (time, id) = match (lost, farthest) {
+                (Some(id), _) => break Err(WorldError::TooFarBack(name(id))),
+                (None, None) => break Ok(()),
+                (None, Some((shortfall, id))) => (time_after(world.time(), 1.01 * shortfall), id),
+            };
+            if work_done >= MAX_WORK || !time.is_finite() {
+                break Err(WorldError::TooFarAhead { name: name(id), time });
             }
-            // A body that would need long if it kept its course may well turn back sooner.
-            stride = if stride.is_finite() { 2.0 * stride } else { least.clamp(1e-3, 1.0) };
-            let future = future.get_or_insert_with(|| self.world.fork());
-            let before = future.time();
-            future.run_ahead(before + stride.min(1.01 * most + 1e-9), &mut work);
-            if future.time() == before && stride > most {
-                break;
+            // A body that would need long if it kept its course may well turn back sooner, so the work comes in slices.
+            let mut left = slice;
+            if let Err(error) =
+                future.get_or_insert_with(|| self.world.fork()).run_ahead(time, &mut left)
+            {
+                break Err(error);
             }
-        }
+            work_done += (slice - left).max(waiting.len() as u64 + 100);
+            slice = (2 * slice).min(MAX_WORK / 16);
+        };
         self.futures = Cow::Owned(future.into_iter().collect());
-        self
+        result
     }
 }
 
@@ -129,7 +142,7 @@ impl Forecast {
     }
 
     /// The present view from `observer`, with the future worked out for things within `range` of
-    /// it. What could not be reached in this call is left out; see [`View::known_until`]. Under
+    /// it. A body that could not be reached in this call is shown as if it kept its course; see [`View::known_until`]. Under
     /// gravity it is right only to what a screen can show.
     pub fn view<'a>(
         &'a mut self,
@@ -149,7 +162,7 @@ impl Forecast {
             .bodies()
             .iter()
             .filter(is_open)
-            .map(|(_, body)| body.graph.as_ref().map_or(body.radius, |graph| graph.reach));
+            .map(|(_, body)| body.rigid_reach().max(body.radius));
         match reach.reduce(f64::max) {
             Some(reach) => {
                 let tilt = if sight == Sight::Now {
@@ -159,6 +172,7 @@ impl Forecast {
                 };
                 self.run_until(
                     world,
+                    LIFETIME * range / world.c(),
                     world.time()
                         + (tilt * range + 2.0 * reach)
                             / (world.c()
@@ -172,15 +186,16 @@ impl Forecast {
             Default::default(),
         );
         (view.futures, view.time_offsets) = (Cow::Borrowed(&self.copies[..]), &self.time_offsets);
+        view.extrapolates = true;
         view.eye.curved = view.eye.curved.map(CurvedSurface::hurried);
         Ok(view)
     }
 
     /// Runs the copies toward the world time `needed` within the budget, and starts a new copy if the
-    /// newest is old or wrong.
-    fn run_until(&mut self, world: &World, needed: f64) {
+    /// newest is wrong, or older than `lifetime`.
+    fn run_until(&mut self, world: &World, lifetime: f64, needed: f64) {
         self.copies.retain(|copy| copy.time() >= world.time() && self.started <= world.time());
-        let is_old = self.copies.len() == 1 && world.time() > self.started + LIFETIME;
+        let is_old = self.copies.len() == 1 && world.time() > self.started + lifetime;
         let unchecked = std::mem::replace(&mut self.unchecked, world.bodies().batch());
         if is_old
             || !self.copies.first().is_some_and(|newest| still_agrees(newest, world, unchecked))
@@ -203,7 +218,8 @@ impl Forecast {
         {
             let share = work / (self.copies.len() - place) as u64;
             let mut left = share;
-            self.copies[index].run_ahead(needed, &mut left);
+            // A copy that cannot go on stays where it is, and the world itself fails when it gets there.
+            _ = self.copies[index].run_ahead(needed, &mut left);
             work -= share - left;
         }
         if let Some(complete) = self.copies.iter().position(|copy| copy.time() >= needed) {

@@ -21,7 +21,8 @@ impl View<'_> {
     }
 
     /// The slow path of `find`, which also tries the copies that have run ahead. If none has got far
-    /// enough for all the body's points, it settles for one that has the centre.
+    /// enough for all the body's points, it settles for one that has the centre, and a forecast for the one that has got
+    /// furthest.
     #[inline(never)]
     fn find_ahead(&self, id: BodyId, present: Option<Crossing>) -> Option<(&World, Crossing)> {
         let mut centre_only = None;
@@ -34,7 +35,7 @@ impl View<'_> {
                 return None;
             } else if points <= 0.0 {
                 return Some((world, crossing));
-            } else if centre <= 0.0
+            } else if (centre <= 0.0 || (self.extrapolates && !self.is_undecided(id)))
                 && centre_only.is_none_or(|(best, _): (&World, _)| best.time() < world.time())
             {
                 centre_only = Some((world, crossing));
@@ -65,7 +66,7 @@ impl View<'_> {
                 .spacetime()
                 .light_time(pilot.position, body.at(time, world.c()).frame.origin.position);
             (body.role != Role::Scripted || body.has_device)
-                && time > self.world.time() + delay + 1e-9
+                && time > (self.world.time() + delay) * (1.0 + 1e-12)
         })
     }
 
@@ -75,10 +76,28 @@ impl View<'_> {
         self.world.is_undecided(id)
     }
 
+    /// Whether a body is the observer or its load, which are so fast that world coordinates cannot tell their
+    /// places apart.
+    #[inline(always)]
+    pub(super) fn is_held_at_speed(&self, world: &World, id: BodyId) -> bool {
+        let is_load = || {
+            self.observer == Some(world.bodies().root(id))
+                && self.eye.frame.origin.time >= world.bodies()[id].worldline.last().start_time()
+        };
+        !self.eye.surface.is_plain()
+            && self.eye.curved.is_none()
+            && (self.observer == Some(id) || is_load())
+    }
+
     #[inline(always)]
     pub(super) fn cross(&self, world: &World, id: BodyId) -> Option<Crossing> {
         if self.observer == Some(id) && !self.is_second_image {
             return Some(self.eye.own_crossing(self.tau));
+        } else if self.is_held_at_speed(world, id) {
+            return Some(
+                self.eye
+                    .own_crossing(world.bodies()[id].at(self.eye.frame.origin.time, world.c()).tau),
+            );
         }
         let worldline = &world.bodies()[id].worldline;
         match &self.eye.curved {
@@ -114,8 +133,7 @@ impl View<'_> {
         let body = &world.bodies()[id];
         let decided = match body.role {
             _ if body.ended().is_some() => f64::INFINITY,
-            // A beam is drawn from one copy of the world, as far as that has got.
-            Role::Photon => f64::INFINITY,
+
             Role::Scripted | Role::Light if !body.has_device => body.final_until(),
             // The player is shown its own hook and load as they would go on.
             _ if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
@@ -127,9 +145,11 @@ impl View<'_> {
         let time = self.eye.time_of(crossing);
         let centre = time
             - decided
-            - 1e-12 * (1.0 + time.abs() + crossing.offset.space.abs().element_sum() / world.c());
+            - 1e-12
+                * (time.abs()
+                    + (body.reach() + crossing.offset.space.abs().element_sum()) / world.c());
         // A point's event lies off the centre's by its reach, times the tilt between the two frames.
-        let reach = body.graph.as_ref().map_or(0.0, |graph| graph.reach);
+        let reach = body.rigid_reach();
         let tilt = match self.sight {
             Sight::Now => crossing.velocity.beta().length(),
             Sight::Seen => 1.0,

@@ -34,6 +34,8 @@ pub struct View<'w> {
     tau: f64,
     sight: Sight,
     is_second_image: bool,
+    /// Whether a body that no copy has reached is shown as if it kept its course.
+    extrapolates: bool,
     /// For each body and image, the world time of its crossing in the last frame minus the observer's.
     /// It is the first guess for the search under gravity.
     time_offsets: &'w [[Cell<f64>; 2]],
@@ -56,7 +58,8 @@ impl World {
         tau: f64,
         sight: Sight,
     ) -> Result<View<'_>, WorldError> {
-        Ok(View::from_object(self, observer, tau, sight)?.completed())
+        let mut view = View::from_object(self, observer, tau, sight)?;
+        view.complete().map(|()| view)
     }
 
     /// The present view with none of the future worked out, which costs nothing. It has every place
@@ -67,7 +70,10 @@ impl World {
 
     /// The world frame at the present world time.
     pub fn snapshot(&self) -> View<'_> {
-        View::from_rest(self, self.time()).completed()
+        let mut view = View::from_rest(self, self.time());
+        // Only the points of a moving body look ahead here, and by less than its size.
+        _ = view.complete();
+        view
     }
 
     /// The world frame at a world time that has been reached.
@@ -75,7 +81,8 @@ impl World {
         if KeyPath::root("time").finite(time)? > self.time() {
             return Err(WorldError::NotYet(time));
         }
-        Ok(View::from_rest(self, time).completed())
+        let mut view = View::from_rest(self, time);
+        view.complete().map(|()| view)
     }
 }
 
@@ -89,6 +96,7 @@ impl<'w> View<'w> {
             tau,
             sight,
             is_second_image: false,
+            extrapolates: false,
             time_offsets: &[],
         }
     }
@@ -153,7 +161,7 @@ impl<'w> View<'w> {
     }
 
     /// One object; `None` if the view lies before its start or after its end, in the player's
-    /// unplayed future, or beyond what a [`Forecast`] has reached.
+    /// unplayed future, or behind a horizon.
     #[inline]
     pub fn object(&self, id: ObjectId) -> Option<ObjectView<'_>> {
         self.world.checked_body(id).ok()?;

@@ -20,6 +20,7 @@ enum Due {
     Tick(TickLevel),
     Body(BodyId),
     Filter,
+    Overstrain,
     Devices,
     PilotCheck(BodyId),
     PilotAction(BodyId),
@@ -56,11 +57,11 @@ impl World {
         self.run(Until::Clock(id.0, KeyPath::root("tau").finite(tau)?), &mut work)
     }
 
-    /// Runs a fork toward `time`, and takes the events that it has run off `work`. A fork that cannot
-    /// go on, as when an orbit cannot be integrated, just stays where it is.
-    pub(crate) fn run_ahead(&mut self, time: f64, work: &mut u64) {
-        let _ = self.run(Until::Time(time), work);
+    /// Runs a fork toward `time`, and takes the events that it has run off `work`.
+    pub(crate) fn run_ahead(&mut self, time: f64, work: &mut u64) -> Result<bool, WorldError> {
+        let result = self.run(Until::Time(time), work);
         self.layers.physics.happenings.clear();
+        result
     }
 
     /// Runs events up to `until`, and takes them off `work`. Returns false if `work` ran out first.
@@ -113,6 +114,7 @@ impl World {
             (physics.predictor.next_due(), pilots.next_check(), pilots.next_action());
         offer(body.0, Due::Body(body.1));
         offer(physics.predictor.filter().due(), Due::Filter);
+        offer(physics.links.next_snap(), Due::Overstrain);
         offer(devices.next_due(), Due::Devices);
         offer(check.0, Due::PilotCheck(check.1));
         offer(action.0, Due::PilotAction(action.1));
@@ -127,18 +129,15 @@ impl World {
             Due::Tick(level) => return self.tick(level),
             Due::Body(id) => {
                 if let Some(hit) = physics.handle_due(id) {
-                    let probe = &physics.bodies[hit.probe];
-                    if probe.role == Role::Hook {
-                        pilots.update(physics, probe.family, |pilot, physics| {
-                            pilot.catch(physics, hit)
-                        });
-                    } else {
-                        devices.illuminate(physics, hit);
-                    }
+                    let thrower = physics.bodies[hit.probe].family;
+                    pilots.update(physics, thrower, |pilot, physics| pilot.catch(physics, hit));
                     physics.bodies.log_change(id);
                 }
             }
             Due::Filter => physics.expire_filter_rules(),
+            Due::Overstrain => {
+                physics.links.snap_overstrained(&mut physics.bodies, &mut physics.happenings)
+            }
             Due::Devices => devices.handle_due(physics),
             Due::PilotCheck(id) => pilots.check(physics, id),
             Due::PilotAction(id) => {
@@ -210,15 +209,17 @@ impl World {
         while let Some((id, cause)) = physics.bodies.pop_ended() {
             pilots.note_end(physics, id, cause);
         }
-        let Physics { bodies, predictor, .. } = physics;
+        let Physics { bodies, predictor, links, .. } = physics;
+        links.regroup(bodies);
         if !bodies.has_changes() && devices.is_empty() {
             return;
         }
         bodies.close_batch(|bodies, changed| {
             predictor.refresh(bodies, changed);
-            pilots.refresh(bodies, changed);
+            links.refresh(bodies, changed);
+            pilots.refresh((bodies, predictor, links), changed);
             if !devices.is_empty() {
-                devices.refresh(bodies, changed);
+                devices.refresh(bodies, predictor, changed);
             }
         });
         if bodies.is_sweep_due() {

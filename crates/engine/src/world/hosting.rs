@@ -44,7 +44,7 @@ impl World {
         let contacts = Contacts::new(false);
         let walls = physics.bodies.walls().clone();
         let mut physics =
-            Physics::new(*self.spacetime(), walls, History::All, contacts, physics.forces);
+            Physics::new(*self.spacetime(), walls, History::All, contacts, physics.bodies.drag());
         for (id, body) in (0..).zip(bodies) {
             let copy = body.copied_as(id, Worldline::new(body.worldline.last().clone()));
             physics.bodies.insert(id, Body { has_device: false, ..copy });

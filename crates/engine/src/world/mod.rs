@@ -72,7 +72,7 @@ pub struct State {
 }
 
 impl World {
-    /// Starts to describe a world in which light has the speed `c`, from 0.001 to 1e9 m/s.
+    /// Starts to describe a world in which light has the speed `c`, from 1e-20 to 1e20 m/s.
     pub fn builder(c: f64) -> WorldBuilder {
         WorldBuilder::new(c)
     }

@@ -62,8 +62,7 @@ fn a_beam_kills_when_its_front_arrives_unless_it_is_blocked() {
         || flying([0.0, 0.0]).object(at("laser", 30.5, 0.0).device(Laser::new([-1.0, 0.0])));
     let (how, when) = fate(scene(), []).unwrap();
     assert_eq!(how, Fate::Hit);
-    // The front of a flash is 0.17 m ahead of its middle.
-    assert_near(when, 2.983, 1e-6);
+    assert_near(when, 3.0, 1e-8);
     assert_eq!(fate(scene().wall(Wall::new([[9.0, -1.0], [9.0, 1.0]])), []), None);
 }
 
@@ -85,9 +84,9 @@ fn an_approaching_mirror_shifts_a_beam_twice() {
         .object(
             at("sensor", -5.0, 0.0).radius(0.5).device(Sensor::new(around(4.0 * 0.5)).latch(true)),
         );
-    // Out for 3.75 s and back for 4.2 s, less the flash's own size at each end.
+    // Out for 3.75 s and back for 4.2 s.
     let times = changes(scene.build().unwrap(), "sensor", 9);
-    assert!(matches!(times[..], [7.9..7.95]), "{times:?}");
+    assert!(matches!(times[..], [7.949_999..7.950_001]), "{times:?}");
 }
 
 #[test]
@@ -210,7 +209,7 @@ fn a_beam_has_a_front_and_a_tail() {
     let world = played(scene, [], 3.0);
     let flashes = world.snapshot().flashes();
     assert_near(flashes[0].at.position.x, 30.0, 1e-6);
-    assert_near(flashes[flashes.len() - 1].at.position.x, 20.0, 0.34);
+    assert_near(flashes[flashes.len() - 1].at.position.x, 20.0, 1e-6);
     assert!(flashes[1..].iter().all(|flash| flash.is_joined));
 }
 
@@ -251,4 +250,33 @@ fn thousands_of_busy_devices_stay_within_the_limit_on_work() {
     let world = played(pairs, [], 0.515);
     let is_on = |name| world.is_on(world.id(name).unwrap());
     assert!(is_on("clock2499") && !is_on("not2499"));
+}
+
+#[test]
+fn nothing_is_used_through_a_wall_but_what_is_mounted_on_it() {
+    let is_used = |behind: f64| {
+        let scene = flying([0.0, 0.0]).wall(Wall::new([[1.0, -9.0], [1.0, 9.0]]));
+        let world = played(
+            scene.object(at("switch", 1.0 + behind, 0.3).device(Switch::default())),
+            [(0.1, Input::Use)],
+            1.0,
+        );
+        world.is_on(world.id("switch").unwrap())
+    };
+    assert_eq!([-0.1, 0.0, 1e-6, 1.0].map(is_used), [true, true, false, false]);
+}
+
+#[test]
+fn a_long_chain_of_gates_has_settled_at_the_start() {
+    let gate = |index: u32| at(&format!("gate{index}"), f64::from(index), 0.0).device(Gate::Not);
+    let chain = (0..300).fold(builder(), |scene, index| {
+        scene.object(gate(index).input(format!("gate{}", index + 1)))
+    });
+    let mut world = played(chain.object(gate(300)), [], 60.0);
+    assert!(world.take_happenings().is_empty());
+    assert!(
+        (0..=300).all(
+            |index| world.is_on(world.id(&format!("gate{index}")).unwrap()) == (index % 2 == 0)
+        )
+    );
 }

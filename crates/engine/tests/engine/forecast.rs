@@ -89,7 +89,7 @@ fn watching_at_rest_or_at_speed_never_touches_the_physics() {
 }
 
 #[test]
-fn a_small_budget_leaves_far_bodies_out_and_catches_up_with_the_exact_view() {
+fn a_small_budget_shows_every_body_and_catches_up_with_the_exact_view() {
     let (world, mut forecast) =
         (played(arena(2, DVec2::new(9.5, 0.0)), [], 0.01), Forecast::with_work(40));
     let player = world.player().unwrap();
@@ -97,17 +97,20 @@ fn a_small_budget_leaves_far_bodies_out_and_catches_up_with_the_exact_view() {
     let counts: Vec<_> = (0..60)
         .map(|_| {
             let view = forecast.view(&world, player, Sight::Now, 30.0).unwrap();
+            assert_eq!(view.objects().count(), 101);
             let agrees = |object: &propertime::ObjectView| {
-                assert_at(
-                    object.centre().unwrap().position,
-                    exact.object(object.id()).unwrap().centre().unwrap().position,
-                    1e-9,
-                )
+                let (shown, right) = (
+                    object.centre().unwrap(),
+                    exact.object(object.id()).unwrap().centre().unwrap(),
+                );
+                let is_right = shown.position.distance(right.position) < 1e-9;
+                assert!(is_right || shown.time > view.known_until());
+                is_right
             };
-            view.objects().inspect(agrees).count()
+            view.objects().filter(agrees).count()
         })
         .collect();
-    assert!(counts[0] < 70 && counts.is_sorted() && counts[59] == 101, "{counts:?}");
+    assert!(counts[0] < 90 && counts.is_sorted() && counts[59] == 101, "{counts:?}");
 }
 
 /// Checks that, soon after `change`, a forecast that was running shows `name` as an exact view does.

@@ -1,5 +1,6 @@
 //! The engine's behaviour, through its public interface.
 
+mod beams;
 mod boxes;
 mod collisions;
 mod contacts;
@@ -15,10 +16,13 @@ mod lensing;
 mod outlines;
 mod player;
 mod ropes;
+mod sampling;
 mod ships;
 mod side_view;
+mod steps;
 mod support;
 mod turning;
 mod twins;
+mod units;
 mod views;
 mod zones;

@@ -203,3 +203,38 @@ fn a_damped_rope_hangs_at_the_length_that_its_stiffness_gives() {
         1e-7,
     );
 }
+
+#[test]
+fn a_second_press_adds_nothing_to_a_jump_on_a_steep_slope() {
+    let rise = |presses: &[f64]| {
+        let normal = DVec2::from_angle(0.98).perp();
+        let slope =
+            Wall::new([normal.perp() * 30.0, normal.perp() * -30.0]).friction(3.0).restitution(0.0);
+        let player = Player::new().object(|body| body.position(normal * 0.5).friction(3.0));
+        let scene =
+            World::builder(100.0).gravity(Gravity::Uniform { g: 9.8 }).wall(slope).player(player);
+        state(&played(scene, presses.iter().map(|&tau| (tau, Input::Jump)), 0.6), "player")
+            .position
+            .y
+    };
+    assert!(rise(&[0.3]) > rise(&[]) + 0.5);
+    for again in [0.301, 0.31, 0.32] {
+        assert_eq!(rise(&[0.3, again]), rise(&[0.3]));
+    }
+}
+
+#[test]
+fn a_rope_feels_its_anchor_move_only_once_light_has_come_along_it() {
+    let height = |kick: f64, time: f64| {
+        let anchor =
+            at("anchor", 0.0, 20.0).then(Motion::Coast(1.0)).then(Motion::Kick(DVec2::Y * kick));
+        let scene = builder().gravity(Gravity::Uniform { g: 0.1 }).object(anchor).object(ball(
+            "bob",
+            [0.0, 0.0],
+            [0.0, 0.0],
+        ));
+        state(&played(scene.rope(Rope::new("anchor", "bob")), [], time), "bob").position.y
+    };
+    assert_near(height(2.0, 2.9), height(0.0, 2.9), 1e-9);
+    assert!(height(2.0, 3.3) > height(0.0, 3.3) + 0.1);
+}

@@ -198,3 +198,51 @@ fn another_objects_view_never_shows_the_players_unplayed_future() {
     world.close_inputs();
     assert!(centre(&world, "train", Sight::Now, "player").unwrap().time > 1.0);
 }
+
+#[test]
+fn home_and_the_player_itself_stay_in_place_however_long_thrust_is_held() {
+    let home = at("home", 0.0, 0.0).point("gate", [0.0, 3.0]);
+    let mut world = played(
+        builder().player(propertime::Player::new()).object(home),
+        [(0.0, thrust(1.0, 0.0))],
+        0.0,
+    );
+    let player = world.player().unwrap();
+    for tau in [20.0, 30.0, 40.0] {
+        world.advance_to_clock(player, tau).unwrap();
+        // The horizon is c^2/a behind, and light from there has left when it was half as far.
+        let (now, seen) = (
+            -20.0 * (1.0 - (0.5 * tau).cosh().recip()),
+            -10.0 * (1.0 - (-0.5 * tau).exp()).powi(2),
+        );
+        for (sight, x) in [(Sight::Now, now), (Sight::Seen, seen)] {
+            let view = world.view(player, sight).unwrap();
+            assert_at(
+                view.object(world.id("home").unwrap()).unwrap().centre().unwrap().position,
+                [x, 0.0],
+                1e-5,
+            );
+            assert_at(view.place(DVec2::ZERO).unwrap().position, [x, 0.0], 1e-5);
+            assert_at(
+                view.object(player).unwrap().at(DVec2::Y * 0.5).unwrap().position,
+                [0.0, 0.5],
+                0.01,
+            );
+        }
+        let view = world.view(player, Sight::Now).unwrap();
+        let gate = view.object(world.id("home").unwrap()).unwrap().points().next().unwrap().1;
+        assert_at(gate.unwrap().position, [now, 3.0], 1e-5);
+    }
+}
+
+#[test]
+fn a_view_that_cannot_be_worked_out_says_why() {
+    let moon = Object::disc("moon", 0.1).position([10.0, 0.0]).velocity([0.0, 3.5]);
+    let scene = builder()
+        .gravity(propertime::Gravity::Star { gm: 100.0 })
+        .object(moon)
+        .object(at("eye", 1e9, 0.0));
+    let world = scene.build().unwrap();
+    let failure = world.view(world.id("eye").unwrap(), Sight::Seen).err();
+    assert_eq!(failure, Some(propertime::WorldError::TooFarBack("moon".into())));
+}

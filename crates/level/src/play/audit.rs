@@ -54,12 +54,12 @@ impl Level {
         self.ending(Some(replay)).win().is_some()
     }
 
-    /// Whether `replay` wins the level, but not with light a million times faster (at most 1e9 m/s) and
+    /// Whether `replay` wins the level, but not with light a million times faster and
     /// all other speeds unchanged.
     pub fn needs_relativity(&self, replay: &Replay) -> bool {
         self.is_won_by(replay)
             && self
-                .with_c((1e6 * self.c()).min(1e9))
+                .with_c((1e6 * self.c()).min(1e20))
                 .is_ok_and(|newtonian| !newtonian.is_won_by(replay))
     }
 

@@ -3,7 +3,7 @@
 //! its light left. A search thus reads short runs of memory, and no track.
 
 use super::sweep::{MAX_INSERT_DELAY, Query, Relevance, Sweep, SweepPack};
-use super::track::{AFTERGLOW, HISTORY};
+use super::track::AFTERGLOW;
 use crate::protocol::TrackId;
 use propertime::{DVec2, Event};
 use std::collections::{HashMap, VecDeque};
@@ -24,14 +24,16 @@ struct Cell {
 pub struct InterestIndex {
     width: f64,
     c: f64,
+    /// Seconds of the past that are kept.
+    history: f64,
     cells: HashMap<[i64; 2], Cell>,
     /// The bounding radius of the largest body that has been inserted.
     reach: f64,
 }
 
 impl InterestIndex {
-    pub fn new(width: f64, c: f64) -> Self {
-        Self { width, c, cells: HashMap::new(), reach: 0.0 }
+    pub fn new(width: f64, c: f64, history: f64) -> Self {
+        Self { width, c, history, cells: HashMap::new(), reach: 0.0 }
     }
 
     pub fn accepts(&self, reach: f64) -> bool {
@@ -51,7 +53,7 @@ impl InterestIndex {
         let key = self.cell_of(sweep.from.position.midpoint(sweep.to.position));
         let corner = self.corner(key);
         let cell = self.cells.entry(key).or_default();
-        let is_old = cell.opened.back().is_some_and(|opened| now - opened > HISTORY);
+        let is_old = cell.opened.back().is_some_and(|opened| now - opened > self.history);
         if is_old || cell.packs.back().is_none_or(SweepPack::is_full) {
             cell.packs.push_back(SweepPack::new());
             cell.opened.push_back(now);
@@ -64,12 +66,12 @@ impl InterestIndex {
 
     pub fn forget(&mut self, now: f64) {
         self.cells.retain(|_, cell| {
-            while cell.opened.get(1).is_some_and(|&next| next < now - HISTORY) {
+            while cell.opened.get(1).is_some_and(|&next| next < now - self.history) {
                 cell.opened.pop_front();
                 cell.packs.pop_front();
             }
             let last = cell.packs.back().zip(cell.opened.back());
-            last.is_some_and(|(pack, opened)| opened + pack.end() >= now - HISTORY)
+            last.is_some_and(|(pack, opened)| opened + pack.end() >= now - self.history)
         });
     }
 

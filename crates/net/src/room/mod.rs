@@ -270,7 +270,7 @@ impl Room {
         self.authority.forget();
         for id in self.seat_ids() {
             let Some(seat) = &mut self.seats[id as usize] else { continue };
-            seat.points.forget_before(now - track::HISTORY);
+            seat.points.forget_before(now - self.tracks.units.history);
             match &seat.peer {
                 Some(peer) if now - peer.last_ack > limits::SILENCE => {
                     let connection = peer.connection;

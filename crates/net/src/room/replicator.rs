@@ -165,7 +165,14 @@ impl Replicator {
             .for_each(|id| candidates.request_test(id));
         let slack = HYSTERESIS * params.range;
         if is_search {
-            let query = Query { observer: observer.at, c, circles, ahead: 2.0 * lookahead, slack };
+            let query = Query {
+                observer: observer.at,
+                c,
+                circles,
+                ahead: 2.0 * lookahead,
+                slack,
+                history: tracks.units.history,
+            };
             match tracks.index.search(&query, |id, relevance| candidates.report(id, relevance)) {
                 true => tracks.unindexed.iter().for_each(|&id| candidates.request_test(id)),
                 false => tracks.ids().for_each(|id| candidates.request_test(id)),

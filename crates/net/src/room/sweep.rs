@@ -2,7 +2,7 @@
 //! test of whether a player sees one in an area.
 
 use super::TICK;
-use super::track::{HISTORY, SAMPLE_INTERVAL};
+use super::track::SAMPLE_INTERVAL;
 use crate::areas::Circle;
 use crate::protocol::TrackId;
 use propertime::{DVec2, Event};
@@ -39,6 +39,8 @@ pub struct Query {
     pub ahead: f64,
     /// The width in metres of the hysteresis band around the circles.
     pub slack: f64,
+    /// Seconds of the past that are kept.
+    pub history: f64,
 }
 
 /// How a body relates to a query's circles, in rising order of relevance.
@@ -135,7 +137,7 @@ impl SweepPack {
         let may_be_newest = self.times[1].simd_gt(splat(now - MAX_INSERT_DELAY));
         let is_timely = first.simd_le(until)
             & (last.simd_ge(since) | may_be_newest)
-            & self.times[1].simd_ge(splat(now - HISTORY));
+            & self.times[1].simd_ge(splat(now - query.history));
         let timely = is_timely.to_bitmask() & ((1 << self.count) - 1);
         if timely == 0 {
             return;

@@ -9,8 +9,6 @@ use propertime::multiplayer::{Part, PartId};
 use propertime::spacetime::{Drive, FourVelocity, Moment, Spacetime};
 use propertime::{DVec2, Event};
 
-/// Seconds of the past that are kept. What is farther off than light goes in this time is not seen.
-pub const HISTORY: f64 = 30.0;
 /// Seconds between samples.
 pub const SAMPLE_INTERVAL: f64 = super::TICKS_PER_SAMPLE as f64 / super::TICKS_PER_SECOND as f64;
 /// A flash is drawn for this long after it has been seen.
@@ -93,7 +91,7 @@ impl Track {
         keyframes.push(origin, (keyframe, present.tau));
         // The level's bodies existed before time 0, and distant players see that past.
         if keyframe.time == 0 && matches!(kind, TrackKind::Part(_)) && !keyframe.is_light() {
-            let past = (-(HISTORY / SAMPLE_INTERVAL) as i32..0).map(|step| {
+            let past = (-(units.history / SAMPLE_INTERVAL) as i32..0).map(|step| {
                 trajectory.worldline.at_time(f64::from(step) * SAMPLE_INTERVAL, units.spacetime.c())
             });
             past.filter(|moment| moment.frame.origin.position.is_finite())

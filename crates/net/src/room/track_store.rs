@@ -2,7 +2,7 @@
 
 use super::index::InterestIndex;
 use super::sweep::Sweep;
-use super::track::{HISTORY, Track};
+use super::track::Track;
 use crate::keyframe::{GREEN_GAMMA, Keyframe, Units};
 use crate::protocol::{Millis, TrackId, TrackKind, millis};
 use prefetch_index::prefetch_index;
@@ -54,7 +54,7 @@ impl TrackStore {
             slots: Vec::new(),
             free: Vec::new(),
             active: Vec::new(),
-            index: InterestIndex::new(cell_width, units.spacetime.c()),
+            index: InterestIndex::new(cell_width, units.spacetime.c(), units.history),
             unindexed: Vec::new(),
             by_part: BTreeMap::new(),
             recent: VecDeque::new(),
@@ -202,11 +202,13 @@ impl TrackStore {
             (0..).zip(&mut self.slots).skip(batch.number as usize).step_by(batch.count as usize)
         {
             if let Some(track) = slot {
-                track.forget_before(now - HISTORY);
+                track.forget_before(now - self.units.history);
             }
             self.free.extend(
-                slot.take_if(|track| track.ended.is_some_and(|end| end < now - HISTORY - 2.0))
-                    .map(|_| id),
+                slot.take_if(|track| {
+                    track.ended.is_some_and(|end| end < now - self.units.history - 2.0)
+                })
+                .map(|_| id),
             );
         }
         self.unindexed.retain(|&id| self.slots[id as usize].is_some());

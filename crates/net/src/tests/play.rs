@@ -225,3 +225,15 @@ fn a_rod_that_a_ship_has_hit_is_seen_to_turn() {
         seen.angle()
     );
 }
+
+#[test]
+fn a_room_shows_what_is_more_than_half_a_minute_of_light_away() {
+    let level =
+        "c = 1\nrange = 60\n[player]\n[[object]]\nid = 'far'\nradius = 1\nposition = [50, 0]";
+    let mut network = Network::new(rules(Mode::Free, level), Interest::Radius, USUAL);
+    network.add(false, true);
+    network.run(2.0);
+    let world = network.client_world(0).world();
+    let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
+    assert!(view.object(world.id("far").unwrap()).is_some());
+}

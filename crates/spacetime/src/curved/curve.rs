@@ -9,9 +9,8 @@ use crate::{
 
 /// A body that comes within this many metres of the cone's tip ends there.
 pub const TIP_RADIUS: f64 = 1e-9;
-/// The longest first step, in seconds; later steps grow from it. A series has one absolute error
-/// throughout, so a first step that was too long would lose the digits of a short hop.
-const FIRST_STEP: f64 = 2.0;
+/// The least first step, as a part of the world time and of `c` over the acceleration.
+const LEAST_FIRST_STEP: [f64; 2] = [1e-6, 1e-30];
 const MAX_ITERATIONS: u32 = 40;
 
 // Indices into `Lanes`. Each lane holds a change since the start of the step: of position, proper
@@ -48,7 +47,19 @@ pub struct Curve {
 impl Curve {
     /// The first step from `start`. `direction` is 1 for the future and -1 for the past.
     pub fn first(spacetime: &Spacetime, start: Moment, drive: Drive, direction: f64) -> Self {
-        Self::integrate(spacetime, start, drive, FIRST_STEP * direction)
+        // A step's error is relative to all that it covers, so one that went far beyond the size of the start's
+        // own coordinates would lose the digits of a short hop.
+        let (Event { time, position }, c) = (start.frame.origin, spacetime.c());
+        let acceleration = spacetime.pull(position).length() + drive.thrust.length();
+        let speed = c * start.frame.velocity.beta().length();
+        let doubling = (position.length() / acceleration).sqrt().min(position.length() / speed);
+        let least = (LEAST_FIRST_STEP[0] * time.abs()).max(if doubling > 0.0 {
+            0.0
+        } else {
+            LEAST_FIRST_STEP[1] * c / acceleration
+        });
+        let longest = (2.0 * doubling).max(least);
+        Self::integrate(spacetime, start, drive, longest * direction)
     }
 
     pub fn next(&self, spacetime: &Spacetime) -> Result<Self, Ending> {

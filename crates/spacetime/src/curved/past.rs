@@ -4,7 +4,7 @@ use super::Curve;
 use crate::{Drive, Frame, Moment, Spacetime};
 use std::sync::{Mutex, PoisonError};
 
-/// Further back than this many steps, a body is not in any view.
+/// It is followed back for this many steps at most.
 const MAX_STEPS: usize = 50_000;
 
 /// A worldline before its start, integrated backward only as far as anyone looks.
@@ -20,6 +20,11 @@ pub struct Past {
 impl Past {
     pub fn new(spacetime: Spacetime, frame: Frame, drive: Drive) -> Self {
         Self { spacetime, start: Moment { frame, tau: 0.0 }, drive, curves: Mutex::default() }
+    }
+
+    /// Whether someone has looked further back than it can be followed.
+    pub fn is_cut_short(&self) -> bool {
+        self.curves.lock().unwrap_or_else(PoisonError::into_inner).len() >= MAX_STEPS
     }
 
     /// Calls `read` with the latest step whose early end is not `too_late`, integrating further back as

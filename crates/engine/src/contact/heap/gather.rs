@@ -3,7 +3,7 @@
 use super::manifold::{HeapPoint, SPECULATION};
 use super::{FEWEST_MEMBERS, GRACE};
 use crate::DVec2;
-use crate::body::{Bodies, BodyId, Collider, Role, SolverBody, TICK};
+use crate::body::{Bodies, BodyId, Collider, Role, SolverBody, TickLevel, step_under};
 use crate::common::UnionFind;
 use crate::contact::ContactSolver;
 use crate::spacetime::FourVelocity;
@@ -15,6 +15,8 @@ const NEIGHBOURHOOD: f64 = 0.5;
 pub const TOP_SPEED: f64 = 0.5;
 /// A soft contact cannot hold up a body that is heavier than its neighbour by more than this factor.
 const MASS_RATIO: f64 = 20.0;
+/// A crowd flows above this squared Froude number: speed squared over gravity times size.
+const FLOW: f64 = 0.25;
 /// A bounce with a higher restitution than this is always taken at its exact time.
 pub const LIVELY: f64 = 0.5;
 
@@ -101,6 +103,7 @@ pub struct Crowd {
     /// The length of the step, in seconds and in ticks.
     pub duration: f64,
     pub substeps: u8,
+    pub level: TickLevel,
     pub heap_count: usize,
     /// For each body, its index among the members, if it is one.
     indices: Vec<Option<u32>>,
@@ -111,19 +114,24 @@ pub struct Crowd {
 impl ContactSolver<'_> {
     /// Floods from the `seeds` through all the neighbours that can be members.
     pub(super) fn gather_crowd(&mut self, seeds: Vec<BodyId>) -> Crowd {
-        let mut crowd = Crowd { indices: vec![None; self.bodies.len()], ..Crowd::default() };
+        let mut crowd = Crowd {
+            level: level_of(self.bodies, &seeds),
+            indices: vec![None; self.bodies.len()],
+            ..Crowd::default()
+        };
         crowd.members.reserve(seeds.len());
         let seeds = lowest_first(
             seeds.into_iter().map(|id| (self.bodies.moment(id).frame.origin.position, id)),
         );
         seeds.into_iter().for_each(|id| _ = crowd.admit(self.bodies, id));
         crowd.substeps = crowd.longest_step(self.bodies);
-        crowd.duration = self.bodies.tick_after_next(crowd.substeps) - self.bodies.now();
+        crowd.duration =
+            crowd.level.tick_after_steps(self.bodies.now(), crowd.substeps) - self.bodies.now();
         let (seeded, duration) = (crowd.members.len(), crowd.duration);
         let (mut index, mut near) = (0, Vec::new());
         while let Some(&own) = crowd.circles.get(index) {
             let radius = own.reach + NEIGHBOURHOOD * own.size + 2.0 * own.speed * duration;
-            self.predictor.gather_near(own.position, radius, &mut near);
+            self.predictor.gather_near(self.bodies, own.position, radius, &mut near);
             for &collider in &near {
                 let other = match collider {
                     Collider::Body(id) => {
@@ -153,7 +161,7 @@ impl ContactSolver<'_> {
     fn recruit(&mut self, crowd: &mut Crowd, member: &Circle, id: BodyId) -> Option<usize> {
         let body = &self.bodies[id];
         let recruit = (body.pressed > 0 || body.restitution <= LIVELY)
-            .then(|| member_of(self.bodies, id))??;
+            .then(|| member_of(self.bodies, id, crowd.level))??;
         if !member.is_near(&recruit.circle(), crowd.duration) {
             return None;
         }
@@ -162,8 +170,23 @@ impl ContactSolver<'_> {
     }
 }
 
+/// The tick level that gravity allows a body of the middle size among the `seeds`. Contacts sag with the
+/// square of the step, which shows only at rest, so a crowd that flows takes steps twice as long.
+fn level_of(bodies: &Bodies, seeds: &[BodyId]) -> TickLevel {
+    let median = |of: &dyn Fn(BodyId) -> f64| {
+        let mut values: Vec<_> = seeds.iter().map(|&id| of(id)).collect();
+        *values.select_nth_unstable_by(seeds.len() / 2, f64::total_cmp).1
+    };
+    let gravity = bodies.spacetime().pull(DVec2::ZERO).length();
+    let size = median(&|id| bodies[id].size());
+    let speed =
+        median(&|id| bodies[id].worldline.last().start().velocity.beta().length()) * bodies.c();
+    let is_flowing = speed * speed > FLOW * gravity * size;
+    TickLevel::within(step_under(gravity, size)).halved(-i16::from(is_flowing))
+}
+
 /// A body as a member, if it can be one: it is rigid and free, with nothing tied to it, and not too fast.
-fn member_of(bodies: &Bodies, id: BodyId) -> Option<Member> {
+fn member_of(bodies: &Bodies, id: BodyId, level: TickLevel) -> Option<Member> {
     let body = &bodies[id];
     let is_plain = body.role == Role::Free
         && body.is_solid()
@@ -178,7 +201,7 @@ fn member_of(bodies: &Bodies, id: BodyId) -> Option<Member> {
         solved.velocity = bodies.spacetime().fall(
             solved.start.frame.origin.position,
             solved.velocity,
-            -0.5 * TICK,
+            -0.5 * level.step(),
         );
     }
     (solved.rates().length() < TOP_SPEED).then(|| Member {
@@ -206,7 +229,7 @@ impl Crowd {
     }
 
     fn admit(&mut self, bodies: &Bodies, id: BodyId) -> Option<usize> {
-        self.members.push(member_of(bodies, id)?);
+        self.members.push(member_of(bodies, id, self.level)?);
         self.circles.push(self.members[self.members.len() - 1].circle());
         self.indices[id as usize] = Some(self.members.len() as u32 - 1);
         self.index_of(id)
@@ -216,7 +239,7 @@ impl Crowd {
     fn longest_step(&self, bodies: &Bodies) -> u8 {
         let gravity = bodies.spacetime().pull(DVec2::ZERO).length();
         let keeps_its_contacts = |&ticks: &u8| {
-            let time = f64::from(ticks) * TICK;
+            let time = f64::from(ticks) * self.level.step();
             let mut members = self.members.iter().zip(&self.circles);
             members.all(|(member, circle)| {
                 (circle.speed + member.edge_speed + 0.5 * gravity * time) * time

@@ -212,7 +212,7 @@ impl Crowd {
                 known.offset.distance_squared(offset) < (0.25 * point.size).powi(2)
             });
             (point.friction, point.impulses) =
-                (friction, known.map_or([0.0; 2], |known| known.impulses));
+                (friction, known.map_or([0.0; 2], |known| known.impulses_for(self.level.step())));
             let closing = point.normal.dot(theirs - first.body.velocity.proper());
             let gets_clear =
                 |speed: f64| speed > 0.0 && outlasts(speed * bodies.c(), gravity, point.size);

@@ -14,7 +14,7 @@ mod substep;
 use super::ContactSolver;
 use super::impact::report;
 use crate::DVec2;
-use crate::body::{Bodies, BodyId, Join, SolverBodies, TICK};
+use crate::body::{Bodies, BodyId, Join, SolverBodies, TickLevel};
 use crate::common::effort;
 use crate::geometry::KnownSide;
 use crate::prediction::{LastingContact, TICK_MARGIN};
@@ -28,19 +28,22 @@ use substep::{MemberMotion, solve_in_substeps};
 pub const FEWEST_MEMBERS: usize = 48;
 /// For how many ticks a body stays a member after it has left the crowd, so that a splash stays one.
 pub const GRACE: u8 = 200;
-/// A member counts as still below this speed, in its own sizes per second: without friction, and with it.
-const STILL: [f64; 2] = [1e-3, 5e-2];
+/// A member counts as still if it moves by less than this part of its size in a tick: without friction,
+/// and with it.
+const STILL: [f64; 2] = [5e-6, 2.5e-4];
 
 /// What the heaps remember from one step to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Heaps {
     /// Each member, with its rates of motion at the end of the step. It coasts with their mean.
     members: Vec<(BodyId, DVec3)>,
+    level: TickLevel,
 }
 
 impl Heaps {
-    pub fn len(&self) -> usize {
-        self.members.len()
+    /// How many members they have, if they have any and are ticked at this level.
+    pub fn members_at(&self, level: TickLevel) -> Option<usize> {
+        (self.level == level && !self.members.is_empty()).then_some(self.members.len())
     }
 }
 
@@ -50,8 +53,15 @@ pub type ApplyForces<'a> = &'a dyn Fn(&Bodies, &mut SolverBodies, f64);
 impl ContactSolver<'_> {
     /// Steps every heap that can form round the `seeds`, and returns how many members they have.
     pub fn step_heaps(&mut self, seeds: Vec<BodyId>, apply_forces: ApplyForces) -> usize {
+        if seeds.is_empty() {
+            std::mem::take(&mut self.contacts.heaps.members)
+                .iter()
+                .for_each(|member| _ = self.bodies.leave_heap(member.0));
+            return 0;
+        }
         let (now, mut crowd) = (self.bodies.now(), self.gather_crowd(seeds));
-        let until = self.bodies.tick_after_next(crowd.substeps);
+        let until = crowd.level.tick_after_steps(now, crowd.substeps);
+        self.contacts.heaps.level = crowd.level;
         for (id, motion) in std::mem::take(&mut self.contacts.heaps.members) {
             if self.bodies.leave_heap(id) && now >= self.bodies.heap_due() {
                 crowd.resume(id, motion);
@@ -66,7 +76,7 @@ impl ContactSolver<'_> {
 
         let mut solver = SolverBodies::new(FourVelocity::REST);
         for member in &crowd.members {
-            self.bodies.join_heap(member.body.id);
+            self.bodies.join_heap(member.body.id, crowd.level);
             solver.list.push(member.body);
         }
         apply_forces(self.bodies, &mut solver, crowd.duration);
@@ -75,7 +85,7 @@ impl ContactSolver<'_> {
             effort::STEP * motions.len() as u64
                 + (effort::PAIR + effort::ROW * u64::from(crowd.substeps)) * points.len() as u64,
         );
-        self.remember_points(&crowd, &points, until + 2.0 * TICK);
+        self.remember_points(&crowd, &points, until + 2.0 * crowd.level.step());
         self.move_members(&crowd, &motions, &points);
         crowd.members.len()
     }
@@ -93,6 +103,7 @@ impl ContactSolver<'_> {
                 side: KnownSide { feature: point.feature, normal, gap: point.gap },
                 offset,
                 impulses: point.impulses,
+                step: crowd.level.step(),
                 load: 0.0,
                 is_jammed: false,
                 until,
@@ -116,7 +127,8 @@ impl ContactSolver<'_> {
         }
         for (member, motion) in crowd.members.iter().zip(motions) {
             let (id, speed) = (member.body.id, motion.mean.abs().element_sum() * self.bodies.c());
-            let is_still = speed < STILL[usize::from(member.friction > 0.0)] * member.size;
+            let is_still = speed * crowd.level.step()
+                < STILL[usize::from(member.friction > 0.0)] * member.size;
             is_restless[member.heap] |=
                 !self.bodies.count_still_ticks(id, is_still, crowd.substeps);
         }

@@ -1,20 +1,19 @@
 //! Devices that send or sense light.
 
 use crate::DVec2;
-use crate::common::{Window, setters};
-use crate::device::beam::FLASH_INTERVAL;
+use crate::common::{ObjectId, Window, first_time, first_time_of_all, setters};
+
 use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
 
 /// Sends a beam while it has no inputs or any of them is on. Its output says whether it does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Laser {
-    direction: DVec2,
+    pub(in crate::device) direction: DVec2,
     pub(in crate::device) frequency: f64,
     pub(in crate::device) deadly: bool,
     pub(in crate::device) range: f64,
     pub(in crate::device) height: Option<f64>,
-    is_flashing: bool,
 }
 
 impl Laser {
@@ -26,7 +25,6 @@ impl Laser {
             deadly: true,
             range: 80.0,
             height: None,
-            is_flashing: false,
         }
     }
 
@@ -53,13 +51,10 @@ impl Device for Laser {
         Needs { positive, ..Needs::default() }
     }
 
-    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
-        host.set(host.is_powered());
-        self.is_flashing &= stimulus != Stimulus::Alarm;
-        if host.is_on() && !self.is_flashing {
-            self.is_flashing = true;
-            host.fire(self.direction, self);
-            host.alarm_after(FLASH_INTERVAL);
+    fn react(&mut self, _: Stimulus, host: &mut Host) {
+        if host.is_on() != host.is_powered() {
+            host.set(host.is_powered());
+            host.set_beam(host.is_on().then_some(self));
         }
     }
 }
@@ -110,35 +105,47 @@ impl Sensor {
     }
 
     setters! {
-        /// Looks at this object instead of waiting for a beam.
-        watch: String => Some;
-        /// Whether it stays on for good.
-        latch: bool;
+    /// Looks at this object instead of waiting for a beam.
+    watch: String => Some;
+    /// Whether it stays on for good.
+    latch: bool; }
+
+    /// Sets its output by an object's light, and asks to look again when that will have changed it.
+    fn look_at(&self, watched: ObjectId, host: &mut Host) {
+        let watch = host.watch();
+        let span = watch.span(watched.0);
+        let looks = [0, 1, 2].map(|which| {
+            let watch = &watch;
+            move |time| watch.colour_within(watched.0, self.band, time)[which]
+        });
+        let is_on = looks.iter().all(|look| look(span.0).holds());
+        let next = match is_on {
+            true => looks.iter().fold(span.1, |first, look| {
+                first_time((span.0, first), |time| look(time).negated()).time()
+            }),
+            false => first_time_of_all(span, &[&looks[0], &looks[1], &looks[2]]).time(),
+        };
+        host.set(is_on);
+        host.follow(&[watched], next);
     }
 }
 
 impl Device for Sensor {
     fn needs(&self) -> Needs {
         Needs {
+            band: self.band,
             names: self.watch.iter().map(|name| ("watch", name.clone())).collect(),
             ..Needs::default()
         }
     }
 
-    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
-        let (received, next) = match (stimulus, host.named(0)) {
-            _ if self.latch && host.is_on() => return,
-            (Stimulus::Start | Stimulus::Alarm, Some(watched)) => {
-                (host.colour_of(watched), Some(FLASH_INTERVAL))
+    fn react(&mut self, _: Stimulus, host: &mut Host) {
+        match host.named(0) {
+            _ if self.latch && host.is_on() => {}
+            Some(watched) => self.look_at(watched, host),
+            None => {
+                host.set(host.beams().into_iter().any(|frequency| self.band.contains(frequency)))
             }
-            // A beam that is shifted to the red flashes more slowly too.
-            (Stimulus::Light(frequency), None) => (Some(frequency), Some(8.0 * FLASH_INTERVAL)),
-            (Stimulus::Alarm, None) => (None, None),
-            _ => return,
-        };
-        host.set(received.is_some_and(|frequency| self.band.contains(frequency)));
-        if let Some(wait) = next {
-            host.alarm_after(wait);
         }
     }
 }
@@ -176,7 +183,7 @@ impl Device for Turret {
     fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
         host.set(host.is_powered());
         if matches!(stimulus, Stimulus::Start | Stimulus::Alarm) {
-            host.alarm_after(self.period.max(FLASH_INTERVAL));
+            host.alarm_after(self.period);
         }
         if stimulus != Stimulus::Alarm || !host.is_on() {
             return;

@@ -19,7 +19,7 @@ pub enum Gate {
 
 impl Device for Gate {
     fn react(&mut self, _: Stimulus, host: &mut Host) {
-        let (any_on, any_off) = (host.inputs().contains(&true), host.inputs().contains(&false));
+        let (any_on, any_off) = (host.count_on() > 0, host.count_on() < host.inputs().len());
         host.set(match self {
             Self::And => any_on && !any_off,
             Self::Or => any_on,
@@ -34,8 +34,8 @@ pub struct Latch;
 
 impl Device for Latch {
     fn react(&mut self, _: Stimulus, host: &mut Host) {
-        if let Some((&set, resets)) = host.inputs().split_first() {
-            host.set((set || host.is_on()) && !resets.contains(&true));
+        if let Some(&set) = host.inputs().first() {
+            host.set((set || host.is_on()) && host.count_on() == usize::from(set));
         }
     }
 }
@@ -62,7 +62,7 @@ impl Device for Delay {
     fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
         match stimulus {
             Stimulus::Signal => {
-                self.waiting.push_back((host.tau() + self.duration, host.inputs().contains(&true)))
+                self.waiting.push_back((host.tau() + self.duration, host.count_on() > 0))
             }
             Stimulus::Alarm => {
                 if let Some((_, on)) = self.waiting.pop_front() {
@@ -72,7 +72,7 @@ impl Device for Delay {
             _ => return,
         }
         if let Some(next) = self.waiting.front() {
-            host.alarm_after(next.0 - host.tau());
+            host.alarm_at(next.0);
         }
     }
 }
@@ -83,16 +83,25 @@ pub struct Clock {
     from: f64,
     until: f64,
     period: f64,
+    /// The number of its next change. The change 0 is at `from`, and the even ones turn it on.
+    next: f64,
 }
-
 impl Clock {
     /// A clock that turns on at the reading `from`, and stays on.
     pub fn new(from: f64) -> Self {
-        Self { from, until: f64::INFINITY, period: f64::INFINITY }
+        Self { from, until: f64::INFINITY, period: f64::INFINITY, next: 0.0 }
     }
 
-    setters! {
-        /// The reading at which it turns off again.
+    /// The reading at which the change with this number comes.
+    fn reading_of(&self, change: f64) -> f64 {
+        let (laps, first) = (
+            (0.5 * change).floor(),
+            if change.rem_euclid(2.0) == 0.0 { self.from } else { self.until },
+        );
+        if laps == 0.0 { first } else { first + laps * self.period }
+    }
+
+    setters! { /// The reading at which it turns off again.
         until: f64;
         /// Both readings come round again after this long.
         period: f64;
@@ -112,19 +121,23 @@ impl Device for Clock {
         }
     }
 
-    fn react(&mut self, _: Stimulus, host: &mut Host) {
-        // An alarm may ring a rounding error early.
-        let (tau, length) = (host.tau() + 1e-9, self.until - self.from);
-        let since = if self.period.is_finite() {
-            (tau - self.from).rem_euclid(self.period)
-        } else {
-            tau - self.from
-        };
-        host.set((0.0..length).contains(&since));
-        let next = [0.0, length, self.period]
-            .into_iter()
-            .find(|&change| change > since)
-            .unwrap_or(f64::INFINITY);
-        host.alarm_after(next - since + 1e-9);
+    fn react(&mut self, stimulus: Stimulus, host: &mut Host) {
+        match stimulus {
+            Stimulus::Start => {
+                self.next = if self.period.is_finite() {
+                    2.0 * (((host.tau() - self.from) / self.period).floor() - 1.0)
+                } else {
+                    0.0
+                };
+                // The bound is for a period too short for the digits of `from`.
+                for _ in 0..6 {
+                    self.next += f64::from(self.reading_of(self.next) <= host.tau());
+                }
+            }
+            Stimulus::Alarm => self.next += 1.0,
+            _ => return,
+        }
+        host.set(self.next.rem_euclid(2.0) == 1.0);
+        host.alarm_at(self.reading_of(self.next));
     }
 }

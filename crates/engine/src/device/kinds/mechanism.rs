@@ -1,9 +1,11 @@
 //! Devices that are touched, used or in the way.
 
 use crate::DVec2;
-use crate::common::{Fate, ObjectId, Window, setters};
+use crate::body::BodyId;
+use crate::common::{Fate, Found, Look, ObjectId, Window, first_time_of_all, setters};
 use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
+use crate::device::watch::Watch;
 use crate::spacetime::Moment;
 
 /// The needs of a device with a zone of radius `zone`. `name` is a setting, with the object that it
@@ -122,7 +124,7 @@ impl Door {
 
 impl Device for Door {
     fn react(&mut self, _: Stimulus, host: &mut Host) {
-        let is_open = host.inputs().contains(&true) != self.invert;
+        let is_open = (host.count_on() > 0) != self.invert;
         if self.deadly && host.is_on() && !is_open {
             for pilot in host.pilots() {
                 if host.overlaps(pilot) {
@@ -268,14 +270,48 @@ impl Lock {
         band: Window;
     }
 
-    fn fits(&self, id: ObjectId, key: Moment, host: &mut Host) -> bool {
-        let DVec2 { x, y } = host.frame().axes_of(&key.frame).turn;
-        let has_colour = self.band == Window::default()
-            || host.colour_of(id).is_some_and(|frequency| self.band.contains(frequency));
-        has_colour
-            && self.age.contains(key.tau)
-            && self.lag.contains(host.tau() - key.tau)
-            && self.angle.contains(libm::atan2(y, x))
+    /// When a key that stays in its zone first meets all its conditions.
+    fn first_fit(&self, key: BodyId, watch: &Watch) -> Found {
+        let (bodies, c) = (watch.bodies, watch.bodies.c());
+        let moments = |time| [watch.body, key].map(|id| bodies[id].at(time, c));
+        let smooth =
+            |time| bodies.pace(watch.body, time).against(bodies.pace(key, time)).steady_for;
+        let lag = |time, side: usize| {
+            let [ours, theirs] = moments(time);
+            let rate = |Moment { frame, .. }| {
+                bodies.spacetime().chart(frame.origin.position).lapse / frame.velocity.gamma()
+            };
+            let gap = self.lag.gaps(ours.tau - theirs.tau)[side];
+            let closing = (rate(ours) - rate(theirs)) * [1.0, -1.0][side];
+            Look::smooth(gap, smooth(time).min(2.0 * gap / closing.max(0.0)))
+        };
+        let angle = |time, side: usize| {
+            let [ours, theirs] = moments(time);
+            let DVec2 { x, y } = ours.frame.axes_of(&theirs.frame).turn;
+            Look::smooth(self.angle.gaps(libm::atan2(y, x))[side], smooth(time))
+        };
+        let has_band = self.band != Window::default();
+        let colour = |time, which: usize| {
+            if has_band {
+                watch.colour_within(key, self.band, time)[which]
+            } else {
+                Look::lasting(true, 0.0)
+            }
+        };
+        first_time_of_all(
+            watch.span(key),
+            &[
+                &|time| bodies[key].clock_within(self.age, time, c)[1],
+                &|time| bodies[key].clock_within(self.age, time, c)[0],
+                &|time| lag(time, 0),
+                &|time| lag(time, 1),
+                &|time| angle(time, 0),
+                &|time| angle(time, 1),
+                &|time| colour(time, 0),
+                &|time| colour(time, 1),
+                &|time| colour(time, 2),
+            ],
+        )
     }
 }
 
@@ -286,12 +322,14 @@ impl Device for Lock {
 
     fn react(&mut self, _: Stimulus, host: &mut Host) {
         let keys = host.named(0).map_or_else(|| host.pilots(), |key| vec![key]);
-        let inside: Vec<_> =
-            keys.into_iter().filter_map(|id| Some((id, host.visitor(id)?))).collect();
-        if !host.is_on() && !inside.is_empty() {
-            let opens = inside.into_iter().any(|(id, key)| self.fits(id, key, host));
-            host.set(opens);
-            host.alarm_after(0.02);
+        let inside: Vec<_> = keys.into_iter().filter(|id| host.visitors().contains(id)).collect();
+        if host.is_on() || inside.is_empty() {
+            return;
+        }
+        let fits: Vec<_> = inside.iter().map(|key| self.first_fit(key.0, &host.watch())).collect();
+        host.set(fits.contains(&Found::At(host.watch().bodies.now())));
+        if !host.is_on() {
+            host.follow(&inside, fits.into_iter().map(Found::time).fold(f64::INFINITY, f64::min));
         }
     }
 }

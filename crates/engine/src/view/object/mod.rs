@@ -9,8 +9,8 @@ use crate::common::ObjectId;
 use crate::describe::BodyKind;
 use crate::eye::Sighting;
 use crate::link::Elastic;
-use crate::shape::{Graph, rotation};
-use crate::spacetime::{Crossing, CurvedSurface, Locator, RestState};
+use crate::shape::{Graph, inverse_rotation, rotation};
+use crate::spacetime::{Crossing, CurvedSurface, Frame, Locator, Piece, RestState, Worldline};
 use crate::world::World;
 use std::cell::OnceCell;
 
@@ -208,12 +208,23 @@ impl<'v> ObjectView<'v> {
     #[inline]
     fn locator(&self) -> &Locator<'v> {
         self.locator.get_or_init(|| {
-            Locator::new(
-                &self.view.eye.surface,
-                &self.body().worldline,
-                (self.reach() + if self.body().radius > 0.0 { 0.0 } else { MARGIN })
-                    .max(self.zone().unwrap_or(0.0)),
-            )
+            let (body, eye) = (self.body(), &self.view.eye);
+            let reach = (self.reach() + if body.radius > 0.0 { 0.0 } else { MARGIN })
+                .max(self.zone().unwrap_or(0.0));
+            if !self.view.is_held_at_speed(self.source, self.id.0) {
+                return Locator::new(&eye.surface, &body.worldline, reach);
+            }
+            // It is laid out in the observer's own frame instead.
+            let (tau, piece) =
+                (self.centre.tau, body.worldline.piece_at_time(eye.frame.origin.time));
+            let turn =
+                inverse_rotation(eye.frame.turn).rotate(piece.frame_at(tau, self.source.c()).turn);
+            let worldline = Worldline::new(Piece::thrusting(
+                Frame { turn, ..Frame::at_rest(crate::Event::default()) },
+                tau,
+                piece.thrust(),
+            ));
+            Locator::new(&eye.at_rest, &worldline, reach)
         })
     }
 
