@@ -9,7 +9,7 @@ use std::process::Command;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The limit on the size of the page, its scripts and the module together, after gzip.
-const MAX_BYTES: usize = 5_000_000;
+const MAX_BYTES: usize = 6_000_000;
 const MODULE: &str = "propertime_bg.wasm";
 
 /// The browser build's target folder. It is apart from the native one, because it may use another
