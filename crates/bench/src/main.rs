@@ -7,6 +7,7 @@ mod growth;
 mod heaps;
 mod hour;
 mod lensing;
+mod levels;
 mod server;
 mod timing;
 mod views;
@@ -45,6 +46,8 @@ enum Name {
     Lensing,
     /// A whole frame while the player pushes one of 1,000 free bodies at 0.9c
     Frame,
+    /// The CPU's share of a frame in every built-in level
+    Levels,
     /// A gas of discs, against rapier2d
     Gas,
     /// A pile, a pyramid and a turning drum, against Box2D
@@ -80,6 +83,7 @@ fn main() -> Outcome<ExitCode> {
             Name::Views => views::run()?,
             Name::Lensing => lensing::run()?,
             Name::Frame => frame::run()?,
+            Name::Levels => levels::run()?,
             Name::Gas => gas::run()?,
             Name::Heaps => heaps::run()?,
             Name::Growth => growth::run()?,

@@ -142,9 +142,23 @@ pub struct Render {
     /// In pixels [default: 1280x720, or 640x360 for a GIF]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     pub size: Option<[u32; 2]>,
-    /// From the middle of the picture to its nearer edge [default: the level's]
+    /// From the observer, in the middle of the picture, to its nearer edge [default: the level's, framed as in the game]
     #[arg(long, value_name = "METRES", value_parser = parse_positive)]
     pub range: Option<f64>,
+    /// How a PNG or a GIF is drawn; an SVG always has lines
+    #[arg(long, ignore_case = true, default_value = "town")]
+    pub style: StyleName,
+    /// In the town, also draw the reading of every clock, and the logic
+    #[arg(long)]
+    pub details: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum StyleName {
+    /// Ground, scenery and light, as in the game
+    Town,
+    /// Glowing lines on a grid
+    Lines,
 }
 
 #[derive(Debug, Args)]

@@ -1,6 +1,6 @@
 //! The commands that write a file or a link: `render`, `worldlines`, `link` and `new`.
 
-use crate::arguments::{Files, LinkArgs, Render};
+use crate::arguments::{Files, LinkArgs, Render, StyleName};
 use crate::failure::Failure;
 use crate::input::Play;
 use crate::progress::Progress;
@@ -8,7 +8,9 @@ use crate::terminal::{Stdout, print_stderr, say};
 use propertime::{DVec2, History, ObjectId, Sight, World};
 use propertime_level::play::{Ending, Target};
 use propertime_level::{Link, Looks, STARTER, files};
-use propertime_picture::{Camera, Export, ExportError, Shot, Still, Subject, mark_as_utf8};
+use propertime_picture::{
+    Camera, Drawing, Export, ExportError, Shot, Still, Subject, mark_as_utf8,
+};
 use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
@@ -76,6 +78,11 @@ pub fn render(args: &Render) -> Result<(), Failure> {
     shot.sight = sight.unwrap_or(level.sight());
     let world = play.world(History::Visible)?;
     let named = args.observer.as_ref().map(|name| play.observer(&world, name)).transpose()?;
+    shot.is_framed = args.range.is_none();
+    if args.style == StyleName::Lines {
+        shot.style.drawing = Drawing::Lines;
+    }
+    (shot.style.shows_numbers, shot.style.shows_logic) = (args.details, args.details);
     (shot.observer, shot.is_upright) = (named.or(world.default_observer()), world.is_side_view());
     shot.until = match (args.tau, subject) {
         (Some(tau), _) => tau,

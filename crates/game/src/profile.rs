@@ -2,9 +2,10 @@
 
 use crate::input::{Bindings, Device};
 use crate::platform::{self, Store};
+use crate::viewport::Quality;
 use crate::words::Words;
 use propertime_level::{FileError, Language, Save, SaveError, Site, SiteError};
-use propertime_picture::Style;
+use propertime_picture::{Drawing, Style};
 
 pub const FILE: &str = "save.toml";
 
@@ -16,16 +17,26 @@ pub enum Toggle {
     Calm,
     SpellColours,
     Contacts,
+    Numbers,
+    Logic,
+    SteadyCamera,
+    Lines,
+    NoMusic,
 }
 
 impl Toggle {
     /// Each option with its name in the save file, in the order of the variants.
-    pub const ALL: [(Self, &'static str); 5] = [
+    pub const ALL: [(Self, &'static str); 10] = [
         (Self::FixedFacing, "fixed-facing"),
         (Self::Upright, "upright"),
         (Self::Calm, "calm"),
         (Self::SpellColours, "spell-colours"),
         (Self::Contacts, "contacts"),
+        (Self::Numbers, "numbers"),
+        (Self::Logic, "logic"),
+        (Self::SteadyCamera, "steady-camera"),
+        (Self::Lines, "lines"),
+        (Self::NoMusic, "no-music"),
     ];
 }
 
@@ -141,7 +152,23 @@ impl Profile {
         let mut style = Style::default();
         (style.language, style.is_calm, style.spells_colours) =
             (self.words.language, self.has(Toggle::Calm), self.has(Toggle::SpellColours));
+        (style.shows_numbers, style.shows_logic) =
+            (self.has(Toggle::Numbers), self.has(Toggle::Logic));
+        style.drawing = if self.has(Toggle::Lines) { Drawing::Lines } else { Drawing::Town };
         style
+    }
+
+    /// `None` if it is automatic.
+    pub fn quality(&self) -> Option<Quality> {
+        Quality::ALL
+            .into_iter()
+            .find(|(_, name)| self.save.options.iter().any(|option| option == name))
+            .map(|quality| quality.0)
+    }
+
+    pub fn set_quality(&mut self, quality: Option<Quality>) {
+        self.save.options.retain(|option| Quality::ALL.iter().all(|quality| quality.1 != option));
+        self.save.options.extend(quality.map(|quality| Quality::ALL[quality as usize].1.into()));
     }
 
     /// Writes the save file if the settings or the progress have changed.

@@ -6,14 +6,17 @@ use eframe::egui::{
 use propertime_picture::BACKGROUND;
 
 pub const BACKDROP: Color32 = Color32::from_rgb(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2]);
-pub const PANEL: Color32 = Color32::from_rgba_premultiplied(7, 11, 26, 240);
-pub const BORDER: Color32 = Color32::from_rgb(38, 56, 96);
-pub const TEXT: Color32 = Color32::from_rgb(226, 236, 255);
-pub const MUTED: Color32 = Color32::from_rgb(140, 160, 200);
-pub const CYAN: Color32 = Color32::from_rgb(90, 222, 255);
-pub const GOLD: Color32 = Color32::from_rgb(255, 224, 110);
-pub const GREEN: Color32 = Color32::from_rgb(130, 255, 170);
-pub const RED: Color32 = Color32::from_rgb(255, 110, 120);
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(22, 18, 36, 232);
+pub const BORDER: Color32 = Color32::from_rgb(74, 64, 104);
+pub const TEXT: Color32 = Color32::from_rgb(255, 246, 230);
+pub const MUTED: Color32 = Color32::from_rgb(184, 174, 208);
+pub const CYAN: Color32 = Color32::from_rgb(132, 216, 244);
+pub const GOLD: Color32 = Color32::from_rgb(255, 210, 96);
+pub const GREEN: Color32 = Color32::from_rgb(140, 240, 176);
+pub const RED: Color32 = Color32::from_rgb(255, 122, 116);
+pub const INK: Color32 = Color32::from_rgb(28, 21, 36);
+const SELECTED: Color32 = Color32::from_rgb(112, 80, 60);
+const HOVERED: Color32 = Color32::from_rgb(72, 60, 104);
 
 pub fn apply(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::empty();
@@ -48,23 +51,24 @@ pub fn apply(context: &egui::Context) {
         style.spacing.button_padding = vec2(12.0, 5.0);
         style.spacing.item_spacing = vec2(8.0, 6.0);
         let visuals = &mut style.visuals;
-        visuals.selection.bg_fill = Color32::from_rgb(20, 74, 112);
+        visuals.selection.bg_fill = SELECTED;
         visuals.selection.stroke = Stroke::new(1.0, TEXT);
         visuals.slider_trailing_fill = true;
-        (visuals.window_fill, visuals.window_stroke.color) = (Color32::from_rgb(9, 14, 32), BORDER);
+        (visuals.window_fill, visuals.window_stroke.color) =
+            (Color32::from_rgb(26, 22, 42), BORDER);
         (visuals.extreme_bg_color, visuals.weak_text_color) =
-            (Color32::from_rgb(2, 4, 12), Some(MUTED));
+            (Color32::from_rgb(12, 10, 22), Some(MUTED));
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
         visuals.widgets.noninteractive.bg_stroke.color = BORDER;
         for (widget, fill, edge) in [
-            (&mut visuals.widgets.inactive, Color32::from_rgb(18, 28, 56), BORDER),
-            (&mut visuals.widgets.hovered, Color32::from_rgb(24, 44, 84), CYAN),
-            (&mut visuals.widgets.open, Color32::from_rgb(24, 44, 84), CYAN),
-            (&mut visuals.widgets.active, Color32::from_rgb(20, 74, 112), CYAN),
+            (&mut visuals.widgets.inactive, Color32::from_rgb(50, 42, 78), BORDER),
+            (&mut visuals.widgets.hovered, HOVERED, GOLD),
+            (&mut visuals.widgets.open, HOVERED, GOLD),
+            (&mut visuals.widgets.active, SELECTED, GOLD),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
                 (fill, fill, Stroke::new(1.0, edge));
-            (widget.fg_stroke.color, widget.corner_radius) = (TEXT, CornerRadius::same(5));
+            (widget.fg_stroke.color, widget.corner_radius) = (TEXT, CornerRadius::same(7));
         }
     });
 }
@@ -74,8 +78,23 @@ pub fn panel() -> Frame {
     Frame::new()
         .fill(PANEL)
         .stroke(Stroke::new(1.0, BORDER))
-        .corner_radius(9)
-        .inner_margin(Margin::symmetric(14, 10))
+        .corner_radius(11)
+        .inner_margin(Margin::symmetric(10, 7))
+}
+
+/// Whether the window is a phone's, upright or on its side.
+pub fn is_small(context: &egui::Context) -> bool {
+    is_narrow(context) || context.content_rect().height() < 520.0
+}
+
+/// Whether the window has room for one column only.
+pub fn is_narrow(context: &egui::Context) -> bool {
+    context.content_rect().width() < 640.0
+}
+
+/// Gives a dialog this width, or as much as the window has.
+pub fn set_dialog_width(ui: &mut egui::Ui, width: f32) {
+    ui.set_width(width.min(ui.ctx().content_rect().width() - 44.0));
 }
 
 pub fn section(ui: &mut egui::Ui, name: &str) {
@@ -93,7 +112,7 @@ pub fn read_outs(
         for (name, value, colour) in rows {
             ui.label(egui::RichText::new(name).size(14.0).color(MUTED));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.label(egui::RichText::new(value).monospace().size(16.0).color(colour))
+                ui.label(egui::RichText::new(value).monospace().size(15.0).color(colour))
             });
             ui.end_row();
         }

@@ -2,6 +2,7 @@
 
 use crate::fields::level::{LEVEL, PULSE, SWARM, WALL};
 use crate::format::Format;
+use crate::place::Place;
 use crate::source::Source;
 use crate::value::{Result, Table, Value, apply_keys};
 use crate::{Look, Looks, Proof, Text, device, files, gravity, object, phrase, player, scenery};
@@ -51,6 +52,8 @@ impl Level {
             phrase!("must be from 1e-6 to 1e20"),
         )?;
         let sights = [("now", Sight::Now), ("seen", Sight::Seen)];
+        let start = builder.build().map_err(|error| root.locate_build_error(&error))?;
+        looks.place = Some(Arc::new(Place::read(table, &start, range)?));
         Ok(Self {
             source: source.text().into(),
             title: table.optional("title", Text::read)?,
@@ -61,7 +64,7 @@ impl Level {
             sight: table.optional("view", |view| view.keyword(&sights))?.unwrap_or(Sight::Now),
             range,
             looks,
-            start: builder.build().map_err(|error| root.locate_build_error(&error))?,
+            start,
             builder,
         })
     }
@@ -167,7 +170,7 @@ fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
         } else {
             object
         });
-        looks.by_id.insert(id.into(), Look { symbol, ..Look::read(table)? });
+        looks.by_id.insert(id.into(), Look::read(table)?.with_device(symbol, table)?);
     }
     for item in table.items("swarm")? {
         let table = item.fields(&[SWARM])?;

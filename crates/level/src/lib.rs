@@ -24,6 +24,8 @@ mod level;
 mod link;
 mod look;
 mod object;
+#[doc(hidden)]
+pub mod place;
 pub mod play;
 mod player;
 mod proof;
@@ -39,7 +41,7 @@ mod value;
 pub use error::FileError;
 pub use level::Level;
 pub use link::{Link, LinkError};
-pub use look::{Colour, Look, Looks, Symbol};
+pub use look::{Colour, Condition, Figure, Look, Looks, Symbol};
 pub use proof::Proof;
 #[doc(hidden)]
 pub use propertime_text::phrase;

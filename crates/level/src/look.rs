@@ -1,9 +1,12 @@
 //! How a level's objects and walls are drawn: colours, labels and device symbols.
 
+use crate::place::{District, Layout, Place};
 use crate::value::{Result, Table, Value};
 use crate::{Language, Text, phrase};
-use propertime::{ObjectId, Window, World};
+use propertime::{DVec2, ObjectId, Window, World};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The light that something gives off, in its own frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +66,28 @@ pub enum Symbol {
     Trigger,
 }
 
+/// What an object is drawn as, in the town.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is named as in a level file")]
+pub enum Figure {
+    Courier,
+    Person,
+    Parcel,
+    Carriage,
+    House,
+}
+
+/// What a lock asks of its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is named as in a level file")]
+pub enum Condition {
+    Age,
+    Lag,
+    Angle,
+    Band,
+}
+
 /// How a level wants something drawn. None of it touches the physics.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -81,19 +106,57 @@ pub struct Look {
     pub band: Option<Window>,
     /// Whether a clock face is drawn. By default it is, except on swarms, pulses and most devices.
     pub clock: Option<bool>,
+    /// What it is drawn as, if not by its shape alone.
+    pub figure: Option<Figure>,
+    /// The id of a lock's key, unless that is a pilot.
+    pub key: Option<String>,
+    /// What a lock asks of its key, each with the range that it accepts.
+    pub conditions: Vec<(Condition, Window)>,
+    /// The way in which a laser points, along its own axes.
+    pub direction: Option<DVec2>,
+    /// Whether its device can lose the level.
+    pub is_deadly: bool,
 }
 
 impl Look {
     pub(crate) fn read(table: Table) -> Result<Self> {
+        let figures = [
+            ("courier", Figure::Courier),
+            ("person", Figure::Person),
+            ("parcel", Figure::Parcel),
+            ("carriage", Figure::Carriage),
+            ("house", Figure::House),
+        ];
         Ok(Self {
             colour: table.optional("colour", Colour::read)?,
             label: table.optional("label", Text::read)?,
             name: table.optional("name", Text::read)?,
-            symbol: None,
             say: table.optional("say", Text::read)?,
             band: table.optional("band", crate::device::band)?,
             clock: table.optional("clock", Value::boolean)?,
+            figure: table.optional("figure", |figure| figure.keyword(&figures))?,
+            ..Self::default()
         })
+    }
+
+    /// Adds what the keys of a device show.
+    pub(crate) fn with_device(mut self, symbol: Option<Symbol>, table: Table) -> Result<Self> {
+        let is_deadly = matches!(symbol, Some(Symbol::Laser | Symbol::Turret));
+        self.symbol = symbol;
+        self.is_deadly = table.optional("deadly", Value::boolean)?.unwrap_or(is_deadly);
+        self.direction = table.optional("direction", Value::vector)?;
+        self.key = table.optional("key", Value::text)?.map(str::to_owned);
+        for (key, condition) in
+            [("age", Condition::Age), ("lag", Condition::Lag), ("angle", Condition::Angle)]
+        {
+            let range =
+                table.optional(key, |range| crate::scenery::window(range, Value::number))?;
+            self.conditions.extend(range.map(|range| (condition, range)));
+        }
+        self.conditions.extend(
+            self.band.filter(|_| symbol == Some(Symbol::Lock)).map(|band| (Condition::Band, band)),
+        );
+        Ok(self)
     }
 }
 
@@ -102,14 +165,26 @@ impl Look {
 pub struct Looks {
     pub(crate) by_id: BTreeMap<String, Look>,
     pub(crate) walls: Vec<Look>,
+    /// `None` for a world that has no level.
+    pub(crate) place: Option<Arc<Place>>,
     /// The look of anything that has none of its own.
     fallback: Look,
 }
 
 impl Looks {
-    /// Everything in its usual colour, and with no clock faces.
-    pub fn without_clocks() -> Self {
-        Self { fallback: Look { clock: Some(false), ..Look::default() }, ..Self::default() }
+    /// The part of the town that the level is set in.
+    #[doc(hidden)]
+    pub fn district(&self) -> District {
+        self.place.as_ref().map(|place| place.district).unwrap_or_default()
+    }
+
+    /// The scenery round `world`. One that has no level gets a bare town, for a picture of `range` metres.
+    #[doc(hidden)]
+    pub fn layout(&self, world: &World, range: f64) -> Cow<'_, Layout> {
+        match &self.place {
+            Some(place) => Cow::Borrowed(place.layout(world)),
+            None => Cow::Owned(Layout::bare(world, range)),
+        }
     }
 
     /// The look of an object, or of its swarm.

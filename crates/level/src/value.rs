@@ -215,7 +215,7 @@ impl<'d> Value<'d> {
         })
     }
 
-    fn pair(self, read: impl Fn(Self) -> Result<f64>) -> Result<DVec2> {
+    pub fn pair(self, read: impl Fn(Self) -> Result<f64>) -> Result<DVec2> {
         match self.list().as_deref() {
             Ok(&[x, y]) => Ok(DVec2::new(read(x)?, read(y)?)),
             Ok([_, _, _, ..]) => {

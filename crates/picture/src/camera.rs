@@ -17,6 +17,8 @@ pub struct Camera {
     pub focus: DVec2,
     /// `(cos, sin)` of the angle by which the view is turned anticlockwise.
     pub turn: DVec2,
+    /// The points that labels and marks keep free at the left and the top, and at the right and the bottom.
+    pub insets: [DVec2; 2],
 }
 
 impl Camera {
@@ -29,6 +31,7 @@ impl Camera {
             density: 1.0,
             focus: DVec2::ZERO,
             turn: DVec2::X,
+            insets: [DVec2::ZERO; 2],
         }
     }
 
@@ -47,6 +50,12 @@ impl Camera {
     /// The direction in the view that a direction on the screen shows.
     pub fn direction_of(&self, direction: DVec2) -> DVec2 {
         DVec2::new(self.turn.x, -self.turn.y).rotate(direction * DVec2::new(1.0, -1.0))
+    }
+
+    /// The corners of the screen without its insets.
+    pub fn room(&self) -> [DVec2; 2] {
+        let [low, high] = self.insets.map(|inset| inset.min(0.4 * self.size));
+        [low, self.size - high]
     }
 
     /// The distance from the observer within which everything on the screen lies.

@@ -1,5 +1,6 @@
 //! The spacetime diagram, in the world's frame, with light at 45 degrees.
 
+use crate::captions::{Caption, Plates};
 use crate::{Light, Pen, Picture, Style, Trails, round_step};
 use propertime::{DVec2, Event, View};
 use propertime_level::{Colour, Looks};
@@ -36,6 +37,7 @@ pub struct Diagram {
 /// A diagram that is being drawn.
 struct Canvas<'a> {
     picture: Picture,
+    plates: Plates,
     now: &'a View<'a>,
     /// The observer's present event.
     here: Event,
@@ -59,6 +61,7 @@ impl Diagram {
     pub fn draw(&self, now: &View, trails: &Trails, looks: &Looks, style: Style) -> Picture {
         let mut canvas = Canvas {
             picture: Picture::new(self.size),
+            plates: Plates::default(),
             now,
             here: now.frame().origin,
             origin: DVec2::ZERO,
@@ -202,13 +205,15 @@ impl Canvas<'_> {
                 let name = looks.name(world, id, style.language);
                 // Worldlines can end at one event, as twins' do, so the labels must avoid each other.
                 let at = self.project(end) - DVec2::Y * 13.0;
-                self.picture.label_without_overlap(
+                let caption = Caption {
+                    text: format!("{name} {tau:.1} s"),
+                    size: 13.0,
+                    light: shade,
                     at,
-                    1.0,
-                    format!("{name} {tau:.1} s"),
-                    13.0,
-                    shade,
-                );
+                    away: 1.0,
+                };
+                let room = [DVec2::ZERO, self.picture.size()];
+                self.plates.place(&mut self.picture, caption, room);
             }
         }
     }

@@ -1,7 +1,7 @@
-//! A goal's conditions, in words.
+//! What goals and devices ask for, in words.
 
 use propertime::{Goal, Who, Window};
-use propertime_level::Language;
+use propertime_level::{Colour, Language, Look, Symbol};
 
 /// A goal's conditions, one short phrase each.
 pub fn goal_terms(goal: &Goal, c: f64, language: Language) -> Vec<String> {
@@ -22,4 +22,18 @@ pub fn goal_terms(goal: &Goal, c: f64, language: Language) -> Vec<String> {
         term(language.words().get("speed"), goal.speed, &part_of_c),
     ];
     terms.into_iter().flatten().collect()
+}
+
+/// The frequencies that a device accepts or sends, for those who cannot go by hue.
+pub(crate) fn colour_terms(look: &Look) -> Vec<String> {
+    let bound =
+        |bound: Option<f64>| bound.map_or(String::new(), |frequency| format!("{frequency:.2}"));
+    let sent = match (look.symbol, look.colour) {
+        (Some(Symbol::Lamp | Symbol::Laser), Some(Colour::Pure(frequency))) => Some(frequency),
+        (Some(Symbol::Lamp), None) => Some(1.0),
+        (Some(Symbol::Laser), None) => Some(0.5),
+        _ => None,
+    };
+    let accepted = look.band.map(|band| format!("f {} – {}", bound(band.min), bound(band.max)));
+    accepted.into_iter().chain(sent.map(|frequency| format!("f {frequency:.2}"))).collect()
 }

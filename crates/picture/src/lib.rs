@@ -1,15 +1,22 @@
-//! Turns a [`View`](propertime::View) into glowing lines, and those into SVG, PNG or GIF. It needs no
-//! window and no GPU; the game draws the same [`Picture`] its own way.
+//! Turns a [`View`](propertime::View) into a town or a line drawing, and that into SVG, PNG or GIF. It needs no
+//! window and no GPU; the game draws the same [`Picture`] with one.
 
+mod brush;
 mod camera;
+mod captions;
 mod diagram;
 mod export;
+mod framing;
 mod goal_terms;
+mod ground;
 mod light;
+mod mesh;
 mod picture;
 mod png;
+mod raster;
 mod scene;
 mod svg;
+mod town;
 mod trails;
 
 pub use camera::Camera;
@@ -20,11 +27,16 @@ pub use diagram::Diagram;
 #[doc(hidden)]
 pub use export::mark_as_utf8;
 pub use export::{Export, ExportError, Shot, Still, Subject};
+pub use framing::Framing;
 #[doc(hidden)]
 pub use goal_terms::goal_terms;
+#[doc(hidden)]
+pub use ground::Ground;
 pub use light::{BACKGROUND, Light};
+#[doc(hidden)]
+pub use mesh::{Corner, Mesh};
 pub use picture::{Label, Pen, Picture, Shape, Vertex};
-pub use scene::{Scene, Style};
+pub use scene::{Drawing, Scene, Style};
 #[doc(hidden)]
 pub use trails::Trails;
 

@@ -1,13 +1,15 @@
-//! `Picture`: a display list of lines, areas and labels, clipped to the screen.
+//! `Picture`: a display list, clipped to the screen.
 
-use crate::Light;
+use crate::{Ground, Light, Mesh};
 use propertime::DVec2;
 use std::ops::Range;
 
-/// Shapes on a screen, back to front, with text on top.
+/// What is on a screen. From back to front that is the town's ground and its mesh, glowing lines, and text.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
     size: DVec2,
+    ground: Option<Ground>,
+    mesh: Mesh,
     vertices: Vec<Vertex>,
     shapes: Vec<(Shape, Range<usize>)>,
     labels: Vec<Label>,
@@ -57,13 +59,17 @@ pub struct Label {
 /// Lines are cut off this far outside the screen, beyond any glow.
 const MARGIN: f64 = 48.0;
 
-/// A new label is tested for overlap against this many of the latest labels.
-const LABELS_AVOIDED: usize = 400;
-
-/// Estimates the width of `text` in points, with a little padding. Hangul is wider than Latin.
-fn text_width(text: &str, size: f32) -> f64 {
-    let ems = |character: char| if character.len_utf8() > 2 { 0.95 } else { 0.55 };
-    f64::from(size) * (0.3 + text.chars().map(ems).sum::<f64>())
+/// Clips a segment to a box. Returns the fractions of its length at which it enters and leaves.
+#[inline]
+pub(crate) fn clip([from, to]: [DVec2; 2], [low, high]: [DVec2; 2]) -> Option<(f64, f64)> {
+    let holds = |point: DVec2| point.cmpge(low).all() && point.cmple(high).all();
+    if holds(from) && holds(to) {
+        return Some((0.0, 1.0));
+    }
+    let (first, second) = ((low - from) / (to - from), (high - from) / (to - from));
+    let (enters, leaves) =
+        (first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0));
+    (enters < leaves && from.is_finite() && to.is_finite()).then_some((enters, leaves))
 }
 
 impl Picture {
@@ -75,6 +81,22 @@ impl Picture {
     /// The size of the screen, in points.
     pub fn size(&self) -> DVec2 {
         self.size
+    }
+
+    /// The town's ground; `None` in a line drawing.
+    #[doc(hidden)]
+    pub fn ground(&self) -> Option<&Ground> {
+        self.ground.as_ref()
+    }
+
+    /// What stands on that ground.
+    #[doc(hidden)]
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    pub(crate) fn set_town(&mut self, ground: Ground, mesh: Mesh) {
+        (self.ground, self.mesh) = (Some(ground), mesh);
     }
 
     /// The shapes, back to front.
@@ -142,33 +164,6 @@ impl Picture {
         }
     }
 
-    /// Like [`label`](Self::label), but moves the text by up to three rows to avoid earlier labels:
-    /// down the screen if `direction` is 1, and up if -1. If no row is free, the text is left out.
-    pub(crate) fn label_without_overlap(
-        &mut self,
-        at: DVec2,
-        direction: f64,
-        text: String,
-        size: f32,
-        light: Light,
-    ) {
-        if self.clip(at, at).is_none() {
-            return;
-        }
-        let width = text_width(&text, size);
-        let is_clear = |at: &DVec2| {
-            self.labels.iter().rev().take(LABELS_AVOIDED).all(|other| {
-                let apart = (DVec2::from(other.at.map(f64::from)) - *at).abs();
-                apart.y >= 0.5 * f64::from(size + other.size)
-                    || apart.x >= 0.5 * (width + text_width(&other.text, other.size))
-            })
-        };
-        let row = |row: u32| at + DVec2::Y * (direction * f64::from(row) * f64::from(size + 2.0));
-        if let Some(at) = (0..4).map(row).find(is_clear) {
-            self.label(at, text, size, light);
-        }
-    }
-
     /// Limits the strength of every vertex to `max`. Black is exempt, so that it still covers what is
     /// behind.
     pub(crate) fn cap_strength(&mut self, max: f32) {
@@ -191,35 +186,9 @@ impl Picture {
         self.vertices.len()
     }
 
-    /// Clips a segment to the screen and its margin. Returns the fractions of its length at which it
-    /// enters and leaves.
+    /// Clips a segment to the screen and its margin.
     #[inline]
     fn clip(&self, from: DVec2, to: DVec2) -> Option<(f64, f64)> {
-        let (low, high) = (DVec2::splat(-MARGIN), self.size + MARGIN);
-        let holds = |point: DVec2| point.cmpge(low).all() && point.cmple(high).all();
-        if holds(from) && holds(to) {
-            return Some((0.0, 1.0));
-        }
-        let (first, second) = ((low - from) / (to - from), (high - from) / (to - from));
-        let (enters, leaves) =
-            (first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0));
-        (enters < leaves && from.is_finite() && to.is_finite()).then_some((enters, leaves))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use propertime_level::Colour;
-
-    #[test]
-    fn names_in_one_place_stand_in_rows_and_a_distant_one_stays_put() {
-        let (mut picture, light) =
-            (Picture::new(DVec2::splat(400.0)), Light::received(Colour::White, 1.0));
-        for x in [100.0, 104.0, 96.0, 200.0] {
-            picture.label_without_overlap(DVec2::new(x, 100.0), -1.0, "bot 17".into(), 14.0, light);
-        }
-        let rows: Vec<_> = picture.labels().iter().map(|label| label.at[1]).collect();
-        assert_eq!(rows, [100.0, 84.0, 68.0, 100.0]);
+        clip([from, to], [DVec2::splat(-MARGIN), self.size + MARGIN])
     }
 }

@@ -1,20 +1,27 @@
 //! Writes a picture as SVG.
 
 use crate::{BACKGROUND, Light, Pen, Picture, Shape, Vertex};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use std::fmt::{self, Write};
 
 impl Picture {
-    /// The picture as an SVG document. Labels are written as text, not as outlines.
+    /// The picture as an SVG document. Labels are written as text, not as outlines. The town has no lines to
+    /// write, and is an image in it.
     pub fn to_svg(&self) -> String {
-        Svg(self).to_string()
+        let backdrop = self.ground().and_then(|_| self.backdrop().ok()?.encode_png().ok());
+        Svg { picture: self, backdrop }.to_string()
     }
 }
 
-struct Svg<'p>(&'p Picture);
+pub(crate) struct Svg<'p> {
+    pub picture: &'p Picture,
+    /// A PNG file to put under the lines.
+    pub backdrop: Option<Vec<u8>>,
+}
 
 impl fmt::Display for Svg<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (picture, [red, green, blue]) = (self.0, BACKGROUND);
+        let (picture, [red, green, blue]) = (self.picture, BACKGROUND);
         let [width, height] = picture.size().to_array();
         writeln!(
             out,
@@ -24,10 +31,18 @@ impl fmt::Display for Svg<'_> {
             out,
             r#"<filter id="glow" filterUnits="userSpaceOnUse" x="0" y="0" width="{width}" height="{height}" color-interpolation-filters="sRGB"><feGaussianBlur stdDeviation="4.5"/></filter>"#
         )?;
-        writeln!(
-            out,
-            r##"<rect width="{width}" height="{height}" fill="#{red:02x}{green:02x}{blue:02x}"/>"##
-        )?;
+        if let Some(png) = &self.backdrop {
+            let png = BASE64_STANDARD.encode(png);
+            writeln!(
+                out,
+                r#"<image width="{width}" height="{height}" href="data:image/png;base64,{png}"/>"#
+            )?;
+        } else if picture.ground().is_none() {
+            writeln!(
+                out,
+                r##"<rect width="{width}" height="{height}" fill="#{red:02x}{green:02x}{blue:02x}"/>"##
+            )?;
+        }
         writeln!(out, r#"<g fill="none" stroke-linecap="round" stroke-linejoin="round">"#)?;
         for (shape, vertices) in picture.shapes() {
             match shape {
@@ -35,7 +50,13 @@ impl fmt::Display for Svg<'_> {
                 Shape::Area => write_area(out, vertices)?,
             }
         }
-        writeln!(out, r#"<g filter="url(#glow)" style="mix-blend-mode:screen">"#)?;
+        let glows =
+            picture.shapes().any(|shape| matches!(shape.0, Shape::Line(Pen { glow: 0.1.., .. })));
+        out.write_str(if glows {
+            r#"<g filter="url(#glow)" style="mix-blend-mode:screen">"#
+        } else {
+            "<g>"
+        })?;
         for (shape, vertices) in picture.shapes() {
             if let Shape::Line(Pen { width, glow: glow @ 0.1.. }) = shape {
                 write_line(out, vertices, width + 0.3 * glow, |light| {

@@ -81,6 +81,7 @@ pub fn build_graph(
         points,
         edges,
         incident,
+        loops: Vec::new(),
         outline: Outline::default(),
         reach: 0.0,
         inner_speed: 0.0,
@@ -171,9 +172,12 @@ fn find_outsides(graph: &mut Graph) {
             edge = graph.incident[point].iter().copied().find(|&next| next != edge).unwrap_or(edge);
         }
         if edge == first && ring.len() > 1 && area != 0.0 {
-            for (edge, direction) in ring {
+            for &(edge, direction) in &ring {
                 graph.edges[edge].outside = -direction * area.signum();
             }
+            graph
+                .loops
+                .push(ring.into_iter().map(|(edge, direction)| (edge, direction > 0.0)).collect());
         }
     }
 }

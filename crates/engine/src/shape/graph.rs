@@ -13,6 +13,8 @@ pub struct Graph {
     pub edges: Vec<GraphEdge>,
     /// For each point, the edges that end there.
     pub incident: Vec<Vec<usize>>,
+    /// The edges of each plain loop in order, each with whether the loop runs from its `from` to its `to`.
+    pub loops: Vec<Vec<(usize, bool)>>,
     /// The same as straight sides, for contacts.
     pub outline: Outline,
     /// No place is ever farther from the centre than this.

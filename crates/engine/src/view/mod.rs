@@ -181,6 +181,15 @@ impl<'w> View<'w> {
         self.eye.event_at(position)
     }
 
+    /// Like [`event_at`](Self::event_at), for the many points of a picture. Past a star it is right to about 1e-4
+    /// of its distance. In the shadow of a horizon it is on or behind that, infinitely long ago.
+    pub fn rough_event_at(&self, position: DVec2) -> Event {
+        match &self.eye.curved {
+            Some(curved) => curved.rough_event_at(position),
+            None => self.eye.surface.event_at(position),
+        }
+    }
+
     /// The same view along the paths of light that go the other way round a star or a cone's tip.
     /// This view itself has the quickest paths. The observer is in the second image too.
     pub fn second_image(&self) -> Option<View<'_>> {
@@ -200,6 +209,14 @@ impl<'w> View<'w> {
             .iter()
             .find(|future| at.time > self.world.time() && future.time() >= at.time);
         ahead.unwrap_or(self.world).is_heard_on(id, at)
+    }
+
+    /// The events at which an object's device has changed its output, as far as this view or further. It starts
+    /// off. Changes whose light has long passed are left out in pairs.
+    pub fn switchings(&self, id: ObjectId) -> impl Iterator<Item = Event> {
+        let found = self.world.checked_body(id).ok().and_then(|_| self.find(id.0));
+        let device = found.and_then(|(source, _)| source.layers().devices.of(id.0));
+        device.into_iter().flat_map(|device| device.changes.iter().map(|change| change.1))
     }
 
     /// The world time up to which free bodies are known, if a [`Forecast`] has not yet got as far as

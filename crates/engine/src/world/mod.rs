@@ -151,6 +151,12 @@ impl World {
         &self.layers.scenery.goals
     }
 
+    /// The rest radius of a circle about an object's centre that holds all of it.
+    pub fn reach(&self, id: ObjectId) -> Result<f64, WorldError> {
+        let body = self.checked_body(id)?;
+        Ok(body.graph.as_ref().map_or(0.0, |graph| graph.reach).max(body.radius))
+    }
+
     /// An object's centre of mass at the present world time.
     pub fn state(&self, id: ObjectId) -> Result<State, WorldError> {
         let (body, c) = (self.living_body(id)?, self.c());

@@ -3,7 +3,7 @@
 use super::{App, Screen};
 use crate::input::Pad;
 use crate::platform::{IS_BROWSER, Store};
-use crate::profile::Profile;
+use crate::profile::{Profile, Toggle};
 use crate::screen::PlayScreen;
 use crate::sound::AudioOutput;
 use crate::theme;
@@ -15,14 +15,17 @@ use std::time::Duration;
 const PAD_INTERVAL: Duration = Duration::from_millis(30);
 /// Without a gamepad, a desktop looks for one this often. A browser sends an event instead.
 const PAD_SEARCH_INTERVAL: Duration = Duration::from_secs(1);
-/// In a browser window smaller than this, in points, the whole UI is scaled down.
-const FULL_SCALE_SIZE: Vec2 = Vec2::new(900.0, 620.0);
-const MIN_ZOOM: f32 = 0.55;
+/// In a window larger than this, as on a projector, the whole interface grows with it.
+const LARGEST_UNSCALED: Vec2 = Vec2::new(1440.0, 860.0);
 
 impl App {
     /// Creates the app with the user's stored settings, and opens the gamepad.
-    pub fn start(context: &Context) -> Self {
-        theme::apply(context);
+    pub fn start(creation: &eframe::CreationContext) -> Self {
+        theme::apply(&creation.egui_ctx);
+        creation
+            .wgpu_render_state
+            .iter()
+            .for_each(|state| crate::viewport::use_gpu(&creation.egui_ctx, state.clone()));
         Self { pad: Pad::open(), ..Self::new(Profile::load(Store::for_user())) }
     }
 
@@ -51,6 +54,21 @@ impl App {
         audio.with_mixer(|mixer| {
             mixer.volume = self.profile.volume();
             mixer.set_sustained([]);
+            let district = self
+                .play_screen
+                .as_ref()
+                .map(|screen| screen.session.level.looks().district())
+                .unwrap_or_default();
+            let is_playing = self.is_heard
+                && matches!(
+                    self.screen,
+                    Screen::Title
+                        | Screen::Map(_)
+                        | Screen::Play
+                        | Screen::PauseMenu
+                        | Screen::Settings(_)
+                );
+            mixer.music.set((is_playing && !self.profile.has(Toggle::NoMusic)).then_some(district));
             let Some(PlayScreen { session, .. }) =
                 self.play_screen.as_mut().filter(|_| matches!(self.screen, Screen::Play))
             else {
@@ -68,7 +86,8 @@ impl App {
 
 impl eframe::App for App {
     fn logic(&mut self, context: &Context, _frame: &mut eframe::Frame) {
-        if context.input(|input| input.viewport().visible() == Some(false)) {
+        self.is_heard = context.input(|input| input.viewport().visible() != Some(false));
+        if !self.is_heard {
             self.suspend(context);
             self.play_sound();
         }
@@ -83,14 +102,12 @@ impl eframe::App for App {
             self.audio = AudioOutput::open();
         }
         self.audio.iter().filter(|_| is_pressed && IS_BROWSER).for_each(AudioOutput::resume);
-        if IS_BROWSER {
-            let size = ui.ctx().content_rect().size() * ui.ctx().zoom_factor();
-            let zoom = (size / FULL_SCALE_SIZE).min_elem().clamp(MIN_ZOOM, 1.0);
-            // Do not rescale while typing: an on-screen keyboard shrinks the page, and the field
-            // would move.
-            if (zoom - ui.ctx().zoom_factor()).abs() > 0.02 && !ui.ctx().text_edit_focused() {
-                ui.ctx().set_zoom_factor(zoom);
-            }
+        let size = ui.ctx().content_rect().size() * ui.ctx().zoom_factor();
+        let zoom = (size / LARGEST_UNSCALED).min_elem().max(1.0);
+        // Only a new size changes it, so that a zoom by the user's keys stays.
+        if (zoom - self.zoom).abs() > 0.02 {
+            self.zoom = zoom;
+            ui.ctx().set_zoom_factor(zoom);
         }
         // Requested here, not in `raw_input_hook`: egui drops repaint requests made before a frame
         // begins.

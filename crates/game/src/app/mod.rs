@@ -11,12 +11,10 @@ use crate::online::{Lobby, Online};
 use crate::platform::FileExchange;
 use crate::play::Session;
 use crate::profile::Profile;
-use crate::screen::{
-    Map, Navigate, Origin, PlayScreen, SettingsPage, Share, pause_menu, title_screen,
-};
+use crate::screen::{Map, Navigate, Origin, PlayScreen, SettingsPage, Share, Title, pause_menu};
 use crate::sound::AudioOutput;
 use crate::theme;
-use eframe::egui::{Context, Frame, Id, Modal, Ui, ViewportCommand};
+use eframe::egui::{Context, Frame, Id, Modal, ScrollArea, Ui, ViewportCommand};
 use propertime_level::{Best, Level, Link, Replay};
 use propertime_net::{Hello, RoomAddress};
 
@@ -51,6 +49,11 @@ pub struct App {
     next_pad_poll: Option<std::time::Duration>,
     /// Whether opening the audio output has been tried. A browser needs a key press or click first.
     has_tried_audio: bool,
+    /// Whether the window is in sight, and so may have music.
+    is_heard: bool,
+    /// The factor by which the size of the window has scaled the interface.
+    zoom: f32,
+    title: Title,
 }
 
 impl App {
@@ -70,6 +73,9 @@ impl App {
             pad_report: PadReport::default(),
             next_pad_poll: None,
             has_tried_audio: false,
+            is_heard: true,
+            zoom: 1.0,
+            title: Title::new(),
         }
     }
 
@@ -139,7 +145,7 @@ impl App {
         }
         context.request_repaint();
         match go {
-            Navigate::Map => self.screen = Screen::Map(Map::new()),
+            Navigate::Map => self.screen = Screen::Map(Map::default()),
             Navigate::Lobby => self.open_lobby(None, Hello::default()),
             Navigate::Lab => self.screen = Screen::Lab(Box::default()),
             Navigate::Settings => self.screen = Screen::Settings(SettingsPage::default()),
@@ -214,13 +220,10 @@ impl App {
     fn show_screen(&mut self, ui: &mut Ui, is_covered: bool) -> Option<Navigate> {
         let profile = &mut self.profile;
         let escapes = !is_covered && input::is_escape_pressed(ui.ctx());
-        let page = Frame::new().inner_margin(18);
+        let page = Frame::new().inner_margin(if theme::is_small(ui.ctx()) { 8 } else { 18 });
         match (&mut self.screen, &mut self.play_screen) {
-            (Screen::Title, _) => title_screen(ui, profile),
-            (Screen::Map(map), _) => page
-                .show(ui, |ui| map.show(ui, profile))
-                .inner
-                .or(escapes.then_some(Navigate::Title)),
+            (Screen::Title, _) => self.title.show(ui, profile),
+            (Screen::Map(map), _) => map.show(ui, profile).or(escapes.then_some(Navigate::Title)),
             (Screen::Lab(lab), _) => (page.show(ui, |ui| lab.show(ui, profile)).inner || escapes)
                 .then_some(Navigate::Title),
             (Screen::Settings(settings), _) => page
@@ -228,7 +231,10 @@ impl App {
                 .inner
                 .then_some(Navigate::PauseMenu),
             (Screen::Lobby(lobby, room @ None), _) => {
-                let joined = page.show(ui, |ui| lobby.show(ui, profile)).inner;
+                let form = |ui: &mut Ui| {
+                    ScrollArea::vertical().show(ui, |ui| lobby.show(ui, profile)).inner
+                };
+                let joined = page.show(ui, form).inner;
                 let go = joined.map(|online| *room = online.map(Box::new)).err();
                 if room.is_some() {
                     ui.ctx().request_repaint();
@@ -277,7 +283,7 @@ impl App {
         let Profile { notice, words, .. } = &mut self.profile;
         notice.take_if(|notice| {
             let contents = |ui: &mut Ui| {
-                ui.set_width(480.0);
+                theme::set_dialog_width(ui, 480.0);
                 ui.label(notice.as_str());
                 ui.button(words.get("dismiss")).clicked()
             };

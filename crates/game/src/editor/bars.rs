@@ -9,8 +9,8 @@ use crate::profile::Profile;
 use crate::screen::Navigate;
 use crate::theme::{self, GOLD, MUTED, RED};
 use crate::words::Words;
-use eframe::egui::{Align, Button, Context, Id, Layout, Modal, RichText, Slider, Ui};
-use propertime_level::fields::device_names;
+use eframe::egui::{Align, Button, Context, Id, Layout, Modal, RichText, ScrollArea, Slider, Ui};
+use propertime_level::fields::{device_names, scenery_names};
 
 #[derive(Clone, Copy)]
 pub enum FileCommand {
@@ -115,25 +115,53 @@ impl Editor {
                     self.set_tool(tool);
                 }
                 if name == "dialogue" {
-                    let name = match self.tool {
-                        Tool::Device(name) if name != "character" => {
-                            RichText::new(words.get(&format!("device-{name}"))).color(GOLD)
-                        }
-                        _ => words.get("tool-device").into(),
-                    };
-                    ui.menu_button(name, |ui| {
-                        ui.spacing_mut().item_spacing.y = 0.0;
-                        let picked = device_names()
-                            .filter(|name| {
-                                ui.button(words.get(&format!("device-{name}"))).clicked()
-                            })
-                            .last();
-                        if let Some(name) = picked {
-                            self.set_tool(Tool::Device(name));
-                        }
-                    });
+                    self.tool_menu(
+                        ui,
+                        "device",
+                        device_names().map(|name| (name, Tool::Device(name))),
+                        words,
+                    );
+                    self.tool_menu(
+                        ui,
+                        "scenery",
+                        scenery_names().map(|name| (name, Tool::Scenery(name))),
+                        words,
+                    );
                 }
             }
+        });
+    }
+
+    /// A button that opens a list of the tools of one `kind`, and has the name of the one in use.
+    fn tool_menu(
+        &mut self,
+        ui: &mut Ui,
+        kind: &str,
+        tools: impl Iterator<Item = (&'static str, Tool)>,
+        words: &Words,
+    ) {
+        let tools: Vec<_> =
+            tools.map(|(name, tool)| (words.get(&format!("{kind}-{name}")), tool)).collect();
+        let in_use = tools
+            .iter()
+            .find(|tool| tool.1 == self.tool && Tool::ALL.iter().all(|own| own.0 != tool.1));
+        let name = in_use.map_or_else(
+            || words.get(&format!("tool-{kind}")).into(),
+            |tool| RichText::new(&tool.0).color(GOLD),
+        );
+        ui.menu_button(name, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let list = |ui: &mut Ui| {
+                tools
+                    .iter()
+                    .filter(|tool| ui.button(&tool.0).clicked())
+                    .fold(None, |_, tool| Some(tool.1))
+            };
+            ScrollArea::vertical()
+                .show(ui, list)
+                .inner
+                .into_iter()
+                .for_each(|tool| self.set_tool(tool));
         });
     }
 
@@ -219,7 +247,7 @@ impl Editor {
         let Some(opening) = self.pending_open.take() else { return };
         let is_unsaved = self.is_unsaved();
         let question = |ui: &mut Ui| {
-            ui.set_max_width(520.0);
+            theme::set_dialog_width(ui, 520.0);
             if let Some(error) = &opening.parse_error {
                 ui.label(words.get("fault-question"));
                 ui.colored_label(RED, words.phrase(error));

@@ -55,6 +55,7 @@ impl Editor {
         let viewport = |editor: &Self| {
             let mut viewport = Viewport::new(ui, response.rect, 1.0, profile);
             (viewport.camera.focus, viewport.camera.scale) = (editor.focus, editor.scale);
+            viewport.style.shows_logic = true;
             viewport
         };
         if std::mem::take(&mut self.wants_zoom_to_fit) {

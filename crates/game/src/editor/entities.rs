@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 /// The top-level keys that hold entities, in drawing order from back to front.
-const KINDS: [&str; 10] =
-    ["pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player", "hinge"];
+const KINDS: [&str; 11] = [
+    "scenery", "pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player", "hinge",
+];
 /// The keys that name another object.
 const REFERENCES: [&str; 6] = ["input", "watch", "by", "key", "from", "to"];
 
@@ -45,6 +46,12 @@ impl Entity {
     /// Whether this is a rope or a hinge, which has no place but that of its two ends.
     pub fn is_joint(self) -> bool {
         matches!(self.kind, "rope" | "hinge")
+    }
+
+    /// Whether it is placed by its corners, and not by a position.
+    pub fn has_path(self, draft: &Draft) -> bool {
+        matches!(self.kind, "wall" | "pit")
+            || (self.kind == "scenery" && self.get(draft, "path").is_some())
     }
 
     pub fn is_kind(key: &str) -> bool {
@@ -83,7 +90,7 @@ impl Entity {
             (key_path.clone(), read_vector(draft.get(&key_path)).unwrap_or_default())
         };
         match self.kind {
-            "wall" | "pit" => (0..items(self.get(draft, "path")).count())
+            _ if self.has_path(draft) => (0..items(self.get(draft, "path")).count())
                 .map(|index| at(self.key_path().key("path").index(index)))
                 .collect(),
             "rope" | "hinge" => Vec::new(),

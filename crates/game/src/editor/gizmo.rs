@@ -4,8 +4,8 @@
 use super::draft::{Change, Draft, KeyPath};
 use super::entities::Entity;
 use super::values::{self, items, read_number, read_text, read_vector, read_velocity};
-use crate::geometry::distance_to_segment;
 use propertime::DVec2;
+use propertime_level::place::distance_to_segment;
 use std::collections::BTreeMap;
 
 /// A velocity arrow's length in UI points: what a speed of c adds, and the length at rest.
@@ -126,13 +126,19 @@ impl Gizmo {
         };
         let anchors = entity.anchors(draft);
         match (entity.kind, anchors.first()) {
-            ("wall" | "pit", _) => gizmo.path(
+            _ if entity.has_path(draft) => gizmo.path(
                 anchors,
                 entity.kind == "pit"
+                    || (entity.kind == "scenery" && entity.get(draft, "width").is_none())
                     || entity.get(draft, "closed").and_then(|closed| closed.as_bool())
                         == Some(true),
             ),
             ("swarm", Some(&(_, origin))) => gizmo.swarm(draft, origin),
+            ("scenery", Some(&(_, centre)))
+                if let Some(size) = read_vector(entity.get(draft, "size")) =>
+            {
+                gizmo.house(draft, centre, size)
+            }
             (_, Some(&(_, centre))) => gizmo.body(draft, centre, scale),
             _ => {}
         }
@@ -160,6 +166,14 @@ impl Gizmo {
             .into_iter()
             .for_each(|(key_path, at)| self.handle(at, key_path, HandleKind::Point(DVec2::ZERO)));
         self.lines.push(line);
+    }
+
+    fn house(&mut self, draft: &Draft, centre: DVec2, size: DVec2) {
+        let axis = DVec2::from_angle(read_number(self.entity.get(draft, "angle")).unwrap_or(0.0));
+        let corners = [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]];
+        self.lines
+            .push(corners.map(|corner| centre + axis.rotate(size * DVec2::from(corner))).into());
+        (self.centre, self.radius) = (Some(centre), 0.5 * size.min_element());
     }
 
     fn swarm(&mut self, draft: &Draft, origin: DVec2) {

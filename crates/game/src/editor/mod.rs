@@ -162,12 +162,12 @@ impl Editor {
         let files =
             Panel::top("files").frame(frame).show(ui, |ui| self.file_bar(ui, &profile.words));
         Panel::bottom("status").frame(frame).show(ui, |ui| self.status_bar(ui, &profile.words));
-        Panel::left("tools")
-            .frame(frame)
-            .resizable(false)
-            .exact_size(128.0)
-            .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.tool_bar(ui, &profile.words)));
-        Panel::right("inspector").frame(frame).resizable(false).exact_size(330.0).show(ui, |ui| {
+        let is_narrow = crate::theme::is_narrow(ui.ctx());
+        let panel = match is_narrow {
+            true => Panel::bottom("inspector").exact_size(0.36 * ui.available_height()),
+            false => Panel::right("inspector").exact_size(330.0),
+        };
+        let inspector = |ui: &mut Ui| {
             if let (Some(diagram), Ok(preview)) = (&mut self.diagram, &self.preview) {
                 diagram.show(
                     ui,
@@ -181,7 +181,13 @@ impl Editor {
                 .auto_shrink(false)
                 .show(ui, |ui| self.inspector(ui, profile))
                 .inner;
-        });
+        };
+        panel.frame(frame).resizable(false).show(ui, inspector);
+        Panel::left("tools")
+            .frame(frame)
+            .resizable(false)
+            .exact_size(if is_narrow { 114.0 } else { 128.0 })
+            .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.tool_bar(ui, &profile.words)));
         CentralPanel::no_frame().show(ui, |ui| {
             if self.shows_text { self.text_editor(ui) } else { self.canvas(ui, profile) }
         });

@@ -78,7 +78,12 @@ fn comments_and_line_endings_outlast_edits_and_undo_restores_the_text() {
 
 #[test]
 fn whatever_a_tool_adds_is_a_sound_level() {
-    for tool in Tool::ALL.map(|tool| tool.0).into_iter().chain(device_names().map(Tool::Device)) {
+    for tool in Tool::ALL
+        .map(|tool| tool.0)
+        .into_iter()
+        .chain(device_names().map(Tool::Device))
+        .chain(propertime_level::fields::scenery_names().map(Tool::Scenery))
+    {
         let (mut draft, corners) =
             (Draft::new(BLANK), [[4.0, 4.0], [8.0, 4.0], [8.0, 9.0]].map(DVec2::from));
         let made = if tool.draws_path() {

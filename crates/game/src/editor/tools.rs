@@ -18,6 +18,8 @@ pub enum Tool {
     Clock,
     Goal,
     Device(&'static str),
+    /// Scenery of the kind with this name.
+    Scenery(&'static str),
     Wire,
     Rope,
     Hinge,
@@ -48,7 +50,10 @@ impl Tool {
     ];
 
     pub fn draws_path(self) -> bool {
-        matches!(self, Self::Wall | Self::Shape | Self::Pit)
+        match self {
+            Self::Scenery(kind) => !matches!(kind, "house" | "tree" | "lamp" | "person"),
+            _ => matches!(self, Self::Wall | Self::Shape | Self::Pit),
+        }
     }
 
     /// The id of the message that says how to use the tool.
@@ -79,6 +84,10 @@ impl Tool {
                 return Some(Entity::PLAYER);
             }
             Self::Player => ("player", "", &[]),
+            Self::Scenery(_) if self.draws_path() => return None,
+            Self::Scenery("house") => ("scenery", "", &[("size", "[8, 6]")]),
+            Self::Scenery("tree") => ("scenery", "", &[("radius", "2")]),
+            Self::Scenery(_) => ("scenery", "", &[]),
             Self::Device(name @ ("door" | "platform")) => (
                 "object",
                 name,
@@ -95,6 +104,9 @@ impl Tool {
         };
         let mut table = Table::new();
         table.extend((!stem.is_empty()).then(|| ("id", free_id(draft, stem))));
+        if let Self::Scenery(kind) = self {
+            table.insert("kind", kind.into());
+        }
         table.insert(if kind == "swarm" { "origin" } else { "position" }, vector(at).into());
         if let Self::Device(name) = self {
             table.insert("device", name.into());
@@ -108,11 +120,19 @@ impl Tool {
         Some(entities::add(draft, kind, table))
     }
 
-    /// Adds a wall, pit or shape through `corners`. `None` if there are too few.
+    /// Adds a wall, pit, shape or piece of ground through `corners`. `None` if there are too few.
     pub fn draw(self, draft: &mut Draft, corners: &[DVec2], is_closed: bool) -> Option<Entity> {
         let mut table = Table::new();
         if corners.len() < if self == Self::Pit { 3 } else { 2 } {
             return None;
+        } else if let Self::Scenery(kind) = self {
+            table.insert("kind", kind.into());
+            table.insert("path", corners.iter().copied().map(vector).collect::<Value>().into());
+            // An open line is a road, a stream or a track.
+            table.extend(
+                (!is_closed || corners.len() < 3 || kind == "track").then_some(("width", 3)),
+            );
+            return Some(entities::add(draft, "scenery", table));
         } else if self != Self::Shape {
             table.insert("path", corners.iter().copied().map(vector).collect::<Value>().into());
             table.extend((self == Self::Wall && is_closed).then_some(("closed", true)));

@@ -1,10 +1,10 @@
 //! The inspector: picks an object in a view, and shows its speed, clock, length, mass and spin.
 
-use crate::geometry::distance_to_segment;
 use crate::theme::{self, TEXT};
 use crate::words::{Words, magnitude, quantity, speed_text};
 use eframe::egui::Ui;
 use propertime::{DVec2, ObjectId, Resolution, Sight, Sighting, View};
+use propertime_level::place::distance_to_segment;
 
 /// The object whose outline or centre is nearest to `position`, if that is within `reach`.
 pub fn object_at(

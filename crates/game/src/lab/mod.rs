@@ -12,17 +12,23 @@ use crate::theme::{self, BORDER, CYAN, RED};
 use crate::viewport::Viewport;
 use crate::words::Words;
 use eframe::egui::{
-    Align2, FontId, RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, vec2,
+    Align2, FontId, RichText, ScrollArea, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui,
+    vec2,
 };
 use paradoxes::{PARADOXES, Paradox, Setting};
 use propertime::spacetime::Frame;
 use propertime::{History, Sight, World};
 use propertime_level::Level;
+use propertime_picture::Drawing;
 
 /// Real seconds for which a paradox plays.
 const RUN_TIME: f64 = 10.0;
 /// The fraction of `RUN_TIME` for which the final readings then stay before it loops.
 const LINGER: f64 = 0.2;
+
+/// In points: the height below which the page scrolls, and the room that a setting needs in its row.
+const LEAST_PANE_HEIGHT: f32 = 230.0;
+const SETTING_WIDTH: f32 = 290.0;
 
 type LabError = Box<dyn std::error::Error>;
 
@@ -82,6 +88,10 @@ pub struct Lab {
 impl Lab {
     /// Returns whether the player wants to leave.
     pub fn show(&mut self, ui: &mut Ui, profile: &Profile) -> bool {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.page(ui, profile)).inner
+    }
+
+    fn page(&mut self, ui: &mut Ui, profile: &Profile) -> bool {
         let (words, mut leaves) = (&profile.words, false);
         ui.horizontal_wrapped(|ui| {
             leaves = ui.button(words.get("back")).clicked();
@@ -98,7 +108,10 @@ impl Lab {
             }
         });
         let paradox = &PARADOXES[self.paradox];
-        ui.label(words.get(&format!("lab-{}-text", paradox.name)));
+        ui.label(
+            RichText::new(words.get(&format!("lab-{}-text", paradox.name)))
+                .size(if theme::is_small(ui.ctx()) { 14.0 } else { 16.0 }),
+        );
         self.controls(ui, paradox, profile);
         let experiment =
             self.experiment.take().unwrap_or_else(|| Experiment::new(paradox, &self.values));
@@ -122,9 +135,12 @@ impl Lab {
         if self.values.is_empty() {
             self.values = paradox.settings.iter().map(|setting| setting.start).collect();
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.set_min_height(30.0);
             for (setting, value) in paradox.settings.iter().zip(&mut self.values) {
+                if ui.available_size_before_wrap().x < SETTING_WIDTH {
+                    ui.end_row();
+                }
                 match setting.show(ui, *value, words) {
                     Some(Ok(new)) => {
                         (*value, self.input_error) = (new, None);
@@ -140,7 +156,8 @@ impl Lab {
             self.is_stopped ^= ui
                 .button(words.get(if self.is_stopped { "lab-run" } else { "lab-stop" }))
                 .clicked();
-            ui.spacing_mut().slider_width = 380.0;
+            ui.spacing_mut().slider_width =
+                (ui.available_size_before_wrap().x - 220.0).clamp(90.0, 380.0);
             self.is_stopped |= ui
                 .add(
                     Slider::new(&mut self.progress, 0.0..=1.0)
@@ -167,17 +184,25 @@ impl Lab {
         profile: &Profile,
     ) -> Result<(), LabError> {
         let (Experiment { level, world, durations }, words) = (experiment, &profile.words);
-        let size =
-            vec2(0.5 * ui.available_width() - 6.0, (ui.available_height() - 135.0).max(120.0));
-        let panes =
-            ui.horizontal(|ui| [0, 1].map(|_| ui.allocate_response(size, Sense::click()))).inner;
+        let size = match theme::is_narrow(ui.ctx()) {
+            true => vec2(ui.available_width(), LEAST_PANE_HEIGHT),
+            false => vec2(
+                0.5 * ui.available_width() - 6.0,
+                (ui.available_height() - 135.0).max(LEAST_PANE_HEIGHT),
+            ),
+        };
+        let panes = ui
+            .horizontal_wrapped(|ui| [0, 1].map(|_| ui.allocate_response(size, Sense::click())))
+            .inner;
         let mut frames = [0, 1].map(|_| (String::new(), Frame::at_rest(Default::default())));
         for (side, response) in panes.into_iter().enumerate() {
             let (name, sight) =
                 (paradox.observers[side], if self.is_seen { Sight::Seen } else { Sight::Now });
             let view =
                 world.view_at(world.id(name)?, self.progress.min(1.0) * durations[side], sight)?;
-            let viewport = Viewport::new(ui, response.rect, level.range(), profile);
+            let mut viewport = Viewport::new(ui, response.rect, level.range(), profile);
+            // Labels keep clear of the pane's caption.
+            (viewport.style.drawing, viewport.camera.insets[0].y) = (Drawing::Lines, 34.0);
             let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
             if let Some(event) = clicked.and_then(|point| viewport.event_at(&view, point)) {
                 self.ruler.pick(event);
@@ -191,8 +216,10 @@ impl Lab {
                 words.with("lab-frame", &[("name", &frames[side].0)]),
                 view.tau()
             );
+            let strip = response.rect.with_max_y(response.rect.min.y + 32.0);
+            viewport.painter.rect_filled(strip, 6.0, theme::PANEL);
             viewport.painter.text(
-                response.rect.min + vec2(12.0, 10.0),
+                response.rect.min + vec2(12.0, 6.0),
                 Align2::LEFT_TOP,
                 caption,
                 FontId::proportional(17.0),

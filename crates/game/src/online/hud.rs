@@ -4,7 +4,9 @@ use super::Online;
 use crate::input::{Action, Device};
 use crate::platform::{self, clock};
 use crate::profile::Profile;
-use crate::screen::{anchored_panel, hint_row, thrust_hint, touch_buttons};
+use crate::screen::{
+    anchored_panel, hint_row, panel_widths, thrust_hint, touch_buttons, within_height,
+};
 use crate::theme::{self, CYAN, GOLD, MUTED, RED, TEXT};
 use crate::words::{quantity, speed_text};
 use eframe::egui::{Align2, Color32, Context, Grid, Id, Label, Modal, RichText, Ui};
@@ -18,9 +20,15 @@ impl Online {
     /// Draws the HUD and any menu. Returns whether the player chose to leave.
     pub(super) fn hud(&mut self, context: &Context, profile: &Profile) -> bool {
         let words = &profile.words;
+        let mut top = 0.0;
         if self.client_world.is_some() {
-            anchored_panel(context, "room", Align2::LEFT_TOP, 0.0, |ui| {
-                self.scoreboard(ui, profile)
+            top = anchored_panel(context, "room", Align2::LEFT_TOP, 0.0, |ui| {
+                within_height(
+                    ui,
+                    "scores",
+                    if theme::is_narrow(context) { 0.25 } else { 0.6 },
+                    |ui| self.scoreboard(ui, profile),
+                )
             });
             anchored_panel(context, "room-read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
                 self.read_outs(ui, profile)
@@ -30,8 +38,14 @@ impl Online {
             });
         }
         if let Some((text, colour)) = self.banner(profile) {
-            anchored_panel(context, "banner", Align2::CENTER_TOP, 0.0, |ui| {
-                drop(ui.add(Label::new(RichText::new(text).color(colour)).extend()))
+            // It stands between the two panels at the top, or under them.
+            let [left, _, whole] = panel_widths(context);
+            let between = context.content_rect().width() - 2.0 * left - 100.0;
+            let (inset, width) =
+                if theme::is_narrow(context) { (top, whole) } else { (0.0, between.max(120.0)) };
+            anchored_panel(context, "banner", Align2::CENTER_TOP, inset, |ui| {
+                ui.set_max_width(width);
+                ui.colored_label(colour, text);
             });
         }
         if !self.shows_menu && self.client_world.is_some() {
@@ -87,7 +101,7 @@ impl Online {
     fn scoreboard(&mut self, ui: &mut Ui, profile: &Profile) {
         let (client, words) = (&self.connection.client, &profile.words);
         let Some((rules, status)) = client.rules().zip(client.status()) else { return };
-        ui.set_width(270.0);
+        ui.set_width(panel_widths(ui.ctx())[0]);
         ui.label(
             RichText::new(
                 rules.level().title().map_or("Proper Time", |title| title.get(words.language)),
@@ -134,7 +148,7 @@ impl Online {
                 }
             },
         );
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             self.shows_menu |= ui.small_button(words.get("menu")).clicked();
             if ui.small_button(words.get("copy-link")).clicked() {
                 self.was_copied = Some(platform::copy(ui.ctx(), &self.connection.address.link()));
@@ -174,7 +188,7 @@ impl Online {
             ("round-trip", format!("{:.0} ms", 1000.0 * status.round_trip), MUTED),
         ];
         rows.extend(self.shows_areas.then(|| ("withheld", status.withheld.to_string(), TEXT)));
-        ui.set_width(220.0);
+        ui.set_width(panel_widths(ui.ctx())[1]);
         theme::read_outs(
             ui,
             "room-read-outs",
@@ -184,7 +198,7 @@ impl Online {
 
     fn hints(&mut self, ui: &mut Ui, profile: &Profile) {
         let (words, is_tag) = (&profile.words, self.mode() == Some(Mode::Tag));
-        ui.set_width(ui.ctx().content_rect().width() - 54.0);
+        ui.set_width(panel_widths(ui.ctx())[2]);
         let is_side_view = self
             .client_world
             .as_ref()

@@ -62,7 +62,8 @@ impl Lobby {
         if ui.horizontal(heading).inner {
             return Err(Navigate::Title);
         }
-        ui.set_max_width(640.0);
+        ui.set_max_width(ui.available_width().min(640.0));
+        let width = (ui.available_width() - 110.0).min(440.0);
         ui.label(RichText::new(words.get("together-text")).color(MUTED));
         Grid::new("lobby").spacing([14.0, 10.0]).show(ui, |ui| {
             for (key, text) in [
@@ -74,7 +75,7 @@ impl Lobby {
                 let most = if key == "your-name" { limits::NAME_LENGTH } else { 200 };
                 let field = ui
                     .add_sized(
-                        [440.0, 26.0],
+                        [width, 26.0],
                         TextEdit::singleline(text).char_limit(most).password(key == "password"),
                     )
                     .labelled_by(name.id);
@@ -105,7 +106,7 @@ impl Lobby {
     fn room_options(&mut self, ui: &mut Ui, profile: &Profile) {
         let (words, options) = (&profile.words, &mut self.hello.options);
         theme::section(ui, &words.get("if-new"));
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let before = options.mode;
             MODES.into_iter().for_each(|(mode, key)| {
                 _ = ui.selectable_value(&mut options.mode, mode, words.get(key))

@@ -6,7 +6,7 @@ use crate::theme::BACKDROP;
 use crate::viewport::Viewport;
 use eframe::egui::{Color32, CursorIcon, Mesh, Ui, vec2};
 use propertime::{DVec2, View};
-use propertime_level::{Colour, Look};
+use propertime_level::{Colour, Figure, Look};
 use propertime_net::{Areas, Circle, ClientWorld, SendReason};
 use propertime_picture::{Camera, Light, Pen, Picture};
 use std::f64::consts::TAU;
@@ -39,6 +39,7 @@ impl Online {
         let mut looks = client.rules()?.level().looks().clone();
         for ship in client_world.ships() {
             let mut look = Look::default();
+            look.figure = Some(Figure::Courier);
             (look.label, look.colour) = (
                 Some(client.name(ship.seat).into()),
                 Some(Colour::Pure(SHIP_COLOURS[ship.seat as usize % SHIP_COLOURS.len()])),

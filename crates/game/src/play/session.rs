@@ -11,6 +11,7 @@ use propertime::{
 use propertime::{Fate, Stamp, View};
 use propertime_level::{Entry, play::Target};
 use propertime_level::{Language, Level, Look};
+
 use propertime_picture::Trails;
 use std::collections::VecDeque;
 
@@ -186,6 +187,10 @@ impl Session {
         if self.run_state == RunState::Running {
             self.run_state = RunState::Paused;
         }
+    }
+
+    pub fn is_steering(&self) -> bool {
+        self.was_steering
     }
 
     pub fn is_running(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The read-outs, text and key hints around the world.
 
-use super::{Navigate, Origin, PlayScreen, touch_bar};
+use super::{Navigate, Origin, PlayScreen, outcome, touch_bar};
 use crate::input::{Action, Device};
 use crate::play::Session;
 use crate::profile::{Profile, Toggle};
@@ -8,117 +8,174 @@ use crate::theme::{self, BORDER, CYAN, GOLD, MUTED, TEXT};
 use crate::words::{quantity, speed_text};
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Align, Align2, Area, Context, Id, Label, Rect, RichText, Sense, Slider, Ui, vec2,
+    Align, Align2, Area, Context, Id, Label, RichText, ScrollArea, Sense, Slider, Ui, Vec2, vec2,
 };
-use propertime::{Ability, DVec2, GrappleState, Sight, Who};
+use propertime::{Ability, DVec2, GrappleState, Sight, Who, Window};
 
-const MARGIN: f32 = 12.0;
-const READ_OUT_WIDTH: f32 = 236.0;
+/// On a phone, the seconds for which a sandbox shows its text.
+const READING_TIME: f64 = 10.0;
+/// The widths of the panels at the top, on a screen that has room, and the greatest of the one at the bottom.
+const TITLE_WIDTH: f32 = 290.0;
+const READ_OUT_WIDTH: f32 = 196.0;
+const TEXT_WIDTH: f32 = 1040.0;
 
-/// Shows a panel at an edge or corner of the window, `inset` points farther from the top or bottom.
+/// The points between a panel and the edge of the window.
+fn margin(context: &Context) -> f32 {
+    if theme::is_small(context) { 4.0 } else { 10.0 }
+}
+
+/// The widths inside the panels at the top left, the top right and the bottom.
+pub fn panel_widths(context: &Context) -> [f32; 3] {
+    let (frame, margin) = (theme::panel().total_margin().sum().x, margin(context));
+    let whole = context.content_rect().width() - 2.0 * margin - frame;
+    let right = READ_OUT_WIDTH.min(0.42 * whole);
+    [TITLE_WIDTH.min(whole - right - frame - margin), right, TEXT_WIDTH.min(whole)]
+}
+
+/// Shows a panel at an edge or a corner of the window, `inset` points farther from the top or the bottom. Returns
+/// how far it reaches from there.
 pub fn anchored_panel(
     context: &Context,
     name: &str,
     anchor: Align2,
     inset: f32,
     contents: impl FnOnce(&mut Ui),
-) {
-    let offset = -anchor.to_sign() * vec2(MARGIN, MARGIN + inset);
-    Area::new(Id::unique(name))
-        .anchor(anchor, offset)
-        .fade_in(false)
-        .show(context, |ui| theme::panel().show(ui, contents));
+) -> f32 {
+    let offset = vec2(0.0, inset) + Vec2::splat(margin(context));
+    let area =
+        Area::new(Id::unique(name)).anchor(anchor, -anchor.to_sign() * offset).fade_in(false);
+    offset.y
+        + area.show(context, |ui| theme::panel().show(ui, contents)).inner.response.rect.height()
+}
+
+/// Shows part of a panel, which scrolls if it is taller than this `share` of the window.
+pub fn within_height(ui: &mut Ui, name: &str, share: f32, contents: impl FnOnce(&mut Ui)) {
+    let height = share * ui.ctx().content_rect().height();
+    ScrollArea::vertical()
+        .id_salt(name)
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show(ui, contents);
 }
 
 pub fn show(
     context: &Context,
     play_screen: &mut PlayScreen,
-    profile: &Profile,
+    profile: &mut Profile,
 ) -> Option<Navigate> {
-    let (PlayScreen { session, tools, range, controls, origin, .. }, mut go) = (play_screen, None);
+    let (PlayScreen { session, tools, range, origin, .. }, mut go) = (&mut *play_screen, None);
+    let [left, right, bottom] = panel_widths(context);
+    let mut top = 0.0;
     anchored_panel(context, "title", Align2::LEFT_TOP, 0.0, |ui| {
-        title(ui, session, profile);
-        ui.horizontal(|ui| {
-            let back = (*origin == Origin::Editor).then_some(("to-editor", Navigate::Editor));
-            for (key, to) in
-                [("menu", Navigate::PauseMenu), ("share", Navigate::Share)].into_iter().chain(back)
-            {
-                go = ui.small_button(profile.words.get(key)).clicked().then_some(to).or(go);
-            }
-        });
+        ui.set_max_width(left);
+        go = title(ui, session, origin, profile);
+        top = ui.min_rect().bottom() + 8.0;
         if let (Some(diagram), Some(now)) = (&mut tools.diagram, session.scenery(Sight::Now)) {
-            ui.separator();
-            diagram.show(
-                ui,
-                (&now, &session.trails.up_to(&session.world), session.level.looks()),
-                Some(2.0 * *range),
-                profile,
-            );
+            ui.set_width(left);
+            let trails = session.trails.up_to(&session.world);
+            diagram.show(ui, (&now, &trails, session.level.looks()), Some(2.0 * *range), profile);
         }
     });
     anchored_panel(context, "read-outs", Align2::RIGHT_TOP, 0.0, |ui| {
-        read_outs(ui, session, profile);
-        if *origin != Origin::Editor
-            && !matches!(origin, Origin::Shipped(level) if level.is_puzzle())
-        {
-            tools.light_speed_slider(ui, session, profile);
-        }
-        tools.panels(ui, session, profile);
+        ui.set_width(right);
+        ui.spacing_mut().slider_width = right;
+        ui.spacing_mut().item_spacing.y = 3.0;
+        within_height(ui, "read-outs", 0.6, |ui| {
+            read_outs(ui, session, profile);
+            let is_puzzle = *origin == Origin::Editor
+                || matches!(origin, Origin::Shipped(level) if level.is_puzzle());
+            if !is_puzzle && (profile.has(Toggle::Numbers) || !theme::is_small(context)) {
+                tools.light_speed_slider(ui, session, profile);
+            }
+            tools.panels(ui, session, profile);
+        });
     });
-    anchored_panel(context, "text", Align2::CENTER_BOTTOM, 0.0, |ui| {
-        ui.set_width(context.content_rect().width() - 2.0 * MARGIN - 30.0);
+    let below = anchored_panel(context, "text", Align2::CENTER_BOTTOM, 0.0, |ui| {
+        ui.set_width(bottom);
         ui.spacing_mut().item_spacing.y = 4.0;
-        let filled = |text| profile.level_text(text, session.world.is_side_view());
-        if let Some(text) = session.level.text() {
-            ui.label(RichText::new(filled(text)).size(16.0));
-        }
-        if let Some(hint) =
-            tools.hints_shown.checked_sub(1).and_then(|index| session.level.hints().get(index))
-        {
-            ui.label(RichText::new(filled(hint)).color(GOLD));
-        }
-        if let Some((look, line)) =
-            session.speaker().and_then(|look| Some((look, look.say.as_ref()?)))
-        {
-            let name = look.label.as_ref().map_or(String::new(), |label| filled(label) + ": ");
-            ui.label(RichText::new(name + &filled(line)).color(theme::GREEN));
-        }
-        controls.touches.buttons.clear();
-        if profile.device == Device::Touch {
-            touch_bar::show(ui, session, &mut controls.touches, profile);
-        } else {
-            key_hints(ui, session, profile);
-        }
-        tools.bar(ui, session, profile);
+        within_height(ui, "text", 0.3, |ui| {
+            if !outcome::describe(ui, play_screen, profile) {
+                texts(ui, play_screen, profile);
+            }
+        });
+        go = outcome::buttons(ui, play_screen, profile).or(go);
+        controls(ui, play_screen, profile);
     });
+    play_screen.covered = Some([top, below]);
     go
 }
 
-fn title(ui: &mut Ui, session: &mut Session, profile: &Profile) {
-    let words = &profile.words;
-    ui.set_width(300.0);
-    ui.label(
-        RichText::new(
-            session.level.title().map_or("Proper Time", |title| title.get(words.language)),
-        )
-        .size(21.0),
-    );
-    ui.horizontal(|ui| {
-        ui.selectable_value(&mut session.sight, Sight::Now, words.get("now"));
-        ui.selectable_value(&mut session.sight, Sight::Seen, words.get("seen"));
-        if profile.device != Device::Touch {
+/// The level's text, a hint, and what has just been said. On a phone the text makes way while the clocks run.
+fn texts(ui: &mut Ui, PlayScreen { session, tools, .. }: &PlayScreen, profile: &Profile) {
+    let is_small = theme::is_small(ui.ctx());
+    let filled =
+        |text| {
+            RichText::new(profile.level_text(text, session.world.is_side_view()))
+                .size(if is_small { 14.0 } else { 16.0 })
+        };
+    let has_been_read = is_small
+        && session.is_running()
+        && (!session.world.goals().is_empty() || session.tau() > READING_TIME);
+    if let Some(text) = session.level.text().filter(|_| !has_been_read) {
+        ui.label(filled(text));
+    }
+    if let Some(hint) =
+        tools.hints_shown.checked_sub(1).and_then(|index| session.level.hints().get(index))
+    {
+        ui.label(filled(hint).color(GOLD));
+    }
+    if let Some((look, line)) = session.speaker().and_then(|look| Some((look, look.say.as_ref()?)))
+    {
+        let name = look
+            .label
+            .as_ref()
+            .map_or(String::new(), |label| format!("{}: ", filled(label).text()));
+        ui.label(RichText::new(name + filled(line).text()).color(theme::GREEN));
+    }
+    outcome::pace(ui, session, profile);
+}
+
+/// The keys or the buttons to play with, and the instruments.
+fn controls(
+    ui: &mut Ui,
+    PlayScreen { session, tools, controls, .. }: &mut PlayScreen,
+    profile: &mut Profile,
+) {
+    controls.touches.buttons.clear();
+    if profile.device == Device::Touch {
+        touch_bar::show(ui, session, &mut controls.touches, profile);
+    } else if !(session.is_over() || (theme::is_small(ui.ctx()) && session.is_running())) {
+        key_hints(ui, session, profile);
+    }
+    tools.bar(ui, session, profile);
+}
+
+fn title(
+    ui: &mut Ui,
+    session: &mut Session,
+    origin: &Origin,
+    profile: &Profile,
+) -> Option<Navigate> {
+    let (words, is_small, mut go) = (&profile.words, theme::is_small(ui.ctx()), None);
+    ui.spacing_mut().item_spacing = vec2(5.0, 4.0);
+    ui.spacing_mut().button_padding = vec2(8.0, 4.0);
+    let title = session.level.title().map_or("Proper Time", |title| title.get(words.language));
+    ui.add(Label::new(RichText::new(title).size(if is_small { 16.0 } else { 20.0 })).truncate());
+    ui.horizontal_wrapped(|ui| {
+        let text = |key: &str| RichText::new(words.get(key)).size(14.0);
+        let share = (!theme::is_narrow(ui.ctx())).then_some(("share", Navigate::Share));
+        let back = (*origin == Origin::Editor).then_some(("to-editor", Navigate::Editor));
+        for (key, to) in [("menu", Navigate::PauseMenu)].into_iter().chain(share).chain(back) {
+            go = ui.button(text(key)).clicked().then_some(to).or(go);
+        }
+        for (sight, key) in [(Sight::Now, "now"), (Sight::Seen, "seen")] {
+            ui.selectable_value(&mut session.sight, sight, text(key))
+                .on_hover_text(words.get(&format!("{key}-meaning")));
+        }
+        if profile.device != Device::Touch && !is_small {
             ui.label(RichText::new(profile.control(Action::SwitchView)).size(14.0).color(CYAN));
         }
     });
-    ui.label(
-        RichText::new(words.get(if session.sight == Sight::Now {
-            "now-meaning"
-        } else {
-            "seen-meaning"
-        }))
-        .small()
-        .color(MUTED),
-    );
     let goals: Vec<_> =
         session.world.goals().iter().filter(|goal| goal.who == Who::Player).collect();
     let left =
@@ -130,40 +187,43 @@ fn title(ui: &mut Ui, session: &mut Session, profile: &Profile) {
             &[("next", &(reached + 1)), ("all", &goals.len())],
         );
         let terms = propertime_picture::goal_terms(goal, session.world.c(), words.language);
-        ui.label(RichText::new([vec![reach], terms].concat().join(", ")).size(15.0).color(GOLD));
+        ui.label(RichText::new([vec![reach], terms].concat().join(", ")).size(14.0).color(GOLD));
     }
     if session.eye != session.observer {
-        ui.label(
-            RichText::new(
-                words.with("riding", &[("name", &session.name(session.eye, words.language))]),
-            )
-            .small(),
-        );
+        ui.small(words.with("riding", &[("name", &session.name(session.eye, words.language))]));
         if ui.small_button(words.get("ride-back")).clicked() {
             session.view_from(session.observer);
         }
     }
+    go
 }
 
+/// The speed and the player's clock, with whatever else a ring asks about or the player has asked to see.
 fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     let (world, c, words) = (&session.world, session.world.c(), &profile.words);
-    let state = world.state(session.observer).ok();
+    let (state, shows_all) = (world.state(session.observer).ok(), profile.has(Toggle::Numbers));
     let speed = state.map_or(0.0, |state| state.velocity.length());
     let mut rows = vec![
         ("speed", speed_text(speed, c), CYAN),
-        ("gamma", quantity(state.map_or(1.0, |state| state.gamma), ""), CYAN),
         ("own-time", quantity(session.stamp().tau, "s"), GOLD),
-        ("world-time", quantity(session.stamp().time, "s"), TEXT),
     ];
-    if let Some(state) = state.filter(|state| world.spacetime().pull(state.position) != DVec2::ZERO)
+    if shows_all
+        || session.is_over()
+        || world.goals().iter().any(|goal| goal.world_time != Window::default())
     {
-        rows.push((
-            "clocks-here",
-            format!("×{:.3}", world.spacetime().chart(state.position).lapse),
-            TEXT,
-        ));
+        rows.push(("world-time", quantity(session.stamp().time, "s"), TEXT));
     }
-    if let Some(swing) = world.swing() {
+    if let Some(state) = state.filter(|_| shows_all) {
+        rows.push(("gamma", quantity(state.gamma, ""), CYAN));
+        if world.spacetime().pull(state.position) != DVec2::ZERO {
+            rows.push((
+                "clocks-here",
+                format!("×{:.3}", world.spacetime().chart(state.position).lapse),
+                TEXT,
+            ));
+        }
+    }
+    if let Some(swing) = world.swing().filter(|_| shows_all) {
         let doing =
             if world.grapple_state() == GrappleState::Swinging { "swinging" } else { "grappling" };
         rows.extend([
@@ -172,12 +232,10 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
             ("v²/L", quantity(swing.centripetal, "m/s²"), TEXT),
         ]);
     }
-    ui.set_width(READ_OUT_WIDTH);
-    ui.spacing_mut().slider_width = READ_OUT_WIDTH;
-    let bar = ui.allocate_exact_size(vec2(READ_OUT_WIDTH, 5.0), Sense::hover()).0;
+    let bar = ui.allocate_exact_size(vec2(ui.available_width(), 4.0), Sense::hover()).0;
     ui.painter().rect_filled(bar, 2.0, BORDER);
     ui.painter().rect_filled(
-        Rect::from_min_size(bar.min, vec2(READ_OUT_WIDTH * (speed / c) as f32, 5.0)),
+        bar.with_max_x(bar.min.x + bar.width() * (speed / c) as f32),
         2.0,
         CYAN,
     );
@@ -187,12 +245,24 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
         rows.into_iter().map(|(key, value, colour)| (words.get(key), value, colour)),
     );
     if world.allows(Ability::Route) || world.allows(Ability::Cruise) {
-        theme::section(ui, &words.with("next-speed", &[("speed", &speed_text(session.speed, c))]));
-        let mut part = session.speed / c;
-        if ui.add(Slider::new(&mut part, 0.01..=0.99).show_value(false)).is_pointer_button_down_on()
-        {
-            session.speed = (part * 100.0).round() / 100.0 * c;
-        }
+        ui.horizontal(|ui| {
+            let name = ui.label(
+                RichText::new(
+                    words.with("next-speed", &[("speed", &speed_text(session.speed, c))]),
+                )
+                .small()
+                .color(MUTED),
+            );
+            ui.spacing_mut().slider_width = ui.available_width().max(30.0);
+            let mut part = session.speed / c;
+            if ui
+                .add(Slider::new(&mut part, 0.01..=0.99).show_value(false))
+                .labelled_by(name.id)
+                .is_pointer_button_down_on()
+            {
+                session.speed = (part * 100.0).round() / 100.0 * c;
+            }
+        });
     }
 }
 

@@ -1,13 +1,33 @@
-//! The level map: a row for each chapter.
+//! The map of the town: a district for each chapter, with a card for each level along its road.
 
 use super::Navigate;
+use super::town_plan::{self, PICTURE, Plan};
 use crate::profile::Profile;
-use crate::theme::{BORDER, GOLD, MUTED, TEXT};
-use eframe::egui::{Button, RichText, ScrollArea, Stroke, Ui};
-use propertime_level::{Shipped, Text};
+use crate::theme::{self, GOLD, INK, MUTED, PANEL, TEXT};
+use crate::viewport::Viewport;
+use eframe::egui::{
+    Align2, FontId, Frame, Image, Label, Rect, RichText, Role, ScrollArea, Sense, Stroke,
+    StrokeKind, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
+};
+use propertime_level::{Level, Shipped, Text};
+use propertime_picture::{Drawing, Picture};
+
+struct Card {
+    shipped: Shipped,
+    level: Level,
+    picture: Option<TextureHandle>,
+}
+
+struct Chapter {
+    cards: Vec<Card>,
+    /// The picture of its district, once that has been in sight.
+    district: Option<Picture>,
+}
 
 pub struct Map {
-    levels: Vec<(Shipped, Text)>,
+    chapters: Vec<Chapter>,
+    /// Whether the map has yet to scroll to the first level that is not solved.
+    is_new: bool,
 }
 
 pub fn titled_levels() -> Vec<(Shipped, Text)> {
@@ -16,71 +36,180 @@ pub fn titled_levels() -> Vec<(Shipped, Text)> {
         .collect()
 }
 
-impl Map {
-    pub fn new() -> Self {
-        Self { levels: titled_levels() }
+impl Default for Map {
+    fn default() -> Self {
+        let card = |&shipped: &Shipped| {
+            Some(Card { shipped, level: shipped.level().ok()?, picture: None })
+        };
+        let all: Vec<_> = Shipped::all().collect();
+        let chapter = |levels: &[Shipped]| Chapter {
+            cards: levels.iter().filter_map(card).collect(),
+            district: None,
+        };
+        Self {
+            chapters: all.chunk_by(|a, b| a.chapter() == b.chapter()).map(chapter).collect(),
+            is_new: true,
+        }
     }
+}
 
-    pub fn show(&self, ui: &mut Ui, profile: &Profile) -> Option<Navigate> {
+impl Map {
+    pub fn show(&mut self, ui: &mut Ui, profile: &Profile) -> Option<Navigate> {
         let (words, mut go) = (&profile.words, None);
-        let puzzles = || self.levels.iter().filter(|level| level.0.is_puzzle());
-        ui.horizontal(|ui| {
+        let is_won = |level: &Shipped| profile.save.best.contains_key(level.id());
+        let puzzles = || Shipped::all().filter(|level| level.is_puzzle());
+        let bar = |ui: &mut Ui| {
             go = ui.button(words.get("back")).clicked().then_some(Navigate::Title);
             go = ui.button(words.get("open-file")).clicked().then_some(Navigate::OpenFile).or(go);
-            ui.heading(words.get("levels"));
-            let won =
-                puzzles().filter(|level| profile.save.best.contains_key(level.0.id())).count();
+            let (won, all) = (puzzles().filter(is_won).count(), puzzles().count());
             ui.label(
-                RichText::new(
-                    words.with("progress", &[("won", &won), ("all", &puzzles().count())]),
-                )
-                .color(GOLD),
+                RichText::new(words.with("progress", &[("won", &won), ("all", &all)])).color(GOLD),
             );
-        });
+        };
+        ui.spacing_mut().item_spacing.y = 0.0;
+        Frame::new().inner_margin(8).show(ui, |ui| ui.horizontal(bar));
+        let next = puzzles().find(|level| !is_won(level));
+        let mut may_draw = true;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for chapter in self.levels.chunk_by(|a, b| a.0.chapter() == b.0.chapter()) {
-                ui.horizontal_top(|ui| {
-                    ui.add_sized(
-                        [130.0, 44.0],
-                        eframe::egui::Label::new(
-                            RichText::new(
-                                words.get(&format!("chapter-{}", chapter[0].0.chapter())),
-                            )
-                            .color(MUTED),
-                        ),
-                    );
-                    ui.horizontal_wrapped(|ui| {
-                        for (shipped, title) in chapter {
-                            go = level_button(ui, *shipped, title, profile)
-                                .then_some(Navigate::Level(*shipped))
-                                .or(go);
-                        }
-                    });
-                });
+            for chapter in &mut self.chapters {
+                let plan = Plan::new(ui.available_width(), chapter.cards.len());
+                let area = ui.allocate_space(plan.size).1;
+                if ui.is_rect_visible(area) {
+                    chapter.paint(ui, &plan, area, profile);
+                }
+                for (card, rect) in chapter.cards.iter_mut().zip(&plan.cards) {
+                    let (rect, is_next) =
+                        (rect.translate(area.min.to_vec2()), next == Some(card.shipped));
+                    // One picture is drawn in each frame, so that the map opens at once.
+                    if card.picture.is_none()
+                        && ui.is_rect_visible(rect)
+                        && std::mem::take(&mut may_draw)
+                    {
+                        let image = town_plan::picture_of(&card.level)
+                            .unwrap_or_else(|| eframe::egui::ColorImage::filled([1, 1], INK));
+                        card.picture = Some(ui.ctx().load_texture(
+                            card.shipped.id(),
+                            image,
+                            TextureOptions::LINEAR,
+                        ));
+                        ui.ctx().request_repaint();
+                    }
+                    if is_next && self.is_new {
+                        ui.scroll_to_rect(rect, None);
+                    }
+                    go = card
+                        .show(ui, rect, is_next, profile)
+                        .then_some(Navigate::Level(card.shipped))
+                        .or(go);
+                }
             }
         });
+        self.is_new = false;
         go
     }
 }
 
-fn level_button(ui: &mut Ui, shipped: Shipped, title: &Text, profile: &Profile) -> bool {
-    let (best, title) = (profile.save.best.get(shipped.id()), title.get(profile.words.language));
-    let times = best.map(|best| [best.own_time, best.world_time].map(|time| format!("{time:.1}")));
-    let text = times
-        .as_ref()
-        .map_or(title.to_owned(), |[own, world]| format!("{title}\n★ {own} s · {world} s"));
-    let (colour, edge) =
-        if best.is_some() { (GOLD, GOLD.gamma_multiply(0.6)) } else { (TEXT, BORDER) };
-    let response = ui.add(
-        Button::new(RichText::new(text).size(15.0).color(colour))
-            .stroke(Stroke::new(1.0, edge))
-            .min_size([200.0, 44.0].into()),
-    );
-    match times {
-        Some([own, world]) => {
-            response.on_hover_text(profile.words.with("best", &[("own", &own), ("world", &world)]))
+impl Chapter {
+    fn paint(&mut self, ui: &mut Ui, plan: &Plan, area: Rect, profile: &Profile) {
+        let Some(first) = self.cards.first() else { return };
+        let mut viewport = Viewport::new(ui, area, plan.range(), profile);
+        viewport.style.drawing = Drawing::Town;
+        self.district.take_if(|picture| picture.size().distance(viewport.camera.size) > 0.5);
+        if self.district.is_none() {
+            let draw = |level: Level| {
+                viewport.scene(&level.world().snapshot(), level.looks()).into_picture()
+            };
+            self.district = plan.level(first.level.looks().district()).map(draw);
         }
-        None => response,
+        self.district.iter().for_each(|picture| viewport.paint(picture));
+        let (words, chapter) = (&profile.words, first.shipped.chapter());
+        let name = format!(
+            "{} · {}",
+            words.get(&format!("district-of-{chapter}")),
+            words.get(&format!("chapter-{chapter}"))
+        );
+        let sign = ui.painter().layout_no_wrap(
+            name,
+            FontId::proportional(if theme::is_narrow(ui.ctx()) { 17.0 } else { 20.0 }),
+            INK,
+        );
+        let rect =
+            Align2::CENTER_CENTER.anchor_size(area.center_top() + vec2(0.0, 34.0), sign.size());
+        ui.painter().rect(
+            rect.expand2(vec2(14.0, 5.0)),
+            8.0,
+            TEXT,
+            Stroke::new(2.0, INK),
+            StrokeKind::Outside,
+        );
+        ui.place(rect, Label::new(sign));
     }
-    .clicked()
+}
+
+impl Card {
+    /// Returns whether it has been chosen.
+    fn show(&self, ui: &mut Ui, rect: Rect, is_next: bool, profile: &Profile) -> bool {
+        let title =
+            self.level.title().map_or(self.shipped.id(), |title| title.get(profile.words.language));
+        let times = profile
+            .save
+            .best
+            .get(self.shipped.id())
+            .map(|best| [best.own_time, best.world_time].map(|time| format!("{time:.1}")));
+        let earned = times.as_ref().map(|[own, world]| format!("★ {own} s · {world} s"));
+        let response = ui.interact(rect, ui.scope_id().with(self.shipped.id()), Sense::click());
+        response.widget_info(|| {
+            let text =
+                earned.as_ref().map_or(title.to_owned(), |earned| format!("{title}\n{earned}"));
+            WidgetInfo::labeled(Role::Button, true, text)
+        });
+        if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
+        if ui.is_rect_visible(rect) {
+            let edge = match (response.hovered() || response.has_focus(), is_next) {
+                (true, _) => Stroke::new(3.0, TEXT),
+                (_, true) => Stroke::new(3.0, GOLD),
+                _ => Stroke::new(1.5, MUTED),
+            };
+            let painter = ui.painter();
+            painter.rect_filled(rect.translate(vec2(3.0, 5.0)), 10.0, INK.gamma_multiply(0.45));
+            painter.rect(rect, 10.0, PANEL.to_opaque(), edge, StrokeKind::Outside);
+            let picture = Rect::from_min_size(rect.min, PICTURE * (rect.width() / PICTURE.x));
+            self.picture
+                .iter()
+                .for_each(|texture| Image::new(texture).corner_radius(10).paint_at(ui, picture));
+            let status =
+                earned.clone().or(is_next.then(|| format!("▶ {}", profile.words.get("play"))));
+            let middle =
+                picture.center_bottom() + vec2(0.0, if status.is_some() { 13.0 } else { 22.0 });
+            let size = 15.0_f32.min(
+                15.0 * (rect.width() - 8.0)
+                    / painter
+                        .layout_no_wrap(title.into(), FontId::proportional(15.0), TEXT)
+                        .size()
+                        .x,
+            );
+            painter.text(middle, Align2::CENTER_CENTER, title, FontId::proportional(size), TEXT);
+
+            painter.text(
+                middle + vec2(0.0, 19.0),
+                Align2::CENTER_CENTER,
+                status.unwrap_or_default(),
+                FontId::proportional(13.0),
+                GOLD,
+            );
+            if earned.is_some() {
+                let seal = picture.right_top() + vec2(-8.0, 8.0);
+                painter.circle(seal, 15.0, GOLD, Stroke::new(2.0, INK));
+                painter.text(seal, Align2::CENTER_CENTER, "★", FontId::proportional(19.0), INK);
+            }
+        }
+        match times {
+            Some([own, world]) => response
+                .on_hover_text(profile.words.with("best", &[("own", &own), ("world", &world)])),
+            None => response,
+        }
+        .clicked()
+    }
 }

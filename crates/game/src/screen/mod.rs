@@ -13,14 +13,15 @@ mod share;
 mod title;
 mod tools;
 mod touch_bar;
+mod town_plan;
 
-pub use hud::{anchored_panel, hint_row, thrust_hint};
+pub use hud::{anchored_panel, hint_row, panel_widths, thrust_hint, within_height};
 pub use map::{Map, titled_levels};
 pub use settings::SettingsPage;
 pub use share::{Moment, Share};
 
 pub use play_screen::{Origin, PlayScreen};
-pub use title::{pause_menu, title_screen};
+pub use title::{Title, pause_menu};
 pub use touch_bar::buttons as touch_buttons;
 
 use propertime_level::Shipped;

@@ -54,6 +54,8 @@ impl PlayScreen {
                 .collect();
             scene.route(&captioned, route, arrival(route));
         }
+        scene.impacts(contacts.iter());
+        scene.outcome(self.since_outcome);
         if profile.has(Toggle::Contacts) {
             scene.contacts(contacts.iter());
         }

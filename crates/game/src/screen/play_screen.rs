@@ -1,7 +1,7 @@
 //! The screen on which a level is played: one frame's input and time.
 
 use super::tools::Tools;
-use super::{Navigate, hud, outcome};
+use super::{Navigate, hud};
 
 use crate::input::{Action, Command, Controls, PadReport};
 use crate::play::{RunState, Session};
@@ -11,6 +11,7 @@ use eframe::egui::{Pos2, Ui};
 use propertime::{Ability, Aim, DVec2, GrappleState, Input, Sight};
 use propertime_level::{Replay, Shipped};
 
+use propertime_picture::{Framing, Scene};
 use std::path::PathBuf;
 
 /// The most seconds by which one frame advances play, however long it took.
@@ -50,6 +51,13 @@ pub struct PlayScreen {
 
     /// Metres from the player to the nearer edge of the screen.
     pub(super) range: f64,
+    pub(super) framing: Framing,
+    /// The points at the top and at the bottom of the window that panels cover.
+    pub(super) covered: Option<[f32; 2]>,
+    /// The pointer and the camera's focus when the player last took aim.
+    aimed: (Option<Pos2>, DVec2),
+    /// The real seconds since the level was won or lost.
+    pub(super) since_outcome: f64,
     /// The time of the last frame, if the window has been drawing without a break since.
     last_frame: Option<f64>,
 }
@@ -66,6 +74,10 @@ impl PlayScreen {
             controls: Controls::default(),
 
             range,
+            framing: Framing::default(),
+            covered: None,
+            aimed: (None, DVec2::ZERO),
+            since_outcome: 0.0,
             last_frame: None,
         }
     }
@@ -107,20 +119,38 @@ impl PlayScreen {
             self.session.advance_or_fast_forward(seconds * self.tools.rate());
         }
 
+        let frame_time = f64::from(context.input(|input| input.stable_dt)).min(MAX_FRAME_TIME);
+        let is_animated = self.animate(&viewport, profile, frame_time);
         self.paint(ui, profile);
         let shown =
             |session: &Session| (session.tau(), session.sight, session.eye, session.world.c());
-        let before = shown(&self.session);
+        let (before, covered) = (shown(&self.session), self.covered);
         go = hud::show(context, self, profile).or(go);
-        go = outcome::show(context, self, profile).or(go);
+
         // Keep no widget focused, or Space and Enter would press the button that was last clicked.
         context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
         let is_moving = zooming != 0.0 || is_rewinding || self.session.is_running();
         self.last_frame = is_moving.then_some(time);
-        if is_moving || before != shown(&self.session) {
+        if is_moving || is_animated || covered != self.covered || before != shown(&self.session) {
             context.request_repaint();
         }
         go
+    }
+
+    /// Moves the camera, and the signs of a win or a loss, by real `seconds`. Returns whether either has more to do.
+    fn animate(&mut self, viewport: &Viewport, profile: &Profile, seconds: f64) -> bool {
+        let is_decided = self.session.world.outcome().is_some();
+        self.since_outcome = if is_decided { self.since_outcome + seconds } else { 0.0 };
+        match self.session.scenery(self.session.sight) {
+            _ if profile.has(Toggle::SteadyCamera) => self.framing = Framing::default(),
+            // Until the panels have been laid out, the room between them is not known.
+            Some(view) if self.covered.is_some() => {
+                self.framing.follow(&view, self.session.level.looks(), &viewport.camera, seconds)
+            }
+            _ => {}
+        }
+        self.framing.is_moving()
+            || (is_decided && self.since_outcome < Scene::OUTCOME_TIME + seconds)
     }
 
     /// Where to go from a level that has been won.
@@ -138,12 +168,16 @@ impl PlayScreen {
     }
 
     pub(super) fn viewport(&self, ui: &Ui, profile: &Profile) -> Viewport {
-        match self.session.scenery(Sight::Now) {
+        let mut viewport = match self.session.scenery(Sight::Now) {
             Some(view) => {
                 Viewport::following(ui, (view.world(), view.frame()), self.range, profile)
             }
             None => Viewport::new(ui, ui.max_rect(), self.range, profile),
-        }
+        };
+        viewport.camera.insets =
+            self.covered.unwrap_or_default().map(|height| DVec2::Y * f64::from(height));
+        self.framing.aim(&mut viewport.camera);
+        viewport
     }
 
     /// The place in the level that is shown at a point of the window.
@@ -153,7 +187,9 @@ impl PlayScreen {
 
     /// The unit vector along which the player faces, in its rest frame.
     pub(super) fn facing(&self, viewport: &Viewport, profile: &Profile) -> DVec2 {
-        self.controls.facing(viewport, profile.has(Toggle::FixedFacing))
+        let mut camera = viewport.camera;
+        camera.focus = self.aimed.1;
+        self.controls.facing(&viewport.with_camera(camera), profile.has(Toggle::FixedFacing))
     }
 
     pub(super) fn aim(&self, viewport: &Viewport) -> Option<Aim> {
@@ -164,6 +200,10 @@ impl PlayScreen {
 
     /// Passes the held thrust, reel and grapple controls to the session.
     fn send_held_inputs(&mut self, viewport: &Viewport, profile: &Profile) {
+        // While a thrust is held and the pointer rests, the camera's drift must not steer.
+        if self.aimed.0 != self.controls.pointer || !self.session.is_steering() {
+            self.aimed = (self.controls.pointer, viewport.camera.focus);
+        }
         let facing = self.facing(viewport, profile);
         let thrust = self.controls.steering(viewport, facing, self.session.world.is_side_view());
 

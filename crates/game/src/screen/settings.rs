@@ -3,8 +3,9 @@
 use super::link_box::site_field;
 use crate::input::{self, Action, Bindings, is_shortcut_key};
 use crate::profile::{Profile, Toggle};
-use crate::theme::{GOLD, MUTED, section};
+use crate::theme::{GOLD, MUTED, is_narrow, section};
 
+use crate::viewport::Quality;
 use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
 
 #[derive(Debug, Default)]
@@ -24,12 +25,16 @@ impl SettingsPage {
         });
         let mut leaves = self.rebinding.is_none() && input::is_escape_pressed(ui.ctx());
         self.rebind(ui, profile);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             leaves |= ui.button(profile.words.get("back")).clicked();
             ui.heading(profile.words.get("settings"));
             self.message.iter().for_each(|message| _ = ui.colored_label(GOLD, message));
         });
-        ScrollArea::vertical().show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if is_narrow(ui.ctx()) {
+                general(ui, profile, has_sound);
+                return self.keys(ui, profile);
+            }
             ui.columns(2, |columns| {
                 general(&mut columns[0], profile, has_sound);
                 self.keys(&mut columns[1], profile);
@@ -113,6 +118,16 @@ fn general(ui: &mut Ui, profile: &mut Profile, has_sound: bool) {
     }
     section(ui, &profile.words.get("site"));
     site_field(ui, profile);
+    section(ui, &profile.words.get("quality"));
+    ui.horizontal_wrapped(|ui| {
+        let chosen = Quality::ALL.map(|(quality, name)| (Some(quality), name));
+        for (quality, name) in [(None, "quality-automatic")].into_iter().chain(chosen) {
+            if ui.selectable_label(profile.quality() == quality, profile.words.get(name)).clicked()
+            {
+                profile.set_quality(quality);
+            }
+        }
+    });
     section(ui, &profile.words.get("comfort"));
     for (choice, name) in Toggle::ALL {
         if ui

@@ -119,17 +119,19 @@ impl Share {
         file_exchange: &mut FileExchange,
     ) -> bool {
         let contents = |ui: &mut Ui| {
-            ui.set_width(560.0);
+            theme::set_dialog_width(ui, 560.0);
             ui.heading(profile.words.get("share"));
-            self.link_section(ui, profile, file_exchange);
-            theme::section(ui, &profile.words.get("export"));
-            match self.job {
-                Some(_) => self.continue_export(ui, profile, file_exchange),
-                None => self.export_buttons(ui, profile, file_exchange),
-            }
-            if let Some(error) = &self.error {
-                ui.colored_label(RED, error);
-            }
+            super::within_height(ui, "share", 0.7, |ui| {
+                self.link_section(ui, profile, file_exchange);
+                theme::section(ui, &profile.words.get("export"));
+                match self.job {
+                    Some(_) => self.continue_export(ui, profile, file_exchange),
+                    None => self.export_buttons(ui, profile, file_exchange),
+                }
+                if let Some(error) = &self.error {
+                    ui.colored_label(RED, error);
+                }
+            });
             ui.separator();
             ui.button(profile.words.get("close")).clicked()
         };
@@ -145,7 +147,7 @@ impl Share {
     ) {
         let words = &profile.words;
         theme::section(ui, &words.get("link"));
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.includes_play, false, words.get("link-level"));
             ui.add_enabled_ui(self.link_tau.is_some(), |ui| {
                 ui.selectable_value(&mut self.includes_play, true, words.get("link-play"))
@@ -209,6 +211,7 @@ impl Share {
         let mut shot = Shot::new(Camera::new(size, self.range), self.level.looks().clone());
         (shot.observer, shot.sight, shot.is_upright, shot.style) =
             (self.eye, self.sight, self.is_upright, profile.style());
+        shot.is_framed = !profile.has(Toggle::SteadyCamera);
         shot.until = match subject {
             Subject::View(_) => self.shown.tau,
             Subject::Worldlines(_) => self.end.time,

@@ -3,7 +3,7 @@
 use crate::input::Action;
 use crate::instruments::{Diagram, Inspection, Ruler, Stopwatch, object_at};
 use crate::play::Session;
-use crate::profile::Profile;
+use crate::profile::{Profile, Toggle};
 use crate::theme::{self, MUTED, RED};
 use crate::viewport::Viewport;
 use eframe::egui::{Button, Pos2, RichText, Slider, Ui};
@@ -12,6 +12,10 @@ use propertime::{ObjectId, Sight};
 use propertime_level::Level;
 
 const RATES: [(f64, &str); 3] = [(1.0, ""), (0.5, " ×½"), (0.25, " ×¼")];
+
+fn small_button(ui: &mut Ui, text: String, is_active: bool) -> bool {
+    ui.add(Button::new(RichText::new(text).size(13.0)).selected(is_active)).clicked()
+}
 
 pub struct Tools {
     pub diagram: Option<Diagram>,
@@ -99,26 +103,24 @@ impl Tools {
     }
 
     /// The timeline, and a button for each instrument.
-    pub fn bar(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
+    pub fn bar(&mut self, ui: &mut Ui, session: &mut Session, profile: &mut Profile) {
+        let is_narrow = ui.available_width() < 760.0;
         ui.horizontal(|ui| {
             let hints = session.level.hints().len();
-            for (action, is_active, suffix) in [
-                (Action::Hint, self.hints_shown > 0, format!(" {}/{hints}", self.hints_shown)),
-                (Action::SlowMotion, self.rate_index > 0, RATES[self.rate_index].1.to_owned()),
-                (Action::Diagram, self.diagram.is_some(), String::new()),
-                (Action::Measure, self.ruler.is_some(), String::new()),
-                (Action::Stopwatch, session.stopwatch != Stopwatch::Off, String::new()),
-            ] {
-                let text = profile.with_control(&(profile.action_label(action) + &suffix), action);
-                if (action != Action::Hint || hints > 0)
-                    && ui
-                        .add(
-                            Button::new(RichText::new(text).size(13.0)).small().selected(is_active),
-                        )
-                        .clicked()
-                {
-                    self.press(action, session);
-                }
+            if hints > 0 {
+                self.button(
+                    ui,
+                    (Action::Hint, self.hints_shown > 0, &format!(" {}/{hints}", self.hints_shown)),
+                    session,
+                    profile,
+                );
+            }
+            if is_narrow {
+                ui.menu_button(RichText::new(profile.words.get("instruments")).size(13.0), |ui| {
+                    self.instruments(ui, session, profile)
+                });
+            } else {
+                self.instruments(ui, session, profile);
             }
             let (mut tau, end) = (session.tau(), session.timeline_end());
             ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(40.0);
@@ -132,6 +134,38 @@ impl Tools {
                 session.seek(tau);
             }
         });
+    }
+
+    fn button(
+        &mut self,
+        ui: &mut Ui,
+        (action, is_active, suffix): (Action, bool, &str),
+        session: &mut Session,
+        profile: &Profile,
+    ) {
+        if small_button(
+            ui,
+            profile.with_control(&(profile.action_label(action) + suffix), action),
+            is_active,
+        ) {
+            self.press(action, session);
+        }
+    }
+
+    fn instruments(&mut self, ui: &mut Ui, session: &mut Session, profile: &mut Profile) {
+        for button in [
+            (Action::SlowMotion, self.rate_index > 0, RATES[self.rate_index].1),
+            (Action::Diagram, self.diagram.is_some(), ""),
+            (Action::Measure, self.ruler.is_some(), ""),
+            (Action::Stopwatch, session.stopwatch != Stopwatch::Off, ""),
+        ] {
+            self.button(ui, button, session, profile);
+        }
+        for (choice, key) in [(Toggle::Numbers, "numbers"), (Toggle::Logic, "logic")] {
+            if small_button(ui, profile.words.get(key), profile.has(choice)) {
+                profile.toggle(choice);
+            }
+        }
     }
 
     /// Shows the panels of the stopwatch, the ruler and the inspector, if they are in use.
@@ -148,18 +182,18 @@ impl Tools {
         }
         if let Some(id) = self.inspected {
             theme::section(ui, &session.name(id, words.language));
+            ui.horizontal_wrapped(|ui| {
+                if id != session.eye && ui.small_button(words.get("ride")).clicked() {
+                    session.view_from(id);
+                }
+                self.inspected.take_if(|_| ui.small_button(words.get("close")).clicked());
+            });
             match &self.inspection {
                 Some(inspection) => inspection.show(ui, c, words),
                 None => {
                     drop(ui.label(RichText::new(words.get("out-of-view")).small().color(MUTED)))
                 }
             }
-            ui.horizontal(|ui| {
-                if id != session.eye && ui.small_button(words.get("ride")).clicked() {
-                    session.view_from(id);
-                }
-                self.inspected.take_if(|_| ui.small_button(words.get("close")).clicked());
-            });
         }
     }
 

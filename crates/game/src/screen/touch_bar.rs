@@ -2,11 +2,11 @@
 
 use super::hint_row;
 use crate::input::{Action, Touches};
-use crate::play::Session;
+use crate::play::{RunState, Session};
 use crate::profile::Profile;
 use crate::theme::CYAN;
 
-use eframe::egui::{Button, Context, LayerId, Stroke, Ui};
+use eframe::egui::{Button, Context, LayerId, RichText, Stroke, Ui};
 use propertime::Ability;
 use propertime_level::Symbol;
 
@@ -20,11 +20,13 @@ pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Pro
         (allows(Ability::Route), "waypoint", "hint-waypoint"),
         (true, "zoom", "hint-zoom"),
     ];
-    let advice = gestures.into_iter().filter(|gesture| gesture.0);
-    hint_row(
-        ui,
-        advice.map(|(_, name, key)| (profile.gesture(name, false), profile.words.get(key))),
-    );
+    if session.run_state != RunState::Running && !session.is_over() {
+        let advice = gestures.into_iter().filter(|gesture| gesture.0);
+        hint_row(
+            ui,
+            advice.map(|(_, name, key)| (profile.gesture(name, false), profile.words.get(key))),
+        );
+    }
     // Which buttons there are depends on the level alone, so that none moves under a thumb.
     let may_be_used = |id| {
         use Symbol::{Character, Fuse, Lamp, Switch, Trigger};
@@ -55,10 +57,10 @@ pub fn buttons(
     actions: impl Iterator<Item = (Action, String)>,
 ) {
     ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 7.0);
         for (action, text) in actions {
-            touches
-                .buttons
-                .push((ui.add(Button::new(text).min_size([76.0, 44.0].into())).rect, action));
+            let button = Button::new(RichText::new(text).size(14.0)).min_size([56.0, 42.0].into());
+            touches.buttons.push((ui.add(button).rect, action));
         }
     });
     stick(ui.ctx(), touches);

@@ -1,5 +1,6 @@
 //! A small sine-wave synthesiser, with sustained and decaying voices.
 
+use super::music::Music;
 use std::f64::consts::TAU;
 
 const MAX_VOICES: usize = 12;
@@ -35,6 +36,7 @@ struct Voice {
 #[derive(Debug, Default)]
 pub struct Mixer {
     pub volume: f64,
+    pub music: Music,
     sustained: [Voice; MAX_VOICES],
     one_shots: Vec<Voice>,
 }
@@ -69,6 +71,6 @@ impl Mixer {
             *phase = (*phase + tone.pitch / rate).fract();
             if tone.loudness > 1e-5 { tone.loudness * (TAU * *phase).sin() } else { 0.0 }
         });
-        (sounding.sum::<f64>().tanh() * self.volume) as f32
+        ((sounding.sum::<f64>() + self.music.sample(rate)).tanh() * self.volume) as f32
     }
 }

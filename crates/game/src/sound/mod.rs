@@ -2,12 +2,13 @@
 //! ear hears what the eye sees.
 
 mod mixer;
+mod music;
 mod output;
 
 pub use mixer::{Mixer, Tone};
 pub use output::AudioOutput;
 
-use propertime::{DVec2, Event, Happening, Sight, View, World};
+use propertime::{DVec2, Event, Fate, Happening, Sight, View, World};
 use propertime_level::{Looks, Symbol};
 
 /// Sounds fall to half their loudness at this many metres.
@@ -18,6 +19,8 @@ const HALF_LOUDNESS_DISTANCE: f64 = 14.0;
 pub struct SoundEffects {
     /// The sounds whose light has not yet reached the listener, each with the event that made it.
     pending: Vec<(Event, Tone)>,
+    /// The sounds of a win or a loss, which wait for nothing.
+    at_once: Vec<Tone>,
 }
 
 fn loudness_at(position: DVec2) -> f64 {
@@ -36,6 +39,16 @@ impl SoundEffects {
             Happening::Snapped(event) => (Some(event), 900.0, 0.4),
             Happening::Switched(id, on) => (at(Some(id)), if on { 660.0 } else { 440.0 }, 0.2),
             Happening::GoalReached(_) => (at(world.player()), 880.0, 0.4),
+            Happening::Decided(outcome) => {
+                let chord: &[_] = if outcome.fate == Fate::Won {
+                    &[440.0, 554.4, 659.3]
+                } else {
+                    &[110.0, 116.5]
+                };
+                return self
+                    .at_once
+                    .extend(chord.iter().map(|&pitch| Tone { pitch, loudness: 0.25 }));
+            }
             _ => return,
         };
         if self.pending.len() < 64 {
@@ -48,6 +61,7 @@ impl SoundEffects {
     pub fn play(&mut self, view: &View, looks: &Looks, mixer: &mut Mixer) {
         debug_assert_eq!(view.sight(), Sight::Seen);
         let world = view.world();
+        self.at_once.drain(..).for_each(|tone| mixer.play_once(tone));
         self.pending.retain(|&(event, tone)| match view.place(event.position) {
             Some(place) if place.time >= event.time => {
                 mixer.play_once(tone.shifted(place.doppler, loudness_at(place.position)));

@@ -28,6 +28,7 @@ fn a_link_opens_paused_at_its_moment_and_plays_on_to_the_win() {
     link.tau = 1.5;
     game.event(Event::Paste(link.to_address("").unwrap()));
     wait(&mut game, 0.5);
+    click(&mut game, "Numbers");
     ["1.50 s", "2.50 s", "A replay."]
         .into_iter()
         .for_each(|text| _ = game.get_by_label_contains(text));

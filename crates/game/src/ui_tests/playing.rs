@@ -43,6 +43,7 @@ fn after_the_machine_has_slept_the_game_is_paused_and_has_not_jumped() {
     let folder = tempfile::TempDir::new().unwrap();
     let mut game = start(folder.path());
     click(&mut game, "Play");
+    click(&mut game, "Numbers");
     game.key_press(Key::P);
     wait(&mut game, 1.0);
     game.input_mut().time = Some(100.0);

@@ -44,7 +44,12 @@ fn the_settings_and_the_draft_of_format_1_open_whole() {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let profile = Profile::load(Store(Some(folder.path().into())));
-    assert!(crate::profile::Toggle::ALL.iter().all(|choice| profile.has(choice.0)));
+    use crate::profile::Toggle::{Calm, Contacts, FixedFacing, SpellColours, Upright};
+    assert!(
+        [FixedFacing, Upright, Calm, SpellColours, Contacts]
+            .into_iter()
+            .all(|choice| profile.has(choice))
+    );
     let keys = stored[0].1.parse::<toml::Table>().unwrap()["keys"].as_table().unwrap().clone();
     let bound = profile.bindings.names();
     assert_eq!(keys.len(), 24);

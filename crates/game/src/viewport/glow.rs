@@ -1,4 +1,4 @@
-//! Paints a [`Picture`] as meshes: light adds up, so lines that cross burn brighter.
+//! Paints a [`Picture`]'s lines and labels. Light adds up, so lines that cross burn brighter.
 
 use eframe::egui::epaint::{Mesh, Vertex as MeshVertex};
 use eframe::egui::{
@@ -42,11 +42,14 @@ pub fn paint(painter: &Painter, origin: Pos2, picture: &Picture) {
             colour(hue, opacity, opacity),
         );
         let plate = Align2::CENTER_CENTER.anchor_size(at, text.size());
-        painter.rect_filled(
-            plate.expand2(Vec2::new(2.0, 0.0)),
-            3.0,
-            crate::theme::BACKDROP.gamma_multiply(0.7),
-        );
+        // The town has the plates in its mesh.
+        if picture.ground().is_none() {
+            painter.rect_filled(
+                plate.expand2(Vec2::new(2.0, 0.0)),
+                3.0,
+                crate::theme::BACKDROP.gamma_multiply(0.7),
+            );
+        }
         painter.galley(plate.min, text, Color32::WHITE);
     }
 }

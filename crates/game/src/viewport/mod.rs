@@ -2,27 +2,42 @@
 //! scenes, and find what is under the pointer, through one of these.
 
 mod glow;
+mod graphics;
+mod ground_pass;
+mod quality;
 
 pub use glow::paint as paint_picture;
+pub use quality::Quality;
 
 use crate::geometry::to_dvec2;
 use crate::profile::{Profile, Toggle};
-use eframe::egui::{Painter, Pos2, Rect, Ui, vec2};
+use eframe::egui::epaint::{Mesh, Vertex, WHITE_UV};
+use eframe::egui::mutex::Mutex;
+use eframe::egui::{Color32, Context, Id, Painter, Pos2, Rect, Ui, pos2, vec2};
+use eframe::egui_wgpu::RenderState;
+use graphics::Graphics;
 use propertime::spacetime::Frame;
 use propertime::{DVec2, Event, View, World};
 use propertime_level::Looks;
 use propertime_picture::{Camera, Picture, Scene, Style};
+use std::sync::Arc;
 
 /// Positions are clamped to this many UI points from the viewport, where `f32` is still exact to a
 /// pixel.
 const MAX_OFFSET: f64 = 1e5;
+
+/// Lets the viewports of `context` draw the town's ground.
+pub fn use_gpu(context: &Context, state: RenderState) {
+    context.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(Mutex::new(Graphics::new(state)))));
+}
 
 pub struct Viewport {
     pub camera: Camera,
     pub rect: Rect,
     /// A painter that is clipped to `rect`.
     pub painter: Painter,
-    style: Style,
+    pub style: Style,
+    quality: Option<Quality>,
 }
 
 impl Viewport {
@@ -30,7 +45,13 @@ impl Viewport {
     pub fn new(ui: &Ui, rect: Rect, range: f64, profile: &Profile) -> Self {
         let mut camera = Camera::new(to_dvec2(rect.size()).max(DVec2::ONE), range);
         camera.density = ui.pixels_per_point().into();
-        Self { camera, rect, painter: ui.painter_at(rect), style: profile.style() }
+        Self {
+            camera,
+            rect,
+            painter: ui.painter_at(rect),
+            style: profile.style(),
+            quality: profile.quality(),
+        }
     }
 
     /// Fills `ui` with the view of an observer in `frame`. A side view is kept upright, and any other if
@@ -46,6 +67,10 @@ impl Viewport {
             viewport.camera.turn = frame.turn;
         }
         viewport
+    }
+
+    pub fn with_camera(&self, camera: Camera) -> Self {
+        Self { camera, painter: self.painter.clone(), ..*self }
     }
 
     /// The position in the view that a point of the window shows.
@@ -70,6 +95,26 @@ impl Viewport {
     }
 
     pub fn paint(&self, picture: &Picture) {
+        let context = self.painter.ctx();
+        let graphics = context.data(|data| data.get_temp::<Arc<Mutex<Graphics>>>(Id::NULL));
+        if let Some((ground, graphics)) = picture.ground().zip(graphics) {
+            let texture =
+                graphics.lock().texture_of(context, ground, self.rect.size(), self.quality);
+            self.painter.image(
+                texture,
+                self.rect,
+                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+        let vertex = |corner: &propertime_picture::Corner| {
+            let [red, green, blue, alpha] = corner.colour;
+            let color = Color32::from_rgba_premultiplied(red, green, blue, alpha);
+            Vertex { pos: self.rect.min + corner.at.into(), uv: WHITE_UV, color }
+        };
+        let (vertices, indices) =
+            (picture.mesh().corners.iter().map(vertex).collect(), picture.mesh().indices.clone());
+        self.painter.add(Mesh { vertices, indices, ..Mesh::default() });
         glow::paint(&self.painter, self.rect.min, picture);
     }
 }

@@ -6,6 +6,7 @@ use super::objects::{
     RESTITUTION, STIFFNESS, TURNS,
 };
 use super::{Field, RANGE, bounds, key, required};
+use crate::place::{DISTRICT_NAMES, KIND_NAMES};
 
 pub const LEVEL: &[Field] = &[
     required("format", Integer, "2", "The version of the file format"),
@@ -14,6 +15,13 @@ pub const LEVEL: &[Field] = &[
     key("c", Number, "10", "The speed of light, in m/s"),
     key("view", Keyword(&["now", "seen"]), "\"seen\"", "The view that it opens in"),
     key("range", Number, "15", "Metres from the middle of the screen to its nearer edge"),
+    key(
+        "district",
+        Keyword(&DISTRICT_NAMES),
+        "\"canal\"",
+        "The part of the town, which sets its colours",
+    ),
+    key("dressing", Boolean, "false", "Whether houses, trees and lamps are added round it"),
     key("gravity", Table(&[GRAVITY]), "{ kind = \"uniform\", g = 2 }", "Curves spacetime"),
     key("hints", List(&Text), "[\"A first nudge.\"]", "Shown one by one on request"),
     key("drag", Number, "0.1", "The rate at which free bodies lose momentum"),
@@ -44,6 +52,12 @@ pub const LEVEL: &[Field] = &[
     key("hinge", List(&Table(&[HINGE])), "[]", "Hinges between objects"),
     key("pit", List(&Table(&[PIT])), "[]", "Areas that the player must jump"),
     key("goal", List(&Table(&[GOAL])), "[]", "Rings to reach in order; taking all wins"),
+    key(
+        "scenery",
+        List(&Table(&[SCENERY])),
+        "[]",
+        "Ground, houses, trees and lamps, which are only looked at",
+    ),
     key("pulse", List(&Table(&[PULSE])), "[]", "Points of light that are sent at world time 0"),
 ];
 
@@ -103,6 +117,19 @@ pub const WALL: &[Field] = &[
 ];
 
 pub const PIT: &[Field] = &[PATH];
+
+pub const SCENERY: &[Field] = &[
+    required("kind", Keyword(&KIND_NAMES), "\"tree\"", "What it is"),
+    key("position", Vector, "[0, 0]", "Its centre"),
+    key("radius", Number, "2", "Of a round area, a tree, or a lamp's pool of light"),
+    Field { is_required: false, ..PATH },
+    key("width", Number, "3", "Of a track, or of an area that follows its path"),
+    key("size", Vector, "[8, 6]", "A house's length and depth"),
+    key("angle", Number, "0.5", "By which a house is turned, in radians"),
+    COLOUR,
+    key("lit", RANGE, "{ min = 1, max = 4 }", "The world times between which a lamp burns"),
+    key("period", Number, "6", "The world time after which a lamp is lit again"),
+];
 
 const FROM: Field =
     required("from", Reference, "\"player\"", "ID for an object's centre, or ID.POINT");

@@ -69,6 +69,11 @@ pub fn device_names() -> impl Iterator<Item = &'static str> {
     devices::KINDS.iter().map(|kind| kind.0)
 }
 
+/// The kinds of scenery.
+pub fn scenery_names() -> impl Iterator<Item = &'static str> {
+    crate::place::KIND_NAMES.into_iter()
+}
+
 /// The groups of keys for an object with this device, or with no device.
 pub fn object_fields(device: Option<&str>) -> [&'static [Field]; 5] {
     let is_named =

@@ -67,6 +67,12 @@ pub const BODY: &[Field] = &[
     key("portable", Boolean, "false", "Whether the player can carry it"),
     CLOCK,
     key(
+        "figure",
+        Keyword(&["courier", "person", "parcel", "carriage", "house"]),
+        "\"parcel\"",
+        "What it is drawn as",
+    ),
+    key(
         "points",
         Map(&OneOf(&[
             (Vector, "[1, 0]"),

@@ -79,7 +79,7 @@ impl GifWriter {
 
 /// Rasterises, quantises and compresses one picture.
 fn encode_frame(picture: Picture) -> Result<gif::Frame<'static>, ExportError> {
-    let mut pixels = picture.to_pixels()?;
+    let mut pixels = picture.to_pixmap()?;
     let (width, height) = (pixels.width() as u16, pixels.height() as u16);
     let mut frame = gif::Frame::from_rgba_speed(width, height, pixels.data_mut(), QUANTISER_SPEED);
     frame.make_lzw_pre_encoded();

@@ -3,7 +3,7 @@
 mod gif_writer;
 mod worldlines;
 
-use crate::{Camera, Diagram, Picture, Scene, Style, Trails};
+use crate::{Camera, Diagram, Drawing, Framing, Picture, Scene, Style, Trails};
 use gif_writer::GifWriter;
 use propertime::{DVec2, ObjectId, Sight, View, World, WorldError};
 use propertime_level::play::Target;
@@ -88,6 +88,8 @@ pub struct Shot {
     pub camera: Camera,
     /// Whether the camera turns to keep the world upright.
     pub is_upright: bool,
+    /// Whether the camera frames the level as the game's does, or else keeps its focus.
+    pub is_framed: bool,
     /// How the level's objects are drawn.
     pub looks: Looks,
     /// The language and the accessibility settings of the pictures.
@@ -95,7 +97,7 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// The "now" view of the world's frame at time 0.
+    /// The "now" view of the town in the world's frame, at time 0. An SVG file is a line drawing in any case.
     pub fn new(camera: Camera, looks: Looks) -> Self {
         Self {
             observer: None,
@@ -103,8 +105,9 @@ impl Shot {
             sight: Sight::Now,
             camera,
             is_upright: false,
+            is_framed: false,
             looks,
-            style: Style::default(),
+            style: Style { drawing: Drawing::Town, ..Style::default() },
         }
     }
 
@@ -112,9 +115,15 @@ impl Shot {
         Target { clock: self.observer, reading }
     }
 
-    fn picture(&self, view: &View) -> Picture {
+    /// `seconds` have passed since the last picture with this `framing`.
+    fn picture(&self, view: &View, framing: &mut Framing, seconds: f64) -> Picture {
         let turn = if self.is_upright { view.frame().turn } else { DVec2::X };
-        Scene::draw(view, &self.looks, Camera { turn, ..self.camera }, self.style).into_picture()
+        let mut camera = Camera { turn, ..self.camera };
+        if self.is_framed && self.style.drawing == Drawing::Town {
+            framing.follow(view, &self.looks, &camera, seconds);
+            framing.aim(&mut camera);
+        }
+        Scene::draw(view, &self.looks, camera, self.style).into_picture()
     }
 }
 
@@ -134,6 +143,7 @@ pub struct Export {
     subject: Subject,
     world: World,
     shot: Shot,
+    framing: Framing,
     output: Output,
     /// Seconds between samples, on the observer's clock, or of world time if there is no observer.
     interval: f64,
@@ -172,6 +182,9 @@ impl Export {
                 count(step),
             ),
         };
+        if subject == Subject::View(Still::Svg) {
+            shot.style.drawing = Drawing::Lines;
+        }
         shot.observer.take_if(|_| matches!(subject, Subject::Worldlines(_)));
         let start =
             matches!(subject, Subject::Diagram(_) | Subject::Film(_)).then(|| world.clone());
@@ -180,6 +193,7 @@ impl Export {
             subject,
             world,
             shot,
+            framing: Framing::default(),
             output,
             interval,
             samples_taken: 0,
@@ -230,7 +244,9 @@ impl Export {
             Still::Svg => Ok(picture.to_svg().into_bytes()),
         };
         match &mut self.output {
-            Output::View(still) => Some(encode(*still, shot.picture(&view(shot.sight)?))),
+            Output::View(still) => {
+                Some(encode(*still, shot.picture(&view(shot.sight)?, &mut self.framing, 0.0)))
+            }
             Output::Diagram(still, trails) => {
                 trails.follow(world);
                 let diagram = Diagram::new(shot.camera.size);
@@ -242,7 +258,7 @@ impl Export {
                 })
             }
             Output::Film(film) => {
-                film.add(shot.picture(&view(shot.sight)?))?;
+                film.add(shot.picture(&view(shot.sight)?, &mut self.framing, self.interval))?;
                 is_last.then(|| film.finish())
             }
             Output::Worldlines(table) => {

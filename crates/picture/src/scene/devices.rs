@@ -1,6 +1,7 @@
 //! Devices: their symbols, zones, wires and beams.
 
 use super::{FINE, GREEN, HAIR, ORANGE, Scene, YELLOW};
+use crate::goal_terms::colour_terms;
 use crate::{Light, Pen};
 use propertime::{DVec2, Event, ObjectView, Sighting, Window};
 use propertime_level::{Colour, Look, Symbol};
@@ -127,20 +128,10 @@ impl Scene<'_> {
         notes.extend(
             (symbol == Symbol::Lock && look.clock.is_none()).then(|| format!("{:.1}", centre.tau)),
         );
-        if self.style.spells_colours {
-            let bound = |bound: Option<f64>| {
-                bound.map_or(String::new(), |frequency| format!("{frequency:.2}"))
-            };
-            notes.extend(
-                look.band.map(|band| format!("f {} – {}", bound(band.min), bound(band.max))),
-            );
-            if let (Symbol::Lamp | Symbol::Laser, Colour::Pure(frequency)) = (symbol, colour) {
-                notes.push(format!("f {frequency:.2}"));
-            }
-        }
+        notes.extend(colour_terms(look).into_iter().filter(|_| self.style.spells_colours));
         if !notes.is_empty() {
             let below = 0.8 * self.camera.scale + 10.0;
-            self.picture.label(at + DVec2::Y * below, notes.join(", "), 13.0, light);
+            self.label(at + DVec2::Y * below, notes.join(", "), 13.0, light);
         }
     }
 

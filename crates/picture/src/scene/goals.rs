@@ -45,7 +45,7 @@ impl Scene<'_> {
         if !is_open {
             // The label goes above the middle, because the player or a lock often stands there.
             let above = DVec2::NEG_Y * (0.6 * goal.radius * self.camera.scale);
-            self.picture.label(
+            self.label(
                 self.camera.to_screen(centre.position) + above,
                 self.text("picture-shut"),
                 13.0,
@@ -76,18 +76,13 @@ impl Scene<'_> {
                 (0..).zip(goal_terms(goal, self.view.world().c(), self.style.language))
             {
                 let below = goal.radius * self.camera.scale + 18.0 + 17.0 * f64::from(row);
-                self.picture.label(at + DVec2::Y * below, term, 14.0, light);
+                self.label(at + DVec2::Y * below, term, 14.0, light);
             }
         } else {
             let tip = middle + (at - middle) / ((at - middle).abs() / room).max_element();
             let back = (middle - at).normalize() * 13.0;
             self.draw_arrowhead(BOLD, tip, back, light);
-            self.picture.label(
-                tip + 3.0 * back,
-                format!("{:.0} m", centre.position.length()),
-                14.0,
-                light,
-            );
+            self.label(tip + 3.0 * back, format!("{:.0} m", centre.position.length()), 14.0, light);
         }
     }
 }

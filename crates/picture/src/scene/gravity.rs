@@ -25,7 +25,7 @@ impl Scene<'_> {
 
     fn draw_caption(&mut self, place: DVec2, text: impl Into<String>, colour: Colour) {
         if let Some(at) = self.on_screen(place).filter(|_| !self.view.is_second_image()) {
-            self.picture.label(at, text, 12.0, Light::received(colour, 1.0));
+            self.label(at, text, 12.0, Light::received(colour, 1.0));
         }
     }
 
@@ -154,7 +154,7 @@ impl Scene<'_> {
         if let Some(at) = self.on_screen(beside).filter(|_| !self.view.is_second_image()) {
             let light = Light::received(HORIZON, 1.0);
             self.picture.dot(Pen { width: 7.0, glow: 24.0 }, at, light.dimmed(1.3));
-            self.picture.label(at + DVec2::Y * 20.0, self.text("picture-point-mass"), 12.0, light);
+            self.label(at + DVec2::Y * 20.0, self.text("picture-point-mass"), 12.0, light);
         }
     }
 }

@@ -8,6 +8,8 @@ mod objects;
 mod overlays;
 mod scenery;
 
+use crate::captions::{Caption, Plates};
+use crate::town::Town;
 use crate::{Camera, Light, Pen, Picture};
 use propertime::{DVec2, Resolution, Sight, Sighting, View};
 use propertime_level::{Colour, Language, Looks};
@@ -21,10 +23,28 @@ const YELLOW: Colour = Colour::Pure(0.8);
 const GREEN: Colour = Colour::Pure(1.0);
 const CYAN: Colour = Colour::Pure(1.25);
 
-/// The language and the accessibility settings of a picture.
+/// The two ways to draw a view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Drawing {
+    /// Glowing lines on a grid.
+    #[default]
+    Lines,
+    /// Ground, scenery, light and figures, as in the game.
+    Town,
+}
+
+/// The kind of a picture, its language and its accessibility settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Style {
+    /// Whether it is a line drawing or the town.
+    pub drawing: Drawing,
+    /// Whether the town has the reading of every clock, and gravity's guides. A line drawing always has.
+    pub shows_numbers: bool,
+    /// Whether the town has its gates and triggers. A line drawing always has.
+    pub shows_logic: bool,
+    /// Whether it has no text at all.
+    pub hides_labels: bool,
     /// The language of the labels.
     pub language: Language,
     /// Whether frequencies and Doppler shifts are also written out, for those who cannot go by hue.
@@ -42,10 +62,15 @@ pub struct Scene<'a> {
     style: Style,
     resolution: Resolution,
     picture: Picture,
+    town: Option<Town<'a>>,
+    /// The labels that are yet to be placed, the most important first.
+    captions: Vec<Caption>,
 }
 
 impl<'a> Scene<'a> {
-    /// Draws the grid, the scenery and every object. Overlays can then be added.
+    /// The real seconds for which [`outcome`](Self::outcome) has something to show.
+    pub const OUTCOME_TIME: f64 = crate::town::OUTCOME_TIME;
+    /// Draws the scenery and every object. Overlays can then be added.
     pub fn draw(view: &'a View<'a>, looks: &'a Looks, camera: Camera, style: Style) -> Self {
         let mut scene = Self {
             view,
@@ -54,12 +79,24 @@ impl<'a> Scene<'a> {
             style,
             resolution: camera.resolution(),
             picture: Picture::new(camera.size),
+            town: None,
+            captions: Vec::new(),
         };
+        if style.drawing == Drawing::Town {
+            let mut town = Town::new(view, looks, camera, style);
+            view.second_image().iter().chain([view]).for_each(|image| town.draw_image(image));
+            scene.captions = town.take_captions();
+            scene.town = Some(town);
+            if style.shows_numbers {
+                scene.draw_gravity();
+            }
+            return scene;
+        }
         scene.draw_image();
         if let Some(view) = view.second_image() {
-            let mut second = Scene { view: &view, picture: scene.picture, ..scene };
+            let mut second = Scene { view: &view, town: None, ..scene };
             second.draw_image();
-            scene.picture = second.picture;
+            (scene.picture, scene.captions) = (second.picture, second.captions);
         }
         scene
     }
@@ -84,10 +121,39 @@ impl<'a> Scene<'a> {
 
     /// The finished picture.
     pub fn into_picture(mut self) -> Picture {
+        self.captions.retain(|_| !self.style.hides_labels);
+        match self.town.take() {
+            Some(town) => {
+                if !town.finish(self.view, std::mem::take(&mut self.captions), &mut self.picture) {
+                    self.draw_pits();
+                    self.draw_walls();
+                }
+            }
+            None => {
+                let (mut plates, room) = (Plates::default(), self.camera.room());
+                self.captions
+                    .drain(..)
+                    .for_each(|caption| _ = plates.place(&mut self.picture, caption, room));
+            }
+        }
         if self.style.is_calm {
             self.picture.cap_strength(0.85);
         }
         self.picture
+    }
+
+    /// Adds a label that makes room for others: down the screen if `away` is 1, and up if -1.
+    fn caption(&mut self, at: DVec2, away: f64, text: String, size: f32, light: Light) {
+        self.captions.push(Caption { text, size, light, at, away });
+    }
+
+    fn label(&mut self, at: DVec2, text: impl Into<String>, size: f32, light: Light) {
+        self.caption(at, 1.0, text.into(), size, light);
+    }
+
+    /// Adds a label for which all that are there already make room.
+    fn notice(&mut self, at: DVec2, text: impl Into<String>, size: f32, light: Light) {
+        self.captions.insert(0, Caption { text: text.into(), size, light, at, away: 1.0 });
     }
 
     /// How `colour` appears at `sighting`: Doppler shifted in the seen view, and unchanged in the now

@@ -119,15 +119,15 @@ impl Scene<'_> {
         let (is_self, is_second_image) =
             (self.view.observer() == Some(object.id()), self.view.is_second_image());
         if is_self && is_second_image {
-            self.picture.label(above, self.text("picture-you-earlier"), 14.0, light);
+            self.label(above, self.text("picture-you-earlier"), 14.0, light);
         }
         if let Some(label) = &look.label {
             let name = label.get(self.style.language).into();
-            self.picture.label_without_overlap(above, -1.0, name, 14.0, light.dimmed(1.2));
+            self.caption(above, -1.0, name, 14.0, light.dimmed(1.2));
         }
         if shows_clock && (!is_self || is_second_image) {
             let reading = format!("{:.1}", centre.tau);
-            self.picture.label_without_overlap(below, 1.0, reading, 13.0, light.dimmed(1.2));
+            self.caption(below, 1.0, reading, 13.0, light.dimmed(1.2));
         }
         let is_shifted = self.view.sight() == Sight::Seen && (centre.doppler - 1.0).abs() > 0.05;
         if self.style.spells_colours
@@ -137,7 +137,7 @@ impl Scene<'_> {
             let sign = if centre.doppler > 1.0 { '▲' } else { '▼' };
             let (beside, white) =
                 (at + DVec2::X * (clearance + 22.0), Light::received(Colour::White, 1.0));
-            self.picture.label(beside, format!("{sign} ×{:.2}", centre.doppler), 12.0, white);
+            self.label(beside, format!("{sign} ×{:.2}", centre.doppler), 12.0, white);
         }
     }
 

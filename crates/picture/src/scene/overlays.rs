@@ -42,13 +42,13 @@ impl Scene<'_> {
         for (place, caption) in waypoints {
             if let Some(at) = self.on_screen(*place) {
                 self.picture.dot(Pen { width: 6.0, glow: 9.0 }, at, light);
-                self.picture.label(at - DVec2::Y * 24.0, caption.as_str(), 13.0, light);
+                self.notice(at - DVec2::Y * 24.0, caption.as_str(), 13.0, light);
             }
         }
         if let Some(end) = self.on_screen(preview.end.position) {
             self.draw_marker(end, 11.0, light.dimmed(1.2));
             for (row, text) in (0..).zip(arrival) {
-                self.picture.label(
+                self.notice(
                     end + DVec2::Y * (27.0 + 17.0 * f64::from(row)),
                     text,
                     14.0,
@@ -70,9 +70,12 @@ impl Scene<'_> {
         }
     }
 
-    /// Draws an arrowhead for the way the player faces, and a flame for its thrust. Both directions are
-    /// along the player's axes, and `radius` is the player's, in metres.
+    /// Shows the way the player faces, and its thrust. Both directions are along the player's axes, and
+    /// `radius` is the player's, in metres.
     pub fn heading(&mut self, radius: f64, facing: DVec2, thrust: DVec2) {
+        if let Some(town) = &mut self.town {
+            return town.set_heading(facing, thrust);
+        }
         let (middle, radius) =
             (self.camera.to_screen(DVec2::ZERO), (radius * self.camera.scale).max(4.0));
         let on_screen = |direction: DVec2| {
@@ -96,6 +99,18 @@ impl Scene<'_> {
         }
     }
 
+    /// In the town, shows how the level has ended, this many `seconds` of real time ago.
+    pub fn outcome(&mut self, seconds: f64) {
+        self.town.iter_mut().for_each(|town| town.show_outcome(self.view, seconds));
+    }
+
+    /// In the town, makes each recent impact flash.
+    pub fn impacts<'c>(&mut self, contacts: impl DoubleEndedIterator<Item = &'c Contact>) {
+        if let Some(town) = &mut self.town {
+            town.draw_impacts(self.view, contacts);
+        }
+    }
+
     /// Marks places in the level, numbered from 1, and joins them.
     pub fn ruler(&mut self, places: &[DVec2]) {
         let light = Light::received(Colour::White, 1.0);
@@ -103,7 +118,7 @@ impl Scene<'_> {
         self.picture.line(FINE, marks.iter().map(|&at| (at, light.dimmed(0.6))));
         for (number, at) in (1..).zip(marks) {
             self.draw_marker(at, 5.0, light);
-            self.picture.label(at - DVec2::Y * 18.0, format!("{number}"), 13.0, light);
+            self.notice(at - DVec2::Y * 18.0, format!("{number}"), 13.0, light);
         }
     }
 
@@ -122,10 +137,9 @@ impl Scene<'_> {
     /// Writes a hint beside an object.
     pub fn hint(&mut self, id: ObjectId, text: &str) {
         if let Some(centre) = self.view.object(id).and_then(|object| object.centre()) {
-            self.picture.label_without_overlap(
+            self.notice(
                 self.camera.to_screen(centre.position) - DVec2::Y * 44.0,
-                -1.0,
-                text.into(),
+                text,
                 14.0,
                 Light::received(Colour::White, 1.0),
             );

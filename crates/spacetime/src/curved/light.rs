@@ -29,6 +29,14 @@ pub enum Winding {
     Like(f64),
 }
 
+/// Where light has come from. In the shadow of a horizon that is on or behind it, with an infinite delay.
+#[derive(Clone, Copy, Debug)]
+pub struct Source {
+    pub position: DVec2,
+    /// In world time.
+    pub delay: f64,
+}
+
 /// An observer at rest at one place, to which rays are traced.
 #[derive(Clone, Debug)]
 pub struct Eye {
@@ -137,47 +145,75 @@ impl Eye {
         }
     }
 
-    /// The position whose image is at `offset`: the inverse of [`ray`](Self::ray). `None` in the shadow
-    /// of a horizon.
-    pub fn source(&self, offset: DVec2) -> Option<DVec2> {
+    /// Follows back the light whose image is at `offset`: the inverse of [`ray`](Self::ray). Past a star,
+    /// each step is the part `stride` of the distance from it.
+    pub fn source(&self, offset: DVec2, stride: f64) -> Source {
         let (c, outward) = (self.spacetime.c(), self.chart.outward);
-        match self.spacetime.gravity() {
+        let position = match self.spacetime.gravity() {
             Gravity::Uniform { g } => {
                 let height = self.chart.lapse * c * c / g;
-                let squares = 2.0 * height * offset.y - offset.x * offset.x;
+                let squares = (2.0 * height * offset.y - offset.x * offset.x).max(-height * height);
                 let theirs = (height * height + squares).sqrt();
-                (theirs > 0.0)
-                    .then(|| self.position + DVec2::new(offset.x, squares / (theirs + height)))
+                let position = self.position + DVec2::new(offset.x, squares / (theirs + height));
+                if theirs == 0.0 {
+                    return Source { position, delay: f64::INFINITY };
+                }
+                position
             }
             Gravity::Cone { .. } => {
                 let unrolled = self.position + offset;
-                Some(
-                    outward.rotate(DVec2::from_angle(
-                        outward.angle_to(unrolled) / self.chart.scales.1,
-                    )) * unrolled.length(),
-                )
+                let turn = DVec2::from_angle(outward.angle_to(unrolled) / self.chart.scales.1);
+                let position = outward.rotate(turn) * unrolled.length();
+                return Source { position, delay: offset.length() / c };
             }
-            Gravity::Star { gm } => self.follow_ray(offset, gm / (c * c)),
-            Gravity::None => Some(self.position + offset),
-        }
+            Gravity::Star { gm } => return self.follow_ray(offset, gm / (c * c), stride),
+            Gravity::None => self.position + offset,
+        };
+        Source { position, delay: self.ray(position, Winding::Short).delay }
     }
 
     /// Traces a ray back from the eye past a star, where `mass` is gm/c^2. By its affine parameter, a
-    /// ray moves in world coordinates like a body under the pull 3 M h^2 / r^4.
-    fn follow_ray(&self, offset: DVec2, mass: f64) -> Option<DVec2> {
+    /// ray moves in world coordinates like a body under the pull 3 M h^2 / r^4, and
+    ///
+    ///   c dt = E / (1 - 2M/r) = (E + r') / (1 - 2M/r) - dr*,   with   r* = r + 2M ln(r - 2M).
+    ///
+    /// The first term equals h^2 / (r^2 (E - r')), so it stays finite on the way to the horizon.
+    fn follow_ray(&self, offset: DVec2, mass: f64, stride: f64) -> Source {
         let (mut position, mut velocity) = (self.position, self.chart.to_map(offset));
-        let strength = -3.0 * mass * position.perp_dot(velocity).powi(2);
-        let pull = |position: DVec2| position * (strength / position.length().powi(5));
-        let mut left = 1.0_f64;
-        while left > 0.0 && position.length() > 2.0 * mass {
-            let step = left.min(0.05 * position.length() / velocity.length());
+        let (energy, h_squared) =
+            (self.chart.lapse * offset.length(), position.perp_dot(velocity).powi(2));
+        let pull =
+            |position: DVec2| position * (-3.0 * mass * h_squared / position.length().powi(5));
+        let advance = |position: DVec2, velocity: DVec2| {
+            let radius = position.length();
+            match position.dot(velocity) / radius {
+                rise if rise < 0.0 => h_squared / (radius * radius * (energy - rise)),
+                rise => (energy + rise) / (1.0 - 2.0 * mass / radius),
+            }
+        };
+        let (mut left, mut advanced) = (f64::from(u8::from(energy > 0.0)), 0.0);
+        while left > 0.0 && position.length() > mass {
+            let step = left.min(stride * position.length() / velocity.length());
             let first = pull(position);
-            let second = pull(position + velocity * (0.5 * step) + first * (step * step / 8.0));
+            let middle = position + velocity * (0.5 * step) + first * (step * step / 8.0);
+            let second = pull(middle);
             let third = pull(position + velocity * step + second * (0.5 * step * step));
+            let so_far = advance(position, velocity)
+                + 4.0
+                    * advance(
+                        middle,
+                        velocity + (5.0 * first + 8.0 * second - third) * (step / 24.0),
+                    );
             position += velocity * step + (first + 2.0 * second) * (step * step / 6.0);
             velocity += (first + 4.0 * second + third) * (step / 6.0);
+            advanced += (so_far + advance(position, velocity)) * (step / 6.0);
             left -= step;
         }
-        (position.length() > 2.0 * mass).then_some(position)
+        let [from, to] = [self.position, position].map(|place| place.length() - 2.0 * mass);
+        if to <= 0.0 {
+            return Source { position, delay: f64::INFINITY };
+        }
+        let climb = to - from + 2.0 * mass * libm::log(to / from);
+        Source { position, delay: (advanced - climb) / self.spacetime.c() }
     }
 }

@@ -155,14 +155,27 @@ impl CurvedSurface {
 
     /// The event that the observer finds at `position`; `None` in the shadow of a horizon.
     pub fn event_at(&self, position: DVec2) -> Option<Event> {
+        Some(self.follow(position, 0.05)).filter(|event| event.time.is_finite())
+    }
+
+    /// The same to about 1e-4 of its distance, and quicker. In the shadow of a horizon it is on or behind that,
+    /// infinitely long ago.
+    pub fn rough_event_at(&self, position: DVec2) -> Event {
+        self.follow(position, 0.25)
+    }
+
+    fn follow(&self, position: DVec2, stride: f64) -> Event {
         let ct = if self.sight == Sight::Seen { -position.length() } else { 0.0 };
-        let offset = self.observer.to_world(FourVector::new(ct, position)).space;
-        let place = if self.sight == Sight::Seen {
-            self.eye.source(offset)?
-        } else {
-            self.eye.position + self.eye.chart.to_map(offset)
-        };
-        Some(Event::new(self.observer.origin.time + self.point_at(place, self.winding).lead, place))
+        let (offset, now) = (
+            self.observer.to_world(FourVector::new(ct, position)).space,
+            self.observer.origin.time,
+        );
+        if self.sight == Sight::Seen {
+            let source = self.eye.source(offset, stride);
+            return Event::new(now - source.delay, source.position);
+        }
+        let place = self.eye.position + self.eye.chart.to_map(offset);
+        Event::new(now + self.point_at(place, self.winding).lead, place)
     }
 
     /// Where `worldline` crosses. The search starts at the world time `near`.

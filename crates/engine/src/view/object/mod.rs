@@ -44,6 +44,8 @@ pub struct EdgeState<'v> {
     pub strain: f64,
     /// Whether it has snapped.
     pub broken: bool,
+    /// Whether it is part of a closed loop.
+    pub is_in_loop: bool,
 }
 
 impl<'v> ObjectView<'v> {
@@ -146,6 +148,29 @@ impl<'v> ObjectView<'v> {
         self.graph().map_or(0.0, |graph| graph.reach).max(self.body().radius)
     }
 
+    /// Its points in rest coordinates, before its spin, at the centre's event.
+    pub fn rest_points(&self) -> impl Iterator<Item = DVec2> + 'v {
+        let tau = self.centre.tau;
+        self.graph()
+            .into_iter()
+            .flat_map(move |graph| graph.points.iter().map(move |point| point.at(tau).0))
+    }
+
+    /// Its centre's event, velocity and axes, in the world's frame.
+    pub fn frame(&self) -> Frame {
+        self.body().worldline.at_tau(self.centre.tau, self.source.c())
+    }
+
+    /// Where its centre was, in the world's frame, at a world time before the centre's event.
+    pub fn position_at(&self, time: f64) -> DVec2 {
+        self.body().at(time, self.source.c()).frame.origin.position
+    }
+
+    /// Whether it has always been at rest, unturned, and has no part that moves.
+    pub fn is_fixture(&self) -> bool {
+        self.body().is_fixed() && self.body().is_still()
+    }
+
     /// Whether its edges collide.
     pub fn is_solid(&self) -> bool {
         self.graph().is_some_and(|graph| graph.solid)
@@ -186,6 +211,11 @@ impl<'v> ObjectView<'v> {
             .of(self.id.0)
             .into_iter()
             .flat_map(|device| device.sources.iter().copied().map(ObjectId))
+    }
+
+    /// Whether the faces that are turned away from the viewer are hidden.
+    pub fn is_opaque(&self) -> bool {
+        self.body().opaque
     }
 
     /// Whether it reflects beams.
@@ -328,6 +358,12 @@ impl<'v> ObjectView<'v> {
                 )
             }
         };
-        EdgeState { from: &graph.names[ends[0]], to: &graph.names[ends[1]], strain, broken }
+        EdgeState {
+            from: &graph.names[ends[0]],
+            to: &graph.names[ends[1]],
+            strain,
+            broken,
+            is_in_loop: graph.edges[edge].outside != 0.0,
+        }
     }
 }

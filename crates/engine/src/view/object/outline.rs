@@ -3,48 +3,70 @@
 use super::ObjectView;
 use crate::DVec2;
 use crate::eye::Sighting;
-use crate::shape::rotation;
+use crate::shape::{Graph, rotation};
 use crate::view::trace::{Resolution, trace};
 use std::f64::consts::PI;
 
 /// A circle that needs more sides than this is traced, which spends none on what is out of range.
 const MOST_SIDES: f64 = 128.0;
 
-impl ObjectView<'_> {
+impl<'v> ObjectView<'v> {
     /// Calls `draw` with the index of each edge and each unbroken run of it that is visible. Of an
     /// opaque body, that leaves out the faces that are turned away.
     pub fn trace_edges(&self, resolution: Resolution, mut draw: impl FnMut(usize, &[Sighting])) {
         let Some(graph) = self.graph() else { return };
         for (index, edge) in graph.edges.iter().enumerate() {
-            let mut draw =
-                |run: &[Sighting]| self.facing(run, edge.outside, |run| draw(index, run));
-            if self.elastic().is_some() {
-                if let ([Some(from), Some(to)], false) = (
-                    [edge.from, edge.to].map(|point| self.point(graph, point)),
-                    self.edge(graph, index).broken,
-                ) {
-                    draw(&[from, to]);
-                }
-            } else if self.body().is_still() {
-                let curve = graph.curve(index, 0.0);
-                trace(
-                    |share| self.at(curve.at(share).0),
-                    if edge.radius.is_some() { 4 } else { 2 },
-                    resolution,
-                    draw,
-                );
-            } else {
-                trace(
-                    |share| {
-                        self.along(|tau| {
-                            self.body().spun(graph.drawn_place(index, share, tau), tau)
-                        })
-                    },
-                    5,
-                    resolution,
-                    draw,
-                );
+            self.trace_edge(graph, index, resolution, |run| {
+                self.facing(run, edge.outside, |run| draw(index, run))
+            });
+        }
+    }
+
+    /// Calls `fill` with the whole outline of each closed loop of edges, hidden faces too. A loop that has
+    /// snapped, or that a kick has torn, is left out.
+    pub fn trace_loops(&self, resolution: Resolution, mut fill: impl FnMut(&[Sighting])) {
+        let Some(graph) = self.graph() else { return };
+        for edges in &graph.loops {
+            let mut outline = Vec::new();
+            let is_whole = edges.iter().all(|&(edge, is_forward)| {
+                let mut runs = 0;
+                self.trace_edge(graph, edge, resolution, |run| {
+                    runs += 1;
+                    match is_forward {
+                        true => outline.extend(&run[1..]),
+                        false => outline.extend(run.iter().rev().skip(1)),
+                    }
+                });
+                runs == 1
+            });
+            if is_whole {
+                fill(&outline);
             }
+        }
+    }
+
+    fn trace_edge(
+        &self,
+        graph: &'v Graph,
+        index: usize,
+        resolution: Resolution,
+        mut draw: impl FnMut(&[Sighting]),
+    ) {
+        let edge = graph.edges[index];
+        if self.elastic().is_some() {
+            let ends = [edge.from, edge.to].map(|point| self.point(graph, point));
+            if let ([Some(from), Some(to)], false) = (ends, self.edge(graph, index).broken) {
+                draw(&[from, to]);
+            }
+        } else if self.body().is_still() {
+            let (curve, segments) =
+                (graph.curve(index, 0.0), if edge.radius.is_some() { 4 } else { 2 });
+            trace(|share| self.at(curve.at(share).0), segments, resolution, draw);
+        } else {
+            let place = |share| {
+                self.along(|tau| self.body().spun(graph.drawn_place(index, share, tau), tau))
+            };
+            trace(place, 5, resolution, draw);
         }
     }
 

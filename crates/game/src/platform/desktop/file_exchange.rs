@@ -92,7 +92,7 @@ impl FileExchange {
 
     /// Shows the dialog's contents, and returns whether it should close.
     fn show(&mut self, ui: &mut Ui, dialog: &mut PathDialog, words: &Words) -> bool {
-        ui.set_width(520.0);
+        crate::theme::set_dialog_width(ui, 520.0);
         let is_warned = dialog.warned_path.as_ref() == Some(&dialog.path);
         let heading = ui.heading(words.get(if dialog.outgoing.is_some() {
             "save-file"

@@ -54,10 +54,10 @@ pub fn site() -> Result<Option<Site>, FileError> {
 pub fn open(start: Start) -> Result<(), WindowError> {
     let viewport = eframe::egui::ViewportBuilder::default()
         .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([720.0, 480.0]);
+        .with_min_inner_size([360.0, 360.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
-        let mut app = App::start(&creation.egui_ctx);
+        let mut app = App::start(creation);
         match start {
             Start::Title => {}
             Start::Join(address, hello) => app.open_lobby(Some(&address), hello),

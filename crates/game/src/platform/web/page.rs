@@ -19,7 +19,7 @@ thread_local! {
 #[wasm_bindgen]
 pub async fn start(canvas: web_sys::HtmlCanvasElement) -> Result<(), JsValue> {
     let create: eframe::AppCreator = Box::new(|creation| {
-        let app = App::start(&creation.egui_ctx);
+        let app = App::start(creation);
         app.file_exchange.follow_address(&creation.egui_ctx);
         CONTEXT.set(Some(creation.egui_ctx.clone()));
         if let Some(graphics) = &creation.wgpu_render_state {

@@ -1,0 +1,323 @@
+//! Cuts the screen into square cells, and lists for each the pieces and lights that may show in it. Under
+//! gravity a cell also has a bend: how its events differ from those of flat spacetime.
+
+use super::lights::Lighting;
+use super::pieces::{self, Piece};
+use super::setting::{Setting, run};
+use super::{Ground, Texel};
+use crate::Camera;
+use glam::{DVec2, DVec3, DVec4};
+use propertime::{View, World};
+use propertime_level::Looks;
+use propertime_level::place::Layout;
+
+/// Sides of cells, in points: the largest, the smallest for shorter lists, and the smallest for a finer bend.
+const LARGEST: f64 = 192.0;
+const SMALLEST_LISTED: f64 = 48.0;
+const SMALLEST_BENT: f64 = 12.0;
+/// A cell with more pieces and lights than this is quartered.
+const SHORT_LIST: usize = 4;
+/// A cell takes no more pieces than this.
+const LONGEST_LIST: usize = 96;
+/// A parabola's error falls eightfold as its span halves, so one that misses by this many points leaves its
+/// quarters within half a point.
+const BEND_TOLERANCE: f64 = 4.0;
+/// Light that has circled a star shows ever finer images, which are followed for this many quarterings.
+const MOST_QUARTERINGS: usize = 150;
+
+#[derive(Clone, Copy, Debug)]
+struct Square {
+    corner: DVec2,
+    side: f64,
+    /// The index of its bend, or 0.
+    bend: u32,
+}
+
+impl Square {
+    /// A grid of `count` by `count` points over it, row by row.
+    fn grid(self, count: u32) -> impl Iterator<Item = DVec2> {
+        let step = self.side / f64::from(count - 1);
+        (0..count * count).map(move |index| {
+            self.corner + DVec2::new((index % count).into(), (index / count).into()) * step
+        })
+    }
+
+    /// Those of its quarters that are on a screen of this size, each with its column and row.
+    fn quarters(self, size: DVec2) -> impl Iterator<Item = (Self, [usize; 2])> {
+        let side = 0.5 * self.side;
+        [[0, 0], [1, 0], [0, 1], [1, 1]]
+            .into_iter()
+            .map(move |at| {
+                (
+                    Self {
+                        corner: self.corner + DVec2::new(at[0] as f64, at[1] as f64) * side,
+                        side,
+                        ..self
+                    },
+                    at,
+                )
+            })
+            .filter(move |quarter| quarter.0.corner.cmplt(size).all())
+    }
+}
+
+/// A box that holds the events of a cell, as the program has them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    pub low: DVec3,
+    pub high: DVec3,
+    /// The most metres in a point of the screen.
+    pub blur: f64,
+}
+
+impl Extent {
+    pub fn middle(&self) -> DVec2 {
+        self.low.midpoint(self.high).truncate()
+    }
+
+    pub fn half(&self) -> DVec2 {
+        0.5 * (self.high - self.low).truncate()
+    }
+
+    /// The least and the greatest distance of its places from a line, along the line's unit normal.
+    pub fn along(&self, normal: DVec2, on_line: DVec2) -> [f64; 2] {
+        let (middle, spread) = (normal.dot(self.middle() - on_line), normal.abs().dot(self.half()));
+        [middle - spread, middle + spread]
+    }
+
+    /// Whether it may have a place within `radius` of a segment.
+    pub fn is_near(&self, [from, to]: [DVec2; 2], radius: f64) -> bool {
+        let overlaps = (from.min(to) - radius).cmple(self.high.truncate()).all()
+            && (from.max(to) + radius).cmpge(self.low.truncate()).all();
+        overlaps && {
+            let [least, most] = self.along((to - from).perp().normalize_or(DVec2::X), from);
+            least <= radius && most >= -radius
+        }
+    }
+}
+
+/// The cells of one picture, before anything is listed in them.
+#[derive(Debug)]
+pub struct Cells {
+    squares: Vec<(Square, Extent)>,
+    /// One that is unused, and then the bends.
+    texels: Vec<Texel>,
+    size: DVec2,
+    pub(super) all: Extent,
+}
+
+impl Cells {
+    pub fn new(view: &View, camera: &Camera, setting: &Setting) -> Self {
+        let counts = (camera.size / LARGEST).ceil().as_uvec2();
+        let square = |index: u32| {
+            let corner = DVec2::new((index % counts.x).into(), (index / counts.x).into()) * LARGEST;
+            Square { corner, side: LARGEST, bend: 0 }
+        };
+        let (mut squares, mut texels): (Vec<_>, _) =
+            ((0..counts.element_product()).map(square).collect(), vec![[0.0; 4]]);
+        if !view.world().spacetime().is_flat() {
+            squares = bend(squares, (view, camera, setting), &mut texels);
+        }
+        let squares: Vec<_> =
+            squares.into_iter().map(|square| (square, extent(square, setting, &texels))).collect();
+        let none = Extent { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY, blur: 0.0 };
+        let all = squares.iter().fold(none, |all, (_, one)| Extent {
+            low: all.low.min(one.low),
+            high: all.high.max(one.high),
+            blur: all.blur.max(one.blur),
+        });
+        Self { squares, texels, size: camera.size, all }
+    }
+
+    /// Whether a place within `radius` of a segment in the level may be on the screen.
+    pub fn may_show(&self, setting: &Setting, ends: [DVec2; 2], radius: f64) -> bool {
+        self.all.is_near(ends.map(|end| setting.place(end)), radius / setting.unit)
+    }
+
+    /// Lists the scenery and the lights. Also returns whether there was room for all the walls and pits.
+    pub fn fill(
+        self,
+        setting: &Setting,
+        scenery: (&Layout, &World, &Looks),
+        lighting: &Lighting,
+    ) -> (Ground, bool) {
+        let pieces = pieces::in_view(setting, scenery, &self.all);
+        let mut lists = Lists {
+            setting,
+            lighting,
+            size: self.size,
+            texels: self.texels,
+            cells: Vec::new(),
+            is_whole: true,
+        };
+        let delays = lighting.add_delays(setting, scenery.1.spacetime(), &mut lists.texels);
+        let (pieces, lights): (Vec<_>, Vec<_>) =
+            (pieces.iter().collect(), delays.into_iter().enumerate().collect());
+        self.squares
+            .into_iter()
+            .for_each(|(square, extent)| lists.add(square, extent, &pieces, &lights));
+
+        let Lists { mut texels, cells, is_whole, .. } = lists;
+        let (first_cell, cell_count) = (texels.len() as u32, cells.len() as u32);
+        texels.extend(cells.into_iter().flatten());
+        texels.resize(texels.len().next_multiple_of(Ground::LIST_WIDTH as usize), [0.0; 4]);
+        (
+            Ground { stage: super::Stage { first_cell, cell_count, ..setting.stage }, texels },
+            is_whole,
+        )
+    }
+}
+
+fn extent(square: Square, setting: &Setting, bends: &[Texel]) -> Extent {
+    let (low, high) = run(&setting.stage, bends, |program| {
+        let event = |point: DVec2| {
+            program.event_at(square.bend, point.as_vec2().to_array()).xyz().to_array()
+        };
+        let events = square.grid(3).map(|point| DVec3::from(event(point).map(f64::from)));
+        events.fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), event| {
+            (low.min(event), high.max(event))
+        })
+    });
+    // Between the samples a curved map may bulge.
+    let is_linear = setting.stage.is_seen == 0 && square.bend == 0;
+    let margin = (high - low) * if is_linear { 0.0 } else { 0.15 };
+    Extent {
+        low: low - margin,
+        high: high + margin,
+        blur: (high - low).truncate().max_element() / square.side,
+    }
+}
+
+/// Quarters the squares until parabolas follow the view's events in each, and adds their bends to `texels`.
+fn bend(
+    squares: Vec<Square>,
+    (view, camera, setting): (&View, &Camera, &Setting),
+    texels: &mut Vec<Texel>,
+) -> Vec<Square> {
+    let spacetime = view.world().spacetime();
+    let flat = |point: DVec2| {
+        let event =
+            run(&setting.stage, &[], |program| program.flat_event(point.as_vec2().to_array()));
+        DVec3::from(event.xyz().to_array().map(f64::from))
+    };
+    let sample = |point: DVec2| {
+        let event = view.rough_event_at(camera.to_view(point));
+        let mut added = setting.event(event) - flat(point);
+        // The time runs away toward a horizon, where it is too dark to matter.
+        added.z =
+            added.z.max(-4.0 * camera.range() / setting.unit * f64::from(setting.stage.stretch));
+        let is_dark = !event.time.is_finite() || spacetime.is_beyond_reach(event.position);
+        added.extend(if is_dark { -0.01 } else { spacetime.chart(event.position).lapse.powi(2) })
+    };
+    let with_nodes = |square: Square| {
+        (square, square.grid(3).map(sample).collect::<Vec<DVec4>>(), f64::INFINITY)
+    };
+    let (mut open, mut done): (Vec<_>, _) =
+        (squares.into_iter().map(with_nodes).collect(), Vec::new());
+    let mut quarterings = MOST_QUARTERINGS + open.len();
+    // The worst go first, in case there are too many.
+    let worst = |open: &[(Square, _, f64)]| {
+        (0..open.len()).max_by(|&a, &b| open[a].2.total_cmp(&open[b].2))
+    };
+    while let Some((square, nodes, miss)) = worst(&open).map(|index| open.swap_remove(index)) {
+        if miss < BEND_TOLERANCE || square.side <= SMALLEST_BENT || quarterings == 0 {
+            done.push(Square { bend: texels.len() as u32, ..square });
+            texels.push(
+                [square.corner.x, square.corner.y, square.side, 0.0].map(|value| value as f32),
+            );
+            texels.extend(nodes.iter().map(|node| node.as_vec4().to_array()));
+            continue;
+        }
+        quarterings -= 1;
+        let known = |column: usize, row: usize| {
+            (column % 2 + row % 2 == 0).then(|| nodes[row / 2 * 3 + column / 2])
+        };
+        let finer = square
+            .grid(5)
+            .enumerate()
+            .map(|(index, point)| known(index % 5, index / 5).unwrap_or_else(|| sample(point)));
+        let finer: Vec<_> = finer.collect();
+        for (quarter, [left, top]) in square.quarters(camera.size) {
+            let own = (0..9).map(|index| [2 * left + index % 3, 2 * top + index / 3]);
+            let miss = |[column, row]: [usize; 2]| {
+                (predicted(&nodes, [column, row]) - finer[5 * row + column])
+                    .truncate()
+                    .truncate()
+                    .length()
+            };
+            let is_dark = own.clone().all(|[column, row]| finer[5 * row + column].w < 0.0);
+            let miss = if is_dark {
+                0.0
+            } else {
+                own.clone().map(miss).fold(0.0, f64::max) * setting.unit * camera.scale
+            };
+            open.push((quarter, own.map(|[column, row]| finer[5 * row + column]).collect(), miss));
+        }
+    }
+    done
+}
+
+/// What the parabolas through three rows of three `nodes` give at a column and a row of a grid of five by five.
+fn predicted(nodes: &[DVec4], at: [usize; 2]) -> DVec4 {
+    const WEIGHTS: [[f64; 3]; 5] = [
+        [1.0, 0.0, 0.0],
+        [0.375, 0.75, -0.125],
+        [0.0, 1.0, 0.0],
+        [-0.125, 0.75, 0.375],
+        [0.0, 0.0, 1.0],
+    ];
+    let [across, down] = at.map(|index| WEIGHTS[index]);
+    nodes.iter().enumerate().map(|(index, node)| node * across[index % 3] * down[index / 3]).sum()
+}
+
+struct Lists<'a> {
+    setting: &'a Setting,
+    lighting: &'a Lighting,
+    size: DVec2,
+    texels: Vec<Texel>,
+    cells: Vec<[Texel; 2]>,
+    is_whole: bool,
+}
+
+impl Lists<'_> {
+    /// `lights` has the index of each light, and that of its delays.
+    fn add(&mut self, square: Square, extent: Extent, pieces: &[&Piece], lights: &[(usize, u32)]) {
+        let mut pieces: Vec<_> =
+            pieces.iter().copied().filter(|piece| piece.may_show(&extent)).collect();
+        pieces.drain(..pieces.iter().rposition(|piece| piece.hides_the_rest(&extent)).unwrap_or(0));
+        let lights: Vec<_> = lights
+            .iter()
+            .copied()
+            .filter(|light| self.lighting.may_reach(light.0, &extent))
+            .collect();
+        if pieces.len() + lights.len() > SHORT_LIST && square.side > SMALLEST_LISTED {
+            for (quarter, _) in square.quarters(self.size) {
+                self.add(
+                    quarter,
+                    self::extent(quarter, self.setting, &self.texels),
+                    &pieces,
+                    &lights,
+                );
+            }
+            return;
+        }
+        if pieces.len() > LONGEST_LIST {
+            pieces.retain(|piece| !piece.is_ornament());
+            self.is_whole &= pieces.len() <= LONGEST_LIST;
+            pieces.truncate(LONGEST_LIST);
+        }
+        let first_piece = self.texels.len();
+        self.texels.extend(pieces.iter().flat_map(|piece| piece.texels));
+        let first_light = self.texels.len();
+        let light_count = self.lighting.list(&lights, &extent, &mut self.texels);
+        self.cells.push([
+            [
+                square.corner.x as f32,
+                square.corner.y as f32,
+                square.side as f32,
+                square.bend as f32,
+            ],
+            [first_piece, pieces.len(), first_light, light_count].map(|number| number as f32),
+        ]);
+    }
+}

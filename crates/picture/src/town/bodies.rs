@@ -1,0 +1,413 @@
+//! Objects as filled bodies, whose spin and strain can be seen.
+
+use super::people::Person;
+use super::{Town, doppler, hue};
+use crate::brush::{
+    BRASS, GOLD, INK, IRON, IVORY, Paint, SCARLET, Tone, WOOD, outline, premultiplied, rgb,
+    rounded_box, shade, tinted,
+};
+use crate::mesh::Node;
+use glam::{DVec2, Vec3, Vec4};
+use propertime::{BodyKind, ObjectView, Sight, Sighting, View};
+use propertime_level::{Figure, Look, Symbol};
+
+/// Squeezed springs turn toward blue and thicken, and stretched ones toward red and thin, fully at this strain.
+const FULL_STRAIN: f64 = 0.11;
+/// A disc with a radius of fewer points is a plain spot.
+const LEAST_DETAILED: f64 = 4.0;
+
+/// How the surface of one body is coloured.
+#[derive(Clone, Copy)]
+struct Coat {
+    paint: Paint,
+    light: Vec3,
+    /// The level's own colour, which shifts as a lamp's does.
+    colour: Option<propertime_level::Colour>,
+}
+
+fn usual_paint(object: &ObjectView, look: &Look) -> Paint {
+    match (look.figure, object.kind()) {
+        _ if object.is_mirror() => rgb(0xc4e4f8),
+        (Some(Figure::Carriage), _) => rgb(0xc04848),
+        (Some(Figure::House), _) => rgb(0xcc6044),
+        (Some(Figure::Parcel), _) => rgb(0xdca868),
+        (_, BodyKind::Elastic) => rgb(0x7cd890),
+        (_, BodyKind::Free) if object.radius().is_some() => rgb(0xf89838),
+        (_, BodyKind::Free) => WOOD,
+        _ => rgb(0x8ca0bc),
+    }
+}
+
+impl Town<'_> {
+    pub(super) fn draw_object(&mut self, view: &View, object: &ObjectView) {
+        if self.is_courier(view, object.id()) {
+            if view.observer() != Some(object.id()) || view.is_second_image() {
+                self.draw_courier(view, object, None);
+            }
+            return;
+        }
+        let (look, ground) = (self.looks.object(view.world(), object.id()), self.camera);
+        self.camera.focus = ground.to_view(0.5 * ground.size - self.lift(view, object.id()));
+        let centre = object.centre();
+        let is_tiny = object.reach() * ground.scale < LEAST_DETAILED && object.reach() > 0.0;
+        let tone = centre.map_or(Tone::UNCHANGED, |centre| match is_tiny {
+            true => Tone { light: Vec3::ONE, doppler: doppler(view, &centre).sqrt() },
+            false => self.tone(view, object.frame().origin, &centre),
+        });
+        let colour =
+            look.colour.filter(|_| look.symbol.is_none_or(|symbol| symbol == Symbol::Platform));
+        let coat = Coat { paint: usual_paint(object, look), light: tone.light, colour };
+        if look.symbol == Some(Symbol::Door) {
+            self.draw_door(view, object, look);
+        } else {
+            self.draw_outlines(view, object, look, coat);
+        }
+        if let Some(centre) = centre {
+            let clearance = self.draw_centre(view, (object, &centre), look, (coat, tone));
+            self.draw_captions(view, (object, &centre), look, clearance);
+        }
+        self.camera = ground;
+    }
+
+    /// Draws an object's disc, device or clock. Returns how many points that reaches from its centre.
+    fn draw_centre(
+        &mut self,
+        view: &View,
+        (object, centre): (&ObjectView, &Sighting),
+        look: &Look,
+        (coat, tone): (Coat, Tone),
+    ) -> f64 {
+        let unit = self.setting.unit;
+        let (radius, has_edges) = (object.radius(), object.edges().next().is_some());
+        let figure =
+            look.figure.or((look.symbol == Some(Symbol::Character)).then_some(Figure::Person));
+        let placement = match (figure, look.symbol) {
+            (Some(Figure::Person), _) => self
+                .placement_on(object, (radius.unwrap_or(0.6 * unit), 15.0))
+                .inspect(|&placement| {
+                    let seed = view.world().name(object.id()).bytes().map(u64::from).sum();
+                    let person = Person::townsfolk(seed, centre.tau, -centre.position);
+                    let coat =
+                        look.colour.map_or(person.coat, |colour| tinted(hue(colour, 1.0), -0.25));
+                    Person { coat, ..person }.draw(&mut self.brush(placement, tone));
+                }),
+            (_, Some(symbol)) if !matches!(symbol, Symbol::Platform | Symbol::Door) => {
+                self.draw_device(view, (object, centre), (symbol, look), tone)
+            }
+            (_, Some(Symbol::Door)) => None,
+            _ if object.kind() == BodyKind::Light => self
+                .placement_on(object, (0.2 * unit, 4.0))
+                .or(Some(crate::brush::Placement::upright(
+                    self.camera.to_screen(centre.position),
+                    4.0,
+                )))
+                .inspect(|placement| {
+                    let paint = hue(
+                        look.colour.unwrap_or(propertime_level::Colour::White),
+                        doppler(view, centre),
+                    );
+                    let mut brush = self.brush(
+                        crate::brush::Placement::upright(placement.origin, 4.0),
+                        Tone::UNCHANGED,
+                    );
+                    brush.glow([0.0, 0.0], 4.0, paint);
+                    brush.disc([0.0, 0.0], 0.7, tinted(paint, 0.7));
+                }),
+            _ if self.is_town_clock(view, object, look) => {
+                self.draw_town_clock(object, centre, tone, None)
+            }
+            _ if radius.is_none() && !has_edges => {
+                self.placement_on(object, (0.22 * unit, 3.0)).inspect(|&placement| {
+                    // What is only a label needs no post.
+                    if look.label.is_none() || !object.is_fixture() {
+                        self.brush(placement, tone).ball([0.0, 0.0], 1.0, BRASS);
+                    }
+                })
+            }
+            _ => {
+                self.draw_disc(view, object, look, coat);
+                self.draw_body_clock(view, (object, centre), look, tone);
+                return radius.unwrap_or(0.55 * unit) * self.camera.scale;
+            }
+        };
+        placement
+            .filter(|placement| placement.size() > 6.0)
+            .inspect(|placement| self.reserve(placement));
+        let centre = self.camera.to_screen(centre.position);
+        placement.map_or(0.0, |placement| {
+            1.1 * placement.axes[1].length() + (centre.y - placement.origin.y).abs()
+        })
+    }
+
+    /// Writes an object's label above it, and below it its clock's reading and its Doppler factor if they are wanted.
+    fn draw_captions(
+        &mut self,
+        view: &View,
+        (object, centre): (&ObjectView, &Sighting),
+        look: &Look,
+        clearance: f64,
+    ) {
+        let at = self.camera.to_screen(centre.position);
+        let (above, below) = (at - DVec2::Y * (clearance + 1.0), at + DVec2::Y * (clearance + 1.0));
+        if let Some(label) = &look.label {
+            self.caption(above, -1.0, label.get(self.style.language).into(), IVORY);
+        }
+        if self.has_reading(view, object, look) {
+            self.caption(below, 1.0, format!("{:.1}", centre.tau), GOLD);
+        }
+        let is_shifted = view.sight() == Sight::Seen && (centre.doppler - 1.0).abs() > 0.05;
+        if self.style.spells_colours && is_shifted && view.world().swarm_of(object.id()).is_none() {
+            let sign = if centre.doppler > 1.0 { '▲' } else { '▼' };
+            self.caption(below, 1.0, format!("{sign} ×{:.2}", centre.doppler), IVORY);
+        }
+    }
+
+    /// The points of a traced curve on a body, in its coat tinted by `amount`.
+    fn coated(&self, view: &View, run: &[Sighting], coat: Coat, amount: f32) -> Vec<Node> {
+        let Some(colour) = coat.colour else {
+            return self.nodes(view, run, coat.light, tinted(coat.paint, amount));
+        };
+        let paint = |point| {
+            (tinted(tinted(hue(colour, doppler(view, point)), 0.12), amount)
+                * (0.9 * coat.light).extend(1.0))
+            .with_w(coat.paint.w)
+        };
+        run.iter()
+            .map(|point| {
+                (self.camera.to_screen(point.position), premultiplied(paint(point).min(Vec4::ONE)))
+            })
+            .collect()
+    }
+
+    /// Fills a body's outline with shading, an edge of ink, and a shadow on the ground.
+    fn fill_body(&mut self, view: &View, run: &[Sighting], coat: Coat) {
+        let mut nodes = self.coated(view, run, coat, 0.0);
+        if !view.world().is_side_view() && coat.paint.w == 1.0 {
+            let offset = DVec2::new(0.6, 0.8) * self.width(0.2, [1.0, 6.0]);
+            self.mesh.fill(
+                &nodes
+                    .iter()
+                    .map(|node| (node.0 + offset, premultiplied(INK.with_w(0.35))))
+                    .collect::<Vec<_>>(),
+            );
+        }
+        shade(&mut nodes);
+        self.mesh.fill(&nodes);
+        let width = self.width(0.07, [1.0, 2.2]);
+        outline(&mut self.mesh, nodes, width, premultiplied(INK));
+    }
+
+    fn draw_disc(&mut self, view: &View, object: &ObjectView, look: &Look, coat: Coat) {
+        let Some((radius, centre)) = object.radius().zip(object.centre()) else { return };
+        if radius * self.camera.scale < LEAST_DETAILED {
+            let [(origin, colour)] = self.coated(view, &[centre], coat, 0.1)[..] else { return };
+            let placement =
+                crate::brush::Placement::upright(origin, (radius * self.camera.scale).max(1.6));
+            let placement = self
+                .placement_on(object, (radius, 1.6))
+                .filter(|found| found.size() >= 1.5)
+                .unwrap_or(placement);
+            return self.brush(placement, Tone::UNCHANGED).disc([0.0, 0.0], 1.0, colour);
+        }
+        let tone = Tone { light: coat.light, doppler: doppler(view, &centre).sqrt() };
+        if look.figure == Some(Figure::Parcel) {
+            let Some(placement) = self.spun_placement_on(object, (radius, 11.0)) else { return };
+            return draw_parcel(&mut self.brush(placement, tone));
+        }
+        object.trace_circle(radius, self.resolution, |run| self.fill_body(view, &run[1..], coat));
+        let upright = self.placement_on(object, (radius, 0.0));
+        let is_bollard = object.is_fixture() && object.edges().next().is_none();
+        if let Some(placement) = upright.filter(|_| is_bollard) {
+            let mut brush = self.brush(placement, tone);
+            brush.ring(0.72, [0.0, 1.0], 0.07, INK.with_w(0.4));
+            brush.ball([0.0, 0.0], 0.42, BRASS);
+        } else if object.has_spun() || object.kind() == BodyKind::Free {
+            // Two pale quarters show its spin, each of their points at its own event.
+            for start in [0.0, 0.5] {
+                let spoke = |turn: f64, part: f64| {
+                    DVec2::from_angle(std::f64::consts::TAU * (start + turn))
+                        * (0.9 * radius * part)
+                };
+                let rim = (0..=5).map(|step| spoke(0.05 * f64::from(step), 1.0));
+                let places = [spoke(0.0, 0.0), spoke(0.0, 0.5)]
+                    .into_iter()
+                    .chain(rim)
+                    .chain([spoke(0.25, 0.5)]);
+                if let Some(run) = places.map(|at| object.spun(at)).collect::<Option<Vec<_>>>() {
+                    self.mesh.fill(&self.coated(view, &run, coat, 0.5));
+                }
+            }
+        }
+        if let Some(placement) = upright.filter(|_| !is_bollard) {
+            self.brush(placement, Tone::UNCHANGED).glow([-0.35, 0.4], 0.55, IVORY.with_w(0.45));
+        }
+    }
+
+    /// Fills an object's closed loops, and draws its other edges as beams.
+    fn draw_outlines(&mut self, view: &View, object: &ObjectView, look: &Look, coat: Coat) {
+        let edges: Vec<_> = object.edges().collect();
+        let is_elastic = object.kind() == BodyKind::Elastic;
+        // What nothing can hit is seen through, unless it is scenery.
+        let is_ghost = !object.is_solid() && !is_elastic && look.figure.is_none();
+        let filling = Coat { paint: coat.paint.with_w(if is_ghost { 0.6 } else { 1.0 }), ..coat };
+        let mut filled = 0;
+        object.trace_loops(self.resolution, |run| {
+            filled += 1;
+            self.fill_body(view, run, filling);
+        });
+        if filled == 1 {
+            self.draw_markings(view, object, look, coat);
+        }
+        let width = self
+            .width(if is_elastic { 0.2 } else { 0.24 }, [3.0, 9.0])
+            .min(0.3 * object.reach() * self.camera.scale + 1.0);
+        let mut beams = Vec::new();
+        object.trace_edges(self.resolution, |edge, run| {
+            let strain = (edges[edge].strain / FULL_STRAIN).clamp(-1.0, 1.0);
+            if edges[edge].is_in_loop && filled > 0 && strain == 0.0 {
+                // Of an opaque body only the faces that are turned to the viewer are bright.
+                return beams.extend(
+                    object.is_opaque().then(|| (self.coated(view, run, coat, 0.65), 0.6 * width)),
+                );
+            }
+            let mut nodes = self.coated(view, run, coat, 0.1);
+            let stressed = if strain > 0.0 { SCARLET } else { rgb(0x4890ff) };
+            nodes.iter_mut().for_each(|node| node.1 = node.1.lerp(stressed, strain.abs() as f32));
+            beams.push((nodes, width * (1.0 - 0.4 * strain)));
+        });
+        for (nodes, width) in &beams {
+            self.mesh.stroke(
+                &nodes.iter().map(|node| (node.0, premultiplied(INK))).collect::<Vec<_>>(),
+                width + 2.2,
+            );
+        }
+        beams.iter().for_each(|(nodes, width)| self.mesh.stroke(nodes, *width));
+        let is_loose = |name: &str| edges.iter().all(|edge| edge.from != name && edge.to != name);
+        for point in object
+            .points()
+            .filter(|point| is_elastic || (edges.len() <= 256 && is_loose(point.0)))
+            .filter_map(|point| point.1)
+        {
+            let placement = crate::brush::Placement::upright(
+                self.camera.to_screen(point.position),
+                0.6 * width,
+            );
+            self.brush(placement, Tone::UNCHANGED).ball(
+                [0.0, 0.0],
+                1.0,
+                if is_elastic { IVORY } else { IRON },
+            );
+        }
+    }
+
+    /// Draws the windows of a carriage, the ridge of a house, or the boards of a crate, within the box round its points.
+    fn draw_markings(&mut self, view: &View, object: &ObjectView, look: &Look, coat: Coat) {
+        let points: Vec<_> = object.rest_points().collect();
+        let (low, high) =
+            points.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &at| {
+                (low.min(at), high.max(at))
+            });
+        let is_corner = |point: &&DVec2| (point.cmpeq(low) | point.cmpeq(high)).all();
+        let half = 0.5 * (high - low);
+        let is_box = points.iter().filter(is_corner).count() == 4 && object.edges().count() == 4;
+        if half.min_element() * self.camera.scale < 4.0
+            || object.kind() == BodyKind::Elastic
+            || (!is_box && look.figure.is_none())
+        {
+            return;
+        }
+        // Marks are given along the longer side and across it, from -1 to 1.
+        let (length, breadth) = (half.max_element(), half.min_element());
+        let rest = |[along, across]: [f64; 2]| {
+            low + half
+                + half
+                    * if half.x >= half.y {
+                        DVec2::new(along, across)
+                    } else {
+                        DVec2::new(across, along)
+                    }
+        };
+        let trace = |corners: &[[f64; 2]]| {
+            let pieces = corners.windows(2).flat_map(|pair| {
+                (0..4).map(|step| rest(pair[0]).lerp(rest(pair[1]), f64::from(step) / 4.0))
+            });
+            pieces
+                .chain(corners.last().map(|&last| rest(last)))
+                .map(|at| object.spun(at))
+                .collect::<Option<Vec<_>>>()
+                .unwrap_or_default()
+        };
+        let panel = |[from, to]: [f64; 2], [near, far]: [f64; 2]| {
+            trace(&[[from, near], [to, near], [to, far], [from, far], [from, near]])
+        };
+        let (inset, width) = (1.0 - 0.3 * breadth / length, self.width(0.09, [1.0, 3.0]));
+        match look.figure {
+            Some(Figure::Carriage) => {
+                self.mesh.fill(&self.coated(
+                    view,
+                    &panel([-inset, inset], [-0.62, 0.62]),
+                    coat,
+                    -0.3,
+                ));
+                let count = (1.1 * length / breadth).round().clamp(1.0, 12.0);
+                for middle in (0..count as u32)
+                    .map(|index| inset * ((f64::from(index) + 0.5) * 2.0 / count - 1.0))
+                {
+                    let window = panel(
+                        [-0.62, 0.62].map(|side| middle + side * inset / count),
+                        [-0.36, 0.36],
+                    );
+                    self.mesh.fill(&self.nodes(view, &window, Vec3::ONE, rgb(0xffd888)));
+                }
+            }
+            Some(Figure::House) => {
+                self.mesh.fill(&self.coated(view, &panel([-0.97, 0.97], [-0.97, 0.0]), coat, -0.3));
+                for (across, tint) in
+                    [(-0.66, -0.5), (-0.33, -0.5), (0.0, 0.3), (0.33, -0.22), (0.66, -0.22)]
+                {
+                    self.mesh.stroke(
+                        &self.coated(view, &trace(&[[-0.95, across], [0.95, across]]), coat, tint),
+                        width,
+                    );
+                }
+                self.mesh.fill(&self.nodes(
+                    view,
+                    &panel([0.35, 0.65], [0.35, 0.65]),
+                    coat.light,
+                    IRON,
+                ));
+                self.mesh.fill(&self.nodes(
+                    view,
+                    &panel([-0.55, -0.1], [-0.66, -0.33]),
+                    Vec3::ONE,
+                    rgb(0xffd888),
+                ));
+            }
+            Some(Figure::Parcel) => {
+                for string in [[[-1.0, 0.0], [1.0, 0.0]], [[0.0, -1.0], [0.0, 1.0]]] {
+                    self.mesh
+                        .stroke(&self.nodes(view, &trace(&string), coat.light, IVORY), 1.5 * width);
+                }
+            }
+            _ => {
+                self.mesh.stroke(
+                    &self.coated(view, &panel([-inset, inset], [-0.7, 0.7]), coat, -0.35),
+                    width,
+                );
+                self.mesh.stroke(
+                    &self.coated(view, &trace(&[[-inset, -0.7], [inset, 0.7]]), coat, -0.35),
+                    width,
+                );
+            }
+        }
+    }
+}
+
+/// A parcel that fills a circle of radius 1.
+pub fn draw_parcel(brush: &mut crate::brush::Brush) {
+    brush.shadow(0.8);
+    brush.solid(rounded_box([0.0, 0.0], [0.76, 0.7], 0.14), rgb(0xdca868));
+    brush.line([[-0.7, 0.0], [0.7, 0.0]], 0.15, IVORY);
+    brush.line([[0.0, -0.64], [0.0, 0.64]], 0.15, IVORY);
+    brush.disc([0.0, 0.0], 0.19, SCARLET);
+}
