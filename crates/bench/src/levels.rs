@@ -36,9 +36,11 @@ fn play(shipped: Shipped, level: &Level, sight: Sight) -> Outcome<Vec<f64>> {
     Ok(times)
 }
 
-pub fn run() -> Outcome<bool> {
+pub fn run(only: Option<&str>) -> Outcome<bool> {
     let mut rows = Vec::new();
-    for shipped in Shipped::all() {
+    let only =
+        only.map(|id| Shipped::named(id).ok_or("no built-in level has that id")).transpose()?;
+    for shipped in Shipped::all().filter(|&shipped| only.is_none_or(|only| only == shipped)) {
         let level = shipped.level()?;
         for sight in [Sight::Now, Sight::Seen] {
             let mut times = play(shipped, &level, sight)?;

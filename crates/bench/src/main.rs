@@ -30,6 +30,9 @@ struct Arguments {
     /// Plays the hour and prints its memory
     #[arg(long, hide = true)]
     hour_run: bool,
+    /// The only level that `levels` plays
+    #[arg(long)]
+    level: Option<String>,
     /// How long the server is held under load
     #[arg(long, default_value = "600", value_parser = clap::value_parser!(u64).range(20..))]
     seconds: u64,
@@ -83,7 +86,7 @@ fn main() -> Outcome<ExitCode> {
             Name::Views => views::run()?,
             Name::Lensing => lensing::run()?,
             Name::Frame => frame::run()?,
-            Name::Levels => levels::run()?,
+            Name::Levels => levels::run(arguments.level.as_deref())?,
             Name::Gas => gas::run()?,
             Name::Heaps => heaps::run()?,
             Name::Growth => growth::run()?,
