@@ -54,6 +54,8 @@ struct Segment {
 /// A kick can throw a point onto the surface from far along the worldline, so this many pieces on
 /// each side are examined even if those between them are out of reach.
 const FAR_PIECES: usize = 32;
+/// The most by which a body's rapidity may change between the crossings of its centre and of a point.
+const MOST_RAPIDITY: f64 = 25.0;
 
 impl<'s> Locator<'s> {
     /// Prepares for points that lie within `reach` of the centre.
@@ -270,7 +272,10 @@ impl<'s> Locator<'s> {
         // Newton's last step squares the error, and is taken along the tangent for free. No point's
         // worldline bends more tightly than the body's reach.
         let tolerance = 3e-6 * self.reach;
-        let length = find_root(lateness, bounds, guess, tolerance)?;
+        // A point behind the body's horizon may only approach the surface, until rounding takes that for a crossing.
+        let far = MOST_RAPIDITY * segment.radius;
+        let length =
+            find_root(lateness, (bounds.0.max(-far), bounds.1.min(far)), guess, tolerance)?;
         let rest_of_way = if step.abs() <= tolerance { step } else { 0.0 };
         Some(Crossing {
             offset: offset + tangent * rest_of_way,

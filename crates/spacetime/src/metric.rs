@@ -217,6 +217,11 @@ impl Spacetime {
         crate::curved::Eye::new(*self, to).ray(from, crate::curved::Winding::Short).delay
     }
 
+    /// Like [`light_time`](Self::light_time), but quicker, and past a star right only to about 1e-5.
+    pub fn rough_light_time(&self, from: DVec2, to: DVec2) -> f64 {
+        crate::curved::Eye::new(*self, to).rough_delay(from)
+    }
+
     /// A time after which light from `from`, along either main path, has passed every place in the
     /// box from `low` to `high`.
     pub fn longest_delay(&self, from: DVec2, (low, high): (DVec2, DVec2)) -> f64 {

@@ -12,6 +12,8 @@ const INCOME: (f64, f64) = (3e8, 1e5);
 
 /// The cost of one event.
 pub const EVENT: u64 = 50;
+/// The whole cost of a plain event. In a budget of events, a costlier one counts as several.
+pub const PLAIN_EVENT: u64 = 200;
 /// The cost of one broad-phase test.
 pub const NEIGHBOUR: u64 = 3;
 /// The cost of one narrow-phase test.

@@ -111,6 +111,7 @@ impl Host<'_> {
             devices: self.devices,
             body: self.body,
             last_colour: Default::default(),
+            last_delay: Default::default(),
         }
     }
 

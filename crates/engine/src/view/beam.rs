@@ -23,6 +23,8 @@ pub struct Flash {
     pub is_joined: bool,
     /// Whether a jump can clear it.
     pub is_low: bool,
+    /// Whether a hit loses the level.
+    pub is_deadly: bool,
 }
 
 impl Flash {
@@ -105,6 +107,7 @@ impl View<'_> {
             frequency: frequency * crossing.velocity.gamma() / RAY_GAMMA,
             is_joined: false,
             is_low: ribbon.light.height.is_finite(),
+            is_deadly: ribbon.light.is_deadly,
         })
     }
 }

@@ -21,6 +21,8 @@ const FIRST_SLICE: u64 = 256;
 /// An undisturbed copy is renewed once light has crossed this part of the view's range, before rounding can
 /// lead it astray.
 const LIFETIME: f64 = 0.5;
+/// Its successor is in no hurry, and gets one in this many of the events that a view may run.
+const RENEWAL_SLOWNESS: u64 = 4;
 /// A copy still holds while each `gamma v / c` in it is right to this, absolutely or relatively.
 const VELOCITY_TOLERANCE: f64 = 1e-7;
 
@@ -113,6 +115,8 @@ pub struct Forecast {
     unchecked: u64,
     /// The budget of events for each view.
     work: u64,
+    /// Whether the newest copy was started only because the one before it, which still holds, was old.
+    is_renewing: bool,
     /// Storage for `View::time_offsets`, which lasts from frame to frame.
     time_offsets: Vec<[Cell<f64>; 2]>,
 }
@@ -131,6 +135,7 @@ impl Forecast {
             started: f64::NEG_INFINITY,
             unchecked: 0,
             work,
+            is_renewing: false,
             time_offsets: Vec::new(),
         }
     }
@@ -197,9 +202,10 @@ impl Forecast {
         self.copies.retain(|copy| copy.time() >= world.time() && self.started <= world.time());
         let is_old = self.copies.len() == 1 && world.time() > self.started + lifetime;
         let unchecked = std::mem::replace(&mut self.unchecked, world.bodies().batch());
-        if is_old
-            || !self.copies.first().is_some_and(|newest| still_agrees(newest, world, unchecked))
-        {
+        let agrees =
+            self.copies.first().is_some_and(|newest| still_agrees(newest, world, unchecked));
+        if is_old || !agrees {
+            self.is_renewing = agrees;
             // Replace the newest copy and let the older ones finish, or under a steady push none would
             // catch up.
             if self.copies.len() == 3 {
@@ -216,7 +222,9 @@ impl Forecast {
             .into_iter()
             .enumerate()
         {
-            let share = work / (self.copies.len() - place) as u64;
+            let is_unhurried = self.is_renewing && index == 0 && self.copies.len() > 1;
+            let share = work
+                / if is_unhurried { RENEWAL_SLOWNESS } else { (self.copies.len() - place) as u64 };
             let mut left = share;
             // A copy that cannot go on stays where it is, and the world itself fails when it gets there.
             _ = self.copies[index].run_ahead(needed, &mut left);

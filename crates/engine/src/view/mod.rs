@@ -181,12 +181,12 @@ impl<'w> View<'w> {
         self.eye.event_at(position)
     }
 
-    /// Like [`event_at`](Self::event_at), for the many points of a picture. Past a star it is right to about 1e-4
+    /// Like [`event_at`](Self::event_at), for the many points of a picture. Past a star each is right to about 1e-4
     /// of its distance. In the shadow of a horizon it is on or behind that, infinitely long ago.
-    pub fn rough_event_at(&self, position: DVec2) -> Event {
+    pub fn rough_events_at(&self, positions: &[DVec2]) -> Vec<Event> {
         match &self.eye.curved {
-            Some(curved) => curved.rough_event_at(position),
-            None => self.eye.surface.event_at(position),
+            Some(curved) => curved.rough_events_at(positions),
+            None => positions.iter().map(|&position| self.eye.surface.event_at(position)).collect(),
         }
     }
 

@@ -8,6 +8,10 @@ use crate::shape::segment_distance;
 /// The most bisections. Two neighbouring samples that are still apart after these are taken to be torn
 /// apart.
 const MAX_DEPTH: u32 = 22;
+/// From this many bisections on, samples within [`JITTER`] tolerances of each other are joined unseen. A point of a
+/// stepped body may cross twice, and the flicker between its two places would be bisected for ever.
+const FINE_DEPTH: u32 = 5;
+const JITTER: f64 = 4.0;
 /// Along a run, colour may be interpolated between neighbours whose Doppler factors are this close.
 const DOPPLER_STEP: f64 = 1.2;
 
@@ -82,12 +86,21 @@ impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
 
     /// Continues the run, which ends at `from`, as far as `to`.
     fn refine(&mut self, from: &Sample, to: &Sample, depth: u32) {
+        if let (Some(a), Some(c)) = (from.1, to.1)
+            && depth >= FINE_DEPTH
+            && a.sheet == c.sheet
+            && a.position.distance(c.position) <= JITTER * self.resolution.tolerance
+        {
+            return self.run.push(c);
+        }
         let share = from.0.midpoint(to.0);
         let middle = (share, (self.locate)(share));
         match (&from.1, &middle.1, &to.1) {
             (Some(a), Some(b), Some(c)) if self.is_smooth(a, b, c) => self.run.extend([b, c]),
             (None, None, None) if depth > 0 => {}
-            (start, between, end) if depth == MAX_DEPTH || self.is_torn(start, between, end) => {
+            (start, between, end)
+                if depth == MAX_DEPTH || self.is_torn([start, between, end], depth) =>
+            {
                 self.end_run();
                 self.run.extend(end);
             }
@@ -99,12 +112,7 @@ impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
     }
 
     /// Whether a tear lies between the ends, and has been narrowed down as far as can be seen.
-    fn is_torn(
-        &self,
-        start: &Option<Sighting>,
-        middle: &Option<Sighting>,
-        end: &Option<Sighting>,
-    ) -> bool {
+    fn is_torn(&self, [start, middle, end]: [&Option<Sighting>; 3], depth: u32) -> bool {
         let sheet = |point: &Option<Sighting>| point.map(|point| point.sheet);
         let hugs = |side: &Option<Sighting>| {
             side.zip(*middle).is_some_and(|(side, middle)| {
@@ -112,7 +120,7 @@ impl<L: Fn(f64) -> Option<Sighting>, D: FnMut(&[Sighting])> Tracer<L, D> {
                     && side.position.distance(middle.position) < 0.5 * self.resolution.tolerance
             })
         };
-        sheet(start) != sheet(end) && (hugs(start) || hugs(end))
+        (sheet(start) != sheet(end) || depth > FINE_DEPTH) && (hugs(start) || hugs(end))
     }
 
     fn is_smooth(&self, a: &Sighting, b: &Sighting, c: &Sighting) -> bool {

@@ -91,9 +91,10 @@ impl World {
             let now = self.bodies().now().max(time);
             self.time = self.time.max(now);
             self.layers.physics.bodies.begin_event(now);
-            *work = work.saturating_sub(self.dispatch(due));
+            let (before, count) = (self.effort(), self.dispatch(due));
             self.bodies().effort().spend(effort::EVENT);
             self.end_event();
+            *work = work.saturating_sub(count.max((self.effort() - before) / effort::PLAIN_EVENT));
             if let Due::Body(id) = due {
                 self.layers.physics.predictor.prefetch_upcoming(self.bodies(), id);
             }
@@ -121,7 +122,7 @@ impl World {
         next
     }
 
-    /// Hands an event to the layer that it belongs to. Returns how many plain events it counts as.
+    /// Hands an event to the layer that it belongs to. Returns how many plain events it counts as at least.
     #[inline]
     fn dispatch(&mut self, due: Due) -> u64 {
         let Layers { physics, pilots, devices, .. } = &mut self.layers;

@@ -132,14 +132,19 @@ impl Builder<'_> {
             .filter(move |place| place.cmpge(low).all() && place.cmple(high).all())
     }
 
+    /// Whether a place has only grass. On a lawn in a room a tree would look like an obstacle.
+    fn is_open_ground(&self, place: DVec2) -> bool {
+        let mut areas = self.layout.areas.iter().filter(|area| contains(&area.outline, place));
+        areas.all(|area| area.material == Material::Lawn)
+    }
+
     /// Adds a feature if there is room for it, and returns whether there was.
     fn try_add(&mut self, feature: Feature, footprint: Capsule) -> bool {
         let ([low, high], [from, to]) = (self.site, footprint.ends);
         let is_free = (from.min(to) - footprint.radius).cmpge(low).all()
             && (from.max(to) + footprint.radius).cmple(high).all()
             && !self.taken.iter().any(|taken| taken.overlaps(&footprint))
-            && (self.layout.areas.iter().rev().find(|area| contains(&area.outline, from)))
-                .is_none_or(|area| area.material == Material::Lawn);
+            && self.is_open_ground(from);
         if is_free {
             self.taken.push(footprint);
             self.layout.add(feature);

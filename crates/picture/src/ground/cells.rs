@@ -2,12 +2,12 @@
 //! gravity a cell also has a bend: how its events differ from those of flat spacetime.
 
 use super::lights::Lighting;
-use super::pieces::{self, Piece};
+use super::pieces::{self, Piece, Worth};
 use super::setting::{Setting, run};
 use super::{Ground, Texel};
 use crate::Camera;
 use glam::{DVec2, DVec3, DVec4};
-use propertime::{View, World};
+use propertime::{Event, Sight, View, World};
 use propertime_level::Looks;
 use propertime_level::place::Layout;
 
@@ -19,6 +19,8 @@ const SMALLEST_BENT: f64 = 12.0;
 const SHORT_LIST: usize = 4;
 /// A cell takes no more pieces than this.
 const LONGEST_LIST: usize = 96;
+/// Room for this many texels is kept for each of the first cells.
+const USUAL_TEXELS: usize = 64;
 /// A parabola's error falls eightfold as its span halves, so one that misses by this many points leaves its
 /// quarters within half a point.
 const BEND_TOLERANCE: f64 = 4.0;
@@ -31,9 +33,16 @@ struct Square {
     side: f64,
     /// The index of its bend, or 0.
     bend: u32,
+    /// Whether it lies wholly in the shadow of a horizon.
+    is_dark: bool,
 }
 
 impl Square {
+    /// The column and the row of the largest square that it is part of.
+    fn block(self) -> [u32; 2] {
+        (self.corner / LARGEST).as_uvec2().to_array()
+    }
+
     /// A grid of `count` by `count` points over it, row by row.
     fn grid(self, count: u32) -> impl Iterator<Item = DVec2> {
         let step = self.side / f64::from(count - 1);
@@ -71,6 +80,15 @@ pub(super) struct Extent {
 }
 
 impl Extent {
+    fn round(squares: &[(Square, Self)]) -> Self {
+        let none = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY, blur: 0.0 };
+        squares.iter().fold(none, |all, (_, one)| Self {
+            low: all.low.min(one.low),
+            high: all.high.max(one.high),
+            blur: all.blur.max(one.blur),
+        })
+    }
+
     pub fn middle(&self) -> DVec2 {
         self.low.midpoint(self.high).truncate()
     }
@@ -79,7 +97,7 @@ impl Extent {
         0.5 * (self.high - self.low).truncate()
     }
 
-    /// The least and the greatest distance of its places from a line, along the line's unit normal.
+    /// The least and the greatest distance of its places from a line, along the line's normal and times its length.
     pub fn along(&self, normal: DVec2, on_line: DVec2) -> [f64; 2] {
         let (middle, spread) = (normal.dot(self.middle() - on_line), normal.abs().dot(self.half()));
         [middle - spread, middle + spread]
@@ -90,8 +108,9 @@ impl Extent {
         let overlaps = (from.min(to) - radius).cmple(self.high.truncate()).all()
             && (from.max(to) + radius).cmpge(self.low.truncate()).all();
         overlaps && {
-            let [least, most] = self.along((to - from).perp().normalize_or(DVec2::X), from);
-            least <= radius && most >= -radius
+            let across = (to - from).perp();
+            let [least, most] = self.along(across, from);
+            least.max(-most).max(0.0).powi(2) <= radius * radius * across.length_squared()
         }
     }
 }
@@ -111,21 +130,17 @@ impl Cells {
         let counts = (camera.size / LARGEST).ceil().as_uvec2();
         let square = |index: u32| {
             let corner = DVec2::new((index % counts.x).into(), (index / counts.x).into()) * LARGEST;
-            Square { corner, side: LARGEST, bend: 0 }
+            Square { corner, side: LARGEST, bend: 0, is_dark: false }
         };
         let (mut squares, mut texels): (Vec<_>, _) =
             ((0..counts.element_product()).map(square).collect(), vec![[0.0; 4]]);
         if !view.world().spacetime().is_flat() {
             squares = bend(squares, (view, camera, setting), &mut texels);
         }
+        squares.sort_by_key(|square| square.block());
         let squares: Vec<_> =
             squares.into_iter().map(|square| (square, extent(square, setting, &texels))).collect();
-        let none = Extent { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY, blur: 0.0 };
-        let all = squares.iter().fold(none, |all, (_, one)| Extent {
-            low: all.low.min(one.low),
-            high: all.high.max(one.high),
-            blur: all.blur.max(one.blur),
-        });
+        let all = Extent::round(&squares);
         Self { squares, texels, size: camera.size, all }
     }
 
@@ -150,12 +165,19 @@ impl Cells {
             cells: Vec::new(),
             is_whole: true,
         };
+        lists.texels.reserve(USUAL_TEXELS * self.squares.len());
         let delays = lighting.add_delays(setting, scenery.1.spacetime(), &mut lists.texels);
-        let (pieces, lights): (Vec<_>, Vec<_>) =
-            (pieces.iter().collect(), delays.into_iter().enumerate().collect());
-        self.squares
-            .into_iter()
-            .for_each(|(square, extent)| lists.add(square, extent, &pieces, &lights));
+        let lights: Vec<_> = delays.into_iter().enumerate().collect();
+        for block in self.squares.chunk_by(|a, b| a.0.block() == b.0.block()) {
+            let whole = Extent::round(block);
+            let pieces: Vec<_> = pieces.iter().filter(|piece| piece.is_near(&whole)).collect();
+            for &(square, extent) in block {
+                match square.is_dark {
+                    true => lists.add(square, extent, &[], &[]),
+                    false => lists.add(square, extent, &pieces, &lights),
+                }
+            }
+        }
 
         let Lists { mut texels, cells, is_whole, .. } = lists;
         let (first_cell, cell_count) = (texels.len() as u32, cells.len() as u32);
@@ -169,17 +191,19 @@ impl Cells {
 }
 
 fn extent(square: Square, setting: &Setting, bends: &[Texel]) -> Extent {
+    let is_linear = setting.stage.is_seen == 0 && square.bend == 0;
     let (low, high) = run(&setting.stage, bends, |program| {
         let event = |point: DVec2| {
             program.event_at(square.bend, point.as_vec2().to_array()).xyz().to_array()
         };
-        let events = square.grid(3).map(|point| DVec3::from(event(point).map(f64::from)));
+        let events = square
+            .grid(if is_linear { 2 } else { 3 })
+            .map(|point| DVec3::from(event(point).map(f64::from)));
         events.fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), event| {
             (low.min(event), high.max(event))
         })
     });
     // Between the samples a curved map may bulge.
-    let is_linear = setting.stage.is_seen == 0 && square.bend == 0;
     let margin = (high - low) * if is_linear { 0.0 } else { 0.15 };
     Extent {
         low: low - margin,
@@ -200,8 +224,7 @@ fn bend(
             run(&setting.stage, &[], |program| program.flat_event(point.as_vec2().to_array()));
         DVec3::from(event.xyz().to_array().map(f64::from))
     };
-    let sample = |point: DVec2| {
-        let event = view.rough_event_at(camera.to_view(point));
+    let node = |(&point, event): (&DVec2, Event)| {
         let mut added = setting.event(event) - flat(point);
         // The time runs away toward a horizon, where it is too dark to matter.
         added.z =
@@ -209,17 +232,18 @@ fn bend(
         let is_dark = !event.time.is_finite() || spacetime.is_beyond_reach(event.position);
         added.extend(if is_dark { -0.01 } else { spacetime.chart(event.position).lapse.powi(2) })
     };
-    let with_nodes = |square: Square| {
-        (square, square.grid(3).map(sample).collect::<Vec<DVec4>>(), f64::INFINITY)
+    let sample = |points: Vec<DVec2>| -> Vec<DVec4> {
+        let positions: Vec<_> = points.iter().map(|&point| camera.to_view(point)).collect();
+        points.iter().zip(view.rough_events_at(&positions)).map(node).collect()
     };
+    let first_nodes = sample(squares.iter().flat_map(|square| square.grid(3)).collect());
+    let with_nodes = |(square, nodes): (Square, &[DVec4])| (square, nodes.to_vec(), f64::INFINITY);
     let (mut open, mut done): (Vec<_>, _) =
-        (squares.into_iter().map(with_nodes).collect(), Vec::new());
+        (squares.into_iter().zip(first_nodes.chunks(9)).map(with_nodes).collect(), Vec::new());
     let mut quarterings = MOST_QUARTERINGS + open.len();
-    // The worst go first, in case there are too many.
-    let worst = |open: &[(Square, _, f64)]| {
-        (0..open.len()).max_by(|&a, &b| open[a].2.total_cmp(&open[b].2))
-    };
-    while let Some((square, nodes, miss)) = worst(&open).map(|index| open.swap_remove(index)) {
+    // `open` is in order of miss, so that the worst go first in case there are too many.
+
+    while let Some((square, nodes, miss)) = open.pop() {
         if miss < BEND_TOLERANCE || square.side <= SMALLEST_BENT || quarterings == 0 {
             done.push(Square { bend: texels.len() as u32, ..square });
             texels.push(
@@ -229,14 +253,13 @@ fn bend(
             continue;
         }
         quarterings -= 1;
-        let known = |column: usize, row: usize| {
-            (column % 2 + row % 2 == 0).then(|| nodes[row / 2 * 3 + column / 2])
+        let known = |index: usize| {
+            (index % 5 % 2 + index / 5 % 2 == 0).then(|| nodes[index / 10 * 3 + index % 5 / 2])
         };
-        let finer = square
-            .grid(5)
-            .enumerate()
-            .map(|(index, point)| known(index % 5, index / 5).unwrap_or_else(|| sample(point)));
-        let finer: Vec<_> = finer.collect();
+        let unknown = square.grid(5).enumerate().filter(|point| known(point.0).is_none());
+        let mut sampled = sample(unknown.map(|point| point.1).collect()).into_iter();
+        let finer: Vec<_> =
+            (0..25).filter_map(|index| known(index).or_else(|| sampled.next())).collect();
         for (quarter, [left, top]) in square.quarters(camera.size) {
             let own = (0..9).map(|index| [2 * left + index % 3, 2 * top + index / 3]);
             let miss = |[column, row]: [usize; 2]| {
@@ -251,7 +274,9 @@ fn bend(
             } else {
                 own.clone().map(miss).fold(0.0, f64::max) * setting.unit * camera.scale
             };
-            open.push((quarter, own.map(|[column, row]| finer[5 * row + column]).collect(), miss));
+            let quarter = Square { is_dark: is_dark && view.sight() == Sight::Seen, ..quarter };
+            let nodes = own.map(|[column, row]| finer[5 * row + column]).collect();
+            open.insert(open.partition_point(|other| other.2 < miss), (quarter, nodes, miss));
         }
     }
     done
@@ -301,11 +326,13 @@ impl Lists<'_> {
             }
             return;
         }
-        if pieces.len() > LONGEST_LIST {
-            pieces.retain(|piece| !piece.is_ornament());
-            self.is_whole &= pieces.len() <= LONGEST_LIST;
-            pieces.truncate(LONGEST_LIST);
+        for least in [Worth::Ornament, Worth::Ground, Worth::Play] {
+            if pieces.len() > LONGEST_LIST {
+                pieces.retain(|piece| piece.worth >= least);
+            }
         }
+        self.is_whole &= pieces.len() <= LONGEST_LIST;
+        pieces.truncate(LONGEST_LIST);
         let first_piece = self.texels.len();
         self.texels.extend(pieces.iter().flat_map(|piece| piece.texels));
         let first_light = self.texels.len();

@@ -200,18 +200,24 @@ impl Lighting {
         spacetime: &Spacetime,
         texels: &mut Vec<Texel>,
     ) -> Vec<u32> {
-        let (side, mut tables) = (DELAYS_SIDE.0, 0..MOST_TABLES);
+        let (side, mut tables) = (DELAYS_SIDE.0, Vec::new());
         let table = |light: &Light| {
-            if spacetime.is_flat() || light.is_steady || tables.next().is_none() {
+            // All the spells of one lamp share a table.
+            let pool = light.at.with_z(light.reach);
+            if let Some(&(_, first)) = tables.iter().find(|table: &&(DVec3, u32)| table.0 == pool) {
+                return first;
+            } else if spacetime.is_flat() || light.is_steady || tables.len() == MOST_TABLES {
                 return 0;
             }
+            tables.push((pool, texels.len() as u32));
             let (first, from) = (texels.len() as u32, setting.position(light.at.truncate()));
             texels.extend((0..side * side).map(|index| {
                 let at = DVec2::new((index % side).into(), (index / side).into())
                     * (2.0 / f64::from(side - 1))
                     - 1.0;
                 let to = from + (at + 1e-3) * (light.reach * setting.unit);
-                let factor = spacetime.light_time(from, to) * spacetime.c() / from.distance(to);
+                let factor =
+                    spacetime.rough_light_time(from, to) * spacetime.c() / from.distance(to);
                 [factor.min(8.0) as f32, 0.0, 0.0, 0.0]
             }));
             first

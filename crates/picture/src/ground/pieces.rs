@@ -27,13 +27,30 @@ enum Shape {
     Ornament(DVec2, f64, f64),
 }
 
+/// How much a piece would be missed. A crowded cell leaves out the least worth first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Worth {
+    Shading,
+    Ornament,
+    Ground,
+    /// A wall or a pit.
+    Play,
+}
+
 pub struct Piece {
     pub texels: [Texel; 3],
+    pub worth: Worth,
     shape: Shape,
 }
 
 impl Piece {
     pub fn may_show(&self, extent: &Extent) -> bool {
+        let is_too_small =
+            matches!(self.shape, Shape::Ornament(_, radius, _) if radius <= SMALLEST * extent.blur);
+        !is_too_small && self.is_near(extent)
+    }
+
+    pub fn is_near(&self, extent: &Extent) -> bool {
         match self.shape {
             Shape::Triangle([a, b, c], normals) => {
                 a.min(b).min(c).cmple(extent.high.truncate()).all()
@@ -44,9 +61,7 @@ impl Piece {
                         .all(|(corner, normal)| extent.along(normal, corner)[0] <= 0.0)
             }
             Shape::Line(ends, reach) => extent.is_near(ends, reach + 8.0 * extent.blur),
-            Shape::Ornament(centre, radius, reach) => {
-                radius > SMALLEST * extent.blur && extent.is_near([centre; 2], reach)
-            }
+            Shape::Ornament(centre, _, reach) => extent.is_near([centre; 2], reach),
         }
     }
 
@@ -57,10 +72,6 @@ impl Piece {
             .into_iter()
             .zip(normals)
             .all(|(corner, normal)| extent.along(normal, corner)[1] < 0.0)
-    }
-
-    pub fn is_ornament(&self) -> bool {
-        matches!(self.shape, Shape::Ornament(..))
     }
 }
 
@@ -86,17 +97,20 @@ struct Pieces<'a> {
 impl Pieces<'_> {
     fn add(&mut self, piece: Piece) {
         // How small a thing looks is left to each cell.
-        if piece.may_show(&Extent {
-            blur: if piece.is_ornament() { 0.0 } else { self.screen.blur },
-            ..*self.screen
-        }) {
+        if piece.is_near(self.screen) {
             self.list.push(piece);
         }
     }
 
     /// Adds the part of a segment that is near the screen, so that `f32` can hold it. `head` is given the
     /// distance along the segment at which that starts.
-    fn add_line(&mut self, ends: [DVec2; 2], reach: f64, head: impl Fn(f32) -> Texel, tail: Texel) {
+    fn add_line(
+        &mut self,
+        (ends, reach): ([DVec2; 2], f64),
+        worth: Worth,
+        head: impl Fn(f32) -> Texel,
+        tail: Texel,
+    ) {
         let [from, to] = ends.map(|end| self.setting.place(end));
         let margin = reach + 16.0 * self.screen.blur;
         let window = [self.screen.low.truncate() - margin, self.screen.high.truncate() + margin];
@@ -106,6 +120,7 @@ impl Pieces<'_> {
             let head = head((enters * from.distance(to) % PATTERN_LENGTH) as f32);
             self.add(Piece {
                 texels: [head, texel_of(ends), tail],
+                worth,
                 shape: Shape::Line(ends, reach),
             });
         }
@@ -123,6 +138,10 @@ impl Pieces<'_> {
             Material::Brick => kinds::BRICK,
         }
         .0;
+        let [inside, border] = match area.material {
+            Material::Pit => [Worth::Play; 2],
+            _ => [Worth::Ground, Worth::Shading],
+        };
         for indices in area.triangles.as_chunks::<3>().0 {
             let mut corners = indices.map(|index| self.setting.place(area.outline[index as usize]));
             if (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]) < 0.0 {
@@ -138,12 +157,12 @@ impl Pieces<'_> {
                 [normals[side].x as f32, normals[side].y as f32, offset as f32, last]
             };
             let texels = [side(0, kinds::TRIANGLE.0), side(1, material), side(2, 0.0)];
-            self.add(Piece { texels, shape: Shape::Triangle(corners, normals) });
+            self.add(Piece { texels, worth: inside, shape: Shape::Triangle(corners, normals) });
         }
         for (&from, &to) in area.outline.iter().zip(area.outline.iter().cycle().skip(1)) {
             self.add_line(
-                [from, to],
-                BORDER_WIDTH,
+                ([from, to], BORDER_WIDTH),
+                border,
                 |_| [material, 0.0, 0.0, kinds::BORDER.0],
                 [0.0; 4],
             );
@@ -160,8 +179,8 @@ impl Pieces<'_> {
                 let half = 0.5 * width / unit;
                 for ends in path.windows(2) {
                     self.add_line(
-                        [ends[0], ends[1]],
-                        1.3 * half + 0.2,
+                        ([ends[0], ends[1]], 1.3 * half + 0.2),
+                        Worth::Ground,
                         |start| [half as f32, start, 0.0, kinds::TRACK.0],
                         [0.0; 4],
                     );
@@ -177,6 +196,7 @@ impl Pieces<'_> {
                 let gable = f64::from(self.setting.stage.is_side_view) * half.x;
                 self.add(Piece {
                     texels,
+                    worth: Worth::Ornament,
                     shape: Shape::Ornament(centre, half.length(), half.length() + gable + 1.8),
                 });
             }
@@ -187,7 +207,11 @@ impl Pieces<'_> {
                     texel_of([centre; 2]),
                     [0.0; 4],
                 ];
-                self.add(Piece { texels, shape: Shape::Ornament(centre, radius, 1.8 * radius) });
+                self.add(Piece {
+                    texels,
+                    worth: Worth::Ornament,
+                    shape: Shape::Ornament(centre, radius, 1.8 * radius),
+                });
             }
             Feature::Area(..) | Feature::Lamp(_) | Feature::Person(_) => {}
         }
@@ -207,8 +231,8 @@ impl Pieces<'_> {
         let paint = painted.map_or(usual, |hue| usual.lerp(hue, 0.55)).extend(0.0).to_array();
         let half = side.half_width / self.setting.unit;
         self.add_line(
-            side.ends,
-            half + 0.8,
+            (side.ends, half + 0.8),
+            Worth::Play,
             |start| [half as f32, start, build.0, kinds::WALL.0],
             paint,
         );

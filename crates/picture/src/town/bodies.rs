@@ -1,6 +1,7 @@
 //! Objects as filled bodies, whose spin and strain can be seen.
 
 use super::people::Person;
+use super::pilots::is_handheld;
 use super::{Town, doppler, hue};
 use crate::brush::{
     BRASS, GOLD, INK, IRON, IVORY, Paint, SCARLET, Tone, WOOD, outline, premultiplied, rgb,
@@ -44,10 +45,19 @@ impl Town<'_> {
             if view.observer() != Some(object.id()) || view.is_second_image() {
                 self.draw_courier(view, object, None);
             }
-            return;
+        } else if !view
+            .world()
+            .pilots()
+            .any(|pilot| pilot.load() == Some(object.id()) && is_handheld(object))
+        {
+            self.draw_shifted(view, object, self.lift(view, object.id()));
         }
+    }
+
+    /// Draws anything but a courier, `shift` points from where the view has it.
+    pub(super) fn draw_shifted(&mut self, view: &View, object: &ObjectView, shift: DVec2) {
         let (look, ground) = (self.looks.object(view.world(), object.id()), self.camera);
-        self.camera.focus = ground.to_view(0.5 * ground.size - self.lift(view, object.id()));
+        self.camera.focus = ground.to_view(0.5 * ground.size - shift);
         let centre = object.centre();
         let is_tiny = object.reach() * ground.scale < LEAST_DETAILED && object.reach() > 0.0;
         let tone = centre.map_or(Tone::UNCHANGED, |centre| match is_tiny {

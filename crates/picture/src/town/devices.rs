@@ -36,11 +36,20 @@ pub fn draw_tick(brush: &mut Brush, at: [f64; 2]) {
     badge.line([[-0.5, 0.0], [-0.12, -0.4], [0.5, 0.42]], 0.3, INK);
 }
 
+/// Red chevrons along the brush's x axis, which warn of a gun before it fires.
+fn draw_line_of_fire(brush: &mut Brush) {
+    for (along, opacity) in [(2.0, 1.0), (2.65, 0.8), (3.3, 0.55)] {
+        let chevron = [[along - 0.2, 0.36], [along + 0.2, 0.0], [along - 0.2, -0.36]];
+        brush.shining().line(chevron, 0.32, INK.with_w(0.6 * opacity));
+        brush.shining().line(chevron, 0.2, SCARLET.with_w(opacity));
+    }
+}
+
 /// Points along the brush's x axis.
 fn draw_gun(brush: &mut Brush, lens: Paint, is_on: bool) {
-    brush.solid(rounded_box([0.72, 0.0], [0.72, 0.24], 0.06), tinted(IRON, 0.25));
+    brush.solid(rounded_box([0.72, 0.0], [0.72, 0.3], 0.06), tinted(IRON, 0.55));
     brush.ball([0.0, 0.0], 0.62, IRON);
-    let lens = if is_on { lens } else { tinted(lens, -0.55) };
+    let lens = if is_on { lens } else { tinted(lens, -0.3) };
     brush.shining().disc([0.0, 0.0], if is_on { 0.36 } else { 0.2 }, lens);
     brush.shining().solid(rounded_box([1.38, 0.0], [0.12, 0.32], 0.04), lens);
 }
@@ -158,11 +167,11 @@ impl Town<'_> {
                     DVec2::new(to_observer.perp_dot(up), across.perp_dot(to_observer))
                         * across.perp_dot(up);
                 let aim = look.direction.unwrap_or(at_observer).normalize_or(DVec2::X);
-                draw_gun(
-                    &mut brush.part([0.0, 0.0], aim),
-                    hue(own(0.5), shift),
-                    is_on || symbol == Symbol::Turret,
-                );
+                let mut gun = brush.part([0.0, 0.0], aim);
+                if look.is_deadly {
+                    draw_line_of_fire(&mut gun);
+                }
+                draw_gun(&mut gun, hue(own(0.5), shift), is_on || symbol == Symbol::Turret);
             }
             Symbol::Lamp => draw_lamp(&mut brush, hue(own(1.0), shift), is_on),
             Symbol::Sensor => draw_sensor(
@@ -264,7 +273,7 @@ impl Town<'_> {
         });
     }
 
-    /// A gate between posts. It has warning stripes if it can crush, and only its posts stay when it is open.
+    /// A gate between posts. Both have warning stripes if it can crush, and only its posts stay when it is open.
     pub(super) fn draw_door(&mut self, view: &View, object: &ObjectView, look: &Look) {
         let (width, paint) = (
             self.width(0.5, [6.0, 14.0]),
@@ -288,6 +297,9 @@ impl Town<'_> {
                 Placement::upright(self.camera.to_screen(post.position), 0.85 * width),
                 Tone::UNCHANGED,
             );
+            if look.is_deadly {
+                draw_warning_base(&mut brush.part([0.0, 0.0], 1.7 * DVec2::X));
+            }
             brush.solid(rounded_box([0.0, 0.0], [1.0, 1.0], 0.3), IRON);
             if object.is_on() {
                 brush.disc([0.0, 0.0], 0.55, MINT)

@@ -95,15 +95,17 @@ impl Town<'_> {
             }
             self.mesh.stroke(&self.sign_nodes(run, INK.with_w(0.85)), width + 2.4);
             self.mesh
-                .stroke(&self.sign_nodes(run, if is_open { GOLD } else { rgb(0xb09850) }), width);
+                .stroke(&self.sign_nodes(run, if is_open { GOLD } else { rgb(0xa89868) }), width);
         });
         // An open ring turns, by the clock of the event that is in view.
         let turn = if is_open && !self.style.is_calm { 0.03 * centre.tau } else { 0.0 };
         for square in (0..SQUARES).step_by(2).map(f64::from) {
             let arc = |share: f64| rim(turn + (square + 0.2 + 0.6 * share) / f64::from(SQUARES));
             view.trace(arc, 1, self.resolution, |run| {
-                self.mesh
-                    .stroke(&self.sign_nodes(run, if is_open { IVORY } else { INK }), 0.7 * width)
+                self.mesh.stroke(
+                    &self.sign_nodes(run, if is_open { IVORY } else { rgb(0xd8d0c0) }),
+                    0.7 * width,
+                )
             });
         }
         let sizes = ((0.42 * goal.radius).min(1.3 * self.setting.unit), 15.0);

@@ -14,31 +14,46 @@ impl Town<'_> {
         let (Gravity::Star { gm }, Sight::Seen) = (spacetime.gravity(), view.sight()) else {
             return;
         };
-        // It begins on the far side of the star, where its two images part.
+        // Each image of it runs from the far side of the star, and the second's ends run off along the edges of the shadow.
         let near = view.frame().origin.position.normalize_or(DVec2::X)
             * (2.02 * gm / spacetime.c().powi(2));
-        let glare = if self.style.is_calm { 0.4 } else { 1.0 };
-        view.trace(
-            |share| DVec2::from_angle(TAU * (share - 0.5)).rotate(near),
-            16,
-            self.resolution,
-            |run| {
-                let glow = |strength: f32| (rgb(0xff9840) * strength * glare).with_w(0.0);
-                for (width, colour) in [
-                    (30.0, glow(0.12)),
-                    (18.0, glow(0.2)),
-                    (9.0, rgb(0xffb050)),
-                    (3.5, rgb(0xfff0c0)),
-                ] {
-                    let nodes: Vec<_> = run
-                        .iter()
-                        .map(|point| (self.camera.to_screen(point.position), colour))
-                        .collect();
-                    self.mesh
-                        .stroke(&nodes, width * (0.1 * near.length() * self.camera.scale).min(1.0));
-                }
-            },
-        );
+        let (mut rim, range) = (Vec::new(), self.resolution.range);
+        let second = view.second_image();
+        let quarters = [
+            (second.as_ref(), 0.0),
+            (Some(view), -0.5),
+            (Some(view), 0.0),
+            (second.as_ref(), -0.5),
+        ];
+        for (image, start) in
+            quarters.into_iter().filter_map(|(image, start)| Some((image?, start)))
+        {
+            let place =
+                |share: f64| DVec2::from_angle(TAU * (start + 0.001 + 0.498 * share)).rotate(near);
+            image.trace(place, 4, self.resolution, |run| {
+                rim.extend(run.iter().map(|point| point.position))
+            });
+        }
+        let (Some(&first), Some(&last), Some(_)) = (rim.first(), rim.last(), second) else {
+            return;
+        };
+        let [first, last] = [first, last].map(|end| end.clamp_length_min(range));
+        let rim: Vec<_> = [first]
+            .into_iter()
+            .chain(rim)
+            .chain([last])
+            .map(|at| self.camera.to_screen(at))
+            .collect();
+        let glow = |strength: f32| {
+            (rgb(0xff9840) * strength * if self.style.is_calm { 0.4 } else { 1.0 }).with_w(0.0)
+        };
+        for (width, colour) in
+            [(30.0, glow(0.12)), (18.0, glow(0.2)), (9.0, rgb(0xffb050)), (3.5, rgb(0xfff0c0))]
+        {
+            let nodes: Vec<_> = rim.iter().map(|&at| (at, colour)).collect();
+            self.mesh
+                .stroke_square(&nodes, width * (0.1 * near.length() * self.camera.scale).min(1.0));
+        }
     }
 
     /// A star whose horizon is too small to see is a sun, and the tip of a cone a dark bead.

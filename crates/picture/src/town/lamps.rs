@@ -215,9 +215,7 @@ fn draw_lantern(brush: &mut Brush, flame: Option<Paint>, is_side_view: bool) {
         brush.shining().solid([[-0.45, -0.9], [0.45, -0.9], [0.75, 0.6], [-0.75, 0.6]], glass);
         brush.solid([[-1.0, 0.6], [1.0, 0.6], [0.0, 1.4]], IRON);
     } else {
-        brush.shining().solid([[1.25, 0.0], [0.0, 1.25], [-1.25, 0.0], [0.0, -1.25]], glass);
-        brush.line([[-1.1, 0.0], [1.1, 0.0]], 0.2, INK.with_w(0.8));
-        brush.line([[0.0, -1.1], [0.0, 1.1]], 0.2, INK.with_w(0.8));
-        brush.disc([0.0, 0.0], 0.4, IRON);
+        brush.disc([0.0, 0.0], 0.95, INK.with_w(0.35));
+        brush.shining().disc([0.0, 0.0], 0.72, glass);
     }
 }

@@ -1,5 +1,6 @@
 //! What runs between things: wires with their signals, ropes, hinges and beams.
 
+use super::people::star;
 use super::{Town, hue};
 use crate::brush::{BRASS, GOLD, INK, IVORY, Placement, SCARLET, Tone, premultiplied, rgb, tinted};
 use crate::mesh::Node;
@@ -193,7 +194,10 @@ impl Town<'_> {
             let (front, paint) = points[0];
             let mut brush = self.brush(Placement::upright(front, 4.0 * scale), Tone::UNCHANGED);
             brush.glow([0.0, 0.0], 3.5, paint.with_w(0.6 * glare));
-            brush.disc([0.0, 0.0], 1.0, tinted(paint, 0.7));
+            if beam[0].is_deadly {
+                brush.solid(star(9, [2.7, 1.4]), SCARLET);
+            }
+            brush.disc([0.0, 0.0], 1.0, tinted(paint, 0.6));
         }
     }
 }

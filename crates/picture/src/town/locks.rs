@@ -125,17 +125,12 @@ impl Town<'_> {
         draw_padlock(&mut brush, false);
         let below = placement.origin + DVec2::Y * (1.1 * placement.size());
         for ((condition, _), value) in dials {
-            let unit = match condition {
-                Condition::Age | Condition::Lag => " s",
-                Condition::Angle => " rad",
-                Condition::Band => "",
+            let written = |value: f64| match condition {
+                Condition::Age | Condition::Lag => format!("{value:.2} s"),
+                Condition::Angle => format!("{:.0}°", value.to_degrees()),
+                Condition::Band => format!("×{value:.2}"),
             };
-            self.caption(
-                below,
-                1.0,
-                value.map_or("?".into(), |value| format!("{value:.2}{unit}")),
-                IVORY,
-            );
+            self.caption(below, 1.0, value.map_or("?".into(), written), IVORY);
         }
         if self.style.shows_numbers && look.clock.is_none() {
             self.caption(below, 1.0, format!("{:.1}", centre.tau), GOLD);

@@ -10,6 +10,8 @@ use propertime::{Fate, ObjectId, ObjectView, PilotView, View, Who};
 const LEAST_RADIUS: f64 = 17.0;
 /// A jumper is drawn this many metres up the screen for each metre of height. Its shadow stays put.
 const LIFT: f64 = 1.3;
+/// Where a small load is drawn: to the right and down the screen, in radii of the courier.
+const HELD_AT: DVec2 = DVec2::new(1.0, 0.95);
 /// The real seconds for which one who has lost takes to fall out of sight.
 const FALL_TIME: f64 = 0.7;
 
@@ -18,6 +20,11 @@ const FALL_TIME: f64 = 0.7;
 pub struct Heading {
     facing: DVec2,
     thrust: DVec2,
+}
+
+/// Whether a load is held out in front. At its true place a courier would hide it.
+pub fn is_handheld(load: &ObjectView) -> bool {
+    load.edges().next().is_none()
 }
 
 impl Town<'_> {
@@ -112,7 +119,16 @@ impl Town<'_> {
         if lift != DVec2::ZERO {
             self.brush(ground, tone).shadow(0.8);
         }
-        self.draw_arms(view, &placement, pilot.and_then(PilotView::load), person);
+        let load = pilot.and_then(PilotView::load).and_then(|load| view.object(load));
+        let shift = lift
+            + if load.as_ref().is_some_and(is_handheld) {
+                HELD_AT * placement.size()
+            } else {
+                DVec2::ZERO
+            };
+        if let Some(centre) = load.as_ref().and_then(ObjectView::centre) {
+            self.draw_arms(&placement, self.camera.to_screen(centre.position) + shift, person);
+        }
         let mut brush = self.brush(placement, tone);
         for puff in (0..4).filter(|_| thrust != DVec2::ZERO) {
             let age = (4.0 * centre.tau + 0.25 * f64::from(puff)).rem_euclid(1.0);
@@ -135,6 +151,7 @@ impl Town<'_> {
                 .solid([[0.3, 0.0], [-0.12, 0.27], [-0.02, 0.0], [-0.12, -0.27]], IVORY);
         }
         self.reserve(&placement);
+        load.filter(is_handheld).inspect(|load| self.draw_shifted(view, load, shift));
         let is_earlier = view.observer() == Some(id) && view.is_second_image();
         let name = look.label.as_ref().map(|label| label.get(self.style.language).to_owned());
         if let Some(name) = is_earlier.then(|| self.text("picture-you-earlier")).or(name) {
@@ -142,18 +159,7 @@ impl Town<'_> {
         }
     }
 
-    fn draw_arms(
-        &mut self,
-        view: &View,
-        placement: &Placement,
-        load: Option<ObjectId>,
-        person: Person,
-    ) {
-        let Some((load, centre)) = load.and_then(|load| Some((load, view.object(load)?.centre()?)))
-        else {
-            return;
-        };
-        let hands = self.camera.to_screen(centre.position) + self.lift(view, load);
+    fn draw_arms(&mut self, placement: &Placement, hands: DVec2, person: Person) {
         for side in [-0.55, 0.55] {
             let (shoulder, size) = (placement.point([side, -0.35]), placement.size());
             let hand = hands + (shoulder - hands).clamp_length_max(0.45 * size);

@@ -1,6 +1,7 @@
 //! The paths of light from any place to one eye, in each spacetime.
 
-use super::star_light::EXACT;
+use super::star_light::{EXACT, QUICK};
+use super::star_rays;
 use super::star_table::{MAX_EYE_RADIUS, StarTable};
 use crate::{Chart, DVec2, Gravity, Spacetime};
 use std::f64::consts::{PI, TAU};
@@ -78,6 +79,17 @@ impl Eye {
         }
     }
 
+    /// The delay of the quickest light from `source`, to about 1e-5. What is at a horizon counts as just above it.
+    pub fn rough_delay(&self, source: DVec2) -> f64 {
+        let (Gravity::Star { gm }, c) = (self.spacetime.gravity(), self.spacetime.c()) else {
+            return self.ray(source, Winding::Short).delay;
+        };
+        let mass = gm / (c * c);
+        let [eye, radius] = [self.position, source].map(|at| (at.length() / mass).max(2.01));
+        let ray = QUICK.ray(eye, radius, self.angle_to(source, Winding::Short).abs(), None);
+        ray.slowness * ray.offset.length() * mass / c
+    }
+
     /// The path of light from `source`, a position in world coordinates, to the eye.
     #[inline]
     pub fn ray(&self, source: DVec2, winding: Winding) -> Ray {
@@ -145,9 +157,21 @@ impl Eye {
         }
     }
 
-    /// Follows back the light whose image is at `offset`: the inverse of [`ray`](Self::ray). Past a star,
+    /// Follows back the light whose images are at `offsets`: the inverse of [`ray`](Self::ray). Past a star,
     /// each step is the part `stride` of the distance from it.
-    pub fn source(&self, offset: DVec2, stride: f64) -> Source {
+    pub fn sources(&self, offsets: &[DVec2], stride: f64) -> Vec<Source> {
+        let (Gravity::Star { gm }, c) = (self.spacetime.gravity(), self.spacetime.c()) else {
+            return offsets.iter().map(|&offset| self.source_in_closed_form(offset)).collect();
+        };
+        let follow = |some: &[DVec2]| {
+            let lanes = std::array::from_fn(|lane| some[lane % some.len()]);
+            star_rays::follow(self, lanes, gm / (c * c), c, stride).into_iter().take(some.len())
+        };
+        offsets.chunks(star_rays::LANES).flat_map(follow).collect()
+    }
+
+    /// One such source, in any spacetime but a star's.
+    fn source_in_closed_form(&self, offset: DVec2) -> Source {
         let (c, outward) = (self.spacetime.c(), self.chart.outward);
         let position = match self.spacetime.gravity() {
             Gravity::Uniform { g } => {
@@ -166,54 +190,8 @@ impl Eye {
                 let position = outward.rotate(turn) * unrolled.length();
                 return Source { position, delay: offset.length() / c };
             }
-            Gravity::Star { gm } => return self.follow_ray(offset, gm / (c * c), stride),
-            Gravity::None => self.position + offset,
+            Gravity::None | Gravity::Star { .. } => self.position + offset,
         };
         Source { position, delay: self.ray(position, Winding::Short).delay }
-    }
-
-    /// Traces a ray back from the eye past a star, where `mass` is gm/c^2. By its affine parameter, a
-    /// ray moves in world coordinates like a body under the pull 3 M h^2 / r^4, and
-    ///
-    ///   c dt = E / (1 - 2M/r) = (E + r') / (1 - 2M/r) - dr*,   with   r* = r + 2M ln(r - 2M).
-    ///
-    /// The first term equals h^2 / (r^2 (E - r')), so it stays finite on the way to the horizon.
-    fn follow_ray(&self, offset: DVec2, mass: f64, stride: f64) -> Source {
-        let (mut position, mut velocity) = (self.position, self.chart.to_map(offset));
-        let (energy, h_squared) =
-            (self.chart.lapse * offset.length(), position.perp_dot(velocity).powi(2));
-        let pull =
-            |position: DVec2| position * (-3.0 * mass * h_squared / position.length().powi(5));
-        let advance = |position: DVec2, velocity: DVec2| {
-            let radius = position.length();
-            match position.dot(velocity) / radius {
-                rise if rise < 0.0 => h_squared / (radius * radius * (energy - rise)),
-                rise => (energy + rise) / (1.0 - 2.0 * mass / radius),
-            }
-        };
-        let (mut left, mut advanced) = (f64::from(u8::from(energy > 0.0)), 0.0);
-        while left > 0.0 && position.length() > mass {
-            let step = left.min(stride * position.length() / velocity.length());
-            let first = pull(position);
-            let middle = position + velocity * (0.5 * step) + first * (step * step / 8.0);
-            let second = pull(middle);
-            let third = pull(position + velocity * step + second * (0.5 * step * step));
-            let so_far = advance(position, velocity)
-                + 4.0
-                    * advance(
-                        middle,
-                        velocity + (5.0 * first + 8.0 * second - third) * (step / 24.0),
-                    );
-            position += velocity * step + (first + 2.0 * second) * (step * step / 6.0);
-            velocity += (first + 4.0 * second + third) * (step / 6.0);
-            advanced += (so_far + advance(position, velocity)) * (step / 6.0);
-            left -= step;
-        }
-        let [from, to] = [self.position, position].map(|place| place.length() - 2.0 * mass);
-        if to <= 0.0 {
-            return Source { position, delay: f64::INFINITY };
-        }
-        let climb = to - from + 2.0 * mass * libm::log(to / from);
-        Source { position, delay: (advanced - climb) / self.spacetime.c() }
     }
 }

@@ -5,6 +5,7 @@ mod curve;
 mod light;
 mod past;
 mod star_light;
+mod star_rays;
 mod star_table;
 mod surface;
 

@@ -155,27 +155,29 @@ impl CurvedSurface {
 
     /// The event that the observer finds at `position`; `None` in the shadow of a horizon.
     pub fn event_at(&self, position: DVec2) -> Option<Event> {
-        Some(self.follow(position, 0.05)).filter(|event| event.time.is_finite())
+        self.follow(&[position], 0.05).pop().filter(|event| event.time.is_finite())
     }
 
-    /// The same to about 1e-4 of its distance, and quicker. In the shadow of a horizon it is on or behind that,
-    /// infinitely long ago.
-    pub fn rough_event_at(&self, position: DVec2) -> Event {
-        self.follow(position, 0.25)
+    /// The same for many positions, to about 1e-4 of their distances. In the shadow of a horizon an event is on or
+    /// behind that, infinitely long ago.
+    pub fn rough_events_at(&self, positions: &[DVec2]) -> Vec<Event> {
+        self.follow(positions, 0.25)
     }
 
-    fn follow(&self, position: DVec2, stride: f64) -> Event {
-        let ct = if self.sight == Sight::Seen { -position.length() } else { 0.0 };
-        let (offset, now) = (
-            self.observer.to_world(FourVector::new(ct, position)).space,
-            self.observer.origin.time,
-        );
-        if self.sight == Sight::Seen {
-            let source = self.eye.source(offset, stride);
-            return Event::new(now - source.delay, source.position);
+    fn follow(&self, positions: &[DVec2], stride: f64) -> Vec<Event> {
+        let (now, is_seen) = (self.observer.origin.time, self.sight == Sight::Seen);
+        let offsets = positions.iter().map(|&position| {
+            let ct = if is_seen { -position.length() } else { 0.0 };
+            self.observer.to_world(FourVector::new(ct, position)).space
+        });
+        if is_seen {
+            let sources = self.eye.sources(&offsets.collect::<Vec<_>>(), stride).into_iter();
+            return sources.map(|source| Event::new(now - source.delay, source.position)).collect();
         }
-        let place = self.eye.position + self.eye.chart.to_map(offset);
-        Event::new(now + self.point_at(place, self.winding).lead, place)
+        let places = offsets.map(|offset| self.eye.position + self.eye.chart.to_map(offset));
+        places
+            .map(|place| Event::new(now + self.point_at(place, self.winding).lead, place))
+            .collect()
     }
 
     /// Where `worldline` crosses. The search starts at the world time `near`.

@@ -135,7 +135,7 @@ impl<'v> ObjectView<'v> {
 
     /// The place that is drawn at `at`, and spins with the object.
     pub fn spun(&self, at: DVec2) -> Option<Sighting> {
-        self.along(|tau| self.body().place(at, tau))
+        if self.has_spun() { self.along(|tau| self.body().place(at, tau)) } else { self.at(at) }
     }
 
     /// The rest radius of its solid disc, if it has one.
