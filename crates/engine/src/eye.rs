@@ -72,14 +72,9 @@ impl Eye {
     }
 
     pub fn cross(&self, worldline: &Worldline) -> Option<Crossing> {
-        self.cross_near(worldline, self.frame.origin.time)
-    }
-
-    /// Under gravity the search starts at the world time `near`.
-    pub fn cross_near(&self, worldline: &Worldline, near: f64) -> Option<Crossing> {
         match &self.curved {
             None => self.surface.cross(worldline),
-            Some(curved) => curved.cross(worldline, near),
+            Some(curved) => curved.cross(worldline, self.frame.origin.time),
         }
     }
 

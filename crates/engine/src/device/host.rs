@@ -111,7 +111,6 @@ impl Host<'_> {
             devices: self.devices,
             body: self.body,
             last_colour: Default::default(),
-            last_delay: Default::default(),
         }
     }
 

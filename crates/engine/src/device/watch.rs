@@ -15,8 +15,6 @@ pub struct Watch<'w> {
     pub body: BodyId,
     /// The last answer of `colour_within`, whose three conditions are asked for in turn.
     pub last_colour: Cell<Option<(BodyId, f64, [Look; 3])>>,
-    /// The delay of the light that it last saw, from which the next search under gravity starts.
-    pub last_delay: Cell<f64>,
 }
 
 impl Watch<'_> {
@@ -47,12 +45,8 @@ impl Watch<'_> {
         let crossing = if id == self.body {
             eye.own_crossing(tau)
         } else {
-            eye.cross_near(
-                &self.bodies[id].worldline,
-                eye.frame.origin.time - self.last_delay.get(),
-            )?
+            eye.cross(&self.bodies[id].worldline)?
         };
-        self.last_delay.set(eye.frame.origin.time - eye.time_of(&crossing));
         Some(eye.sighting(crossing))
     }
 

@@ -9,7 +9,9 @@ use crate::profile::Profile;
 use crate::screen::Navigate;
 use crate::theme::{self, GOLD, MUTED, RED};
 use crate::words::Words;
-use eframe::egui::{Align, Button, Context, Id, Layout, Modal, RichText, ScrollArea, Slider, Ui};
+use eframe::egui::{
+    Align, Button, Context, Id, Label, Layout, Modal, RichText, ScrollArea, Slider, Ui,
+};
 use propertime_level::fields::{device_names, scenery_names};
 
 #[derive(Clone, Copy)]
@@ -79,7 +81,8 @@ impl Editor {
                 is_valid,
                 FileCommand::Navigate(Navigate::Try { watches: false }),
             );
-            ui.label(state);
+            // A second row would move the canvas from under the pointer.
+            ui.add(Label::new(state).truncate());
         });
         command
     }

@@ -202,7 +202,10 @@ fn title(
 fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     let (world, c, words) = (&session.world, session.world.c(), &profile.words);
     let (state, shows_all) = (world.state(session.observer).ok(), profile.has(Toggle::Numbers));
-    let speed = state.map_or(0.0, |state| state.velocity.length());
+    // One who has lost has no state, but is still shown at the last speed.
+    let last =
+        world.worldline(session.observer).map(|worldline| worldline.at_time(world.time(), c));
+    let speed = last.map_or(0.0, |moment| moment.frame.velocity.beta().length() * c);
     let mut rows = vec![
         ("speed", speed_text(speed, c), CYAN),
         ("own-time", quantity(session.stamp().tau, "s"), GOLD),
