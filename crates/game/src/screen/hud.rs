@@ -142,8 +142,18 @@ fn controls(
     profile: &mut Profile,
 ) {
     controls.touches.buttons.clear();
-    if profile.device == Device::Touch {
-        touch_bar::show(ui, session, &mut controls.touches, profile);
+    let is_low = theme::is_small(ui.ctx()) && !theme::is_narrow(ui.ctx());
+    if profile.device == Device::Touch && is_low {
+        // A phone on its side has no height for a row more.
+        touch_bar::show(ui, session, &mut controls.touches, profile, &[]);
+        ui.horizontal(|ui| {
+            let actions = touch_bar::TIME_ACTIONS.map(|action| (action, profile.button_label(action)));
+            touch_bar::buttons(ui, &mut controls.touches, actions.into_iter());
+            tools.bar(ui, session, profile);
+        });
+        return;
+    } else if profile.device == Device::Touch {
+        touch_bar::show(ui, session, &mut controls.touches, profile, &touch_bar::TIME_ACTIONS);
     } else if !(session.is_over() || (theme::is_small(ui.ctx()) && session.is_running())) {
         key_hints(ui, session, profile);
     }

@@ -12,7 +12,10 @@ use propertime_level::Symbol;
 
 const STICK_RADIUS: f32 = 56.0;
 
-pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Profile) {
+pub const TIME_ACTIONS: [Action; 3] = [Action::Pause, Action::Rewind, Action::Restart];
+
+/// Shows the buttons that fly the player, and then those of `more`.
+pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Profile, more: &[Action]) {
     let (world, allows) = (&session.world, |ability| session.world.allows(ability));
     let gestures = [
         (allows(Ability::Thrust), "thrust", "hint-thrust-fixed"),
@@ -42,12 +45,9 @@ pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Pro
         (allows(Ability::Grapple), Action::ReelOut),
         (allows(Ability::Route), Action::RunRoute),
         (allows(Ability::Route), Action::RemoveWaypoint),
-        (true, Action::Pause),
-        (true, Action::Rewind),
-        (true, Action::Restart),
-    ];
-    let actions = actions.into_iter().filter(|action| action.0);
-    buttons(ui, touches, actions.map(|(_, action)| (action, profile.button_label(action))));
+        ];
+    let actions = actions.into_iter().filter_map(|(is_there, action)| is_there.then_some(action));
+    buttons(ui, touches, actions.chain(more.iter().copied()).map(|action| (action, profile.button_label(action))));
 }
 
 /// Draws the buttons and the virtual stick, and registers the buttons with `touches` for hit-testing.
