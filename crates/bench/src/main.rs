@@ -9,6 +9,7 @@ mod hour;
 mod lensing;
 mod levels;
 mod server;
+mod solver;
 mod timing;
 mod views;
 
@@ -51,6 +52,8 @@ enum Name {
     Frame,
     /// The CPU's share of a frame in every built-in level
     Levels,
+    /// How many lessons the solver wins
+    Solver,
     /// A gas of discs, against rapier2d
     Gas,
     /// A pile, a pyramid and a turning drum, against Box2D
@@ -87,6 +90,7 @@ fn main() -> Outcome<ExitCode> {
             Name::Lensing => lensing::run()?,
             Name::Frame => frame::run()?,
             Name::Levels => levels::run(arguments.level.as_deref())?,
+            Name::Solver => solver::run()?,
             Name::Gas => gas::run()?,
             Name::Heaps => heaps::run()?,
             Name::Growth => growth::run()?,

@@ -67,13 +67,15 @@ pub enum Command {
         /// Level files, each with its NAME.replay.toml beside it, links or ids [default: the campaign]
         #[arg(value_name = "LEVEL")]
         levels: Vec<PathBuf>,
-        /// Also try small slips of timing and aim, and thoughtless shortcuts
+        /// Also try small slips, blind play and a search without relativity, and name the pieces that a puzzle does not need
         #[arg(long)]
         thorough: bool,
         /// Print JSON instead of a table
         #[arg(long)]
         json: bool,
     },
+    /// Search for a replay that wins a level, from the level alone
+    Solve(Solve),
     /// Draw a view or a spacetime diagram as PNG or SVG, or a replay as GIF, without a display
     Render(Render),
     /// Write every object's worldline as CSV
@@ -115,6 +117,21 @@ pub struct Files {
     /// A file of inputs for the player and its twin [default: a link's own]
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Solve {
+    /// The level file, a link, or the id of a built-in level
+    pub level: PathBuf,
+    /// The replay file to write; one that is there is backed up first [default: standard output]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The longest that the search may take
+    #[arg(long, default_value = "60", value_name = "S", value_parser = parse_positive)]
+    pub seconds: f64,
+    /// Print the findings as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Debug, Args)]

@@ -35,6 +35,7 @@ pub fn dispatch(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Verify { levels, thorough, json }) => {
             crate::verify::verify(&levels, thorough, json)
         }
+        Some(Command::Solve(args)) => crate::solve::solve(&args),
         Some(Command::Render(args)) => export::render(&args),
     }
 }

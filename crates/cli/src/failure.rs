@@ -16,6 +16,12 @@ pub enum Failure {
     Unverified { failed: usize, total: usize },
     #[error("{level}: {source}")]
     World { level: String, source: WorldError },
+    #[error("{level}: there is nothing to solve, since it has no {missing}")]
+    NothingToSolve { level: String, missing: &'static str },
+    #[error(
+        "{level}: no solution was found in {plays} plays, which reached {reached} of {goals} goals; more --seconds may find one"
+    )]
+    Unsolved { level: String, plays: u64, reached: usize, goals: usize },
     #[error("this link holds no replay to verify")]
     NoReplay,
     /// A usage error, which exits with 2.

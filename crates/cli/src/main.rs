@@ -7,6 +7,7 @@ mod failure;
 mod input;
 mod online;
 mod progress;
+mod solve;
 mod table;
 mod terminal;
 mod verify;

@@ -21,13 +21,20 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
+        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left {msg}")
             .unwrap_or(ProgressStyle::default_bar());
         let (bar, start) = (
             ProgressBar::new(1000).with_style(style).with_finish(ProgressFinish::AndClear),
             Instant::now(),
         );
         Self { bar, start, checkpoint: (start, 0.0) }
+    }
+
+    /// Sets the words beside the bar.
+    pub fn say(&self, news: String) {
+        if self.start.elapsed() > BAR_DELAY {
+            self.bar.set_message(news);
+        }
     }
 
     /// Updates the bar to `done`, from 0 to 1, and fails if the rest would take too long. A complete

@@ -10,10 +10,23 @@ use propertime::{Object, Sight, Who, World, WorldBuilder};
 use std::path::Path;
 use std::sync::Arc;
 
+/// What a level is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// It shows one effect, and may say what to press.
+    Lesson,
+    /// It asks for an idea, and says only what is wanted.
+    Puzzle,
+    /// It is there to be played with.
+    Sandbox,
+}
+
 /// A level file that has been parsed and validated.
 #[derive(Clone, Debug)]
 pub struct Level {
     source: Arc<str>,
+    kind: Kind,
     title: Option<Text>,
     text: Option<Text>,
     hints: Vec<Text>,
@@ -54,8 +67,12 @@ impl Level {
         let sights = [("now", Sight::Now), ("seen", Sight::Seen)];
         let start = builder.build().map_err(|error| root.locate_build_error(&error))?;
         looks.place = Some(Arc::new(Place::read(table, &start, range)?));
+        let kinds =
+            [("lesson", Kind::Lesson), ("puzzle", Kind::Puzzle), ("sandbox", Kind::Sandbox)];
+        let usual_kind = if start.goals().is_empty() { Kind::Sandbox } else { Kind::Puzzle };
         Ok(Self {
             source: source.text().into(),
+            kind: table.optional("kind", |kind| kind.keyword(&kinds))?.unwrap_or(usual_kind),
             title: table.optional("title", Text::read)?,
             text: table.optional("text", Text::read)?,
             hints: table.optional("hints", |hints| hints.map_list(Text::read))?.unwrap_or_default(),
@@ -80,6 +97,11 @@ impl Level {
     /// The text of the level file.
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// What it is for.
+    pub fn kind(&self) -> Kind {
+        self.kind
     }
 
     /// A fresh world at time 0.
@@ -121,6 +143,11 @@ impl Level {
     pub fn with_c(&self, c: f64) -> std::result::Result<Self, propertime::BuildError> {
         let builder = self.builder.clone().c(c);
         Ok(Self { start: builder.build()?, builder, ..self.clone() })
+    }
+
+    /// The same level with light a million times faster, if it can be built so.
+    pub fn newtonian(&self) -> Option<Self> {
+        self.with_c((1e6 * self.c()).min(1e20)).ok()
     }
 
     /// The view that the level opens in.

@@ -34,12 +34,13 @@ mod save;
 mod scenery;
 mod shipped;
 mod site;
+pub mod solve;
 mod source;
 mod text;
 mod value;
 
 pub use error::FileError;
-pub use level::Level;
+pub use level::{Kind, Level};
 pub use link::{Link, LinkError};
 pub use look::{Colour, Condition, Figure, Look, Looks, Symbol};
 pub use proof::Proof;

@@ -54,7 +54,8 @@ impl Camera {
 
     /// The corners of the screen without its insets.
     pub fn room(&self) -> [DVec2; 2] {
-        let [low, high] = [(0, 0.3), (1, 0.6)].map(|(side, most)| self.insets[side].min(most * self.size));
+        let [low, high] =
+            [(0, 0.3), (1, 0.6)].map(|(side, most)| self.insets[side].min(most * self.size));
         [low, self.size - high]
     }
 

@@ -4,6 +4,7 @@ mod exports;
 mod links;
 mod passwords;
 mod reports;
+mod solving;
 mod twins;
 mod verdicts;
 

@@ -5,7 +5,9 @@ use crate::body::BodyId;
 use crate::build::Layers;
 use crate::common::{Goal, KeyPath, ObjectId, Outcome, Stamp, Who, WorldError};
 use crate::physics::Physics;
-use crate::pilot::{Ability, Aim, GrappleState, Input, Pilot, RoutePreview, Swing, Waypoint};
+use crate::pilot::{
+    Ability, Aim, GrappleState, Input, Pilot, RoutePreview, Swing, Transition, Waypoint,
+};
 use crate::{DVec2, Event};
 
 impl World {
@@ -104,12 +106,12 @@ impl World {
     /// The throw that reaches `place` in the level, or a disc near the line to it. It allows for the
     /// player's motion and the disc's.
     pub fn aim_grapple(&self, place: DVec2) -> Option<Aim> {
-        self.layers.pilots.get(Who::Player).ok()?.aim(&self.layers.physics, self.time, place)
+        self.pilot(Who::Player)?.aim_grapple(place)
     }
 
     /// The point of a [`Waypoint`] that means this place in the level, for a player who sets off now.
     pub fn departure_point(&self, place: DVec2) -> Result<DVec2, WorldError> {
-        Ok(self.layers.pilots.get(Who::Player)?.departure_point(self.bodies(), self.time, place))
+        Ok(self.pilot(Who::Player).ok_or(WorldError::NoPlayer)?.departure_point(place))
     }
 
     /// What [`Input::Route`] with these waypoints would do, if it were given now.
@@ -175,6 +177,26 @@ impl<'a> PilotView<'a> {
     /// The speed of a route or a cruise whose input gives none.
     pub fn cruise_speed(self) -> f64 {
         self.pilot.handling.speed
+    }
+
+    /// The greatest speed that its own inputs reach, in the level's frame; c if there is no limit.
+    pub fn max_speed(self) -> f64 {
+        self.world.c() / (1.0 + self.pilot.handling.limit.powi(-2)).sqrt()
+    }
+
+    /// How a route, a cruise and the brake change its velocity.
+    pub fn transition(self) -> Transition {
+        self.pilot.handling.transition
+    }
+
+    /// Like [`World::departure_point`], for this pilot.
+    pub fn departure_point(self, place: DVec2) -> DVec2 {
+        self.pilot.departure_point(self.world.bodies(), self.world.time, place)
+    }
+
+    /// Like [`World::aim_grapple`], for this pilot.
+    pub fn aim_grapple(self, place: DVec2) -> Option<Aim> {
+        self.pilot.aim(&self.world.layers.physics, self.world.time, place)
     }
 
     /// Whether it is in the middle of a route, or of the transition of a cruise or a brake.

@@ -49,6 +49,7 @@ impl Editor {
             [] => {
                 self.key_rows(ui, None, words);
                 let go = self.solution(ui, words);
+                self.search(ui, words);
                 self.contents(ui, words);
                 self.other_work(ui, words);
                 return go;

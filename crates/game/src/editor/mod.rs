@@ -13,6 +13,7 @@ mod painting;
 mod preview;
 mod recovery;
 mod saving;
+mod search;
 #[cfg(test)]
 mod tests;
 mod tools;

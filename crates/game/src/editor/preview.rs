@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::entities::Entity;
+use super::search::Search;
 use crate::screen::Moment;
 use propertime::World;
 use propertime_level::play::{Ending, Playthrough, Target};
@@ -25,6 +26,7 @@ pub struct Preview {
     pub trails: Trails,
     /// The moment at which the trails end: the horizon, unless the simulation stopped short of it.
     pub end: Moment,
+    pub search: Option<Search>,
     start: World,
     shown: World,
     playthrough: Option<Playthrough>,
@@ -63,6 +65,7 @@ pub fn preview(draft: &Draft, horizon: f64) -> Result<Preview, DraftError> {
         solution,
         trails,
         end: Moment::of(&world),
+        search: None,
         shown: start.clone(),
         start,
         playthrough,

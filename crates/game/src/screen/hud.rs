@@ -147,7 +147,8 @@ fn controls(
         // A phone on its side has no height for a row more.
         touch_bar::show(ui, session, &mut controls.touches, profile, &[]);
         ui.horizontal(|ui| {
-            let actions = touch_bar::TIME_ACTIONS.map(|action| (action, profile.button_label(action)));
+            let actions =
+                touch_bar::TIME_ACTIONS.map(|action| (action, profile.button_label(action)));
             touch_bar::buttons(ui, &mut controls.touches, actions.into_iter());
             tools.bar(ui, session, profile);
         });

@@ -15,7 +15,13 @@ const STICK_RADIUS: f32 = 56.0;
 pub const TIME_ACTIONS: [Action; 3] = [Action::Pause, Action::Rewind, Action::Restart];
 
 /// Shows the buttons that fly the player, and then those of `more`.
-pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Profile, more: &[Action]) {
+pub fn show(
+    ui: &mut Ui,
+    session: &Session,
+    touches: &mut Touches,
+    profile: &Profile,
+    more: &[Action],
+) {
     let (world, allows) = (&session.world, |ability| session.world.allows(ability));
     let gestures = [
         (allows(Ability::Thrust), "thrust", "hint-thrust-fixed"),
@@ -45,9 +51,13 @@ pub fn show(ui: &mut Ui, session: &Session, touches: &mut Touches, profile: &Pro
         (allows(Ability::Grapple), Action::ReelOut),
         (allows(Ability::Route), Action::RunRoute),
         (allows(Ability::Route), Action::RemoveWaypoint),
-        ];
+    ];
     let actions = actions.into_iter().filter_map(|(is_there, action)| is_there.then_some(action));
-    buttons(ui, touches, actions.chain(more.iter().copied()).map(|action| (action, profile.button_label(action))));
+    buttons(
+        ui,
+        touches,
+        actions.chain(more.iter().copied()).map(|action| (action, profile.button_label(action))),
+    );
 }
 
 /// Draws the buttons and the virtual stick, and registers the buttons with `touches` for hit-testing.

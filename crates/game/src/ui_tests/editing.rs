@@ -147,3 +147,24 @@ fn the_editors_exports_show_what_it_shows_and_replace_no_level() {
     assert_eq!(exported(&mut game, "Worldlines as CSV", &path("a.toml")), level);
     assert!(shows(&game, "never replaces a level"));
 }
+
+#[test]
+fn the_editor_finds_a_solution_and_a_shortcut_and_keeps_one_when_asked() {
+    let (mut game, folder) = editing("format = 2\n[player]\n[[goal]]\nposition = [20, 0]\n");
+    for (button, finding) in [
+        ("Find a shortcut", "Random moves win"),
+        ("Find a solution", "Found a solution. Inputs: 1"),
+    ] {
+        click(&mut game, button);
+        assert!((0..500).any(|_| {
+            game.step();
+            game.query_by_label_contains(finding).is_some()
+        }));
+    }
+    click(&mut game, "Make it the solution");
+    saved(&mut game, folder.path());
+    let level = Level::load(folder.path().join("a.toml")).unwrap();
+    assert!(
+        level.is_won_by(&Replay::load(folder.path().join("a.replay.toml"), level.c()).unwrap())
+    );
+}

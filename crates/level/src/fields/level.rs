@@ -10,6 +10,7 @@ use crate::place::{DISTRICT_NAMES, KIND_NAMES};
 
 pub const LEVEL: &[Field] = &[
     required("format", Integer, "2", "The version of the file format"),
+    key("kind", Keyword(&["lesson", "puzzle", "sandbox"]), "\"lesson\"", "What it is for"),
     key("title", Text, "\"My level\"", "Its name on screen"),
     key("text", Text, "\"Reach the ring.\"", "The line at the bottom of the screen"),
     key("c", Number, "10", "The speed of light, in m/s"),

@@ -7,6 +7,7 @@ mod read;
 mod side_view;
 
 pub use layout::{Area, Layout, Masonry};
+pub(crate) use plane::contains;
 pub use plane::{distance_to_segment, triangles};
 pub(crate) use read::{DISTRICT_NAMES, KIND_NAMES};
 

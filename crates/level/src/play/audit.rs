@@ -1,6 +1,7 @@
 //! Plays a level's solution, and variations of it, to see whether it is a fair puzzle.
 
 use super::Playthrough;
+use crate::solve::Solver;
 use crate::{Entry, Level, Replay};
 use propertime::{DVec2, Input, Waypoint, Who};
 use std::cmp::Ordering;
@@ -9,6 +10,8 @@ use std::cmp::Ordering;
 const TIMING_ERROR: f64 = 0.1;
 /// How far a person's aim may be off, in pixels of a screen that is 800 high.
 const AIM_ERROR: f64 = 3.0;
+/// The slices of the search for a Newtonian win, and the effort of each.
+const NEWTONIAN_SEARCH: (u32, u64) = (100, 10_000_000);
 
 fn wins(level: &Level, entries: &[Entry]) -> bool {
     Playthrough::new(level, entries).finish().win().is_some()
@@ -58,9 +61,17 @@ impl Level {
     /// all other speeds unchanged.
     pub fn needs_relativity(&self, replay: &Replay) -> bool {
         self.is_won_by(replay)
-            && self
-                .with_c((1e6 * self.c()).min(1e20))
-                .is_ok_and(|newtonian| !newtonian.is_won_by(replay))
+            && self.newtonian().is_some_and(|newtonian| !newtonian.is_won_by(replay))
+    }
+
+    /// Whether a short search wins the [Newtonian](Self::newtonian) level.
+    pub fn has_newtonian_win(&self) -> bool {
+        Solver::newtonian(self, 0).is_some_and(|mut solver| {
+            (0..NEWTONIAN_SEARCH.0).any(|_| {
+                solver.work(NEWTONIAN_SEARCH.1);
+                solver.solution().is_some()
+            })
+        })
     }
 
     /// Describes each small error that would keep `replay` from winning. It tries each input, and all

@@ -4,6 +4,7 @@
 mod audit;
 mod playthrough;
 mod report;
+mod spare;
 mod target;
 mod verdict;
 
