@@ -63,6 +63,7 @@ pub fn distance_in_frame(frame: &Frame, chart: &Chart, position: DVec2) -> f64 {
 
 /// The condition that the centre of `visitor` is within `radius` of that of `host`, in its frame.
 fn look_inside(bodies: &Bodies, [host, visitor]: [BodyId; 2], radius: f64, time: f64) -> Look {
+    bodies.effort().spend(2 * effort::PAIR);
     let [ours, theirs] = [host, visitor].map(|id| bodies[id].at(time, bodies.c()).frame);
     let chart = bodies.spacetime().chart(ours.origin.position);
     let gap = distance_in_frame(&ours, &chart, theirs.origin.position) - radius;
