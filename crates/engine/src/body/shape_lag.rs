@@ -13,8 +13,9 @@ use glam::DMat2;
 
 /// A shape that is off by less than this part of its size is not worth relaxing.
 const NEGLIGIBLE: f64 = 1e-5;
-/// A tick may change a shape by this part of its size at once.
-const JOLT: f64 = 0.01;
+/// A tick may change a shape by this part of its size at once: a thin one, which must not cross the gap that is kept
+/// round it, and a filled one.
+const JOLT: [f64; 2] = [1e-4, 0.01];
 /// In one tick, no place moves by more than this part of the body's reach.
 const LONGEST_STEP: f64 = 0.04;
 
@@ -66,7 +67,7 @@ impl Bodies {
             let after = before.boosted_to(velocity);
             let jump =
                 (contraction(&after) - contraction(&before)) * self[id].lag().unwrap_or_default();
-            if size(jump + DMat2::IDENTITY) > JOLT {
+            if size(jump + DMat2::IDENTITY) > JOLT[usize::from(self[id].is_filled())] {
                 self.keep_shape(id, &after);
             }
         }

@@ -16,8 +16,10 @@ const TOLERANCE: f64 = 1e-8;
 /// How many visits of a row an island may make in a tick, and the fewest sweeps however large it is.
 const WORK: usize = 6000;
 const FEWEST_SWEEPS: usize = 4;
-/// Up to this many rows are solved on the true velocities.
+/// Up to this many rows are solved on the true velocities. More are solved as if velocity grew in proportion to
+/// momentum, unless that changes some body's `gamma v / c` by more than `GENTLE`.
 const FEW_ROWS: usize = 12;
+const GENTLE: f64 = 0.05;
 /// A body counts as still if it moves by less than this part of its size in the longest step that its
 /// forces allow: without friction, and with it.
 const STILL: [f64; 2] = [5e-9, 5e-5];
@@ -239,27 +241,34 @@ impl Island {
     /// Also leaves the total impulse on each body in `totals`.
     fn solve_velocities(&mut self, bodies: &Bodies, list: &mut [SolverBody]) {
         let accuracy = Accuracy::within(TOLERANCE, WORK, FEWEST_SWEEPS, self.rows.len());
-        let is_small = self.rows.len() <= FEW_ROWS;
-        let work = if is_small {
+        let (mut work, mut is_solved) = (10 * self.rows.len() as u64, false);
+        if self.rows.len() > FEW_ROWS {
+            let warm: Vec<_> = self.rows.iter().map(|row| row.impulse).collect();
+            self.slots.iter().for_each(|&slot| self.rates[slot] = list[slot].rates());
+            let respond = |slot: usize, impulse| list[slot].response(impulse);
+            work += solve_linearly(&mut self.rows, respond, &mut self.rates, accuracy);
+            self.sum_impulses();
+            let is_gentle = |&slot: &usize| self.totals[slot].length() <= GENTLE * list[slot].mass;
+            is_solved = self.slots.iter().all(is_gentle);
+            match is_solved {
+                true => self.slots.iter().for_each(|&slot| list[slot].push(self.totals[slot])),
+                false => {
+                    self.rows.iter_mut().zip(warm).for_each(|(row, impulse)| row.impulse = impulse)
+                }
+            }
+        }
+        if !is_solved {
             let scale = error_of(&self.rows, list);
             self.rows.iter().for_each(|row| apply(row, list, row.impulse));
             let scale = scale.max(error_of(&self.rows, list));
-            3 * solve_exactly(&mut self.rows, list, accuracy, scale, |_| false)
-        } else {
-            self.slots.iter().for_each(|&slot| self.rates[slot] = list[slot].rates());
-            solve_linearly(
-                &mut self.rows,
-                |slot, impulse| list[slot].response(impulse),
-                &mut self.rates,
-                accuracy,
-            )
-        };
-        bodies.effort().spend(effort::ROW * (work + 10 * self.rows.len() as u64));
+            work += 3 * solve_exactly(&mut self.rows, list, accuracy, scale, |_| false);
+            self.sum_impulses();
+        }
+        bodies.effort().spend(effort::ROW * work);
+    }
+
+    fn sum_impulses(&mut self) {
         self.slots.iter().for_each(|&slot| self.totals[slot] = DVec3::ZERO);
         add_impulses(&self.rows, &mut self.totals);
-        self.slots
-            .iter()
-            .filter(|_| !is_small)
-            .for_each(|&slot| list[slot].push(self.totals[slot]));
     }
 }

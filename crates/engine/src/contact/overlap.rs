@@ -50,7 +50,9 @@ impl Island {
             } else if growth > point.gap.max(0.0) {
                 (growth - point.gap).min(longest)
             } else if is_eased && point.gap < -slop {
-                (EASING * (-point.gap - 0.5 * slop)).min(longest)
+                // A thin edge must not stay on the wrong side of another.
+                let easing = if point.is_thin { 1.0 } else { EASING };
+                (easing * (-point.gap - 0.5 * slop)).min(longest)
             } else {
                 // What is left of the gap once this tick's motion has had its part.
                 (row.target - row.speed(|slot| list[slot].rates()))

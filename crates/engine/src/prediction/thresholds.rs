@@ -131,6 +131,9 @@ impl Predictor {
             point.gap
         } else if is_jammed(bodies, pair, lasting) {
             f64::INFINITY
+        } else if point.is_thin {
+            // An edge that has sunk through another could slip out past the next one.
+            point.gap
         } else {
             let to_middle = (point.gap + 2.0 * point.give).max(0.02 * point.give);
             (point.gap + point.give)

@@ -22,6 +22,20 @@ fn no_energy_is_made_and_nothing_leaves_the_room_or_enters_a_body() {
 }
 
 #[test]
+fn a_rod_that_slides_flat_into_a_corner_stays_in_the_room() {
+    for seed in [4014, 5156] {
+        assert_eq!(properties::keeps_its_energy_and_its_bounds(seed), Ok(()));
+    }
+}
+
+#[test]
+fn stopping_a_fast_body_among_many_resting_contacts_makes_no_energy() {
+    for seed in [2929, 6063, 8868] {
+        assert_eq!(properties::keeps_its_energy_and_its_bounds(seed), Ok(()));
+    }
+}
+
+#[test]
 fn the_order_of_the_file_changes_nothing() {
     assert_holds(200, properties::does_not_depend_on_its_order);
 }
