@@ -40,6 +40,7 @@ phrase-Its-discs-are-named-ID-0-ID-1-and-so-on = 원판의 이름은 ID.0, ID.1,
 phrase-Its-hook-and-rope = 갈고리와 줄
 phrase-Its-moment-of-inertia-about-its-centre-in-kg-m = 중심에 대한 관성 모멘트(kg m²)
 phrase-Its-name-on-screen = 화면에 보이는 이름
+phrase-What-it-is-for = 레벨의 용도
 phrase-Its-name-which-no-other-object-has = 다른 물체와 겹치지 않는 이름
 phrase-Its-rest-length = 정지 길이
 phrase-Its-rest-length-without-this-key-the-starting-distance = 정지 길이. 없으면 처음 거리

@@ -13,23 +13,23 @@ const EFFORT_PER_FRAME: u64 = 5_000_000;
 const MOST_FRAMES: u32 = 1500;
 
 enum Aim {
-    Solution(Solver),
+    Solution(Box<Solver>),
     /// Blind play, the search without relativity, and the search for fewer inputs than the solution's.
-    Shortcut(BlindPlay, Option<Box<Solver>>, Box<Solver>, usize),
+    Shortcut(Box<BlindPlay>, Option<Box<Solver>>, Box<Solver>, usize),
 }
 
 /// The catalogue's key for what a search has found, with the inputs if they can be watched.
 struct Finding(&'static str, Option<Vec<Entry>>);
 
 pub struct Search {
-    aim: Box<Aim>,
+    aim: Aim,
     frames: u32,
     finding: Option<Finding>,
 }
 
 impl Search {
     fn for_solution(level: &Level) -> Self {
-        Self { aim: Aim::Solution(Solver::new(level, 0)).into(), frames: 0, finding: None }
+        Self { aim: Aim::Solution(Solver::new(level, 0).into()), frames: 0, finding: None }
     }
 
     fn for_shortcut(level: &Level, solution: Option<&Replay>) -> Self {
@@ -37,7 +37,7 @@ impl Search {
         let (newtonian, solver) =
             (Solver::newtonian(level, 0).map(Box::new), Solver::new(level, 0).into());
         Self {
-            aim: Aim::Shortcut(BlindPlay::new(level), newtonian, solver, inputs).into(),
+            aim: Aim::Shortcut(BlindPlay::new(level).into(), newtonian, solver, inputs),
             frames: 0,
             finding: None,
         }
@@ -47,7 +47,7 @@ impl Search {
         self.frames += 1;
         let is_late = self.frames >= MOST_FRAMES;
         let found = |key, entries: &[Entry]| Finding(key, Some(entries.to_vec()));
-        match &mut *self.aim {
+        match &mut self.aim {
             Aim::Solution(solver) => {
                 solver.work(EFFORT_PER_FRAME);
                 let finding = || {
