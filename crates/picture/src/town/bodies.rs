@@ -1,11 +1,12 @@
 //! Objects as filled bodies, whose spin and strain can be seen.
 
+use super::markings::draw_parcel;
 use super::people::Person;
 use super::pilots::is_handheld;
 use super::{Town, doppler, hue};
 use crate::brush::{
-    BRASS, GOLD, INK, IRON, IVORY, Paint, SCARLET, Tone, WOOD, outline, premultiplied, rgb,
-    rounded_box, shade, tinted,
+    BRASS, GOLD, INK, IRON, IVORY, Paint, SCARLET, Tone, WOOD, outline, premultiplied, rgb, shade,
+    tinted,
 };
 use crate::mesh::Node;
 use glam::{DVec2, Vec3, Vec4};
@@ -19,9 +20,9 @@ const LEAST_DETAILED: f64 = 4.0;
 
 /// How the surface of one body is coloured.
 #[derive(Clone, Copy)]
-struct Coat {
+pub(super) struct Coat {
     paint: Paint,
-    light: Vec3,
+    pub light: Vec3,
     /// The level's own colour, which shifts as a lamp's does.
     colour: Option<propertime_level::Colour>,
 }
@@ -173,7 +174,13 @@ impl Town<'_> {
     }
 
     /// The points of a traced curve on a body, in its coat tinted by `amount`.
-    fn coated(&self, view: &View, run: &[Sighting], coat: Coat, amount: f32) -> Vec<Node> {
+    pub(super) fn coated(
+        &self,
+        view: &View,
+        run: &[Sighting],
+        coat: Coat,
+        amount: f32,
+    ) -> Vec<Node> {
         let Some(colour) = coat.colour else {
             return self.nodes(view, run, coat.light, tinted(coat.paint, amount));
         };
@@ -309,115 +316,4 @@ impl Town<'_> {
             );
         }
     }
-
-    /// Draws the windows of a carriage, the ridge of a house, or the boards of a crate, within the box round its points.
-    fn draw_markings(&mut self, view: &View, object: &ObjectView, look: &Look, coat: Coat) {
-        let points: Vec<_> = object.rest_points().collect();
-        let (low, high) =
-            points.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &at| {
-                (low.min(at), high.max(at))
-            });
-        let is_corner = |point: &&DVec2| (point.cmpeq(low) | point.cmpeq(high)).all();
-        let half = 0.5 * (high - low);
-        let is_box = points.iter().filter(is_corner).count() == 4 && object.edges().count() == 4;
-        if half.min_element() * self.camera.scale < 4.0
-            || object.kind() == BodyKind::Elastic
-            || (!is_box && look.figure.is_none())
-        {
-            return;
-        }
-        // Marks are given along the longer side and across it, from -1 to 1.
-        let (length, breadth) = (half.max_element(), half.min_element());
-        let rest = |[along, across]: [f64; 2]| {
-            low + half
-                + half
-                    * if half.x >= half.y {
-                        DVec2::new(along, across)
-                    } else {
-                        DVec2::new(across, along)
-                    }
-        };
-        let trace = |corners: &[[f64; 2]]| {
-            let pieces = corners.windows(2).flat_map(|pair| {
-                (0..4).map(|step| rest(pair[0]).lerp(rest(pair[1]), f64::from(step) / 4.0))
-            });
-            pieces
-                .chain(corners.last().map(|&last| rest(last)))
-                .map(|at| object.spun(at))
-                .collect::<Option<Vec<_>>>()
-                .unwrap_or_default()
-        };
-        let panel = |[from, to]: [f64; 2], [near, far]: [f64; 2]| {
-            trace(&[[from, near], [to, near], [to, far], [from, far], [from, near]])
-        };
-        let (inset, width) = (1.0 - 0.3 * breadth / length, self.width(0.09, [1.0, 3.0]));
-        match look.figure {
-            Some(Figure::Carriage) => {
-                self.mesh.fill(&self.coated(
-                    view,
-                    &panel([-inset, inset], [-0.62, 0.62]),
-                    coat,
-                    -0.3,
-                ));
-                let count = (1.1 * length / breadth).round().clamp(1.0, 12.0);
-                for middle in (0..count as u32)
-                    .map(|index| inset * ((f64::from(index) + 0.5) * 2.0 / count - 1.0))
-                {
-                    let window = panel(
-                        [-0.62, 0.62].map(|side| middle + side * inset / count),
-                        [-0.36, 0.36],
-                    );
-                    self.mesh.fill(&self.nodes(view, &window, Vec3::ONE, rgb(0xffd888)));
-                }
-            }
-            Some(Figure::House) => {
-                self.mesh.fill(&self.coated(view, &panel([-0.97, 0.97], [-0.97, 0.0]), coat, -0.3));
-                for (across, tint) in
-                    [(-0.66, -0.5), (-0.33, -0.5), (0.0, 0.3), (0.33, -0.22), (0.66, -0.22)]
-                {
-                    self.mesh.stroke(
-                        &self.coated(view, &trace(&[[-0.95, across], [0.95, across]]), coat, tint),
-                        width,
-                    );
-                }
-                self.mesh.fill(&self.nodes(
-                    view,
-                    &panel([0.35, 0.65], [0.35, 0.65]),
-                    coat.light,
-                    IRON,
-                ));
-                self.mesh.fill(&self.nodes(
-                    view,
-                    &panel([-0.55, -0.1], [-0.66, -0.33]),
-                    Vec3::ONE,
-                    rgb(0xffd888),
-                ));
-            }
-            Some(Figure::Parcel) => {
-                for string in [[[-1.0, 0.0], [1.0, 0.0]], [[0.0, -1.0], [0.0, 1.0]]] {
-                    self.mesh
-                        .stroke(&self.nodes(view, &trace(&string), coat.light, IVORY), 1.5 * width);
-                }
-            }
-            _ => {
-                self.mesh.stroke(
-                    &self.coated(view, &panel([-inset, inset], [-0.7, 0.7]), coat, -0.35),
-                    width,
-                );
-                self.mesh.stroke(
-                    &self.coated(view, &trace(&[[-inset, -0.7], [inset, 0.7]]), coat, -0.35),
-                    width,
-                );
-            }
-        }
-    }
-}
-
-/// A parcel that fills a circle of radius 1.
-pub fn draw_parcel(brush: &mut crate::brush::Brush) {
-    brush.shadow(0.8);
-    brush.solid(rounded_box([0.0, 0.0], [0.76, 0.7], 0.14), rgb(0xdca868));
-    brush.line([[-0.7, 0.0], [0.7, 0.0]], 0.15, IVORY);
-    brush.line([[0.0, -0.64], [0.0, 0.64]], 0.15, IVORY);
-    brush.disc([0.0, 0.0], 0.19, SCARLET);
 }

@@ -1,6 +1,6 @@
 //! Devices, each drawn as what it is. Each shows its state by its shape as well as its colour.
 
-use super::bodies::draw_parcel;
+use super::markings::draw_parcel;
 use super::people::star;
 use super::{Town, doppler, hue};
 use crate::brush::{

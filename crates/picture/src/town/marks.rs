@@ -1,10 +1,10 @@
 //! Badges at the edge of the screen, which point to what matters beyond it.
 
 use super::Town;
-use super::bodies::draw_parcel;
 use super::devices::WARNING;
 use super::goals::draw_flag;
 use super::locks::draw_shut_sign;
+use super::markings::draw_parcel;
 use super::people::Person;
 use crate::brush::{GOLD, INK, IVORY, Placement, Tone, rgb};
 use glam::DVec2;

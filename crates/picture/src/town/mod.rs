@@ -9,6 +9,7 @@ mod gravity;
 mod lamps;
 mod lines;
 mod locks;
+mod markings;
 mod marks;
 mod people;
 mod pilots;
