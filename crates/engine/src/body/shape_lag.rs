@@ -34,6 +34,17 @@ fn size(lag: DMat2) -> f64 {
     (off.x_axis.length_squared() + off.y_axis.length_squared()).sqrt()
 }
 
+/// What a lag relaxes toward. On the straight way to none, a shape that is more than a quarter turn off
+/// could be turned inside out, so that one makes for half its turn first.
+fn next_goal(lag: DMat2) -> DMat2 {
+    let turn = lag.x_axis - lag.y_axis.perp();
+    if turn.x >= 0.0 {
+        return DMat2::IDENTITY;
+    }
+    let half = (turn.normalize() + DVec2::X).normalize_or(DVec2::Y);
+    DMat2::from_cols(half, half.perp())
+}
+
 impl Body {
     #[inline]
     fn lag(&self) -> Option<DMat2> {
@@ -95,10 +106,11 @@ impl Bodies {
     /// The change of a body's lag in one tick, if nothing is in the way. No place outruns light.
     fn relaxation(&self, id: BodyId) -> Option<DMat2> {
         let (body, lag) = (&self[id], self[id].lag()?);
-        let reach = contraction(&self.moment(id).frame) * (DMat2::IDENTITY - lag);
+        let change = next_goal(lag) - lag;
+        let reach = contraction(&self.moment(id).frame) * change;
         let moved = size(reach + DMat2::IDENTITY);
         let longest = LONGEST_STEP.min(self.c() * self.tick_level(id).step() / body.reach());
-        Some((DMat2::IDENTITY - lag) * (longest / moved).min(1.0))
+        Some(change * (longest / moved).min(1.0))
     }
 
     /// The most that any place of a body moves in one step of relaxing.

@@ -1,5 +1,5 @@
 //! Moves bodies out of overlaps, and lets lagging shapes grow into the room that there is. Neither
-//! changes a velocity, so neither makes energy.
+//! adds to a speed, so neither makes energy.
 
 use super::island::Island;
 use super::resting::{RestingContact, Support, skin};
@@ -10,6 +10,7 @@ use crate::body::{Bodies, BodyId, Collider, Role, SolverBody, TickLevel};
 use crate::common::effort;
 use crate::geometry::{in_order, is_within, pair_size};
 use crate::prediction::TICK_MARGIN;
+use crate::spacetime::FourVelocity;
 use glam::DVec3;
 
 /// An overlap of less than this part of a pair's size is left as it is.
@@ -17,6 +18,16 @@ pub const SLOP: f64 = 1e-4;
 /// The part of a deeper one that a tick removes, and the most that it may be of the pair's size.
 const EASING: f64 = 0.25;
 const LONGEST_SHIFT: f64 = 0.025;
+
+/// The velocity that is left to a body once it has paid, as far as it can, for rising to a lapse that is
+/// greater by the part `lift`. A shape that grows against a floor would otherwise gain energy at each bounce.
+fn slowed_by(lift: f64, velocity: FourVelocity) -> FourVelocity {
+    if lift <= 0.0 || velocity == FourVelocity::REST {
+        return velocity;
+    }
+    let left = 1.0 - lift * (2.0 + lift) / velocity.proper().length_squared();
+    FourVelocity::from_proper(velocity.proper() * (left.max(0.0).sqrt() / (1.0 + lift)))
+}
 
 impl Island {
     /// Shifts the island's bodies to close its hinges, lessen its overlaps and make room for shapes that
@@ -86,7 +97,12 @@ impl Island {
             let shift =
                 shift.clamp_length_max(room.min(2.0 * LONGEST_SHIFT * body.size()).max(0.0));
             let origin = &mut solved.start.frame.origin.position;
-            *origin += bodies.spacetime().chart(*origin).to_map(shift.truncate());
+            let chart = bodies.spacetime().chart(*origin);
+            *origin += chart.to_map(shift.truncate());
+            if bodies.is_lagging(solved.id) {
+                let lift = bodies.spacetime().chart(*origin).lapse / chart.lapse - 1.0;
+                solved.velocity = slowed_by(lift, solved.velocity);
+            }
             solved.nudge = if shift.z == 0.0 { 0.0 } else { shift.z / body.hoop_radius() };
             supports[slot].is_unsettled = shift.length() >= 0.5 * SLOP * body.size();
             is_settled &= !supports[slot].is_unsettled;

@@ -157,7 +157,7 @@ impl PairFrame<'_> {
             if !out.is_near(curve.distance(through_centre.disc.position) / gamma - disc.radius) {
                 continue;
             }
-            let mut feature = 4 * edge as u64;
+            let feature = edge as u64;
             curve.nearest_places(
                 through_centre.disc.position,
                 through_centre.disc.velocity,
@@ -178,7 +178,6 @@ impl PairFrame<'_> {
                             ..face
                         });
                     }
-                    feature += 1;
                 },
             );
         }
@@ -190,7 +189,7 @@ impl PairFrame<'_> {
                     0.0,
                     graph.points[point].at(through_centre.tau).1,
                 );
-                out.add(ContactPoint { feature: 4 * (graph.edges.len() + point) as u64, ..touch });
+                out.add(ContactPoint { feature: (graph.edges.len() + point) as u64, ..touch });
             }
         }
     }

@@ -76,7 +76,7 @@ impl PairFrame<'_> {
                 out.is_near(gap * shrinking);
                 let place = graph.drawn_place(index, share, pose.tau);
                 return out.add(ContactPoint {
-                    feature: 4 * index as u64,
+                    feature: index as u64,
                     ..self.placed(disc, pose, found, (place, share), &edge(index))
                 });
             }
@@ -86,7 +86,7 @@ impl PairFrame<'_> {
             if !out.is_near((edge(index).distance(drawn.position) - drawn.radius) * shrinking) {
                 continue;
             }
-            let mut feature = 4 * index as u64;
+            let feature = index as u64;
             edge(index).nearest_places(drawn.position, drawn.velocity, |share| {
                 let nearest = point(index, share);
                 let corner =
@@ -98,7 +98,6 @@ impl PairFrame<'_> {
                     let face = point(index, below);
                     out.add(ContactPoint { feature, gap: face.gap.max(nearest.gap), ..face });
                 }
-                feature += 1;
             });
         }
         for index in (0..graph.points.len()).filter(|&index| graph.incident[index].is_empty()) {
@@ -106,7 +105,7 @@ impl PairFrame<'_> {
             if out.is_near((place.at.distance(drawn.position) - drawn.radius) * shrinking) {
                 let curve = Curve::straight(place.at, place.at);
                 let found = find(&drawn, &curve, 0.0, FourVelocity::REST).0;
-                let feature = 4 * (graph.edges.len() + index) as u64;
+                let feature = (graph.edges.len() + index) as u64;
                 out.add(ContactPoint {
                     feature,
                     ..self.placed(disc, pose, found, (place, 0.0), &curve)

@@ -89,13 +89,15 @@ impl ManifoldBuilder<'_> {
     /// contact round, unless that would make it deeper than `deepest`.
     fn keep_known_sides(&mut self, deepest: f64) {
         for point in self.points.iter_mut() {
-            let is_opposed = |known: &KnownSide| {
-                known.feature == point.feature && known.normal.dot(point.normal) < -0.95
-            };
+            let sides = self.known.iter().filter(|known| known.feature == point.feature);
+            let mut alignments = sides.map(|known| known.normal.dot(point.normal));
+            // The two ends of an arc can hold a disc from opposite sides.
+            let is_opposed = alignments.clone().any(|cosine| cosine < -0.95)
+                && !alignments.any(|cosine| cosine > 0.95);
             let gap = -point.gap - 4.0 * point.give;
             if let Rebound::Face(normal) = point.rebound
                 && gap > -deepest
-                && self.known.iter().any(is_opposed)
+                && is_opposed
             {
                 let (rebound, closing, curving) =
                     (Rebound::Face(-normal), -point.closing, -point.curving);

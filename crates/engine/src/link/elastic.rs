@@ -49,6 +49,22 @@ impl Links {
         [frame.origin.position].into_iter().chain(ends.map(|end| end.at(bodies, time).0)).collect()
     }
 
+    /// A body's energy over `c^2` at a world time, with each part weighed by the lapse where it is.
+    pub fn energy_with_potential(&self, bodies: &Bodies, id: BodyId, time: f64) -> f64 {
+        let lapse = |place| bodies.spacetime().chart(place).lapse;
+        let of_body = |id: BodyId| {
+            let frame = bodies[id].at(time, bodies.c()).frame;
+            bodies[id].rest_mass() * frame.velocity.gamma() * lapse(frame.origin.position)
+        };
+        let Some(elastic) = self.elastic(&bodies[id]) else { return of_body(id) };
+        let of_spring = |&spring: &LinkId| {
+            let Link { ends, energy, .. } = self.all[spring];
+            let [from, to] = ends.map(|end| end.at(bodies, time).0);
+            energy / bodies.c().powi(2) * lapse(from.midpoint(to))
+        };
+        elastic.particles.clone().map(of_body).chain(elastic.springs.iter().map(of_spring)).sum()
+    }
+
     /// Adds an elastic body as the next id, followed by its `parts`: `particles` of them, then struts.
     pub fn add_elastic(
         &mut self,

@@ -89,6 +89,11 @@ impl Physics {
         {
             (solved.velocity, solved.spin) = (FourVelocity::REST, 0.0);
         }
+        // The kick has looked half a step ahead, but an exact course starts with the velocity of this instant.
+        if body.stepped && !bodies.wants_steps(id) && !bodies.spacetime().is_flat() {
+            let (place, step) = (solved.start.frame.origin.position, bodies.tick_level(id).step());
+            solved.velocity = bodies.spacetime().fall(place, solved.velocity, -0.5 * step);
+        }
         let changes = solved.velocity != solved.start.frame.velocity
             || solved.spin != bodies[id].spin_momentum(f64::INFINITY)
             || solved.mass != bodies.spinless_mass(id)

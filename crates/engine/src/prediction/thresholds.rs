@@ -56,7 +56,7 @@ pub fn keeps_bounce(
     restitution: f64,
     load: f64,
 ) -> bool {
-    if restitution * point.closing <= 0.0 {
+    if restitution == 0.0 || !point.is_closing(bodies.c()) {
         return false;
     }
     let own = match bodies.yielding(pair.1) {

@@ -183,6 +183,14 @@ impl World {
         })
     }
 
+    /// An object's energy with its potential: what it keeps as it falls. Without gravity it is
+    /// [`State::energy`]. The parts of a spinning elastic body carry it at other heights than its centre's.
+    pub fn conserved_energy(&self, id: ObjectId) -> Result<f64, WorldError> {
+        self.living_body(id)?;
+        let links = &self.layers.physics.links;
+        Ok(links.energy_with_potential(self.bodies(), id.0, self.time) * self.c().powi(2))
+    }
+
     /// Where an object's centre, and then each of its points, is at the present world time. The points
     /// are laid out as they are for contacts, so this needs none of the future.
     pub fn outline(&self, id: ObjectId) -> Result<Vec<DVec2>, WorldError> {

@@ -36,6 +36,20 @@ fn stopping_a_fast_body_among_many_resting_contacts_makes_no_energy() {
 }
 
 #[test]
+fn what_is_flattened_by_its_speed_stays_in_the_room() {
+    for seed in [2208, 4188, 6433, 6748, 9089, 9994] {
+        assert_eq!(properties::keeps_its_energy_and_its_bounds(seed), Ok(()));
+    }
+}
+
+#[test]
+fn touching_and_parting_under_gravity_makes_no_energy() {
+    for seed in [4608, 8843] {
+        assert_eq!(properties::keeps_its_energy_and_its_bounds(seed), Ok(()));
+    }
+}
+
+#[test]
 fn the_order_of_the_file_changes_nothing() {
     assert_holds(200, properties::does_not_depend_on_its_order);
 }

@@ -31,18 +31,21 @@ pub fn keeps_its_energy_and_its_bounds(seed: u64) -> Verdict {
     let mut world = world(&text)?;
     let start = states(&world, count);
     let lapse = |y: f64| 1.0 + scene.g * y / (C * C);
-    let energy =
-        |states: &[State]| states.iter().map(|one| one.energy * lapse(one.position.y)).sum::<f64>();
+    let energy = |world: &World| {
+        let of = |index| world.conserved_energy(world.id(&format!("b{index}")).unwrap()).unwrap();
+        (0..count).map(of).sum::<f64>()
+    };
+    let at_first = energy(&world);
     // Under gravity, that is the kinetic energy which they would have on the floor.
-    let kinetic = energy(&start)
-        - start.iter().map(|one| one.mass * C * C * lapse(-scene::ROOM)).sum::<f64>();
+    let kinetic =
+        at_first - start.iter().map(|one| one.mass * C * C * lapse(-scene::ROOM)).sum::<f64>();
     for time in (1..=300).map(|tenths| 0.1 * f64::from(tenths)) {
         let fail = |why: String| Err(format!("# seed {seed}, at {time:.1} s: {why}\n{text}"));
         if let Err(error) = world.advance_to(time) {
             return fail(error.to_string());
         }
         let now = states(&world, count);
-        let gain = (energy(&now) - energy(&start)) / kinetic;
+        let gain = (energy(&world) - at_first) / kinetic;
         if gain > 0.01 {
             return fail(format!("energy has risen by {gain:.3} of the kinetic energy"));
         }
