@@ -35,7 +35,7 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
         Ok(Verdict::of(id, &play.level, play.replay.as_ref(), is_thorough))
     };
     let verdicts: Vec<Result<_, Failure>> = if paths.is_empty() {
-        let puzzles: Vec<_> = Shipped::all().filter(|level| level.is_puzzle()).collect();
+        let puzzles: Vec<_> = Shipped::all().filter(|level| level.is_in_campaign()).collect();
         puzzles.into_par_iter().map(built_in).collect()
     } else {
         paths.par_iter().map(file).collect()

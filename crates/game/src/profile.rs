@@ -4,10 +4,12 @@ use crate::input::{Bindings, Device};
 use crate::platform::{self, Store};
 use crate::viewport::Quality;
 use crate::words::Words;
-use propertime_level::{FileError, Language, Save, SaveError, Site, SiteError};
+use propertime_level::{FileError, Language, Save, SaveError, Shipped, Site, SiteError};
 use propertime_picture::{Drawing, Style};
 
 pub const FILE: &str = "save.toml";
+/// A district opens once this many levels of the one before it are won.
+pub const WINS_TO_GO_ON: usize = 4;
 
 /// An on/off option on the settings page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +24,12 @@ pub enum Toggle {
     SteadyCamera,
     Lines,
     NoMusic,
+    OpenAll,
 }
 
 impl Toggle {
     /// Each option with its name in the save file, in the order of the variants.
-    pub const ALL: [(Self, &'static str); 10] = [
+    pub const ALL: [(Self, &'static str); 11] = [
         (Self::FixedFacing, "fixed-facing"),
         (Self::Upright, "upright"),
         (Self::Calm, "calm"),
@@ -37,6 +40,7 @@ impl Toggle {
         (Self::SteadyCamera, "steady-camera"),
         (Self::Lines, "lines"),
         (Self::NoMusic, "no-music"),
+        (Self::OpenAll, "open-all"),
     ];
 }
 
@@ -136,6 +140,26 @@ impl Profile {
             self.save.options.retain(|option| option != name)
         } else {
             self.save.options.push(name.into())
+        }
+    }
+
+    pub fn has_won(&self, level: Shipped) -> bool {
+        self.save.best.contains_key(level.id())
+    }
+
+    /// Whether the map lets the player into a level's district. Any win opens its own district and those before it.
+    pub fn is_open(&self, level: Shipped) -> bool {
+        let campaign: Vec<_> = Shipped::all().filter(|level| level.is_in_campaign()).collect();
+        let districts: Vec<_> = campaign.chunk_by(|a, b| a.chapter() == b.chapter()).collect();
+        let wins =
+            |district: &[Shipped]| district.iter().filter(|&&level| self.has_won(level)).count();
+        match districts.iter().position(|district| district.contains(&level)) {
+            None | Some(0) => true,
+            Some(index) => {
+                self.has(Toggle::OpenAll)
+                    || wins(districts[index - 1]) >= WINS_TO_GO_ON
+                    || districts[index..].iter().any(|district| wins(district) > 0)
+            }
         }
     }
 

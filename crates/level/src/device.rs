@@ -5,8 +5,8 @@ use crate::look::{Colour, Symbol};
 use crate::scenery::window;
 use crate::value::{Result, Table, Value, apply_keys};
 use propertime::device::{
-    Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
-    Trigger, Turret, When,
+    Clock, Delay, Door, Fuse, Gate, Judge, Lamp, Laser, Latch, Lock, Plate, Platform, Scale,
+    Sensor, Switch, Trigger, Turret, When,
 };
 use propertime::{Object, Window};
 
@@ -108,7 +108,15 @@ pub fn attach(mut object: Object, symbol: Symbol, table: Table) -> Result<Object
         Symbol::Lock => {
             let lock = table.optional("key", Value::text)?.map_or_else(Lock::for_pilots, Lock::new);
             let lock = apply_keys!(lock, table, { age: numbers, lag: numbers, angle: numbers });
-            object.device(apply_keys!(lock, table, { zone: read_number, band: band }))
+            object.device(apply_keys!(lock, table, { zone: read_number, band: band, with: name }))
+        }
+        Symbol::Scale => {
+            let scale = Scale::new(numbers(table.required("weight")?)?);
+            object.device(apply_keys!(scale, table, { zone: read_number, settle: read_number, latch: boolean }))
+        }
+        Symbol::Judge => {
+            let judge = Judge::new(numbers(table.required("gap")?)?);
+            object.device(apply_keys!(judge, table, { latch: boolean }))
         }
         Symbol::And => object.device(Gate::And),
         Symbol::Or => object.device(Gate::Or),

@@ -13,6 +13,7 @@
 //! ```
 
 mod device;
+mod dial;
 mod error;
 #[doc(hidden)]
 pub mod fields;
@@ -26,6 +27,7 @@ mod look;
 mod object;
 #[doc(hidden)]
 pub mod place;
+pub mod plan;
 pub mod play;
 mod player;
 mod proof;
@@ -39,6 +41,7 @@ mod source;
 mod text;
 mod value;
 
+pub use dial::Dial;
 pub use error::FileError;
 pub use level::{Kind, Level};
 pub use link::{Link, LinkError};

@@ -57,6 +57,8 @@ pub enum Symbol {
     Clock,
     Fuse,
     Lock,
+    Scale,
+    Judge,
     And,
     Or,
     Not,
@@ -76,9 +78,14 @@ pub enum Figure {
     Parcel,
     Carriage,
     House,
+    Cheese,
+    Milk,
+    Key,
+    Bell,
+    Weight,
 }
 
-/// What a lock asks of its key.
+/// What a lock asks of its key, or a scale or a judge measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each is named as in a level file")]
 pub enum Condition {
@@ -86,6 +93,8 @@ pub enum Condition {
     Lag,
     Angle,
     Band,
+    Weight,
+    Gap,
 }
 
 /// How a level wants something drawn. None of it touches the physics.
@@ -110,7 +119,9 @@ pub struct Look {
     pub figure: Option<Figure>,
     /// The id of a lock's key, unless that is a pilot.
     pub key: Option<String>,
-    /// What a lock asks of its key, each with the range that it accepts.
+    /// The id of the object that a lock compares its key with, unless that is the lock itself.
+    pub with: Option<String>,
+    /// What a lock, a scale or a judge measures, each with the range that it accepts.
     pub conditions: Vec<(Condition, Window)>,
     /// The way in which a laser points, along its own axes.
     pub direction: Option<DVec2>,
@@ -126,6 +137,11 @@ impl Look {
             ("parcel", Figure::Parcel),
             ("carriage", Figure::Carriage),
             ("house", Figure::House),
+            ("cheese", Figure::Cheese),
+            ("milk", Figure::Milk),
+            ("key", Figure::Key),
+            ("bell", Figure::Bell),
+            ("weight", Figure::Weight),
         ];
         Ok(Self {
             colour: table.optional("colour", Colour::read)?,
@@ -146,9 +162,14 @@ impl Look {
         self.is_deadly = table.optional("deadly", Value::boolean)?.unwrap_or(is_deadly);
         self.direction = table.optional("direction", Value::vector)?;
         self.key = table.optional("key", Value::text)?.map(str::to_owned);
-        for (key, condition) in
-            [("age", Condition::Age), ("lag", Condition::Lag), ("angle", Condition::Angle)]
-        {
+        self.with = table.optional("with", Value::text)?.map(str::to_owned);
+        for (key, condition) in [
+            ("age", Condition::Age),
+            ("lag", Condition::Lag),
+            ("angle", Condition::Angle),
+            ("weight", Condition::Weight),
+            ("gap", Condition::Gap),
+        ] {
             let range =
                 table.optional(key, |range| crate::scenery::window(range, Value::number))?;
             self.conditions.extend(range.map(|range| (condition, range)));

@@ -25,8 +25,8 @@ impl Shipped {
         unnumbered(FILES[self.0].0)
     }
 
-    /// Whether it is a puzzle of the campaign.
-    pub fn is_puzzle(self) -> bool {
+    /// Whether it is a lesson or a puzzle of the campaign, and not a sandbox.
+    pub fn is_in_campaign(self) -> bool {
         self.chapter() != "sandbox"
     }
 
@@ -53,6 +53,6 @@ impl Shipped {
 
 fn unnumbered(name: &str) -> &str {
     name.split_once('-')
-        .filter(|(number, _)| number.parse::<u32>().is_ok())
+        .filter(|(number, _)| number.parse::<f64>().is_ok())
         .map_or(name, |(_, rest)| rest)
 }

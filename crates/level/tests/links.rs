@@ -39,7 +39,7 @@ fn an_oversized_link_is_neither_made_nor_opened() {
 
 #[test]
 fn a_replay_that_is_written_and_read_again_plays_to_the_same_bits() {
-    for puzzle in Shipped::all().filter(|level| level.is_puzzle()) {
+    for puzzle in Shipped::all().filter(|level| level.is_in_campaign()) {
         let level = puzzle.level().unwrap();
         let solution = puzzle.solution(level.c()).unwrap().unwrap();
         let text = Replay::write(solution.entries(), &level.world());

@@ -5,7 +5,7 @@ use propertime_level::{Level, Replay, Shipped};
 use std::collections::BTreeSet;
 
 fn puzzles() -> impl Iterator<Item = (Shipped, Level, Replay)> {
-    Shipped::all().filter(|shipped| shipped.is_puzzle()).map(|shipped| {
+    Shipped::all().filter(|shipped| shipped.is_in_campaign()).map(|shipped| {
         let level = shipped.level().unwrap();
         let solution = shipped.solution(level.c()).unwrap().unwrap();
         (shipped, level, solution)
@@ -48,7 +48,7 @@ fn every_level_has_its_own_id_and_all_its_words_in_both_languages() {
         let level = shipped.level().unwrap();
         assert_eq!(
             level.hints().len(),
-            if shipped.is_puzzle() { 3 } else { 0 },
+            if shipped.is_in_campaign() { 3 } else { 0 },
             "{}",
             shipped.id()
         );
@@ -80,7 +80,7 @@ fn every_level_has_its_own_id_and_all_its_words_in_both_languages() {
 
 #[test]
 fn every_sandbox_runs_and_can_be_seen() {
-    for shipped in Shipped::all().filter(|shipped| !shipped.is_puzzle()) {
+    for shipped in Shipped::all().filter(|shipped| !shipped.is_in_campaign()) {
         let mut world = shipped.level().unwrap().world();
         world.advance_to(8.0).unwrap();
         for sight in [Sight::Now, Sight::Seen] {

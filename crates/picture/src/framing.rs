@@ -55,7 +55,11 @@ fn best_offset(view: &View, looks: &Looks, camera: &Camera) -> DVec2 {
     let within_leeway =
         |offset: DVec2| offset.max(middle - LEEWAY * half).min(middle + LEEWAY * half);
     let Some([low, high]) = layout.stage else {
-        return within_leeway(if view.world().next_goal().is_some() { -lead } else { DVec2::ZERO });
+        return within_leeway(if crate::goal_terms::next_goal(view).is_some() {
+            -lead
+        } else {
+            DVec2::ZERO
+        });
     };
     let (low, high) = (low - SURROUND * layout.unit, high + SURROUND * layout.unit);
     let beside = frame.origin.position.clamp(low, high);

@@ -1,7 +1,12 @@
 //! What goals and devices ask for, in words.
 
-use propertime::{Goal, Who, Window};
+use propertime::{Goal, View, Who, Window};
 use propertime_level::{Colour, Language, Look, Symbol};
+
+/// The goal that the observer must reach next, or the player if the observer is no pilot.
+pub(crate) fn next_goal<'v>(view: &'v View) -> Option<&'v Goal> {
+    view.world().pilots().min_by_key(|pilot| Some(pilot.id()) != view.observer())?.next_goal()
+}
 
 /// A goal's conditions, one short phrase each.
 pub fn goal_terms(goal: &Goal, c: f64, language: Language) -> Vec<String> {

@@ -36,7 +36,7 @@ pub use light::{BACKGROUND, Light};
 #[doc(hidden)]
 pub use mesh::{Corner, Mesh};
 pub use picture::{Label, Pen, Picture, Shape, Vertex};
-pub use scene::{Drawing, Scene, Style};
+pub use scene::{Drawing, Pin, Scene, Style, Way};
 #[doc(hidden)]
 pub use trails::Trails;
 

@@ -45,6 +45,11 @@ impl Trails {
         self.left_out
     }
 
+    /// Drops the trails of the objects for which `keeps` is false.
+    pub fn retain(&mut self, keeps: impl Fn(ObjectId) -> bool) {
+        self.lines.retain(|line, _| keeps(line.0));
+    }
+
     /// A copy of the trails that ends exactly at `world`'s present time.
     pub fn up_to(&self, world: &World) -> Self {
         let mut trails = Self { last: None, ..self.clone() };

@@ -40,6 +40,8 @@ pub struct Needs {
     /// The objects that it refers to, each with the name of the setting that does. The world is
     /// refused unless they exist, and [`Host::named`] gives their ids.
     pub names: Vec<(&'static str, String)>,
+    /// Whether it must have exactly two inputs.
+    pub compares_two_inputs: bool,
     /// The frequencies that it tells from others.
     pub band: Window,
     /// Settings that must be above 0, by name.

@@ -3,12 +3,15 @@
 use super::state::DeviceState;
 use super::watch::Watch;
 use super::{Devices, Laser};
-use crate::DVec2;
 use crate::body::{BodyId, EndCause};
 use crate::common::{DeviceMessage, Fate, Happening, ObjectId};
 use crate::eye::{Eye, Sighting};
 use crate::physics::Physics;
 use crate::spacetime::{Frame, Moment};
+use crate::{DVec2, Event};
+
+/// A dial remembers this many values, for those who see it late.
+const MOST_READINGS: usize = 256;
 
 /// A device's object, at the event of a [`Stimulus`](super::Stimulus). It offers only what could be
 /// known there.
@@ -128,6 +131,30 @@ impl Host<'_> {
         self.alarm_after(duration);
         self.devices.list[self.index].countdown =
             Some((self.moment.tau, self.moment.tau + duration));
+    }
+
+    /// Shows a value on its dial from now on.
+    pub fn show(&mut self, value: f64) {
+        let readings = &mut self.devices.list[self.index].readings;
+        if readings.back().is_none_or(|last| last.1 != value) {
+            readings.push_back((self.moment.tau, value));
+            readings.drain(..readings.len().saturating_sub(MOST_READINGS));
+        }
+    }
+
+    /// When an input sent the change that has last arrived, by its own clock and in its present frame. `None` if
+    /// that input has been as it is for ever.
+    pub fn time_of_signal(&self, input: usize) -> Option<f64> {
+        let (spacetime, here) = (self.physics.bodies.spacetime(), self.frame().origin);
+        let changes = &self.devices.of(*self.state().sources.get(input)?)?.changes;
+        let under_way = self.state().in_flight[input].len();
+        let (_, sent) = changes.iter().rev().nth(under_way).filter(|change| change.1.time > 0.0)?;
+        let chart = spacetime.chart(here.position);
+        let local = Event::new(
+            here.time + (sent.time - here.time) * chart.lapse,
+            here.position + chart.to_local(sent.position - here.position),
+        );
+        Some(self.tau() + self.frame().coordinates(local, self.c()).ct / self.c())
     }
 
     /// Gives off light of this frequency while its output is on. Anything else shines with 1.

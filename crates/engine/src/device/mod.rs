@@ -35,8 +35,8 @@ use usable::Usables;
 use zone::Zone;
 
 pub use kinds::{
-    Clock, Delay, Door, Fuse, Gate, Lamp, Laser, Latch, Lock, Plate, Platform, Sensor, Switch,
-    Trigger, Turret, When,
+    Clock, Delay, Door, Fuse, Gate, Judge, Lamp, Laser, Latch, Lock, Plate, Platform, Scale,
+    Sensor, Switch, Trigger, Turret, When,
 };
 
 /// All the devices of a world. They act through the physics, and on pilots only by messages.

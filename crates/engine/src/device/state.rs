@@ -44,6 +44,8 @@ pub struct DeviceState {
     pub alarm: f64,
     /// The readings of its clock at the start and the end of a countdown that is shown.
     pub countdown: Option<(f64, f64)>,
+    /// The latest values that it has shown, each with the reading of its clock from which it holds.
+    pub readings: VecDeque<(f64, f64)>,
     /// The frequency of its light, if it is a lamp.
     pub frequency: Option<f64>,
     /// The objects in its zone, in order of id.
@@ -72,6 +74,7 @@ impl DeviceState {
             dropped_changes: 0,
             alarm: f64::INFINITY,
             countdown: None,
+            readings: VecDeque::new(),
             frequency: None,
             visitors: Vec::new(),
             next_zone_check: f64::INFINITY,

@@ -22,31 +22,35 @@ pub struct RoutePreview {
     pub path: Vec<Event>,
     /// The place in the level, and the world time, at which it ends.
     pub end: Event,
-    /// The player's clock there.
+    /// The pilot's clock there.
     pub tau: f64,
+    /// The readings of that clock at which it has flown each leg, and begins to turn or to stop.
+    pub corners: Vec<f64>,
 }
 
-/// Flies `steps` with nothing in the way. Returns the worldline and its end, which comes early at a
-/// horizon.
+/// Flies `steps` with nothing in the way. Returns the worldline, its end, which comes early at a
+/// horizon, and the clock's reading after each coast.
 fn simulate_steps(
     spacetime: &Spacetime,
     start: Moment,
     steps: Vec<Step>,
     handling: &Handling,
-) -> (Worldline, Moment) {
+) -> (Worldline, Moment, Vec<f64>) {
+    let mut corners = Vec::new();
     let (mut autopilot, mut end) = (Autopilot::new(steps, handling.transition, start.frame), start);
     let mut worldline = Worldline::new(spacetime.glide(start.frame, start.tau, 0.0));
     loop {
         let stage = autopilot.next_stage(end.frame, spacetime);
         let Some(tau) = stage.duration.map(|duration| end.tau + duration) else {
-            return (worldline, end);
+            return (worldline, end, corners);
         };
+        corners.extend((stage.drive.thrust == DVec2::ZERO).then_some(tau));
         match spacetime.fly(&mut worldline, Moment { frame: stage.frame, ..end }, stage.drive, tau)
         {
             Ok(frame) => end = Moment { frame, tau },
             Err(_) => {
                 let end = worldline.at_time(worldline.last().end_time(), spacetime.c());
-                return (worldline, end);
+                return (worldline, end, corners);
             }
         }
     }
@@ -144,9 +148,9 @@ impl Pilot {
     ) -> RoutePreview {
         let (spacetime, start) = (bodies.spacetime(), bodies[self.body].at(time, bodies.c()));
         let steps = plan_route(spacetime, start, waypoints, &self.handling);
-        let (worldline, end) = simulate_steps(spacetime, start, steps, &self.handling);
+        let (worldline, end, corners) = simulate_steps(spacetime, start, steps, &self.handling);
         let path = path(&worldline, start, end.tau, bodies.c());
-        RoutePreview { path, end: end.frame.origin, tau: end.tau }
+        RoutePreview { path, end: end.frame.origin, tau: end.tau, corners }
     }
 
     /// The pilot's free fall from `time` on, for `duration` of its own time or as far as a wall or a

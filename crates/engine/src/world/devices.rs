@@ -24,6 +24,6 @@ impl World {
 
     /// The device that [`Input::Use`](crate::Input::Use) would operate now.
     pub fn usable(&self) -> Option<ObjectId> {
-        self.layers.devices.usable(&self.layers.physics, self.player()?.0, self.time)
+        self.pilot(crate::Who::Player)?.usable()
     }
 }

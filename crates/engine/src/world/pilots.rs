@@ -88,9 +88,7 @@ impl World {
 
     /// The object that [`Input::Use`] would pick up now.
     pub fn within_reach(&self) -> Option<ObjectId> {
-        let player =
-            self.layers.pilots.get(Who::Player).ok().filter(|player| player.held.is_none())?;
-        player.within_reach(&self.layers.physics, self.time).map(ObjectId)
+        self.pilot(Who::Player)?.within_reach()
     }
 
     /// What the player's grapple is doing.
@@ -116,21 +114,13 @@ impl World {
 
     /// What [`Input::Route`] with these waypoints would do, if it were given now.
     pub fn preview_route(&self, waypoints: &[Waypoint]) -> Result<RoutePreview, WorldError> {
-        let player = self.layers.pilots.get(Who::Player)?;
-        Input::Route(waypoints.to_vec()).check(self.spacetime())?;
-        Ok(player.preview_route(self.bodies(), self.time, waypoints))
+        self.pilot(Who::Player).ok_or(WorldError::NoPlayer)?.preview_route(waypoints)
     }
 
     /// The path on which the player would fall for `duration` of its own time, with no thrust and no
     /// rope. It ends early at a wall or a horizon.
     pub fn preview_fall(&self, duration: f64) -> Result<Vec<Event>, WorldError> {
-        let player = self.layers.pilots.get(Who::Player)?;
-        self.living_body(ObjectId(player.body))?;
-        Ok(player.preview_fall(
-            &self.layers.physics,
-            self.time,
-            KeyPath::root("duration").not_negative(duration)?,
-        ))
+        self.pilot(Who::Player).ok_or(WorldError::NoPlayer)?.preview_fall(duration)
     }
 
     /// When each goal so far was reached, the earliest first. Each `tau` is that of the pilot who took
@@ -141,7 +131,7 @@ impl World {
 
     /// The goal that the player must reach next.
     pub fn next_goal(&self) -> Option<&Goal> {
-        Some(self.pilot(Who::Player)?.goals_left().next()?.1)
+        self.pilot(Who::Player)?.next_goal()
     }
 
     /// How the level ended, once it has. The first outcome stands.
@@ -192,6 +182,36 @@ impl<'a> PilotView<'a> {
     /// Like [`World::departure_point`], for this pilot.
     pub fn departure_point(self, place: DVec2) -> DVec2 {
         self.pilot.departure_point(self.world.bodies(), self.world.time, place)
+    }
+
+    /// Like [`World::preview_route`], for this pilot.
+    pub fn preview_route(self, waypoints: &[Waypoint]) -> Result<RoutePreview, WorldError> {
+        Input::Route(waypoints.to_vec()).check(self.world.spacetime())?;
+        Ok(self.pilot.preview_route(self.world.bodies(), self.world.time, waypoints))
+    }
+
+    /// Like [`World::preview_fall`], for this pilot.
+    pub fn preview_fall(self, duration: f64) -> Result<Vec<Event>, WorldError> {
+        self.world.living_body(self.id())?;
+        let duration = KeyPath::root("duration").not_negative(duration)?;
+        Ok(self.pilot.preview_fall(&self.world.layers.physics, self.world.time, duration))
+    }
+
+    /// Like [`World::within_reach`], for this pilot.
+    pub fn within_reach(self) -> Option<ObjectId> {
+        let nearest = || self.pilot.within_reach(&self.world.layers.physics, self.world.time);
+        self.pilot.held.is_none().then(nearest)?.map(ObjectId)
+    }
+
+    /// Like [`World::usable`], for this pilot.
+    pub fn usable(self) -> Option<ObjectId> {
+        let Layers { devices, physics, .. } = &self.world.layers;
+        devices.usable(physics, self.pilot.body, self.world.time)
+    }
+
+    /// The goal that it must reach next.
+    pub fn next_goal(self) -> Option<&'a Goal> {
+        Some(self.goals_left().next()?.1)
     }
 
     /// Like [`World::aim_grapple`], for this pilot.

@@ -106,7 +106,7 @@ impl App {
         let bookmark = Bookmark {
             replay: session.replay(),
             // A finished play resumes just past its end, so that rounding cannot lose the outcome.
-            tau: session.tau() + if session.is_over() { 1e-9 } else { 0.0 },
+            tau: session.player_tau() + if session.is_over() { 1e-9 } else { 0.0 },
             is_seen: session.sight == Sight::Seen,
             is_watching: session.is_watching(),
         };

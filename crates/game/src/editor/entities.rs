@@ -22,8 +22,6 @@ pub struct Entity {
 }
 
 impl Entity {
-    pub const PLAYER: Self = Self { kind: "player", index: 0 };
-
     pub fn all(root: &Item) -> impl Iterator<Item = Self> {
         let count = |kind| {
             if (Self { kind, index: 0 }).is_pilot() {

@@ -161,7 +161,7 @@ fn a_fault_is_shown_at_the_thing_that_has_it() {
             Some(Entity { kind: "object", index: 1 }),
         ),
         ("goal = [{ position = [0, 0] }, { radius = 1 }]", Some(Entity { kind: "goal", index: 1 })),
-        ("[player]\npoints.a = [1]", Some(Entity::PLAYER)),
+        ("[player]\npoints.a = [1]", Some(Entity { kind: "player", index: 0 })),
         ("c = -1\n[player]", None),
     ];
     for (text, entity) in cases {
@@ -195,7 +195,10 @@ fn saving_keeps_a_replay_that_something_else_has_written() {
 fn worldlines_are_drawn_to_the_horizon_though_a_rope_swings() {
     let mut draft = Draft::new(BLANK);
     Tool::Ball.place(&mut draft, DVec2::X * 5.0);
-    draft.apply([Change::Set(Entity::PLAYER.key_path().key("velocity"), values::vector(DVec2::Y))]);
+    draft.apply([Change::Set(
+        Entity { kind: "player", index: 0 }.key_path().key("velocity"),
+        values::vector(DVec2::Y),
+    )]);
     tools::rope(&mut draft, "player".into(), "ball".into());
     assert_eq!(
         preview::preview(&draft, HORIZON).ok().map(|preview| preview.end.time),

@@ -27,11 +27,12 @@ pub enum Tool {
     Swarm,
     Pulse,
     Player,
+    Twin,
 }
 
 impl Tool {
     /// The tool bar's tools, each with its name in the text catalogue.
-    pub const ALL: [(Self, &str); 15] = [
+    pub const ALL: [(Self, &str); 16] = [
         (Self::Select, "select"),
         (Self::Area, "area"),
         (Self::Wall, "wall"),
@@ -47,6 +48,7 @@ impl Tool {
         (Self::Swarm, "swarm"),
         (Self::Pulse, "pulse"),
         (Self::Player, "player"),
+        (Self::Twin, "twin"),
     ];
 
     pub fn draws_path(self) -> bool {
@@ -79,11 +81,16 @@ impl Tool {
                 ("swarm", "gas", &[("columns", "4"), ("rows", "4"), ("speed", "\"0.3c\"")])
             }
             Self::Pulse => ("pulse", "ray", &[("direction", "[1, 0]")]),
-            Self::Player if Entity::named(draft, "player").is_some() => {
-                draft.apply([Change::Set(Entity::PLAYER.key_path().key("position"), vector(at))]);
-                return Some(Entity::PLAYER);
+            Self::Player | Self::Twin => {
+                // A twin needs a player, so the first to be placed is that.
+                let is_twin = self == Self::Twin && Entity::named(draft, "player").is_some();
+                let kind = if is_twin { "twin" } else { "player" };
+                if let Some(pilot) = Entity::named(draft, kind) {
+                    draft.apply([Change::Set(pilot.key_path().key("position"), vector(at))]);
+                    return Some(pilot);
+                }
+                (kind, "", &[])
             }
-            Self::Player => ("player", "", &[]),
             Self::Scenery(_) if self.draws_path() => return None,
             Self::Scenery("house") => ("scenery", "", &[("size", "[8, 6]")]),
             Self::Scenery("tree") => ("scenery", "", &[("radius", "2")]),

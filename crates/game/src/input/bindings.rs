@@ -18,6 +18,11 @@ pub enum Action {
     LayWaypoint,
     RunRoute,
     RemoveWaypoint,
+    PlanWait,
+    PlanUse,
+    PlanThrow,
+    PlanJump,
+    SwitchTwins,
     SwitchView,
     ZoomIn,
     ZoomOut,
@@ -35,7 +40,7 @@ pub enum Action {
 }
 
 /// Each action with its default key and its name in the save file, the messages and levels' texts.
-const ACTIONS: [(Action, Key, &str); 35] = [
+const ACTIONS: [(Action, Key, &str); 40] = [
     (Action::Forward, Key::W, "forward"),
     (Action::Backward, Key::S, "backward"),
     (Action::Left, Key::A, "left"),
@@ -49,6 +54,11 @@ const ACTIONS: [(Action, Key, &str); 35] = [
     (Action::LayWaypoint, Key::B, "lay-waypoint"),
     (Action::RunRoute, Key::Enter, "run-route"),
     (Action::RemoveWaypoint, Key::Backspace, "remove-waypoint"),
+    (Action::PlanWait, Key::N, "plan-wait"),
+    (Action::PlanUse, Key::U, "plan-use"),
+    (Action::PlanThrow, Key::Y, "plan-throw"),
+    (Action::PlanJump, Key::J, "plan-jump"),
+    (Action::SwitchTwins, Key::Tab, "switch-twins"),
     (Action::SwitchView, Key::V, "switch-view"),
     (Action::ZoomIn, Key::Equals, "zoom-in"),
     (Action::ZoomOut, Key::Minus, "zoom-out"),

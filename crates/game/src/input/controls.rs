@@ -1,6 +1,6 @@
 //! Turns raw key, pointer, touch and gamepad events into commands and held actions.
 
-use super::touch::Gesture;
+use super::touch::{FINGER_REACH, Gesture};
 use super::{Action, Bindings, PadReport, Touches};
 use crate::geometry::to_dvec2;
 use crate::viewport::Viewport;
@@ -13,6 +13,8 @@ use propertime::DVec2;
 const DOUBLE_CLICK: (f64, f32) = (0.45, 24.0);
 /// The double-click distance is this many times larger for a finger than for a mouse.
 const TOUCH_DISTANCE_FACTOR: f32 = 2.5;
+/// The mouse means a handle that is within this many points, and drags it once it has moved so many.
+const GRAB: [f32; 2] = [14.0, 3.0];
 /// Held zoom keys change the range by this many octaves a second.
 const ZOOM_RATE: f64 = 1.5;
 
@@ -21,6 +23,9 @@ const ZOOM_RATE: f64 = 1.5;
 pub enum Command {
     Press(Action),
     LayWaypoint(Pos2),
+    /// A click or a tap on the handle with this number.
+    Choose(usize),
+    Drag(usize, Pos2),
     Click(Pos2),
     /// The second of two quick clicks or taps.
     DoubleClick(Pos2),
@@ -40,6 +45,8 @@ pub struct Controls {
     tapped: Vec<Action>,
     gamepad_stick: Option<Vec2>,
     last_click: Option<(f64, Pos2)>,
+    /// The handle that the mouse holds, and where it was pressed until it has begun to drag.
+    grabbed: Option<(usize, Option<Pos2>)>,
     /// A mouse press held back from the last frame, because it may turn out to be a touch.
     deferred_press: Option<Event>,
 }
@@ -86,12 +93,26 @@ impl Controls {
                 }
                 Event::PointerMoved(position) => {
                     self.pointer = Some(position);
+                    self.grabbed.as_mut().and_then(|(handle, start)| {
+                        start.take_if(|start| start.distance(position) > GRAB[1]);
+                        start.is_none().then_some(Command::Drag(*handle, position))
+                    })
+                }
+                Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
+                    self.grabbed = None;
                     None
                 }
                 Event::PointerButton { pos, button, pressed: true, .. } if is_on_world(pos) => {
                     self.pointer = Some(pos);
                     match button {
-                        PointerButton::Primary => Some(self.click(pos, time, DOUBLE_CLICK.1)),
+                        PointerButton::Primary => {
+                            self.grabbed = self
+                                .touches
+                                .handle_at(pos, GRAB[0])
+                                .map(|handle| (handle, Some(pos)));
+                            let chosen = self.grabbed.map(|grabbed| Command::Choose(grabbed.0));
+                            chosen.or_else(|| Some(self.click(pos, time, DOUBLE_CLICK.1)))
+                        }
                         PointerButton::Secondary => Some(Command::LayWaypoint(pos)),
                         _ => None,
                     }
@@ -112,8 +133,12 @@ impl Controls {
                     None
                 }
                 Gesture::Tap(at) => {
-                    Some(self.click(at, time, TOUCH_DISTANCE_FACTOR * DOUBLE_CLICK.1))
+                    let chosen = self.touches.handle_at(at, FINGER_REACH).map(Command::Choose);
+                    chosen.or_else(|| {
+                        Some(self.click(at, time, TOUCH_DISTANCE_FACTOR * DOUBLE_CLICK.1))
+                    })
                 }
+                Gesture::Drag(handle, to) => Some(Command::Drag(handle, to)),
                 Gesture::LongPress(at) => Some(Command::LayWaypoint(at)),
                 Gesture::Pinch(factor) => Some(Command::Zoom(factor.into())),
                 Gesture::Button(action, pressed) => self.set_held(action, None, pressed),
@@ -201,7 +226,7 @@ impl Controls {
         self.down.clear();
         self.tapped.clear();
         self.touches.release_all();
-        (self.deferred_press, self.last_click) = (None, None);
+        (self.deferred_press, self.last_click, self.grabbed) = (None, None, None);
     }
 
     pub fn is_held(&self, action: Action) -> bool {

@@ -5,6 +5,8 @@ use eframe::egui::{Event, Pos2, Rect, TouchId, TouchPhase, Vec2};
 
 /// A finger that has moved this many points is steering, not tapping.
 const DRAG_THRESHOLD: f32 = 22.0;
+/// A finger means a handle that is within this many points.
+pub const FINGER_REACH: f32 = 28.0;
 /// Seconds after which a finger that stays put has made a long press.
 const LONG_PRESS: f64 = 0.55;
 
@@ -14,6 +16,8 @@ pub enum Gesture {
     Point(Pos2),
     Tap(Pos2),
     LongPress(Pos2),
+    /// The handle with this number has been dragged to a position.
+    Drag(usize, Pos2),
     /// The distance between two fingers has grown by this factor.
     Pinch(f32),
     /// An on-screen button was pressed (`true`) or released.
@@ -25,6 +29,8 @@ enum FingerState {
     /// Down outside any panel since this time, in seconds. It may become a tap, a long press or a drag.
     Pressed(f64),
     Steering,
+    /// Moving the handle with this number.
+    Dragging(usize),
     Pinching,
     Holding(Action),
     /// Down on a panel, or already reported as a long press.
@@ -50,6 +56,8 @@ pub struct Touches {
     /// Where the on-screen buttons were drawn. They are hit-tested here, since egui follows one
     /// finger only.
     pub buttons: Vec<(Rect, Action)>,
+    /// The things in the world that can be dragged, each with its number and where it was drawn.
+    pub handles: Vec<(usize, Pos2)>,
     fingers: Vec<Finger>,
 }
 
@@ -110,18 +118,26 @@ impl Touches {
     }
 
     fn finger_moved(&mut self, index: usize, to: Pos2) -> Option<Gesture> {
+        let handle = self.handle_at(self.fingers[index].start, FINGER_REACH);
         let (spread, finger) = (self.pinch_distance(), &mut self.fingers[index]);
         finger.at = to;
         if matches!(finger.state, FingerState::Pressed(_))
             && to.distance(finger.start) > DRAG_THRESHOLD
         {
-            finger.state = FingerState::Steering;
+            finger.state = handle.map_or(FingerState::Steering, FingerState::Dragging);
         }
         match finger.state {
             FingerState::Steering => Some(Gesture::Point(to)),
+            FingerState::Dragging(handle) => Some(Gesture::Drag(handle, to)),
             FingerState::Pinching => Some(Gesture::Pinch(self.pinch_distance()? / spread?)),
             _ => None,
         }
+    }
+
+    /// The number of the nearest handle within `reach` points. Of several at one place, that is the last.
+    pub(super) fn handle_at(&self, at: Pos2, reach: f32) -> Option<usize> {
+        let near = self.handles.iter().rev().filter(|handle| handle.1.distance(at) <= reach);
+        near.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at))).map(|handle| handle.0)
     }
 
     fn pinch_distance(&self) -> Option<f32> {

@@ -1,8 +1,12 @@
 //! One level being played, apart from how it is drawn.
 
+mod plan;
+mod planning;
 mod playback;
-mod route;
+mod rerun;
 mod session;
 mod timeline;
+mod twins;
 
+pub use rerun::Rerun;
 pub use session::{RunState, Session};

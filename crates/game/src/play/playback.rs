@@ -1,25 +1,40 @@
-//! A session that follows a replay until the player takes over, and the replay of any session.
+//! A session that follows inputs, of a replay or a plan, until the player takes over; and the replay of any session.
 
+use super::plan::Plan;
+use super::twins::Partner;
 use super::{RunState, Session};
-use propertime::{Input, Who};
+use propertime::Who;
 use propertime_level::{Entry, Replay};
 
 /// While fast-forwarding, one frame takes at most this many steps, of this many seconds of proper time.
 const FAST_FORWARD: (u32, f64) = (40, 0.05);
+/// A change of twins fast-forwards at once for as long as this many frames would.
+const FRAMES_AT_ONCE: u32 = 60;
+
+/// Whose the inputs are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    /// A replay's, so that a win is not the player's.
+    Replay,
+    /// The player's own earlier play, which ends at the target time.
+    Bookmark,
+    /// The player's own plan, or what the player gave this twin before.
+    Player,
+}
 
 pub(super) struct Playback {
-    inputs: Vec<(f64, Input)>,
+    entries: Vec<Entry>,
     /// How many of them the world has been given.
     given: usize,
     /// The proper time to fast-forward to, and pause at.
     target_tau: Option<f64>,
-    /// Whether this is the player's own play being resumed, so that playback ends at the target.
-    is_resuming: bool,
+    source: Source,
 }
 
 impl Playback {
     pub fn rewind_to(&mut self, tau: f64) {
-        (self.given, self.target_tau) = (self.inputs.partition_point(|input| input.0 < tau), None);
+        (self.given, self.target_tau) =
+            (self.entries.partition_point(|entry| entry.tau < tau), None);
     }
 }
 
@@ -27,21 +42,48 @@ impl Session {
     /// Restarts and plays `replay`. With a `target_tau`, it fast-forwards to that proper time and
     /// pauses.
     pub fn watch(&mut self, replay: &Replay, target_tau: Option<f64>) {
-        let (own, twins): (Vec<_>, _) =
+        let (entries, twins) =
             replay.entries().cloned().partition(|entry| entry.who == Who::Player);
-        self.restart_with_twin_inputs(twins);
-        let inputs = own.into_iter().map(|entry| (entry.tau, entry.input)).collect();
-        self.playback = Some(Playback { inputs, given: 0, target_tau, is_resuming: false });
+        (self.who, self.plan) = (Who::Player, Plan::default());
+        self.partner = Some(Partner { entries: twins, ..Partner::of(Who::Player) });
+        self.start_afresh();
+        self.playback = Some(Playback { entries, given: 0, target_tau, source: Source::Replay });
         self.run_state = RunState::Running;
     }
 
     /// Restores the player's own play from `replay`, paused at `tau` with the player in control.
     pub fn resume(&mut self, replay: &Replay, tau: f64) {
         self.watch(replay, Some(tau));
-        self.playback.iter_mut().for_each(|playback| playback.is_resuming = true);
+        // With a twin, what comes after `tau` may be what the twin was playing beside.
+        let source = if self.has_twin() { Source::Player } else { Source::Bookmark };
+        self.playback.iter_mut().for_each(|playback| playback.source = source);
     }
 
+    /// Has the pilot give these inputs next, in place of any that it was going to.
+    pub(super) fn follow(&mut self, planned: Vec<Entry>) {
+        let past = self.timeline.entries_until(self.tau());
+        let (given, entries) = (past.len(), [past, planned].concat());
+        self.playback = Some(Playback { entries, given, target_tau: None, source: Source::Player });
+    }
+
+    /// Plays the level again with these inputs for the pilot, and the partner's as they now are, and pauses at `tau`.
+    pub(super) fn rebuild(&mut self, entries: Vec<Entry>, tau: f64) {
+        let source = if self.is_watching() { Source::Replay } else { Source::Player };
+        let plan = std::mem::take(&mut self.plan);
+        self.start_afresh();
+        self.playback = Some(Playback { entries, given: 0, target_tau: Some(tau), source });
+        self.run_state = RunState::Running;
+        (0..FRAMES_AT_ONCE).for_each(|_| self.advance_or_fast_forward(0.0));
+        (self.plan, self.sounds) = (plan, Default::default());
+    }
+
+    /// Whether the inputs are a replay's, and not the player's.
     pub fn is_watching(&self) -> bool {
+        self.playback.as_ref().is_some_and(|playback| playback.source != Source::Player)
+    }
+
+    /// Whether the pilot follows a replay or a plan, and not the keys.
+    pub fn is_following(&self) -> bool {
         self.playback.is_some()
     }
 
@@ -58,7 +100,7 @@ impl Session {
                 if let Some(playback) = &mut self.playback {
                     playback.target_tau = None;
                 }
-                if self.playback.take_if(|playback| playback.is_resuming).is_some() {
+                if self.playback.take_if(|playback| playback.source == Source::Bookmark).is_some() {
                     self.forget_held_inputs();
                 }
                 return self.pause();
@@ -68,17 +110,17 @@ impl Session {
         }
     }
 
-    /// Advances to `tau`, feeding in any replay inputs on the way. Returns whether it got there
+    /// Advances to `tau`, feeding in any inputs that it follows on the way. Returns whether it got there
     /// within one frame's work budget.
     pub(super) fn play_to(&mut self, tau: f64) -> bool {
         let next = |playback: &Playback| {
-            playback.inputs.get(playback.given).filter(|input| input.0 < tau).cloned()
+            playback.entries.get(playback.given).filter(|entry| entry.tau < tau).cloned()
         };
-        while let Some((stamp, input)) = self.playback.as_ref().and_then(next) {
-            if stamp > self.tau() && !self.advance_to(stamp) {
+        while let Some(entry) = self.playback.as_ref().and_then(next) {
+            if entry.tau > self.tau() && !self.advance_to(entry.tau) {
                 return false;
             }
-            self.apply_input(input);
+            self.apply_input(entry.input);
             if let Some(playback) = &mut self.playback {
                 playback.given += 1;
             }
@@ -86,17 +128,25 @@ impl Session {
         self.advance_to(tau)
     }
 
+    /// All the inputs of the pilot who is being flown, with those that it is going to follow.
+    pub(super) fn own_entries(&self) -> Vec<Entry> {
+        self.playback.as_ref().map_or_else(
+            || self.timeline.entries_until(f64::INFINITY),
+            |playback| playback.entries.clone(),
+        )
+    }
+
+    /// The inputs of the player, and then those of the twin.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries = self.own_entries();
+        entries.extend(self.partner.iter().flat_map(Partner::all_entries).cloned());
+        entries.sort_by_key(|entry| entry.who as usize);
+        entries
+    }
+
     /// The text of a replay file with all that has been played, or that is being watched.
     pub fn replay(&self) -> String {
-        let inputs =
-            self.playback.as_ref().map_or(self.timeline.inputs(), |playback| &playback.inputs);
-        let entry = |(tau, input): &(f64, Input)| Entry {
-            who: Who::Player,
-            tau: *tau,
-            input: input.clone(),
-        };
-        let own: Vec<_> = inputs.iter().map(entry).collect();
-        Replay::write(own.iter().chain(&self.twin_entries), &self.world)
+        Replay::write(&self.entries(), &self.world)
     }
 }
 

@@ -1,16 +1,18 @@
 //! A level in play: its world, the clock that drives it, and the player's inputs.
 
+use super::plan::Plan;
 use super::playback::Playback;
 use super::timeline::Timeline;
+use super::twins::Partner;
 use crate::instruments::Stopwatch;
 use crate::sound::SoundEffects;
+use propertime::{Ability, Fate, PilotView, Stamp, View};
 use propertime::{
     Contact, DVec2, Forecast, Happening, Input, ObjectId, RoutePreview, Sight, Who, World,
     WorldError,
 };
-use propertime::{Fate, Stamp, View};
-use propertime_level::{Entry, play::Target};
 use propertime_level::{Language, Level, Look};
+use propertime_level::{plan::Rehearsal, play::Target};
 
 use propertime_picture::Trails;
 use std::collections::VecDeque;
@@ -35,7 +37,9 @@ pub struct Session {
     pub level: Level,
     pub world: World,
     pub forecast: Forecast,
-    /// The player, or else the first object.
+    /// The twin who is being flown.
+    pub who: Who,
+    /// That pilot, or else the first object.
     pub observer: ObjectId,
     /// The observer's proper time. It is kept here because it is exact, while the world's is derived.
     tau: f64,
@@ -53,14 +57,15 @@ pub struct Session {
     pub sight: Sight,
     /// The speed of the next cruise or route leg, in m/s.
     pub speed: f64,
-    /// Places in the level, each with the speed of the leg that leads there.
-    pub waypoints: Vec<(DVec2, f64)>,
+    pub(super) plan: Plan,
+    /// What would come of the plans, if that has been worked out since they or the world last changed.
+    pub rehearsal: Option<Rehearsal>,
 
     pub contacts: VecDeque<Contact>,
     /// The error that stopped the simulation.
     pub error: Option<WorldError>,
-    /// The twin's replay inputs, all of which the world was given at the start.
-    pub(super) twin_entries: Vec<Entry>,
+    /// The other twin, all of whose inputs the world was given at the start.
+    pub(super) partner: Option<Partner>,
     /// The last values of the held inputs, thrust and reel, that the world was given.
     thrust: DVec2,
     reel: f64,
@@ -70,15 +75,21 @@ pub struct Session {
 
 impl Session {
     pub fn new(level: Level) -> Result<Self, WorldError> {
-        Self::with_twin_inputs(level, Vec::new())
+        Self::flying(level, Who::Player, Some(Partner::of(Who::Player)))
     }
 
-    /// A session in which the twin, if the level has one, follows the inputs in `twin_entries`.
-    fn with_twin_inputs(level: Level, twin_entries: Vec<Entry>) -> Result<Self, WorldError> {
+    fn flying(level: Level, who: Who, partner: Option<Partner>) -> Result<Self, WorldError> {
         let mut world = level.clone().into_builder().report_contacts(true).build()?;
-        twin_entries.iter().try_for_each(|entry| entry.feed(&mut world))?;
-        world.close_inputs_for(Who::Twin);
-        let observer = world.default_observer().ok_or(WorldError::NoPlayer)?;
+        let partner = partner.filter(|_| world.pilot(Who::Twin).is_some());
+        if let Some(partner) = &partner {
+            partner.all_entries().try_for_each(|entry| entry.feed(&mut world))?;
+            world.close_inputs_for(partner.who);
+        }
+        let observer = world
+            .pilot(who)
+            .map(PilotView::id)
+            .or(world.default_observer())
+            .ok_or(WorldError::NoPlayer)?;
         let spoke =
             |happening| if let Happening::Spoke(id) = happening { Some((id, 0.0)) } else { None };
         let mut trails = Trails::new(TRAIL_INTERVAL);
@@ -89,9 +100,10 @@ impl Session {
             run_state: if world.goals().is_empty() { RunState::Running } else { RunState::Waiting },
             speaker: world.take_happenings().into_iter().filter_map(spoke).next_back(),
             eye: observer,
-            timeline: Timeline::new(&world),
+            timeline: Timeline::new(&world, who),
             playback: None,
-            twin_entries,
+            who,
+            partner,
             trails,
             stopwatch: Stopwatch::Off,
             sounds: SoundEffects::default(),
@@ -100,7 +112,8 @@ impl Session {
             forecast: Forecast::default(),
             observer,
             tau: 0.0,
-            waypoints: Vec::new(),
+            plan: Plan::default(),
+            rehearsal: None,
 
             contacts: VecDeque::new(),
             error: None,
@@ -110,15 +123,43 @@ impl Session {
         })
     }
 
-    /// Starts again, with the same view and speed.
+    /// Starts again. Both twins' plans are kept, unless the level is at its start already.
     pub fn restart(&mut self) {
-        self.restart_with_twin_inputs(Vec::new());
+        let has_begun =
+            self.tau > 0.0 || self.partner.as_ref().is_some_and(|partner| partner.tau > 0.0);
+        let kept = |plan: &Plan| if has_begun { plan.restarted() } else { Plan::default() };
+        self.plan = kept(&self.plan);
+        self.partner = self
+            .partner
+            .take()
+            .map(|partner| Partner { plan: kept(&partner.plan), ..Partner::of(self.who) });
+        self.start_afresh();
     }
 
-    pub(super) fn restart_with_twin_inputs(&mut self, twin_entries: Vec<Entry>) {
-        if let Ok(fresh) = Self::with_twin_inputs(self.level.clone(), twin_entries) {
-            *self = Self { sight: self.sight, speed: self.speed, ..fresh };
+    /// Builds the world anew, with the same view, speed, plan and partner.
+    pub(super) fn start_afresh(&mut self) {
+        if let Ok(fresh) = Self::flying(self.level.clone(), self.who, self.partner.clone()) {
+            *self = Self {
+                sight: self.sight,
+                speed: self.speed,
+                plan: std::mem::take(&mut self.plan),
+                ..fresh
+            };
         }
+    }
+
+    pub fn pilot(&self) -> Option<PilotView<'_>> {
+        self.world.pilot(self.who)
+    }
+
+    pub fn allows(&self, ability: Ability) -> bool {
+        self.pilot().is_some_and(|pilot| pilot.allows(ability))
+    }
+
+    /// The reading of the player's clock, by which links and exports go whichever twin is flown.
+    pub fn player_tau(&self) -> f64 {
+        let player = self.world.player().filter(|&player| player != self.observer);
+        player.and_then(|player| self.world.clock(player).ok()).unwrap_or(self.tau)
     }
 
     pub fn tau(&self) -> f64 {
@@ -128,12 +169,15 @@ impl Session {
     /// The present world time and proper time, or those of the outcome once the level has ended.
     pub fn stamp(&self) -> Stamp {
         let tau = self.world.clock(self.observer).unwrap_or(self.tau);
-        self.world.outcome().map_or(Stamp { time: self.world.time(), tau }, |outcome| outcome.at)
+        let outcome = self.world.outcome().filter(|_| self.who == Who::Player);
+        outcome.map_or(Stamp { time: self.world.time(), tau }, |outcome| outcome.at)
     }
 
     /// The route that is being flown.
     pub fn active_route(&self) -> Option<&RoutePreview> {
-        self.timeline.route_at(self.tau).filter(|_| self.world.is_manoeuvring())
+        self.timeline
+            .route_at(self.tau)
+            .filter(|_| self.pilot().is_some_and(PilotView::is_manoeuvring))
     }
 
     pub fn timeline_end(&self) -> f64 {
@@ -153,6 +197,8 @@ impl Session {
         if let Some(playback) = &mut self.playback {
             playback.rewind_to(self.tau);
         }
+        self.plan.rewind_to(self.tau);
+        self.rehearsal = None;
         self.forecast.clear();
     }
 
@@ -205,16 +251,16 @@ impl Session {
         self.world.outcome().is_some() || self.error.is_some()
     }
 
-    /// Whether the time for the next goal has run out.
+    /// Whether the time for the pilot's next goal has run out.
     pub fn is_too_late(&self) -> bool {
-        self.world.next_goal().is_some_and(|goal| {
+        self.pilot().and_then(PilotView::next_goal).is_some_and(|goal| {
             goal.own_time.is_past(self.tau) || goal.world_time.is_past(self.world.time())
         })
     }
 
     /// Advances the observer's proper time by `seconds`, if the session is running.
     pub fn advance(&mut self, seconds: f64) {
-        if self.is_running() {
+        if self.is_running() && seconds > 0.0 {
             self.play_to(self.tau + seconds);
         }
     }
@@ -223,7 +269,8 @@ impl Session {
     /// first, or the play is over.
     pub(super) fn advance_to(&mut self, tau: f64) -> bool {
         self.timeline.truncate(self.tau);
-        self.tau = tau;
+        (self.tau, self.rehearsal) = (tau, None);
+        self.plan.rewind_to(f64::INFINITY);
         let advance = Target::clock(self.observer, tau).approach(&mut self.world, WORK_PER_FRAME);
         match advance.arrived {
             Ok(true) | Err(WorldError::Ended { .. }) => {}
@@ -260,20 +307,21 @@ impl Session {
     /// Applies a player's input at the proper time on screen, so that it shows in the next frame.
     /// It also starts a waiting or paused session.
     pub fn act(&mut self, input: Input) {
-        let is_possible = self.world.allows(input.ability())
-            || (input == Input::Use && self.world.usable().is_some());
+        let is_possible = self.allows(input.ability())
+            || (input == Input::Use && self.pilot().and_then(PilotView::usable).is_some());
         if is_possible && !self.is_over() && self.apply_input(input) {
             // The player has taken over, and lets go of what the replay held.
             if self.playback.take().is_some() {
                 self.forget_held_inputs();
             }
+            self.plan.forget_flights_from(self.tau);
             self.run_state = RunState::Running;
         }
     }
 
     /// Gives an input to the world, and records it if it is accepted. Returns whether it was.
     pub(super) fn apply_input(&mut self, input: Input) -> bool {
-        let is_accepted = self.world.input(self.tau, input.clone()).is_ok();
+        let is_accepted = self.world.input_for(self.who, self.tau, input.clone()).is_ok();
         if is_accepted {
             self.timeline.truncate(self.tau);
             self.timeline.record_input(self.tau, input, &self.world);
@@ -289,7 +337,7 @@ impl Session {
         match self.run_state {
             RunState::Paused if is_steering && !was_steering => self.forget_held_inputs(),
             RunState::Paused => return,
-            RunState::Running if !self.is_watching() => {}
+            RunState::Running if !self.is_following() => {}
             _ if !is_steering => return,
             _ => {}
         }
@@ -329,8 +377,8 @@ pub(super) mod tests {
     #[test]
     fn a_jump_back_and_forward_keeps_the_worldline_and_the_route() {
         let mut session = session("");
-        session.waypoints = vec![(DVec2::new(20.0, 0.0), 6.0), (DVec2::new(-20.0, 0.0), 6.0)];
-        session.run_route();
+        [20.0, -20.0].into_iter().for_each(|x| session.lay_waypoint(DVec2::new(x, 0.0), 0.0));
+        session.run_plans();
         play(&mut session, 6, 50);
         let farthest = |session: &Session| {
             let trails = session.trails.up_to(&session.world);

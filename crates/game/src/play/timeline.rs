@@ -1,6 +1,7 @@
 //! The inputs and world snapshots of a play, from which any past moment can be rebuilt.
 
-use propertime::{Input, ObjectId, Outcome, RoutePreview, World};
+use propertime::{Input, ObjectId, Outcome, RoutePreview, Who, World};
+use propertime_level::Entry;
 
 /// Beyond this many snapshots every second one is dropped, so memory stays flat.
 const MAX_SNAPSHOTS: usize = 48;
@@ -13,7 +14,9 @@ struct Snapshot {
 }
 
 pub struct Timeline {
-    inputs: Vec<(f64, Input)>,
+    /// The pilot whose inputs and clock these are.
+    who: Who,
+    inputs: Vec<Entry>,
     /// The proper time at which each manoeuvre began, with its course if it is a route.
     manoeuvres: Vec<(f64, Option<RoutePreview>)>,
     snapshots: Vec<Snapshot>,
@@ -24,8 +27,9 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(world: &World) -> Self {
+    pub fn new(world: &World, who: Who) -> Self {
         Self {
+            who,
             inputs: Vec::new(),
             manoeuvres: Vec::new(),
             snapshots: vec![Snapshot { tau: 0.0, inputs: 0, world: world.clone() }],
@@ -37,25 +41,29 @@ impl Timeline {
     /// Discards what was played after `tau`. Call it before play goes on from there.
     pub fn truncate(&mut self, tau: f64) {
         if tau < self.end {
-            self.inputs.retain(|input| input.0 < tau);
+            self.inputs.retain(|input| input.tau < tau);
             self.manoeuvres.retain(|manoeuvre| manoeuvre.0 < tau);
             self.snapshots.retain(|snapshot| snapshot.tau <= tau);
             self.end = tau;
         }
     }
 
-    pub fn inputs(&self) -> &[(f64, Input)] {
-        &self.inputs
+    /// The inputs that the world has at `tau`.
+    pub fn entries_until(&self, tau: f64) -> Vec<Entry> {
+        self.inputs.iter().filter(|input| input.tau < tau || tau >= self.end).cloned().collect()
     }
 
     /// Records an input that `world` has just accepted at proper time `tau`.
     pub fn record_input(&mut self, tau: f64, input: Input, world: &World) {
         match &input {
-            Input::Route(legs) => self.manoeuvres.push((tau, world.preview_route(legs).ok())),
+            Input::Route(legs) => self.manoeuvres.push((
+                tau,
+                world.pilot(self.who).and_then(|pilot| pilot.preview_route(legs).ok()),
+            )),
             Input::Cruise(_) | Input::Brake => self.manoeuvres.push((tau, None)),
             _ => {}
         }
-        self.inputs.push((tau, input));
+        self.inputs.push(Entry { who: self.who, tau, input });
     }
 
     /// The last manoeuvre up to `tau`, if that was a route.
@@ -70,7 +78,10 @@ impl Timeline {
         let _ = world.advance_to(outcome.at.time);
         world.take_happenings();
         // Rounding may put the outcome a hair before the last input, which must stay on the timeline.
-        self.end = self.end.max(outcome.at.tau);
+        let twin = world.pilot(self.who).filter(|_| self.who == Who::Twin);
+        self.end = self
+            .end
+            .max(twin.and_then(|twin| world.clock(twin.id()).ok()).unwrap_or(outcome.at.tau));
         self.snapshots.push(Snapshot {
             tau: self.end,
             inputs: self.inputs.len(),
@@ -107,8 +118,8 @@ impl Timeline {
         let Snapshot { inputs, world, .. } = &self.snapshots[index];
         let mut world = world.clone();
         // Errors are ignored: these inputs were all played before, and can fail only as they did then.
-        for (stamp, input) in self.inputs[*inputs..].iter().take_while(|input| input.0 < tau) {
-            let _ = world.input(*stamp, input.clone());
+        for entry in self.inputs[*inputs..].iter().take_while(|input| input.tau < tau) {
+            let _ = entry.feed(&mut world);
         }
         world
     }

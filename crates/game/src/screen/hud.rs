@@ -1,6 +1,6 @@
 //! The read-outs, text and key hints around the world.
 
-use super::{Navigate, Origin, PlayScreen, outcome, touch_bar};
+use super::{Navigate, Origin, PlayScreen, outcome, plan_panel, touch_bar};
 use crate::input::{Action, Device};
 use crate::play::Session;
 use crate::profile::{Profile, Toggle};
@@ -10,7 +10,7 @@ use eframe::egui::text::LayoutJob;
 use eframe::egui::{
     Align, Align2, Area, Context, Id, Label, RichText, ScrollArea, Sense, Slider, Ui, Vec2, vec2,
 };
-use propertime::{Ability, DVec2, GrappleState, Sight, Who, Window};
+use propertime::{Ability, DVec2, GrappleState, PilotView, Sight, Window};
 
 /// On a phone, the seconds for which a sandbox shows its text.
 const READING_TIME: f64 = 10.0;
@@ -82,9 +82,10 @@ pub fn show(
         ui.spacing_mut().item_spacing.y = 3.0;
         within_height(ui, "read-outs", 0.6, |ui| {
             read_outs(ui, session, profile);
-            let is_puzzle = *origin == Origin::Editor
-                || matches!(origin, Origin::Shipped(level) if level.is_puzzle());
-            if !is_puzzle && (profile.has(Toggle::Numbers) || !theme::is_small(context)) {
+            plan_panel::prediction(ui, session, profile);
+            let is_sandbox = *origin != Origin::Editor
+                && !matches!(origin, Origin::Shipped(level) if level.is_in_campaign());
+            if is_sandbox && (profile.has(Toggle::Numbers) || !theme::is_small(context)) {
                 tools.light_speed_slider(ui, session, profile);
             }
             tools.panels(ui, session, profile);
@@ -96,9 +97,11 @@ pub fn show(
         within_height(ui, "text", 0.3, |ui| {
             if !outcome::describe(ui, play_screen, profile) {
                 texts(ui, play_screen, profile);
+                offer_solution(ui, play_screen, profile);
             }
         });
         go = outcome::buttons(ui, play_screen, profile).or(go);
+        plan_panel::bar(ui, &mut play_screen.session, profile);
         controls(ui, play_screen, profile);
     });
     play_screen.covered = Some([top, below]);
@@ -133,6 +136,19 @@ fn texts(ui: &mut Ui, PlayScreen { session, tools, .. }: &PlayScreen, profile: &
         ui.label(RichText::new(name + filled(line).text()).color(theme::GREEN));
     }
     outcome::pace(ui, session, profile);
+}
+
+/// After the last hint, a button that plays the level's solution.
+fn offer_solution(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) {
+    let PlayScreen { session, tools, .. } = &*play_screen;
+    let is_stuck = tools.hints_shown > 0
+        && tools.hints_shown == session.level.hints().len()
+        && !session.is_watching();
+    if let Some(solution) = is_stuck.then(|| play_screen.known_solution()).flatten()
+        && ui.button(profile.words.get("show-solution")).clicked()
+    {
+        play_screen.session.watch(&solution, None);
+    }
 }
 
 /// The keys or the buttons to play with, and the instruments.
@@ -187,10 +203,26 @@ fn title(
             ui.label(RichText::new(profile.control(Action::SwitchView)).size(14.0).color(CYAN));
         }
     });
+    if session.has_twin() {
+        let other = if session.who == propertime::Who::Player {
+            "switch-to-twin"
+        } else {
+            "switch-to-player"
+        };
+        if ui
+            .button(
+                RichText::new(profile.with_control(&words.get(other), Action::SwitchTwins))
+                    .size(14.0),
+            )
+            .clicked()
+        {
+            session.switch_twins();
+        }
+    }
     let goals: Vec<_> =
-        session.world.goals().iter().filter(|goal| goal.who == Who::Player).collect();
+        session.world.goals().iter().filter(|goal| goal.who == session.who).collect();
     let left =
-        session.world.pilot(Who::Player).map_or(goals.len(), |player| player.goals_left().count());
+        session.world.pilot(session.who).map_or(goals.len(), |player| player.goals_left().count());
     let reached = goals.len() - left;
     if let Some(goal) = goals.get(reached) {
         let reach = words.with(
@@ -223,6 +255,7 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     ];
     if shows_all
         || session.is_over()
+        || session.has_twin()
         || world.goals().iter().any(|goal| goal.world_time != Window::default())
     {
         rows.push(("world-time", quantity(session.stamp().time, "s"), TEXT));
@@ -237,9 +270,13 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
             ));
         }
     }
-    if let Some(swing) = world.swing().filter(|_| shows_all) {
-        let doing =
-            if world.grapple_state() == GrappleState::Swinging { "swinging" } else { "grappling" };
+    if let Some(swing) = session.pilot().and_then(PilotView::swing).filter(|_| shows_all) {
+        let doing = if session.pilot().map(PilotView::grapple_state) == Some(GrappleState::Swinging)
+        {
+            "swinging"
+        } else {
+            "grappling"
+        };
         rows.extend([
             (doing, quantity(swing.length, "m"), TEXT),
             ("tension", quantity(swing.tension, "N"), TEXT),
@@ -258,7 +295,7 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
         "read-outs",
         rows.into_iter().map(|(key, value, colour)| (words.get(key), value, colour)),
     );
-    if world.allows(Ability::Route) || world.allows(Ability::Cruise) {
+    if session.allows(Ability::Route) || session.allows(Ability::Cruise) {
         ui.horizontal(|ui| {
             let name = ui.label(
                 RichText::new(
@@ -274,7 +311,7 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
                 .labelled_by(name.id)
                 .is_pointer_button_down_on()
             {
-                session.speed = (part * 100.0).round() / 100.0 * c;
+                session.set_speed((part * 100.0).round() / 100.0 * c);
             }
         });
     }
@@ -293,7 +330,7 @@ pub fn thrust_hint(profile: &Profile, is_side_view: bool) -> (String, &'static s
 }
 
 fn key_hints(ui: &mut Ui, session: &Session, profile: &Profile) {
-    let (words, allows) = (&profile.words, |ability| session.world.allows(ability));
+    let (words, allows) = (&profile.words, |ability| session.allows(ability));
     let single =
         |is_shown, action| (is_shown, profile.control(action), profile.action_label(action));
     let gesture = |is_shown, name| {
@@ -307,13 +344,14 @@ fn key_hints(ui: &mut Ui, session: &Session, profile: &Profile) {
         single(allows(Ability::Brake), Action::Brake),
         gesture(allows(Ability::Cruise), "cruise"),
         gesture(allows(Ability::Route), "waypoint"),
-        single(allows(Ability::Route), Action::RunRoute),
-        single(allows(Ability::Route), Action::RemoveWaypoint),
         gesture(is_keyboard && (allows(Ability::Route) || allows(Ability::Cruise)), "speed"),
         single(allows(Ability::Jump), Action::Jump),
         single(allows(Ability::Grapple), Action::Grapple),
         (allows(Ability::Grapple), reel, words.get("hint-reel")),
-        single(allows(Ability::Carry) || session.world.usable().is_some(), Action::Use),
+        single(
+            allows(Ability::Carry) || session.pilot().and_then(PilotView::usable).is_some(),
+            Action::Use,
+        ),
         gesture(is_keyboard, "zoom"),
         single(true, Action::Pause),
         single(true, Action::Rewind),

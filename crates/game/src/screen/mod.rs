@@ -2,11 +2,14 @@
 
 #[cfg(test)]
 mod comfort_tests;
+mod debrief;
 mod hud;
 mod link_box;
 mod map;
 mod outcome;
 mod painting;
+mod plan_marks;
+mod plan_panel;
 mod play_screen;
 mod settings;
 mod share;

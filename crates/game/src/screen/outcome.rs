@@ -19,6 +19,8 @@ pub fn pace(ui: &mut Ui, session: &Session, profile: &Profile) {
     let key = match session.run_state {
         RunState::Running => return,
         _ if session.is_watching() => "replay-paused",
+        // The plan bar has its own advice.
+        RunState::Waiting if session.allows(propertime::Ability::Route) => return,
         RunState::Waiting => "waiting",
         RunState::Paused => "paused",
     };
@@ -74,12 +76,15 @@ pub fn buttons(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) -> 
         };
         let onward = if play_screen.origin == Origin::Editor { "to-editor" } else { "next-level" };
         let next_screen = play_screen
-            .next_screen()
+            .next_screen(profile)
             .filter(|_| play_screen.session.win().is_some() && button(onward, Action::RunRoute));
         if button("again", Action::Restart) {
             play_screen.session.restart();
         }
+        if let Some(debrief) = &mut play_screen.debrief {
+            ui.toggle_value(&mut debrief.is_open, profile.words.get("debrief"));
+        }
         next_screen
     };
-    has_ended.then(|| ui.horizontal(buttons).inner)?
+    has_ended.then(|| ui.horizontal_wrapped(buttons).inner)?
 }

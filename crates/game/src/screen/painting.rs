@@ -1,15 +1,15 @@
 //! Draws the world of a [`PlayScreen`], with overlays such as routes, the ruler and the grapple's aim.
 
-use super::PlayScreen;
+use super::{PlayScreen, plan_marks};
 use crate::input::{Action, Device};
 use crate::instruments::Inspection;
 use crate::play::Session;
 use crate::profile::{Profile, Toggle};
 use crate::viewport::Viewport;
-use crate::words::speed_text;
+
 use eframe::egui::{CursorIcon, Ui};
-use propertime::{Ability, GrappleState, RoutePreview};
-use propertime_picture::Picture;
+use propertime::{Ability, GrappleState};
+use propertime_picture::{Picture, Way};
 
 /// Under gravity the player's free fall is drawn this far ahead, in seconds of its own time.
 const FALL_PREVIEW_TIME: f64 = 30.0;
@@ -23,37 +23,44 @@ impl PlayScreen {
 
     fn picture(&mut self, viewport: &Viewport, profile: &Profile) -> Option<Picture> {
         let flying = self.session.active_route().cloned();
-        let (facing, aim, preview, words) = (
-            self.facing(viewport, profile),
-            self.aim(viewport),
-            self.session.route_preview(),
-            &profile.words,
-        );
-        let Session { world, forecast, level, eye, sight, waypoints, contacts, .. } =
+        let (facing, aim, words) =
+            (self.facing(viewport, profile), self.aim(viewport), &profile.words);
+        let (steps, current) =
+            (self.session.plan().steps().to_vec(), self.session.plan().current());
+        let handle = |(index, place)| {
+            Some((
+                index,
+                viewport.point_of(self.session.scenery(self.session.sight)?.place(place)?.position),
+            ))
+        };
+        self.controls.touches.handles =
+            self.session.plan().waypoints().filter_map(handle).collect();
+        let Session { world, forecast, level, eye, sight, who, rehearsal, contacts, .. } =
             &mut self.session;
+        let pilot = world.pilot(*who);
         let view = forecast.view(world, *eye, *sight, viewport.camera.range()).ok()?;
         self.tools.inspection = self.tools.inspected.and_then(|id| Inspection::of(&view, id));
         let mut scene = viewport.scene(&view, level.looks());
-        let arrival = |route: &RoutePreview| {
-            [("own-time", route.tau), ("world-time", route.end.time)]
-                .map(|(key, time)| format!("{} {time:.1} s", words.get(key)))
-        };
-        if let Some(path) = (!world.spacetime().is_flat() && flying.is_none())
-            .then(|| world.preview_fall(FALL_PREVIEW_TIME).ok())
-            .flatten()
+        let falls = !world.spacetime().is_flat() && flying.is_none() && rehearsal.is_none();
+        if let Some(path) =
+            pilot.filter(|_| falls).and_then(|pilot| pilot.preview_fall(FALL_PREVIEW_TIME).ok())
         {
             scene.fall(&path);
         }
-        if let Some(route) = &flying {
-            scene.route(&[], route, arrival(route));
+        match (&*rehearsal, &flying) {
+            (Some(rehearsal), _) => {
+                plan_marks::draw_rehearsal(&mut scene, rehearsal, (world, *who))
+            }
+            (None, Some(route)) => scene
+                .way(&route.path.iter().map(|event| event.position).collect::<Vec<_>>(), Way::Own),
+            _ => {}
         }
-        if let Some(route) = &preview {
-            let captioned: Vec<_> = waypoints
-                .iter()
-                .map(|&(place, speed)| (place, speed_text(speed, world.c())))
-                .collect();
-            scene.route(&captioned, route, arrival(route));
-        }
+        plan_marks::draw_waypoints(
+            &mut scene,
+            (&steps, current),
+            (rehearsal.as_ref(), *who),
+            (world.c(), words),
+        );
         scene.impacts(contacts.iter());
         scene.outcome(self.since_outcome);
         if profile.has(Toggle::Contacts) {
@@ -62,26 +69,24 @@ impl PlayScreen {
         if let Some(ruler) = &self.tools.ruler {
             scene.ruler(&ruler.places());
         }
-        if let Some(state) = world
-            .player()
-            .filter(|player| player == eye)
-            .and_then(|player| world.state(player).ok())
+        if let Some((pilot, state)) =
+            pilot.filter(|pilot| pilot.id() == *eye).zip(world.state(*eye).ok())
         {
             scene.heading(
                 view.object(*eye).and_then(|player| player.radius()).unwrap_or(0.0),
                 facing,
                 state.thrust,
             );
-            if let Some(aim) = &aim.filter(|_| world.grapple_state() == GrappleState::Idle) {
+            if let Some(aim) = &aim.filter(|_| pilot.grapple_state() == GrappleState::Idle) {
                 scene.aim(aim);
             }
             let portable = || {
-                world
+                pilot
                     .within_reach()
-                    .filter(|_| world.allows(Ability::Carry))
+                    .filter(|_| pilot.allows(Ability::Carry))
                     .map(|id| (id, "near-carry"))
             };
-            if let Some((near, key)) = world.usable().map(|id| (id, "near-use")).or_else(portable) {
+            if let Some((near, key)) = pilot.usable().map(|id| (id, "near-use")).or_else(portable) {
                 let label = profile.words.get(key);
                 scene.hint(
                     near,

@@ -1,13 +1,14 @@
 //! The screen on which a level is played: one frame's input and time.
 
+use super::debrief::Debrief;
 use super::tools::Tools;
-use super::{Navigate, hud};
+use super::{Navigate, hud, plan_panel};
 
 use crate::input::{Action, Command, Controls, PadReport};
 use crate::play::{RunState, Session};
 use crate::profile::{Profile, Toggle};
 use crate::viewport::Viewport;
-use eframe::egui::{Pos2, Ui};
+use eframe::egui::{Key, Pos2, Ui};
 use propertime::{Ability, Aim, DVec2, GrappleState, Input, Sight};
 use propertime_level::{Replay, Shipped};
 
@@ -22,6 +23,9 @@ const AUTO_PAUSE_GAP: f64 = 2.0;
 const ZOOM_LIMIT: f64 = 200.0;
 /// Seconds of play that are undone in each second of rewinding.
 const REWIND_RATE: f64 = 2.0;
+
+/// A waypoint snaps to what is within this many points.
+const SNAP: f64 = 6.0;
 
 /// Where a level came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +62,9 @@ pub struct PlayScreen {
     aimed: (Option<Pos2>, DVec2),
     /// The real seconds since the level was won or lost.
     pub(super) since_outcome: f64,
+    pub(super) debrief: Option<Debrief>,
+    /// Whether a number was being typed in the last frame, so that keys are not for the game.
+    is_typing: bool,
     /// The time of the last frame, if the window has been drawing without a break since.
     last_frame: Option<f64>,
 }
@@ -78,6 +85,8 @@ impl PlayScreen {
             covered: None,
             aimed: (None, DVec2::ZERO),
             since_outcome: 0.0,
+            debrief: None,
+            is_typing: false,
             last_frame: None,
         }
     }
@@ -104,7 +113,9 @@ impl PlayScreen {
         }
         let (viewport, mut go) = (self.viewport(ui, profile), None);
         for command in self.controls.take(context, pad, &profile.bindings) {
-            go = self.handle_command(command, &viewport, profile).or(go);
+            if !(self.is_typing && matches!(command, Command::Press(_) | Command::Menu)) {
+                go = self.handle_command(command, &viewport, profile).or(go);
+            }
         }
         let seconds = elapsed.min(MAX_FRAME_TIME);
         let (zooming, is_rewinding) = (
@@ -120,15 +131,33 @@ impl PlayScreen {
         }
 
         let frame_time = f64::from(context.input(|input| input.stable_dt)).min(MAX_FRAME_TIME);
-        let is_animated = self.animate(&viewport, profile, frame_time);
+        let is_animated = self.animate(&viewport, profile, frame_time) | self.session.rehearse();
         self.paint(ui, profile);
-        let shown =
-            |session: &Session| (session.tau(), session.sight, session.eye, session.world.c());
+        let shown = |session: &Session| {
+            (
+                session.tau(),
+                session.sight,
+                session.eye,
+                session.world.c(),
+                session.rehearsal.is_some(),
+                session.plan().steps().len(),
+                session.plan().chosen(),
+                session.run_state,
+            )
+        };
         let (before, covered) = (shown(&self.session), self.covered);
         go = hud::show(context, self, profile).or(go);
 
-        // Keep no widget focused, or Space and Enter would press the button that was last clicked.
-        context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
+        if let Some(debrief) = self.debrief.as_mut().filter(|debrief| debrief.is_open) {
+            debrief.show(context, &self.session, self.covered.unwrap_or_default(), profile);
+        }
+
+        // Keep no button focused, or Space and Enter would press the one that was last clicked.
+        self.is_typing =
+            context.text_edit_focused() && context.input(|input| !input.key_pressed(Key::Tab));
+        if !self.is_typing {
+            context.memory_mut(|memory| memory.focused().inspect(|&id| memory.surrender_focus(id)));
+        }
         let is_moving = zooming != 0.0 || is_rewinding || self.session.is_running();
         self.last_frame = is_moving.then_some(time);
         if is_moving || is_animated || covered != self.covered || before != shown(&self.session) {
@@ -140,7 +169,13 @@ impl PlayScreen {
     /// Moves the camera, and the signs of a win or a loss, by real `seconds`. Returns whether either has more to do.
     fn animate(&mut self, viewport: &Viewport, profile: &Profile, seconds: f64) -> bool {
         let is_decided = self.session.world.outcome().is_some();
+        let was_celebrating = self.since_outcome < Scene::OUTCOME_TIME;
         self.since_outcome = if is_decided { self.since_outcome + seconds } else { 0.0 };
+        if self.since_outcome < Scene::OUTCOME_TIME {
+            self.debrief = None;
+        } else if was_celebrating {
+            self.debrief = Debrief::of(&self.session);
+        }
         match self.session.scenery(self.session.sight) {
             _ if profile.has(Toggle::SteadyCamera) => self.framing = Framing::default(),
             // Until the panels have been laid out, the room between them is not known.
@@ -153,13 +188,24 @@ impl PlayScreen {
             || (is_decided && self.since_outcome < Scene::OUTCOME_TIME + seconds)
     }
 
+    /// The replay that wins the level, if it has one.
+    pub(super) fn known_solution(&self) -> Option<Replay> {
+        match self.origin {
+            Origin::Shipped(shipped) => shipped.solution(self.session.level.c()).ok()?,
+            _ => self.solution.clone(),
+        }
+    }
+
     /// Where to go from a level that has been won.
-    pub(super) fn next_screen(&self) -> Option<Navigate> {
+    pub(super) fn next_screen(&self, profile: &Profile) -> Option<Navigate> {
         let Origin::Shipped(shipped) = self.origin else {
             return (self.origin == Origin::Editor).then_some(Navigate::Editor);
         };
         let next = Shipped::all().skip_while(|&level| level != shipped).nth(1);
-        Some(next.filter(|next| next.is_puzzle()).map_or(Navigate::Map, Navigate::Level))
+        Some(
+            next.filter(|&next| next.is_in_campaign() && profile.is_open(next))
+                .map_or(Navigate::Map, Navigate::Level),
+        )
     }
 
     fn zoom(&mut self, factor: f64) {
@@ -193,9 +239,8 @@ impl PlayScreen {
     }
 
     pub(super) fn aim(&self, viewport: &Viewport) -> Option<Aim> {
-        let pointer =
-            self.controls.pointer.filter(|_| self.session.world.allows(Ability::Grapple))?;
-        self.session.world.aim_grapple(self.place_at(viewport, pointer)?)
+        let pointer = self.controls.pointer.filter(|_| self.session.allows(Ability::Grapple))?;
+        self.session.pilot()?.aim_grapple(self.place_at(viewport, pointer)?)
     }
 
     /// Passes the held thrust, reel and grapple controls to the session.
@@ -208,10 +253,11 @@ impl PlayScreen {
         let thrust = self.controls.steering(viewport, facing, self.session.world.is_side_view());
 
         self.session.set_held_inputs(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
-        let is_out = self.session.world.grapple_state() != GrappleState::Idle;
+        let is_out =
+            self.session.pilot().is_some_and(|pilot| pilot.grapple_state() != GrappleState::Idle);
         if is_out
             && self.session.run_state == RunState::Running
-            && !self.session.is_watching()
+            && !self.session.is_following()
             && !self.controls.is_held(Action::Grapple)
         {
             self.session.act(Input::Release);
@@ -227,7 +273,7 @@ impl PlayScreen {
         let session = &mut self.session;
         match command {
             Command::Press(Action::RunRoute) if session.win().is_some() => {
-                return self.next_screen();
+                return self.next_screen(profile);
             }
             Command::Press(Action::LayWaypoint) => {
                 return self.handle_command(
@@ -239,9 +285,18 @@ impl PlayScreen {
             Command::Press(action) => self.press(action, viewport, profile),
             Command::LayWaypoint(point) => {
                 let place = self.place_at(viewport, point)?;
-                self.session.lay_waypoint(place);
+                self.session.lay_waypoint(place, SNAP / viewport.camera.scale);
             }
-            Command::Click(point) => self.tools.click(session, viewport, point),
+            Command::Choose(step) => session.choose_step(Some(step)),
+            Command::Drag(step, point) => {
+                let place = self.place_at(viewport, point)?;
+                self.session.choose_step(Some(step));
+                self.session.move_waypoint(step, place, SNAP / viewport.camera.scale);
+            }
+            Command::Click(point) => {
+                session.choose_step(None);
+                self.tools.click(session, viewport, point)
+            }
             Command::DoubleClick(point) if self.tools.ruler.is_some() => {
                 self.tools.click(session, viewport, point)
             }
@@ -269,8 +324,9 @@ impl PlayScreen {
                     self.session.act(Input::Grapple(aim.direction));
                 }
             }
-            Action::RunRoute => session.run_route(),
-            Action::RemoveWaypoint => drop(session.waypoints.pop()),
+            Action::RunRoute => session.run_plans(),
+            Action::RemoveWaypoint => session.plan_mut().remove_current(),
+            Action::SwitchTwins => session.switch_twins(),
             Action::SwitchView => {
                 session.sight = if session.sight == Sight::Now { Sight::Seen } else { Sight::Now }
             }
@@ -283,10 +339,13 @@ impl PlayScreen {
             }
             Action::Restart => session.restart(),
             Action::Speed(hundredths) => {
-                session.speed = f64::from(hundredths) / 100.0 * session.world.c()
+                session.set_speed(f64::from(hundredths) / 100.0 * session.world.c())
             }
             Action::Contacts => profile.toggle(Toggle::Contacts),
-            action => self.tools.press(action, session),
+            action => match plan_panel::ADDED_BY.into_iter().find(|added| added.0 == action) {
+                Some((_, step)) => plan_panel::add(session, step),
+                None => self.tools.press(action, session),
+            },
         }
     }
 }

@@ -93,7 +93,7 @@ impl Share {
         let (session, world) = (&play_screen.session, &play_screen.session.world);
         let replay = Replay::parse("replay", &session.replay(), world.c()).ok();
         let shown = Moment { time: world.time(), tau: world.clock(session.eye).unwrap_or(0.0) };
-        let has_begun = session.tau() > 0.0;
+        let has_begun = session.player_tau() > 0.0;
         let end = if has_begun {
             shown
         } else {
@@ -102,11 +102,12 @@ impl Share {
         let has_play = session.timeline_end() > 0.0 || session.is_watching();
         Self {
             eye: Some(session.eye),
-            player_tau: session.tau(),
+            player_tau: session.player_tau(),
             sight: session.sight,
             range: play_screen.range,
             is_upright: profile.has(Toggle::Upright) || world.is_side_view(),
-            link_tau: (has_play && !play_screen.tools.has_changed_c()).then(|| session.tau()),
+            link_tau: (has_play && !play_screen.tools.has_changed_c())
+                .then(|| session.player_tau()),
             ..Self::of_level(session.level.clone(), replay, shown, end)
         }
     }

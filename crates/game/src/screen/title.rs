@@ -55,7 +55,7 @@ impl Title {
         self.paint(ui, profile);
         let (context, words) = (ui.ctx(), &profile.words);
         let unsolved = Shipped::all()
-            .find(|level| level.is_puzzle() && !profile.save.best.contains_key(level.id()));
+            .find(|level| level.is_in_campaign() && !profile.save.best.contains_key(level.id()));
         let menu = |ui: &mut Ui| {
             theme::set_dialog_width(ui, MENU_WIDTH);
             ui.label(

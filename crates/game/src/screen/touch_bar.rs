@@ -8,7 +8,7 @@ use crate::theme::CYAN;
 
 use eframe::egui::{Button, Context, LayerId, RichText, Stroke, Ui};
 use propertime::Ability;
-use propertime_level::Symbol;
+use propertime_level::plan::Step;
 
 const STICK_RADIUS: f32 = 56.0;
 
@@ -22,7 +22,7 @@ pub fn show(
     profile: &Profile,
     more: &[Action],
 ) {
-    let (world, allows) = (&session.world, |ability| session.world.allows(ability));
+    let allows = |ability| session.allows(ability);
     let gestures = [
         (allows(Ability::Thrust), "thrust", "hint-thrust-fixed"),
         (allows(Ability::Cruise), "cruise", "hint-cruise"),
@@ -37,20 +37,13 @@ pub fn show(
         );
     }
     // Which buttons there are depends on the level alone, so that none moves under a thumb.
-    let may_be_used = |id| {
-        use Symbol::{Character, Fuse, Lamp, Switch, Trigger};
-        let symbol = session.level.looks().object(world, id).symbol;
-        matches!(symbol, Some(Character | Fuse | Lamp | Switch | Trigger))
-    };
     let actions = [
         (allows(Ability::Brake), Action::Brake),
         (allows(Ability::Jump), Action::Jump),
-        (allows(Ability::Carry) || world.objects().any(may_be_used), Action::Use),
+        (session.may_plan(Step::Use), Action::Use),
         (allows(Ability::Grapple), Action::Grapple),
         (allows(Ability::Grapple), Action::ReelIn),
         (allows(Ability::Grapple), Action::ReelOut),
-        (allows(Ability::Route), Action::RunRoute),
-        (allows(Ability::Route), Action::RemoveWaypoint),
     ];
     let actions = actions.into_iter().filter_map(|(is_there, action)| is_there.then_some(action));
     buttons(

@@ -9,7 +9,7 @@ use propertime_picture::{Camera, Drawing, Framing, Scene, Style};
 /// Points for each metre of the map.
 const SCALE: f64 = 7.0;
 /// The room for a district's name, and that round each card, in points.
-const HEADING: f32 = 84.0;
+const HEADING: f32 = 120.0;
 const GAP: Vec2 = vec2(62.0, 64.0);
 /// The size of a level's picture, and the height of the text under it.
 pub const PICTURE: Vec2 = vec2(200.0, 120.0);

@@ -57,17 +57,38 @@ const FUSE: &[Field] =
     &[required("length", Number, "5", "Seconds for which it burns"), WHEN, ZONE, DEADLY];
 const LOCK: &[Field] = &[
     key("key", Reference, "\"player\"", "The object that opens it"),
+    key(
+        "with",
+        Reference,
+        "\"twin\"",
+        "An object that must be there too, and that the key is compared with",
+    ),
     ZONE,
     key("age", RANGE, "{ max = 10 }", "What the key's clock must read"),
     key("lag", RANGE, "{ min = 1 }", "How far the key's clock must be behind the lock's"),
     key("angle", RANGE, "{ min = 0.1 }", "How far the key must be turned, in radians"),
     BAND,
 ];
+const SCALE: &[Field] = &[
+    required("weight", RANGE, "{ min = 2 }", "The kilograms that it wants"),
+    ZONE,
+    key("settle", Number, "1", "Seconds for which the weight must hold"),
+    LATCH,
+];
+const JUDGE: &[Field] = &[
+    required(
+        "gap",
+        RANGE,
+        "{ min = -0.5, max = 0.5 }",
+        "How long after its first input the second must turn on, in its own frame",
+    ),
+    LATCH,
+];
 const DELAY: &[Field] = &[required("duration", Number, "1", "Seconds by which it is late")];
 const SPEAKER: &[Field] = &[key("say", Text, "\"Hello.\"", "What it says"), WHEN, ZONE];
 
 /// Each device's name in a level file, with its symbol and its own keys.
-pub const KINDS: [(&str, (Symbol, &[Field])); 18] = [
+pub const KINDS: [(&str, (Symbol, &[Field])); 20] = [
     ("laser", (Symbol::Laser, LASER)),
     ("lamp", (Symbol::Lamp, &[ON])),
     ("sensor", (Symbol::Sensor, SENSOR)),
@@ -79,6 +100,8 @@ pub const KINDS: [(&str, (Symbol, &[Field])); 18] = [
     ("clock", (Symbol::Clock, CLOCK)),
     ("fuse", (Symbol::Fuse, FUSE)),
     ("lock", (Symbol::Lock, LOCK)),
+    ("scale", (Symbol::Scale, SCALE)),
+    ("judge", (Symbol::Judge, JUDGE)),
     ("and", (Symbol::And, &[])),
     ("or", (Symbol::Or, &[])),
     ("not", (Symbol::Not, &[])),

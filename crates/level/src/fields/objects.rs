@@ -68,7 +68,10 @@ pub const BODY: &[Field] = &[
     CLOCK,
     key(
         "figure",
-        Keyword(&["courier", "person", "parcel", "carriage", "house"]),
+        Keyword(&[
+            "courier", "person", "parcel", "carriage", "house", "cheese", "milk", "key", "bell",
+            "weight",
+        ]),
         "\"parcel\"",
         "What it is drawn as",
     ),

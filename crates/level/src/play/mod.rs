@@ -2,6 +2,7 @@
 //! advance their worlds through here.
 
 mod audit;
+mod newton;
 mod playthrough;
 mod report;
 mod spare;

@@ -24,6 +24,8 @@ pub struct Thing {
 pub struct Socket {
     pub device: ObjectId,
     pub key: ObjectId,
+    /// What must be there with the key.
+    pub with: Option<ObjectId>,
     pub zone: f64,
     pub conditions: Vec<(Condition, Window)>,
 }
@@ -76,7 +78,12 @@ impl Survey {
                 _ if object.kind() == BodyKind::Free => &mut free,
                 Some(Symbol::Switch | Symbol::Lamp | Symbol::Character) => &mut usable,
                 Some(
-                    Symbol::Lock | Symbol::Plate | Symbol::Trigger | Symbol::Sensor | Symbol::Fuse,
+                    Symbol::Lock
+                    | Symbol::Scale
+                    | Symbol::Plate
+                    | Symbol::Trigger
+                    | Symbol::Sensor
+                    | Symbol::Fuse,
                 ) => &mut zones,
                 _ if is_in_play && object.kind() != BodyKind::Light => &mut others,
                 _ => continue,
@@ -88,13 +95,16 @@ impl Survey {
             let keys: Vec<_> = match (look.symbol, &look.key) {
                 (Some(Symbol::Lock), Some(key)) => world.id(key).into_iter().collect(),
                 (Some(Symbol::Lock), None) => pilots.clone(),
-                (Some(Symbol::Plate), _) => free.iter().map(|thing| thing.id).take(4).collect(),
+                (Some(Symbol::Plate | Symbol::Scale), _) => {
+                    free.iter().map(|thing| thing.id).take(4).collect()
+                }
                 _ => continue,
             };
             let zone = view.object(device).and_then(|object| object.zone()).unwrap_or(0.0);
             sockets.extend(keys.into_iter().map(|key| Socket {
                 device,
                 key,
+                with: look.with.as_ref().and_then(|with| world.id(with).ok()),
                 zone,
                 conditions: look.conditions.clone(),
             }));

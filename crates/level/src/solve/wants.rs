@@ -31,13 +31,16 @@ fn of_goal(survey: &Survey, world: &World, pilot: PilotView) -> Option<f64> {
 
 fn of_socket(survey: &Survey, world: &World, socket: &Socket) -> Option<f64> {
     let (ours, theirs) = (world.state(socket.device).ok()?, world.state(socket.key).ok()?);
+    let standard = socket.with.map_or(Some(ours), |with| world.state(with).ok())?;
     let missed = |&(condition, range): &(Condition, Window)| match condition {
         Condition::Age => miss(range, theirs.tau),
-        Condition::Lag => miss(range, ours.tau - theirs.tau),
-        Condition::Angle => miss(range, ours.frame.axes_of(&theirs.frame).turn.to_angle()),
-        Condition::Band => 0.0,
+        Condition::Lag => miss(range, standard.tau - theirs.tau),
+        Condition::Angle => miss(range, standard.frame.axes_of(&theirs.frame).turn.to_angle()),
+        Condition::Weight => miss(range, theirs.mass * theirs.gamma),
+        Condition::Band | Condition::Gap => 0.0,
     };
-    let distance = (ours.position.distance(theirs.position) - socket.zone).max(0.0) / survey.size;
+    let outside = |place| (ours.position.distance(place) - socket.zone).max(0.0) / survey.size;
+    let distance = outside(theirs.position) + outside(standard.position);
     (!world.is_on(socket.device))
         .then(|| distance + 2.0 * socket.conditions.iter().map(missed).sum::<f64>())
 }

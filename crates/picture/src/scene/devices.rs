@@ -64,6 +64,11 @@ fn symbol_strokes(symbol: Symbol, is_on: bool) -> Strokes {
             &[[-0.4, -0.5], [0.4, -0.5], [0.4, 0.1], [-0.4, 0.1], [-0.4, -0.5]],
             &[[0.25, 0.1], [0.25, 0.5], [-0.25, 0.5], [-0.25, 0.1]],
         ],
+        Symbol::Scale | Symbol::Judge => &[
+            &[[-0.55, 0.0], [-0.55, 0.35], [0.55, 0.35], [0.55, 0.0]],
+            &[[0.0, 0.35], [0.0, -0.5]],
+            &[[-0.3, -0.5], [0.3, -0.5]],
+        ],
         Symbol::Fuse => &[&[[0.0, 0.0], [0.15, 0.3], [0.0, 0.55], [0.25, 0.8]]],
         Symbol::Character => &[
             &[
@@ -103,7 +108,8 @@ impl Scene<'_> {
                 self.stroke(run, FINE, colour, if is_lit { 1.2 } else { 0.7 });
             }
         }
-        if let Some(zone) = object.zone().filter(|_| matches!(symbol, Symbol::Plate | Symbol::Lock))
+        if let Some(zone) =
+            object.zone().filter(|_| matches!(symbol, Symbol::Plate | Symbol::Lock | Symbol::Scale))
         {
             object.trace_circle(zone, self.resolution, |run| {
                 self.stroke(run, FINE, colour, if is_on { 1.1 } else { 0.55 })
@@ -127,6 +133,12 @@ impl Scene<'_> {
         notes.extend(object.countdown().map(|(left, _)| format!("{left:.1} s")));
         notes.extend(
             (symbol == Symbol::Lock && look.clock.is_none()).then(|| format!("{:.1}", centre.tau)),
+        );
+        let dials = self.looks.dials(self.view, object, self.view.observer());
+        notes.extend(
+            dials
+                .iter()
+                .map(|dial| dial.describe((self.view.world(), self.looks), self.style.language)),
         );
         notes.extend(colour_terms(look).into_iter().filter(|_| self.style.spells_colours));
         if !notes.is_empty() {

@@ -6,7 +6,10 @@ mod gravity;
 mod grid;
 mod objects;
 mod overlays;
+mod plans;
 mod scenery;
+
+pub use plans::{Pin, Way};
 
 use crate::captions::{Caption, Plates};
 use crate::town::Town;

@@ -1,8 +1,8 @@
 //! Marks that help the player, and are no part of the world.
 
-use super::{FINE, GREEN, HAIR, ORANGE, Scene, YELLOW};
+use super::{FINE, HAIR, ORANGE, Scene, YELLOW};
 use crate::{Light, Pen};
-use propertime::{Aim, Contact, DVec2, Event, ObjectId, RoutePreview};
+use propertime::{Aim, Contact, DVec2, Event, ObjectId};
 use propertime_level::Colour;
 
 /// Seconds of world time for which a contact stays in the picture.
@@ -10,7 +10,7 @@ const CONTACT_FADE: f64 = 1.2;
 
 impl Scene<'_> {
     /// Draws a circle whose centre and radius are in screen points.
-    fn draw_marker(&mut self, at: DVec2, radius: f64, light: Light) {
+    pub(super) fn draw_marker(&mut self, at: DVec2, radius: f64, light: Light) {
         let around = (0..=24).map(|step| {
             (at + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 24.0) * radius, light)
         });
@@ -21,41 +21,6 @@ impl Scene<'_> {
         let back = (from - to).clamp_length_max(7.0);
         self.picture.line(FINE, [(from, light), (to, light)]);
         self.draw_arrowhead(FINE, to, back, light);
-    }
-
-    /// Draws a route: its waypoints (places in the level, each with a caption), the path that it
-    /// takes over the level, and its end with the two lines of `arrival`.
-    pub fn route(
-        &mut self,
-        waypoints: &[(DVec2, String)],
-        preview: &RoutePreview,
-        arrival: [String; 2],
-    ) {
-        let light = Light::received(GREEN, 1.0);
-        for pair in preview.path.windows(2) {
-            self.draw_static_curve(
-                |fraction| pair[0].position.lerp(pair[1].position, fraction),
-                1,
-                (Pen { width: 1.4, glow: 0.0 }, GREEN, 0.8),
-            );
-        }
-        for (place, caption) in waypoints {
-            if let Some(at) = self.on_screen(*place) {
-                self.picture.dot(Pen { width: 6.0, glow: 9.0 }, at, light);
-                self.notice(at - DVec2::Y * 24.0, caption.as_str(), 13.0, light);
-            }
-        }
-        if let Some(end) = self.on_screen(preview.end.position) {
-            self.draw_marker(end, 11.0, light.dimmed(1.2));
-            for (row, text) in (0..).zip(arrival) {
-                self.notice(
-                    end + DVec2::Y * (27.0 + 17.0 * f64::from(row)),
-                    text,
-                    14.0,
-                    light.dimmed(1.3),
-                );
-            }
-        }
     }
 
     /// Draws the path on which the player would fall, fading toward its end.

@@ -1,8 +1,8 @@
 //! Objects as filled bodies, whose spin and strain can be seen.
 
-use super::markings::draw_parcel;
 use super::people::Person;
 use super::pilots::is_handheld;
+use super::wares::{draw_plinth, ware};
 use super::{Town, doppler, hue};
 use crate::brush::{
     BRASS, GOLD, INK, IRON, IVORY, Paint, SCARLET, Tone, WOOD, outline, premultiplied, rgb, shade,
@@ -97,7 +97,11 @@ impl Town<'_> {
                 .placement_on(object, (radius.unwrap_or(0.6 * unit), 15.0))
                 .inspect(|&placement| {
                     let seed = view.world().name(object.id()).bytes().map(u64::from).sum();
-                    let person = Person::townsfolk(seed, centre.tau, -centre.position);
+                    let person = Person::townsfolk(
+                        seed,
+                        self.age_of_townsfolk(centre.tau),
+                        -centre.position,
+                    );
                     let coat =
                         look.colour.map_or(person.coat, |colour| tinted(hue(colour, 1.0), -0.25));
                     Person { coat, ..person }.draw(&mut self.brush(placement, tone));
@@ -138,7 +142,8 @@ impl Town<'_> {
             _ => {
                 self.draw_disc(view, object, look, coat);
                 self.draw_body_clock(view, (object, centre), look, tone);
-                return radius.unwrap_or(0.55 * unit) * self.camera.scale;
+                let least = if ware(look.figure).is_some() { 13.0 } else { 0.0 };
+                return (radius.unwrap_or(0.55 * unit) * self.camera.scale).max(least);
             }
         };
         placement
@@ -160,11 +165,17 @@ impl Town<'_> {
     ) {
         let at = self.camera.to_screen(centre.position);
         let (above, below) = (at - DVec2::Y * (clearance + 1.0), at + DVec2::Y * (clearance + 1.0));
-        if let Some(label) = &look.label {
-            self.caption(above, -1.0, label.get(self.style.language).into(), IVORY);
-        }
-        if self.has_reading(view, object, look) {
-            self.caption(below, 1.0, format!("{:.1}", centre.tau), GOLD);
+        let label = look.label.as_ref().map(|label| label.get(self.style.language));
+        let reading = self.has_reading(view, object, look).then(|| format!("{:.1}", centre.tau));
+        match (label, reading) {
+            // Small things crowd together, and one label is easier to tell from its neighbours' than two.
+            (Some(label), Some(reading)) if ware(look.figure).is_some() => {
+                self.caption(above, -1.0, format!("{label} · {reading} s"), IVORY)
+            }
+            (label, reading) => {
+                label.inspect(|&label| self.caption(above, -1.0, label.into(), IVORY));
+                reading.into_iter().for_each(|reading| self.caption(below, 1.0, reading, GOLD));
+            }
         }
         let is_shifted = view.sight() == Sight::Seen && (centre.doppler - 1.0).abs() > 0.05;
         if self.style.spells_colours && is_shifted && view.world().swarm_of(object.id()).is_none() {
@@ -216,7 +227,12 @@ impl Town<'_> {
 
     fn draw_disc(&mut self, view: &View, object: &ObjectView, look: &Look, coat: Coat) {
         let Some((radius, centre)) = object.radius().zip(object.centre()) else { return };
-        if radius * self.camera.scale < LEAST_DETAILED {
+        let tone = Tone { light: coat.light, doppler: doppler(view, &centre).sqrt() };
+        if let Some(draw) = ware(look.figure) {
+            let Some(placement) = self.spun_placement_on(object, (radius, 13.0)) else { return };
+            draw(&mut self.brush(placement, tone));
+            return self.reserve(&placement);
+        } else if radius * self.camera.scale < LEAST_DETAILED {
             let [(origin, colour)] = self.coated(view, &[centre], coat, 0.1)[..] else { return };
             let placement =
                 crate::brush::Placement::upright(origin, (radius * self.camera.scale).max(1.6));
@@ -226,14 +242,13 @@ impl Town<'_> {
                 .unwrap_or(placement);
             return self.brush(placement, Tone::UNCHANGED).disc([0.0, 0.0], 1.0, colour);
         }
-        let tone = Tone { light: coat.light, doppler: doppler(view, &centre).sqrt() };
-        if look.figure == Some(Figure::Parcel) {
-            let Some(placement) = self.spun_placement_on(object, (radius, 11.0)) else { return };
-            return draw_parcel(&mut self.brush(placement, tone));
-        }
-        object.trace_circle(radius, self.resolution, |run| self.fill_body(view, &run[1..], coat));
         let upright = self.placement_on(object, (radius, 0.0));
         let is_bollard = object.is_fixture() && object.edges().next().is_none();
+        if let Some(placement) = upright.filter(|_| is_bollard && radius < 2.0 * self.setting.unit)
+        {
+            draw_plinth(&mut self.brush(placement, tone));
+        }
+        object.trace_circle(radius, self.resolution, |run| self.fill_body(view, &run[1..], coat));
         if let Some(placement) = upright.filter(|_| is_bollard) {
             let mut brush = self.brush(placement, tone);
             brush.ring(0.72, [0.0, 1.0], 0.07, INK.with_w(0.4));
@@ -299,6 +314,15 @@ impl Town<'_> {
             );
         }
         beams.iter().for_each(|(nodes, width)| self.mesh.stroke(nodes, *width));
+        // A loose pole has bands, which tell it from a rail.
+        if let ([(nodes, width)], BodyKind::Free, false) =
+            (&beams[..], object.kind(), object.is_mirror())
+        {
+            let length: f64 = nodes.windows(2).map(|pair| pair[0].0.distance(pair[1].0)).sum();
+            let pale: Vec<_> =
+                nodes.iter().map(|node| (node.0, node.1.lerp(IVORY, 0.75))).collect();
+            self.stroke_dashed(&pale, *width, (length / 9.0).max(1.0));
+        }
         let is_loose = |name: &str| edges.iter().all(|edge| edge.from != name && edge.to != name);
         for point in object
             .points()

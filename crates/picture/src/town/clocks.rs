@@ -64,6 +64,9 @@ impl Town<'_> {
             self.placement_on(object, (object.radius().unwrap_or(0.7 * self.setting.unit), 13.0))?;
         let mut brush = self.brush(placement, tone);
         brush.shadow(0.9);
+        if object.is_fixture() {
+            super::wares::draw_plinth(&mut brush);
+        }
         for side in [-1.0, 1.0].into_iter().filter(|_| is_ringing.is_some()) {
             let mut bell = brush.part([0.62 * side, 0.74], DVec2::from_angle(-0.7 * side));
             bell.solid(bell.arc([0.0, 0.0], [0.42, 0.42], [0.0, 0.5]), BRASS);
@@ -89,6 +92,7 @@ impl Town<'_> {
         let radius = (0.5 * object.reach()).min(0.55 * self.setting.unit);
         let is_wanted = look.clock == Some(true)
             || (look.figure.is_none() && radius * self.camera.scale >= 5.0);
+        let is_wanted = is_wanted && super::wares::ware(look.figure).is_none();
         if let Some(placement) = (is_wanted && shows_clock(view, object, look))
             .then(|| self.placement_on(object, (radius, 6.0)))
             .flatten()

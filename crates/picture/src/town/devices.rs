@@ -1,7 +1,7 @@
 //! Devices, each drawn as what it is. Each shows its state by its shape as well as its colour.
 
-use super::markings::draw_parcel;
 use super::people::star;
+use super::wares::{draw_bell, draw_parcel, ware};
 use super::{Town, doppler, hue};
 use crate::brush::{
     BRASS, Brush, GOLD, INK, IRON, IVORY, MINT, Paint, Placement, SCARLET, Tone, WOOD,
@@ -9,7 +9,7 @@ use crate::brush::{
 };
 use glam::DVec2;
 use propertime::{ObjectView, Sighting, View};
-use propertime_level::{Colour, Look, Symbol};
+use propertime_level::{Colour, Figure, Look, Symbol};
 use std::f64::consts::TAU;
 
 /// The radius of a device's figure: in metres of the town if it has no disc, and the least in points.
@@ -110,6 +110,8 @@ fn draw_cord(brush: &mut Brush, left: f64, flicker: Option<f64>) {
             brush.part(DVec2::from_angle(TAU * (0.25 + left)) * 1.25, DVec2::from_angle(flicker));
         spark.glow([0.0, 0.0], 1.3, rgb(0xff9030));
         spark.fill(star(6, [0.5, 0.2]), GOLD);
+    } else {
+        brush.ball(DVec2::from_angle(TAU * (0.25 + left)) * 1.25, 0.2, GOLD);
     }
 }
 
@@ -173,6 +175,10 @@ impl Town<'_> {
                 }
                 draw_gun(&mut gun, hue(own(0.5), shift), is_on || symbol == Symbol::Turret);
             }
+            Symbol::Switch | Symbol::Lamp if look.figure == Some(Figure::Bell) => {
+                draw_bell(&mut brush, is_on);
+                left.inspect(|&left| draw_cord(&mut brush, left, None));
+            }
             Symbol::Lamp => draw_lamp(&mut brush, hue(own(1.0), shift), is_on),
             Symbol::Sensor => draw_sensor(
                 &mut brush,
@@ -201,12 +207,21 @@ impl Town<'_> {
                     brush.ball([0.0, 0.0], 0.74, rgb(0x383444));
                     brush.shining().glow([-0.25, 0.28], 0.4, IVORY.with_w(0.6));
                 } else {
-                    draw_parcel(&mut brush);
+                    ware(look.figure).unwrap_or(draw_parcel)(&mut brush);
                 }
-                draw_cord(&mut brush, left.unwrap_or(1.0), left.map(|_| flicker));
+                draw_cord(
+                    &mut brush,
+                    left.unwrap_or(1.0),
+                    left.map(|_| flicker).filter(|_| look.is_deadly),
+                );
             }
-            Symbol::Lock => {
-                return Some(self.draw_lock(view, (object, centre), look, (placement, tone)));
+            Symbol::Lock | Symbol::Scale | Symbol::Judge => {
+                return Some(self.draw_gauge(
+                    view,
+                    (object, centre),
+                    (symbol, look),
+                    (placement, tone),
+                ));
             }
             _ => {
                 brush.solid(rounded_box([0.0, 0.0], [0.62, 0.62], 0.2), IRON);
@@ -256,8 +271,8 @@ impl Town<'_> {
         let look = self.looks.object(view.world(), object.id());
         let paint = match look.symbol {
             Some(Symbol::Fuse) if look.is_deadly => SCARLET,
-            Some(Symbol::Plate | Symbol::Lock) if object.is_on() => MINT,
-            Some(Symbol::Plate | Symbol::Lock) => LILAC,
+            Some(Symbol::Plate | Symbol::Lock | Symbol::Scale) if object.is_on() => MINT,
+            Some(Symbol::Plate | Symbol::Lock | Symbol::Scale) => LILAC,
             Some(Symbol::Trigger) if self.style.shows_logic => IVORY,
             _ => return,
         };
@@ -273,7 +288,7 @@ impl Town<'_> {
         });
     }
 
-    /// A gate between posts. Both have warning stripes if it can crush, and only its posts stay when it is open.
+    /// A gate between posts. Both have warning stripes if it can crush, and only its posts and its sill stay when it is open.
     pub(super) fn draw_door(&mut self, view: &View, object: &ObjectView, look: &Look) {
         let (width, paint) = (
             self.width(0.5, [6.0, 14.0]),
@@ -281,7 +296,15 @@ impl Town<'_> {
         );
         let resolution = self.resolution;
         let mut draw = |run: &[Sighting]| {
-            if object.is_on() {
+            if object.is_on() && look.is_deadly {
+                // The sill is painted, to show where it will come down.
+                self.mesh.stroke(&self.sign_nodes(run, INK.with_w(0.45)), width);
+                return self.stroke_dashed(
+                    &self.sign_nodes(run, WARNING.with_w(0.6)),
+                    width,
+                    0.6 * width,
+                );
+            } else if object.is_on() {
                 return self.stroke_dashed(&self.sign_nodes(run, MINT.with_w(0.7)), 1.6, 4.0);
             }
             self.mesh.stroke(&self.sign_nodes(run, INK), width + 2.4);

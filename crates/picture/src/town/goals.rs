@@ -3,7 +3,7 @@
 use super::Town;
 use super::devices::draw_tick;
 use super::locks::draw_shut_sign;
-use crate::brush::{Brush, GOLD, INK, IVORY, rgb};
+use crate::brush::{Brush, GOLD, INK, IVORY, SCARLET, rgb};
 use crate::goal_terms;
 use glam::DVec2;
 use propertime::{Goal, View, Who};
@@ -113,11 +113,9 @@ impl Town<'_> {
         let world = view.world();
         let is_in_the_way = |id| {
             world.swarm_of(id).is_none()
-                && self
-                    .looks
-                    .object(world, id)
-                    .symbol
-                    .is_some_and(|symbol| matches!(symbol, Symbol::Lock | Symbol::Plate))
+                && self.looks.object(world, id).symbol.is_some_and(|symbol| {
+                    matches!(symbol, Symbol::Lock | Symbol::Scale | Symbol::Plate)
+                })
                 && world
                     .state(id)
                     .is_ok_and(|state| state.position.distance(goal.position) < 0.6 * goal.radius)
@@ -131,6 +129,13 @@ impl Town<'_> {
             let time = if self.style.is_calm { 0.0 } else { centre.tau };
             let mut brush = self.brush(placement, crate::brush::Tone::UNCHANGED);
             draw_flag(&mut brush, time);
+            if world.pilot(Who::Twin).is_some() {
+                brush.ball(
+                    [-0.6, 1.2],
+                    0.3,
+                    if goal.who == Who::Twin { super::pilots::TWIN_LIVERY } else { SCARLET },
+                );
+            }
             if !is_open {
                 draw_shut_sign(&mut brush.part([0.45, -0.6], 0.6 * DVec2::X));
             }
@@ -138,8 +143,11 @@ impl Town<'_> {
         }
         let below = self.camera.to_screen(centre.position)
             + DVec2::Y * (goal.radius * self.camera.scale + 6.0);
-        for term in goal_terms(goal, view.world().c(), self.style.language)
+        let is_shared = world.pilot(Who::Twin).is_some() && goal.who == Who::Player;
+        let whose = is_shared.then(|| self.text("picture-for-the-player"));
+        for term in whose
             .into_iter()
+            .chain(goal_terms(goal, world.c(), self.style.language))
             .filter(|_| !view.is_second_image())
         {
             self.caption(below, 1.0, term, GOLD);

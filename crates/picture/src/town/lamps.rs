@@ -144,14 +144,14 @@ impl Town<'_> {
         for (goal, reached) in world.goals().iter().zip(world.goals_reached()).rev().take(2) {
             self.flash(Event::new(reached.time, goal.position), BLAST, 1.5 * GOLD.truncate());
         }
-        let Some(goal) = world.next_goal() else { return };
+        let Some(goal) = crate::goal_terms::next_goal(view) else { return };
         let reach = goal.radius + BEACON * unit;
         let times = self.sending_times(view, goal.position, reach);
         if world.c() < QUICKEST_SEEN * unit && !self.style.is_calm {
             let rings =
                 spells(Window { min: Some(-0.8), max: Some(-0.7) }, Some(BEACON_PERIOD), times);
             for spell in rings.filter(|spell| world.is_goal_open(goal, spell[0].max(0.0))) {
-                let source = Source::resting(goal.position, reach, 0.4 * GOLD.truncate(), spell);
+                let source = Source::resting(goal.position, reach, 0.22 * GOLD.truncate(), spell);
                 self.lighting.add(&self.setting, Source { front: 1.0, ..source });
             }
         }
@@ -193,7 +193,7 @@ impl Town<'_> {
                 let seed = (position / unit).dot(DVec2::new(7.0, 13.0)).abs() as u64;
                 let person = Person::townsfolk(
                     seed,
-                    at.time * world.spacetime().chart(position).lapse,
+                    self.age_of_townsfolk(at.time * world.spacetime().chart(position).lapse),
                     -at.position,
                 );
                 person.draw(

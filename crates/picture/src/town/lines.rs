@@ -2,7 +2,10 @@
 
 use super::people::star;
 use super::{Town, hue};
-use crate::brush::{BRASS, GOLD, INK, IVORY, Placement, SCARLET, Tone, premultiplied, rgb, tinted};
+use crate::brush::{
+    BRASS, GOLD, INK, IVORY, Placement, SCARLET, Tone, WOOD, premultiplied, rgb, rounded_box,
+    tinted,
+};
 use crate::mesh::Node;
 use crate::picture::clip;
 use glam::DVec2;
@@ -14,6 +17,8 @@ use std::f64::consts::PI;
 const WIRE_STEP: f64 = 14.0;
 const HALVINGS: u32 = 6;
 const MOST_WIRES: usize = 300;
+/// In metres of the town.
+const POLE_SPACING: f64 = 9.0;
 
 impl Town<'_> {
     /// Draws the parts of a line that lie on every second stretch of `dash` points.
@@ -74,7 +79,7 @@ impl Town<'_> {
         wires.into_iter().for_each(|(source, ends)| self.draw_wire(view, source, ends));
     }
 
-    /// It is bright as far as the signal that is on has come.
+    /// It hangs from poles, above walls and pits, and is bright as far as the signal that is on has come.
     fn draw_wire(&mut self, view: &View, source: ObjectId, [from, to]: [DVec2; 2]) {
         let sample = |share: f64| {
             let place = from.lerp(to, share);
@@ -110,14 +115,30 @@ impl Town<'_> {
             runs.last_mut().into_iter().for_each(|run| run.1.push(at));
             before = Some(is_on);
         }
+        let spans =
+            (from.distance(to) / (POLE_SPACING * self.setting.unit)).round().clamp(2.0, 60.0);
+        for place in (1..spans as u32).map(|pole| from.lerp(to, f64::from(pole) / spans)) {
+            if let Some((placement, tone, _)) =
+                self.standing_at(view, place, (0.3 * self.setting.unit, 3.5))
+            {
+                let mut pole =
+                    self.brush(placement.part([0.0, 0.0], (to - from).normalize()), tone);
+                pole.shadow(1.0);
+                pole.solid(rounded_box([0.0, 0.0], [0.36, 1.9], 0.1), tinted(WOOD, -0.25));
+                pole.ball([0.0, 0.0], 0.8, tinted(WOOD, -0.1));
+            }
+        }
         for (is_on, points) in runs {
             let nodes =
                 |paint| points.iter().map(|&at| (at, premultiplied(paint))).collect::<Vec<_>>();
-            self.mesh.stroke(&nodes(INK.with_w(0.45)), 3.4);
+            let shadow = points
+                .iter()
+                .map(|&at| (at + DVec2::new(3.0, 5.0), premultiplied(INK.with_w(0.2))));
+            self.mesh.stroke(&shadow.collect::<Vec<_>>(), 2.0);
+            self.mesh.stroke(&nodes(INK.with_w(0.8)), if is_on { 3.4 } else { 2.0 });
             // Beads tell a live wire from a beam.
-            match is_on {
-                true => self.stroke_dashed(&nodes(rgb(0xffe890)), 3.0, 3.5),
-                false => self.mesh.stroke(&nodes(rgb(0xe09058).with_w(0.8)), 1.3),
+            if is_on {
+                self.stroke_dashed(&nodes(rgb(0xffe890)), 3.0, 3.5);
             }
         }
         for front in fronts {

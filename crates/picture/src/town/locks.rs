@@ -1,13 +1,14 @@
-//! A lock, with a dial for each thing that it asks of its key: the range that it wants, and a needle.
+//! Locks, scales and judges, with a dial for each thing that they measure: the range that it wants, and a needle.
 
 use super::devices::draw_tick;
+use super::people::{Mood, Person};
 use super::{Town, hue};
 use crate::brush::{
-    BRASS, Brush, GOLD, INK, IVORY, MINT, Placement, SCARLET, Tone, rgb, rounded_box,
+    BRASS, Brush, GOLD, INK, IRON, IVORY, MINT, Placement, SCARLET, Tone, rgb, rounded_box, tinted,
 };
 use glam::DVec2;
 use propertime::{ObjectView, Sighting, View, Window};
-use propertime_level::{Colour, Condition, Look, Looks, Symbol};
+use propertime_level::{Colour, Condition, Dial, Look, Symbol};
 use std::f64::consts::{PI, TAU};
 
 /// A dial runs clockwise between these angles, in turns.
@@ -41,7 +42,7 @@ fn angle_at(share: f64) -> f64 {
 }
 
 /// A dial of radius 1.
-fn draw_dial(brush: &mut Brush, (condition, wanted): (Condition, Window), value: Option<f64>) {
+fn draw_dial(brush: &mut Brush, dial @ &Dial { condition, wanted, value, .. }: &Dial) {
     brush.ball([0.0, 0.0], 1.0, BRASS);
     brush.disc([0.0, 0.0], 0.87, IVORY);
     let least = if condition == Condition::Band { 0.0 } else { f64::NEG_INFINITY };
@@ -64,8 +65,7 @@ fn draw_dial(brush: &mut Brush, (condition, wanted): (Condition, Window), value:
         );
     }
     if let Some(value) = value {
-        let mut needle = brush
-            .part([0.0, 0.0], DVec2::from_angle(TAU * angle_at(share(condition, wanted, value))));
+        let mut needle = brush.part([0.0, 0.0], needle_axis(dial, value));
         needle.shining().solid([[0.92, 0.0], [-0.15, 0.13], [-0.15, -0.13]], SCARLET);
     }
     brush.disc([0.0, 0.0], 0.12, INK);
@@ -89,84 +89,91 @@ pub fn draw_shut_sign(brush: &mut Brush) {
     draw_padlock(brush, false);
 }
 
+/// A brass pan on an iron foot.
+fn draw_scale(brush: &mut Brush) {
+    brush.shadow(0.9);
+    brush.solid([[-0.7, -0.75], [0.7, -0.75], [0.3, 0.0], [-0.3, 0.0]], IRON);
+    brush.solid(brush.arc([0.0, 0.4], [1.05, 0.55], [0.5, 1.0]), BRASS);
+    brush.solid(brush.oval([0.0, 0.4], [1.05, 0.24]), tinted(BRASS, 0.35));
+}
+
+/// A person in a wig and a gown.
+fn draw_judge(brush: &mut Brush, age: f64, is_pleased: bool) {
+    let mood = if is_pleased { Mood::Delighted } else { Mood::Content };
+    Person { hair: IVORY, coat: rgb(0x982838), mood, ..Person::townsfolk(1, age, DVec2::ZERO) }
+        .draw(brush);
+    for (side, height) in
+        [-1.0, 1.0].into_iter().flat_map(|side| [-0.25, 0.05, 0.35].map(|up| (side, up)))
+    {
+        brush.ball([0.78 * side, height], 0.19, IVORY);
+    }
+}
+
+/// The needle's angle for a value, as the x axis of its brush.
+fn needle_axis(dial: &Dial, value: f64) -> DVec2 {
+    DVec2::from_angle(TAU * angle_at(share(dial.condition, dial.wanted, value)))
+}
+
 impl Town<'_> {
-    /// The dials stand above the padlock, where no key hides them. Returns the box round it all.
-    pub(super) fn draw_lock(
+    /// Draws a lock, a scale or a judge. The dials stand above it, where no key hides them. Returns the box round it all.
+    pub(super) fn draw_gauge(
         &mut self,
         view: &View,
-        (lock, centre): (&ObjectView, &Sighting),
-        look: &Look,
+        (device, centre): (&ObjectView, &Sighting),
+        (symbol, look): (Symbol, &Look),
         (placement, tone): (Placement, Tone),
     ) -> Placement {
-        let (world, is_open) = (view.world(), lock.is_on());
-        let key = look
-            .key
-            .as_ref()
-            .map_or(world.player(), |key| world.id(key).ok())
-            .and_then(|key| view.object(key));
-        let value = |condition| {
-            key.as_ref().and_then(|key| reading(view, self.looks, condition, (lock, key)))
-        };
-        let dials: Vec<_> = look.conditions.iter().map(|&dial| (dial, value(dial.0))).collect();
+        let is_on = device.is_on();
+        let mut dials = self.looks.dials(view, device, view.observer());
+        dials.retain(|_| !is_on || symbol != Symbol::Lock);
+        for (index, dial) in dials.iter().enumerate() {
+            let x = 2.9 * (index as f64 - 0.5 * (dials.len() - 1) as f64);
+            let face = placement.part([x, 2.15], 1.45 * DVec2::X);
+            let mut brush = self.brush(face, tone);
+            brush.shadow(0.9);
+            draw_dial(&mut brush, dial);
+            self.dial_faces.push((*dial, face));
+        }
         let mut brush = self.brush(placement, tone);
-        if dials.is_empty() || is_open {
-            draw_padlock(&mut brush, is_open);
-            if is_open {
-                draw_tick(&mut brush, [-0.7, 0.5]);
-            }
+        match symbol {
+            Symbol::Scale => draw_scale(&mut brush),
+            Symbol::Judge => draw_judge(&mut brush, centre.tau, is_on),
+            _ => draw_padlock(&mut brush, is_on),
+        }
+        if is_on {
+            draw_tick(&mut brush, [-0.9, 0.5]);
+        }
+        if dials.is_empty() {
             return placement;
         }
-        for (index, &(dial, value)) in dials.iter().enumerate() {
-            let x = 2.9 * (index as f64 - 0.5 * (dials.len() - 1) as f64);
-            let mut brush = brush.part([x, 2.15], 1.45 * DVec2::X);
-            brush.shadow(0.9);
-            draw_dial(&mut brush, dial, value);
-        }
-        draw_padlock(&mut brush, false);
         let below = placement.origin + DVec2::Y * (1.1 * placement.size());
-        for ((condition, _), value) in dials {
-            let written = |value: f64| match condition {
-                Condition::Age | Condition::Lag => format!("{value:.2} s"),
-                Condition::Angle => format!("{:.0}°", value.to_degrees()),
-                Condition::Band => format!("×{value:.2}"),
-            };
-            self.caption(below, 1.0, value.map_or("?".into(), written), IVORY);
+        for dial in &dials {
+            self.caption(
+                below,
+                1.0,
+                dial.describe((view.world(), self.looks), self.style.language),
+                if dial.is_met() { MINT } else { IVORY },
+            );
         }
         if self.style.shows_numbers && look.clock.is_none() {
             self.caption(below, 1.0, format!("{:.1}", centre.tau), GOLD);
         }
-        self.draw_notes(lock, (Symbol::Lock, look), below);
-        placement.part([0.0, 1.6], DVec2::X).stretched(DVec2::new(1.45, 2.0))
+        self.draw_notes(device, (symbol, look), below);
+        placement.part([0.0, 1.6], DVec2::X).stretched(DVec2::new(1.45 * dials.len() as f64, 2.0))
     }
-}
 
-/// What a lock would find if its key came as the view has them both.
-fn reading(
-    view: &View,
-    looks: &Looks,
-    condition: Condition,
-    (lock, key): (&ObjectView, &ObjectView),
-) -> Option<f64> {
-    let (ours, theirs) = (lock.frame(), key.frame());
-    Some(match condition {
-        Condition::Age => key.centre()?.tau,
-        Condition::Lag => lock.centre()?.tau - key.centre()?.tau,
-        Condition::Angle => ours.axes_of(&theirs).turn.to_angle(),
-        Condition::Band => {
-            let way = (ours.origin.position - theirs.origin.position).normalize_or_zero();
-            let [received, sent] = [ours, theirs].map(|frame| {
-                (frame.velocity.gamma() - frame.velocity.proper().dot(way))
-                    / view.world().spacetime().chart(frame.origin.position).lapse
-            });
-            let look = looks.object(view.world(), key.id());
-            let own = if let (Some(Symbol::Lamp), Some(Colour::Pure(frequency))) =
-                (look.symbol, look.colour)
-            {
-                frequency
-            } else {
-                1.0
+    /// Adds a second, longer needle to each dial that is on the screen, for what it is going to read.
+    pub fn draw_predicted_needles(&mut self, predicted: &[Dial]) {
+        for (dial, face) in std::mem::take(&mut self.dial_faces) {
+            let is_same =
+                |other: &&Dial| (other.device, other.condition) == (dial.device, dial.condition);
+            let Some(value) = predicted.iter().find(is_same).and_then(|dial| dial.value) else {
+                continue;
             };
-            own * received / sent
+            let mut brush = self.brush(face, Tone::UNCHANGED);
+            let mut needle = brush.part([0.0, 0.0], needle_axis(&dial, value));
+            needle.line([[0.0, 0.0], [0.9, 0.0]], 0.1, rgb(0x2060d0));
+            needle.solid([[0.82, 0.0], [1.3, 0.26], [1.3, -0.26]], super::plans::PLANNED);
         }
-    })
+    }
 }

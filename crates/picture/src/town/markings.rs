@@ -2,7 +2,7 @@
 
 use super::Town;
 use super::bodies::Coat;
-use crate::brush::{Brush, IRON, IVORY, SCARLET, rgb, rounded_box};
+use crate::brush::{IRON, IVORY, rgb};
 use glam::{DVec2, Vec3};
 use propertime::{BodyKind, ObjectView, View};
 use propertime_level::{Figure, Look};
@@ -115,13 +115,4 @@ impl Town<'_> {
             }
         }
     }
-}
-
-/// A parcel that fills a circle of radius 1.
-pub fn draw_parcel(brush: &mut Brush) {
-    brush.shadow(0.8);
-    brush.solid(rounded_box([0.0, 0.0], [0.76, 0.7], 0.14), rgb(0xdca868));
-    brush.line([[-0.7, 0.0], [0.7, 0.0]], 0.15, IVORY);
-    brush.line([[0.0, -0.64], [0.0, 0.64]], 0.15, IVORY);
-    brush.disc([0.0, 0.0], 0.19, SCARLET);
 }

@@ -4,8 +4,8 @@ use super::Town;
 use super::devices::WARNING;
 use super::goals::draw_flag;
 use super::locks::draw_shut_sign;
-use super::markings::draw_parcel;
 use super::people::Person;
+use super::wares::draw_parcel;
 use crate::brush::{GOLD, INK, IVORY, Placement, Tone, rgb};
 use glam::DVec2;
 use propertime::{Sighting, View};
@@ -28,11 +28,12 @@ enum Mark {
 impl Town<'_> {
     pub(super) fn draw_edge_marks(&mut self, view: &View) {
         let world = view.world();
-        let Some(player) = world.player().filter(|&player| view.observer() == Some(player)) else {
+        let Some(player) =
+            view.observer().filter(|&id| world.pilots().any(|pilot| pilot.id() == id))
+        else {
             return;
         };
-        let mut marks: Vec<_> = world
-            .next_goal()
+        let mut marks: Vec<_> = crate::goal_terms::next_goal(view)
             .and_then(|goal| view.place(goal.position))
             .map(|at| (Mark::Goal, at))
             .into_iter()
@@ -47,7 +48,8 @@ impl Town<'_> {
                 }
                 Some(Symbol::Turret | Symbol::Fuse) if look.is_deadly => Mark::Danger,
                 Some(Symbol::Fuse) => Mark::Parcel,
-                Some(Symbol::Lock) => Mark::Lock,
+                Some(Symbol::Lock | Symbol::Scale) => Mark::Lock,
+                Some(Symbol::Judge) => Mark::Person,
                 _ => continue,
             };
             let object = view.object(id).filter(|object| mark != Mark::Lock || !object.is_on());

@@ -13,7 +13,9 @@ mod markings;
 mod marks;
 mod people;
 mod pilots;
+mod plans;
 mod shadows;
+mod wares;
 
 pub use feedback::OUTCOME_TIME;
 
@@ -26,7 +28,7 @@ use glam::{DVec2, Vec3};
 use pilots::Heading;
 use propertime::{Event, ObjectView, Resolution, Sight, Sighting, View};
 use propertime_level::place::Layout;
-use propertime_level::{Colour, Looks};
+use propertime_level::{Colour, Dial, Looks};
 use std::borrow::Cow;
 
 /// A figure is enlarged by no more than this, to be big enough to read.
@@ -35,6 +37,9 @@ const MOST_ENLARGEMENT: f64 = 4.0;
 const FULL_SIZE_SCREEN: f64 = 640.0;
 /// How much of the sky's colour a figure takes on. It stays brighter than the ground, so that it stands out.
 const DUSK_SHARE: f32 = 0.22;
+
+/// The seconds by which townspeople look older in one district than in the one before.
+const AGEING: f64 = 2.2;
 
 /// A picture of the town that is being drawn.
 #[derive(Debug)]
@@ -51,6 +56,8 @@ pub struct Town<'a> {
     captions: Vec<Caption>,
     /// The figures that labels must not cover.
     plates: Plates,
+    /// The dials that have been drawn.
+    dial_faces: Vec<(Dial, Placement)>,
     heading: Option<Heading>,
     /// The real time since the level ended.
     since_outcome: f64,
@@ -72,6 +79,7 @@ impl<'a> Town<'a> {
             mesh: Mesh::new(camera.size, camera.density),
             captions: Vec::new(),
             plates: Plates::default(),
+            dial_faces: Vec::new(),
             heading: None,
             since_outcome: 0.0,
         };
@@ -83,8 +91,11 @@ impl<'a> Town<'a> {
     pub fn draw_image(&mut self, view: &View) {
         let mut objects: Vec<_> =
             view.objects().filter(|object| self.may_show(view, object)).collect();
-        // The large go first, so that a carriage does not hide its passengers.
-        objects.sort_by(|a, b| b.reach().total_cmp(&a.reach()));
+        // The large go first, so that a carriage does not hide its passengers, nor a scale its load.
+        let size = |object: &ObjectView| {
+            object.reach().max(object.zone().filter(|_| object.is_fixture()).unwrap_or(0.0))
+        };
+        objects.sort_by(|a, b| size(b).total_cmp(&size(a)));
         self.draw_shadow_rim(view);
         self.draw_point_mass(view);
         self.draw_wires(view);
@@ -238,6 +249,11 @@ impl<'a> Town<'a> {
             at: at + DVec2::Y * (away * 11.0),
             away,
         });
+    }
+
+    /// The age that a townsperson looks, whose clock reads `tau`. The town is older in each district.
+    fn age_of_townsfolk(&self, tau: f64) -> f64 {
+        tau + AGEING * self.looks.district() as u8 as f64
     }
 
     /// Keeps labels off a figure.

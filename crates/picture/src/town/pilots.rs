@@ -6,6 +6,7 @@ use crate::brush::{GOLD, INK, IVORY, Placement, premultiplied, rgb};
 use glam::DVec2;
 use propertime::{Fate, ObjectId, ObjectView, PilotView, View, Who};
 
+pub const TWIN_LIVERY: crate::brush::Paint = rgb(0x38c8b8);
 /// A courier's radius is at least this many points.
 const LEAST_RADIUS: f64 = 17.0;
 /// A jumper is drawn this many metres up the screen for each metre of height. Its shadow stays put.
@@ -85,8 +86,7 @@ impl Town<'_> {
         });
         let (fate, lift) = (fate.map(|outcome| outcome.fate), self.lift(view, id));
         let is_twin = pilot.map(PilotView::who) == Some(Who::Twin);
-        let livery =
-            look.colour.map(|colour| hue(colour, 1.0)).or(is_twin.then_some(rgb(0x38c8b8)));
+        let livery = look.colour.map(|colour| hue(colour, 1.0)).or(is_twin.then_some(TWIN_LIVERY));
         let person = Person {
             gaze: heading.map_or((3.0 * beta).clamp_length_max(1.0), |heading| heading.facing),
             lean: (0.7 * thrust + 0.5 * beta).clamp_length_max(1.0),
@@ -154,6 +154,14 @@ impl Town<'_> {
         load.filter(is_handheld).inspect(|load| self.draw_shifted(view, load, shift));
         let is_earlier = view.observer() == Some(id) && view.is_second_image();
         let name = look.label.as_ref().map(|label| label.get(self.style.language).to_owned());
+        if let Some(pilot) = pilot.filter(|_| world.pilot(Who::Twin).is_some()) {
+            let age = format!(
+                "{} {:.1} s",
+                self.text(&format!("the-{}", pilot.who().name())),
+                centre.tau
+            );
+            self.caption(placement.origin + DVec2::Y * (1.1 * placement.size()), 1.0, age, GOLD);
+        }
         if let Some(name) = is_earlier.then(|| self.text("picture-you-earlier")).or(name) {
             self.caption(placement.origin - DVec2::Y * (1.2 * placement.size()), -1.0, name, IVORY);
         }

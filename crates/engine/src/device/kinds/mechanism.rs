@@ -1,16 +1,12 @@
 //! Devices that are touched, used or in the way.
 
-use crate::DVec2;
-use crate::body::BodyId;
-use crate::common::{Fate, Found, Look, ObjectId, Window, first_time_of_all, setters};
+use crate::common::{Fate, ObjectId, setters};
 use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
-use crate::device::watch::Watch;
-use crate::spacetime::Moment;
 
 /// The needs of a device with a zone of radius `zone`. `name` is a setting, with the object that it
 /// names, if any.
-fn zone_needs(zone: f64, name: (&'static str, Option<&String>)) -> Needs {
+pub(super) fn zone_needs(zone: f64, name: (&'static str, Option<&String>)) -> Needs {
     Needs {
         zone: Some(zone),
         positive: vec![("zone", zone)],
@@ -229,107 +225,6 @@ impl Device for Fuse {
             host.vanish();
         } else if self.when.is_met(stimulus, host) && !std::mem::replace(&mut self.is_lit, true) {
             host.count_down(self.length);
-        }
-    }
-}
-
-/// Turns on for good when its key is in its zone and meets all its conditions.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Lock {
-    /// `None` for either pilot.
-    key: Option<String>,
-    zone: f64,
-    age: Window,
-    lag: Window,
-    angle: Window,
-    band: Window,
-}
-
-impl Lock {
-    /// A lock for the object `key`, which may be the player, with a zone of 2 m.
-    pub fn new(key: impl Into<String>) -> Self {
-        Self { key: Some(key.into()), ..Self::for_pilots() }
-    }
-
-    /// A lock for the player or its twin, with a zone of 2 m.
-    pub fn for_pilots() -> Self {
-        let open = Window::default();
-        Self { key: None, zone: 2.0, age: open, lag: open, angle: open, band: open }
-    }
-
-    setters! {
-        /// The radius of its zone.
-        zone: f64;
-        /// What the key's clock must read.
-        age: Window;
-        /// By how much the key's clock must be behind the lock's.
-        lag: Window;
-        /// By how much the key's axes must be turned against the lock's, from -pi to pi.
-        angle: Window;
-        /// The frequency at which the key's light must arrive.
-        band: Window;
-    }
-
-    /// When a key that stays in its zone first meets all its conditions.
-    fn first_fit(&self, key: BodyId, watch: &Watch) -> Found {
-        let (bodies, c) = (watch.bodies, watch.bodies.c());
-        let moments = |time| [watch.body, key].map(|id| bodies[id].at(time, c));
-        let smooth =
-            |time| bodies.pace(watch.body, time).against(bodies.pace(key, time)).steady_for;
-        let lag = |time, side: usize| {
-            let [ours, theirs] = moments(time);
-            let rate = |Moment { frame, .. }| {
-                bodies.spacetime().chart(frame.origin.position).lapse / frame.velocity.gamma()
-            };
-            let gap = self.lag.gaps(ours.tau - theirs.tau)[side];
-            let closing = (rate(ours) - rate(theirs)) * [1.0, -1.0][side];
-            Look::smooth(gap, smooth(time).min(2.0 * gap / closing.max(0.0)))
-        };
-        let angle = |time, side: usize| {
-            let [ours, theirs] = moments(time);
-            let DVec2 { x, y } = ours.frame.axes_of(&theirs.frame).turn;
-            Look::smooth(self.angle.gaps(libm::atan2(y, x))[side], smooth(time))
-        };
-        let has_band = self.band != Window::default();
-        let colour = |time, which: usize| {
-            if has_band {
-                watch.colour_within(key, self.band, time)[which]
-            } else {
-                Look::lasting(true, 0.0)
-            }
-        };
-        first_time_of_all(
-            watch.span(key),
-            &[
-                &|time| bodies[key].clock_within(self.age, time, c)[1],
-                &|time| bodies[key].clock_within(self.age, time, c)[0],
-                &|time| lag(time, 0),
-                &|time| lag(time, 1),
-                &|time| angle(time, 0),
-                &|time| angle(time, 1),
-                &|time| colour(time, 0),
-                &|time| colour(time, 1),
-                &|time| colour(time, 2),
-            ],
-        )
-    }
-}
-
-impl Device for Lock {
-    fn needs(&self) -> Needs {
-        zone_needs(self.zone, ("key", self.key.as_ref()))
-    }
-
-    fn react(&mut self, _: Stimulus, host: &mut Host) {
-        let keys = host.named(0).map_or_else(|| host.pilots(), |key| vec![key]);
-        let inside: Vec<_> = keys.into_iter().filter(|id| host.visitors().contains(id)).collect();
-        if host.is_on() || inside.is_empty() {
-            return;
-        }
-        let fits: Vec<_> = inside.iter().map(|key| self.first_fit(key.0, &host.watch())).collect();
-        host.set(fits.contains(&Found::At(host.watch().bodies.now())));
-        if !host.is_on() {
-            host.follow(&inside, fits.into_iter().map(Found::time).fold(f64::INFINITY, f64::min));
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The built-in devices.
 
+mod gauges;
 mod light;
 mod logic;
 mod mechanism;
 
+pub use gauges::{Judge, Lock, Scale};
 pub use light::{Lamp, Laser, Sensor, Turret};
 pub use logic::{Clock, Delay, Gate, Latch};
-pub use mechanism::{Door, Fuse, Lock, Plate, Platform, Switch, Trigger, When};
+pub use mechanism::{Door, Fuse, Plate, Platform, Switch, Trigger, When};

@@ -198,6 +198,13 @@ impl<'v> ObjectView<'v> {
             .then(|| (until - self.centre.tau.max(0.0), until - from))
     }
 
+    /// The value on its device's dial, such as a scale's weight, once it has shown one.
+    pub fn reading(&self) -> Option<f64> {
+        let readings = &self.source.layers().devices.of(self.id.0)?.readings;
+        let shown = readings.partition_point(|reading| reading.0 <= self.centre.tau.max(0.0));
+        Some(readings.get(shown.checked_sub(1)?)?.1)
+    }
+
     /// The rest radius of its device's zone.
     pub fn zone(&self) -> Option<f64> {
         self.source.layers().devices.of(self.id.0)?.needs.zone
