@@ -2,10 +2,12 @@
 
 use crate::failure::Failure;
 use crate::input::{Play, parse_link, shipped};
+use crate::progress::Progress;
 use crate::terminal::{Stdout, say, write_json};
 use propertime_level::{Shipped, play::Verdict, printable};
 use rayon::prelude::*;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 /// Verifies the levels at `paths`, or the campaign if there are none. A level file's replay is beside
 /// it, named NAME.replay.toml.
@@ -34,12 +36,22 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
         let play = Play::open(path, replay.as_deref())?;
         Ok(Verdict::of(id, &play.level, play.replay.as_ref(), is_thorough))
     };
-    let verdicts: Vec<Result<_, Failure>> = if paths.is_empty() {
-        let puzzles: Vec<_> = Shipped::all().filter(|level| level.is_in_campaign()).collect();
-        puzzles.into_par_iter().map(built_in).collect()
-    } else {
-        paths.par_iter().map(file).collect()
+    let campaign: Vec<_> =
+        Shipped::all().filter(|level| level.is_in_campaign() && paths.is_empty()).collect();
+    let (total, progress) = (campaign.len() + paths.len(), Mutex::new((Progress::new(), 0)));
+    let count = |verdict: Result<Verdict, Failure>| {
+        let (progress, done) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += 1;
+        progress.update(*done as f64 / total as f64).and(verdict)
     };
+    let verdicts: Vec<_> = campaign
+        .into_par_iter()
+        .with_max_len(1)
+        .map(built_in)
+        .chain(paths.par_iter().with_max_len(1).map(file))
+        .map(count)
+        .collect();
+    drop(progress);
     // Of several faults, the first in the list is reported, whichever was found first.
     let verdicts = verdicts.into_iter().collect::<Result<Vec<_>, _>>()?;
     if as_json {

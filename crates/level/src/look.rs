@@ -3,7 +3,7 @@
 use crate::place::{District, Layout, Place};
 use crate::value::{Result, Table, Value};
 use crate::{Language, Text, phrase};
-use propertime::{DVec2, ObjectId, Window, World};
+use propertime::{DVec2, ObjectId, Who, Window, World};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -223,7 +223,12 @@ impl Looks {
         match look.name.as_ref().or(look.label.as_ref()) {
             Some(name) => name.get(language).into(),
             None if let Some(pilot) = world.pilots().find(|pilot| pilot.id() == id) => {
-                language.words().get(&format!("the-{}", pilot.who().name()))
+                // Where there are two, both are the player's.
+                let is_courier = pilot.who() == Who::Player && world.pilot(Who::Twin).is_some();
+                language.words().get(&format!(
+                    "the-{}",
+                    if is_courier { "courier" } else { pilot.who().name() }
+                ))
             }
             None => world.name(id).into_owned(),
         }

@@ -23,8 +23,8 @@ pub fn wire_object(layers: &mut Layers, object: &Object, at: &KeyPath) -> Result
         return at.key("input").require(object.inputs.is_empty(), "only a device has inputs");
     };
     at.key("input").require(
-        !state.needs.compares_two_inputs || object.inputs.len() == 2,
-        "this device compares exactly two inputs",
+        !state.needs.compares_two_inputs || object.inputs.len() <= 2,
+        "this device compares two inputs, and can have no more",
     )?;
     let sources = (object.inputs.iter().enumerate())
         .map(|(port, name)| find_device(layers, name, &at.key("input").index(port)).map(|id| id.0))

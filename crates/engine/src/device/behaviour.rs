@@ -40,7 +40,7 @@ pub struct Needs {
     /// The objects that it refers to, each with the name of the setting that does. The world is
     /// refused unless they exist, and [`Host::named`] gives their ids.
     pub names: Vec<(&'static str, String)>,
-    /// Whether it must have exactly two inputs.
+    /// Whether it can have no more than two inputs.
     pub compares_two_inputs: bool,
     /// The frequencies that it tells from others.
     pub band: Window,

@@ -57,7 +57,7 @@ const ACTIONS: [(Action, Key, &str); 40] = [
     (Action::PlanWait, Key::N, "plan-wait"),
     (Action::PlanUse, Key::U, "plan-use"),
     (Action::PlanThrow, Key::Y, "plan-throw"),
-    (Action::PlanJump, Key::J, "plan-jump"),
+    (Action::PlanJump, Key::I, "plan-jump"),
     (Action::SwitchTwins, Key::Tab, "switch-twins"),
     (Action::SwitchView, Key::V, "switch-view"),
     (Action::ZoomIn, Key::Equals, "zoom-in"),

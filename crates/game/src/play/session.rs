@@ -85,6 +85,8 @@ impl Session {
             partner.all_entries().try_for_each(|entry| entry.feed(&mut world))?;
             world.close_inputs_for(partner.who);
         }
+        // Zones find what stands in them, so that dials are right before the first move.
+        world.advance_to(0.0)?;
         let observer = world
             .pilot(who)
             .map(PilotView::id)

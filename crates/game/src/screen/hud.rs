@@ -82,7 +82,7 @@ pub fn show(
         ui.spacing_mut().item_spacing.y = 3.0;
         within_height(ui, "read-outs", 0.6, |ui| {
             read_outs(ui, session, profile);
-            plan_panel::prediction(ui, session, profile);
+
             let is_sandbox = *origin != Origin::Editor
                 && !matches!(origin, Origin::Shipped(level) if level.is_in_campaign());
             if is_sandbox && (profile.has(Toggle::Numbers) || !theme::is_small(context)) {
@@ -135,7 +135,9 @@ fn texts(ui: &mut Ui, PlayScreen { session, tools, .. }: &PlayScreen, profile: &
             .map_or(String::new(), |label| format!("{}: ", filled(label).text()));
         ui.label(RichText::new(name + filled(line).text()).color(theme::GREEN));
     }
-    outcome::pace(ui, session, profile);
+    if !plan_panel::is_shown(session) {
+        outcome::pace(ui, session, profile);
+    }
 }
 
 /// After the last hint, a button that plays the level's solution.

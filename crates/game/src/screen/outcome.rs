@@ -19,8 +19,7 @@ pub fn pace(ui: &mut Ui, session: &Session, profile: &Profile) {
     let key = match session.run_state {
         RunState::Running => return,
         _ if session.is_watching() => "replay-paused",
-        // The plan bar has its own advice.
-        RunState::Waiting if session.allows(propertime::Ability::Route) => return,
+
         RunState::Waiting => "waiting",
         RunState::Paused => "paused",
     };

@@ -5,7 +5,9 @@ use crate::play::Session;
 use crate::profile::Profile;
 use crate::theme::{self, CYAN, GOLD, GREEN, MUTED, RED, TEXT};
 use crate::words::{Words, quantity, speed_text};
-use eframe::egui::{Button, RichText, ScrollArea, Slider, Ui, vec2};
+use eframe::egui::{
+    Button, Label, RichText, ScrollArea, Slider, SliderClamping, TextWrapMode, Ui, vec2,
+};
 use propertime::{Ability, Fate};
 use propertime_level::plan::{Note, Step};
 use propertime_level::play::fate_name;
@@ -20,6 +22,8 @@ pub const ADDED_BY: [(Action, Step); 4] = [
 /// The range of the slider for a wait, in seconds. A longer one can be typed.
 const WAITS: std::ops::RangeInclusive<f64> = 0.2..=30.0;
 const LONGEST_WAIT: f64 = 3600.0;
+/// No more than this many other clocks are written out, nor dials.
+const MOST_PREDICTED: usize = 4;
 
 pub fn step_text(step: Step, c: f64, words: &Words) -> String {
     match step {
@@ -44,13 +48,16 @@ fn small(text: impl Into<String>) -> RichText {
     RichText::new(text).size(14.0)
 }
 
-/// The steps, and under them the buttons that add, change and run them. It has the same height whatever the plan, so
+pub fn is_shown(session: &Session) -> bool {
+    session.allows(Ability::Route)
+        && !session.is_over()
+        && !(session.is_running() && session.plan().is_empty())
+}
+
+/// The steps, and under them the buttons that add, change and run them. Its height hardly depends on the plan, so
 /// that the camera stays still while one is laid.
 pub fn bar(ui: &mut Ui, session: &mut Session, profile: &Profile) {
-    if !session.allows(Ability::Route)
-        || session.is_over()
-        || (session.is_running() && session.plan().is_empty())
-    {
+    if !is_shown(session) {
         return;
     }
     let is_narrow = theme::is_narrow(ui.ctx());
@@ -67,6 +74,11 @@ pub fn bar(ui: &mut Ui, session: &mut Session, profile: &Profile) {
         if is_narrow {
             row(ui, "plan-step", |ui| step_editor(ui, session, profile));
         }
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(14.0, 0.0), 18.0);
+        ui.horizontal_wrapped(|ui| match session.rehearsal {
+            Some(_) => prediction(ui, session, profile),
+            None => super::outcome::pace(ui, session, profile),
+        });
     });
 }
 
@@ -136,12 +148,12 @@ fn step_editor(ui: &mut Ui, session: &mut Session, profile: &Profile) {
             let slider = Slider::new(&mut part, 0.01..=(top / c).clamp(0.01, 0.99))
                 .fixed_decimals(2)
                 .suffix("c");
-            if ui.add(slider.clamping(eframe::egui::SliderClamping::Edits)).changed() {
+            if ui.add(slider.clamping(SliderClamping::Edits)).changed() {
                 *speed = (part * c).min(top);
             }
         }
         Step::Wait(seconds) => {
-            let slider = Slider::new(seconds, WAITS).clamping(eframe::egui::SliderClamping::Never);
+            let slider = Slider::new(seconds, WAITS).clamping(SliderClamping::Never);
             if ui.add(slider.fixed_decimals(1).smart_aim(false).suffix(" s")).changed() {
                 *seconds = seconds.max(*WAITS.start()).min(LONGEST_WAIT);
             }
@@ -159,36 +171,13 @@ fn step_editor(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     }
 }
 
-/// The clocks and dials after the current step, and how the plan ends.
-pub fn prediction(ui: &mut Ui, session: &Session, profile: &Profile) {
-    let (Some(rehearsal), words) = (&session.rehearsal, &profile.words) else { return };
-    let name = |id| session.name(id, words.language);
-    if let Some(stop) =
-        session.plan().current().and_then(|index| rehearsal.stops(session.who).nth(index))
-    {
-        theme::section(
-            ui,
-            &words.get(if session.plan().chosen().is_some() {
-                "plan-at-step"
-            } else {
-                "plan-at-end"
-            }),
-        );
-        let own = [
-            (words.get("own-time"), stop.tau, GOLD),
-            (words.get("world-time"), stop.event.time, TEXT),
-        ];
-        let others = stop.clocks.iter().take(4).map(|&(id, tau)| (name(id), tau, TEXT));
-        let rows = own
-            .into_iter()
-            .chain(others)
-            .map(|(name, time, colour)| (name, quantity(time, "s"), colour));
-        theme::read_outs(ui, "prediction", rows);
-        for dial in stop.dials.iter().take(6) {
-            let text = dial.describe((&session.world, session.level.looks()), words.language);
-            ui.label(RichText::new(text).small().color(if dial.is_met() { GREEN } else { TEXT }));
-        }
-    }
+/// How the plan ends, and the clocks and dials after the current step.
+fn prediction(ui: &mut Ui, session: &Session, profile: &Profile) {
+    let (words, names) = (&profile.words, (&session.world, session.level.looks()));
+    let mut say = |text: String, colour| {
+        _ = ui.add(Label::new(small(text).color(colour)).wrap_mode(TextWrapMode::Extend))
+    };
+    let Some(rehearsal) = &session.rehearsal else { return };
     let verdict = |note: &(_, Note)| match note.1 {
         Note::Decided(outcome) if outcome.fate == Fate::Won => Some(("plan-wins", GREEN)),
         Note::Decided(outcome) => Some((fate_name(outcome.fate), RED)),
@@ -196,6 +185,28 @@ pub fn prediction(ui: &mut Ui, session: &Session, profile: &Profile) {
         _ => None,
     };
     if let Some((key, colour)) = rehearsal.notes().iter().rev().find_map(verdict) {
-        ui.label(small(words.with("plan-verdict", &[("ending", &words.get(key))])).color(colour));
+        say(words.with("plan-verdict", &[("ending", &words.get(key))]), colour);
+    }
+    let Some(stop) =
+        session.plan().current().and_then(|index| rehearsal.stops(session.who).nth(index))
+    else {
+        return;
+    };
+    say(
+        words.get(if session.plan().chosen().is_some() { "plan-at-step" } else { "plan-at-end" }),
+        MUTED,
+    );
+    let own = [(words.get("own-time"), stop.tau), (words.get("world-time"), stop.event.time)];
+    let others = stop
+        .clocks
+        .iter()
+        .take(MOST_PREDICTED)
+        .map(|&(id, tau)| (session.name(id, words.language), tau));
+    own.into_iter()
+        .chain(others)
+        .for_each(|(name, time)| say(format!("{name} {}", quantity(time, "s")), GOLD));
+    for dial in stop.dials.iter().take(MOST_PREDICTED) {
+        let (sign, colour) = if dial.is_met() { ("✓ ", GREEN) } else { ("", TEXT) };
+        say(sign.to_owned() + &dial.describe(names, words.language), colour);
     }
 }

@@ -3,6 +3,7 @@
 mod editing;
 mod lab;
 mod opening;
+mod planning;
 mod playing;
 mod settings;
 

@@ -6,7 +6,7 @@ use crate::{Dial, Entry, Level, Looks, Symbol};
 use propertime::{
     BodyKind, Contact, DVec2, Event, Happening, ObjectId, Obstacle, Outcome, Who, World,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Paths are sampled each time that light crosses this part of the level's range.
 const BEAT: f64 = 0.025;
@@ -32,7 +32,7 @@ pub struct Stop {
     pub tau: f64,
     /// What the pilot holds.
     pub load: Option<ObjectId>,
-    /// The clocks of the other pilot and of loose things, at that world time.
+    /// The clocks of the other pilot, and of the loose things whose clocks the level shows or burns down, at that world time.
     pub clocks: Vec<(ObjectId, f64)>,
     /// The dials of every lock, scale and judge, at that world time.
     pub dials: Vec<Dial>,
@@ -68,8 +68,10 @@ pub struct Rehearsal {
     stops: Vec<Stop>,
     notes: Vec<(Event, Note)>,
     paths: BTreeMap<ObjectId, Vec<DVec2>>,
-    /// The pilots that have run into something fixed.
-    blocked: Vec<Who>,
+    /// The objects whose paths have ended: at a wall that ends a plan, or at an impact after the last step.
+    ended: BTreeSet<ObjectId>,
+    /// The loose things that have had the one such impact that they are followed through.
+    bounced: BTreeSet<ObjectId>,
 }
 
 impl Rehearsal {
@@ -97,7 +99,8 @@ impl Rehearsal {
             stops: Vec::new(),
             notes: Vec::new(),
             paths,
-            blocked: Vec::new(),
+            ended: BTreeSet::new(),
+            bounced: BTreeSet::new(),
             world,
         };
         rehearsal.take_notes();
@@ -199,7 +202,13 @@ impl Rehearsal {
         let (world, view) = (&self.world, self.world.snapshot());
         let pilot = world.pilot(who)?;
         let state = world.state(pilot.id()).ok()?;
-        let others = self.paths.keys().filter(|&&id| id != pilot.id());
+        let others = self.paths.keys().filter(|&&id| {
+            let look = self.looks.object(world, id);
+            let matters = look.clock == Some(true)
+                || look.symbol == Some(Symbol::Fuse)
+                || world.pilots().any(|pilot| pilot.id() == id);
+            matters && id != pilot.id()
+        });
         let devices = world
             .objects()
             .filter(|&id| world.swarm_of(id).is_none())
@@ -228,7 +237,11 @@ impl Rehearsal {
     }
 
     fn extend_path(&mut self, id: ObjectId, time: f64) {
-        let Some((place, path)) = self.place_at(id, time).zip(self.paths.get_mut(&id)) else {
+        let Some((place, path)) = self
+            .place_at(id, time)
+            .zip(self.paths.get_mut(&id))
+            .filter(|_| !self.ended.contains(&id))
+        else {
             return;
         };
         let is_straight_on = |[from, via]: &[DVec2; 2]| {
@@ -283,16 +296,8 @@ impl Rehearsal {
             }
         }
         for id in self.paths.keys().copied().collect::<Vec<_>>() {
-            if !self.is_blocked(id) {
-                self.extend_path(id, self.world.time());
-            }
+            self.extend_path(id, self.world.time());
         }
-    }
-
-    /// Whether this is a pilot that has run into something fixed.
-    fn is_blocked(&self, id: ObjectId) -> bool {
-        let is_its_note = |who| self.world.pilot(who).is_some_and(|pilot| pilot.id() == id);
-        self.blocked.iter().copied().any(is_its_note)
     }
 
     fn note_impact(
@@ -302,29 +307,38 @@ impl Rehearsal {
         let other = if let Obstacle::Object(other) = obstacle { Some(other) } else { None };
         let parties: Vec<_> =
             [object].into_iter().chain(other).filter(|id| self.paths.contains_key(id)).collect();
-        if parties.iter().any(|&id| self.is_blocked(id)) {
+        if parties.iter().all(|id| self.ended.contains(id)) {
             return None;
         }
         parties.iter().for_each(|&id| self.extend_path(id, event.time));
-        let is_stopped = |follower: &&mut Follower| {
-            self.world.pilot(follower.who()).is_some_and(|pilot| {
-                let tau = self
-                    .world
-                    .worldline(pilot.id())
-                    .map_or(0.0, |line| line.at_time(event.time, self.world.c()).tau);
-                parties.len() == 1
-                    && [Some(pilot.id()), pilot.load()].contains(&Some(parties[0]))
-                    && follower.is_under_way(tau)
-                    && !pilot.is_manoeuvring()
-            })
-        };
-        let Some(follower) = self.followers.iter_mut().find(is_stopped) else {
-            return (!parties.is_empty()).then_some((event, Note::Impact(object, obstacle)));
-        };
+        if let [party] = parties[..]
+            && let Some(who) = self.stop_at_wall(party, event.time)
+        {
+            return Some((event, Note::Blocked(who)));
+        }
+        for id in parties.into_iter().filter(|_| self.followers.iter().all(Follower::is_done)) {
+            if self.world.pilots().any(|pilot| pilot.id() == id) || !self.bounced.insert(id) {
+                self.ended.insert(id);
+            }
+        }
+        Some((event, Note::Impact(object, obstacle)))
+    }
+
+    /// Ends the plan of the pilot who is or carries `id`, if hitting something fixed at `time` has cut its route short.
+    fn stop_at_wall(&mut self, id: ObjectId, time: f64) -> Option<Who> {
+        let pilot =
+            self.world.pilots().find(|pilot| pilot.id() == id || pilot.load() == Some(id))?;
+        let (who, bodies) = (pilot.who(), [pilot.id(), id].into_iter().chain(pilot.load()));
+        let tau = self.world.worldline(pilot.id()).ok()?.at_time(time, self.world.c()).tau;
+        let follower = self.followers.iter_mut().find(|follower| follower.who() == who)?;
+        if pilot.is_manoeuvring() || !follower.is_under_way(tau) {
+            return None;
+        }
         follower.give_up();
-        let who = follower.who();
-        self.extend_path(self.world.pilot(who)?.id(), event.time);
-        self.blocked.push(who);
-        Some((event, Note::Blocked(who)))
+        for id in bodies {
+            self.extend_path(id, time);
+            self.ended.insert(id);
+        }
+        Some(who)
     }
 }

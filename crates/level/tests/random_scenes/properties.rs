@@ -55,6 +55,11 @@ pub fn keeps_its_energy_and_its_bounds(seed: u64) -> Verdict {
             if !centres.iter().all(|&centre| scene.is_in_room(0.999 * centre)) {
                 return fail(format!("b{index} has left the room"));
             }
+            // A bow's centre is in the air under it, where another body may well be. Its top stands in for that.
+            let top = [outline.get(1..3).map_or(outline[0], |ends| {
+                ends[0].midpoint(ends[1]).lerp(outline[0], scene::BOW_TOP)
+            })];
+            let centres = if body.kind == Kind::Bow { &top } else { centres };
             let holds = |&other: &usize| {
                 other != index
                     && !scene.are_hinged(index, other)

@@ -9,6 +9,8 @@ pub const C: f64 = 10.0;
 pub const ROOM: f64 = 7.0;
 /// No body reaches farther than this from its centre.
 pub const REACH: f64 = 1.3;
+/// How far a bow's top is above its chord, as a multiple of how far its centre is.
+pub const BOW_TOP: f64 = 1.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
