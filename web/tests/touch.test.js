@@ -49,7 +49,7 @@ test("on a level with cruising, each gesture has one meaning", async (t) => {
   await sleep(900);
   await game.touch(["touchEnd"]);
   assert.deepEqual(await inputs(game), []);
-  await game.click("run route");
+  await game.click("▶ Run");
   await until("the route's end", async () => (await game.readOut("own time")) > 2.5 && (await game.readOut("speed")) === 0);
 
   await game.touch(["touchStart", [400, 150]], ["touchMove", [480, 150]]);

@@ -21,8 +21,7 @@ pub enum Action {
     PlanWait,
     PlanUse,
     PlanThrow,
-    PlanJump,
-    SwitchTwins,
+    PlanJump, PlanLess, PlanMore, SwitchTwins,
     SwitchView,
     ZoomIn,
     ZoomOut,
@@ -40,7 +39,7 @@ pub enum Action {
 }
 
 /// Each action with its default key and its name in the save file, the messages and levels' texts.
-const ACTIONS: [(Action, Key, &str); 40] = [
+const ACTIONS: [(Action, Key, &str); 42] = [
     (Action::Forward, Key::W, "forward"),
     (Action::Backward, Key::S, "backward"),
     (Action::Left, Key::A, "left"),
@@ -58,7 +57,9 @@ const ACTIONS: [(Action, Key, &str); 40] = [
     (Action::PlanUse, Key::U, "plan-use"),
     (Action::PlanThrow, Key::Y, "plan-throw"),
     (Action::PlanJump, Key::I, "plan-jump"),
-    (Action::SwitchTwins, Key::Tab, "switch-twins"),
+    (Action::PlanLess, Key::Comma, "plan-less"),
+(Action::PlanMore, Key::Period, "plan-more"),
+(Action::SwitchTwins, Key::Tab, "switch-twins"),
     (Action::SwitchView, Key::V, "switch-view"),
     (Action::ZoomIn, Key::Equals, "zoom-in"),
     (Action::ZoomOut, Key::Minus, "zoom-out"),

@@ -44,6 +44,21 @@ pub fn add(session: &mut Session, step: Step) {
     }
 }
 
+/// The fastest leg that the pilot can be given, as a part of c.
+fn top_speed(session: &Session) -> f64 {
+    session.pilot().map_or(1.0, |pilot| pilot.max_speed() / session.world.c()).min(0.99)
+}
+
+/// Changes the current step by this many hundredths of c, or tenths of a second.
+pub fn nudge(session: &mut Session, notches: f64) {
+    let (c, top) = (session.world.c(), top_speed(session));
+    match session.plan().current().and_then(|index| session.plan_mut().step_mut(index)) {
+        Some(Step::Go { speed, .. }) => *speed = c * (0.01 * (100.0 * *speed / c + notches).round().max(1.0)).min(top),
+        Some(Step::Wait(seconds)) => *seconds = (0.1 * (10.0 * *seconds + notches).round()).max(*WAITS.start()),
+        _ => {}
+    }
+}
+
 fn small(text: impl Into<String>) -> RichText {
     RichText::new(text).size(14.0)
 }
@@ -137,7 +152,7 @@ fn buttons(ui: &mut Ui, session: &mut Session, profile: &Profile) {
 fn step_editor(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     let Some(index) = session.plan().current() else { return };
     let (before, c) = (session.plan().steps()[index], session.world.c());
-    let (mut step, top) = (before, session.pilot().map_or(c, |pilot| pilot.max_speed()));
+    let (mut step, top) = (before, top_speed(session));
     let delete = profile.with_control(&profile.words.get("delete"), Action::RemoveWaypoint);
     let [deletes, clears] =
         [delete, profile.words.get("plan-clear")].map(|text| ui.button(small(text)).clicked());
@@ -145,11 +160,11 @@ fn step_editor(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     match &mut step {
         Step::Go { speed, .. } => {
             let mut part = *speed / c;
-            let slider = Slider::new(&mut part, 0.01..=(top / c).clamp(0.01, 0.99))
+            let slider = Slider::new(&mut part, top.min(0.01)..=top)
                 .fixed_decimals(2)
                 .suffix("c");
             if ui.add(slider.clamping(SliderClamping::Edits)).changed() {
-                *speed = (part * c).min(top);
+                *speed = part * c;
             }
         }
         Step::Wait(seconds) => {
