@@ -79,7 +79,9 @@ pub fn attach(mut object: Object, symbol: Symbol, table: Table) -> Result<Object
         Symbol::Lamp => object.device(apply_keys!(Lamp::new(colour(1.0)?), table, { on: boolean })),
         Symbol::Sensor => {
             let sensor = Sensor::new(table.optional("band", band)?.unwrap_or_default());
-            object.device(apply_keys!(sensor, table, { watch: name, latch: boolean }))
+            object.device(
+                apply_keys!(sensor, table, { watch: name, settle: read_number, latch: boolean }),
+            )
         }
         Symbol::Turret => {
             let turret = Turret::default();

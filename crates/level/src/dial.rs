@@ -50,14 +50,18 @@ impl Dial {
     /// Such as "milk: age 3.2 s (needs ≥ 12)". `looks` has the names of the things in `world`.
     pub fn describe(&self, (world, looks): (&World, &Looks), language: Language) -> String {
         let (name, unit) = self.condition.name_and_unit();
-// A range below zero is easier to read the other way round, as "older" or "clockwise".
-let is_reversed = matches!(self.condition, Condition::Lag | Condition::Angle) && self.wanted.max.is_some_and(|max| max < 0.0);
-let (name, bounds, value) = match is_reversed {
-    true => (&*format!("{name}-reversed"), [self.wanted.max, self.wanted.min].map(|bound| bound.map(Neg::neg)), self.value.map(Neg::neg)),
-    false => (name, [self.wanted.min, self.wanted.max], self.value),
-};
-let wanted = match bounds.map(|bound| Some(self.condition.written(bound?)))
-        {
+        // A range below zero is easier to read the other way round, as "older" or "clockwise".
+        let is_reversed = matches!(self.condition, Condition::Lag | Condition::Angle)
+            && self.wanted.max.is_some_and(|max| max < 0.0);
+        let (name, bounds, value) = match is_reversed {
+            true => (
+                &*format!("{name}-reversed"),
+                [self.wanted.max, self.wanted.min].map(|bound| bound.map(Neg::neg)),
+                self.value.map(Neg::neg),
+            ),
+            false => (name, [self.wanted.min, self.wanted.max], self.value),
+        };
+        let wanted = match bounds.map(|bound| Some(self.condition.written(bound?))) {
             [Some(min), Some(max)] => {
                 language.words().with("dial-between", &[("min", &min), ("max", &max)])
             }

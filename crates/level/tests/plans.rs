@@ -58,6 +58,16 @@ fn a_load_is_put_down_by_a_use_and_keeps_its_speed_after_a_throw() {
 }
 
 #[test]
+fn what_is_let_go_on_its_way_to_the_hands_has_the_pilots_speed() {
+    let rehearsal = rehearsed(
+        &level(&format!("[player]\n{BALL}")),
+        &[&[Step::Throw, Step::Wait(0.1), Step::Throw]],
+    );
+    let ball = rehearsal.world().state(rehearsal.world().id("ball").unwrap()).unwrap();
+    assert!(ball.velocity == DVec2::ZERO && (0.9..1.1).contains(&ball.position.y), "{ball:?}");
+}
+
+#[test]
 fn the_preview_stops_at_a_wall_but_goes_on_after_a_knock() {
     let steps = [go(0.0, 20.0, 6.0), go(-10.0, -5.0, 6.0)];
     let rehearsal = rehearsed(&level("[player]\n[[wall]]\npath = [[-9, 10], [9, 10]]"), &[&steps]);

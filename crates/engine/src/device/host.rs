@@ -133,6 +133,12 @@ impl Host<'_> {
             Some((self.moment.tau, self.moment.tau + duration));
     }
 
+    /// Ends a countdown early, with no alarm.
+    pub fn stop_countdown(&mut self) {
+        let state = &mut self.devices.list[self.index];
+        (state.alarm, state.countdown) = (f64::INFINITY, None);
+    }
+
     /// Shows a value on its dial from now on.
     pub fn show(&mut self, value: f64) {
         let readings = &mut self.devices.list[self.index].readings;

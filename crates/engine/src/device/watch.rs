@@ -79,15 +79,17 @@ impl Watch<'_> {
         // The colour can jump where the light of a new piece of worldline, a switching or the end arrives.
         let (source, lamp) =
             (&bodies[id], self.devices.of(id).filter(|state| state.frequency.is_some()));
+        // At the very instant of a jump, rounding decides which side of it is seen, so it counts as still to come.
+        let passed = seen.tau - 1e-13 * (seen.tau.abs() + time - seen.time);
         let piece = source
             .worldline
-            .span(source.worldline.latest_index(|piece| piece.start_tau() <= seen.tau));
+            .span(source.worldline.latest_index(|piece| piece.start_tau() <= passed));
         let switchings = lamp.map_or(&[][..], |lamp| &lamp.changes);
         let switched =
-            switchings.get(switchings.partition_point(|change| change.0 <= seen.tau.max(0.0)));
+            switchings.get(switchings.partition_point(|change| change.0 <= passed.max(0.0)));
         let jumps = [Some(piece.1), switched.map(|change| change.0), source.ended(), Some(0.0)];
         let jump =
-            jumps.into_iter().flatten().filter(|&tau| tau > seen.tau).fold(f64::INFINITY, f64::min);
+            jumps.into_iter().flatten().filter(|&tau| tau > passed).fold(f64::INFINITY, f64::min);
         let until_jump = match jump.is_finite() {
             true => {
                 arrival(bodies, source.worldline.at_tau(jump, c).origin, self.body, time) - time

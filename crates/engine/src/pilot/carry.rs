@@ -63,6 +63,12 @@ impl Pilot {
         let Physics { bodies, predictor, links, .. } = physics;
         // The two start at one place, so they pass through each other until they are clear.
         let clear = bodies[load].reach() + bodies[self.body].reach();
+        if bodies[load].role == Role::Lifted && bodies[load].ended().is_none() {
+            // The speed at which it was being fetched is not the pilot's to give.
+            let (moment, velocity) = (bodies.moment(load), bodies.moment(self.body).frame.velocity);
+            let frame = Frame { turn: moment.frame.turn, ..moment.frame.boosted_to(velocity) };
+            bodies.set_course(load, Moment { frame, ..moment }, Join::Smooth);
+        }
         bodies.detach(load);
         predictor.filter_mut().ignore(bodies, [load, self.body], clear);
         links.regroup_soon();

@@ -60,7 +60,9 @@ impl Profile {
 
     pub fn key_name(&self, action: Action) -> String {
         match self.bindings.key(action) {
-            key @ (Key::Equals | Key::Minus | Key::Comma | Key::Period) => key.symbol_or_name().into(),
+            key @ (Key::Equals | Key::Minus | Key::Comma | Key::Period) => {
+                key.symbol_or_name().into()
+            }
             key => {
                 self.words.find(&format!("keyboard-{}", key.name())).unwrap_or(key.name().into())
             }

@@ -53,8 +53,12 @@ fn top_speed(session: &Session) -> f64 {
 pub fn nudge(session: &mut Session, notches: f64) {
     let (c, top) = (session.world.c(), top_speed(session));
     match session.plan().current().and_then(|index| session.plan_mut().step_mut(index)) {
-        Some(Step::Go { speed, .. }) => *speed = c * (0.01 * (100.0 * *speed / c + notches).round().max(1.0)).min(top),
-        Some(Step::Wait(seconds)) => *seconds = (0.1 * (10.0 * *seconds + notches).round()).max(*WAITS.start()),
+        Some(Step::Go { speed, .. }) => {
+            *speed = c * (0.01 * (100.0 * *speed / c + notches).round().max(1.0)).min(top)
+        }
+        Some(Step::Wait(seconds)) => {
+            *seconds = (0.1 * (10.0 * *seconds + notches).round()).max(*WAITS.start())
+        }
         _ => {}
     }
 }
@@ -160,9 +164,7 @@ fn step_editor(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     match &mut step {
         Step::Go { speed, .. } => {
             let mut part = *speed / c;
-            let slider = Slider::new(&mut part, top.min(0.01)..=top)
-                .fixed_decimals(2)
-                .suffix("c");
+            let slider = Slider::new(&mut part, top.min(0.01)..=top).fixed_decimals(2).suffix("c");
             if ui.add(slider.clamping(SliderClamping::Edits)).changed() {
                 *speed = part * c;
             }

@@ -327,8 +327,8 @@ impl PlayScreen {
             Action::RunRoute => session.run_plans(),
             Action::RemoveWaypoint => session.plan_mut().remove_current(),
             Action::PlanLess => plan_panel::nudge(session, -1.0),
-Action::PlanMore => plan_panel::nudge(session, 1.0),
-Action::SwitchTwins => session.switch_twins(),
+            Action::PlanMore => plan_panel::nudge(session, 1.0),
+            Action::SwitchTwins => session.switch_twins(),
             Action::SwitchView => {
                 session.sight = if session.sight == Sight::Now { Sight::Seen } else { Sight::Now }
             }

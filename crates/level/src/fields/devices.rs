@@ -21,6 +21,8 @@ const HOLD: Field = key("hold", Number, "2", "Seconds after which it turns off a
 const LATCH: Field = key("latch", Boolean, "true", "Whether it stays on for good");
 const ON: Field = key("on", Boolean, "true", "Whether it starts on");
 const REACH: Field = key("range", Number, "40", "How far it reaches, in metres");
+const SETTLE: Field =
+    key("settle", Number, "1", "Seconds for which it must be satisfied without a break");
 const WHEN: Field = key(
     "when",
     Keyword(&["start", "touched", "used", "signalled"]),
@@ -38,6 +40,7 @@ const LASER: &[Field] = &[
 const SENSOR: &[Field] = &[
     BAND,
     key("watch", Reference, "\"player\"", "Looks at this object instead of waiting for a beam"),
+    SETTLE,
     LATCH,
 ];
 const TURRET: &[Field] = &[
@@ -69,12 +72,8 @@ const LOCK: &[Field] = &[
     key("angle", RANGE, "{ min = 0.1 }", "How far the key must be turned, in radians"),
     BAND,
 ];
-const SCALE: &[Field] = &[
-    required("weight", RANGE, "{ min = 2 }", "The kilograms that it wants"),
-    ZONE,
-    key("settle", Number, "1", "Seconds for which the weight must hold"),
-    LATCH,
-];
+const SCALE: &[Field] =
+    &[required("weight", RANGE, "{ min = 2 }", "The kilograms that it wants"), ZONE, SETTLE, LATCH];
 const JUDGE: &[Field] = &[
     required(
         "gap",

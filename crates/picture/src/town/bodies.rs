@@ -43,6 +43,8 @@ fn usual_paint(object: &ObjectView, look: &Look) -> Paint {
 impl Town<'_> {
     pub(super) fn draw_object(&mut self, view: &View, object: &ObjectView) {
         if self.is_courier(view, object.id()) {
+            let coat = Coat { paint: WOOD, light: Vec3::ONE, colour: None };
+            self.draw_outlines(view, object, self.looks.object(view.world(), object.id()), coat);
             if view.observer() != Some(object.id()) || view.is_second_image() {
                 self.draw_courier(view, object, None);
             }
@@ -93,18 +95,11 @@ impl Town<'_> {
         let figure =
             look.figure.or((look.symbol == Some(Symbol::Character)).then_some(Figure::Person));
         let placement = match (figure, look.symbol) {
-            (Some(Figure::Person), _) => self
+            (Some(Figure::Person), _) if look.conditions.is_empty() => self
                 .placement_on(object, (radius.unwrap_or(0.6 * unit), 15.0))
                 .inspect(|&placement| {
-                    let seed = view.world().name(object.id()).bytes().map(u64::from).sum();
-                    let person = Person::townsfolk(
-                        seed,
-                        self.age_of_townsfolk(centre.tau),
-                        -centre.position,
-                    );
-                    let coat =
-                        look.colour.map_or(person.coat, |colour| tinted(hue(colour, 1.0), -0.25));
-                    Person { coat, ..person }.draw(&mut self.brush(placement, tone));
+                    self.townsperson(view, (object, centre), look)
+                        .draw(&mut self.brush(placement, tone))
                 }),
             (_, Some(symbol)) if !matches!(symbol, Symbol::Platform | Symbol::Door) => {
                 self.draw_device(view, (object, centre), (symbol, look), tone)
@@ -153,6 +148,18 @@ impl Town<'_> {
         placement.map_or(0.0, |placement| {
             1.1 * placement.axes[1].length() + (centre.y - placement.origin.y).abs()
         })
+    }
+
+    pub(super) fn townsperson(
+        &self,
+        view: &View,
+        (object, centre): (&ObjectView, &Sighting),
+        look: &Look,
+    ) -> Person {
+        let seed = view.world().name(object.id()).bytes().map(u64::from).sum();
+        let person = Person::townsfolk(seed, self.age_of_townsfolk(centre.tau), -centre.position);
+        let coat = look.colour.map_or(person.coat, |colour| tinted(hue(colour, 1.0), -0.25));
+        Person { coat, ..person }
     }
 
     /// Writes an object's label above it, and below it its clock's reading and its Doppler factor if they are wanted.

@@ -180,11 +180,12 @@ impl Town<'_> {
                 left.inspect(|&left| draw_cord(&mut brush, left, None));
             }
             Symbol::Lamp => draw_lamp(&mut brush, hue(own(1.0), shift), is_on),
-            Symbol::Sensor => draw_sensor(
-                &mut brush,
-                super::locks::band_colour(look).map_or(LILAC, |colour| hue(colour, 1.0)),
-                is_on,
-            ),
+            Symbol::Sensor => {
+                let wanted =
+                    super::locks::band_colour(look).map_or(LILAC, |colour| hue(colour, 1.0));
+                draw_sensor(&mut brush, wanted, is_on);
+                left.inspect(|&left| draw_cord(&mut brush, left, None));
+            }
             Symbol::Switch => {
                 draw_switch(&mut brush, is_on);
                 left.inspect(|&left| draw_cord(&mut brush, left, None));

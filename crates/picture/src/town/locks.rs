@@ -8,7 +8,7 @@ use crate::brush::{
 };
 use glam::DVec2;
 use propertime::{ObjectView, Sighting, View, Window};
-use propertime_level::{Colour, Condition, Dial, Look, Symbol};
+use propertime_level::{Colour, Condition, Dial, Figure, Look, Symbol};
 use std::f64::consts::{PI, TAU};
 
 /// A dial runs clockwise between these angles, in turns.
@@ -134,10 +134,13 @@ impl Town<'_> {
             draw_dial(&mut brush, dial);
             self.dial_faces.push((*dial, face));
         }
+        let person = (look.figure == Some(Figure::Person))
+            .then(|| self.townsperson(view, (device, centre), look));
         let mut brush = self.brush(placement, tone);
         match symbol {
             Symbol::Scale => draw_scale(&mut brush),
             Symbol::Judge => draw_judge(&mut brush, centre.tau, is_on),
+            _ if let Some(person) = person => person.draw(&mut brush),
             _ => draw_padlock(&mut brush, is_on),
         }
         if is_on {

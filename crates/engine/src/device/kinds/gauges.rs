@@ -1,6 +1,7 @@
 //! Devices that measure something, and turn on when it is within a range.
 
 use super::mechanism::zone_needs;
+use super::settling::Settling;
 use crate::DVec2;
 use crate::body::{BodyId, Role};
 use crate::common::{Found, Look, ObjectId, Window, first_time_of_all, setters};
@@ -128,14 +129,13 @@ pub struct Scale {
     zone: f64,
     settle: f64,
     latch: bool,
-    /// The reading of its clock at which it turns on, if the weight stays in range.
-    settled_at: Option<f64>,
+    settling: Settling,
 }
 
 impl Scale {
     /// A scale that wants this range of kilograms for 1 s, in a zone of 2 m.
     pub fn new(weight: Window) -> Self {
-        Self { weight, zone: 2.0, settle: 1.0, latch: false, settled_at: None }
+        Self { weight, zone: 2.0, settle: 1.0, latch: false, settling: Settling::default() }
     }
 
     setters! {
@@ -169,12 +169,8 @@ impl Device for Scale {
         }
         host.show(weight);
         host.follow(&visitors, crate::common::time_after(now, steady_for));
-        let settled_at = self.settled_at.unwrap_or(host.tau() + self.settle);
-        self.settled_at = self.weight.contains(weight).then_some(settled_at);
-        // An alarm's clock reading is worked out from the world time, so it may be a rounding error short.
-        let has_settled = self.settled_at.is_some_and(|at| at <= host.tau() * (1.0 + 1e-12));
+        let has_settled = self.settling.update(host, self.weight.contains(weight), self.settle);
         host.set(has_settled || (self.latch && host.is_on()));
-        host.alarm_at(self.settled_at.filter(|_| !has_settled).unwrap_or(f64::INFINITY));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Devices that send or sense light.
 
+use super::settling::Settling;
 use crate::DVec2;
 use crate::common::{ObjectId, Window, first_time, first_time_of_all, setters};
 
@@ -96,22 +97,27 @@ pub struct Sensor {
     band: Window,
     watch: Option<String>,
     latch: bool,
+    settle: Option<f64>,
+    settling: Settling,
 }
 
 impl Sensor {
     /// A sensor for beams whose frequency in its own frame lies in `band`.
     pub fn new(band: Window) -> Self {
-        Self { band, watch: None, latch: false }
+        Self { band, watch: None, latch: false, settle: None, settling: Settling::default() }
     }
 
     setters! {
     /// Looks at this object instead of waiting for a beam.
     watch: String => Some;
-    /// Whether it stays on for good.
-    latch: bool; }
+        /// How long the light must last without a break, on its own clock.
+        settle: f64 => Some;
+        /// Whether it stays on for good.
+        latch: bool;
+    }
 
-    /// Sets its output by an object's light, and asks to look again when that will have changed it.
-    fn look_at(&self, watched: ObjectId, host: &mut Host) {
+    /// Whether an object's light is in its band. Asks to look again when that will have changed.
+    fn look_at(&self, watched: ObjectId, host: &mut Host) -> bool {
         let watch = host.watch();
         let span = watch.span(watched.0);
         let looks = [0, 1, 2].map(|which| {
@@ -125,8 +131,8 @@ impl Sensor {
             }),
             false => first_time_of_all(span, &[&looks[0], &looks[1], &looks[2]]).time(),
         };
-        host.set(is_on);
         host.follow(&[watched], next);
+        is_on
     }
 }
 
@@ -134,19 +140,20 @@ impl Device for Sensor {
     fn needs(&self) -> Needs {
         Needs {
             band: self.band,
+            positive: self.settle.map(|settle| ("settle", settle)).into_iter().collect(),
             names: self.watch.iter().map(|name| ("watch", name.clone())).collect(),
             ..Needs::default()
         }
     }
 
     fn react(&mut self, _: Stimulus, host: &mut Host) {
-        match host.named(0) {
-            _ if self.latch && host.is_on() => {}
+        let is_lit = match host.named(0) {
+            _ if self.latch && host.is_on() => return,
             Some(watched) => self.look_at(watched, host),
-            None => {
-                host.set(host.beams().into_iter().any(|frequency| self.band.contains(frequency)))
-            }
-        }
+            None => host.beams().into_iter().any(|frequency| self.band.contains(frequency)),
+        };
+        let is_on = self.settle.map_or(is_lit, |settle| self.settling.update(host, is_lit, settle));
+        host.set(is_on);
     }
 }
 

@@ -4,6 +4,7 @@ mod gauges;
 mod light;
 mod logic;
 mod mechanism;
+mod settling;
 
 pub use gauges::{Judge, Lock, Scale};
 pub use light::{Lamp, Laser, Sensor, Turret};
