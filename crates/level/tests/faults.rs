@@ -1,7 +1,7 @@
 //! Scenes that go wrong in engines with simpler contacts. The first line of each file says what must happen.
 
 use propertime::{State, World, WorldError};
-use propertime_level::Level;
+use propertime_level::{Level, Replay};
 
 fn run(text: &str, until: f64) -> Result<World, WorldError> {
     let mut world = Level::parse("scene", text).unwrap().world();
@@ -17,6 +17,21 @@ fn a_ball_bounces_off_a_crate_and_stays_outside() {
     let world = run(include_str!("faults/ball-trapped-in-crate.toml"), 10.0).unwrap();
     assert!(world.collisions() > 0);
     assert!(state(&world, "ball").position.y > state(&world, "crate").position.y + 10.0);
+}
+
+#[test]
+fn a_route_into_a_jammed_crate_ends_at_it() {
+    let level = Level::parse("scene", include_str!("faults/jammed-crate.toml")).unwrap();
+    for tau in [0.1, 0.15, 0.2, 0.25, 0.3] {
+        let inputs = format!(
+            "format = 1\ninput = [{{ tau = 0, route = [[30, 10]], speed = 5 }}, \
+             {{ tau = {tau}, brake = true }}, {{ tau = {tau}, route = [[10, 4]], speed = 5 }}]"
+        );
+        let mut world = level.world();
+        Replay::parse("inputs", &inputs, level.c()).unwrap().feed(&mut world).unwrap();
+        world.advance_to(1.0).unwrap();
+        assert!(state(&world, "player").position.y < -1.95, "{tau}");
+    }
 }
 
 #[test]

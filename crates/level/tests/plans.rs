@@ -1,6 +1,6 @@
 //! Plans, and the gauges that they are laid for.
 
-use propertime::{DVec2, Fate, Who};
+use propertime::{DVec2, Fate, Obstacle, Who};
 use propertime_level::plan::{Note, Part, Rehearsal, Step};
 use propertime_level::play::Playthrough;
 use propertime_level::{Language, Level};
@@ -117,12 +117,12 @@ fn a_lock_compares_its_key_with_what_must_be_there_too() {
     assert!(is_on(&rehearsed(&level, &[&trip(30.0, 0.0)]), "lock"));
     assert!(!is_on(&rehearsed(&level, &[&trip(30.0, 0.0), &trip(-30.0, -1.5)]), "lock"));
     assert!(!is_on(&rehearsed(&level, &[&trip(30.0, 0.0), &[go(0.0, -4.0, 0.5)]]), "lock"));
-    let rehearsal = rehearsed(&level, &[&trip(30.0, 0.0)]);
+    let rehearsal = rehearsed(&level, &[&trip(15.0, 0.0)]);
     let dial = rehearsal.stops(Who::Player).last().unwrap().dials[0];
     let names = (rehearsal.world(), level.looks());
     assert_eq!(
         dial.describe(names, Language::English),
-        "courier: 2 s younger than twin (needs 1.9 to 2.1)"
+        "courier: 1 s younger than twin (needs 1.9 to 2.1)"
     );
 }
 
@@ -179,5 +179,63 @@ fn newton_gets_the_same_moves_at_the_same_world_times() {
     assert!(
         world.state(world.player().unwrap()).unwrap().position.distance(DVec2::new(15.0, 20.0))
             < 1e-5
+    );
+}
+
+#[test]
+fn a_watching_sensor_sees_each_corner_that_turns_the_courier_violet() {
+    let eye = "[[object]]\nid = 'eye'\ndevice = 'sensor'\nposition = [26, 0]\nwatch = 'player'\nband = { min = 1.73 }\nlatch = true";
+    let level = level(&format!("[player]\nposition = [-27, 0]\n{eye}"));
+    // Which side of a corner is seen as its light arrives is a matter of rounding, so it takes many.
+    for corner in 1..=300 {
+        let aside = 0.037 * f64::from(corner);
+        let sidestep = go(-27.0 + 0.5 * aside, aside, 9.0);
+        assert!(!is_on(&rehearsed(&level, &[&[sidestep]]), "eye"), "{corner}");
+        assert!(is_on(&rehearsed(&level, &[&[sidestep, go(20.0, aside, 9.0)]]), "eye"), "{corner}");
+    }
+}
+
+#[test]
+fn a_load_that_is_snatched_in_passing_stays_on_its_side_of_a_wall() {
+    let wall = "[[wall]]\npath = [[3, 0], [3, 40]]";
+    let level = level(&format!("[player]\nposition = [-10, -1.2]\nradius = 0.8\n{BALL}{wall}"));
+    let rehearsal = rehearsed(&level, &[&[go(0.0, -1.2, 9.0), Step::Throw, go(40.0, -1.2, 9.0)]]);
+    let world = rehearsal.world();
+    assert_eq!(rehearsal.stops(Who::Player).last().unwrap().load, None);
+    let (_, path) = rehearsal.paths().find(|path| path.0 == world.id("ball").unwrap()).unwrap();
+    assert!(
+        path.iter().any(|place| place.x > 2.0) && path.iter().all(|place| place.x < 3.0),
+        "{path:?}"
+    );
+}
+
+#[test]
+fn a_plan_goes_on_after_a_knock_though_a_wall_follows_at_once() {
+    let wall = "[[wall]]\npath = [[-30, -1.05], [30, -1.05]]";
+    let level = level(&format!(
+        "range = 100\n[player]\nposition = [-10, 0]\nradius = 1\n{}{wall}",
+        BALL.replace("1.5", "1.2")
+    ));
+    let rehearsal = rehearsed(&level, &[&[go(9.0, 0.0, 5.0), go(-20.0, 20.0, 5.0)]]);
+    assert!(
+        rehearsal
+            .notes()
+            .iter()
+            .any(|note| matches!(note.1, Note::Impact(_, Obstacle::Wall(_), _)))
+    );
+    let end = rehearsal.stops(Who::Player).last().unwrap().event.position;
+    assert!(end.distance(DVec2::new(-20.0, 20.0)) < 1e-6, "{end}");
+}
+
+#[test]
+fn a_blow_gives_the_speed_that_it_leaves_and_the_weight_of_its_heat() {
+    let level =
+        level(&format!("[player]\nposition = [0, -20]\nradius = 0.5\nrestitution = 0\n{BALL}"));
+    let rehearsal = rehearsed(&level, &[&[go(0.0, 9.0, 8.0)]]);
+    let Note::Impact(_, _, speed) = rehearsal.notes()[0].1 else { panic!("no impact") };
+    let mass = rehearsal.stops(Who::Player).last().unwrap().mass;
+    assert!(
+        (speed - 5.0).abs() < 1e-6 && (mass - (4.0_f64 / 3.0).sqrt()).abs() < 1e-6,
+        "{speed} {mass}"
     );
 }

@@ -95,11 +95,13 @@ fn floor_of(material: f32, spot: Spot, border: f32) -> Layer {
 }
 
 // The edging of an area. A pit's has warning stripes, and shows at any zoom.
-fn kerb(material: f32, spot: Spot, border: f32, width: f32) -> Layer {
+fn kerb(material: f32, spot: Spot, border: f32, width: f32, direction: vec2f) -> Layer {
     if material == PIT {
         let covered = cover(border - max(0.24, 1.8 * width), width);
         let period = 1.2 * exp2(max(ceil(log2(spot.blur * 9.0)), 0.0));
-        let yellow = cover(from_line(spot.map.x + spot.map.y, period) - 0.27 * period, 1.4 * spot.blur);
+        // Of the two diagonals, the stripes take the one that crosses the edge.
+        let slant = select(1.0, -1.0, direction.x * direction.y < -0.1);
+        let yellow = cover(from_line(spot.map.x + slant * spot.map.y, period) - 0.27 * period, 1.4 * spot.blur);
         return Layer(vec3f(0.4, 0.3, 0.05) * (yellow * covered), covered, vec3f(0.62, 0.46, 0.06) * (yellow * covered), 0.0);
     }
     let covered = stripe(border, 0.14, width) * select(1.0, 0.0, material >= EARTH);

@@ -57,6 +57,7 @@ fn scenery(spot: Spot, first: u32, count: u32) -> Layer {
     var material = OPEN;
     var border = vec2f(1e9, 0.0);
     var bordered = OPEN;
+    var border_direction = vec2f(1.0, 0.0);
     var standing = Layer(vec3f(0.0), 0.0, vec3f(0.0), 0.0);
     // Where walls meet, only the one that the pixel is deepest in is drawn.
     var depth = -1e9;
@@ -73,7 +74,8 @@ fn scenery(spot: Spot, first: u32, count: u32) -> Layer {
         } else if head.w == BORDER {
             let apart = length(from_segment(spot.place, body));
             if apart < border.x {
-                border = vec2f(apart, width_across(spot, left_of(normalize(zw(body) - body.xy))));
+                border_direction = normalize(zw(body) - body.xy);
+                border = vec2f(apart, width_across(spot, left_of(border_direction)));
                 bordered = head.x;
             }
         } else if head.w == WALL {
@@ -123,7 +125,7 @@ fn scenery(spot: Spot, first: u32, count: u32) -> Layer {
         ground = floor_of(material, spot, border.x);
     }
     if border.x < 0.6 + 3.0 * border.y {
-        ground = over(ground, kerb(bordered, spot, border.x, border.y));
+        ground = over(ground, kerb(bordered, spot, border.x, border.y, border_direction));
     }
     ground.colour = ground.colour * (1.0 - max(standing.shadow, ground.shadow) * vec3f(0.62, 0.6, 0.45));
     return over(ground, standing);

@@ -149,9 +149,10 @@ impl Bodies {
         *pressed = if is_loaded { PRESSED_TICKS } else { pressed.saturating_sub(1) };
     }
 
-    /// Ends a body's resting contacts, as when it jumps or starts a manoeuvre.
+    /// Ends a body's resting contacts and its part in a jam, as when it jumps or starts a manoeuvre.
     pub fn unpress(&mut self, id: BodyId) {
         self.body_mut(id).pressed = 0;
+        self.bounces_mut(id).is_jammed = false;
     }
 
     pub fn count_link(&mut self, id: BodyId) {

@@ -98,6 +98,11 @@ impl Pilot {
                 ..lifted.frame.boosted_to(holder.velocity.compose(toward))
             };
             bodies.set_course(load, Moment { frame, ..lifted }, Join::Smooth);
+            // Nothing is solid to it on its way, so it falls from the hands before it gets to a wall.
+            let next = frame.origin.position + frame.velocity.beta() * (c * tick * chart.lapse);
+            if !physics.can_reach(next, load, 0.0, frame.origin.time) {
+                self.drop_load(physics);
+            }
         } else {
             bodies.attach(self.body, load);
             physics.links.regroup_soon();

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::Event;
-use crate::common::{Goal, ObjectId};
+use crate::common::{Goal, ObjectId, Who};
 use crate::device::DeviceState;
 
 impl World {
@@ -24,6 +24,6 @@ impl World {
 
     /// The device that [`Input::Use`](crate::Input::Use) would operate now.
     pub fn usable(&self) -> Option<ObjectId> {
-        self.pilot(crate::Who::Player)?.usable()
+        self.pilot(Who::Player)?.usable()
     }
 }

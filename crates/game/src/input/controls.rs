@@ -39,6 +39,8 @@ pub enum Command {
 pub struct Controls {
     pub touches: Touches,
     pub pointer: Option<Pos2>,
+    /// Whether a gamepad's buttons change the plan, instead of acting at once.
+    pub is_planning: bool,
     /// The held actions, each with its physical key; `None` for a touch or gamepad button.
     down: Vec<(Action, Option<Key>)>,
     /// The actions pressed in this frame. They count as held for the frame even if already released.
@@ -213,7 +215,13 @@ impl Controls {
         self.gamepad_stick = pad.thrust();
         self.pointer = pad.aim().map(|aim| middle + aim).or(self.pointer);
         for &(button, pressed) in &pad.buttons {
-            commands.extend(match button.function() {
+            // The button may have meant something else when it went down.
+            if let ButtonFunction::Action(action) = button.function(!self.is_planning)
+                && !pressed
+            {
+                self.set_held(action, None, false);
+            }
+            commands.extend(match button.function(self.is_planning) {
                 ButtonFunction::Action(action) => self.set_held(action, None, pressed),
                 ButtonFunction::Cruise => self.pointer.filter(|_| pressed).map(Command::Cruise),
                 ButtonFunction::Menu => pressed.then_some(Command::Menu),

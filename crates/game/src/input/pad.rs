@@ -56,15 +56,29 @@ const BUTTONS: [(Button, &str, ButtonFunction); 16] = [
     (Button::RightStick, "right-stick", ButtonFunction::Action(Action::Pause)),
 ];
 
+/// What some buttons do instead while a plan is being laid.
+const PLANNING: [(Button, Action); 7] = [
+    (Button::South, Action::PlanJump),
+    (Button::East, Action::PlanWait),
+    (Button::West, Action::PlanUse),
+    (Button::RightTrigger, Action::PlanThrow),
+    (Button::LeftTrigger, Action::SwitchTwins),
+    (Button::Up, Action::PlanMore),
+    (Button::Down, Action::PlanLess),
+];
+
 impl Button {
-    pub fn function(self) -> ButtonFunction {
-        BUTTONS[self as usize].2
+    pub fn function(self, is_planning: bool) -> ButtonFunction {
+        let instead = PLANNING.iter().find(|planning| is_planning && planning.0 == self);
+        instead.map_or(BUTTONS[self as usize].2, |planning| ButtonFunction::Action(planning.1))
     }
 }
 
 /// The name of the button for `action`, if it has one.
 pub fn button_for(action: Action) -> Option<&'static str> {
-    BUTTONS.iter().find(|button| button.2 == ButtonFunction::Action(action)).map(|button| button.1)
+    let functions = |button: Button| [false, true].map(|is_planning| button.function(is_planning));
+    let does_it = |button: Button| functions(button).contains(&ButtonFunction::Action(action));
+    BUTTONS.iter().find(|button| does_it(button.0)).map(|button| button.1)
 }
 
 /// What the pad reports in one frame. The sticks' y points down, as the screen's does.

@@ -138,6 +138,20 @@ fn each_gesture_in_a_browser_has_one_meaning() {
 }
 
 #[test]
+fn a_gamepad_changes_a_plan_and_lets_go_of_what_it_held_before() {
+    let (mut controls, mut commands) = (Controls::default(), Vec::new());
+    for (is_planning, pressed) in [(false, true), (true, false), (true, true)] {
+        controls.is_planning = is_planning;
+        let report =
+            PadReport { buttons: vec![(Button::RightTrigger, pressed)], ..PadReport::default() };
+        controls.read_pad(&report, pos2(0.0, 0.0), &mut commands);
+    }
+    assert_eq!(commands, [Action::Grapple, Action::PlanThrow].map(Command::Press));
+    assert_eq!(controls.read(Vec::new(), 0.0, &Bindings::default(), |_| true), []);
+    assert!(!controls.is_held(Action::Grapple));
+}
+
+#[test]
 fn a_gamepads_buttons_act_and_its_right_stick_points() {
     let report = PadReport {
         buttons: vec![(Button::South, true), (Button::LeftTrigger, true)],

@@ -5,7 +5,8 @@ use crate::profile::{Profile, site_of};
 use crate::screen::Navigate;
 use crate::theme::{self, MUTED, RED};
 use eframe::egui::{Button, ComboBox, Grid, Key, RichText, TextEdit, Ui};
-use propertime_level::{Shipped, Text};
+use propertime::Who;
+use propertime_level::{Level, Shipped, Text};
 use propertime_net::{Hello, Mode, RoomAddress, limits};
 
 const MODES: [(Option<Mode>, &str); 4] = [
@@ -117,6 +118,8 @@ impl Lobby {
             }
             if self.levels.is_empty() {
                 self.levels = crate::screen::titled_levels();
+                let is_for_one = |level: Level| level.world().pilot(Who::Twin).is_none();
+                self.levels.retain(|(shipped, _)| shipped.level().is_ok_and(is_for_one));
             }
             let chosen =
                 self.levels.iter().find(|level| Some(level.0.id()) == options.level.as_deref());

@@ -150,6 +150,13 @@ impl Session {
         Who::ALL.map(|who| entries.iter().filter(|entry| entry.who == who).cloned().collect())
     }
 
+    /// Whether the clocks stand still for a plan: the player has paused them, or has begun one before the first move.
+    pub fn is_planning(&self) -> bool {
+        self.allows(Ability::Route)
+            && !self.is_running()
+            && (self.run_state == RunState::Paused || self.has_plans())
+    }
+
     pub fn has_plans(&self) -> bool {
         !self.plan.is_empty()
             || self.partner.as_ref().is_some_and(|partner| !partner.plan.is_empty())

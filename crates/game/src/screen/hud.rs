@@ -119,7 +119,9 @@ fn texts(ui: &mut Ui, PlayScreen { session, tools, .. }: &PlayScreen, profile: &
     let has_been_read = is_small
         && session.is_running()
         && (!session.world.goals().is_empty() || session.tau() > READING_TIME);
-    if let Some(text) = session.level.text().filter(|_| !has_been_read) {
+    if let Some(text) =
+        session.level.text().filter(|_| !has_been_read && !plan_panel::needs_the_room(ui, session))
+    {
         ui.label(filled(text));
     }
     if let Some(hint) =
@@ -164,6 +166,9 @@ fn controls(
     if profile.device == Device::Touch && is_low {
         // A phone on its side has no height for a row more.
         touch_bar::show(ui, session, &mut controls.touches, profile, &[]);
+        if plan_panel::needs_the_room(ui, session) {
+            return;
+        }
         ui.horizontal(|ui| {
             let actions =
                 touch_bar::TIME_ACTIONS.map(|action| (action, profile.button_label(action)));
@@ -173,7 +178,10 @@ fn controls(
         return;
     } else if profile.device == Device::Touch {
         touch_bar::show(ui, session, &mut controls.touches, profile, &touch_bar::TIME_ACTIONS);
-    } else if !(session.is_over() || (theme::is_small(ui.ctx()) && session.is_running())) {
+    } else if !(session.is_over()
+        || plan_panel::needs_the_room(ui, session)
+        || (theme::is_small(ui.ctx()) && session.is_running()))
+    {
         key_hints(ui, session, profile);
     }
     tools.bar(ui, session, profile);

@@ -49,7 +49,7 @@ impl PlayScreen {
         }
         match (&*rehearsal, &flying) {
             (Some(rehearsal), _) => {
-                plan_marks::draw_rehearsal(&mut scene, rehearsal, (world, *who))
+                plan_marks::draw_rehearsal(&mut scene, rehearsal, (world, *who), &profile.words)
             }
             (None, Some(route)) => scene
                 .way(&route.path.iter().map(|event| event.position).collect::<Vec<_>>(), Way::Own),

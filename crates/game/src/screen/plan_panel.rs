@@ -24,6 +24,8 @@ const WAITS: std::ops::RangeInclusive<f64> = 0.2..=30.0;
 const LONGEST_WAIT: f64 = 3600.0;
 /// No more than this many other clocks are written out, nor dials.
 const MOST_PREDICTED: usize = 4;
+/// The pilot's mass is written out if it would change by more than this part.
+const NOTABLE_HEATING: f64 = 0.05;
 
 pub fn step_text(step: Step, c: f64, words: &Words) -> String {
     match step {
@@ -73,6 +75,11 @@ pub fn is_shown(session: &Session) -> bool {
         && !(session.is_running() && session.plan().is_empty())
 }
 
+/// Whether a plan is being laid on a screen so small that texts and advice must make way for it.
+pub fn needs_the_room(ui: &Ui, session: &Session) -> bool {
+    theme::is_small(ui.ctx()) && is_shown(session) && !session.plan().is_empty()
+}
+
 /// The steps, and under them the buttons that add, change and run them. Its height hardly depends on the plan, so
 /// that the camera stays still while one is laid.
 pub fn bar(ui: &mut Ui, session: &mut Session, profile: &Profile) {
@@ -83,14 +90,17 @@ pub fn bar(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (4.0, vec2(8.0, 4.0));
         ui.spacing_mut().interact_size.y = if theme::is_small(ui.ctx()) { 30.0 } else { 26.0 };
-        row(ui, "plan-steps", |ui| steps(ui, session, profile));
+        let is_spare = theme::is_small(ui.ctx()) && session.plan().is_empty();
+        if !is_spare {
+            row(ui, "plan-steps", |ui| steps(ui, session, profile));
+        }
         row(ui, "plan-buttons", |ui| {
             buttons(ui, session, profile);
             if !is_narrow {
                 step_editor(ui, session, profile);
             }
         });
-        if is_narrow {
+        if is_narrow && !is_spare {
             row(ui, "plan-step", |ui| step_editor(ui, session, profile));
         }
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(14.0, 0.0), 18.0);
@@ -222,6 +232,10 @@ fn prediction(ui: &mut Ui, session: &Session, profile: &Profile) {
     own.into_iter()
         .chain(others)
         .for_each(|(name, time)| say(format!("{name} {}", quantity(time, "s")), GOLD));
+    let mass = session.world.state(session.observer).map_or(stop.mass, |state| state.mass);
+    if (stop.mass / mass - 1.0).abs() > NOTABLE_HEATING {
+        say(format!("{} {}", words.get("mass"), quantity(stop.mass, "kg")), GOLD);
+    }
     for dial in stop.dials.iter().take(MOST_PREDICTED) {
         let (sign, colour) = if dial.is_met() { ("✓ ", GREEN) } else { ("", TEXT) };
         say(sign.to_owned() + &dial.describe(names, words.language), colour);

@@ -112,6 +112,7 @@ impl PlayScreen {
             self.session.pause();
         }
         let (viewport, mut go) = (self.viewport(ui, profile), None);
+        self.controls.is_planning = self.session.is_planning();
         for command in self.controls.take(context, pad, &profile.bindings) {
             if !(self.is_typing && matches!(command, Command::Press(_) | Command::Menu)) {
                 go = self.handle_command(command, &viewport, profile).or(go);

@@ -29,7 +29,10 @@ pub fn show(
         (allows(Ability::Route), "waypoint", "hint-waypoint"),
         (true, "zoom", "hint-zoom"),
     ];
-    if session.run_state != RunState::Running && !session.is_over() {
+    if session.run_state != RunState::Running
+        && !session.is_over()
+        && !super::plan_panel::needs_the_room(ui, session)
+    {
         let advice = gestures.into_iter().filter(|gesture| gesture.0);
         hint_row(
             ui,

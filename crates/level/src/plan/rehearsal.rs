@@ -30,11 +30,13 @@ pub struct Stop {
     pub event: Event,
     /// The pilot's clock.
     pub tau: f64,
+    /// The pilot's rest mass, with any heat.
+    pub mass: f64,
     /// What the pilot holds.
     pub load: Option<ObjectId>,
     /// The clocks of the other pilot, and of the loose things whose clocks the level shows or burns down, at that world time.
     pub clocks: Vec<(ObjectId, f64)>,
-    /// The dials of every lock, scale and judge, at that world time.
+    /// The dials of every scale and judge, and of each lock that is still shut, at that world time.
     pub dials: Vec<Dial>,
 }
 
@@ -42,12 +44,12 @@ pub struct Stop {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Note {
-    /// Two things collide.
-    Impact(ObjectId, Obstacle),
+    /// Two things collide, and the faster of them leaves at this many m/s.
+    Impact(ObjectId, Obstacle, f64),
     /// A pilot runs into something fixed, which ends its plan.
     Blocked(Who),
-    /// A lock, a scale, a judge or a sensor turns on.
-    Opened(ObjectId),
+    /// A door, a lock, a scale, a judge or a sensor turns on, or off.
+    Switched(ObjectId, bool),
     /// The goal with this index is reached.
     Goal(usize),
     /// The level is won or lost.
@@ -213,10 +215,14 @@ impl Rehearsal {
             .objects()
             .filter(|&id| world.swarm_of(id).is_none())
             .filter_map(|id| view.object(id));
+        let devices = devices.filter(|device| {
+            !device.is_on() || self.looks.object(world, device.id()).symbol != Some(Symbol::Lock)
+        });
         Some(Stop {
             who,
             event: state.frame.origin,
             tau: state.tau,
+            mass: state.mass,
             load: pilot.load(),
             clocks: others.filter_map(|&id| Some((id, world.state(id).ok()?.tau))).collect(),
             dials: devices
@@ -255,18 +261,25 @@ impl Rehearsal {
     }
 
     fn take_notes(&mut self) {
+        let mut knocked = BTreeSet::new();
         for happening in self.world.take_happenings() {
             let at =
                 |id| Some(Event::new(self.world.time(), self.place_at(id, self.world.time())?));
             let note = match happening {
-                Happening::Contact(contact) => self.note_impact(contact),
-                Happening::Switched(id, true) => {
+                Happening::Contact(contact) => self.note_impact(contact, &mut knocked),
+                Happening::Switched(id, is_on) => {
                     let look = self.looks.object(&self.world, id);
-                    let is_gauge = matches!(
+                    let matters = matches!(
                         look.symbol,
-                        Some(Symbol::Lock | Symbol::Scale | Symbol::Judge | Symbol::Sensor)
+                        Some(
+                            Symbol::Door
+                                | Symbol::Lock
+                                | Symbol::Scale
+                                | Symbol::Judge
+                                | Symbol::Sensor
+                        )
                     );
-                    at(id).zip(is_gauge.then_some(Note::Opened(id)))
+                    at(id).zip(matters.then_some(Note::Switched(id, is_on)))
                 }
                 Happening::GoalReached(index) => Some((
                     Event::new(self.world.time(), self.world.goals()[index].position),
@@ -285,7 +298,7 @@ impl Rehearsal {
             };
             self.notes.extend(note.filter(|note| {
                 self.notes.len() < MOST_NOTES
-                    || !matches!(note.1, Note::Impact(..) | Note::Opened(_))
+                    || !matches!(note.1, Note::Impact(..) | Note::Switched(..))
             }));
         }
         for follower in &mut self.followers {
@@ -300,9 +313,11 @@ impl Rehearsal {
         }
     }
 
+    /// `knocked` collects what has hit something loose in this beat. That, and no wall after it, has cut a route short.
     fn note_impact(
         &mut self,
         Contact { event, object, obstacle, .. }: Contact,
+        knocked: &mut BTreeSet<ObjectId>,
     ) -> Option<(Event, Note)> {
         let other = if let Obstacle::Object(other) = obstacle { Some(other) } else { None };
         let parties: Vec<_> =
@@ -311,17 +326,24 @@ impl Rehearsal {
             return None;
         }
         parties.iter().for_each(|&id| self.extend_path(id, event.time));
+        knocked.extend(parties.iter().filter(|_| parties.len() > 1));
         if let [party] = parties[..]
+            && !knocked.contains(&party)
             && let Some(who) = self.stop_at_wall(party, event.time)
         {
             return Some((event, Note::Blocked(who)));
         }
+        let speed = |&id: &ObjectId| {
+            let frame = self.world.worldline(id).ok()?.at_time(event.time, self.world.c()).frame;
+            Some(self.world.c() * frame.velocity.beta().length())
+        };
+        let speed = parties.iter().filter_map(speed).fold(0.0, f64::max);
         for id in parties.into_iter().filter(|_| self.followers.iter().all(Follower::is_done)) {
             if self.world.pilots().any(|pilot| pilot.id() == id) || !self.bounced.insert(id) {
                 self.ended.insert(id);
             }
         }
-        Some((event, Note::Impact(object, obstacle)))
+        Some((event, Note::Impact(object, obstacle, speed)))
     }
 
     /// Ends the plan of the pilot who is or carries `id`, if hitting something fixed at `time` has cut its route short.

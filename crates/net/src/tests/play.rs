@@ -157,12 +157,14 @@ fn a_ship_works_a_switch_and_sees_the_door_open() {
 }
 
 #[test]
-fn every_shipped_level_can_be_flown_in_and_looks_as_it_does_alone() {
+fn every_shipped_level_without_a_twin_can_be_flown_in_and_looks_as_it_does_alone() {
     let mut compared = 0;
     for shipped in Shipped::all() {
-        let Ok(rules) = Rules::new(Mode::Free, shipped.level().unwrap()) else {
-            panic!("{} is refused", shipped.id())
-        };
+        let level = shipped.level().unwrap();
+        let has_twin = level.world().pilot(propertime::Who::Twin).is_some();
+        let rules = Rules::new(Mode::Free, level);
+        assert_eq!(rules.is_err(), has_twin, "{}", shipped.id());
+        let Ok(rules) = rules else { continue };
         println!("{}", shipped.id());
         let (mut alone, range) = (rules.world().clone(), rules.level().range());
         let mut network = Network::new(rules, Interest::All, USUAL);

@@ -11,10 +11,11 @@ use propertime::{Event, Sight, View, World};
 use propertime_level::Looks;
 use propertime_level::place::Layout;
 
-/// Sides of cells, in points: the largest, the smallest for shorter lists, and the smallest for a finer bend.
+/// Sides of cells, in points: the largest, and the smallest for shorter lists, for a finer bend and for a crowded floor.
 const LARGEST: f64 = 192.0;
 const SMALLEST_LISTED: f64 = 48.0;
 const SMALLEST_BENT: f64 = 12.0;
+const SMALLEST_CROWDED: f64 = 6.0;
 /// A cell with more pieces and lights than this is quartered.
 const SHORT_LIST: usize = 4;
 /// A cell takes no more pieces than this.
@@ -315,7 +316,11 @@ impl Lists<'_> {
             .copied()
             .filter(|light| self.lighting.may_reach(light.0, &extent))
             .collect();
-        if pieces.len() + lights.len() > SHORT_LIST && square.side > SMALLEST_LISTED {
+        // The triangles of a finely rounded floor crowd at one corner, where leaving them out would show as a hole.
+        let floor_count = pieces.iter().filter(|piece| piece.worth == Worth::Ground).count();
+        let smallest =
+            if 2 * floor_count > LONGEST_LIST { SMALLEST_CROWDED } else { SMALLEST_LISTED };
+        if pieces.len() + lights.len() > SHORT_LIST && square.side > smallest {
             for (quarter, _) in square.quarters(self.size) {
                 self.add(
                     quarter,

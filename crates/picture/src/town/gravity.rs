@@ -44,15 +44,41 @@ impl Town<'_> {
             .chain([last])
             .map(|at| self.camera.to_screen(at))
             .collect();
+        self.draw_embers(&rim, (0.1 * near.length() * self.camera.scale).min(1.0));
+    }
+
+    /// In the now view, the horizon of uniform gravity. Its light never arrives, so the seen view only fades toward it.
+    pub(super) fn draw_level_horizon(&mut self, view: &View) {
+        let spacetime = view.world().spacetime();
+        let (Gravity::Uniform { g }, Sight::Now) = (spacetime.gravity(), view.sight()) else {
+            return;
+        };
+        let (own, depth) = (view.frame().origin.position, spacetime.c().powi(2) / g);
+        let place = |share: f64| {
+            DVec2::new(
+                own.x + (2.0 * share - 1.0) * self.resolution.range * view.frame().velocity.gamma(),
+                -depth,
+            )
+        };
+        let mut runs = Vec::new();
+        view.trace(place, 16, self.resolution, |run| {
+            runs.push(
+                run.iter().map(|point| self.camera.to_screen(point.position)).collect::<Vec<_>>(),
+            )
+        });
+        runs.iter().for_each(|run| self.draw_embers(run, 0.6));
+    }
+
+    /// A glowing line through points of the screen.
+    fn draw_embers(&mut self, line: &[DVec2], thickness: f64) {
         let glow = |strength: f32| {
             (rgb(0xff9840) * strength * if self.style.is_calm { 0.4 } else { 1.0 }).with_w(0.0)
         };
         for (width, colour) in
             [(30.0, glow(0.12)), (18.0, glow(0.2)), (9.0, rgb(0xffb050)), (3.5, rgb(0xfff0c0))]
         {
-            let nodes: Vec<_> = rim.iter().map(|&at| (at, colour)).collect();
-            self.mesh
-                .stroke_square(&nodes, width * (0.1 * near.length() * self.camera.scale).min(1.0));
+            let nodes: Vec<_> = line.iter().map(|&at| (at, colour)).collect();
+            self.mesh.stroke_square(&nodes, width * thickness);
         }
     }
 

@@ -141,6 +141,7 @@ impl Town<'_> {
             Symbol::Scale => draw_scale(&mut brush),
             Symbol::Judge => draw_judge(&mut brush, centre.tau, is_on),
             _ if let Some(person) = person => person.draw(&mut brush),
+            _ if let Some(draw) = super::wares::ware(look.figure) => draw(&mut brush),
             _ => draw_padlock(&mut brush, is_on),
         }
         if is_on {

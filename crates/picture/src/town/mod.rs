@@ -97,6 +97,7 @@ impl<'a> Town<'a> {
         };
         objects.sort_by(|a, b| size(b).total_cmp(&size(a)));
         self.draw_shadow_rim(view);
+        self.draw_level_horizon(view);
         self.draw_point_mass(view);
         self.draw_wires(view);
         objects.iter().for_each(|object| self.draw_zone(view, object));
