@@ -107,8 +107,8 @@ test("every campaign replay gives the same hash as natively", async (t) => {
   assert.ok(replays.length >= 42);
   for (const replay of replays) {
     const level = replay.replace(".replay", "");
-    const native = JSON.parse(propertime("run", level, "--replay", replay, "--until", "120", "--json"));
-    const hash = await game.page.evaluate(async (texts) => (await import("./propertime.js")).hash(...texts, 120), [read(level), read(replay)]);
+    const native = JSON.parse(propertime("run", level, "--replay", replay, "--until", "240", "--json"));
+    const hash = await game.page.evaluate(async (texts) => (await import("./propertime.js")).hash(...texts, 240), [read(level), read(replay)]);
     assert.deepEqual([level, native.outcome?.fate, hash], [level, "won", native.hash]);
   }
 });

@@ -4,6 +4,7 @@ use crate::online::{Bots, Join, Serve};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use propertime::Sight;
 use propertime_level::Site;
+use propertime_level::units::{Dimension, LIGHT_SPEED};
 use std::path::PathBuf;
 
 /// A puzzle game and teaching lab with slow light. With no command, it opens the game.
@@ -32,8 +33,8 @@ pub enum Command {
     Run {
         #[command(flatten)]
         files: Files,
-        /// The world time, in seconds
-        #[arg(long, value_name = "T", value_parser = parse_finite, allow_hyphen_values = true)]
+        /// The world time, in seconds or with a unit
+        #[arg(long, value_name = "T", value_parser = parse_time, allow_hyphen_values = true)]
         until: f64,
         /// Print JSON in full precision instead of a table
         #[arg(long)]
@@ -46,8 +47,8 @@ pub enum Command {
         /// The id of the object that observes
         #[arg(long, value_name = "ID")]
         observer: String,
-        /// The reading of its clock, in seconds
-        #[arg(long, value_parser = parse_finite, allow_hyphen_values = true)]
+        /// The reading of its clock, in seconds or with a unit
+        #[arg(long, value_parser = parse_time, allow_hyphen_values = true)]
         tau: f64,
         /// Which of the two views
         #[arg(long, ignore_case = true)]
@@ -56,6 +57,8 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// List the named events and the log of impacts, decays, snaps and switchings, in any object's frame
+    Events(Events),
     /// Read level files and report what is wrong with them
     Check {
         /// The level files, or links
@@ -82,11 +85,11 @@ pub enum Command {
     Worldlines {
         #[command(flatten)]
         files: Files,
-        /// The last world time, in seconds
-        #[arg(long, value_name = "T", value_parser = parse_finite)]
+        /// The last world time, in seconds or with a unit
+        #[arg(long, value_name = "T", value_parser = parse_time)]
         until: f64,
-        /// World time between rows, in seconds
-        #[arg(long, default_value = "0.1", value_name = "SECONDS", value_parser = parse_positive)]
+        /// World time between rows, in seconds or with a unit
+        #[arg(long, default_value = "0.1", value_name = "SECONDS", value_parser = parse_step)]
         step: f64,
         /// The file to write [default: standard output]
         #[arg(long, short, value_name = "FILE")]
@@ -120,6 +123,24 @@ pub struct Files {
 }
 
 #[derive(Debug, Args)]
+pub struct Events {
+    #[command(flatten)]
+    pub files: Files,
+    /// The last world time, in seconds or with a unit
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    pub until: f64,
+    /// The id of the object whose frame, when its clock reads 0, is used [default: the world's]
+    #[arg(long, value_name = "ID")]
+    pub frame: Option<String>,
+    /// Also give the interval between two named events, and whether one can cause the other
+    #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"], action = clap::ArgAction::Set)]
+    pub between: Vec<String>,
+    /// Print JSON in full precision instead of tables
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
 pub struct Solve {
     /// The level file, a link, or the id of a built-in level
     pub level: PathBuf,
@@ -127,7 +148,7 @@ pub struct Solve {
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// The longest that the search may take
-    #[arg(long, default_value = "60", value_name = "S", value_parser = parse_positive)]
+    #[arg(long, default_value = "60", value_name = "S", value_parser = parse_step)]
     pub seconds: f64,
     /// Print the findings as JSON
     #[arg(long)]
@@ -144,8 +165,8 @@ pub struct Render {
     /// The id of the object that observes [default: the player, or else the first object]
     #[arg(long, value_name = "ID")]
     pub observer: Option<String>,
-    /// The reading of its clock, in seconds; a diagram or a GIF runs from 0 to it [default: 0, or for those the end of play]
-    #[arg(long, value_parser = parse_finite, allow_hyphen_values = true)]
+    /// The reading of its clock, in seconds or with a unit; a diagram or a GIF runs from 0 to it [default: 0, or for those the end of play]
+    #[arg(long, value_parser = parse_time, allow_hyphen_values = true)]
     pub tau: Option<f64>,
     /// Draw a spacetime diagram instead of the view
     #[arg(long)]
@@ -160,8 +181,8 @@ pub struct Render {
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     pub size: Option<[u32; 2]>,
     /// From the observer, in the middle of the picture, to its nearer edge [default: the level's, framed as in the game]
-    #[arg(long, value_name = "METRES", value_parser = parse_positive)]
-    pub range: Option<f64>,
+    #[arg(long, value_name = "METRES", value_parser = parse_range)]
+    pub range: Option<String>,
     /// How a PNG or a GIF is drawn; an SVG always has lines
     #[arg(long, ignore_case = true, default_value = "town")]
     pub style: StyleName,
@@ -182,8 +203,8 @@ pub enum StyleName {
 pub struct LinkArgs {
     #[command(flatten)]
     pub files: Files,
-    /// The reading of the player's clock at which it opens, in seconds [default: 0]
-    #[arg(long, value_parser = parse_finite)]
+    /// The reading of the player's clock at which it opens, in seconds or with a unit [default: 0]
+    #[arg(long, value_parser = parse_time)]
     pub tau: Option<f64>,
     /// The view that it opens in [default: the level's]
     #[arg(long, ignore_case = true)]
@@ -210,16 +231,32 @@ impl From<ViewName> for Sight {
     }
 }
 
-fn parse_finite(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e40);
-    number.ok_or("expected a number such as 2.5, no larger than 1e40")
+/// A number in SI, or one with a unit.
+fn parse_quantity(text: &str, dimension: Dimension, c: f64) -> Result<f64, String> {
+    text.trim().parse().or_else(|_| dimension.parse(text, c)).map_err(|cause| cause.to_string())
 }
 
-fn parse_positive(text: &str) -> Result<f64, &'static str> {
-    parse_finite(text)
-        .ok()
-        .filter(|range| (1e-6..=1e20).contains(range))
-        .ok_or("expected a number from 1e-6 to 1e20")
+fn parse_time(text: &str) -> Result<f64, String> {
+    let time =
+        Some(parse_quantity(text, Dimension::Time, LIGHT_SPEED)?).filter(|time| time.abs() <= 1e40);
+    time.ok_or("expected a number such as 2.5, no larger than 1e40".into())
+}
+
+fn parse_step(text: &str) -> Result<f64, String> {
+    Some(parse_time(text)?)
+        .filter(|step| (1e-20..=1e20).contains(step))
+        .ok_or("expected a number from 1e-20 to 1e20".into())
+}
+
+/// Only checks the text, since a light year goes by the level's speed of light.
+fn parse_range(text: &str) -> Result<String, String> {
+    range_in_metres(text, LIGHT_SPEED).map(|_| text.into())
+}
+
+pub fn range_in_metres(text: &str, c: f64) -> Result<f64, String> {
+    let range = Some(parse_quantity(text, Dimension::Length, c)?)
+        .filter(|range| (1e-6..=1e20).contains(range));
+    range.ok_or("expected a number from 1e-6 to 1e20".into())
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {

@@ -31,6 +31,7 @@ pub fn dispatch(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Observe { files, observer, tau, view, json }) => {
             observe(&files, &observer, tau, view.into(), json)
         }
+        Some(Command::Events(args)) => crate::events::events(&args),
         Some(Command::Check { levels }) => check(&levels),
         Some(Command::Verify { levels, thorough, json }) => {
             crate::verify::verify(&levels, thorough, json)
@@ -77,7 +78,7 @@ fn run(files: &Files, until: f64, as_json: bool) -> Result<(), Failure> {
     let play = files.open()?;
     let mut world = play.world(history)?;
     play.advance(&mut world, Target::time(until))?;
-    report(&world.snapshot_at(until).map_err(|error| play.failure(error))?, as_json)
+    report(&world.snapshot_at(until).map_err(|error| play.failure(error))?, &play, as_json)
 }
 
 fn observe(
@@ -91,15 +92,19 @@ fn observe(
     let mut world = play.world(History::Visible)?;
     let observer = play.observer(&world, observer)?;
     play.advance(&mut world, Target::clock(observer, tau))?;
-    report(&world.view_at(observer, tau, sight).map_err(|error| play.failure(error))?, as_json)
+    report(
+        &world.view_at(observer, tau, sight).map_err(|error| play.failure(error))?,
+        &play,
+        as_json,
+    )
 }
 
-fn report(view: &View, as_json: bool) -> Result<(), Failure> {
+fn report(view: &View, play: &Play, as_json: bool) -> Result<(), Failure> {
     let mut out = BufWriter::new(Stdout);
     if as_json {
         write_json(&mut out, &Report(view))?
     } else {
-        table::write(&mut out, view)?
+        table::write(&mut out, view, play.level.looks().units())?
     }
     Ok(out.flush()?)
 }

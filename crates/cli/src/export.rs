@@ -72,7 +72,12 @@ pub fn render(args: &Render) -> Result<(), Failure> {
     let size = args.size.unwrap_or(if is_film { [640, 360] } else { [1280, 720] });
     let play = args.files.open()?;
     let (level, link) = (&play.level, play.link.as_ref());
-    let camera = Camera::new(DVec2::from(size.map(f64::from)), args.range.unwrap_or(level.range()));
+    let range =
+        args.range.as_deref().map(|range| crate::arguments::range_in_metres(range, level.c()));
+    let camera = Camera::new(
+        DVec2::from(size.map(f64::from)),
+        range.unwrap_or(Ok(level.range())).map_err(Failure::Usage)?,
+    );
     let mut shot = Shot::new(camera, level.looks().clone());
     let sight = args.view.map(Sight::from).or(link.and_then(|link| link.sight));
     shot.sight = sight.unwrap_or(level.sight());

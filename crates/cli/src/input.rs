@@ -3,13 +3,13 @@
 use crate::arguments::Files;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use propertime::{History, ObjectId, World, WorldError};
+use propertime::{History, ObjectId, World, WorldBuilder, WorldError};
 use propertime_level::play::Target;
 use propertime_level::{Level, Link, LinkError, Replay, Shipped};
 use std::path::Path;
 
 /// Events between two updates of the progress bar.
-const EVENTS_PER_UPDATE: u64 = 20_000;
+pub const EVENTS_PER_UPDATE: u64 = 20_000;
 
 /// Parses `argument` as a link. Returns `None` if it is no web address, or a file has that name.
 pub fn parse_link(argument: &Path) -> Result<Option<Link>, LinkError> {
@@ -72,7 +72,11 @@ impl Play {
     /// The world at time 0 with the replay queued. Its inputs are closed, so views can show the
     /// player's future.
     pub fn world(&self, history: History) -> Result<World, Failure> {
-        let builder = self.level.clone().into_builder().history(history);
+        self.world_of(self.level.clone().into_builder().history(history))
+    }
+
+    /// The same from the level's own `builder`, with other settings.
+    pub fn world_of(&self, builder: WorldBuilder) -> Result<World, Failure> {
         let mut world = builder.build().map_err(|error| self.failure(error.into()))?;
         self.replay.iter().try_for_each(|replay| replay.feed(&mut world))?;
         world.close_inputs();

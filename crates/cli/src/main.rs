@@ -1,7 +1,9 @@
 //! The `propertime` program: arguments in, and text, JSON, pictures or a window out.
 
 mod arguments;
+mod columns;
 mod commands;
+mod events;
 mod export;
 mod failure;
 mod input;

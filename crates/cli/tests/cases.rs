@@ -74,5 +74,6 @@ macro_rules! groups {
 }
 
 groups!(
-    kinematics, view, player, collision, rope, elastic, jump, gravity, turning, reported, scale
+    kinematics, view, player, collision, rope, elastic, jump, gravity, turning, reported, scale,
+    teaching
 );

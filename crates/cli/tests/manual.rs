@@ -35,7 +35,9 @@ fn every_file_in_the_manual_is_sound() {
             _ if block.starts_with("[proof]") => assert!(
                 Level::parse("trip", &(trip.clone() + &block)).unwrap().proof().unwrap().holds()
             ),
-            _ if block.starts_with("format") => drop(Level::parse("level", &block).unwrap()),
+            _ if block.starts_with("format") || block.starts_with("# ") => {
+                drop(Level::parse("level", &block).unwrap())
+            }
             _ => drop(Level::parse("part", &format!("format = 1\n{block}")).unwrap()),
         }
     }
@@ -52,6 +54,11 @@ fn every_command_in_the_manual_prints_what_is_shown() {
     files
         .into_iter()
         .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for block in blocks("toml") {
+        if let Some(name) = block.lines().next().and_then(|line| line.strip_prefix("# ")) {
+            std::fs::write(folder.path().join(name), &block).unwrap();
+        }
+    }
     for (call, shown) in blocks("console")
         .iter()
         .flat_map(|block| block.split("$ propertime ").skip(1))

@@ -40,6 +40,7 @@ mod prediction;
 mod contact;
 mod force;
 mod link;
+mod photon;
 
 mod physics;
 
@@ -62,7 +63,10 @@ pub use common::{
     BuildError, Cause, Contact, Fate, Goal, Happening, ObjectId, Obstacle, Outcome, PathStep, Pit,
     Stamp, Wall, Who, Window, WorldError,
 };
-pub use describe::{BodyKind, Edge, Hinge, Motion, Object, Player, Pulse, Repeat, Rope, Swarm};
+pub use describe::{
+    BodyKind, Decay, Edge, Hinge, Motion, Object, Occasion, Player, Product, Pulse, Repeat, Rope,
+    Swarm,
+};
 pub use eye::Sighting;
 pub use pilot::{
     Ability, Aim, Grapple, GrappleState, Input, RoutePreview, Swing, Transition, Waypoint,

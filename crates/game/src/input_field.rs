@@ -25,7 +25,7 @@ impl NumberEdit {
 }
 
 /// Formats a number without rounding it, in scientific notation if it is very small or large.
-fn format_exact(number: f64) -> String {
+pub fn format_exact(number: f64) -> String {
     if number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
         number.to_string()
     } else {

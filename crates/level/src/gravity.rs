@@ -1,9 +1,9 @@
-//! Reads `[gravity]` and `[[pulse]]`.
+//! Reads `[gravity]`.
 
 use crate::fields::level::GRAVITY;
 use crate::phrase;
-use crate::value::{Result, Table, Value, apply_keys};
-use propertime::{Gravity, Pulse, WorldBuilder};
+use crate::value::{Result, Value, apply_keys};
+use propertime::{Gravity, WorldBuilder};
 
 /// For one kind of gravity, the key that holds its strength, and its constructor from that number.
 type Kind = (&'static str, fn(f64) -> Gravity);
@@ -31,9 +31,4 @@ pub fn gravity(builder: WorldBuilder, value: Value) -> Result<WorldBuilder> {
     Ok(
         apply_keys!(builder.gravity(make(table.required(strength)?.number()?)), table, { tolerance: Value::number }),
     )
-}
-
-pub fn pulse(table: Table) -> Result<Pulse> {
-    let position = table.optional("position", Value::vector)?.unwrap_or_default();
-    Ok(Pulse::new(table.required("id")?.text()?, position, table.required("direction")?.vector()?))
 }

@@ -1,11 +1,16 @@
 //! `Level`: a parsed level file, and the reader of its top-level table.
 
-use crate::fields::level::{LEVEL, PULSE, SWARM, WALL};
+use crate::fields::level::{LEVEL, SWARM, WALL};
+use crate::fields::particles::PULSE;
 use crate::format::Format;
 use crate::place::Place;
 use crate::source::Source;
+use crate::units::Units;
 use crate::value::{Result, Table, Value, apply_keys};
-use crate::{Look, Looks, Proof, Text, device, files, gravity, object, phrase, player, scenery};
+use crate::{
+    Look, Looks, Proof, Text, device, event, files, gravity, object, particle, phrase, player,
+    scenery,
+};
 use propertime::{Object, Sight, Who, World, WorldBuilder};
 use std::path::Path;
 use std::sync::Arc;
@@ -33,6 +38,7 @@ pub struct Level {
     proof: Option<Proof>,
     sight: Sight,
     range: f64,
+    time_scale: f64,
     looks: Looks,
     builder: WorldBuilder,
     start: World,
@@ -55,9 +61,20 @@ impl Level {
         if let Some(input) = root.child("input") {
             return Err(input.error(phrase!("this is a replay, where a level was expected")));
         }
+        // Units go by the level's speed of light, but for that speed itself, where `c` is the real one.
+        let c = root.fields(&[LEVEL])?.optional("c", Value::number)?.unwrap_or(10.0);
+        let root = root.with_c(c);
         let table = root.fields(&[LEVEL])?;
         let mut looks = Looks::default();
-        let builder = read_world(table, &mut looks)?;
+        let builder = read_world(table, c, &mut looks)?;
+        looks.units =
+            table.optional("units", |units| Units::read(units, c))?.unwrap_or(Units::new(c));
+        let time_scale = table.optional("time_scale", Value::number)?.unwrap_or(1.0);
+        table.allow_only_if(
+            "time_scale",
+            (1e-20..=1e20).contains(&time_scale),
+            phrase!("must be from 1e-20 to 1e20"),
+        )?;
         let range = table.optional("range", Value::number)?.unwrap_or(15.0);
         table.allow_only_if(
             "range",
@@ -76,10 +93,10 @@ impl Level {
             title: table.optional("title", Text::read)?,
             text: table.optional("text", Text::read)?,
             hints: table.optional("hints", |hints| hints.map_list(Text::read))?.unwrap_or_default(),
-            proof: table
-                .optional("proof", |proof| Proof::read(proof, root, speed_of_light(table)?))?,
+            proof: table.optional("proof", |proof| Proof::read(proof, root, c))?,
             sight: table.optional("view", |view| view.keyword(&sights))?.unwrap_or(Sight::Now),
             range,
+            time_scale,
             looks,
             start,
             builder,
@@ -160,19 +177,19 @@ impl Level {
         self.range
     }
 
+    /// The seconds of the observer's clock that pass in each second of play.
+    pub fn time_scale(&self) -> f64 {
+        self.time_scale
+    }
+
     /// How the level's objects and walls are drawn.
     pub fn looks(&self) -> &Looks {
         &self.looks
     }
 }
 
-fn speed_of_light(table: Table) -> Result<f64> {
-    Ok(table.optional("c", Value::number)?.unwrap_or(10.0))
-}
-
 /// Reads the top-level table into a description of the world, and fills in `looks` on the way.
-fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
-    let c = speed_of_light(table)?;
+fn read_world(table: Table, c: f64, looks: &mut Looks) -> Result<WorldBuilder> {
     let format = Format::of(table)?;
     let mut builder = apply_keys!(format.migrate_world(World::builder(c)), table, { drag: Value::number, friction: Value::number, turns: Value::boolean });
     if let Some(value) = table.get("gravity") {
@@ -180,7 +197,7 @@ fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     }
     for who in Who::ALL {
         if let Some(table) = table.optional(who.name(), |value| player::table(who, value))? {
-            let pilot = player::player(who, table, format, c)?;
+            let pilot = player::player(who, table, format)?;
             builder = match who {
                 Who::Player => builder.player(pilot),
                 Who::Twin => builder.twin(pilot),
@@ -191,7 +208,7 @@ fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     for item in table.items("object")? {
         let (table, symbol) = device::table(item)?;
         let id = table.required("id")?.text()?;
-        let object = object::object(Object::new(id), table, format, c)?;
+        let object = object::object(Object::new(id), table, format)?;
         builder = builder.object(if let Some(symbol) = symbol {
             device::attach(object, symbol, table)?
         } else {
@@ -201,13 +218,20 @@ fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
     }
     for item in table.items("swarm")? {
         let table = item.fields(&[SWARM])?;
-        builder = builder.swarm(object::swarm(table, c)?);
+        builder = builder.swarm(object::swarm(table)?);
         looks.by_id.insert(table.required("id")?.text()?.into(), Look::read(table)?);
     }
     for item in table.items("pulse")? {
         let table = item.fields(&[PULSE])?;
-        builder = builder.pulse(gravity::pulse(table)?);
+        builder = builder.pulse(particle::pulse(table)?);
         looks.by_id.insert(table.required("id")?.text()?.into(), Look::read(table)?);
+    }
+    for item in table.items("decay")? {
+        builder = builder.decay(particle::decay(item, looks)?);
+    }
+    for item in table.items("event")? {
+        let (name, occasion) = event::event(item)?;
+        builder = builder.event(name, occasion);
     }
     for item in table.items("wall")? {
         let table = item.fields(&[WALL])?;
@@ -224,7 +248,7 @@ fn read_world(table: Table, looks: &mut Looks) -> Result<WorldBuilder> {
         builder = builder.pit(scenery::pit(item)?);
     }
     for item in table.items("goal")? {
-        builder = builder.goal(scenery::goal(item, c)?);
+        builder = builder.goal(scenery::goal(item)?);
     }
     Ok(builder)
 }

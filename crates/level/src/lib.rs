@@ -15,6 +15,7 @@
 mod device;
 mod dial;
 mod error;
+mod event;
 #[doc(hidden)]
 pub mod fields;
 #[doc(hidden)]
@@ -25,6 +26,7 @@ mod level;
 mod link;
 mod look;
 mod object;
+mod particle;
 #[doc(hidden)]
 pub mod place;
 pub mod plan;
@@ -39,6 +41,7 @@ mod site;
 pub mod solve;
 mod source;
 mod text;
+pub mod units;
 mod value;
 
 pub use dial::Dial;

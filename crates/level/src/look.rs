@@ -1,6 +1,7 @@
 //! How a level's objects and walls are drawn: colours, labels and device symbols.
 
 use crate::place::{District, Layout, Place};
+use crate::units::Units;
 use crate::value::{Result, Table, Value};
 use crate::{Language, Text, phrase};
 use propertime::{DVec2, ObjectId, Who, Window, World};
@@ -184,6 +185,7 @@ impl Look {
 /// The looks of all objects and walls in a level.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Looks {
+    pub(crate) units: Units,
     pub(crate) by_id: BTreeMap<String, Look>,
     pub(crate) walls: Vec<Look>,
     /// `None` for a world that has no level.
@@ -193,6 +195,11 @@ pub struct Looks {
 }
 
 impl Looks {
+    /// The units in which figures are shown.
+    pub fn units(&self) -> &Units {
+        &self.units
+    }
+
     /// The part of the town that the level is set in.
     #[doc(hidden)]
     pub fn district(&self) -> District {

@@ -4,6 +4,7 @@ use crate::fields::level::{HINGE, ROPE};
 use crate::fields::objects::{EDGE, STEP};
 use crate::format::Format;
 use crate::phrase;
+use crate::units::Dimension;
 use crate::value::{Result, Table, Value, apply_keys};
 use propertime::{BodyKind, Edge, Hinge, Motion, Object, Repeat, Rope, Swarm};
 
@@ -12,12 +13,12 @@ const BODIES: &[(&str, BodyKind)] =
 const REPEATS: &[(&str, Repeat)] =
     &[("motion", Repeat::Motion), ("points", Repeat::Points), ("spin", Repeat::Spin)];
 
-/// Applies the keys for body, shape and motion in `table` to `object`. `c` is the speed of light.
-pub fn object(object: Object, table: Table, format: Format, c: f64) -> Result<Object> {
+/// Applies the keys for body, shape and motion in `table` to `object`.
+pub fn object(object: Object, table: Table, format: Format) -> Result<Object> {
     let mut object = apply_keys!(object, table, {
         body: |value| value.keyword(BODIES),
         position: Value::vector,
-        velocity: |value| value.velocity(c),
+        velocity: Value::vector,
         mass: Value::number,
         radius: Value::number,
         solid: Value::boolean,
@@ -30,6 +31,20 @@ pub fn object(object: Object, table: Table, format: Format, c: f64) -> Result<Ob
         inertia: Value::number,
         friction: Value::number,
     });
+    let energy = table.optional("energy", Value::number)?;
+    table.allow_only_if(
+        "heading",
+        energy.is_some(),
+        phrase!("only an object with an `energy` takes this"),
+    )?;
+    table.allow_only_if(
+        "velocity",
+        energy.is_none(),
+        phrase!("cannot share an entry with `{key}`", key = "energy"),
+    )?;
+    if let Some(energy) = energy {
+        object = object.energy(energy, table.required("heading")?.vector()?);
+    }
     object = match table.get("spin") {
         Some(spin) if spin.is_list() => {
             object.changing_spin(keyframes(spin, "rate", Value::number)?)
@@ -49,7 +64,7 @@ pub fn object(object: Object, table: Table, format: Format, c: f64) -> Result<Ob
         object = object.edge(edge(item)?);
     }
     for item in table.items("motion")? {
-        object = object.then(motion(item, c)?);
+        object = object.then(motion(item)?);
     }
     let repeats = match table.get("repeat") {
         Some(parts) if parts.is_list() => parts.map_list(|part| part.keyword(REPEATS))?,
@@ -68,7 +83,7 @@ fn keyframes<'d, T>(
 ) -> Result<Vec<(f64, T)>> {
     list.map_list(|key| {
         let key = key.table(&["tau", name])?;
-        Ok((key.required("tau")?.number()?, read(key.required(name)?)?))
+        Ok((key.required("tau")?.of(Dimension::Time).number()?, read(key.required(name)?)?))
     })
 }
 
@@ -85,25 +100,25 @@ fn edge(value: Value) -> Result<Edge> {
     )
 }
 
-fn motion(value: Value, c: f64) -> Result<Motion> {
+fn motion(value: Value) -> Result<Motion> {
     let table = value.fields(&[STEP])?;
     let (kind, value) = table.one_of(&["coast", "thrust", "kick"])?;
     table.allow_only_if("for", kind == "thrust", phrase!("only a `thrust` takes this"))?;
     Ok(match kind {
         "coast" => Motion::Coast(value.number()?),
         "thrust" => Motion::Thrust(value.vector()?, table.required("for")?.number()?),
-        _ => Motion::Kick(value.velocity(c)?),
+        _ => Motion::Kick(value.vector()?),
     })
 }
 
-pub fn swarm(table: Table, c: f64) -> Result<Swarm> {
+pub fn swarm(table: Table) -> Result<Swarm> {
     let count = |key| Ok(table.optional(key, Value::integer)?.unwrap_or(1));
     Ok(
         apply_keys!(Swarm::new(table.required("id")?.text()?, count("columns")?, count("rows")?), table, {
             origin: Value::vector,
             pitch: Value::number,
             radius: Value::number,
-            speed: |value| value.speed(c),
+            speed: Value::number,
             seed: Value::integer,
             mass: Value::number,
             restitution: Value::number,

@@ -29,7 +29,7 @@ pub fn table(who: Who, value: Value) -> Result<Table> {
     })
 }
 
-pub fn player(who: Who, table: Table, format: Format, c: f64) -> Result<Player> {
+pub fn player(who: Who, table: Table, format: Format) -> Result<Player> {
     for (key, only) in [("id", who.name()), ("body", "free")] {
         let agrees =
             table.optional(key, Value::text)?.is_none_or(|text| text.eq_ignore_ascii_case(only));
@@ -44,11 +44,11 @@ pub fn player(who: Who, table: Table, format: Format, c: f64) -> Result<Player> 
         false,
         phrase!("a player or twin has no motion laid down in advance; give it inputs in a replay"),
     )?;
-    let body = object(Object::disc("player", 0.5), table, format, c)?;
+    let body = object(Object::disc("player", 0.5), table, format)?;
     let player = apply_keys!(Player::new().object(|_| body), table, {
         thrust: Value::number,
-        speed: |value| value.speed(c),
-        max_speed: |value| value.speed(c),
+        speed: Value::number,
+        max_speed: Value::number,
         transition: transition,
         jump: jump,
         grapple: grapple,
@@ -62,7 +62,7 @@ pub fn player(who: Who, table: Table, format: Format, c: f64) -> Result<Player> 
 }
 
 fn transition(value: Value) -> Result<Transition> {
-    if value.is_text() {
+    if value.text().is_ok_and(|text| crate::units::split_quantity(text).is_none()) {
         value.keyword(&[("instant", Transition::Instant)])
     } else {
         value.number().map(Transition::Accelerate)

@@ -1,5 +1,6 @@
 //! `[proof]`: an inequality between two formulas over a level's own numbers.
 
+use crate::units::{self, Dimension};
 use crate::value::{Result, Value};
 use crate::{Text, phrase};
 use exmex::Express;
@@ -53,11 +54,21 @@ fn evaluate(value: Value, level: Value, c: f64) -> Result<(f64, usize)> {
     };
     let formula = exmex::parse::<f64>(text).map_err(invalid)?;
     let number = |path: &String| {
-        look_up(level, path)
-            .ok_or_else(|| {
-                value.error(phrase!("the level has no {path}", path = format!("{path:?}")))
-            })?
-            .speed(c)
+        let found = look_up(level, path).ok_or_else(|| {
+            value.error(phrase!("the level has no {path}", path = format!("{path:?}")))
+        })?;
+        match path.as_str() {
+            "c" => Ok(c),
+            // Only in a mass is an energy or a `g` not what it seems.
+            _ if path.ends_with(".mass") || path.contains(".weight.") => {
+                found.of(Dimension::Mass).number()
+            }
+            _ => found
+                .text()
+                .ok()
+                .and_then(|text| units::parse_any(text, c))
+                .map_or_else(|| found.number(), Ok),
+        }
     };
     let numbers = formula.var_names().iter().map(number).collect::<Result<Vec<_>>>()?;
     Ok((formula.eval(&numbers).map_err(invalid)?, numbers.len()))

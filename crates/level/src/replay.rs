@@ -1,6 +1,7 @@
 //! Reads and writes replay files, which list the pilots' inputs by proper time.
 
 use crate::source::Source;
+use crate::units::Dimension;
 use crate::value::{Result, Table, Value};
 use crate::{files, phrase};
 use propertime::{DVec2, Input, Waypoint, Who, World, WorldError};
@@ -53,6 +54,7 @@ impl Replay {
         let document = source.document(Self::FORMAT)?;
         let keys = [&["tau", "who", "speed"], ACTIONS].concat();
         for (index, item) in Value::root(&source, &document)
+            .with_c(c)
             .table(&["format", "input"])?
             .items("input")?
             .into_iter()
@@ -64,9 +66,9 @@ impl Replay {
                 );
             }
             let table = item.table(&keys)?;
-            let tau = table.required("tau")?.number()?;
+            let tau = table.required("tau")?.of(Dimension::Time).number()?;
             let who = table.optional("who", crate::player::who)?.unwrap_or_default();
-            entries.extend(read_input(table, c)?.map(|input| (index, Entry { who, tau, input })));
+            entries.extend(read_input(table)?.map(|input| (index, Entry { who, tau, input })));
         }
         drop(document);
         Ok(Self { entries, source })
@@ -112,7 +114,9 @@ impl Replay {
         for (index, entry) in &self.entries {
             if let Err(error) = entry.feed(world) {
                 let document = self.source.document(Self::FORMAT)?;
-                let entry = Table(Value::root(&self.source, &document)).items("input")?[*index];
+                let entry = Value::root(&self.source, &document)
+                    .table(&["format", "input"])?
+                    .items("input")?[*index];
                 return Err(match error {
                     WorldError::Invalid(error) => entry.locate_build_error(&error),
                     WorldError::NoPlayer => {
@@ -156,7 +160,7 @@ fn format_input(input: &Input, default_speed: f64) -> String {
 }
 
 /// Reads the action of one entry. Returns `None` for a button that is written as `false`.
-fn read_input(table: Table, c: f64) -> Result<Option<Input>> {
+fn read_input(table: Table) -> Result<Option<Input>> {
     let (action, value) = table.one_of(ACTIONS)?;
     table.allow_only_if(
         "speed",
@@ -166,8 +170,8 @@ fn read_input(table: Table, c: f64) -> Result<Option<Input>> {
     let pressed = |input| Ok(value.boolean()?.then_some(input));
     Ok(Some(match action {
         "thrust" => Input::Thrust(value.vector()?),
-        "cruise" => Input::Cruise(waypoints(vec![value], table, c)?[0]),
-        "route" => Input::Route(waypoints(value.list()?, table, c)?),
+        "cruise" => Input::Cruise(waypoints(vec![value], table)?[0]),
+        "route" => Input::Route(waypoints(value.list()?, table)?),
         "grapple" => Input::Grapple(value.vector()?),
         "reel" => Input::Reel(value.number()?),
         "brake" => return pressed(Input::Brake),
@@ -178,10 +182,10 @@ fn read_input(table: Table, c: f64) -> Result<Option<Input>> {
 }
 
 /// Pairs `points` with the entry's `speed`, which is missing, one for all, or a list with one for each.
-fn waypoints(points: Vec<Value>, table: Table, c: f64) -> Result<Vec<Waypoint>> {
+fn waypoints(points: Vec<Value>, table: Table) -> Result<Vec<Waypoint>> {
     let speeds = match table.get("speed") {
         Some(list) if list.is_list() => {
-            let speeds = list.map_list(|speed| speed.speed(c).map(Some))?;
+            let speeds = list.map_list(|speed| speed.of(Dimension::Speed).number().map(Some))?;
             if speeds.len() != points.len() {
                 return Err(list.error(phrase!(
                     "{speeds} speeds are given for {legs} legs; give one, or one a leg",
@@ -191,11 +195,13 @@ fn waypoints(points: Vec<Value>, table: Table, c: f64) -> Result<Vec<Waypoint>> 
             }
             speeds
         }
-        speed => vec![speed.map(|speed| speed.speed(c)).transpose()?; points.len()],
+        speed => {
+            vec![speed.map(|speed| speed.of(Dimension::Speed).number()).transpose()?; points.len()]
+        }
     };
     points
         .into_iter()
         .zip(speeds)
-        .map(|(point, speed)| Ok(Waypoint { at: point.vector()?, speed }))
+        .map(|(point, speed)| Ok(Waypoint { at: point.of(Dimension::Length).vector()?, speed }))
         .collect()
 }

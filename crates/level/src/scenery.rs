@@ -19,7 +19,7 @@ pub fn pit(value: Value) -> Result<Pit> {
     Ok(Pit::new(value.fields(&[PIT])?.required("path")?.map_list(Value::vector)?))
 }
 
-pub fn goal(value: Value, c: f64) -> Result<Goal> {
+pub fn goal(value: Value) -> Result<Goal> {
     let table = value.fields(&[GOAL])?;
     Ok(apply_keys!(Goal::new(table.required("position")?.vector()?), table, {
         radius: Value::number,
@@ -27,7 +27,7 @@ pub fn goal(value: Value, c: f64) -> Result<Goal> {
         input: |value| value.text().map(str::to_owned),
         own_time: |value| window(value, Value::number),
         world_time: |value| window(value, Value::number),
-        speed: |value| window(value, |limit| limit.speed(c)),
+        speed: |value| window(value, Value::number),
     }))
 }
 

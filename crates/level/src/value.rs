@@ -2,6 +2,7 @@
 
 use crate::fields::Field;
 use crate::source::Source;
+use crate::units::{Dimension, LIGHT_SPEED};
 use crate::{FileError, Phrase, phrase};
 use propertime::{BuildError, DVec2, PathStep};
 use toml::Spanned;
@@ -16,15 +17,31 @@ pub struct Value<'d> {
     value: &'d Spanned<DeValue<'d>>,
     /// The key of this value, or of the list that holds it. It is empty for the root.
     key: &'d str,
+    /// What its numbers are, if they may have a unit.
+    dimension: Option<Dimension>,
+    /// The speed of light by which units are read.
+    c: f64,
 }
 
 /// A table whose keys have been checked.
 #[derive(Clone, Copy)]
-pub struct Table<'d>(pub Value<'d>);
+pub struct Table<'d>(pub Value<'d>, [&'static [Field]; MOST_GROUPS]);
+
+const MOST_GROUPS: usize = 5;
 
 impl<'d> Value<'d> {
     pub fn root(source: &'d Source, value: &'d Spanned<DeValue<'d>>) -> Self {
-        Self { source, value, key: "" }
+        Self { source, value, key: "", dimension: None, c: LIGHT_SPEED }
+    }
+
+    /// The same value, in a world where light has the speed `c`.
+    pub fn with_c(self, c: f64) -> Self {
+        Self { c, ..self }
+    }
+
+    /// The same value, whose numbers may be written with a unit of this kind.
+    pub fn of(self, dimension: Dimension) -> Self {
+        Self { dimension: Some(dimension), ..self }
     }
 
     fn offset(&self) -> usize {
@@ -104,8 +121,9 @@ impl<'d> Value<'d> {
     }
 
     /// This value as a table that may only have the keys in `groups`.
-    pub fn fields(self, groups: &[&[Field]]) -> Result<Table<'d>> {
-        self.table(&groups.iter().copied().flatten().map(|field| field.key).collect::<Vec<_>>())
+    pub fn fields(self, groups: &[&'static [Field]]) -> Result<Table<'d>> {
+        self.table(&groups.iter().copied().flatten().map(|field| field.key).collect::<Vec<_>>())?;
+        Ok(Table(self, std::array::from_fn(|index| groups.get(index).copied().unwrap_or_default())))
     }
 
     /// This value as a table that may only have the `known` keys.
@@ -121,7 +139,7 @@ impl<'d> Value<'d> {
                 );
                 Err(self.source.error(key.span().start, cause))
             }
-            None => Ok(Table(self)),
+            None => Ok(Table(self, Default::default())),
         }
     }
 
@@ -142,8 +160,12 @@ impl<'d> Value<'d> {
         self.list()?.into_iter().map(read).collect()
     }
 
+    /// A number in SI.
     pub fn number(self) -> Result<f64> {
         let number = match self.value.get_ref() {
+            DeValue::String(text) if let Some(dimension) = self.dimension => {
+                return dimension.parse(text, self.c).map_err(|cause| self.error(cause));
+            }
             DeValue::Float(float) => float.as_str().parse().ok(),
             DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
                 .ok()
@@ -197,22 +219,8 @@ impl<'d> Value<'d> {
         })
     }
 
-    /// A speed in m/s, written as a number or as a fraction of `c` such as `"0.6c"`.
-    pub fn speed(self, c: f64) -> Result<f64> {
-        let Some(text) = self.value.get_ref().as_str() else { return self.number() };
-        let part = match text.trim().strip_suffix(['c', 'C']).map(str::trim_end) {
-            Some("") => Some(1.0),
-            Some("-") => Some(-1.0),
-            part => part
-                .and_then(|part| part.replace('−', "-").parse().ok())
-                .filter(|part: &f64| part.is_finite()),
-        };
-        part.map(|part| part * c).ok_or_else(|| {
-            self.expected(match text.contains(',') {
-                true => phrase!("a speed such as 6 or \"0.6c\", with a decimal point"),
-                false => phrase!("a speed such as 6 or \"0.6c\""),
-            })
-        })
+    pub fn vector(self) -> Result<DVec2> {
+        self.pair(Self::number)
     }
 
     pub fn pair(self, read: impl Fn(Self) -> Result<f64>) -> Result<DVec2> {
@@ -224,19 +232,16 @@ impl<'d> Value<'d> {
             _ => Err(self.expected(phrase!("[x, y]"))),
         }
     }
-
-    pub fn vector(self) -> Result<DVec2> {
-        self.pair(Self::number)
-    }
-
-    pub fn velocity(self, c: f64) -> Result<DVec2> {
-        self.pair(|part| part.speed(c))
-    }
 }
 
 impl<'d> Table<'d> {
     pub fn get(&self, key: &str) -> Option<Value<'d>> {
-        self.0.child(key)
+        let (value, field) =
+            (self.0.child(key)?, self.1.iter().copied().flatten().find(|field| field.key == key));
+        Some(Value {
+            dimension: field.and_then(|field| field.dimension).or(value.dimension),
+            ..value
+        })
     }
 
     pub fn required(&self, key: &str) -> Result<Value<'d>> {

@@ -86,6 +86,23 @@ impl From<&Cause> for Phrase {
             Cause::RepeatedId(ref id) => variant!(cause, "repeated id", id = id.as_str()),
             Cause::UnknownPoint(ref id) => variant!(cause, "unknown point", id = id.as_str()),
             Cause::UnknownObject(ref id) => variant!(cause, "unknown object", id = id.as_str()),
+            Cause::UnknownEvent(ref id) => variant!(cause, "unknown event", id = id.as_str()),
+            Cause::HeavierThanParent { sum, mass } => {
+                variant!(
+                    cause,
+                    "heavier than parent",
+                    sum = format!("{sum:?}"),
+                    mass = format!("{mass:?}")
+                )
+            }
+            Cause::BelowRestEnergy { energy, rest } => {
+                variant!(
+                    cause,
+                    "below rest energy",
+                    energy = format!("{energy:?}"),
+                    rest = format!("{rest:?}")
+                )
+            }
             Cause::ChordExceedsDiameter { chord, diameter } => {
                 variant!(cause, "chord exceeds diameter", chord = chord, diameter = diameter)
             }
@@ -119,6 +136,7 @@ impl From<&WorldError> for Phrase {
                 variant!(error, "too far ahead", id = name.as_str(), time = time)
             }
             WorldError::TooFarBack(ref name) => variant!(error, "too far back", id = name.as_str()),
+            WorldError::Unborn(ref name) => variant!(error, "unborn", id = name.as_str()),
             WorldError::TooBusy(time) => variant!(error, "too busy", time = time),
             WorldError::InputTooLate { tau, earliest } => {
                 variant!(error, "input too late", tau = tau, earliest = earliest)

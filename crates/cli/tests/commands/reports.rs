@@ -41,7 +41,7 @@ fn the_table_sums_a_swarm_up_in_one_row() {
     let out =
         call("[[swarm]]\nid = 'gas'\ncolumns = 5\nrows = 4\nspeed = 3", "run level.toml --until 1")
             .out;
-    assert_eq!(out.lines().count(), 3, "{out}");
+    assert_eq!(out.lines().count(), 4, "{out}");
     assert!(out.contains("gas (mean of 20)"));
 }
 

@@ -92,6 +92,7 @@ impl Bodies {
             || self.has_devices
             || self[id].graph.is_some()
             || !self[id].yields()
+            || self[id].is_recorded()
     }
 
     /// Appends the next round of a script, or integrates the next piece under gravity, if either is

@@ -46,7 +46,7 @@ impl Bodies {
             let position = body.at(now, c).frame.origin.position;
             (low, high) = (low.min(position), high.max(position));
         }
-        for body in &mut self.list {
+        for body in self.list.iter_mut().filter(|body| !body.is_recorded()) {
             // A point lies off its centre by the body's reach, and by more in time if it is fast.
             let reach = body.graph.as_ref().map_or(0.0, |graph| graph.reach) + body.radius;
             let slack = 4.0 * reach * body.worldline.piece(0).start().velocity.gamma();

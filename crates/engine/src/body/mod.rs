@@ -10,6 +10,7 @@ mod course;
 mod heap;
 mod history;
 mod jump;
+mod light;
 mod load;
 mod motor;
 mod pace;
@@ -214,6 +215,12 @@ impl Bodies {
     #[inline]
     pub fn moment(&self, id: BodyId) -> Moment {
         self[id].at(self.now, self.c())
+    }
+
+    /// For an unborn body, the one that is there and whose decay leads to it.
+    pub fn living_forebear(&self, id: BodyId) -> Option<BodyId> {
+        let forebear = std::iter::successors(self[id].parent(), |&id| self[id].parent()).last();
+        forebear.filter(|&id| self[id].ended().is_none())
     }
 
     pub fn reserve(&mut self, count: usize) {

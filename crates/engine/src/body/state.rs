@@ -119,6 +119,11 @@ pub struct BodyExtras {
     pub has_cargo: bool,
     /// Whether it was spawned, and so has no past before its clock read 0.
     pub spawned: bool,
+    /// While it is unborn, the body whose decay will make it.
+    pub parent: Option<BodyId>,
+    pub decays: bool,
+    /// Whether all its past is kept, for a named event.
+    pub is_recorded: bool,
     /// The reading of its clock when it ended.
     pub ended: Option<f64>,
 }
@@ -143,7 +148,7 @@ pub enum Role {
     Carried,
     /// The grapple's hook in flight.
     Hook,
-    /// A pulse of light from the description.
+    /// A pulse of light, or a photon.
     Light,
 }
 
@@ -218,6 +223,33 @@ impl Body {
     #[inline]
     pub fn script(&self) -> Option<&Script> {
         self.extras.as_ref()?.script.as_ref()
+    }
+
+    /// The body whose decay will make it, while it is unborn.
+    #[inline]
+    pub fn parent(&self) -> Option<BodyId> {
+        self.extras.as_ref()?.parent
+    }
+
+    #[inline]
+    pub fn decays(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.decays)
+    }
+
+    #[inline]
+    pub fn is_recorded(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.is_recorded)
+    }
+
+    pub fn is_spawned(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.spawned)
+    }
+
+    /// Whether nothing that happens in the world can change it, so that its worldline holds for the future too.
+    #[inline]
+    pub fn is_preordained(&self) -> bool {
+        matches!(self.role, Role::Scripted | Role::Light)
+            && !(self.has_device || self.is_photon() || self.decays())
     }
 
     /// The world time up to which a scripted body's worldline is final.

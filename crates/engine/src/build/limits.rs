@@ -6,6 +6,7 @@ use crate::describe::Object;
 
 const MAX_OF_A_KIND: usize = 100_000;
 const MAX_DEVICES: usize = 5_000;
+const MAX_DECAYS: usize = 5_000;
 const MAX_CORNERS: usize = 100_000;
 const MAX_IN_AN_OBJECT: usize = 10_000;
 
@@ -31,11 +32,14 @@ impl WorldBuilder {
             ("hinge", self.hinges.len()),
             ("goal", self.goals.len()),
             ("pulse", self.pulses.len()),
+            ("event", self.events.len()),
         ];
         for (key, count) in kinds {
             KeyPath::root(key)
                 .require(count <= MAX_OF_A_KIND, "a level has at most 100,000 of these")?;
         }
+        KeyPath::root("decay")
+            .require(self.decays.len() <= MAX_DECAYS, "a level has at most 5,000 decays")?;
         let devices = self.objects.iter().filter(|object| object.device.is_some()).count();
         KeyPath::root("object")
             .require(devices <= MAX_DEVICES, "a level has at most 5,000 devices")?;

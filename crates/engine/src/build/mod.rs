@@ -1,6 +1,8 @@
 //! Checks a description, and fills the layers of a world from it.
 
+mod decay;
 mod elastic;
+mod event;
 mod graph;
 mod gravity;
 mod hinge;
@@ -14,13 +16,14 @@ mod scenery;
 mod swarm;
 mod wiring;
 
+pub(crate) use event::{Cue, Place};
 pub(crate) use object::add_object;
 
 use crate::Gravity;
 use crate::body::{History, Walls};
 use crate::common::{BuildError, Cause, Goal, KeyPath, Pit, Roster, Scenery, Wall, Who, setters};
 use crate::contact::Contacts;
-use crate::describe::{Hinge, Object, Player, Pulse, Rope, Swarm};
+use crate::describe::{Decay, Hinge, Object, Occasion, Player, Pulse, Rope, Swarm};
 use crate::device::Devices;
 
 use crate::physics::Physics;
@@ -50,6 +53,8 @@ pub struct WorldBuilder {
     player: Option<Player>,
     twin: Option<Player>,
     pulses: Vec<Pulse>,
+    decays: Vec<Decay>,
+    events: Vec<(String, Occasion)>,
     gravity: Gravity,
     tolerance: f64,
     lowers_to_caps: bool,
@@ -87,6 +92,7 @@ pub struct Layers {
     pub roster: Arc<Roster>,
     pub scenery: Arc<Scenery>,
     pub defaults: Defaults,
+    pub events: Arc<Vec<(String, Cue)>>,
     pub physics: Physics,
     pub pilots: Pilots,
     pub devices: Devices,
@@ -106,6 +112,8 @@ impl WorldBuilder {
             player: None,
             twin: None,
             pulses: Vec::new(),
+            decays: Vec::new(),
+            events: Vec::new(),
             gravity: Gravity::None,
             tolerance: Spacetime::TOLERANCE,
             lowers_to_caps: false,
@@ -135,6 +143,16 @@ impl WorldBuilder {
         hinge: Hinge => hinges;
         /// Adds a pulse of light.
         pulse: Pulse => pulses;
+        /// Adds a decay. Its object may be a product of an earlier one.
+        decay: Decay => decays;
+    }
+
+    /// Names an event, for [`World::named_events`](crate::World::named_events) to find. All the past of the objects that it
+    /// names is kept.
+    #[must_use]
+    pub fn event(mut self, name: impl Into<String>, occasion: Occasion) -> Self {
+        self.events.push((name.into(), occasion));
+        self
     }
 
     setters! {
@@ -172,6 +190,7 @@ impl WorldBuilder {
     pub fn c(mut self, c: f64) -> Self {
         self.player = self.player.map(|player| player.with_defaults_for(self.c));
         self.twin = self.twin.map(|twin| twin.with_defaults_for(self.c));
+        self.objects.iter_mut().for_each(|object| object.fix_velocity(self.c));
         Self { c, ..self }
     }
 
@@ -206,6 +225,7 @@ impl WorldBuilder {
         let mut layers = Layers {
             roster: Arc::default(),
             defaults,
+            events: Arc::default(),
             physics: Physics::new(spacetime, walls, self.history, contacts, drag),
             pilots: Pilots::new(Progress::new(scenery.clone())),
             devices: Devices::new(self.uses_behind_walls),
@@ -236,6 +256,10 @@ impl WorldBuilder {
         for (index, hinge) in self.hinges.iter().enumerate() {
             add_hinge(&mut layers, hinge, &KeyPath::root("hinge").index(index))?;
         }
+        for (index, decay) in self.decays.iter().enumerate() {
+            decay::add_decay(&mut layers, decay, &KeyPath::root("decay").index(index))?;
+        }
+        layers.events = Arc::new(event::check_events(&mut layers, &self.events)?);
         wire_goals(&mut layers)?;
         Ok(layers)
     }

@@ -8,7 +8,7 @@ use crate::body::{Body, BodyId, Role, Script, ScriptStep, Spin};
 use crate::common::{BuildError, Cause, KeyPath, Roster};
 use crate::describe::{BodyKind, Motion, Object, Repeat};
 use crate::shape::Keyframes;
-use crate::spacetime::{Frame, Moment};
+use crate::spacetime::{FourVelocity, Frame, Moment};
 use crate::{DVec2, Event};
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub fn add_object(
         layers.physics.bodies.now(),
         check_place(layers.physics.bodies.spacetime(), object.position, &at.key("position"))?,
     );
-    let frame = Frame::new(origin, at.key("velocity").velocity(object.velocity, c)?);
+    let frame = Frame::new(origin, velocity(object, at, c)?);
     let role = if object.body == BodyKind::Scripted { Role::Scripted } else { Role::Free };
     at.key("body").require(object.body != BodyKind::Light, "only a pulse is light")?;
     let worldline = layers.physics.bodies.spacetime().worldline(frame, role == Role::Scripted);
@@ -101,6 +101,22 @@ pub fn add_object(
     }
     Arc::make_mut(&mut layers.roster).add(&object.id, id, None);
     Ok(id)
+}
+
+fn velocity(object: &Object, at: &KeyPath, c: f64) -> Result<FourVelocity, BuildError> {
+    let Some((energy, heading)) = object.energy else {
+        return at.key("velocity").velocity(object.velocity, c);
+    };
+    let rest = at.key("mass").positive(object.mass)? * c * c;
+    let gamma = at.key("energy").positive(energy)? / rest;
+    // An energy that was meant to be the rest energy may differ from it by rounding.
+    if gamma < 1.0 - 4.0 * f64::EPSILON {
+        return Err(at.key("energy").error(Cause::BelowRestEnergy { energy, rest }));
+    }
+    at.key("energy").require(gamma <= 1e30, "this takes gamma above 1e30")?;
+    Ok(FourVelocity::from_proper(
+        at.key("heading").direction(heading)? * ((gamma - 1.0).max(0.0) * (gamma + 1.0)).sqrt(),
+    ))
 }
 
 /// Gives a body its spin, and its hoop if it `turns`.

@@ -1,8 +1,9 @@
 //! Checks a rope, and ties it.
 
 use super::Layers;
+use super::event::{Place, named_place};
 use crate::body::Role;
-use crate::common::{BuildError, Cause, KeyPath};
+use crate::common::{BuildError, KeyPath};
 use crate::describe::Rope;
 use crate::link::{End, Link, rest_distance};
 
@@ -31,23 +32,17 @@ pub fn add_rope(layers: &mut Layers, rope: &Rope, at: &KeyPath) -> Result<(), Bu
 }
 
 pub fn named_end(layers: &Layers, name: &str, at: &KeyPath) -> Result<End, BuildError> {
-    if let Some(id) = layers.roster.id(name) {
-        let is_elastic = matches!(layers.physics.bodies[id.0].role, Role::Elastic(_));
-        at.require(!is_elastic, "name a point of an elastic body, as in \"id.point\"")?;
+    let Place { body: id, point } = named_place(layers, name, at)?;
+    let body = &layers.physics.bodies[id];
+    let Some((graph, index)) = body.graph.as_deref().zip(point) else {
         at.require(
-            layers.physics.bodies[id.0].role != Role::Light,
-            "nothing can be tied to light",
+            !matches!(body.role, Role::Elastic(_)),
+            "name a point of an elastic body, as in \"id.point\"",
         )?;
-        return Ok(End::centre(id.0));
-    }
-    let unknown = || at.error(Cause::UnknownObject(name.to_owned()));
-    let (object, point) = name.rsplit_once('.').ok_or_else(unknown)?;
-    let id = layers.roster.id(object).ok_or_else(unknown)?.0;
-    let graph = layers.physics.bodies[id].graph.as_deref();
-    let (graph, index) = graph
-        .and_then(|graph| Some((graph, graph.names.iter().position(|name| name == point)?)))
-        .ok_or_else(|| at.error(Cause::UnknownPoint(point.to_owned())))?;
-    if let Some(elastic) = layers.physics.links.elastic(&layers.physics.bodies[id]) {
+        at.require(body.role != Role::Light, "nothing can be tied to light")?;
+        return Ok(End::centre(id));
+    };
+    if let Some(elastic) = layers.physics.links.elastic(body) {
         return Ok(End::centre(elastic.particles.start + index as u32));
     }
     at.require(graph.points[index].is_constant(), "nothing can be tied to a point that moves")?;

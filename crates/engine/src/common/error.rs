@@ -52,6 +52,14 @@ pub enum Cause {
     UnknownPoint(String),
     #[error("there is no object named {0:?}")]
     UnknownObject(String),
+    #[error("no event before this one is named {0:?}")]
+    UnknownEvent(String),
+    #[error(
+        "the products have {sum:?} kg of rest mass, which leaves no energy of the parent's {mass:?} kg"
+    )]
+    HeavierThanParent { sum: f64, mass: f64 },
+    #[error("the total energy, {energy:?} J, is below the rest energy, {rest:?} J")]
+    BelowRestEnergy { energy: f64, rest: f64 },
     #[error("the arc's chord ({chord} m) exceeds its diameter ({diameter} m)")]
     ChordExceedsDiameter { chord: f64, diameter: f64 },
     #[error(
@@ -83,6 +91,8 @@ pub enum WorldError {
     UnknownId,
     #[error("{name:?} ended when its clock read {tau} s")]
     Ended { name: String, tau: f64 },
+    #[error("{0:?} does not exist until its parent has decayed")]
+    Unborn(String),
     #[error("{0:?} is not a free rigid body, so it cannot be pushed")]
     NotFree(String),
     #[error(
@@ -103,6 +113,8 @@ pub enum WorldError {
     /// Every ship in a shared world is a copy of the player, which leaves nobody to fly a twin.
     #[error("a level with a twin cannot be played online")]
     SharedTwin,
+    #[error("a level with a photon or a decay cannot be played online")]
+    SharedParticles,
     #[error("the inputs have been closed")]
     InputsClosed,
     #[error(
@@ -192,6 +204,13 @@ impl KeyPath {
 
     pub fn vector(&self, value: DVec2) -> Result<DVec2, BuildError> {
         self.finite(value.x).and(self.finite(value.y)).map(|_| value)
+    }
+
+    /// `value` as a unit vector.
+    pub fn direction(&self, value: DVec2) -> Result<DVec2, BuildError> {
+        self.vector(value)?
+            .try_normalize()
+            .ok_or_else(|| self.error(Cause::Inconsistent("[0, 0] gives no direction")))
     }
 
     pub fn below_light(&self, what: &'static str, speed: f64, c: f64) -> Result<f64, BuildError> {

@@ -14,8 +14,17 @@ pub enum Happening {
     Contact(Contact),
     /// A rope, or an edge of an elastic body, broke here.
     Snapped(Event),
-    /// The output of this object's device changed.
-    Switched(ObjectId, bool),
+    /// An object has decayed.
+    Decayed {
+        /// The object, which has ended.
+        parent: ObjectId,
+        /// Where and when.
+        event: Event,
+        /// What it has become.
+        products: [ObjectId; 2],
+    },
+    /// The output of this object's device changed, at this event.
+    Switched(ObjectId, bool, Event),
     /// This object's device has something to say.
     Spoke(ObjectId),
     /// A pilot reached the goal with this index.

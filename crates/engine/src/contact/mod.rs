@@ -58,6 +58,10 @@ impl Contacts {
         self.heaps.members_at(level)
     }
 
+    pub fn count_impact(&mut self) {
+        self.impacts += 1;
+    }
+
     /// How many impacts there have been.
     pub fn impacts(&self) -> u64 {
         self.impacts

@@ -51,6 +51,8 @@ pub struct Object {
     pub(crate) body: BodyKind,
     pub(crate) position: DVec2,
     pub(crate) velocity: DVec2,
+    /// A total energy and a heading, which take the place of `velocity`.
+    pub(crate) energy: Option<(f64, DVec2)>,
     pub(crate) mass: f64,
     pub(crate) radius: Option<f64>,
     pub(crate) solid: Option<bool>,
@@ -80,6 +82,7 @@ impl Object {
             body: BodyKind::Scripted,
             position: DVec2::ZERO,
             velocity: DVec2::ZERO,
+            energy: None,
             mass: 1.0,
             radius: None,
             solid: None,
@@ -105,6 +108,20 @@ impl Object {
     /// A free, solid disc.
     pub fn disc(id: impl Into<String>, radius: f64) -> Self {
         Self::new(id).body(BodyKind::Free).radius(radius)
+    }
+
+    /// Sets it going along `heading` with this total energy, in place of a velocity. That keeps its digits at any gamma.
+    #[must_use]
+    pub fn energy(self, energy: f64, heading: impl Into<DVec2>) -> Self {
+        Self { energy: Some((energy, heading.into())), ..self }
+    }
+
+    /// Replaces its energy by the velocity that it means at the speed of light `c`, if there is one.
+    pub(crate) fn fix_velocity(&mut self, c: f64) {
+        let rest = self.mass * c * c;
+        if let Some((energy, heading)) = self.energy.take_if(|given| given.0 >= rest) {
+            self.velocity = heading.normalize() * (c * (1.0 - (rest / energy).powi(2)).sqrt());
+        }
     }
 
     setters! {

@@ -66,6 +66,7 @@ impl Player {
     pub(crate) fn with_defaults_for(mut self, c: f64) -> Self {
         self.thrust.get_or_insert((0.5 * c).min(5.0));
         self.speed.get_or_insert((0.6 * c).min(60.0));
+        self.object.fix_velocity(c);
         self
     }
 

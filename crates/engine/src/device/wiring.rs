@@ -58,7 +58,7 @@ impl Devices {
         }
         self.outbox.push_back(DeviceMessage::Switched(source, frame.origin));
         if bodies.now() > 0.0 {
-            physics.happenings.push(Happening::Switched(source, on));
+            physics.happenings.push(Happening::Switched(source, on, frame.origin));
         }
     }
 }

@@ -75,6 +75,10 @@ impl Authority {
         let player = world.layers().pilots.get(Who::Player)?;
         if world.pilot(Who::Twin).is_some() {
             return Err(WorldError::SharedTwin);
+        } else if !(world.layers().physics.photons.is_empty()
+            && world.layers().physics.decays.is_empty())
+        {
+            return Err(WorldError::SharedParticles);
         }
         let (id, handling) =
             (player.body, Handling { switched_off: Vec::new(), ..player.handling.clone() });

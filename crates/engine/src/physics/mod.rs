@@ -1,7 +1,10 @@
 //! The layers below pilots and devices, held together, and the few steps that span several of them.
 
+mod decay;
 mod step_control;
 mod tick;
+
+pub(crate) use decay::PlannedDecay;
 
 use crate::DVec2;
 use crate::body::{Bodies, Body, BodyId, Collider, EndCause, History, Role, Walls};
@@ -9,8 +12,10 @@ use crate::common::Happening;
 use crate::contact::{ContactSolver, Contacts, ProbeHit};
 
 use crate::link::Links;
+use crate::photon::Photons;
 use crate::prediction::{DueEvent, Predictor, RayHit};
 use crate::spacetime::Spacetime;
+use decay::Decays;
 
 /// All that pilots and devices may touch.
 #[derive(Clone, Debug)]
@@ -19,7 +24,8 @@ pub struct Physics {
     pub predictor: Predictor,
     pub links: Links,
     pub contacts: Contacts,
-
+    pub photons: Photons,
+    pub decays: Decays,
     /// What any layer has to report to the world's user, oldest first.
     pub happenings: Vec<Happening>,
 }
@@ -37,6 +43,8 @@ impl Physics {
             predictor: Predictor::default(),
             links: Links::default(),
             contacts,
+            photons: Photons::default(),
+            decays: Decays::default(),
             happenings: Vec::new(),
         }
     }
@@ -50,7 +58,8 @@ impl Physics {
             predictor: self.predictor.clone(),
             links: self.links.clone(),
             contacts,
-
+            photons: self.photons.clone(),
+            decays: self.decays.clone(),
             happenings: Vec::new(),
         }
     }
@@ -97,6 +106,16 @@ impl Physics {
             DueEvent::Expired | DueEvent::None => {}
         }
         None
+    }
+
+    /// Bounces the photon that is due, or has its way searched further.
+    pub fn handle_photon(&mut self) {
+        if let Some(contact) = self.photons.handle_due(&mut self.bodies) {
+            self.links.follow_elastics(&mut self.bodies);
+            self.contacts.count_impact();
+            self.happenings
+                .extend(self.contacts.is_reporting.then_some(Happening::Contact(contact)));
+        }
     }
 
     /// Drops the contact filter's expired rules, and has their bodies predicted again.

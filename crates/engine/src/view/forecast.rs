@@ -158,9 +158,7 @@ impl Forecast {
     ) -> Result<View<'a>, WorldError> {
         let mut view = View::from_object(world, observer, world.clock(observer)?, sight)?;
         let is_open = |(id, body): &(u32, &Body)| {
-            let changes = !matches!(body.role, Role::Scripted | Role::Light)
-                || body.final_until().is_finite()
-                || body.has_device;
+            let changes = !body.is_preordained() || body.final_until().is_finite();
             changes && body.ended().is_none() && !view.is_undecided(*id)
         };
         let reach = world

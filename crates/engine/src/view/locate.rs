@@ -126,15 +126,25 @@ impl View<'_> {
         Some(crossing)
     }
 
+    /// The `shortfall` of a body that is not there. If it is unborn, its forebear's crossing decides whether it is in view.
+    #[inline(never)]
+    fn shortfall_of_birth(&self, world: &World, id: BodyId) -> (f64, f64) {
+        let bodies = world.bodies();
+        let of_forebear = |id| Some(self.shortfall(world, id, &self.cross(world, id)?));
+        bodies
+            .living_forebear(id)
+            .and_then(of_forebear)
+            .unwrap_or((f64::NEG_INFINITY, f64::NEG_INFINITY))
+    }
+
     /// How many more seconds `world` must run before a body's centre, and all its points, are decided
     /// at this crossing. Zero or less means that they are.
     #[inline(always)]
     pub(super) fn shortfall(&self, world: &World, id: BodyId, crossing: &Crossing) -> (f64, f64) {
         let body = &world.bodies()[id];
-        let decided = match body.role {
-            _ if body.ended().is_some() => f64::INFINITY,
-
-            Role::Scripted | Role::Light if !body.has_device => body.final_until(),
+        let decided = match body {
+            _ if body.ended().is_some() => return self.shortfall_of_birth(world, id),
+            _ if body.is_preordained() => body.final_until(),
             // The player is shown its own hook and load as they would go on.
             _ if self.is_undecided(id) && self.observer == Some(body.family) => f64::INFINITY,
             _ => world.time(),

@@ -3,6 +3,7 @@
 mod beam;
 mod forecast;
 mod locate;
+mod named_events;
 mod object;
 mod rope;
 mod trace;

@@ -19,6 +19,8 @@ enum Until {
 enum Due {
     Tick(TickLevel),
     Body(BodyId),
+    Photon,
+    Decay(BodyId),
     Filter,
     Overstrain,
     Devices,
@@ -72,9 +74,11 @@ impl World {
             }
             let limit = match until {
                 Until::Time(time) => time,
+                // Its clock starts at its birth, so whatever is due until then comes first.
+                Until::Clock(id, _) if self.bodies().living_forebear(id).is_some() => f64::INFINITY,
                 Until::Clock(id, tau) => {
                     let body = &self.bodies()[id];
-                    if body.ended().is_none_or(|end| end < tau) {
+                    if body.ended().is_none_or(|end| end < tau) || body.parent().is_some() {
                         self.living_body(ObjectId(id))?;
                     }
                     body.time_at_clock(tau, self.c())
@@ -114,6 +118,11 @@ impl World {
         let (body, check, action) =
             (physics.predictor.next_due(), pilots.next_check(), pilots.next_action());
         offer(body.0, Due::Body(body.1));
+        offer(physics.photons.next_due(), Due::Photon);
+        if !physics.decays.is_empty() {
+            let (time, parent) = physics.decays.next_due();
+            offer(time, Due::Decay(parent));
+        }
         offer(physics.predictor.filter().due(), Due::Filter);
         offer(physics.links.next_snap(), Due::Overstrain);
         offer(devices.next_due(), Due::Devices);
@@ -134,6 +143,12 @@ impl World {
                     pilots.update(physics, thrower, |pilot, physics| pilot.catch(physics, hit));
                     physics.bodies.log_change(id);
                 }
+            }
+            Due::Photon => physics.handle_photon(),
+            Due::Decay(parent) => {
+                let products = physics.decay(parent);
+                physics.admit(products);
+                devices.admit_to_zones(&physics.bodies, products);
             }
             Due::Filter => physics.expire_filter_rules(),
             Due::Overstrain => {
@@ -183,7 +198,11 @@ impl World {
     pub(super) fn admit_from(&mut self, first: BodyId) {
         let Layers { roster, physics, devices, .. } = &mut self.layers;
         physics.admit(first..physics.bodies.next_id());
-        devices.admit_to_zones(&physics.bodies, roster.non_swarm_ids_from(first).map(|id| id.0));
+        let ids = roster.non_swarm_ids_from(first).map(|id| id.0);
+        devices.admit_to_zones(
+            &physics.bodies,
+            ids.filter(|&id| physics.bodies[id].parent().is_none()),
+        );
     }
 
     /// Settles what an event has changed, and stops the world if it can no longer be trusted.
@@ -210,7 +229,7 @@ impl World {
         while let Some((id, cause)) = physics.bodies.pop_ended() {
             pilots.note_end(physics, id, cause);
         }
-        let Physics { bodies, predictor, links, .. } = physics;
+        let Physics { bodies, predictor, links, photons, decays, .. } = physics;
         links.regroup(bodies);
         if !bodies.has_changes() && devices.is_empty() {
             return;
@@ -219,6 +238,12 @@ impl World {
             predictor.refresh(bodies, changed);
             links.refresh(bodies, changed);
             pilots.refresh((bodies, predictor, links), changed);
+            if !photons.is_empty() {
+                photons.refresh(bodies, predictor, changed);
+            }
+            if !decays.is_empty() {
+                decays.refresh(bodies, changed);
+            }
             if !devices.is_empty() {
                 devices.refresh(bodies, predictor, changed);
             }

@@ -59,11 +59,12 @@ impl World {
 
     /// A copy to run ahead, without the pilots whose inputs are still open.
     pub(crate) fn fork(&self) -> Self {
-        let Layers { roster, scenery, defaults, physics, pilots, devices } = &self.layers;
+        let Layers { roster, scenery, defaults, events, physics, pilots, devices } = &self.layers;
         let layers = Layers {
             roster: roster.clone(),
             scenery: scenery.clone(),
             defaults: *defaults,
+            events: events.clone(),
             physics: physics.fork(),
             pilots: pilots.clone(),
             devices: devices.fork(),

@@ -50,6 +50,7 @@ impl World {
             physics.bodies.insert(id, Body { has_device: false, ..copy });
         }
         let layers = Layers {
+            events: Default::default(),
             roster: Default::default(),
             scenery: scenery.clone(),
             defaults: self.layers.defaults,

@@ -126,14 +126,16 @@ impl World {
         self.layers.roster.swarm(id)
     }
 
-    /// Every object that there has been, in the order in which they were added.
+    /// Every object that there has been or that a decay will make, in the order in which they were added.
     pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
         self.layers.roster.ids()
     }
 
     /// The player, or else the first object that has a frame to observe from.
     pub fn default_observer(&self) -> Option<ObjectId> {
-        self.objects().find(|id| self.bodies()[id.0].role != Role::Light)
+        self.objects().find(|id| {
+            self.bodies()[id.0].role != Role::Light && self.bodies()[id.0].parent().is_none()
+        })
     }
 
     /// The walls, as described.
@@ -169,7 +171,7 @@ impl World {
             velocity: frame.velocity.beta() * c,
             gamma,
             tau,
-            mass,
+            mass: if body.role == Role::Light { 0.0 } else { mass },
             spin,
             angle,
             momentum: frame.velocity.proper() * (mass * c),
@@ -247,6 +249,9 @@ impl World {
     pub(crate) fn living_body(&self, id: ObjectId) -> Result<&Body, WorldError> {
         let body = self.checked_body(id)?;
         match body.ended() {
+            Some(_) if body.parent().is_some() => {
+                Err(WorldError::Unborn(self.name(id).into_owned()))
+            }
             Some(tau) => Err(WorldError::Ended { name: self.name(id).into_owned(), tau }),
             None => Ok(body),
         }

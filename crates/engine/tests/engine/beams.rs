@@ -24,7 +24,7 @@ fn switchings(scene: WorldBuilder, until: f64) -> Vec<f64> {
         copy.advance_to(time).unwrap();
         copy.take_happenings()
             .iter()
-            .filter(|happening| matches!(happening, Happening::Switched(who, _) if *who == id))
+            .filter(|happening| matches!(happening, Happening::Switched(who, _, _) if *who == id))
             .count()
     };
     while count_by(&world, until) > 0 && times.len() < 9 {

@@ -10,7 +10,7 @@ const LAYERS: [&[&str]; 12] = [
     &["body"],
     &["eye", "geometry"],
     &["prediction"],
-    &["contact", "force", "link"],
+    &["contact", "force", "link", "photon"],
     &["physics"],
     &["device", "pilot"],
     &["describe"],

@@ -173,7 +173,7 @@ impl Scene {
                         world.name(contact.object),
                         contact.obstacle
                     ),
-                    Happening::Switched(id, on) => format!("{} {on}", world.name(id)),
+                    Happening::Switched(id, on, _) => format!("{} {on}", world.name(id)),
                     Happening::Decided(outcome) => format!("{:?}", outcome.fate),
                     Happening::Snapped(_) => "snap".into(),
                     other => format!("{other:?}"),

@@ -1,6 +1,8 @@
 //! The editor's file, tool and status bars, and the dialog that confirms opening another level.
 
+use super::HORIZON;
 use super::opening::BLANK;
+use super::values::round_off_noise;
 use super::{Editor, Tool};
 use crate::input_field;
 use crate::instruments::Diagram;
@@ -13,6 +15,7 @@ use eframe::egui::{
     Align, Button, Context, Id, Label, Layout, Modal, RichText, ScrollArea, Slider, Ui,
 };
 use propertime_level::fields::{device_names, scenery_names};
+use propertime_level::units::Dimension;
 
 #[derive(Clone, Copy)]
 pub enum FileCommand {
@@ -212,17 +215,28 @@ impl Editor {
         });
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.y = 1.0;
+            let units = self
+                .preview
+                .as_ref()
+                .map(|preview| preview.level.looks().units().clone())
+                .unwrap_or_default();
+            let unit = units.choose(Dimension::Time, HORIZON * self.time_scale);
+            let time = |time: f64| format!("{:.1} {}", time / unit.size, unit.name);
             let name = ui.label(
-                RichText::new(format!("{} {:.1} s", words.get("world-time"), self.time))
+                RichText::new(format!("{} {}", words.get("world-time"), time(self.time)))
                     .small()
                     .color(MUTED),
             );
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.small("s");
-                let (field, edit) = input_field::number(ui, self.horizon, 0.2);
+                ui.small(&unit.name);
+                let (field, edit) =
+                    input_field::number(ui, round_off_noise(self.horizon / unit.size), 0.2);
                 field.labelled_by(name.id).on_hover_text(words.get("horizon"));
                 match edit.map(|edit| edit.number(words)) {
-                    Some(Ok(horizon)) => self.horizon = horizon.clamp(1e-6, 1e12),
+                    Some(Ok(horizon)) => {
+                        self.horizon = (horizon * unit.size)
+                            .clamp(1e-6 * self.time_scale, 1e12 * self.time_scale)
+                    }
                     Some(Err(input_error)) => self.input_error = Some(input_error),
                     None => {}
                 }
@@ -232,12 +246,7 @@ impl Editor {
                     .ok()
                     .filter(|preview| preview.end.time < 0.99 * self.horizon)
                 {
-                    ui.small(
-                        words.with(
-                            "worldlines-end",
-                            &[("time", &format!("{:.1}", preview.end.time))],
-                        ),
-                    );
+                    ui.small(words.with("worldlines-end", &[("time", &time(preview.end.time))]));
                 }
                 ui.spacing_mut().slider_width = (ui.available_width() - 24.0).max(40.0);
                 ui.add(Slider::new(&mut self.time, 0.0..=self.horizon).show_value(false))

@@ -1,6 +1,9 @@
 //! The TOML text and solution of the level that is being edited, with undo. The text is the only
 //! state, so whatever an edit does not touch stays as it was written, comments included.
 
+use super::values::{as_number, in_unit_of, read_pair, read_quantity};
+use propertime::DVec2;
+use propertime_level::units::{Dimension, LIGHT_SPEED};
 use toml_edit::{DocumentMut, Item, Value};
 
 /// The history holds at most this many bytes of older texts.
@@ -144,6 +147,26 @@ impl Draft {
         key_path.find(self.root())
     }
 
+    /// The level's speed of light.
+    pub fn c(&self) -> f64 {
+        read_quantity(self.root().get("c"), Dimension::Speed, LIGHT_SPEED).unwrap_or(10.0)
+    }
+
+    /// A length in metres, however it is written.
+    pub fn length(&self, item: Option<&Item>) -> Option<f64> {
+        read_quantity(item, Dimension::Length, self.c())
+    }
+
+    /// A pair of lengths.
+    pub fn point(&self, item: Option<&Item>) -> Option<DVec2> {
+        read_pair(item, Dimension::Length, self.c())
+    }
+
+    /// A velocity, over c.
+    pub fn beta(&self, item: Option<&Item>) -> Option<DVec2> {
+        Some(read_pair(item, Dimension::Speed, self.c())? / self.c())
+    }
+
     pub fn set_text(&mut self, text: String) {
         let document = text.parse().ok();
         (self.is_toml, self.document) = (document.is_some(), document.unwrap_or_default());
@@ -155,8 +178,8 @@ impl Draft {
         if !self.is_toml || changes.peek().is_none() {
             return;
         }
-        let before = self.document.to_string();
-        changes.for_each(|change| _ = apply_change(self.document.as_item_mut(), change));
+        let (before, c) = (self.document.to_string(), self.c());
+        changes.for_each(|change| _ = apply_change(self.document.as_item_mut(), change, c));
         let text = self.document.to_string();
         if text != before {
             self.set_text(if self.text().contains("\r\n") {
@@ -207,15 +230,14 @@ impl Draft {
     }
 }
 
-/// Overwrites only the parts of `old` that differ, and keeps the spaces and comments around them.
-fn assign(old: &mut Value, mut new: Value) {
+/// Overwrites only the parts of `old` that differ, and keeps the spaces and comments around them. A length keeps its unit.
+fn assign(old: &mut Value, new: Value, c: f64) {
+    let mut new = as_number(&new).and_then(|metres| in_unit_of(old, metres, c)).unwrap_or(new);
     match (&mut *old, &new) {
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter_mut().zip(new).for_each(|(old, new)| assign(old, new.clone()));
+            old.iter_mut().zip(new).for_each(|(old, new)| assign(old, new.clone(), c));
         }
-        (old, new)
-            if super::values::as_number(old)
-                .is_some_and(|old| Some(old) == super::values::as_number(new)) => {}
+        (old, new) if as_number(old).is_some_and(|old| Some(old) == as_number(new)) => {}
         _ => {
             *new.decor_mut() = old.decor().clone();
             *old = new;
@@ -224,11 +246,11 @@ fn assign(old: &mut Value, mut new: Value) {
 }
 
 /// Applies one change. Returns `None` if its path does not exist.
-fn apply_change(root: &mut Item, change: Change) -> Option<()> {
+fn apply_change(root: &mut Item, change: Change, c: f64) -> Option<()> {
     match change {
         Change::Set(KeyPath(segments), value) => {
             match (find_mut(root, &segments).and_then(Item::as_value_mut), segments.split_last()?) {
-                (Some(old), _) => assign(old, value),
+                (Some(old), _) => assign(old, value, c),
                 (None, (Segment::Key(key), parent)) => {
                     let parent = find_mut(root, parent)?;
                     parent.as_table_like_mut()?.insert(key, value.into());

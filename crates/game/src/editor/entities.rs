@@ -1,18 +1,20 @@
 //! The entities of a level (objects, walls, goals, ropes and so on), and edits of several at once.
 
 use super::draft::{Change, Draft, KeyPath};
-use super::values::{items, read_text, read_vector, vector};
+use super::values::{items, read_text, vector};
 use propertime::DVec2;
 use propertime_level::fields::{self, Field, ValueType};
 use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 /// The top-level keys that hold entities, in drawing order from back to front.
-const KINDS: [&str; 11] = [
-    "scenery", "pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player", "hinge",
+const KINDS: [&str; 13] = [
+    "scenery", "pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player",
+    "hinge", "decay", "event",
 ];
 /// The keys that name another object.
-const REFERENCES: [&str; 6] = ["input", "watch", "by", "key", "from", "to"];
+const REFERENCES: [&str; 10] =
+    ["input", "watch", "by", "key", "with", "from", "to", "object", "sees", "meet"];
 
 /// An entry of the level file, identified by its top-level key and its index in that list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +46,16 @@ impl Entity {
     /// Whether this is a rope or a hinge, which has no place but that of its two ends.
     pub fn is_joint(self) -> bool {
         matches!(self.kind, "rope" | "hinge")
+    }
+
+    /// Whether it is only about others, and so has no place of its own and goes when they do.
+    fn is_dependent(self) -> bool {
+        self.is_joint() || matches!(self.kind, "decay" | "event")
+    }
+
+    /// The ids of a decay's products.
+    pub fn products(self, draft: &Draft) -> impl Iterator<Item = &str> {
+        items(self.get(draft, "into")).filter_map(|product| read_text(product.get("id")))
     }
 
     /// Whether it is placed by its corners, and not by a position.
@@ -85,13 +97,13 @@ impl Entity {
     /// The key path and value of each vector that positions the entity. Moving it changes all of them.
     pub fn anchors(self, draft: &Draft) -> Vec<(KeyPath, DVec2)> {
         let at = |key_path: KeyPath| {
-            (key_path.clone(), read_vector(draft.get(&key_path)).unwrap_or_default())
+            (key_path.clone(), draft.point(draft.get(&key_path)).unwrap_or_default())
         };
         match self.kind {
             _ if self.has_path(draft) => (0..items(self.get(draft, "path")).count())
                 .map(|index| at(self.key_path().key("path").index(index)))
                 .collect(),
-            "rope" | "hinge" => Vec::new(),
+            _ if self.is_dependent() => Vec::new(),
             "swarm" => vec![at(self.key_path().key("origin"))],
             _ => vec![at(self.key_path().key("position"))],
         }
@@ -111,10 +123,10 @@ impl Entity {
         REFERENCES.into_iter().flat_map(at_key).collect()
     }
 
-    /// The ways to split a reference into (id, suffix). A joint's may end in `.point`, and ids may
+    /// The ways to split a reference into (id, suffix). A joint's or an event's may end in `.point`, and ids may
     /// have dots.
     fn reference_splits(self, name: &str) -> impl Iterator<Item = (&str, &str)> {
-        let dots = name.rmatch_indices('.').filter(move |_| self.is_joint());
+        let dots = name.rmatch_indices('.').filter(move |_| self.is_dependent());
         [(name, "")].into_iter().chain(dots.map(|(dot, _)| name.split_at(dot)))
     }
 
@@ -135,7 +147,8 @@ struct Ids(BTreeSet<String>, BTreeMap<String, u32>);
 
 impl Ids {
     fn of(draft: &Draft) -> Self {
-        let ids = Entity::all(draft.root()).filter_map(|entity| entity.id(draft));
+        let ids = Entity::all(draft.root())
+            .flat_map(|entity| entity.id(draft).into_iter().chain(entity.products(draft)));
         Self(ids.map(str::to_owned).collect(), BTreeMap::new())
     }
 
@@ -179,14 +192,14 @@ pub fn translate(draft: &mut Draft, entities: &[Entity], by: DVec2) {
     draft.apply(anchors.into_iter().map(|(key_path, at)| Change::Set(key_path, vector(at + by))));
 }
 
-/// Removes entities, with the wires from them and the joints on them.
+/// Removes entities, with the wires from them and the joints, decays and events that name them.
 pub fn delete(draft: &mut Draft, entities: &[Entity]) {
     let (mut removed, mut changes) = (entities.to_vec(), Vec::new());
     let ids: BTreeSet<_> = entities.iter().filter_map(|entity| entity.id(draft)).collect();
     for other in Entity::all(draft.root()) {
         for (key_path, name) in other.references(draft).into_iter().rev() {
             if other.reference_splits(name).any(|(id, _)| ids.contains(id)) {
-                removed.extend(other.is_joint().then_some(other));
+                removed.extend(other.is_dependent().then_some(other));
                 changes.push(Change::Remove(key_path));
             }
         }

@@ -7,6 +7,7 @@ use crate::theme::MUTED;
 use crate::words::Words;
 use eframe::egui::{Button, Id, Label, RichText, Ui, UiBuilder, vec2};
 use propertime_level::fields::{Field, ValueType};
+use propertime_level::units::Dimension;
 use toml_edit::{InlineTable, Item, Value};
 
 const NAME_WIDTH: f32 = 92.0;
@@ -33,6 +34,8 @@ pub struct FormUi<'a> {
     pub input_error: Option<String>,
     /// The id of the current row's label, which names the row's widgets to a screen reader.
     pub label: Id,
+    /// What the numbers of the current row are, if they may have a unit.
+    pub dimension: Option<Dimension>,
 }
 
 /// The alternative of a `ValueType::OneOf` that `item` is written in, or else `form` itself.
@@ -82,7 +85,8 @@ impl FormUi<'_> {
     }
 
     fn row(&mut self, ui: &mut Ui, key_path: &KeyPath, (name, field): (&str, &Field), item: &Item) {
-        let form = matching_form(field.form, item);
+        let (form, outer) = (matching_form(field.form, item), self.dimension);
+        self.dimension = field.dimension.or(outer);
         let is_block = fits(form, item)
             && matches!(
                 form,
@@ -125,6 +129,7 @@ impl FormUi<'_> {
                 ui.indent("block", |ui| self.block(ui, key_path, (field, form), item));
             }
         });
+        self.dimension = outer;
     }
 
     fn block(

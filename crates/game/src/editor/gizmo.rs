@@ -3,9 +3,10 @@
 
 use super::draft::{Change, Draft, KeyPath};
 use super::entities::Entity;
-use super::values::{self, items, read_number, read_text, read_vector, read_velocity};
+use super::values::{self, items, read_quantity, read_text};
 use propertime::DVec2;
 use propertime_level::place::distance_to_segment;
+use propertime_level::units::Dimension;
 use std::collections::BTreeMap;
 
 /// A velocity arrow's length in UI points: what a speed of c adds, and the length at rest.
@@ -135,7 +136,7 @@ impl Gizmo {
             ),
             ("swarm", Some(&(_, origin))) => gizmo.swarm(draft, origin),
             ("scenery", Some(&(_, centre)))
-                if let Some(size) = read_vector(entity.get(draft, "size")) =>
+                if let Some(size) = draft.point(entity.get(draft, "size")) =>
             {
                 gizmo.house(draft, centre, size)
             }
@@ -169,7 +170,10 @@ impl Gizmo {
     }
 
     fn house(&mut self, draft: &Draft, centre: DVec2, size: DVec2) {
-        let axis = DVec2::from_angle(read_number(self.entity.get(draft, "angle")).unwrap_or(0.0));
+        let axis = DVec2::from_angle(
+            read_quantity(self.entity.get(draft, "angle"), Dimension::Angle, draft.c())
+                .unwrap_or(0.0),
+        );
         let corners = [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]];
         self.lines
             .push(corners.map(|corner| centre + axis.rotate(size * DVec2::from(corner))).into());
@@ -177,7 +181,7 @@ impl Gizmo {
     }
 
     fn swarm(&mut self, draft: &Draft, origin: DVec2) {
-        let number = |key, default| read_number(self.entity.get(draft, key)).unwrap_or(default);
+        let number = |key, default| draft.length(self.entity.get(draft, key)).unwrap_or(default);
         let radius = number("radius", 0.5);
         let extent = (DVec2::new(number("columns", 1.0), number("rows", 1.0)) - 1.0)
             * number("pitch", 4.0 * radius);
@@ -193,7 +197,7 @@ impl Gizmo {
             .find(|usual| usual.0 == entity.kind)
             .map(|usual| usual.1);
         self.centre = Some(centre);
-        if let Some(radius) = read_number(entity.get(draft, "radius")).or(usual) {
+        if let Some(radius) = draft.length(entity.get(draft, "radius")).or(usual) {
             self.radius = radius;
             self.handle(
                 centre + DVec2::NEG_Y * radius,
@@ -201,16 +205,17 @@ impl Gizmo {
                 HandleKind::Radius(centre),
             );
         }
-        if let Some(direction) = read_vector(entity.get(draft, "direction")) {
+        if let Some(direction) = draft.point(entity.get(draft, "direction")) {
             self.handle(
                 centre + direction.normalize_or_zero() * (70.0 / scale),
                 key_path.key("direction"),
                 HandleKind::Point(centre),
             );
         }
-        if matches!(entity.kind, "object" | "player" | "twin") {
-            let c = read_number(draft.root().get("c")).unwrap_or(10.0);
-            let beta = read_velocity(entity.get(draft, "velocity"), c).unwrap_or_default();
+        if matches!(entity.kind, "object" | "player" | "twin")
+            && entity.get(draft, "energy").is_none()
+        {
+            let beta = draft.beta(entity.get(draft, "velocity")).unwrap_or_default();
             let tip = (beta * ARROW.0 + beta.normalize_or(DVec2::X) * ARROW.1) / scale;
             self.handle(centre + tip, key_path.key("velocity"), HandleKind::Velocity(centre));
         }
@@ -224,8 +229,8 @@ impl Gizmo {
                 key_path.key("points").key(name),
                 key_path.key("points").key(name).index(0).key("at"),
             );
-            let key_path = if read_vector(Some(point)).is_some() { fixed } else { moving };
-            let at = centre + read_vector(draft.get(&key_path)).unwrap_or_default();
+            let key_path = if draft.point(Some(point)).is_some() { fixed } else { moving };
+            let at = centre + draft.point(draft.get(&key_path)).unwrap_or_default();
             self.points.push((name.into(), at));
             self.handle(at, key_path, HandleKind::Point(centre));
         }
@@ -233,7 +238,7 @@ impl Gizmo {
         for (index, edge) in items(entity.get(draft, "edges")).enumerate() {
             let end = |key| places.get(read_text(edge.get(key))?).copied();
             let Some((from, to)) = end("from").zip(end("to")) else { continue };
-            let line = arc(from, to, read_number(edge.get("radius")));
+            let line = arc(from, to, draft.length(edge.get("radius")));
             self.handle(
                 line[line.len() / 2],
                 key_path.key("edges").index(index).key("radius"),

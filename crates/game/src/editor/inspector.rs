@@ -13,6 +13,7 @@ use crate::theme::{self, GREEN, MUTED, RED};
 use crate::words::Words;
 use eframe::egui::{Id, RichText, Ui};
 use propertime_level::fields::LEVEL;
+use toml_edit::{InlineTable, Table, Value};
 
 impl Editor {
     pub(super) fn title_of(&self, entity: Entity, words: &Words) -> String {
@@ -57,6 +58,7 @@ impl Editor {
             [entity] => {
                 self.id_field(ui, entity, words);
                 self.key_rows(ui, Some(entity), words);
+                self.additions(ui, entity, words);
             }
             _ => {}
         }
@@ -109,14 +111,15 @@ impl Editor {
         let mut forms = FormUi {
             words,
             ids: Entity::all(draft.root())
-                .filter_map(|entity| entity.id(draft))
+                .flat_map(|entity| entity.id(draft).into_iter().chain(entity.products(draft)))
                 .map(str::to_owned)
                 .collect(),
             points: points.map(|point| point.0.to_owned()).collect(),
-            c: super::values::read_number(draft.root().get("c")).unwrap_or(10.0),
+            c: draft.c(),
             changes: Vec::new(),
             input_error: None,
             label: Id::NULL,
+            dimension: None,
         };
         // A shape's points and edges are long, and are easier dragged than typed.
         let is_shape = |key| matches!(key, "points" | "edges" | "path") && table.get(key).is_some();
@@ -128,6 +131,40 @@ impl Editor {
         }
         self.input_error = forms.input_error.or(self.input_error.take());
         self.draft.apply(forms.changes);
+    }
+
+    /// Buttons that name an event on an object's clock, and make the object decay.
+    fn additions(&mut self, ui: &mut Ui, entity: Entity, words: &Words) {
+        let has_clock = entity.kind == "object" || entity.is_pilot();
+        let Some(id) = entity.id(&self.draft).filter(|_| has_clock).map(str::to_owned) else {
+            return;
+        };
+        let button = |ui: &mut Ui, key| ui.button(words.get(key)).clicked();
+        let (names, decays) = ui
+            .horizontal(|ui| {
+                (button(ui, "add-event"), !entity.is_pilot() && button(ui, "add-decay"))
+            })
+            .inner;
+        let mut table = Table::new();
+        table.extend(names.then(|| ("id", entities::free_id(&self.draft, "event"))));
+        table.extend([("object", Value::from(&id)), ("tau", 1.into())]);
+        if decays {
+            let photon = |stem: &str| {
+                InlineTable::from_iter([
+                    ("id", Value::from(entities::free_id(&self.draft, stem))),
+                    ("mass", 0.into()),
+                ])
+            };
+            let products = ["a", "b"].map(|letter| photon(&format!("{id}-{letter}")));
+            table.extend([
+                ("direction", Value::from_iter([1, 0])),
+                ("into", Value::from_iter(products)),
+            ]);
+        }
+        if names || decays {
+            self.selection =
+                vec![entities::add(&mut self.draft, if names { "event" } else { "decay" }, table)];
+        }
     }
 
     fn solution(&mut self, ui: &mut Ui, words: &Words) -> Option<Navigate> {

@@ -32,6 +32,7 @@ use entities::Entity;
 use opening::{PendingOpen, SavedState};
 use preview::{DraftError, Preview};
 use propertime::DVec2;
+use propertime_level::units::Dimension;
 use propertime_level::{Level, Replay};
 use recovery::{Recovery, WorkInProgress};
 use tools::Tool;
@@ -51,6 +52,8 @@ pub struct Editor {
     previewed: (usize, u64, f64),
     /// Seconds of world time for which worldlines are drawn.
     horizon: f64,
+    /// The level's time scale, which the horizon has been fitted to.
+    time_scale: f64,
     /// The world time that the canvas shows.
     time: f64,
     selection: Vec<Entity>,
@@ -84,6 +87,7 @@ impl Editor {
             recovery: Recovery::default(),
             pending_open: None,
             horizon: HORIZON,
+            time_scale: 1.0,
             time: 0.0,
             selection: Vec::new(),
             tool: Tool::Select,
@@ -108,8 +112,10 @@ impl Editor {
     /// the horizon, or to the solution's win while the horizon has its default value.
     pub fn share(&mut self) -> Option<Share> {
         let preview = self.preview.as_mut().ok()?;
-        let win =
-            preview.ending().and_then(|ending| ending.win()).filter(|_| self.horizon == HORIZON);
+        let win = preview
+            .ending()
+            .and_then(|ending| ending.win())
+            .filter(|_| self.horizon == HORIZON * self.time_scale);
         let end = win.map_or(preview.end, |win| Moment { time: win.time, tau: win.tau });
         let shown = Moment::of(preview.world());
         Some(Share::of_level(preview.level.clone(), preview.solution.clone(), shown, end))
@@ -117,6 +123,15 @@ impl Editor {
 
     /// Rebuilds the preview if the draft or the horizon has changed.
     fn refresh(&mut self) {
+        let time_scale = values::read_quantity(
+            self.draft.root().get("time_scale"),
+            Dimension::Time,
+            self.draft.c(),
+        );
+        let time_scale = time_scale.filter(|scale| (1e-20..=1e20).contains(scale)).unwrap_or(1.0);
+        if std::mem::replace(&mut self.time_scale, time_scale) != time_scale {
+            (self.horizon, self.time) = (HORIZON * time_scale, 0.0);
+        }
         let wanted = (self.draft.file(), self.draft.revision, self.horizon);
         if self.previewed.0 != wanted.0 {
             (self.selection, self.time, self.wants_zoom_to_fit) = (Vec::new(), 0.0, true);

@@ -4,7 +4,6 @@ use super::Editor;
 use super::canvas::Drag;
 use super::entities::Entity;
 use super::gizmo::{Gizmo, HandleKind};
-use super::values::{read_number, read_velocity};
 use crate::profile::Profile;
 use crate::theme::{BACKDROP, CYAN, GOLD, MUTED, PANEL, RED, TEXT};
 use crate::viewport::Viewport;
@@ -139,8 +138,9 @@ impl Editor {
                         GOLD,
                         Stroke::NONE,
                     ));
-                    let c = read_number(self.draft.root().get("c")).unwrap_or(10.0);
-                    if let Some(beta) = read_velocity(self.draft.get(&handle.key_path), c)
+                    if let Some(beta) = self
+                        .draft
+                        .beta(self.draft.get(&handle.key_path))
                         .filter(|beta| *beta != DVec2::ZERO)
                     {
                         viewport.label(

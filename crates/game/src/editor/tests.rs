@@ -57,6 +57,13 @@ fn every_shipped_level_passes_through_the_editor_unchanged() {
 }
 
 #[test]
+fn a_place_that_is_written_with_units_is_moved_in_them() {
+    let mut draft = Draft::new("format = 2\nc = '2 km/s'\n[player]\nposition = ['3 ls', '4 km']\n");
+    entities::translate(&mut draft, &[Entity { kind: "player", index: 0 }], DVec2::X * 1000.0);
+    assert!(draft.text().ends_with("position = [\"3.5 ls\", '4 km']\n"), "{}", draft.text());
+}
+
+#[test]
 fn comments_and_line_endings_outlast_edits_and_undo_restores_the_text() {
     let original = STARTER.replace('\n', "\r\n");
     let mut draft = Draft::new(&original);

@@ -1,6 +1,7 @@
 //! Numbers and vectors, to and from TOML values.
 
 use propertime::DVec2;
+use propertime_level::units::{Dimension, split_quantity};
 use toml_edit::{Item, Value};
 
 pub fn as_number(value: &Value) -> Option<f64> {
@@ -26,16 +27,25 @@ pub fn read_part_of_c(item: Option<&Item>) -> Option<f64> {
         .filter(|part: &f64| part.is_finite())
 }
 
-pub fn read_vector(item: Option<&Item>) -> Option<DVec2> {
-    Some(DVec2::new(read_number(item?.get(0))?, read_number(item?.get(1))?))
+/// A number in SI, which may be written with a unit. `c` is the level's speed of light.
+pub fn read_quantity(item: Option<&Item>, dimension: Dimension, c: f64) -> Option<f64> {
+    read_number(item).or_else(|| dimension.parse(item?.as_str()?, c).ok())
 }
 
-/// A velocity in units of `c`. Each component may be written in m/s or as `"0.6c"`.
-pub fn read_velocity(item: Option<&Item>, c: f64) -> Option<DVec2> {
-    let part = |index: usize| {
-        read_part_of_c(item?.get(index)).or_else(|| Some(read_number(item?.get(index))? / c))
-    };
+pub fn read_pair(item: Option<&Item>, dimension: Dimension, c: f64) -> Option<DVec2> {
+    let part = |index: usize| read_quantity(item?.get(index), dimension, c);
     Some(DVec2::new(part(0)?, part(1)?))
+}
+
+/// `metres` in the unit in which the length `old` is written, if it has one.
+pub fn in_unit_of(old: &Value, metres: f64, c: f64) -> Option<Value> {
+    let (before, unit) = split_quantity(old.as_str()?)?;
+    let number = round_off_noise(metres / Dimension::Length.unit_size(unit, c).ok()?);
+    Some(if number == round_off_noise(before) { old.clone() } else { with_unit(number, unit) })
+}
+
+pub fn with_unit(number: f64, unit: &str) -> Value {
+    format!("{} {unit}", crate::input_field::format_exact(number)).into()
 }
 
 pub fn read_text(item: Option<&Item>) -> Option<&str> {

@@ -6,6 +6,7 @@ use super::values::{self, items, read_number, read_part_of_c};
 use crate::input_field::{self, NumberEdit};
 use eframe::egui::{Button, ComboBox, Id, Label, RichText, TextEdit, Ui};
 use propertime_level::fields::ValueType;
+use propertime_level::units::split_quantity;
 use propertime_level::{Colour, Language};
 use toml_edit::{Item, Value};
 
@@ -27,7 +28,11 @@ impl Unit {
     fn split(edit: NumberEdit, default_unit: Self) -> (NumberEdit, Self) {
         let NumberEdit::Typed(text) = &edit else { return (edit, default_unit) };
         let text = text.trim().to_lowercase();
-        let named = |(unit, name)| Some((NumberEdit::Typed(text.strip_suffix(name)?.into()), unit));
+        let named = |(unit, name)| {
+            let number =
+                text.strip_suffix(name).filter(|number| !number.ends_with(char::is_alphabetic))?;
+            Some((NumberEdit::Typed(number.into()), unit))
+        };
         Self::ALL.into_iter().find_map(named).unwrap_or((edit, default_unit))
     }
 
@@ -36,10 +41,16 @@ impl Unit {
     }
 }
 
+/// The number that is written in `item`, and its unit, which may be empty.
+fn written(item: &Item) -> Option<(f64, &str)> {
+    read_number(Some(item)).map(|number| (number, "")).or_else(|| split_quantity(item.as_str()?))
+}
+
 /// Whether `item` is written in this form.
 pub fn fits(form: ValueType, item: &Item) -> bool {
     match form {
-        ValueType::Number | ValueType::Integer => read_number(Some(item)).is_some(),
+        ValueType::Integer => read_number(Some(item)).is_some(),
+        ValueType::Number => written(item).is_some(),
         ValueType::Boolean => item.is_bool(),
         ValueType::Name | ValueType::Reference | ValueType::Keyword(_) => item.is_str(),
         ValueType::Text => item.is_str() || item.is_table_like(),
@@ -84,9 +95,41 @@ impl FormUi<'_> {
         edit?.number(self.words).map_err(|input_error| self.input_error = Some(input_error)).ok()
     }
 
+    /// Shows a number with its unit, and returns its new value if that has changed. A typed value may name another unit.
+    fn quantity(&mut self, ui: &mut Ui, (number, unit): (f64, &str)) -> Option<Value> {
+        let (field, edit) = input_field::number(ui, number, 0.05);
+        field.labelled_by(self.label);
+        if !unit.is_empty() {
+            ui.label(RichText::new(unit).size(13.0));
+        }
+        let edit = edit?;
+        let value = edit.number(self.words).map(|number| {
+            if unit.is_empty() { values::exact(number) } else { values::with_unit(number, unit) }
+        });
+        let value =
+            value.or_else(|input_error| self.typed_with_unit(&edit).unwrap_or(Err(input_error)));
+        value.map_err(|input_error| self.input_error = Some(input_error)).ok()
+    }
+
+    /// The value of an edit that is no bare number, or why its unit is refused. `None` if it cannot have one.
+    fn typed_with_unit(&self, edit: &NumberEdit) -> Option<Result<Value, String>> {
+        let NumberEdit::Typed(text) = edit else { return None };
+        split_quantity(text).filter(|parts| {
+            parts.1.starts_with(|letter: char| letter.is_alphabetic() || "/°".contains(letter))
+        })?;
+        let read = self.dimension?.parse(text, self.c);
+        Some(read.map(|_| text.trim().into()).map_err(|cause| self.words.phrase(cause)))
+    }
+
     /// Shows fields for a speed or a velocity's two components, and buttons for their unit. A typed
     /// value may name its own unit.
     fn speeds(&mut self, ui: &mut Ui, speeds: &[(KeyPath, &Item)]) {
+        let has_other_unit = |item: &Item| item.is_str() && read_part_of_c(Some(item)).is_none();
+        if speeds.iter().any(|speed| has_other_unit(speed.1)) {
+            return speeds.iter().for_each(|(key_path, item)| {
+                self.value(ui, key_path, ("", ValueType::Number), item)
+            });
+        }
         let unit = if speeds.iter().any(|speed| speed.1.is_str()) { Unit::C } else { Unit::Metres };
         let c = self.c;
         let read = |item: &Item, unit: Unit| match (read_number(Some(item)), unit) {
@@ -103,8 +146,11 @@ impl FormUi<'_> {
             let (field, edit) = input_field::number(ui, read(item, unit), step);
             field.labelled_by(self.label);
             let Some((edit, unit)) = edit.map(|edit| Unit::split(edit, unit)) else { continue };
-            match edit.number(self.words) {
-                Ok(speed) => changed.push((key_path, Item::from(unit.to_value(speed)))),
+            let speed = edit.number(self.words).map(|speed| unit.to_value(speed));
+            match speed
+                .or_else(|input_error| self.typed_with_unit(&edit).unwrap_or(Err(input_error)))
+            {
+                Ok(speed) => changed.push((key_path, Item::from(speed))),
                 Err(input_error) => self.input_error = Some(input_error),
             }
         }
@@ -180,7 +226,7 @@ impl FormUi<'_> {
                 let named = choice(ui, &mut Colour::NAMED.iter().map(|colour| colour.0));
                 named.or(frequency.and_then(|old| self.number(ui, old, 0.01)).map(values::exact))
             }
-            (_, Some(old)) => self.number(ui, old, 0.05).map(values::exact),
+            (ValueType::Number, _) => written(item).and_then(|old| self.quantity(ui, old)),
             (ValueType::Boolean, _) => item.as_bool().and_then(|mut truth| {
                 ui.checkbox(&mut truth, "").labelled_by(label).changed().then(|| truth.into())
             }),

@@ -1,10 +1,11 @@
-//! The inspector: picks an object in a view, and shows its speed, clock, length, mass and spin.
+//! The inspector: picks an object in a view, and shows its speed, clock, length, mass, energy, momentum and spin.
 
 use crate::theme::{self, TEXT};
-use crate::words::{Words, magnitude, quantity, speed_text};
+use crate::words::{Words, in_units, quantity, speed_text};
 use eframe::egui::Ui;
 use propertime::{DVec2, ObjectId, Resolution, Sight, Sighting, View};
 use propertime_level::place::distance_to_segment;
+use propertime_level::units::{Dimension, Units};
 
 /// The object whose outline or centre is nearest to `position`, if that is within `reach`.
 pub fn object_at(
@@ -36,6 +37,8 @@ pub fn object_at(
 pub struct Inspection {
     centre: Sighting,
     mass: f64,
+    energy: f64,
+    momentum: f64,
     /// `None` for an object that has never spun.
     spin: Option<f64>,
     /// The object's length along its motion, in metres: as the view has it, and at rest.
@@ -69,20 +72,31 @@ impl Inspection {
         Some(Self {
             centre,
             mass: object.mass(),
+            energy: object.energy(),
+            momentum: object.momentum().length(),
             spin: object.has_spun().then(|| object.spin()),
             lengths: [extent(view, along)?, at_rest.unwrap_or(0.0)],
             is_seen: view.sight() == Sight::Seen,
         })
     }
 
-    pub fn show(&self, ui: &mut Ui, c: f64, words: &Words) {
-        let mut rows = vec![
-            ("speed", speed_text(self.centre.velocity.length(), c)),
-            ("its-clock", quantity(self.centre.tau, "s")),
-            ("its-length", magnitude(self.lengths[0], "m")),
-            ("rest-length", magnitude(self.lengths[1], "m")),
-            ("mass", magnitude(self.mass, "kg")),
+    pub fn show(&self, ui: &mut Ui, (c, units): (f64, &Units), words: &Words) {
+        let figure = |(key, value, dimension)| (key, in_units(value, dimension, units));
+        let mut rows = vec![("speed", speed_text(self.centre.velocity.length(), c))];
+        let of_matter = [
+            ("its-clock", self.centre.tau, Dimension::Time),
+            ("its-length", self.lengths[0], Dimension::Length),
+            ("rest-length", self.lengths[1], Dimension::Length),
+            ("mass", self.mass, Dimension::Mass),
         ];
+        rows.extend(of_matter.into_iter().filter(|_| self.mass > 0.0).map(figure));
+        rows.extend(
+            [
+                ("energy", self.energy, Dimension::Energy),
+                ("momentum", self.momentum, Dimension::Momentum),
+            ]
+            .map(figure),
+        );
         rows.extend(self.spin.map(|spin| ("spin", quantity(spin, "rad/s"))));
         rows.extend(self.is_seen.then(|| ("doppler", format!("×{:.2}", self.centre.doppler))));
         theme::read_outs(

@@ -1,10 +1,11 @@
 //! The ruler, which compares two events, and the stopwatch.
 
 use crate::theme::{self, GOLD, MUTED, TEXT};
-use crate::words::{Words, quantity};
+use crate::words::{Words, in_units, quantity};
 use eframe::egui::{Grid, RichText, Ui};
 use propertime::spacetime::Frame;
 use propertime::{DVec2, Event, Stamp};
+use propertime_level::units::{Dimension, Units};
 
 /// The last two events that were clicked.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +29,7 @@ impl Ruler {
         &self,
         ui: &mut Ui,
         frames: [(String, Frame); 2],
-        c: f64,
+        (c, units): (f64, &Units),
         advice: &str,
         words: &Words,
     ) {
@@ -37,12 +38,24 @@ impl Ruler {
             return;
         };
         let apart = frames.each_ref().map(|(_, frame)| frame.to_own(second.since(first, c)));
+        let length =
+            units.choose(Dimension::Length, apart[0].space.length().max(apart[0].ct.abs()));
+        let area = format!("{}²", length.name);
         Grid::new("events").spacing([14.0, 2.0]).show(ui, |ui| {
             for (name, cells) in [
                 (String::new(), frames.map(|frame| frame.0)),
-                (words.get("time-apart"), apart.map(|apart| quantity(apart.ct / c, "s"))),
-                (words.get("distance"), apart.map(|apart| quantity(apart.space.length(), "m"))),
-                (words.get("interval"), apart.map(|apart| quantity(apart.interval(), "m²"))),
+                (
+                    words.get("time-apart"),
+                    apart.map(|apart| in_units(apart.ct / c, Dimension::Time, units)),
+                ),
+                (
+                    words.get("distance"),
+                    apart.map(|apart| quantity(apart.space.length() / length.size, &length.name)),
+                ),
+                (
+                    words.get("interval"),
+                    apart.map(|apart| quantity(apart.interval() / length.size.powi(2), &area)),
+                ),
             ] {
                 ui.label(RichText::new(name).size(14.0).color(MUTED));
                 cells.into_iter().for_each(|cell| drop(ui.label(RichText::new(cell).size(14.0))));
@@ -84,7 +97,7 @@ impl Stopwatch {
         }
     }
 
-    pub fn show(&self, ui: &mut Ui, now: Stamp, words: &Words) {
+    pub fn show(&self, ui: &mut Ui, (now, units): (Stamp, &Units), words: &Words) {
         let (start, end) = match *self {
             Self::Off => return,
             Self::Running(start) => (start, now),
@@ -96,7 +109,9 @@ impl Stopwatch {
         theme::read_outs(
             ui,
             "stopwatch",
-            rows.map(|(key, seconds, colour)| (words.get(key), quantity(seconds, "s"), colour)),
+            rows.map(|(key, seconds, colour)| {
+                (words.get(key), in_units(seconds, Dimension::Time, units), colour)
+            }),
         );
     }
 }

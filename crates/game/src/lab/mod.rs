@@ -232,7 +232,9 @@ impl Lab {
                 StrokeKind::Inside,
             );
         }
-        theme::panel().show(ui, |ui| self.ruler.show(ui, frames, world.c(), "lab-pick", words));
+        theme::panel().show(ui, |ui| {
+            self.ruler.show(ui, frames, (world.c(), &Default::default()), "lab-pick", words)
+        });
         Ok(())
     }
 }

@@ -94,8 +94,9 @@ impl Session {
             return self.advance(seconds);
         };
         for _ in 0..FAST_FORWARD.0 {
-            let has_arrived =
-                self.is_running() && self.play_to(target_tau.min(self.tau() + FAST_FORWARD.1));
+            let has_arrived = self.is_running()
+                && self
+                    .play_to(target_tau.min(self.tau() + FAST_FORWARD.1 * self.level.time_scale()));
             if self.tau() >= target_tau || !self.is_running() {
                 if let Some(playback) = &mut self.playback {
                     playback.target_tau = None;

@@ -27,8 +27,9 @@ impl Rerun {
         if self.world.outcome().is_none() {
             _ = self.world.advance_to_within(time, EVENTS_AT_ONCE);
         }
-        let turned_on =
-            |happening| if let Happening::Switched(id, true) = happening { Some(id) } else { None };
+        let turned_on = |happening| {
+            if let Happening::Switched(id, true, _) = happening { Some(id) } else { None }
+        };
         self.world.take_happenings().into_iter().filter_map(turned_on).collect()
     }
 }

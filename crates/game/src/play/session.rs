@@ -94,7 +94,7 @@ impl Session {
             .ok_or(WorldError::NoPlayer)?;
         let spoke =
             |happening| if let Happening::Spoke(id) = happening { Some((id, 0.0)) } else { None };
-        let mut trails = Trails::new(TRAIL_INTERVAL);
+        let mut trails = Trails::new(TRAIL_INTERVAL * level.time_scale());
         trails.follow(&world);
         Ok(Self {
             sight: level.sight(),
@@ -102,7 +102,7 @@ impl Session {
             run_state: if world.goals().is_empty() { RunState::Running } else { RunState::Waiting },
             speaker: world.take_happenings().into_iter().filter_map(spoke).next_back(),
             eye: observer,
-            timeline: Timeline::new(&world, who),
+            timeline: Timeline::new(&world, who, level.time_scale()),
             playback: None,
             who,
             partner,
@@ -222,7 +222,9 @@ impl Session {
 
     /// The look of the character that spoke within `DIALOGUE_TIME`, which holds its line.
     pub fn speaker(&self) -> Option<&Look> {
-        let is_recent = |&(_, since): &(_, f64)| (since..since + DIALOGUE_TIME).contains(&self.tau);
+        let is_recent = |&(_, since): &(_, f64)| {
+            (since..since + DIALOGUE_TIME * self.level.time_scale()).contains(&self.tau)
+        };
         Some(self.level.looks().object(&self.world, self.speaker.filter(is_recent)?.0))
     }
 
@@ -278,7 +280,10 @@ impl Session {
             Ok(true) | Err(WorldError::Ended { .. }) => {}
             // Out of budget. Stop just past the world's clock, so that inputs follow the handled events.
             Ok(false) => {
-                self.tau = self.world.clock(self.observer).map_or(self.tau, |clock| clock + 1e-9)
+                self.tau = self
+                    .world
+                    .clock(self.observer)
+                    .map_or(self.tau, |clock| clock + 1e-9 * self.level.time_scale())
             }
             Err(error) => self.error = Some(error),
         }

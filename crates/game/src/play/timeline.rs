@@ -27,13 +27,14 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(world: &World, who: Who) -> Self {
+    /// `interval` is the proper time between snapshots, at first.
+    pub fn new(world: &World, who: Who, interval: f64) -> Self {
         Self {
             who,
             inputs: Vec::new(),
             manoeuvres: Vec::new(),
             snapshots: vec![Snapshot { tau: 0.0, inputs: 0, world: world.clone() }],
-            interval: 1.0,
+            interval,
             end: 0.0,
         }
     }

@@ -5,12 +5,13 @@ use crate::input::{Action, Device};
 use crate::play::Session;
 use crate::profile::{Profile, Toggle};
 use crate::theme::{self, BORDER, CYAN, GOLD, MUTED, TEXT};
-use crate::words::{quantity, speed_text};
+use crate::words::{in_units, quantity, speed_text};
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
     Align, Align2, Area, Context, Id, Label, RichText, ScrollArea, Sense, Slider, Ui, Vec2, vec2,
 };
 use propertime::{Ability, DVec2, GrappleState, PilotView, Sight, Window};
+use propertime_level::units::Dimension;
 
 /// On a phone, the seconds for which a sandbox shows its text.
 const READING_TIME: f64 = 10.0;
@@ -101,7 +102,9 @@ pub fn show(
             }
         });
         go = outcome::buttons(ui, play_screen, profile).or(go);
-        plan_panel::bar(ui, &mut play_screen.session, profile);
+        if has_plan_bar(ui, &play_screen.session, profile) {
+            plan_panel::bar(ui, &mut play_screen.session, profile);
+        }
         controls(ui, play_screen, profile);
     });
     play_screen.covered = Some([top, below]);
@@ -137,7 +140,7 @@ fn texts(ui: &mut Ui, PlayScreen { session, tools, .. }: &PlayScreen, profile: &
             .map_or(String::new(), |label| format!("{}: ", filled(label).text()));
         ui.label(RichText::new(name + filled(line).text()).color(theme::GREEN));
     }
-    if !plan_panel::is_shown(session) {
+    if !has_plan_bar(ui, session, profile) {
         outcome::pace(ui, session, profile);
     }
 }
@@ -155,6 +158,20 @@ fn offer_solution(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) 
     }
 }
 
+fn is_phone_on_its_side(ui: &Ui, profile: &Profile) -> bool {
+    profile.device == Device::Touch && theme::is_small(ui.ctx()) && !theme::is_narrow(ui.ctx())
+}
+
+/// A phone on its side has the height for the plan's buttons or the pilot's. The pilot's come first where it can be steered.
+fn has_plan_bar(ui: &Ui, session: &Session, profile: &Profile) -> bool {
+    let is_steered = session.allows(Ability::Thrust) || session.allows(Ability::Cruise);
+    let makes_way = is_phone_on_its_side(ui, profile)
+        && is_steered
+        && !session.is_planning()
+        && session.plan().is_empty();
+    plan_panel::is_shown(session) && !makes_way
+}
+
 /// The keys or the buttons to play with, and the instruments.
 fn controls(
     ui: &mut Ui,
@@ -162,12 +179,10 @@ fn controls(
     profile: &mut Profile,
 ) {
     controls.touches.buttons.clear();
-    let is_low = theme::is_small(ui.ctx()) && !theme::is_narrow(ui.ctx());
-    if profile.device == Device::Touch && is_low {
-        // A phone on its side has no height for a row more.
-        touch_bar::show(ui, session, &mut controls.touches, profile, &[]);
-        if plan_panel::needs_the_room(ui, session) {
-            return;
+    if is_phone_on_its_side(ui, profile) {
+        touch_bar::advise(ui, session, profile);
+        if !has_plan_bar(ui, session, profile) || session.is_running() {
+            touch_bar::show(ui, session, &mut controls.touches, profile, &[]);
         }
         ui.horizontal(|ui| {
             let actions =
@@ -177,6 +192,7 @@ fn controls(
         });
         return;
     } else if profile.device == Device::Touch {
+        touch_bar::advise(ui, session, profile);
         touch_bar::show(ui, session, &mut controls.touches, profile, &touch_bar::TIME_ACTIONS);
     } else if !(session.is_over()
         || plan_panel::needs_the_room(ui, session)
@@ -259,16 +275,15 @@ fn read_outs(ui: &mut Ui, session: &mut Session, profile: &Profile) {
     let last =
         world.worldline(session.observer).map(|worldline| worldline.at_time(world.time(), c));
     let speed = last.map_or(0.0, |moment| moment.frame.velocity.beta().length() * c);
-    let mut rows = vec![
-        ("speed", speed_text(speed, c), CYAN),
-        ("own-time", quantity(session.stamp().tau, "s"), GOLD),
-    ];
+    let time = |time| in_units(time, Dimension::Time, session.level.looks().units());
+    let mut rows =
+        vec![("speed", speed_text(speed, c), CYAN), ("own-time", time(session.stamp().tau), GOLD)];
     if shows_all
         || session.is_over()
         || session.has_twin()
         || world.goals().iter().any(|goal| goal.world_time != Window::default())
     {
-        rows.push(("world-time", quantity(session.stamp().time, "s"), TEXT));
+        rows.push(("world-time", time(session.stamp().time), TEXT));
     }
     if let Some(state) = state.filter(|_| shows_all) {
         rows.push(("gamma", quantity(state.gamma, ""), CYAN));

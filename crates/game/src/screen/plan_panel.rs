@@ -83,9 +83,6 @@ pub fn needs_the_room(ui: &Ui, session: &Session) -> bool {
 /// The steps, and under them the buttons that add, change and run them. Its height hardly depends on the plan, so
 /// that the camera stays still while one is laid.
 pub fn bar(ui: &mut Ui, session: &mut Session, profile: &Profile) {
-    if !is_shown(session) {
-        return;
-    }
     let is_narrow = theme::is_narrow(ui.ctx());
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (4.0, vec2(8.0, 4.0));

@@ -124,6 +124,7 @@ impl PlayScreen {
             self.controls.is_held(Action::Rewind),
         );
         self.zoom(self.controls.zoom(seconds));
+        let seconds = seconds * self.session.level.time_scale();
         if is_rewinding {
             self.session.seek(self.session.tau() - REWIND_RATE * seconds);
         } else {

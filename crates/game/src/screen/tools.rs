@@ -127,7 +127,9 @@ impl Tools {
             if ui
                 .add_enabled(
                     end > 0.0,
-                    Slider::new(&mut tau, 0.0..=end.max(1e-9)).smart_aim(false).show_value(false),
+                    Slider::new(&mut tau, 0.0..=end.max(1e-9 * session.level.time_scale()))
+                        .smart_aim(false)
+                        .show_value(false),
                 )
                 .is_pointer_button_down_on()
             {
@@ -171,14 +173,14 @@ impl Tools {
     /// Shows the panels of the stopwatch, the ruler and the inspector, if they are in use.
     pub fn panels(&mut self, ui: &mut Ui, session: &mut Session, profile: &Profile) {
         let (words, c) = (&profile.words, session.world.c());
-        session.stopwatch.show(ui, session.stamp(), words);
+        session.stopwatch.show(ui, (session.stamp(), session.level.looks().units()), words);
         if let (Some(ruler), Some(view)) = (&self.ruler, session.scenery(Sight::Now)) {
             theme::section(ui, &words.get("action-measure"));
             let frames = [
                 (words.get("your-frame"), *view.frame()),
                 (words.get("world-frame"), Frame::at_rest(view.frame().origin)),
             ];
-            ruler.show(ui, frames, c, "measure-advice", words);
+            ruler.show(ui, frames, (c, session.level.looks().units()), "measure-advice", words);
         }
         if let Some(id) = self.inspected {
             theme::section(ui, &session.name(id, words.language));
@@ -189,7 +191,7 @@ impl Tools {
                 self.inspected.take_if(|_| ui.small_button(words.get("close")).clicked());
             });
             match &self.inspection {
-                Some(inspection) => inspection.show(ui, c, words),
+                Some(inspection) => inspection.show(ui, (c, session.level.looks().units()), words),
                 None => {
                     drop(ui.label(RichText::new(words.get("out-of-view")).small().color(MUTED)))
                 }

@@ -14,14 +14,8 @@ const STICK_RADIUS: f32 = 56.0;
 
 pub const TIME_ACTIONS: [Action; 3] = [Action::Pause, Action::Rewind, Action::Restart];
 
-/// Shows the buttons that fly the player, and then those of `more`.
-pub fn show(
-    ui: &mut Ui,
-    session: &Session,
-    touches: &mut Touches,
-    profile: &Profile,
-    more: &[Action],
-) {
+/// Names the gestures, while the clocks stand still.
+pub fn advise(ui: &mut Ui, session: &Session, profile: &Profile) {
     let allows = |ability| session.allows(ability);
     let gestures = [
         (allows(Ability::Thrust), "thrust", "hint-thrust-fixed"),
@@ -39,6 +33,17 @@ pub fn show(
             advice.map(|(_, name, key)| (profile.gesture(name, false), profile.words.get(key))),
         );
     }
+}
+
+/// Shows the buttons that fly the player, and then those of `more`.
+pub fn show(
+    ui: &mut Ui,
+    session: &Session,
+    touches: &mut Touches,
+    profile: &Profile,
+    more: &[Action],
+) {
+    let allows = |ability| session.allows(ability);
     // Which buttons there are depends on the level alone, so that none moves under a thumb.
     let actions = [
         (allows(Ability::Brake), Action::Brake),

@@ -37,7 +37,7 @@ impl SoundEffects {
                 (Some(contact.event), 190.0, (0.08 * contact.impulse.length().sqrt()).min(0.4))
             }
             Happening::Snapped(event) => (Some(event), 900.0, 0.4),
-            Happening::Switched(id, on) => (at(Some(id)), if on { 660.0 } else { 440.0 }, 0.2),
+            Happening::Switched(id, on, _) => (at(Some(id)), if on { 660.0 } else { 440.0 }, 0.2),
             Happening::GoalReached(_) => (at(world.player()), 880.0, 0.4),
             Happening::Decided(outcome) => {
                 let chord: &[_] = if outcome.fate == Fate::Won {

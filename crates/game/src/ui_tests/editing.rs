@@ -62,6 +62,37 @@ fn exported(game: &mut Harness<App>, button: &str, path: &Path) -> String {
 const BALL: &str = "format = 1\n[[object]]\nid = 'ball'\nvelocity = [2, 0]\nmass = 1\n";
 
 #[test]
+fn a_unit_is_typed_after_a_number_and_stays_and_a_wrong_one_is_refused() {
+    let (mut game, folder) = editing(BALL);
+    click(&mut game, "Object: ball");
+    for (typed, written) in
+        [("3 t", "mass = \"3 t\""), ("2.5", "mass = \"2.5 t\""), ("4 ly", "mass = \"2.5 t\"")]
+    {
+        type_number(&mut game, "mass", typed);
+        assert_eq!(shows(&game, "is of the wrong kind"), typed == "4 ly");
+        assert!(saved(&mut game, folder.path()).contains(written), "{typed}");
+    }
+}
+
+#[test]
+fn an_object_is_given_an_event_and_a_decay_which_go_with_it() {
+    let (mut game, folder) = editing(BALL);
+    for button in ["Name an event", "Let it decay"] {
+        click(&mut game, "Object: ball");
+        click(&mut game, button);
+        click_at(&mut game, pos2(300.0, 600.0));
+    }
+    let mut world = Level::parse("", &saved(&mut game, folder.path())).unwrap().world();
+    world.advance_to(2.0).unwrap();
+    assert!(
+        world.named_events()[0].1.is_some() && world.state(world.id("ball-a").unwrap()).is_ok()
+    );
+    click(&mut game, "Object: ball");
+    press(&mut game, Key::Delete);
+    assert_eq!(saved(&mut game, folder.path()).trim(), "format = 1");
+}
+
+#[test]
 fn a_number_is_taken_whole_when_its_field_is_left() {
     let (mut game, folder) = editing(BALL);
     click(&mut game, "Object: ball");

@@ -162,3 +162,15 @@ fn the_inspector_names_things_in_korean() {
     click_at(&mut game, pos2(720.0, 400.0));
     assert!(shows(&game, "객차") && shows(&game, "3.17e-27 kg"));
 }
+
+#[test]
+fn a_time_scale_lets_years_or_microseconds_pass_in_seconds() {
+    for (scale, shown) in [("1 yr", " yr"), ("2 us", " µs")] {
+        let (mut game, folder) = fresh();
+        let level =
+            format!("format = 2\nc = 'c'\ntime_scale = '{scale}'\n[[object]]\nid = 'clock'");
+        open(&mut game, &folder.path().join("level.toml"), &level);
+        wait(&mut game, 2.0);
+        assert!(shows(&game, shown), "{scale}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Numbers and names as the game shows them.
 
+use propertime_level::units::{Dimension, Units};
 use propertime_level::{Language, Level};
 pub use propertime_text::Words;
 
@@ -33,6 +34,12 @@ pub fn quantity(value: f64, unit: &str) -> String {
     if value.abs() < 1e5 { format!("{value:.2} {unit}") } else { format!("{value:.2e} {unit}") }
         .trim_end()
         .to_owned()
+}
+
+/// A figure in the unit that suits it. Only a time may be shown as zero without being so.
+pub fn in_units(value: f64, dimension: Dimension, units: &Units) -> String {
+    let unit = units.choose(dimension, value);
+    (if dimension == Dimension::Time { quantity } else { magnitude })(value / unit.size, &unit.name)
 }
 
 /// Like [`quantity`], for a size that may be tiny without being zero.

@@ -83,7 +83,7 @@ fn phrases() -> BTreeSet<String> {
             && !["error(", "expect(", "= "].iter().any(|mark| before.ends_with(mark))
     };
     let refusals = strings(&crates.join("engine/src")).into_iter().filter(is_refusal);
-    let errors: [&dyn ToString; 22] = [
+    let errors: [&dyn ToString; 23] = [
         &LinkError::NoLevel,
         &LinkError::CutOff,
         &LinkError::TooLarge,
@@ -93,6 +93,7 @@ fn phrases() -> BTreeSet<String> {
         &AddressError::Room,
         &propertime::WorldError::NoPlayer,
         &propertime::WorldError::SharedTwin,
+        &propertime::WorldError::SharedParticles,
         &Refusal::Garbage,
         &Refusal::Size,
         &Refusal::Flood,

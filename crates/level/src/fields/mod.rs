@@ -4,8 +4,10 @@
 pub(crate) mod devices;
 pub(crate) mod level;
 pub(crate) mod objects;
+pub(crate) mod particles;
 mod schema;
 
+use crate::units::Dimension;
 pub use schema::json_schema;
 
 /// The keys at the top of a level file.
@@ -25,6 +27,14 @@ pub struct Field {
     pub description: &'static str,
     /// Whether a table without this key is refused.
     pub is_required: bool,
+    /// The kind of quantity that its numbers are, if they may be written with a unit.
+    pub dimension: Option<Dimension>,
+}
+
+impl Field {
+    const fn of(self, dimension: Dimension) -> Self {
+        Self { dimension: Some(dimension), ..self }
+    }
 }
 
 /// The type of a value in a level file.
@@ -95,7 +105,18 @@ const fn key(
     example: &'static str,
     description: &'static str,
 ) -> Field {
-    Field { key, form, example, description, is_required: false }
+    Field {
+        key,
+        form,
+        example,
+        description,
+        is_required: false,
+        dimension: if matches!(form, ValueType::Speed | ValueType::Velocity) {
+            Some(Dimension::Speed)
+        } else {
+            None
+        },
+    }
 }
 
 const fn required(

@@ -7,17 +7,18 @@ use serde_json::{Map, Value, json};
 /// A JSON Schema (draft 7) of level files, with which text editors complete and check them. It
 /// checks keys and kinds of value; only the reader checks the physics.
 pub fn json_schema() -> String {
-    let mut schema = table_schema(&[LEVEL]);
+    let mut schema = table_schema(&[LEVEL], false);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "Proper Time level".into();
     schema["properties"]["format"]["enum"] = (1..=crate::Level::FORMAT).collect();
     format!("{schema:#}")
 }
 
-fn table_schema(groups: &[&[Field]]) -> Value {
+/// `has_unit` is whether the numbers of the key that holds the table may have a unit.
+fn table_schema(groups: &[&[Field]], has_unit: bool) -> Value {
     let fields = || groups.iter().copied().flatten();
     let property = |field: &Field| {
-        let mut property = form_schema(field.form);
+        let mut property = form_schema(field.form, has_unit || field.dimension.is_some());
         property["description"] = field.description.into();
         (field.key.to_owned(), property)
     };
@@ -33,10 +34,10 @@ fn table_schema(groups: &[&[Field]]) -> Value {
 /// device, and one for no device, then says which keys are allowed.
 fn object_schema() -> Value {
     let plain = object_fields(None);
-    let mut shared = table_schema(&plain);
+    let mut shared = table_schema(&plain, false);
     shared["additionalProperties"] = true.into();
     let with = |device: Option<&str>| {
-        let mut keys = table_schema(&object_fields(device));
+        let mut keys = table_schema(&object_fields(device), false);
         plain.into_iter().flatten().for_each(|field| keys["properties"][field.key] = true.into());
         let condition = match device {
             Some(name) => {
@@ -50,12 +51,14 @@ fn object_schema() -> Value {
     shared
 }
 
-fn form_schema(shape: ValueType) -> Value {
-    let pair =
-        |part| json!({ "type": "array", "items": form_schema(part), "minItems": 2, "maxItems": 2 });
+fn form_schema(shape: ValueType, has_unit: bool) -> Value {
+    let pair = |part| json!({ "type": "array", "items": form_schema(part, has_unit), "minItems": 2, "maxItems": 2 });
     let string = json!({ "type": "string" });
     match shape {
-        ValueType::Number => json!({ "type": "number" }),
+        ValueType::Number if !has_unit => json!({ "type": "number" }),
+        ValueType::Number | ValueType::Speed => {
+            json!({ "anyOf": [{ "type": "number" }, { "type": "string", "pattern": "^ *([-+−]?[0-9.]+.*[^0-9. ]|[-−]?[cC] *$)" }] })
+        }
         ValueType::Integer => json!({ "type": "integer", "minimum": 0 }),
         ValueType::Boolean => json!({ "type": "boolean" }),
         ValueType::Name | ValueType::Reference => string,
@@ -65,23 +68,20 @@ fn form_schema(shape: ValueType) -> Value {
             "required": ["en"],
             "additionalProperties": false,
         }] }),
-        ValueType::Speed => {
-            json!({ "anyOf": [{ "type": "number" }, { "type": "string", "pattern": "^[-+−0-9.eE ]*[cC] *$" }] })
-        }
         ValueType::Vector => pair(ValueType::Number),
         ValueType::Velocity => pair(ValueType::Speed),
         ValueType::Colour => {
             json!({ "anyOf": [{ "enum": Colour::NAMED.map(|colour| colour.0) }, { "type": "number", "exclusiveMinimum": 0 }] })
         }
         ValueType::Keyword(words) => json!({ "enum": words }),
-        ValueType::Table(groups) => table_schema(groups),
+        ValueType::Table(groups) => table_schema(groups, has_unit),
         ValueType::Object => object_schema(),
-        ValueType::List(item) => json!({ "type": "array", "items": form_schema(*item) }),
+        ValueType::List(item) => json!({ "type": "array", "items": form_schema(*item, has_unit) }),
         ValueType::Map(item) => {
-            json!({ "type": "object", "additionalProperties": form_schema(*item) })
+            json!({ "type": "object", "additionalProperties": form_schema(*item, has_unit) })
         }
         ValueType::OneOf(forms) => {
-            json!({ "anyOf": forms.iter().map(|one| form_schema(one.0)).collect::<Value>() })
+            json!({ "anyOf": forms.iter().map(|one| form_schema(one.0, has_unit)).collect::<Value>() })
         }
     }
 }

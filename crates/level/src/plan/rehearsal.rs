@@ -263,11 +263,9 @@ impl Rehearsal {
     fn take_notes(&mut self) {
         let mut knocked = BTreeSet::new();
         for happening in self.world.take_happenings() {
-            let at =
-                |id| Some(Event::new(self.world.time(), self.place_at(id, self.world.time())?));
             let note = match happening {
                 Happening::Contact(contact) => self.note_impact(contact, &mut knocked),
-                Happening::Switched(id, is_on) => {
+                Happening::Switched(id, is_on, event) => {
                     let look = self.looks.object(&self.world, id);
                     let matters = matches!(
                         look.symbol,
@@ -279,7 +277,7 @@ impl Rehearsal {
                                 | Symbol::Sensor
                         )
                     );
-                    at(id).zip(matters.then_some(Note::Switched(id, is_on)))
+                    matters.then_some((event, Note::Switched(id, is_on)))
                 }
                 Happening::GoalReached(index) => Some((
                     Event::new(self.world.time(), self.world.goals()[index].position),

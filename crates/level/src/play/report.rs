@@ -24,6 +24,7 @@ impl Serialize for Report<'_> {
                 map.serialize_entry("outcome", &outcome)?;
             }
         }
+        map.serialize_entry("totals", &super::Totals::of(view))?;
         map.serialize_entry("objects", &Objects(view))?;
         map.end()
     }
@@ -68,6 +69,8 @@ struct ObjectReport<'a> {
     velocity: [f64; 2],
     tau: f64,
     mass: f64,
+    energy: f64,
+    momentum: [f64; 2],
     #[serde(skip_serializing_if = "Option::is_none")]
     spin: Option<f64>,
     points: Points<'a>,
@@ -103,6 +106,8 @@ impl<'a> ObjectReport<'a> {
             velocity: components(centre.velocity),
             tau: centre.tau + 0.0,
             mass: object.mass(),
+            energy: object.energy(),
+            momentum: components(object.momentum()),
             spin: matches!(object.kind(), BodyKind::Scripted | BodyKind::Free)
                 .then(|| object.spin() + 0.0),
             edges: object

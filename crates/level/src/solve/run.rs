@@ -178,7 +178,9 @@ impl Run {
         self.marks.extend(self.world.take_happenings().into_iter().filter_map(|happening| {
             match happening {
                 Happening::GoalReached(index) => Some(Mark::Goal(index)),
-                Happening::Switched(id, is_on) if !survey.idle_changes.contains(&(id, is_on)) => {
+                Happening::Switched(id, is_on, _)
+                    if !survey.idle_changes.contains(&(id, is_on)) =>
+                {
                     Some(Mark::Switched(id, is_on))
                 }
                 _ => None,

@@ -130,7 +130,7 @@ impl Survey {
         let mut idle = start.clone();
         _ = idle.advance_to_within(2.0 * horizon, IDLE_EVENTS);
         let change = |happening| {
-            if let Happening::Switched(id, is_on) = happening { Some((id, is_on)) } else { None }
+            if let Happening::Switched(id, is_on, _) = happening { Some((id, is_on)) } else { None }
         };
         Self {
             light,

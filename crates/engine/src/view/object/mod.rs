@@ -110,7 +110,19 @@ impl<'v> ObjectView<'v> {
 
     /// Its rest mass at the centre's event.
     pub fn mass(&self) -> f64 {
+        if self.body().role == Role::Light { 0.0 } else { self.body().mass_at(self.centre.tau) }
+    }
+
+    /// Its total energy at the centre's event, in the observer's frame. For a snapshot, an observer at rest beside it measures that.
+    pub fn energy(&self) -> f64 {
         self.body().mass_at(self.centre.tau)
+            * self.centre.velocity.gamma()
+            * self.source.c().powi(2)
+    }
+
+    /// Its momentum there, along the observer's axes.
+    pub fn momentum(&self) -> DVec2 {
+        self.centre.velocity.proper() * (self.body().mass_at(self.centre.tau) * self.source.c())
     }
 
     /// The height of the player's jump at the centre's event; 0 for any other object.
@@ -334,6 +346,11 @@ impl<'v> ObjectView<'v> {
                 .enumerate()
                 .map(move |(point, name)| (name.as_str(), self.point(graph, point)))
         })
+    }
+
+    /// Its point with this index.
+    pub(super) fn numbered_point(&self, point: usize) -> Option<Sighting> {
+        self.point(self.graph()?, point)
     }
 
     /// Its edges, in the order in which they were described.
