@@ -171,7 +171,7 @@ pub struct Render {
     /// Draw a spacetime diagram instead of the view
     #[arg(long)]
     pub diagram: bool,
-    /// A GIF's frames for each second of the observer's clock
+    /// A GIF's frames for each second of play
     #[arg(long, default_value = "20", value_name = "N")]
     pub fps: u32,
     /// Which of the two views [default: the level's]

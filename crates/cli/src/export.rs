@@ -109,8 +109,8 @@ fn end_of_play(play: &Play, observer: Option<ObjectId>) -> Result<f64, Failure> 
         }
         _ => {
             let entries = play.replay.iter().flat_map(|replay| replay.entries());
-            let until =
-                entries.map(|entry| entry.tau).fold(0.0, f64::max) + SECONDS_AFTER_LAST_INPUT;
+            let until = entries.map(|entry| entry.tau).fold(0.0, f64::max)
+                + SECONDS_AFTER_LAST_INPUT * play.level.time_scale();
             if play.replay.is_some() {
                 print_stderr(format_args!(
                     "note: the replay neither wins nor loses, so this ends at {until} s; --tau sets another end"

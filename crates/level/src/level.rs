@@ -38,7 +38,6 @@ pub struct Level {
     proof: Option<Proof>,
     sight: Sight,
     range: f64,
-    time_scale: f64,
     looks: Looks,
     builder: WorldBuilder,
     start: World,
@@ -69,10 +68,10 @@ impl Level {
         let builder = read_world(table, c, &mut looks)?;
         looks.units =
             table.optional("units", |units| Units::read(units, c))?.unwrap_or(Units::new(c));
-        let time_scale = table.optional("time_scale", Value::number)?.unwrap_or(1.0);
+        looks.time_scale = table.optional("time_scale", Value::number)?;
         table.allow_only_if(
             "time_scale",
-            (1e-20..=1e20).contains(&time_scale),
+            (1e-20..=1e20).contains(&looks.time_scale()),
             phrase!("must be from 1e-20 to 1e20"),
         )?;
         let range = table.optional("range", Value::number)?.unwrap_or(15.0);
@@ -96,7 +95,6 @@ impl Level {
             proof: table.optional("proof", |proof| Proof::read(proof, root, c))?,
             sight: table.optional("view", |view| view.keyword(&sights))?.unwrap_or(Sight::Now),
             range,
-            time_scale,
             looks,
             start,
             builder,
@@ -179,7 +177,7 @@ impl Level {
 
     /// The seconds of the observer's clock that pass in each second of play.
     pub fn time_scale(&self) -> f64 {
-        self.time_scale
+        self.looks.time_scale()
     }
 
     /// How the level's objects and walls are drawn.

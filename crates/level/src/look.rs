@@ -186,6 +186,7 @@ impl Look {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Looks {
     pub(crate) units: Units,
+    pub(crate) time_scale: Option<f64>,
     pub(crate) by_id: BTreeMap<String, Look>,
     pub(crate) walls: Vec<Look>,
     /// `None` for a world that has no level.
@@ -195,6 +196,11 @@ pub struct Looks {
 }
 
 impl Looks {
+    /// See [`Level::time_scale`](crate::Level::time_scale).
+    pub fn time_scale(&self) -> f64 {
+        self.time_scale.unwrap_or(1.0)
+    }
+
     /// The units in which figures are shown.
     pub fn units(&self) -> &Units {
         &self.units

@@ -192,3 +192,13 @@ fn a_decay_that_cannot_be_is_refused_with_its_cause() {
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_photon_leaves_the_thin_side_that_it_has_kicked_under_gravity() {
+    let text = "[gravity]\nkind = 'uniform'\ng = 9.8\n[[object]]\nid = 'rod'\nbody = 'free'\nradius = 0.7\n\
+        points = { a = [0, 0], b = [4, 3] }\nedges = [{ from = 'a', to = 'b' }]\n";
+    for shot in 0..40 {
+        let light = photon([1.0 + 0.05 * f64::from(shot), -1.0], [0.1, 1.0], 0.5);
+        assert_eq!(run(&format!("{text}{light}"), 0.6).collisions(), 1, "{shot}");
+    }
+}

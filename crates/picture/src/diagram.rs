@@ -2,7 +2,8 @@
 
 use crate::captions::{Caption, Plates};
 use crate::{Light, Pen, Picture, Style, Trails, round_step};
-use propertime::{DVec2, Event, View};
+use propertime::{BodyKind, DVec2, Event, View};
+use propertime_level::units::{Dimension, Units};
 use propertime_level::{Colour, Looks};
 use std::f64::consts::TAU;
 
@@ -78,7 +79,7 @@ impl Diagram {
         }
         let range = self.range.unwrap_or(self.size.max_element() / canvas.scale);
         if self.range.is_none() && !canvas.is_tilted() {
-            canvas.draw_axes();
+            canvas.draw_axes(looks.units());
         }
         canvas.draw_walls(range);
         if now.observer().is_some() {
@@ -146,19 +147,26 @@ impl Canvas<'_> {
                 (low.min(point), high.max(point))
             });
         let (low, high) = if low.is_finite() { (low, high) } else { (DVec2::ZERO, DVec2::ZERO) };
-        let (size, extent) = (self.picture.size(), (high - low).max(DVec2::splat(0.1 * self.c())));
+        let (size, extent) = (
+            self.picture.size(),
+            if low == high { DVec2::splat(0.1 * self.c()) } else { high - low },
+        );
         self.scale = ((size - 2.0 * MARGIN).max(0.3 * size) / extent).min_element();
         self.origin = 0.5 * (size - (low + high) * self.scale);
     }
 
     /// Draws labelled grid lines at round values of position and world time.
-    fn draw_axes(&mut self) {
+    fn draw_axes(&mut self, units: &Units) {
         let (size, quiet) = (self.picture.size(), light(Colour::White, 0.6));
         let axes = [
-            (DVec2::X, self.along.dot(self.here.position), self.scale, "m"),
-            (DVec2::Y, self.here.time, -self.scale * self.c(), "s"),
+            (DVec2::X, self.along.dot(self.here.position), self.scale, Dimension::Length),
+            (DVec2::Y, self.here.time, -self.scale * self.c(), Dimension::Time),
         ];
-        for (axis, here, points_per_unit, unit) in axes {
+        for (axis, here, points_per_unit, dimension) in axes {
+            let unit = units
+                .choose(dimension, here.abs().max(0.5 * size.dot(axis) / points_per_unit.abs()));
+            let (here, points_per_unit, unit) =
+                (here / unit.size, points_per_unit * unit.size, unit.name);
             let (step, start) = (round_step(60.0 / points_per_unit.abs()), self.origin.dot(axis));
             let middle = ((here + (0.5 * size.dot(axis) - start) / points_per_unit) / step).round();
             for value in (-70..=70).map(|count| (middle + f64::from(count)) * step) {
@@ -182,11 +190,16 @@ impl Canvas<'_> {
         }
     }
 
-    /// Draws the trails, each with a dot at every round number of seconds on its clock. With `names`,
+    /// Draws the trails, each with a dot at every round reading of its clock. With `names`,
     /// each also gets its name and age.
     fn draw_worldlines(&mut self, trails: &Trails, looks: &Looks, names: Option<Style>) {
-        let (world, period) =
-            (self.now.world(), round_step((9.0 / (self.scale * self.c())).max(1.0)));
+        let (world, seconds_per_point) = (self.now.world(), (self.scale * self.c()).recip());
+        let unit = looks.units().choose(Dimension::Time, 100.0 * seconds_per_point).size;
+        // Dots come each whole unit, unless that would crowd them or leave hardly any.
+        let period = unit
+            * round_step(
+                (100.0 * seconds_per_point / unit).min(1.0).max(9.0 * seconds_per_point / unit),
+            );
         for (&(id, point), samples) in &trails.lines {
             let (look, is_own) = (looks.object(world, id), self.now.observer() == Some(id));
             let colour =
@@ -205,8 +218,14 @@ impl Canvas<'_> {
                 let name = looks.name(world, id, style.language);
                 // Worldlines can end at one event, as twins' do, so the labels must avoid each other.
                 let at = self.project(end) - DVec2::Y * 13.0;
+                let is_light =
+                    self.now.object(id).is_some_and(|object| object.kind() == BodyKind::Light);
                 let caption = Caption {
-                    text: format!("{name} {tau:.1} s"),
+                    text: if is_light {
+                        name
+                    } else {
+                        format!("{name} {}", looks.units().duration(tau))
+                    },
                     size: 13.0,
                     light: shade,
                     at,

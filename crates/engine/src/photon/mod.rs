@@ -7,7 +7,7 @@ mod search;
 use crate::body::{Bodies, BodyId, Collider};
 use crate::common::Contact;
 use crate::prediction::Predictor;
-use search::{Hit, Search};
+use search::{Hit, Parting, Search};
 
 #[derive(Clone, Debug)]
 struct Flight {
@@ -15,8 +15,7 @@ struct Flight {
     /// The world time of its next hit, or else that at which to search again.
     due: f64,
     hit: Option<Hit>,
-    /// The feature that it has just left, and when. That is passed over until it changes course.
-    left: Option<(Hit, f64)>,
+    left: Option<Parting>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,7 +70,7 @@ impl Photons {
         bodies.log_change(flight.photon);
         let hit = flight.hit?;
         let (contact, may_hit_again) = scatter::scatter(bodies, flight.photon, hit)?;
-        flight.left = (!may_hit_again).then_some((hit, bodies.now()));
+        flight.left = Some(Parting { hit, time: bodies.now(), may_hit_again });
         contact
     }
 }

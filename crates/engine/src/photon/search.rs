@@ -18,6 +18,9 @@ const EXACT_PART: f64 = 1e-6;
 const BEND: f64 = 0.01;
 /// A photon turns this part of its coordinates short of a side, so that rounding cannot put it behind.
 const SKIN: f64 = 1e-13;
+/// A kick can shift a side by a hair, over the photon that gave it. So that side is passed over while light crosses this
+/// part of its body.
+const PARTING: f64 = 1e-4;
 /// A side counts as longer by this part, so that none slips through a corner.
 const OVERLAP: f64 = 1e-9;
 
@@ -25,6 +28,15 @@ const OVERLAP: f64 = 1e-9;
 pub struct Hit {
     pub collider: Collider,
     pub feature: u32,
+}
+
+/// A photon's last hit.
+#[derive(Clone, Copy, Debug)]
+pub struct Parting {
+    pub hit: Hit,
+    pub time: f64,
+    /// If not, the feature is passed over until it changes course.
+    pub may_hit_again: bool,
 }
 
 /// Where a photon is at a world time, in the coordinates of one feature.
@@ -76,7 +88,8 @@ pub struct Search<'w> {
     bodies: &'w Bodies,
     predictor: &'w Predictor,
     photon: BodyId,
-    passed: Option<Hit>,
+    /// A feature that cannot be hit before a world time.
+    passed: Option<(Hit, f64)>,
     /// Up to the world time `until`, the photon stays within `sag` of the line from `start` with this `velocity`.
     start: DVec2,
     velocity: DVec2,
@@ -88,12 +101,11 @@ pub struct Search<'w> {
 }
 
 impl<'w> Search<'w> {
-    /// `left` is a feature that the photon left at a world time.
     pub fn new(
         bodies: &'w Bodies,
         predictor: &'w Predictor,
         photon: BodyId,
-        left: Option<(Hit, f64)>,
+        left: Option<Parting>,
     ) -> Self {
         bodies.effort().spend(effort::PAIR);
         let (spacetime, now, c) = (bodies.spacetime(), bodies.now(), bodies.c());
@@ -109,11 +121,14 @@ impl<'w> Search<'w> {
         let velocity = chart.to_map(frame.velocity.beta()) * (c * chart.lapse);
         let sag =
             if due.is_finite() { 4.0 * BEND * velocity.length() * (until - now) } else { 0.0 };
-        let has_kept_course = |&(hit, time): &(Hit, f64)| match hit.collider {
+        let has_kept_course = |Parting { hit, time, .. }| match hit.collider {
             Collider::Body(id) => bodies[id].worldline.piece_at_time(now).start_time() <= time,
             Collider::Wall(_) => spacetime.is_flat(),
         };
-        let passed = left.filter(has_kept_course).map(|left| left.0);
+        let passed = left.map(|left| match left.may_hit_again || !has_kept_course(left) {
+            true => (left.hit, left.time + PARTING * extent(bodies, left.hit.collider) / c),
+            false => (left.hit, f64::INFINITY),
+        });
         Self { bodies, predictor, photon, passed, start, velocity, sag, until, due, hit: None }
     }
 
@@ -186,9 +201,10 @@ impl<'w> Search<'w> {
             let after = self.samples(collider, time, None);
             for (&(feature, from), &(_, to)) in before.iter().zip(&after) {
                 let hit = Hit { collider, feature };
-                let found = (self.passed != Some(hit))
-                    .then(|| self.narrow(hit, [from, to], EXACT_PART * step));
-                if let Some(found) = found.flatten().filter(|&found| found < self.due) {
+                let is_passed =
+                    |found| self.passed.is_some_and(|passed| passed.0 == hit && found <= passed.1);
+                let found = self.narrow(hit, [from, to], EXACT_PART * step);
+                if let Some(found) = found.filter(|&found| found < self.due && !is_passed(found)) {
                     (self.due, self.hit) = (found, Some(hit));
                 }
             }

@@ -69,6 +69,7 @@ fn a_unit_is_typed_after_a_number_and_stays_and_a_wrong_one_is_refused() {
         [("3 t", "mass = \"3 t\""), ("2.5", "mass = \"2.5 t\""), ("4 ly", "mass = \"2.5 t\"")]
     {
         type_number(&mut game, "mass", typed);
+        press(&mut game, Key::Enter);
         assert_eq!(shows(&game, "is of the wrong kind"), typed == "4 ly");
         assert!(saved(&mut game, folder.path()).contains(written), "{typed}");
     }

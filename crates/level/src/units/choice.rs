@@ -121,6 +121,18 @@ impl Units {
         Ok(units)
     }
 
+    /// A clock's reading to a tenth of the unit that suits it, which is named unless it is the second.
+    pub fn reading(&self, tau: f64) -> String {
+        let Unit { name, size, is_plain } = self.choose(Dimension::Time, tau);
+        if is_plain { format!("{tau:.1}") } else { format!("{:.1} {name}", tau / size) }
+    }
+
+    /// The same, always with its unit.
+    pub fn duration(&self, time: f64) -> String {
+        let Unit { name, size, .. } = self.choose(Dimension::Time, time);
+        format!("{:.1} {name}", time / size)
+    }
+
     /// The unit for figures of about this `magnitude` in SI, or less.
     pub fn choose(&self, dimension: Dimension, magnitude: f64) -> Unit {
         let (plain, ladder) = ladder(dimension);

@@ -120,7 +120,7 @@ impl Shot {
         let turn = if self.is_upright { view.frame().turn } else { DVec2::X };
         let mut camera = Camera { turn, ..self.camera };
         if self.is_framed && self.style.drawing == Drawing::Town {
-            framing.follow(view, &self.looks, &camera, seconds);
+            framing.follow(view, &self.looks, &camera, seconds / self.looks.time_scale());
             framing.aim(&mut camera);
         }
         Scene::draw(view, &self.looks, camera, self.style).into_picture()
@@ -169,7 +169,7 @@ impl Export {
                 DIAGRAM_SAMPLES.into(),
             ),
             Subject::Film(rate) => {
-                let interval = f64::from(rate).recip();
+                let interval = shot.looks.time_scale() / f64::from(rate);
                 (
                     Output::Film(GifWriter::new(shot.camera.size, rate, count(interval))?),
                     interval,

@@ -132,7 +132,8 @@ impl Scene<'_> {
         let mut notes: Vec<_> = (!sign.is_empty()).then_some(sign).into_iter().collect();
         notes.extend(object.countdown().map(|(left, _)| format!("{left:.1} s")));
         notes.extend(
-            (symbol == Symbol::Lock && look.clock.is_none()).then(|| format!("{:.1}", centre.tau)),
+            (symbol == Symbol::Lock && look.clock.is_none())
+                .then(|| self.looks.units().reading(centre.tau)),
         );
         let dials = self.looks.dials(self.view, object, self.view.observer());
         notes.extend(

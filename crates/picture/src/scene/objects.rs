@@ -126,7 +126,7 @@ impl Scene<'_> {
             self.caption(above, -1.0, name, 14.0, light.dimmed(1.2));
         }
         if shows_clock && (!is_self || is_second_image) {
-            let reading = format!("{:.1}", centre.tau);
+            let reading = self.looks.units().reading(centre.tau);
             self.caption(below, 1.0, reading, 13.0, light.dimmed(1.2));
         }
         let is_shifted = self.view.sight() == Sight::Seen && (centre.doppler - 1.0).abs() > 0.05;

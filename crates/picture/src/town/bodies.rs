@@ -173,11 +173,13 @@ impl Town<'_> {
         let at = self.camera.to_screen(centre.position);
         let (above, below) = (at - DVec2::Y * (clearance + 1.0), at + DVec2::Y * (clearance + 1.0));
         let label = look.label.as_ref().map(|label| label.get(self.style.language));
-        let reading = self.has_reading(view, object, look).then(|| format!("{:.1}", centre.tau));
+        let reading =
+            self.has_reading(view, object, look).then(|| self.looks.units().reading(centre.tau));
         match (label, reading) {
             // Small things crowd together, and one label is easier to tell from its neighbours' than two.
-            (Some(label), Some(reading)) if ware(look.figure).is_some() => {
-                self.caption(above, -1.0, format!("{label} · {reading} s"), IVORY)
+            (Some(label), Some(_)) if ware(look.figure).is_some() => {
+                let reading = self.looks.units().duration(centre.tau);
+                self.caption(above, -1.0, format!("{label} · {reading}"), IVORY)
             }
             (label, reading) => {
                 label.inspect(|&label| self.caption(above, -1.0, label.into(), IVORY));

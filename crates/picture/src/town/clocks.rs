@@ -62,6 +62,7 @@ impl Town<'_> {
     ) -> Option<Placement> {
         let placement =
             self.placement_on(object, (object.radius().unwrap_or(0.7 * self.setting.unit), 13.0))?;
+        let tau = centre.tau / self.looks.time_scale();
         let mut brush = self.brush(placement, tone);
         brush.shadow(0.9);
         if object.is_fixture() {
@@ -77,7 +78,7 @@ impl Town<'_> {
             }
         }
         brush.ball([0.0, 0.0], 1.0, BRASS);
-        draw_face(&mut brush.part([0.0, 0.0], 0.82 * DVec2::X), centre.tau);
+        draw_face(&mut brush.part([0.0, 0.0], 0.82 * DVec2::X), tau);
         Some(placement)
     }
 
@@ -97,7 +98,8 @@ impl Town<'_> {
             .then(|| self.placement_on(object, (radius, 6.0)))
             .flatten()
         {
-            draw_face(&mut self.brush(placement, tone), centre.tau);
+            let tau = centre.tau / self.looks.time_scale();
+            draw_face(&mut self.brush(placement, tone), tau);
         }
     }
 }

@@ -160,7 +160,7 @@ impl Town<'_> {
             );
         }
         if self.style.shows_numbers && look.clock.is_none() {
-            self.caption(below, 1.0, format!("{:.1}", centre.tau), GOLD);
+            self.caption(below, 1.0, self.looks.units().reading(centre.tau), GOLD);
         }
         self.draw_notes(device, (symbol, look), below);
         placement.part([0.0, 1.6], DVec2::X).stretched(DVec2::new(1.45 * dials.len() as f64, 2.0))

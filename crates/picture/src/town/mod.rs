@@ -201,7 +201,8 @@ impl<'a> Town<'a> {
     fn probe(&self, object: &ObjectView) -> f64 {
         0.5 * Some(object.reach())
             .filter(|&reach| reach > 0.0)
-            .unwrap_or(self.setting.unit.min(1.0))
+            // Among the stars, a metre would be lost to rounding.
+            .unwrap_or(self.setting.unit.min(1.0).max(1e-6 * self.setting.unit))
             .min(self.setting.unit)
     }
 

@@ -155,8 +155,11 @@ impl Town<'_> {
         let is_earlier = view.observer() == Some(id) && view.is_second_image();
         let name = look.label.as_ref().map(|label| label.get(self.style.language).to_owned());
         if pilot.is_some() && world.pilot(Who::Twin).is_some() {
-            let age =
-                format!("{} {:.1} s", self.looks.name(world, id, self.style.language), centre.tau);
+            let age = format!(
+                "{} {}",
+                self.looks.name(world, id, self.style.language),
+                self.looks.units().duration(centre.tau)
+            );
             self.caption(placement.origin + DVec2::Y * (1.1 * placement.size()), 1.0, age, GOLD);
         }
         if let Some(name) = is_earlier.then(|| self.text("picture-you-earlier")).or(name) {
