@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use super::twins::Partner;
 use super::{RunState, Session};
-use propertime::Who;
+use propertime::{Input, Who};
 use propertime_level::{Entry, Replay};
 
 /// While fast-forwarding, one frame takes at most this many steps, of this many seconds of proper time.
@@ -32,6 +32,12 @@ pub(super) struct Playback {
 }
 
 impl Playback {
+    /// Whether it has given a thrust or a reel, which last until they are let go. A plan gives neither.
+    pub fn may_hold_inputs(&self) -> bool {
+        let is_held = |entry: &Entry| matches!(entry.input, Input::Thrust(_) | Input::Reel(_));
+        self.entries.iter().take(self.given).any(is_held)
+    }
+
     pub fn rewind_to(&mut self, tau: f64) {
         (self.given, self.target_tau) =
             (self.entries.partition_point(|entry| entry.tau < tau), None);

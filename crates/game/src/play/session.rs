@@ -318,7 +318,7 @@ impl Session {
             || (input == Input::Use && self.pilot().and_then(PilotView::usable).is_some());
         if is_possible && !self.is_over() && self.apply_input(input) {
             // The player has taken over, and lets go of what the replay held.
-            if self.playback.take().is_some() {
+            if self.playback.take().is_some_and(|playback| playback.may_hold_inputs()) {
                 self.forget_held_inputs();
             }
             self.plan.forget_flights_from(self.tau);
