@@ -135,10 +135,11 @@ impl Controls {
                     None
                 }
                 Gesture::Tap(at) => {
-                    let chosen = self.touches.handle_at(at, FINGER_REACH).map(Command::Choose);
-                    chosen.or_else(|| {
-                        Some(self.click(at, time, TOUCH_DISTANCE_FACTOR * DOUBLE_CLICK.1))
-                    })
+                    let tap = self.click(at, time, TOUCH_DISTANCE_FACTOR * DOUBLE_CLICK.1);
+                    match (tap, self.touches.handle_at(at, FINGER_REACH)) {
+                        (Command::Click(_), Some(handle)) => Some(Command::Choose(handle)),
+                        _ => Some(tap),
+                    }
                 }
                 Gesture::Drag(handle, to) => Some(Command::Drag(handle, to)),
                 Gesture::LongPress(at) => Some(Command::LayWaypoint(at)),
