@@ -4,6 +4,7 @@ use crate::surface::hyperbola_root;
 use crate::{
     Crossing, DVec2, FourVector, FourVelocity, Frame, Sight, Surface, Worldline, find_root,
 };
+use std::cell::Cell;
 
 /// The rest coordinates of a point at one reading of its body's clock, and how fast they change.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -188,7 +189,30 @@ impl<'s> Locator<'s> {
     /// move slower than light.
     #[inline]
     pub fn moving(&self, rest: impl Fn(f64) -> RestState) -> Option<Crossing> {
-        self.search(|segment, bounds| self.iterate(segment, bounds, &rest))
+        // A hinged body has hundreds of short pieces in reach. The point's last known place rules most out.
+        let known = Cell::new(None);
+        let rest = |tau| {
+            let state = rest(tau);
+            known.set(Some((tau, state.at)));
+            state
+        };
+        self.search(|segment, bounds| match known.get() {
+            Some((tau, at)) if self.cannot_cross(segment, bounds, tau, at) => None,
+            _ => self.iterate(segment, bounds, &rest),
+        })
+    }
+
+    /// Whether a point that is `at` when the clock reads `tau` is too slow to reach the surface within `bounds`.
+    #[inline(always)]
+    fn cannot_cross(&self, segment: &Segment, bounds: (f64, f64), tau: f64, at: DVec2) -> bool {
+        let length = bounds.0.abs().max(bounds.1.abs());
+        let strayed = (segment.tau - tau).abs() * self.surface.c + length;
+        // Below a rapidity of 1, a hyperbola's time and space together come to under twice its length.
+        let carried = 2.0 * length * (1.0 + segment.k * self.reach);
+        // A boost stretches time and space together by at most this.
+        let stretch = segment.velocity.gamma() + segment.velocity.proper().length();
+        let lateness = self.surface.lateness(segment.origin + segment.offset(at));
+        segment.k * length < 1.0 && lateness.abs() > stretch * (strayed + carried)
     }
 
     /// The first crossing that `solve` finds, trying the latest piece first.
