@@ -1,10 +1,13 @@
 //! The command line. The doc comments on clap's types are the text of `--help`.
 
+use crate::failure::Failure;
 use crate::online::{Bots, Join, Serve};
+use crate::render_arguments::Render;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use propertime::Sight;
-use propertime_level::Site;
+use propertime_level::record::Observable;
 use propertime_level::units::{Dimension, LIGHT_SPEED};
+use propertime_level::{Language, Site};
 use std::path::PathBuf;
 
 /// A puzzle game and teaching lab with slow light. With no command, it opens the game.
@@ -23,11 +26,18 @@ pub enum Command {
     Edit {
         /// The level file, or a link [default: the work that was last left in the editor]
         level: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
     },
     /// Write a small level with comments, to start from
     New {
         /// The file to write; it must not exist yet
         file: PathBuf,
+        /// Copy this level instead: a file, a link, or the id of a built-in level or lesson
+        #[arg(long, value_name = "LEVEL")]
+        from: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
     },
     /// Report the world frame at a world time
     Run {
@@ -64,12 +74,16 @@ pub enum Command {
         /// The level files, or links
         #[arg(required = true, value_name = "LEVEL")]
         levels: Vec<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
     },
     /// Play levels by their replays, and see whether they need relativity
     Verify {
         /// Level files, each with its NAME.replay.toml beside it, links or ids [default: the campaign]
         #[arg(value_name = "LEVEL")]
         levels: Vec<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
         /// Also try small slips, blind play and a search without relativity, and name the pieces that a puzzle does not need
         #[arg(long)]
         thorough: bool,
@@ -79,22 +93,12 @@ pub enum Command {
     },
     /// Search for a replay that wins a level, from the level alone
     Solve(Solve),
-    /// Draw a view or a spacetime diagram as PNG or SVG, or a replay as GIF, without a display
+    /// Print a lesson's texts, figures and answers, or list the built-in lessons
+    Lesson(LessonArgs),
+    /// Draw a view, a Minkowski diagram, a plot or a handout as PNG, SVG or PDF, or a replay as GIF, without a display
     Render(Render),
     /// Write every object's worldline as CSV
-    Worldlines {
-        #[command(flatten)]
-        files: Files,
-        /// The last world time, in seconds or with a unit
-        #[arg(long, value_name = "T", value_parser = parse_time)]
-        until: f64,
-        /// World time between rows, in seconds or with a unit
-        #[arg(long, default_value = "0.1", value_name = "SECONDS", value_parser = parse_step)]
-        step: f64,
-        /// The file to write [default: standard output]
-        #[arg(long, short, value_name = "FILE")]
-        output: Option<PathBuf>,
-    },
+    Worldlines(Worldlines),
     /// Print a link that holds a level, and perhaps a replay and a moment
     Link(LinkArgs),
     /// Print a JSON Schema of level files, for text editors
@@ -114,9 +118,81 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
+pub struct Worldlines {
+    #[command(flatten)]
+    pub files: Files,
+    /// The last time, in seconds or with a unit
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    pub until: f64,
+    /// The time between rows, in seconds or with a unit
+    #[arg(long, default_value = "0.1", value_name = "SECONDS", value_parser = parse_step)]
+    pub step: f64,
+    /// The file to write [default: standard output]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The id of the object whose frame, when its clock reads 0, is used [default: the world's]
+    #[arg(long, value_name = "ID")]
+    pub frame: Option<String>,
+    /// More columns, such as energy,doppler,strain
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = parse_column)]
+    pub columns: Vec<Observable>,
+}
+
+#[derive(Debug, Args)]
+pub struct LessonArgs {
+    /// The level file, a link, or the id of a built-in lesson
+    pub level: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// The language of the texts
+    #[arg(long, ignore_case = true, default_value = "en")]
+    pub language: LanguageName,
+    /// Print JSON, with the figures in SI and in full precision
+    #[arg(long, requires = "level")]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum LanguageName {
+    /// English
+    En,
+    /// Korean
+    Ko,
+}
+
+impl From<LanguageName> for Language {
+    fn from(name: LanguageName) -> Self {
+        match name {
+            LanguageName::En => Self::English,
+            LanguageName::Ko => Self::Korean,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Settings {
+    /// Give one of the level's parameters a value, such as speed=0.6c; repeat this for more
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    pub set: Vec<(String, String)>,
+}
+
+impl Settings {
+    /// Refuses any setting, for a call that names no level.
+    pub fn expect_none(&self) -> Result<(), Failure> {
+        if self.set.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::Usage("--set needs a level to apply to".into()))
+        }
+    }
+}
+
+#[derive(Debug, Args)]
 pub struct Files {
-    /// The level file, or a link
+    /// The level file, a link, or the id of a built-in level or lesson
     pub level: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
     /// A file of inputs for the player and its twin [default: a link's own]
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
@@ -144,6 +220,8 @@ pub struct Events {
 pub struct Solve {
     /// The level file, a link, or the id of a built-in level
     pub level: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
     /// The replay file to write; one that is there is backed up first [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -156,50 +234,6 @@ pub struct Solve {
 }
 
 #[derive(Debug, Args)]
-pub struct Render {
-    #[command(flatten)]
-    pub files: Files,
-    /// The file to write; its name ends in .png, .svg or .gif
-    #[arg(long, short, value_name = "FILE")]
-    pub output: PathBuf,
-    /// The id of the object that observes [default: the player, or else the first object]
-    #[arg(long, value_name = "ID")]
-    pub observer: Option<String>,
-    /// The reading of its clock, in seconds or with a unit; a diagram or a GIF runs from 0 to it [default: 0, or for those the end of play]
-    #[arg(long, value_parser = parse_time, allow_hyphen_values = true)]
-    pub tau: Option<f64>,
-    /// Draw a spacetime diagram instead of the view
-    #[arg(long)]
-    pub diagram: bool,
-    /// A GIF's frames for each second of play
-    #[arg(long, default_value = "20", value_name = "N")]
-    pub fps: u32,
-    /// Which of the two views [default: the level's]
-    #[arg(long, ignore_case = true)]
-    pub view: Option<ViewName>,
-    /// In pixels [default: 1280x720, or 640x360 for a GIF]
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
-    pub size: Option<[u32; 2]>,
-    /// From the observer, in the middle of the picture, to its nearer edge [default: the level's, framed as in the game]
-    #[arg(long, value_name = "METRES", value_parser = parse_range)]
-    pub range: Option<String>,
-    /// How a PNG or a GIF is drawn; an SVG always has lines
-    #[arg(long, ignore_case = true, default_value = "town")]
-    pub style: StyleName,
-    /// In the town, also draw the reading of every clock, and the logic
-    #[arg(long)]
-    pub details: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum StyleName {
-    /// Ground, scenery and light, as in the game
-    Town,
-    /// Glowing lines on a grid
-    Lines,
-}
-
-#[derive(Debug, Args)]
 pub struct LinkArgs {
     #[command(flatten)]
     pub files: Files,
@@ -209,6 +243,9 @@ pub struct LinkArgs {
     /// The view that it opens in [default: the level's]
     #[arg(long, ignore_case = true)]
     pub view: Option<ViewName>,
+    /// The step at which a lesson opens, counted from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    pub step: Option<u8>,
     /// The address of the site that hosts the game [default: the one in the game's settings]
     #[arg(long, value_name = "URL")]
     pub site: Option<Site>,
@@ -236,20 +273,20 @@ fn parse_quantity(text: &str, dimension: Dimension, c: f64) -> Result<f64, Strin
     text.trim().parse().or_else(|_| dimension.parse(text, c)).map_err(|cause| cause.to_string())
 }
 
-fn parse_time(text: &str) -> Result<f64, String> {
+pub fn parse_time(text: &str) -> Result<f64, String> {
     let time =
         Some(parse_quantity(text, Dimension::Time, LIGHT_SPEED)?).filter(|time| time.abs() <= 1e40);
     time.ok_or("expected a number such as 2.5, no larger than 1e40".into())
 }
 
-fn parse_step(text: &str) -> Result<f64, String> {
+pub fn parse_step(text: &str) -> Result<f64, String> {
     Some(parse_time(text)?)
         .filter(|step| (1e-20..=1e20).contains(step))
         .ok_or("expected a number from 1e-20 to 1e20".into())
 }
 
 /// Only checks the text, since a light year goes by the level's speed of light.
-fn parse_range(text: &str) -> Result<String, String> {
+pub fn parse_range(text: &str) -> Result<String, String> {
     range_in_metres(text, LIGHT_SPEED).map(|_| text.into())
 }
 
@@ -259,10 +296,11 @@ pub fn range_in_metres(text: &str, c: f64) -> Result<f64, String> {
     range.ok_or("expected a number from 1e-6 to 1e20".into())
 }
 
-fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
-    let side = |side: &str| side.trim().parse().ok().filter(|pixels| (16..=8192).contains(pixels));
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or("expected a size such as 1280x720, from 16 to 8192 pixels a side")
+fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as speed=0.6c")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+fn parse_column(name: &str) -> Result<Observable, String> {
+    Observable::named(name.trim()).map_err(|cause| cause.to_string())
 }

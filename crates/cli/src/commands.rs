@@ -1,8 +1,8 @@
 //! Dispatches the commands, and holds those that need no module of their own.
 
-use crate::arguments::{Arguments, Command, Files};
+use crate::arguments::{Arguments, Command, Files, Settings};
 use crate::failure::Failure;
-use crate::input::{Play, parse_link};
+use crate::input::{Play, parse_link, shipped};
 use crate::terminal::{Stdout, print_stderr, say, write_json};
 use crate::{export, online, table};
 use propertime::{History, Sight, View, WorldError};
@@ -15,29 +15,30 @@ use std::path::PathBuf;
 pub fn dispatch(command: Option<Command>) -> Result<(), Failure> {
     match command {
         None => Ok(propertime_game::open(Start::Title)?),
-        Some(Command::Edit { level }) => edit(level),
-        Some(Command::New { file }) => export::new_level(&file),
+        Some(Command::Edit { level, settings }) => edit(level, &settings),
+        Some(Command::New { file, from, settings }) => {
+            export::new_level(&file, from.as_deref(), &settings)
+        }
         Some(Command::Schema) => Ok(writeln!(Stdout, "{}", fields::json_schema())?),
         Some(Command::Serve(args)) => online::serve(args),
         Some(Command::Join(args)) => online::join(args),
         Some(Command::Bots(args)) => online::bots(&args),
         Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Link(args)) => export::link(&args),
-        Some(Command::Worldlines { files, until, step, output }) => {
-            export::worldlines(&files, until, step, output.as_deref())
-        }
+        Some(Command::Worldlines(args)) => export::worldlines(&args),
+        Some(Command::Lesson(args)) => crate::lesson::lesson(&args),
         Some(Command::Play(files)) => play(files),
         Some(Command::Run { files, until, json }) => run(&files, until, json),
         Some(Command::Observe { files, observer, tau, view, json }) => {
             observe(&files, &observer, tau, view.into(), json)
         }
         Some(Command::Events(args)) => crate::events::events(&args),
-        Some(Command::Check { levels }) => check(&levels),
-        Some(Command::Verify { levels, thorough, json }) => {
-            crate::verify::verify(&levels, thorough, json)
+        Some(Command::Check { levels, settings }) => check(&levels, &settings),
+        Some(Command::Verify { levels, settings, thorough, json }) => {
+            crate::verify::verify(&levels, &settings, thorough, json)
         }
         Some(Command::Solve(args)) => crate::solve::solve(&args),
-        Some(Command::Render(args)) => export::render(&args),
+        Some(Command::Render(args)) => crate::render::render(&args),
     }
 }
 
@@ -47,9 +48,9 @@ fn play(files: Files) -> Result<(), Failure> {
     if play.level.world().default_observer().is_none() {
         return Err(play.failure(WorldError::NoPlayer));
     }
-    Ok(propertime_game::open(match play.link {
-        Some(_) => Start::Link(play.to_link()),
-        None => Start::Play(files.level, files.replay),
+    Ok(propertime_game::open(match files.level.exists() && files.settings.set.is_empty() {
+        true => Start::Play(files.level, files.replay),
+        false => Start::Link(play.to_link()),
     })?)
 }
 
@@ -65,7 +66,15 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     Ok(Stdout.write_all(&script)?)
 }
 
-fn edit(level: Option<PathBuf>) -> Result<(), Failure> {
+fn edit(level: Option<PathBuf>, settings: &Settings) -> Result<(), Failure> {
+    match &level {
+        Some(level) if !settings.set.is_empty() || shipped(level).is_some() => {
+            return Ok(propertime_game::open(Start::EditLink(
+                Play::open(level, None, settings)?.to_link(),
+            ))?);
+        }
+        _ => settings.expect_none()?,
+    }
     if let Some(link) = level.as_deref().map(parse_link).transpose()?.flatten() {
         return Ok(propertime_game::open(Start::EditLink(link))?);
     }
@@ -109,10 +118,10 @@ fn report(view: &View, play: &Play, as_json: bool) -> Result<(), Failure> {
     Ok(out.flush()?)
 }
 
-fn check(levels: &[PathBuf]) -> Result<(), Failure> {
+fn check(levels: &[PathBuf], settings: &Settings) -> Result<(), Failure> {
     let mut refused = 0;
     for path in levels {
-        match Play::open(path, None) {
+        match Play::open(path, None, settings) {
             Ok(play) => {
                 if let Some(lowered) = play.level.lowered_value(&play.name) {
                     print_stderr(format_args!(

@@ -1,7 +1,7 @@
 //! `serve`, `join` and `bots`, with their arguments.
 
 use crate::failure::Failure;
-use crate::input::{Play, shipped};
+use crate::input::Play;
 use crate::terminal::say;
 use clap::{Args, ValueEnum};
 use propertime_game::Start;
@@ -26,6 +26,8 @@ pub struct Serve {
     /// Likewise its level: a file, a link, or the id of a built-in one [default: the mode's own]
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
+    #[command(flatten)]
+    settings: crate::arguments::Settings,
     /// The folder of the web build [default: `site`, here or beside the program, if there is one]
     #[arg(long, value_name = "FOLDER")]
     site: Option<PathBuf>,
@@ -162,12 +164,11 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
         (call.max_rooms, call.max_connections, call.max_per_address);
     settings.password = password(call.password.as_deref(), call.password_file.as_deref())?;
     if let Some(path) = &call.level {
-        let level = match shipped(path) {
-            Some(shipped) => shipped.level()?,
-            None => Play::open(path, None)?.level,
-        };
+        let level = Play::open(path, None, &call.settings)?.level;
         Rules::new(settings.mode, settings.level.insert(level).clone())
             .map_err(|refusal| Failure::Online(format!("--level: {refusal}")))?;
+    } else {
+        call.settings.expect_none()?;
     }
     let is_site = |folder: &PathBuf| folder.join("propertime_bg.wasm").is_file();
     let usual = [

@@ -2,7 +2,7 @@
 
 use crate::arguments::Solve;
 use crate::failure::Failure;
-use crate::input::{Play, shipped};
+use crate::input::Play;
 use crate::progress::Progress;
 use crate::terminal::{Stdout, say, write_json};
 use propertime_level::play::Playthrough;
@@ -38,10 +38,7 @@ fn write_replay(path: &Path, text: &str) -> Result<(), Failure> {
 }
 
 pub fn solve(args: &Solve) -> Result<(), Failure> {
-    let (name, level) = match shipped(&args.level) {
-        Some(shipped) => (shipped.id().into(), shipped.level()?),
-        None => Play::open(&args.level, None).map(|play| (play.name, play.level))?,
-    };
+    let Play { name, level, .. } = Play::open(&args.level, None, &args.settings)?;
     let world = level.world();
     if let Some(missing) =
         world.player().is_none().then_some("player").or(world.goals().is_empty().then_some("goal"))

@@ -1,5 +1,6 @@
 //! The `verify` command, which checks levels against their replays in parallel.
 
+use crate::arguments::Settings;
 use crate::failure::Failure;
 use crate::input::{Play, parse_link, shipped};
 use crate::progress::Progress;
@@ -11,9 +12,14 @@ use std::sync::{Mutex, PoisonError};
 
 /// Verifies the levels at `paths`, or the campaign if there are none. A level file's replay is beside
 /// it, named NAME.replay.toml.
-pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(), Failure> {
+pub fn verify(
+    paths: &[PathBuf],
+    settings: &Settings,
+    is_thorough: bool,
+    as_json: bool,
+) -> Result<(), Failure> {
     let built_in = |puzzle: Shipped| {
-        let level = puzzle.level()?;
+        let level = puzzle.level()?.with_settings(puzzle.id(), &settings.set)?;
         Ok(Verdict::of(
             puzzle.id().into(),
             &level,
@@ -33,7 +39,7 @@ pub fn verify(paths: &[PathBuf], is_thorough: bool, as_json: bool) -> Result<(),
                 (stem.into(), Some(path.with_extension("replay.toml")))
             }
         };
-        let play = Play::open(path, replay.as_deref())?;
+        let play = Play::open(path, replay.as_deref(), settings)?;
         Ok(Verdict::of(id, &play.level, play.replay.as_ref(), is_thorough))
     };
     let campaign: Vec<_> =

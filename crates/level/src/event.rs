@@ -1,12 +1,30 @@
 //! Reads `[[event]]`.
 
 use crate::fields::particles::EVENT;
-use crate::phrase;
 use crate::value::{Result, Value};
+use crate::{Language, Text, phrase};
 use propertime::{Event, Occasion};
 
-/// The event's id, and what singles it out.
-pub fn event(value: Value<'_>) -> Result<(&str, Occasion)> {
+/// An event that a level names.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NamedEvent {
+    /// Its name in formulas and reports.
+    pub id: String,
+    /// What a diagram calls it, if not its id.
+    pub label: Option<Text>,
+    /// What singles it out.
+    pub occasion: Occasion,
+}
+
+impl NamedEvent {
+    /// Its label, or else its id.
+    pub fn name(&self, language: Language) -> &str {
+        self.label.as_ref().map_or(&self.id, |label| label.get(language))
+    }
+}
+
+pub fn event(value: Value) -> Result<NamedEvent> {
     let table = value.fields(&[EVENT])?;
     let (kind, value) = table.one_of(&["tau", "meet", "sees", "time"])?;
     table.allow_only_if(
@@ -39,5 +57,9 @@ pub fn event(value: Value<'_>) -> Result<(&str, Occasion)> {
             after: table.optional("after", Value::number)?.unwrap_or(0.0),
         },
     };
-    Ok((table.required("id")?.text()?, occasion))
+    Ok(NamedEvent {
+        id: name(table.required("id")?)?,
+        label: table.optional("label", Text::read)?,
+        occasion,
+    })
 }

@@ -3,13 +3,14 @@
 use crate::fields::level::{LEVEL, SWARM, WALL};
 use crate::fields::particles::PULSE;
 use crate::format::Format;
+use crate::lesson::{Reader, Step};
 use crate::place::Place;
 use crate::source::Source;
 use crate::units::Units;
 use crate::value::{Result, Table, Value, apply_keys};
 use crate::{
-    Look, Looks, Proof, Text, device, event, files, gravity, object, particle, phrase, player,
-    scenery,
+    Look, Looks, Parameters, Proof, Text, device, event, files, gravity, object, particle, phrase,
+    player, scenery,
 };
 use propertime::{Object, Sight, Who, World, WorldBuilder};
 use std::path::Path;
@@ -38,6 +39,9 @@ pub struct Level {
     proof: Option<Proof>,
     sight: Sight,
     range: f64,
+    duration: Option<f64>,
+    steps: Arc<[Step]>,
+    parameters: Parameters,
     looks: Looks,
     builder: WorldBuilder,
     start: World,
@@ -60,9 +64,8 @@ impl Level {
         if let Some(input) = root.child("input") {
             return Err(input.error(phrase!("this is a replay, where a level was expected")));
         }
-        // Units go by the level's speed of light, but for that speed itself, where `c` is the real one.
-        let c = root.fields(&[LEVEL])?.optional("c", Value::number)?.unwrap_or(10.0);
-        let root = root.with_c(c);
+        let parameters = Parameters::read(root.fields(&[LEVEL])?)?;
+        let (root, c) = (root.with_parameters(&parameters), parameters.c());
         let table = root.fields(&[LEVEL])?;
         let mut looks = Looks::default();
         let builder = read_world(table, c, &mut looks)?;
@@ -85,7 +88,24 @@ impl Level {
         looks.place = Some(Arc::new(Place::read(table, &start, range)?));
         let kinds =
             [("lesson", Kind::Lesson), ("puzzle", Kind::Puzzle), ("sandbox", Kind::Sandbox)];
-        let usual_kind = if start.goals().is_empty() { Kind::Sandbox } else { Kind::Puzzle };
+        let steps =
+            Reader { world: &start, looks: &looks, parameters: &parameters, range }.steps(table)?;
+        let duration = table.optional("duration", Value::number)?;
+        table.allow_only_if(
+            "duration",
+            duration.is_some_and(|time| (1e-20..=1e20).contains(&time)),
+            phrase!("must be from 1e-20 to 1e20"),
+        )?;
+        table.allow_only_if(
+            "step",
+            steps.is_empty() || duration.is_some(),
+            phrase!("a level with steps needs a `duration`, above its first [table]"),
+        )?;
+        let usual_kind = match (steps.is_empty(), start.goals().is_empty()) {
+            (false, _) => Kind::Lesson,
+            (true, true) => Kind::Sandbox,
+            (true, false) => Kind::Puzzle,
+        };
         Ok(Self {
             source: source.text().into(),
             kind: table.optional("kind", |kind| kind.keyword(&kinds))?.unwrap_or(usual_kind),
@@ -95,6 +115,9 @@ impl Level {
             proof: table.optional("proof", |proof| Proof::read(proof, root, c))?,
             sight: table.optional("view", |view| view.keyword(&sights))?.unwrap_or(Sight::Now),
             range,
+            duration,
+            steps: steps.into(),
+            parameters,
             looks,
             start,
             builder,
@@ -180,6 +203,21 @@ impl Level {
         self.looks.time_scale()
     }
 
+    /// The world time that its diagrams, plots and steps cover, if it names one.
+    pub fn duration(&self) -> Option<f64> {
+        self.duration
+    }
+
+    /// Its steps. A level that has any opens in the lab.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Its parameters.
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
     /// How the level's objects and walls are drawn.
     pub fn looks(&self) -> &Looks {
         &self.looks
@@ -222,14 +260,18 @@ fn read_world(table: Table, c: f64, looks: &mut Looks) -> Result<WorldBuilder> {
     for item in table.items("pulse")? {
         let table = item.fields(&[PULSE])?;
         builder = builder.pulse(particle::pulse(table)?);
-        looks.by_id.insert(table.required("id")?.text()?.into(), Look::read(table)?);
+        looks.by_id.insert(
+            table.required("id")?.text()?.into(),
+            Look { is_light: true, ..Look::read(table)? },
+        );
     }
     for item in table.items("decay")? {
         builder = builder.decay(particle::decay(item, looks)?);
     }
     for item in table.items("event")? {
-        let (name, occasion) = event::event(item)?;
-        builder = builder.event(name, occasion);
+        let event = event::event(item)?;
+        builder = builder.event(&event.id, event.occasion.clone());
+        looks.events.push(event);
     }
     for item in table.items("wall")? {
         let table = item.fields(&[WALL])?;

@@ -21,11 +21,14 @@ pub mod fields;
 #[doc(hidden)]
 pub mod files;
 mod format;
+pub mod formula;
 mod gravity;
+pub mod lesson;
 mod level;
 mod link;
 mod look;
 mod object;
+mod parameter;
 mod particle;
 #[doc(hidden)]
 pub mod place;
@@ -33,9 +36,11 @@ pub mod plan;
 pub mod play;
 mod player;
 mod proof;
+pub mod record;
 mod replay;
 mod save;
 mod scenery;
+mod settings;
 mod shipped;
 mod site;
 pub mod solve;
@@ -46,9 +51,11 @@ mod value;
 
 pub use dial::Dial;
 pub use error::FileError;
+pub use event::NamedEvent;
 pub use level::{Kind, Level};
 pub use link::{Link, LinkError};
 pub use look::{Colour, Condition, Figure, Look, Looks, Symbol};
+pub use parameter::{Parameter, Parameters};
 pub use proof::Proof;
 #[doc(hidden)]
 pub use propertime_text::phrase;
@@ -57,6 +64,7 @@ pub use replay::{Entry, Replay};
 #[doc(hidden)]
 pub use save::parse_versioned;
 pub use save::{Best, Save, SaveError};
+pub use settings::Placement;
 pub use shipped::Shipped;
 #[doc(hidden)]
 pub use site::{Site, SiteError};

@@ -33,7 +33,7 @@ impl Colour {
     ];
 
     pub(crate) fn read(value: Value) -> Result<Self> {
-        if value.is_text() {
+        if value.is_text() && !value.is_formula() {
             return value.keyword(&Self::NAMED);
         }
         Some(value.number()?)
@@ -128,6 +128,8 @@ pub struct Look {
     pub direction: Option<DVec2>,
     /// Whether its device can lose the level.
     pub is_deadly: bool,
+    /// Whether it is a pulse or a photon, which has no clock or frame.
+    pub is_light: bool,
 }
 
 impl Look {
@@ -189,6 +191,7 @@ pub struct Looks {
     pub(crate) time_scale: Option<f64>,
     pub(crate) by_id: BTreeMap<String, Look>,
     pub(crate) walls: Vec<Look>,
+    pub(crate) events: Vec<crate::NamedEvent>,
     /// `None` for a world that has no level.
     pub(crate) place: Option<Arc<Place>>,
     /// The look of anything that has none of its own.
@@ -204,6 +207,11 @@ impl Looks {
     /// The units in which figures are shown.
     pub fn units(&self) -> &Units {
         &self.units
+    }
+
+    /// The level's named events, in the order of its file.
+    pub fn events(&self) -> &[crate::NamedEvent] {
+        &self.events
     }
 
     /// The part of the town that the level is set in.

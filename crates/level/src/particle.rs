@@ -19,8 +19,9 @@ pub fn decay(value: Value, looks: &mut Looks) -> Result<Decay> {
     let products = into.map_list(|item| {
         let table = item.fields(&[PRODUCT])?;
         let id = table.required("id")?.text()?;
-        looks.by_id.insert(id.into(), Look::read(table)?);
-        Ok(apply_keys!(Product::new(id, table.required("mass")?.number()?), table, { radius: Value::number }))
+        let mass = table.required("mass")?.number()?;
+        looks.by_id.insert(id.into(), Look { is_light: mass == 0.0, ..Look::read(table)? });
+        Ok(apply_keys!(Product::new(id, mass), table, { radius: Value::number }))
     })?;
     let products = products.try_into().map_err(|_| {
         into.error(phrase!(

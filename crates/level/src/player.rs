@@ -62,7 +62,9 @@ pub fn player(who: Who, table: Table, format: Format) -> Result<Player> {
 }
 
 fn transition(value: Value) -> Result<Transition> {
-    if value.text().is_ok_and(|text| crate::units::split_quantity(text).is_none()) {
+    if !value.is_formula()
+        && value.text().is_ok_and(|text| crate::units::split_quantity(text).is_none())
+    {
         value.keyword(&[("instant", Transition::Instant)])
     } else {
         value.number().map(Transition::Accelerate)

@@ -59,6 +59,7 @@ fn evaluate(value: Value, level: Value, c: f64) -> Result<(f64, usize)> {
         })?;
         match path.as_str() {
             "c" => Ok(c),
+            _ if found.is_formula() && !path.ends_with(".mass") => found.formula_value(),
             // Only in a mass is an energy or a `g` not what it seems.
             _ if path.ends_with(".mass") || path.contains(".weight.") => {
                 found.of(Dimension::Mass).number()

@@ -54,7 +54,7 @@ impl Replay {
         let document = source.document(Self::FORMAT)?;
         let keys = [&["tau", "who", "speed"], ACTIONS].concat();
         for (index, item) in Value::root(&source, &document)
-            .with_c(c)
+            .with_parameters(&crate::Parameters::none(c))
             .table(&["format", "input"])?
             .items("input")?
             .into_iter()

@@ -26,6 +26,8 @@ pub struct Save {
     pub options: Vec<String>,
     /// The volume of sound, from 0 to 1.
     pub volume: Option<f64>,
+    /// The size of text and controls, as a multiple of the usual one.
+    pub text_size: Option<f64>,
     /// The address of the site that links point to; the usual one if empty.
     pub site: String,
     /// The name that other players see.
@@ -83,9 +85,11 @@ impl Save {
                 *ours = theirs;
             }
         }
-        let Self { format: _, language, options, volume, site, name, room, keys, best } = theirs;
+        let Self { format: _, language, options, volume, text_size, site, name, room, keys, best } =
+            theirs;
         adopt(&mut self.language, &base.language, language);
         adopt(&mut self.volume, &base.volume, volume);
+        adopt(&mut self.text_size, &base.text_size, text_size);
         adopt(&mut self.site, &base.site, site);
         adopt(&mut self.name, &base.name, name);
         adopt(&mut self.room, &base.room, room);

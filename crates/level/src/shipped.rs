@@ -12,7 +12,16 @@ pub struct Shipped(usize);
 impl Shipped {
     /// The campaign in order, and then the sandboxes.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..FILES.len()).map(Self)
+        (0..FILES.len()).map(Self).filter(|level| !level.is_in_lab())
+    }
+
+    /// The lessons of the lab, in the order of a course.
+    pub fn lab() -> impl Iterator<Item = Self> {
+        (0..FILES.len()).map(Self).filter(|level| level.is_in_lab())
+    }
+
+    fn is_in_lab(self) -> bool {
+        self.chapter() == "lab"
     }
 
     /// The file's name, without the number that sets the order. Saves refer to the level by this id.
@@ -20,19 +29,19 @@ impl Shipped {
         unnumbered(FILES[self.0].1)
     }
 
-    /// The name of its chapter, or `sandbox`.
+    /// The name of its chapter, or `sandbox` or `lab`.
     pub fn chapter(self) -> &'static str {
         unnumbered(FILES[self.0].0)
     }
 
     /// Whether it is a lesson or a puzzle of the campaign, and not a sandbox.
     pub fn is_in_campaign(self) -> bool {
-        self.chapter() != "sandbox"
+        self.chapter() != "sandbox" && !self.is_in_lab()
     }
 
     /// The built-in level with this id.
     pub fn named(id: &str) -> Option<Self> {
-        Self::all().find(|level| level.id() == id)
+        Self::all().chain(Self::lab()).find(|level| level.id() == id)
     }
 
     /// The text of its file.

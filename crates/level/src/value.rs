@@ -1,8 +1,9 @@
 //! Typed access to a TOML document, with errors that point at the value.
 
 use crate::fields::Field;
+use crate::parameter::Parameters;
 use crate::source::Source;
-use crate::units::{Dimension, LIGHT_SPEED};
+use crate::units::Dimension;
 use crate::{FileError, Phrase, phrase};
 use propertime::{BuildError, DVec2, PathStep};
 use toml::Spanned;
@@ -19,8 +20,8 @@ pub struct Value<'d> {
     key: &'d str,
     /// What its numbers are, if they may have a unit.
     dimension: Option<Dimension>,
-    /// The speed of light by which units are read.
-    c: f64,
+    /// What its formulas can use, with the speed of light by which units are read.
+    parameters: &'d Parameters,
 }
 
 /// A table whose keys have been checked.
@@ -31,12 +32,12 @@ const MOST_GROUPS: usize = 5;
 
 impl<'d> Value<'d> {
     pub fn root(source: &'d Source, value: &'d Spanned<DeValue<'d>>) -> Self {
-        Self { source, value, key: "", dimension: None, c: LIGHT_SPEED }
+        Self { source, value, key: "", dimension: None, parameters: Parameters::NONE }
     }
 
-    /// The same value, in a world where light has the speed `c`.
-    pub fn with_c(self, c: f64) -> Self {
-        Self { c, ..self }
+    /// The same value, in a level with these parameters and their speed of light.
+    pub fn with_parameters(self, parameters: &'d Parameters) -> Self {
+        Self { parameters, ..self }
     }
 
     /// The same value, whose numbers may be written with a unit of this kind.
@@ -44,8 +45,9 @@ impl<'d> Value<'d> {
         Self { dimension: Some(dimension), ..self }
     }
 
-    fn offset(&self) -> usize {
-        self.value.span().start
+    /// Where it stands in the text.
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.value.span()
     }
 
     /// An error at this value's line and column, with its key before the cause.
@@ -54,7 +56,7 @@ impl<'d> Value<'d> {
             key if key.is_empty() => cause,
             key => phrase!("`{key}`: {cause}", key = key, cause = cause),
         };
-        self.source.error(self.offset(), cause)
+        self.source.error(self.span().start, cause)
     }
 
     /// The error for a value that is not of the `wanted` type.
@@ -106,6 +108,10 @@ impl<'d> Value<'d> {
 
     pub fn is_text(&self) -> bool {
         self.value.get_ref().is_str()
+    }
+
+    pub fn is_formula(&self) -> bool {
+        self.value.get_ref().as_str().and_then(crate::formula::body_of).is_some()
     }
 
     /// The entries of a table whose keys are the user's own.
@@ -163,8 +169,22 @@ impl<'d> Value<'d> {
     /// A number in SI.
     pub fn number(self) -> Result<f64> {
         let number = match self.value.get_ref() {
+            DeValue::String(text) if self.is_formula() => {
+                return self
+                    .parameters
+                    .value_of(text, self.dimension)
+                    .map_err(|cause| self.error(cause));
+            }
+            DeValue::String(text) if self.parameters.get(text.trim()).is_some() => {
+                return Err(self.error(phrase!(
+                    "a formula starts with `=`, as in {example}",
+                    example = format!("\"= {}\"", text.trim())
+                )));
+            }
             DeValue::String(text) if let Some(dimension) = self.dimension => {
-                return dimension.parse(text, self.c).map_err(|cause| self.error(cause));
+                return dimension
+                    .parse(text, self.parameters.c())
+                    .map_err(|cause| self.error(cause));
             }
             DeValue::Float(float) => float.as_str().parse().ok(),
             DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
@@ -177,6 +197,11 @@ impl<'d> Value<'d> {
             Some(number) => Err(self.error((&propertime::Cause::NotFinite(number)).into())),
             None => Err(self.error(phrase!("this number is too large"))),
         }
+    }
+
+    /// The value in SI of a formula, whatever its kind.
+    pub fn formula_value(self) -> Result<f64> {
+        Ok(self.parameters.evaluate(self.text()?).map_err(|cause| self.error(cause))?.value)
     }
 
     /// A whole number, 0 or more. A float with no fraction counts as one.
@@ -294,19 +319,26 @@ macro_rules! apply_keys {
 }
 pub(crate) use apply_keys;
 
+/// The one of `known` that is most like `word`.
+pub fn nearest<'k>(word: &str, known: &[&'k str]) -> Option<&'k str> {
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    known
+        .iter()
+        .copied()
+        .filter(|known| known.len() < 256)
+        .min_by_key(|known| strsim::damerau_levenshtein(&word, known))
+}
+
 /// A hint for the unknown key `word`: the nearest `known` key, and all of them if none is close.
 fn suggestion(word: &str, known: &[&str]) -> Phrase {
     let word: String = word.to_lowercase().chars().take(64).collect();
-    let nearest = known
-        .iter()
-        .min_by_key(|candidate| strsim::damerau_levenshtein(&word, candidate))
-        .unwrap_or(&"");
+    let nearest = nearest(&word, known).unwrap_or_default();
     if strsim::damerau_levenshtein(&word, nearest) <= nearest.len() / 3 + 1 {
-        phrase!("did you mean `{nearest}`?", nearest = *nearest)
+        phrase!("did you mean `{nearest}`?", nearest = nearest)
     } else {
         phrase!(
             "the nearest is `{nearest}`, and the keys here are `{keys}`",
-            nearest = *nearest,
+            nearest = nearest,
             keys = known.join("`, `")
         )
     }

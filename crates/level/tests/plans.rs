@@ -210,6 +210,20 @@ fn a_load_that_is_snatched_in_passing_stays_on_its_side_of_a_wall() {
 }
 
 #[test]
+fn a_pole_that_is_snatched_in_passing_is_not_dragged_broadside_through_a_gap() {
+    let pole = "[[object]]\nid = 'pole'\nbody = 'free'\nturns = false\nposition = [-13, 0]\npoints = { a = [0, -4], b = [0, 4] }\nedges = [{ from = 'a', to = 'b' }]\n";
+    let walls = "[[wall]]\npath = [[0, 2], [0, 40]]\n[[wall]]\npath = [[0, -2], [0, -40]]";
+    let level = level(&format!("[player]\nposition = [-11, 0]\nradius = 1\n{pole}{walls}"));
+    let rehearsal = rehearsed(&level, &[&[go(-10.0, 0.0, 9.9), Step::Throw, go(60.0, 0.0, 9.9)]]);
+    let (_, path) =
+        rehearsal.paths().find(|path| path.0 == rehearsal.world().id("pole").unwrap()).unwrap();
+    assert!(
+        path.iter().any(|place| place.x > -3.0) && path.iter().all(|place| place.x < 0.0),
+        "{path:?}"
+    );
+}
+
+#[test]
 fn a_plan_goes_on_after_a_knock_though_a_wall_follows_at_once() {
     let wall = "[[wall]]\npath = [[-30, -1.05], [30, -1.05]]";
     let level = level(&format!(

@@ -22,18 +22,19 @@ pub struct Caption {
     pub away: f64,
 }
 
+/// The width of a line of text of this height.
+pub fn text_width(text: &str, size: f64) -> f64 {
+    FontRef::new(FONT).map_or(0.0, |font| {
+        let (glyphs, metrics) =
+            (font.charmap(), font.glyph_metrics(Size::new(size as f32), LocationRef::default()));
+        let advance = |letter| glyphs.map(letter).and_then(|glyph| metrics.advance_width(glyph));
+        text.chars().map(|letter| advance(letter).map_or(size, f64::from)).sum()
+    })
+}
+
 /// The width and the height of the plate behind a text, in points.
 pub fn plate_size(text: &str, size: f32) -> DVec2 {
-    let width = FontRef::new(FONT).map_or(0.0, |font| {
-        let (glyphs, metrics) =
-            (font.charmap(), font.glyph_metrics(Size::new(size), LocationRef::default()));
-        text.chars()
-            .map(|letter| {
-                glyphs.map(letter).and_then(|glyph| metrics.advance_width(glyph)).unwrap_or(size)
-            })
-            .sum()
-    });
-    DVec2::new(width.into(), size.into()) + 2.0 * PADDING
+    DVec2::new(text_width(text, size.into()), size.into()) + 2.0 * PADDING
 }
 
 /// The boxes that labels must keep out of, each as its middle and its half size.

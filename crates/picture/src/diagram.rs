@@ -1,4 +1,4 @@
-//! The spacetime diagram, in the world's frame, with light at 45 degrees.
+//! The small spacetime diagram that follows a play as it runs, in the world's frame, with light at 45 degrees.
 
 use crate::captions::{Caption, Plates};
 use crate::{Light, Pen, Picture, Style, Trails, round_step};

@@ -1,9 +1,12 @@
 //! Turns a [`View`](propertime::View) into a town or a line drawing, and that into SVG, PNG or GIF. It needs no
-//! window and no GPU; the game draws the same [`Picture`] with one.
+//! window and no GPU; the game draws the same [`Picture`] with one. Diagrams, plots and handouts are each a [`Sheet`], which
+//! can also be a PDF.
 
 mod brush;
 mod camera;
 mod captions;
+mod chart;
+mod clipping;
 mod diagram;
 mod export;
 mod framing;
@@ -15,6 +18,7 @@ mod picture;
 mod png;
 mod raster;
 mod scene;
+mod sheet;
 mod svg;
 mod town;
 mod trails;
@@ -22,6 +26,7 @@ mod trails;
 pub use camera::Camera;
 #[doc(hidden)]
 pub use camera::round_step;
+pub use chart::{Canvas, Handout, Minkowski, PageSize, PanelView, Plot, Projection};
 #[doc(hidden)]
 pub use diagram::Diagram;
 #[doc(hidden)]
@@ -37,6 +42,7 @@ pub use light::{BACKGROUND, Light};
 pub use mesh::{Corner, Mesh};
 pub use picture::{Label, Pen, Picture, Shape, Vertex};
 pub use scene::{Drawing, Pin, Scene, Style, Way};
+pub use sheet::{Ink, Mark, Sheet, Stroke, Theme, Words};
 #[doc(hidden)]
 pub use trails::Trails;
 

@@ -89,7 +89,7 @@ impl fmt::Display for Hex {
     }
 }
 
-fn write_escaped(out: &mut fmt::Formatter<'_>, character: char) -> fmt::Result {
+pub(crate) fn write_escaped(out: &mut fmt::Formatter<'_>, character: char) -> fmt::Result {
     match character {
         '&' => out.write_str("&amp;"),
         '<' => out.write_str("&lt;"),

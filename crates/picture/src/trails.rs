@@ -3,10 +3,8 @@
 use propertime::{Event, ObjectId, World};
 use std::collections::{BTreeMap, VecDeque};
 
-/// The most objects that are followed during live play.
-const MAX_LIVE_OBJECTS: usize = 200;
-/// The most objects that are followed for an exported diagram.
-const MAX_EXPORTED_OBJECTS: usize = 1000;
+/// The most objects that are followed.
+const MAX_OBJECTS: usize = 200;
 /// An object with more points than this has only its centre followed.
 const MAX_POINTS: usize = 4;
 /// The most samples in one trail. Older ones are dropped.
@@ -24,7 +22,6 @@ pub struct Trails {
     interval: f64,
     /// The world time of the latest sample.
     last: Option<f64>,
-    is_for_file: bool,
     left_out: usize,
 }
 
@@ -32,12 +29,7 @@ impl Trails {
     /// Keeps the last 1,200 events, at least `interval` of world time apart, of the first 200 objects
     /// that are in no swarm.
     pub fn new(interval: f64) -> Self {
-        Self { lines: BTreeMap::new(), interval, last: None, is_for_file: false, left_out: 0 }
-    }
-
-    /// Trails for an exported diagram. They follow up to 1,000 objects, with the discs of swarms last.
-    pub(crate) fn for_file() -> Self {
-        Self { is_for_file: true, ..Self::new(0.0) }
+        Self { lines: BTreeMap::new(), interval, last: None, left_out: 0 }
     }
 
     /// How many of the world's objects have no trail.
@@ -69,9 +61,7 @@ impl Trails {
             .values_mut()
             .for_each(|line| line.truncate(line.partition_point(|sample| sample.0.time < time)));
         let is_single = |id: &ObjectId| world.swarm_of(*id).is_none();
-        let discs = world.objects().filter(|id| self.is_for_file && !is_single(id));
-        let limit = if self.is_for_file { MAX_EXPORTED_OBJECTS } else { MAX_LIVE_OBJECTS };
-        let followed: Vec<_> = world.objects().filter(is_single).chain(discs).take(limit).collect();
+        let followed: Vec<_> = world.objects().filter(is_single).take(MAX_OBJECTS).collect();
         self.left_out = world.objects().count() - followed.len();
         for id in followed {
             let tau = world.clock(id).unwrap_or(0.0);

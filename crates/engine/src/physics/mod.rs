@@ -157,11 +157,19 @@ impl Physics {
     /// One that the centre is no more than `depth` behind does not count.
     pub fn can_reach(&self, from: DVec2, target: BodyId, depth: f64, time: f64) -> bool {
         let centre = self.bodies[target].at(time, self.bodies.c()).frame.origin.position;
-        let is_barrier = |collider| {
-            collider != Collider::Body(target) && self.bodies.yielding(collider).is_none()
-        };
         let is_in_the_way = |hit: RayHit| hit.point.distance(centre) > depth + 1e-9 * hit.distance;
-        !self.raycast((from, centre), time, is_barrier).is_some_and(is_in_the_way)
+        !self
+            .raycast((from, centre), time, |collider| self.is_barrier(collider, target))
+            .is_some_and(is_in_the_way)
+    }
+
+    /// Whether a wall, or a scripted body other than `mover`, lies across a segment at a world time.
+    pub fn is_barred(&self, segment: (DVec2, DVec2), mover: BodyId, time: f64) -> bool {
+        self.raycast(segment, time, |collider| self.is_barrier(collider, mover)).is_some()
+    }
+
+    fn is_barrier(&self, collider: Collider, except: BodyId) -> bool {
+        collider != Collider::Body(except) && self.bodies.yielding(collider).is_none()
     }
 
     /// The first solid thing on a segment, at a world time, that is not of the family of `except`.

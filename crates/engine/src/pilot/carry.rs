@@ -53,6 +53,7 @@ impl Pilot {
             && let Some(id) = self.within_reach(physics, physics.bodies.now())
         {
             (self.held, self.load_checked) = (Some(id), f64::NEG_INFINITY);
+            self.turn_at_last_pull = physics.bodies.moment(self.body).frame.turn;
             physics.bodies.lift(self.body, id);
             physics.links.regroup_soon();
         }
@@ -92,15 +93,22 @@ impl Pilot {
         if remaining.length() > pace * tick * chart.lapse / holder.velocity.gamma() {
             let toward = FourVelocity::from_beta(remaining.normalize() * (pace / c))
                 .unwrap_or(FourVelocity::REST);
-            // Its axes are kept, so that the way in which it was fetched does not turn it.
-            let frame = Frame {
-                turn: lifted.frame.turn,
-                ..lifted.frame.boosted_to(holder.velocity.compose(toward))
+            // Its axes turn as the carrier's do, and not by the way in which it is fetched.
+            let turn = match std::mem::replace(&mut self.turn_at_last_pull, holder.turn) {
+                before if before == holder.turn => lifted.frame.turn,
+                before => inverse_rotation(before).rotate(holder.turn).rotate(lifted.frame.turn),
             };
+            let frame = Frame { turn, ..lifted.frame.boosted_to(holder.velocity.compose(toward)) };
             bodies.set_course(load, Moment { frame, ..lifted }, Join::Smooth);
             // Nothing is solid to it on its way, so it falls from the hands before it gets to a wall.
             let next = frame.origin.position + frame.velocity.beta() * (c * tick * chart.lapse);
-            if !physics.can_reach(next, load, 0.0, frame.origin.time) {
+            let (time, carried_by) =
+                (frame.origin.time, holder.velocity.beta() * (c * tick * chart.lapse));
+            let mut points = physics.links.outline(&physics.bodies, load, time).into_iter().skip(1);
+            let is_dragged_in = |point| physics.is_barred((point, point + carried_by), load, time);
+            if !physics.can_reach(next, load, 0.0, time)
+                || (carried_by != DVec2::ZERO && points.any(is_dragged_in))
+            {
                 self.drop_load(physics);
             }
         } else {

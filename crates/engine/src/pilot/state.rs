@@ -36,6 +36,8 @@ pub struct Pilot {
     pub held: Option<BodyId>,
     /// The world time at which its load was last checked for overlaps.
     pub(super) load_checked: f64,
+    /// Its axes when it last drew in a load that it had not yet gripped.
+    pub(super) turn_at_last_pull: crate::DVec2,
 }
 
 impl Pilot {
@@ -55,6 +57,7 @@ impl Pilot {
             reel: 0.0,
             held: None,
             load_checked: f64::NEG_INFINITY,
+            turn_at_last_pull: crate::DVec2::X,
         }
     }
 

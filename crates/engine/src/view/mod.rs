@@ -69,6 +69,15 @@ impl World {
         View::from_object(self, observer, self.clock(observer)?, sight)
     }
 
+    /// The plane of simultaneity of an inertial `frame`, through its origin. No object need have that frame. It is meant for flat
+    /// spacetime, and like [`view_at`](Self::view_at) works out as much of the future as it needs.
+    pub fn view_in(&self, frame: Frame) -> Result<View<'_>, WorldError> {
+        let time = KeyPath::root("time").finite(frame.origin.time)?;
+        let mut view =
+            View::new(self, None, Eye::new(self.spacetime(), frame, Sight::Now), time, Sight::Now);
+        view.complete().map(|()| view)
+    }
+
     /// The world frame at the present world time.
     pub fn snapshot(&self) -> View<'_> {
         let mut view = View::from_rest(self, self.time());

@@ -16,6 +16,8 @@ use crate::world::World;
 pub struct RopeView {
     /// Its two ends.
     pub ends: [Sighting; 2],
+    /// The objects that they are on; `None` for an end that is fixed in the level.
+    pub objects: [Option<ObjectId>; 2],
     /// Its length over its rest length, less 1; negative while it is slack.
     pub strain: f64,
 }
@@ -23,9 +25,10 @@ pub struct RopeView {
 impl View<'_> {
     /// The ropes, with the line to the player's hook while that flies.
     pub fn ropes(&self) -> impl Iterator<Item = RopeView> + '_ {
+        let owner = |end: End| Some(self.world.bodies().owner(end.body()?));
         let ropes =
             self.world.layers().physics.links.iter().filter(|(_, link)| !link.pushes).filter_map(
-                |(link_id, link)| {
+                move |(link_id, link)| {
                     let ends = [self.end(link.ends[0])?, self.end(link.ends[1])?];
                     // The player has its rope in hand from the catch until it lets go, whatever it sees
                     // of the far end.
@@ -33,13 +36,18 @@ impl View<'_> {
                     let time =
                         if is_own { ends[0].time } else { ends[0].time.midpoint(ends[1].time) };
                     let (strain, broken) = self.link_at(link_id, time)?;
-                    (time >= link.made && !broken).then_some(RopeView { ends, strain })
+                    (time >= link.made && !broken).then_some(RopeView {
+                        ends,
+                        objects: link.ends.map(owner),
+                        strain,
+                    })
                 },
             );
         let flying = self.world.layers().pilots.main_pilots().filter_map(|pilot| {
             let Hook::Flying { body, .. } = pilot.hook else { return None };
             Some(RopeView {
                 ends: [self.centre_of(pilot.body)?, self.centre_of(body)?],
+                objects: [Some(ObjectId(pilot.body)), None],
                 strain: 0.0,
             })
         });

@@ -50,7 +50,7 @@ fn written(item: &Item) -> Option<(f64, &str)> {
 pub fn fits(form: ValueType, item: &Item) -> bool {
     match form {
         ValueType::Integer => read_number(Some(item)).is_some(),
-        ValueType::Number => written(item).is_some(),
+        ValueType::Number | ValueType::Amount => written(item).is_some(),
         ValueType::Boolean => item.is_bool(),
         ValueType::Name | ValueType::Reference | ValueType::Keyword(_) => item.is_str(),
         ValueType::Text => item.is_str() || item.is_table_like(),

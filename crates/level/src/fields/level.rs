@@ -1,6 +1,7 @@
 //! The keys at the top of a level, and those of its scenery.
 
 use super::ValueType::*;
+use super::lesson::{PARAMETER, STEP};
 use super::objects::{
     self, BREAKS_AT, CLOCK, COLOUR, DAMPING, FRICTION, HEIGHT, MASS, MIRROR, NAME, RESTITUTION,
     STIFFNESS, TURNS,
@@ -20,6 +21,8 @@ pub const LEVEL: &[Field] = &[
     key("range", Number, "15", "Metres from the middle of the screen to its nearer edge")
         .of(Dimension::Length),
     key("time_scale", Number, "1", "The own time that passes in each second of play")
+        .of(Dimension::Time),
+    key("duration", Number, "10", "The world time that its diagrams, plots and steps cover")
         .of(Dimension::Time),
     key("units", Table(&[UNITS]), "{}", "The units in which figures are shown"),
     key(
@@ -68,6 +71,13 @@ pub const LEVEL: &[Field] = &[
     key("pulse", List(&Table(&[PULSE])), "[]", "Points of light that are sent at world time 0"),
     key("decay", List(&Table(&[DECAY])), "[]", "Objects that are replaced by two"),
     key("event", List(&Table(&[EVENT])), "[]", "Events that have a name"),
+    key(
+        "parameter",
+        List(&Table(&[PARAMETER])),
+        "[]",
+        "Values that formulas use, and that sliders change",
+    ),
+    key("step", List(&Table(&[STEP])), "[]", "The pages of a lesson in the lab"),
 ];
 
 pub const UNITS: &[Field] = &[

@@ -2,6 +2,7 @@
 //! the editor's forms are made from it, so the three cannot disagree.
 
 pub(crate) mod devices;
+pub(crate) mod lesson;
 pub(crate) mod level;
 pub(crate) mod objects;
 pub(crate) mod particles;
@@ -42,6 +43,8 @@ impl Field {
 pub enum ValueType {
     /// Any number.
     Number,
+    /// A number with any unit, or none.
+    Amount,
     /// A whole number, 0 or more.
     Integer,
     /// `true` or `false`.

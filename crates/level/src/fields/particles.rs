@@ -40,6 +40,7 @@ pub const PRODUCT: &[Field] = &[
 
 pub const EVENT: &[Field] = &[
     required("id", Name, "\"event\"", "Its name, which no other event has"),
+    key("label", Text, "\"A\"", "What it is called on screen"),
     key("object", Reference, "\"player\"", "Whose clock reads tau, or who sees the other event"),
     key("tau", Number, "1", "A reading of the object's clock").of(Time),
     key("sees", Reference, "\"\"", "An earlier event, whose light reaches the object"),

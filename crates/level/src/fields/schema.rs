@@ -54,12 +54,14 @@ fn object_schema() -> Value {
 fn form_schema(shape: ValueType, has_unit: bool) -> Value {
     let pair = |part| json!({ "type": "array", "items": form_schema(part, has_unit), "minItems": 2, "maxItems": 2 });
     let string = json!({ "type": "string" });
+    let formula = json!({ "type": "string", "pattern": "^ *=" });
     match shape {
-        ValueType::Number if !has_unit => json!({ "type": "number" }),
+        ValueType::Number if !has_unit => json!({ "anyOf": [{ "type": "number" }, formula] }),
+        ValueType::Amount => json!({ "type": ["number", "string"] }),
         ValueType::Number | ValueType::Speed => {
-            json!({ "anyOf": [{ "type": "number" }, { "type": "string", "pattern": "^ *([-+−]?[0-9.]+.*[^0-9. ]|[-−]?[cC] *$)" }] })
+            json!({ "anyOf": [{ "type": "number" }, { "type": "string", "pattern": "^ *([-+−]?[0-9.]+.*[^0-9. ]|[-−]?[cC] *$)" }, formula] })
         }
-        ValueType::Integer => json!({ "type": "integer", "minimum": 0 }),
+        ValueType::Integer => json!({ "anyOf": [{ "type": "integer", "minimum": 0 }, formula] }),
         ValueType::Boolean => json!({ "type": "boolean" }),
         ValueType::Name | ValueType::Reference => string,
         ValueType::Text => json!({ "anyOf": [string, {
@@ -71,7 +73,7 @@ fn form_schema(shape: ValueType, has_unit: bool) -> Value {
         ValueType::Vector => pair(ValueType::Number),
         ValueType::Velocity => pair(ValueType::Speed),
         ValueType::Colour => {
-            json!({ "anyOf": [{ "enum": Colour::NAMED.map(|colour| colour.0) }, { "type": "number", "exclusiveMinimum": 0 }] })
+            json!({ "anyOf": [{ "enum": Colour::NAMED.map(|colour| colour.0) }, { "type": "number", "exclusiveMinimum": 0 }, formula] })
         }
         ValueType::Keyword(words) => json!({ "enum": words }),
         ValueType::Table(groups) => table_schema(groups, has_unit),

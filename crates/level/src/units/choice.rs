@@ -109,6 +109,10 @@ impl Units {
         Self { c, named: BTreeMap::new() }
     }
 
+    pub(super) fn c(&self) -> f64 {
+        self.c
+    }
+
     /// Reads a level's `[units]`.
     pub(crate) fn read(value: Value, c: f64) -> Result<Self> {
         let (table, mut units) = (value.fields(&[UNITS])?, Self::new(c));

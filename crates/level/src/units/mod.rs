@@ -11,8 +11,14 @@
 
 mod choice;
 mod names;
+mod quantity;
+mod writing;
 
 pub use choice::{Unit, Units};
+pub(crate) use names::GRAVITATION;
+pub use quantity::Quantity;
+#[doc(hidden)]
+pub use writing::{join_unit, significant, trimmed, without_noise};
 
 use crate::{Phrase, phrase};
 use names::Measure;
@@ -114,7 +120,7 @@ impl Dimension {
         match self {
             _ if powers == self.powers() => Ok(size),
             Self::Mass if powers == Self::Energy.powers() => Ok(size / (c * c)),
-            Self::Pull if powers == Self::Mass.powers() => Ok(size * names::GRAVITATION),
+            Self::Pull if powers == Self::Mass.powers() => Ok(size * GRAVITATION),
             _ => Err(phrase!(
                 "the unit {name} is of the wrong kind; expected {wanted}",
                 name = name,

@@ -3,15 +3,17 @@
 mod gif_writer;
 mod worldlines;
 
-use crate::{Camera, Diagram, Drawing, Framing, Picture, Scene, Style, Trails};
+use crate::{Camera, Canvas, Drawing, Framing, Minkowski, Picture, Scene, Sheet, Style, Theme};
 use gif_writer::GifWriter;
 use propertime::{DVec2, ObjectId, Sight, View, World, WorldError};
+use propertime_level::lesson::{self, DiagramPanel, Panel};
 use propertime_level::play::Target;
+use propertime_level::record::{Observable, Recording, Tracks};
 use propertime_level::{Looks, Phrase, phrase};
 use worldlines::WorldlineWriter;
+pub(crate) use worldlines::escape_cell;
 pub use worldlines::mark_as_utf8;
 
-const DIAGRAM_SAMPLES: u32 = 1000;
 /// The most events that one step may take.
 const EVENTS_PER_STEP: u64 = 50_000;
 
@@ -56,6 +58,9 @@ pub enum Still {
     Png,
     /// Lines and text.
     Svg,
+    /// Lines and text on a page.
+    #[cfg(not(target_family = "wasm"))]
+    Pdf,
 }
 
 /// What to export.
@@ -94,6 +99,15 @@ pub struct Shot {
     pub looks: Looks,
     /// The language and the accessibility settings of the pictures.
     pub style: Style,
+    /// The colours of a diagram or a still view. With any but the dark ones, the view is a line drawing.
+    pub theme: Theme,
+    /// The object in whose [frame](Recording::frame) a diagram or worldlines are given; `None` for the world's. For worldlines the
+    /// world must then keep [all its history](propertime::History::All), and `until` is that frame's time.
+    pub frame: Option<ObjectId>,
+    /// What a diagram has.
+    pub diagram: DiagramPanel,
+    /// The columns that worldlines have after the usual ones.
+    pub columns: Vec<Observable>,
 }
 
 impl Shot {
@@ -108,6 +122,10 @@ impl Shot {
             is_framed: false,
             looks,
             style: Style { drawing: Drawing::Town, ..Style::default() },
+            theme: Theme::Dark,
+            frame: None,
+            diagram: DiagramPanel::default(),
+            columns: Vec::new(),
         }
     }
 
@@ -125,12 +143,41 @@ impl Shot {
         }
         Scene::draw(view, &self.looks, camera, self.style).into_picture()
     }
+
+    fn view_file(&self, picture: &Picture, kind: Still) -> Result<Vec<u8>, ExportError> {
+        match (kind, self.theme) {
+            (Still::Png, Theme::Dark) => picture.to_png(),
+            (Still::Svg, Theme::Dark) => Ok(picture.to_svg().into_bytes()),
+            _ => Sheet::of_picture(picture, self.theme).to_file(kind),
+        }
+    }
+
+    fn diagram_file(
+        &self,
+        world: &World,
+        tracks: &Tracks,
+        kind: Still,
+    ) -> Result<Vec<u8>, ExportError> {
+        let recording = Recording::new(world.clone(), self.looks.clone(), tracks.clone());
+        let canvas = Canvas {
+            size: Sheet::drawing_size(self.camera.size),
+            theme: self.theme,
+            language: self.style.language,
+        };
+        let heading = canvas.heading(
+            &Panel::new(self.frame, lesson::Subject::Diagram(self.diagram.clone())),
+            &recording,
+        );
+        let mut diagram = Minkowski::new(&recording, self.frame, &self.diagram);
+        diagram.shows_ages = self.observer.is_some();
+        diagram.draw(canvas, &heading).0.resized(self.camera.size).to_file(kind)
+    }
 }
 
 /// The output so far, for each kind of [`Subject`].
 enum Output {
     View(Still),
-    Diagram(Still, Trails),
+    Diagram(Still, Tracks),
     Film(GifWriter),
     Worldlines(WorldlineWriter),
 }
@@ -164,9 +211,9 @@ impl Export {
         let (output, interval, samples) = match subject {
             Subject::View(still) => (Output::View(still), 0.0, 1.0),
             Subject::Diagram(still) => (
-                Output::Diagram(still, Trails::for_file()),
-                shot.until / f64::from(DIAGRAM_SAMPLES - 1),
-                DIAGRAM_SAMPLES.into(),
+                Output::Diagram(still, Tracks::default()),
+                shot.until / f64::from(Tracks::INTERVALS),
+                (Tracks::INTERVALS + 1).into(),
             ),
             Subject::Film(rate) => {
                 let interval = shot.looks.time_scale() / f64::from(rate);
@@ -177,12 +224,17 @@ impl Export {
                 )
             }
             Subject::Worldlines(step) => (
-                Output::Worldlines(WorldlineWriter::new(&world, step, count(step))?),
+                Output::Worldlines(WorldlineWriter::new(&world, &shot, step, count(step))?),
                 step,
                 count(step),
             ),
         };
-        if subject == Subject::View(Still::Svg) {
+        if matches!(subject, Subject::Film(_)) && shot.theme != Theme::Dark {
+            return Err(ExportError::Limit(phrase!(
+                "a GIF is drawn as the town or in glowing lines"
+            )));
+        } else if matches!(subject, Subject::View(still) if still != Still::Png || shot.theme != Theme::Dark)
+        {
             shot.style.drawing = Drawing::Lines;
         }
         shot.observer.take_if(|_| matches!(subject, Subject::Worldlines(_)));
@@ -208,7 +260,7 @@ impl Export {
 
     /// How many objects a diagram has had no room for.
     pub fn left_out(&self) -> usize {
-        if let Output::Diagram(_, trails) = &self.output { trails.left_out() } else { 0 }
+        if let Output::Diagram(_, tracks) = &self.output { tracks.left_out() } else { 0 }
     }
 
     /// Does a little of the work. Returns the file's bytes, once, when all is done.
@@ -233,36 +285,29 @@ impl Export {
         let is_last = self.samples_taken + 1 >= self.samples;
         let moment =
             if is_last { shot.until } else { self.interval * f64::from(self.samples_taken) };
-        let target = shot.target(moment);
+        let target = match &self.output {
+            Output::Worldlines(table) => Target::time(table.world_time(moment, world.c())),
+            _ => shot.target(moment),
+        };
         if !target.approach(world, EVENTS_PER_STEP).arrived? {
             return Ok(None);
         }
         self.samples_taken = (self.samples_taken + 1).min(self.samples);
         let view = |sight| target.view(world, sight);
-        let encode = |still, picture: Picture| match still {
-            Still::Png => picture.to_png(),
-            Still::Svg => Ok(picture.to_svg().into_bytes()),
-        };
         match &mut self.output {
-            Output::View(still) => {
-                Some(encode(*still, shot.picture(&view(shot.sight)?, &mut self.framing, 0.0)))
-            }
-            Output::Diagram(still, trails) => {
-                trails.follow(world);
-                let diagram = Diagram::new(shot.camera.size);
-                is_last.then(|| {
-                    encode(
-                        *still,
-                        diagram.draw(&view(Sight::Now)?, trails, &shot.looks, shot.style),
-                    )
-                })
+            Output::View(still) => Some(
+                shot.view_file(&shot.picture(&view(shot.sight)?, &mut self.framing, 0.0), *still),
+            ),
+            Output::Diagram(still, tracks) => {
+                tracks.follow(world);
+                is_last.then(|| shot.diagram_file(world, tracks, *still))
             }
             Output::Film(film) => {
                 film.add(shot.picture(&view(shot.sight)?, &mut self.framing, self.interval))?;
                 is_last.then(|| film.finish())
             }
             Output::Worldlines(table) => {
-                table.add(world)?;
+                table.add(world, moment)?;
                 is_last.then(|| table.finish())
             }
         }
