@@ -80,7 +80,8 @@ async function run() {
   }
   addEventListener("error", (event) => event.error instanceof WebAssembly.RuntimeError && fail("crash", event.message));
   element("cover").hidden = true;
-  element("game").focus();
+  // In a frame, taking the focus would scroll the page round it.
+  if (window.top === window) element("game").focus();
 }
 
 await run();

@@ -45,7 +45,7 @@ pub fn dispatch(command: Option<Command>) -> Result<(), Failure> {
 fn play(files: Files) -> Result<(), Failure> {
     // Check the files before any window opens, so that an error appears in the terminal.
     let play = files.open()?;
-    if play.level.world().default_observer().is_none() {
+    if play.level.world().default_observer().is_none() && play.level.steps().is_empty() {
         return Err(play.failure(WorldError::NoPlayer));
     }
     Ok(propertime_game::open(match files.level.exists() && files.settings.set.is_empty() {

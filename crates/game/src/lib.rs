@@ -12,6 +12,7 @@ mod platform;
 mod play;
 mod profile;
 mod screen;
+mod screen_reader;
 mod sound;
 mod theme;
 #[cfg(test)]

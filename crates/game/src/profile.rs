@@ -25,11 +25,12 @@ pub enum Toggle {
     Lines,
     NoMusic,
     OpenAll,
+    Projector,
 }
 
 impl Toggle {
     /// Each option with its name in the save file, in the order of the variants.
-    pub const ALL: [(Self, &'static str); 11] = [
+    pub const ALL: [(Self, &'static str); 12] = [
         (Self::FixedFacing, "fixed-facing"),
         (Self::Upright, "upright"),
         (Self::Calm, "calm"),
@@ -41,6 +42,7 @@ impl Toggle {
         (Self::Lines, "lines"),
         (Self::NoMusic, "no-music"),
         (Self::OpenAll, "open-all"),
+        (Self::Projector, "projector"),
     ];
 }
 
@@ -172,13 +174,22 @@ impl Profile {
         self.save.volume.filter(|volume| (0.0..=1.0).contains(volume)).unwrap_or(0.6)
     }
 
+    /// The size of text and controls, as a multiple of the usual one.
+    pub fn text_size(&self) -> f64 {
+        self.save.text_size.filter(|size| (0.5..=3.0).contains(size)).unwrap_or(1.0)
+    }
+
     pub fn style(&self) -> Style {
         let mut style = Style::default();
         (style.language, style.is_calm, style.spells_colours) =
             (self.words.language, self.has(Toggle::Calm), self.has(Toggle::SpellColours));
         (style.shows_numbers, style.shows_logic) =
             (self.has(Toggle::Numbers), self.has(Toggle::Logic));
-        style.drawing = if self.has(Toggle::Lines) { Drawing::Lines } else { Drawing::Town };
+        style.drawing = if self.has(Toggle::Lines) || self.has(Toggle::Projector) {
+            Drawing::Lines
+        } else {
+            Drawing::Town
+        };
         style
     }
 

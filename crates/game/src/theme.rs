@@ -4,19 +4,74 @@ use eframe::egui::{
     self, Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2,
 };
 use propertime_picture::BACKGROUND;
+use std::cell::Cell;
 
-pub const BACKDROP: Color32 = Color32::from_rgb(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2]);
-pub const PANEL: Color32 = Color32::from_rgba_premultiplied(22, 18, 36, 232);
-pub const BORDER: Color32 = Color32::from_rgb(74, 64, 104);
-pub const TEXT: Color32 = Color32::from_rgb(255, 246, 230);
-pub const MUTED: Color32 = Color32::from_rgb(184, 174, 208);
-pub const CYAN: Color32 = Color32::from_rgb(132, 216, 244);
-pub const GOLD: Color32 = Color32::from_rgb(255, 210, 96);
-pub const GREEN: Color32 = Color32::from_rgb(140, 240, 176);
-pub const RED: Color32 = Color32::from_rgb(255, 122, 116);
-pub const INK: Color32 = Color32::from_rgb(28, 21, 36);
-const SELECTED: Color32 = Color32::from_rgb(112, 80, 60);
-const HOVERED: Color32 = Color32::from_rgb(72, 60, 104);
+thread_local! {
+    /// Whether the interface on this thread is in projector mode.
+    static IS_LIGHT: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A colour of the interface: on the usual dark ground, and on a projector's white one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tone(Color32, Color32);
+
+impl Tone {
+    pub fn get(self) -> Color32 {
+        if is_light() { self.1 } else { self.0 }
+    }
+}
+
+impl From<Tone> for Color32 {
+    fn from(tone: Tone) -> Self {
+        tone.get()
+    }
+}
+
+const fn rgb(red: u8, green: u8, blue: u8) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub const BACKDROP: Tone = Tone(rgb(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2]), Color32::WHITE);
+pub const PANEL: Tone = Tone(
+    Color32::from_rgba_premultiplied(22, 18, 36, 232),
+    Color32::from_rgba_premultiplied(238, 236, 242, 245),
+);
+pub const BORDER: Tone = Tone(rgb(74, 64, 104), rgb(128, 120, 148));
+pub const TEXT: Tone = Tone(rgb(255, 246, 230), rgb(18, 14, 26));
+pub const MUTED: Tone = Tone(rgb(184, 174, 208), rgb(74, 66, 94));
+pub const CYAN: Tone = Tone(rgb(132, 216, 244), rgb(8, 88, 150));
+pub const GOLD: Tone = Tone(rgb(255, 210, 96), rgb(138, 84, 0));
+pub const GREEN: Tone = Tone(rgb(140, 240, 176), rgb(10, 108, 52));
+pub const RED: Tone = Tone(rgb(255, 122, 116), rgb(184, 24, 24));
+pub const INK: Tone = Tone(rgb(28, 21, 36), rgb(255, 255, 255));
+const SELECTED: Tone = Tone(rgb(112, 80, 60), rgb(255, 208, 120));
+const HOVERED: Tone = Tone(rgb(72, 60, 104), rgb(214, 208, 232));
+const BUTTON: Tone = Tone(rgb(50, 42, 78), rgb(228, 225, 238));
+const WINDOW: Tone = Tone(rgb(26, 22, 42), rgb(248, 247, 251));
+const FIELD: Tone = Tone(rgb(12, 10, 22), rgb(255, 255, 255));
+/// Over the parts of a room from which no news has come.
+pub const FOG: Tone = Tone(rgb(14, 18, 34), rgb(226, 226, 234));
+
+pub fn is_light() -> bool {
+    IS_LIGHT.get()
+}
+
+/// The colours of diagrams and plots.
+pub fn of_figures() -> propertime_picture::Theme {
+    if is_light() { propertime_picture::Theme::Light } else { propertime_picture::Theme::Dark }
+}
+
+/// Turns projector mode on or off. Returns whether that is a change.
+pub fn set_light(context: &egui::Context, is_light: bool) -> bool {
+    IS_LIGHT.set(is_light);
+    let theme = if is_light { Theme::Light } else { Theme::Dark };
+    let has_changed = context.theme() != theme;
+    if has_changed {
+        context.set_theme(theme);
+        apply_style(context);
+    }
+    has_changed
+}
 
 pub fn apply(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::empty();
@@ -38,6 +93,10 @@ pub fn apply(context: &egui::Context) {
     context.options_mut(|options| {
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
     });
+    apply_style(context);
+}
+
+fn apply_style(context: &egui::Context) {
     context.all_styles_mut(|style| {
         for (kind, size) in [
             (TextStyle::Body, 16.0),
@@ -51,33 +110,31 @@ pub fn apply(context: &egui::Context) {
         style.spacing.button_padding = vec2(12.0, 5.0);
         style.spacing.item_spacing = vec2(8.0, 6.0);
         let visuals = &mut style.visuals;
-        visuals.selection.bg_fill = SELECTED;
-        visuals.selection.stroke = Stroke::new(1.0, TEXT);
+        visuals.selection.bg_fill = SELECTED.get();
+        visuals.selection.stroke = Stroke::new(1.0, TEXT.get());
         visuals.slider_trailing_fill = true;
-        (visuals.window_fill, visuals.window_stroke.color) =
-            (Color32::from_rgb(26, 22, 42), BORDER);
-        (visuals.extreme_bg_color, visuals.weak_text_color) =
-            (Color32::from_rgb(12, 10, 22), Some(MUTED));
-        visuals.widgets.noninteractive.fg_stroke.color = TEXT;
-        visuals.widgets.noninteractive.bg_stroke.color = BORDER;
+        (visuals.window_fill, visuals.window_stroke.color) = (WINDOW.get(), BORDER.get());
+        (visuals.extreme_bg_color, visuals.weak_text_color) = (FIELD.get(), Some(MUTED.get()));
+        visuals.widgets.noninteractive.fg_stroke.color = TEXT.get();
+        visuals.widgets.noninteractive.bg_stroke.color = BORDER.get();
         for (widget, fill, edge) in [
-            (&mut visuals.widgets.inactive, Color32::from_rgb(50, 42, 78), BORDER),
-            (&mut visuals.widgets.hovered, HOVERED, GOLD),
-            (&mut visuals.widgets.open, HOVERED, GOLD),
-            (&mut visuals.widgets.active, SELECTED, GOLD),
+            (&mut visuals.widgets.inactive, BUTTON.get(), BORDER.get()),
+            (&mut visuals.widgets.hovered, HOVERED.get(), GOLD.get()),
+            (&mut visuals.widgets.open, HOVERED.get(), GOLD.get()),
+            (&mut visuals.widgets.active, SELECTED.get(), GOLD.get()),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
                 (fill, fill, Stroke::new(1.0, edge));
-            (widget.fg_stroke.color, widget.corner_radius) = (TEXT, CornerRadius::same(7));
+            (widget.fg_stroke.color, widget.corner_radius) = (TEXT.get(), CornerRadius::same(7));
         }
     });
 }
 
-/// The dark, translucent frame behind every read-out and menu.
+/// The translucent frame behind every read-out and menu.
 pub fn panel() -> Frame {
     Frame::new()
-        .fill(PANEL)
-        .stroke(Stroke::new(1.0, BORDER))
+        .fill(PANEL.get())
+        .stroke(Stroke::new(1.0, BORDER.get()))
         .corner_radius(11)
         .inner_margin(Margin::symmetric(10, 7))
 }
@@ -97,20 +154,21 @@ pub fn set_dialog_width(ui: &mut egui::Ui, width: f32) {
     ui.set_width(width.min(ui.ctx().content_rect().width() - 44.0));
 }
 
-pub fn section(ui: &mut egui::Ui, name: &str) {
+/// Returns the id of the heading, which can name a widget to a screen reader.
+pub fn section(ui: &mut egui::Ui, name: &str) -> egui::Id {
     ui.add_space(4.0);
-    ui.label(egui::RichText::new(name).small().color(MUTED));
+    ui.label(egui::RichText::new(name).small().color(MUTED)).id
 }
 
 /// A table of (name, value, colour of the value) rows.
 pub fn read_outs(
     ui: &mut egui::Ui,
     id: &str,
-    rows: impl IntoIterator<Item = (String, String, Color32)>,
+    rows: impl IntoIterator<Item = (String, String, impl Into<Color32>)>,
 ) {
     egui::Grid::new(id).num_columns(2).spacing([8.0, 1.0]).show(ui, |ui| {
         for (name, value, colour) in rows {
-            ui.label(egui::RichText::new(name).size(14.0).color(MUTED));
+            ui.label(egui::RichText::new(name).size(14.0).color(MUTED.get()));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.label(egui::RichText::new(value).monospace().size(15.0).color(colour))
             });

@@ -15,6 +15,8 @@ pub struct NamedEvent {
     pub label: Option<Text>,
     /// What singles it out.
     pub occasion: Occasion,
+    /// Whether it is given by a `time` or a `tau` that [can be moved](crate::Level::with_event_moved).
+    pub is_movable: bool,
 }
 
 impl NamedEvent {
@@ -57,9 +59,11 @@ pub fn event(value: Value) -> Result<NamedEvent> {
             after: table.optional("after", Value::number)?.unwrap_or(0.0),
         },
     };
+    let is_movable = matches!(kind, "time" | "tau") && value.is_adjustable();
     Ok(NamedEvent {
         id: name(table.required("id")?)?,
         label: table.optional("label", Text::read)?,
         occasion,
+        is_movable,
     })
 }

@@ -208,6 +208,11 @@ impl Level {
         self.duration
     }
 
+    /// The world time that passes in each second in the lab, for a run of this `duration`.
+    pub fn lab_time_scale(&self, duration: f64) -> f64 {
+        self.looks.time_scale.filter(|_| !self.steps.is_empty()).unwrap_or(0.1 * duration)
+    }
+
     /// Its steps. A level that has any opens in the lab.
     pub fn steps(&self) -> &[Step] {
         &self.steps

@@ -114,6 +114,14 @@ impl<'d> Value<'d> {
         self.value.get_ref().as_str().and_then(crate::formula::body_of).is_some()
     }
 
+    /// Whether it is no formula, or only a parameter that has a slider.
+    pub fn is_adjustable(&self) -> bool {
+        let formula = self.value.get_ref().as_str().and_then(crate::formula::body_of);
+        formula.is_none_or(|name| {
+            self.parameters.get(name).is_some_and(|parameter| parameter.range.is_some())
+        })
+    }
+
     /// The entries of a table whose keys are the user's own.
     pub fn entries(&self) -> Result<Vec<(&'d str, Self)>> {
         let table =

@@ -133,14 +133,8 @@ pub fn rest_distance_at(bodies: &Bodies, ends: [End; 2], time: f64) -> f64 {
     let in_mean_frame =
         FourVelocity::along(ours.vector() + theirs.vector()).stretch(apart).length();
     match ends.map(|end| end.yielding_body(bodies).is_some()) {
-        [true, true] => in_mean_frame,
+        [true, true] | [false, false] => in_mean_frame,
         [true, false] => offset_from_anchor(bodies, ends[1], from).0.length(),
         [false, true] => offset_from_anchor(bodies, ends[0], to).0.length(),
-        [false, false] => {
-            let slice =
-                Surface::new(Frame::new(Event::new(time, from), ours), Sight::Now, bodies.c());
-            cross(bodies, slice, ends[1])
-                .map_or(in_mean_frame, |crossing| crossing.offset.space.length())
-        }
     }
 }

@@ -57,6 +57,14 @@ impl App {
                 Some(fragment) => return fragment,
                 None => Navigate::Lobby,
             },
+            (Screen::Lesson(lesson), _) if lesson.origin == Origin::Editor => return TRY.into(),
+            (Screen::Lesson(_), _) => {
+                return self
+                    .lesson_address
+                    .as_ref()
+                    .map(|address| address.1.clone())
+                    .unwrap_or_default();
+            }
             (Screen::Map(_), _) => Navigate::Map,
             (Screen::Lab(_), _) => Navigate::Lab,
             (Screen::Settings(_), _) => Navigate::Settings,
@@ -66,12 +74,28 @@ impl App {
         PAGES.iter().find(|known| known.1 == page).map_or("", |known| known.0).into()
     }
 
-    /// Adds an entry to the browser's history if the current screen's fragment has changed.
-    pub(super) fn push_history_entry(&mut self) {
+    /// Adds an entry to the browser's history if the current screen's fragment has changed. A lesson's settings only replace its entry.
+    pub(super) fn push_history_entry(&mut self, context: &Context) {
+        let is_same_lesson =
+            self.lesson_address.is_some() && matches!(self.screen, Screen::Lesson(_));
+        // Browsers limit how often the address may change, so a drag does so only at its end.
+        if !is_same_lesson || !context.input(|input| input.pointer.any_down()) {
+            self.update_lesson_address();
+        }
         let fragment = self.fragment();
         if fragment != self.shown_fragment {
-            platform::show_fragment(&fragment, true);
+            platform::show_fragment(&fragment, !is_same_lesson);
             self.shown_fragment = fragment;
+        }
+    }
+
+    fn update_lesson_address(&mut self) {
+        let (Screen::Lesson(lesson), true) = (&self.screen, IS_BROWSER) else {
+            return self.lesson_address = None;
+        };
+        let link = lesson.link();
+        if self.lesson_address.as_ref().is_none_or(|address| address.0 != link) {
+            self.lesson_address = Some((link.clone(), link.to_address("").unwrap_or_default()));
         }
     }
 
@@ -92,6 +116,7 @@ impl App {
             }
             self.restore_bookmark();
         }
+        self.update_lesson_address();
         self.shown_fragment = self.fragment();
         // A room's address stays while its form is filled in.
         if !matches!(self.screen, Screen::Lobby(_, None)) {

@@ -17,6 +17,9 @@ const PAD_INTERVAL: Duration = Duration::from_millis(30);
 const PAD_SEARCH_INTERVAL: Duration = Duration::from_secs(1);
 /// In a window larger than this, as on a projector, the whole interface grows with it.
 const LARGEST_UNSCALED: Vec2 = Vec2::new(1440.0, 860.0);
+/// The interface never grows so much that it has less room than this.
+const SMALLEST_LAYOUT: Vec2 = Vec2::new(320.0, 320.0);
+const PROJECTOR_ZOOM: f32 = 1.25;
 
 impl App {
     /// Creates the app with the user's stored settings, and opens the gamepad.
@@ -103,8 +106,12 @@ impl eframe::App for App {
         }
         self.audio.iter().filter(|_| is_pressed && IS_BROWSER).for_each(AudioOutput::resume);
         let size = ui.ctx().content_rect().size() * ui.ctx().zoom_factor();
-        let zoom = (size / LARGEST_UNSCALED).min_elem().max(1.0);
-        // Only a new size changes it, so that a zoom by the user's keys stays.
+        let projector = if self.profile.has(Toggle::Projector) { PROJECTOR_ZOOM } else { 1.0 };
+        let wanted = (size / LARGEST_UNSCALED).min_elem().max(1.0)
+            * projector
+            * self.profile.text_size() as f32;
+        let zoom = wanted.min((size / SMALLEST_LAYOUT).min_elem().max(1.0));
+        // Only a new size or setting changes it, so that a zoom by the user's keys stays.
         if (zoom - self.zoom).abs() > 0.02 {
             self.zoom = zoom;
             ui.ctx().set_zoom_factor(zoom);
@@ -138,10 +145,11 @@ impl eframe::App for App {
     #[cfg(target_family = "wasm")]
     fn output_hook(&mut self, context: &Context, output: &mut eframe::egui::FullOutput) {
         crate::platform::record_widgets(context, output);
+        crate::platform::announce_focus(context, output);
         crate::platform::record_copied_text(output);
     }
 
     fn clear_color(&self, _visuals: &Visuals) -> [f32; 4] {
-        theme::BACKDROP.to_normalized_gamma_f32()
+        theme::BACKDROP.get().to_normalized_gamma_f32()
     }
 }

@@ -105,13 +105,18 @@ impl App {
             return self.open_replay(name, text);
         }
         let origin = path.clone().map_or(Origin::Elsewhere, Origin::File);
+        let open = match &self.screen {
+            Screen::Lesson(lesson) => Some(&lesson.origin),
+            _ => None,
+        };
         let is_reload = path.is_some()
-            && self.play_screen.as_ref().is_some_and(|play_screen| play_screen.origin == origin);
+            && self.play_screen.as_ref().map(|play_screen| &play_screen.origin).or(open)
+                == Some(&origin);
         if matches!(self.screen, Screen::Editor) {
             self.edit(name, text, path, None);
         } else {
             let level = Level::parse(name, text)?;
-            if level.world().default_observer().is_none() {
+            if level.world().default_observer().is_none() && level.steps().is_empty() {
                 return Err(FileError::new(name, self.profile.words.get("nothing-to-play")));
             }
             let before = self.play_screen.take_if(|_| is_reload);

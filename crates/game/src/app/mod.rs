@@ -3,14 +3,15 @@
 mod address;
 mod frame;
 mod incoming;
+mod lessons;
 
 use crate::editor::Editor;
 use crate::input::{self, Pad, PadReport, WindowFocus};
-use crate::lab::Lab;
+use crate::lab::{Catalogue, Lesson};
 use crate::online::{Lobby, Online};
 use crate::platform::FileExchange;
 use crate::play::Session;
-use crate::profile::Profile;
+use crate::profile::{Profile, Toggle};
 use crate::screen::{Map, Navigate, Origin, PlayScreen, SettingsPage, Share, Title, pause_menu};
 use crate::sound::AudioOutput;
 use crate::theme;
@@ -21,7 +22,8 @@ use propertime_net::{Hello, RoomAddress};
 enum Screen {
     Title,
     Map(Map),
-    Lab(Box<Lab>),
+    Lab(Catalogue),
+    Lesson(Box<Lesson>),
     Settings(SettingsPage),
     Editor,
     /// The form, and the room once it has been joined.
@@ -42,6 +44,8 @@ pub struct App {
     recent_replay: Option<incoming::RecentReplay>,
     /// The URL fragment that the browser's address bar was last known to have.
     shown_fragment: String,
+    /// The link of the lesson that the address bar last had, with its fragment.
+    lesson_address: Option<(Link, String)>,
     focus: WindowFocus,
     audio: Option<AudioOutput>,
     pad: Option<Pad>,
@@ -67,6 +71,7 @@ impl App {
             file_exchange: FileExchange::default(),
             recent_replay: None,
             shown_fragment: String::new(),
+            lesson_address: None,
             focus: WindowFocus::default(),
             audio: None,
             pad: None,
@@ -79,7 +84,7 @@ impl App {
         }
     }
 
-    /// Starts playing `level`, or shows a notice if it cannot be played. `link` is the link that
+    /// Starts playing `level`, or shows a notice if it cannot be played. One with steps opens in the lab instead. `link` is the link that
     /// the level came from, if any.
     fn play(
         &mut self,
@@ -87,6 +92,10 @@ impl App {
         origin: Origin,
         link: Option<&Link>,
     ) -> Option<&mut PlayScreen> {
+        if !level.steps().is_empty() {
+            self.open_lesson(level, origin, link);
+            return None;
+        }
         let fragment = address::fragment_of(&level, &origin, link);
         match Session::new(level) {
             Ok(session) => {
@@ -139,7 +148,7 @@ impl App {
     fn go(&mut self, context: &Context, go: Navigate) {
         self.play_screen.iter_mut().for_each(PlayScreen::suspend);
         self.save_bookmark();
-        if matches!(go, Navigate::Title | Navigate::Map) {
+        if matches!(go, Navigate::Title | Navigate::Map | Navigate::Lab) {
             (self.play_screen, self.share) = (None, None);
             self.file_exchange.watch(None);
         }
@@ -147,7 +156,14 @@ impl App {
         match go {
             Navigate::Map => self.screen = Screen::Map(Map::default()),
             Navigate::Lobby => self.open_lobby(None, Hello::default()),
-            Navigate::Lab => self.screen = Screen::Lab(Box::default()),
+            Navigate::Lab => self.screen = Screen::Lab(Catalogue::default()),
+            Navigate::Study => self.study_play(),
+            Navigate::LeaveLesson => self.leave_lesson(context),
+            Navigate::Editor
+                if self.play_screen.is_none() && matches!(self.screen, Screen::Lesson(_)) =>
+            {
+                self.edit_lesson()
+            }
             Navigate::Settings => self.screen = Screen::Settings(SettingsPage::default()),
             Navigate::Resume if self.play_screen.is_some() => self.screen = Screen::Play,
             Navigate::PauseMenu if self.play_screen.is_some() => self.screen = Screen::PauseMenu,
@@ -193,6 +209,9 @@ impl App {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
+        if theme::set_light(&context, self.profile.has(Toggle::Projector)) {
+            ui.set_style(context.global_style());
+        }
         self.profile.device.update(&context, &self.pad_report);
         self.handle_focus_change(&context);
         let is_covered = self.share.is_some() || self.profile.notice.is_some();
@@ -213,7 +232,7 @@ impl App {
         if let Some(go) = go {
             self.go(&context, go);
         }
-        self.push_history_entry();
+        self.push_history_entry(&context);
         input::record_typing(&context);
     }
 
@@ -224,8 +243,11 @@ impl App {
         match (&mut self.screen, &mut self.play_screen) {
             (Screen::Title, _) => self.title.show(ui, profile),
             (Screen::Map(map), _) => map.show(ui, profile).or(escapes.then_some(Navigate::Title)),
-            (Screen::Lab(lab), _) => (page.show(ui, |ui| lab.show(ui, profile)).inner || escapes)
-                .then_some(Navigate::Title),
+            (Screen::Lab(lab), _) => page
+                .show(ui, |ui| lab.show(ui, profile))
+                .inner
+                .or(escapes.then_some(Navigate::Title)),
+            (Screen::Lesson(lesson), _) => lesson.show(ui, profile, &mut self.file_exchange),
             (Screen::Settings(settings), _) => page
                 .show(ui, |ui| settings.show(ui, profile, self.audio.is_some()))
                 .inner

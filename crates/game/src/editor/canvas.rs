@@ -148,14 +148,14 @@ impl Editor {
             }
             Some(Drag::Handle(handle)) => {
                 let change = handle.drag(pointer, self.scale, |length| self.snap(length));
-                self.draft.apply([change]);
+                self.draft.apply_drag([change]);
             }
             Some(Drag::Entities(start, anchors)) => {
                 let by = (pointer - *start).map(|length| self.snap(length));
                 let moved = |(key_path, at): &(KeyPath, DVec2)| {
                     Change::Set(key_path.clone(), vector(*at + by))
                 };
-                self.draft.apply(anchors.iter().map(moved));
+                self.draft.apply_drag(anchors.iter().map(moved));
             }
             Some(Drag::Area(start)) if response.drag_stopped() => {
                 let is_inside = |at: DVec2| {

@@ -1,8 +1,9 @@
 //! The TOML text and solution of the level that is being edited, with undo. The text is the only
 //! state, so whatever an edit does not touch stays as it was written, comments included.
 
-use super::values::{as_number, in_unit_of, read_pair, read_quantity};
+use super::values::{as_number, in_unit_of, is_formula, read_quantity};
 use propertime::DVec2;
+use propertime_level::Parameters;
 use propertime_level::units::{Dimension, LIGHT_SPEED};
 use toml_edit::{DocumentMut, Item, Value};
 
@@ -76,6 +77,8 @@ pub struct Draft {
     /// The parsed text; empty while the text is not valid TOML.
     document: DocumentMut,
     pub is_toml: bool,
+    /// Empty while they have a fault.
+    parameters: Parameters,
     /// The state at the last [`commit`](Self::commit).
     committed: Snapshot,
     undo_stack: Vec<Snapshot>,
@@ -97,6 +100,7 @@ impl Draft {
             state,
             document,
             is_toml: false,
+            parameters: Parameters::none(10.0),
             undo_stack,
             redo_stack,
             revision: 0,
@@ -149,27 +153,44 @@ impl Draft {
 
     /// The level's speed of light.
     pub fn c(&self) -> f64 {
-        read_quantity(self.root().get("c"), Dimension::Speed, LIGHT_SPEED).unwrap_or(10.0)
+        self.parameters.c()
+    }
+
+    /// A number in SI, which may be written with a unit or as a formula.
+    pub fn quantity(&self, item: Option<&Item>, dimension: Dimension) -> Option<f64> {
+        match item?.as_value().filter(|value| is_formula(value)) {
+            Some(formula) => self.parameters.value_of(formula.as_str()?, Some(dimension)).ok(),
+            None => read_quantity(item, dimension, self.c()),
+        }
+    }
+
+    fn pair(&self, item: Option<&Item>, dimension: Dimension) -> Option<DVec2> {
+        let part = |index: usize| self.quantity(item?.get(index), dimension);
+        Some(DVec2::new(part(0)?, part(1)?))
     }
 
     /// A length in metres, however it is written.
     pub fn length(&self, item: Option<&Item>) -> Option<f64> {
-        read_quantity(item, Dimension::Length, self.c())
+        self.quantity(item, Dimension::Length)
     }
 
     /// A pair of lengths.
     pub fn point(&self, item: Option<&Item>) -> Option<DVec2> {
-        read_pair(item, Dimension::Length, self.c())
+        self.pair(item, Dimension::Length)
     }
 
     /// A velocity, over c.
     pub fn beta(&self, item: Option<&Item>) -> Option<DVec2> {
-        Some(read_pair(item, Dimension::Speed, self.c())? / self.c())
+        Some(self.pair(item, Dimension::Speed)? / self.c())
     }
 
     pub fn set_text(&mut self, text: String) {
         let document = text.parse().ok();
         (self.is_toml, self.document) = (document.is_some(), document.unwrap_or_default());
+        let c = read_quantity(self.root().get("c"), Dimension::Speed, LIGHT_SPEED).unwrap_or(10.0);
+        let parameters =
+            self.root().get("parameter").and_then(|_| Parameters::of_text("", &text).ok());
+        self.parameters = parameters.unwrap_or(Parameters::none(c));
         (self.state.text, self.revision) = (text, self.revision + 1);
     }
 
@@ -188,6 +209,18 @@ impl Draft {
                 text
             });
         }
+    }
+
+    /// Like [`apply`](Self::apply), for what the pointer does on the canvas. A formula holds its value in place.
+    pub fn apply_drag(&mut self, changes: impl IntoIterator<Item = Change>) {
+        let sparing = |change| match change {
+            Change::Set(key_path, new) => {
+                let kept = keeping_formulas(self.get(&key_path).and_then(Item::as_value), new);
+                Change::Set(key_path, kept)
+            }
+            other => other,
+        };
+        self.apply(changes.into_iter().map(sparing).collect::<Vec<_>>());
     }
 
     /// Makes all changes since the last commit a single undo step. Call it when a gesture ends.
@@ -227,6 +260,18 @@ impl Draft {
             self.undo_stack.push(std::mem::replace(&mut self.committed, state.clone()));
             self.restore(state);
         }
+    }
+}
+
+fn keeping_formulas(old: Option<&Value>, new: Value) -> Value {
+    match (old, new) {
+        (Some(old), _) if is_formula(old) => old.clone(),
+        (Some(Value::Array(old)), Value::Array(new)) if old.iter().any(is_formula) => new
+            .into_iter()
+            .enumerate()
+            .map(|(index, new)| keeping_formulas(old.get(index), new))
+            .collect(),
+        (_, new) => new,
     }
 }
 

@@ -8,9 +8,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 /// The top-level keys that hold entities, in drawing order from back to front.
-const KINDS: [&str; 13] = [
-    "scenery", "pit", "wall", "swarm", "goal", "rope", "pulse", "object", "twin", "player",
-    "hinge", "decay", "event",
+const KINDS: [&str; 15] = [
+    "scenery",
+    "pit",
+    "wall",
+    "swarm",
+    "goal",
+    "rope",
+    "pulse",
+    "object",
+    "twin",
+    "player",
+    "hinge",
+    "decay",
+    "event",
+    "parameter",
+    "step",
 ];
 /// The keys that name another object.
 const REFERENCES: [&str; 10] =
@@ -50,7 +63,7 @@ impl Entity {
 
     /// Whether it is only about others, and so has no place of its own and goes when they do.
     fn is_dependent(self) -> bool {
-        self.is_joint() || matches!(self.kind, "decay" | "event")
+        self.is_joint() || matches!(self.kind, "decay" | "event" | "parameter" | "step")
     }
 
     /// The ids of a decay's products.
@@ -153,12 +166,14 @@ impl Ids {
     }
 
     /// Reserves and returns `stem`, or `stem-N` with the lowest free number.
-    fn take(&mut self, stem: &str) -> String {
-        let numbered = stem.rsplit_once('-').filter(|parts| parts.1.parse::<u32>().is_ok());
+    fn take(&mut self, stem: &str, kind: &str) -> String {
+        // In a formula, a hyphen would be a minus sign.
+        let separator = if kind == "parameter" { '_' } else { '-' };
+        let numbered = stem.rsplit_once(separator).filter(|parts| parts.1.parse::<u32>().is_ok());
         let (bare, mut id) = (numbered.map_or(stem, |parts| parts.0), stem.to_owned());
         let number = self.1.entry(bare.to_owned()).or_insert(2);
         while !self.0.insert(id.clone()) {
-            (id, *number) = (format!("{bare}-{number}"), *number + 1);
+            (id, *number) = (format!("{bare}{separator}{number}"), *number + 1);
         }
         id
     }
@@ -166,14 +181,20 @@ impl Ids {
 
 /// An unused id: `stem`, or `stem-N` with the lowest free number.
 pub fn free_id(draft: &Draft, stem: &str) -> String {
-    Ids::of(draft).take(stem)
+    Ids::of(draft).take(stem, "object")
 }
 
-/// Changes an id, and with it the wires, the joints and the proof that name it.
+/// Likewise for a parameter.
+pub fn free_parameter_id(draft: &Draft, stem: &str) -> String {
+    Ids::of(draft).take(stem, "parameter")
+}
+
+/// Changes an id, and with it the wires, the joints, the formulas, the steps and the proof that name it.
 pub fn rename(draft: &mut Draft, entity: Entity, new: &str) {
     let old = entity.id(draft).unwrap_or_default().to_owned();
     let renamed = BTreeMap::from([(old.clone(), new.to_owned())]);
     let mut changes: Vec<_> = Entity::all(draft.root())
+        .filter(|_| entity.kind != "parameter")
         .flat_map(|other| other.rename_references(draft, &renamed))
         .collect();
     for key_path in ["less", "than"].map(|key| KeyPath::default().key("proof").key(key)) {
@@ -183,13 +204,16 @@ pub fn rename(draft: &mut Draft, entity: Entity, new: &str) {
             formula.map(|formula| Change::Set(key_path, formula.replace(&old, &new).into())),
         );
     }
+    changes.extend(super::renaming::changes(draft.root(), entity, (&old, new)));
     changes.push(Change::Set(entity.key_path().key("id"), new.into()));
     draft.apply(changes);
 }
 
 pub fn translate(draft: &mut Draft, entities: &[Entity], by: DVec2) {
     let anchors: Vec<_> = entities.iter().flat_map(|entity| entity.anchors(draft)).collect();
-    draft.apply(anchors.into_iter().map(|(key_path, at)| Change::Set(key_path, vector(at + by))));
+    draft.apply_drag(
+        anchors.into_iter().map(|(key_path, at)| Change::Set(key_path, vector(at + by))),
+    );
 }
 
 /// Removes entities, with the wires from them and the joints, decays and events that name them.
@@ -214,7 +238,7 @@ pub fn delete(draft: &mut Draft, entities: &[Entity]) {
 }
 
 /// A copy of a table with inline values, and without its position in the source file.
-fn detached(item: &Item) -> Table {
+pub fn detached(item: &Item) -> Table {
     let entries = item.as_table_like().into_iter().flat_map(|table| table.iter());
     entries
         .filter_map(|(key, item)| Some((key, item.clone().into_value().ok()?.decorated(" ", ""))))
@@ -242,7 +266,7 @@ pub fn paste(draft: &mut Draft, text: &str, offset: DVec2) -> Vec<Entity> {
         if let Some(old) =
             read_text(table.get("id")).filter(|_| !entity.is_pilot()).map(str::to_owned)
         {
-            let new = ids.take(&old);
+            let new = ids.take(&old, entity.kind);
             table["id"] = Value::from(&new).into();
             renamed.insert(old, new);
         }

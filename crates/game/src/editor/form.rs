@@ -24,6 +24,8 @@ pub struct FormUi<'a> {
     pub words: &'a Words,
     /// The ids in the level, which a reference can name.
     pub ids: Vec<String>,
+    /// The ids of its named events.
+    pub events: Vec<String>,
     /// The point names of the selected object, which its edges can name.
     pub points: Vec<String>,
     /// The level's speed of light.
@@ -77,8 +79,7 @@ impl FormUi<'_> {
                     .on_hover_text(self.words.fixed(field.description))
                     .clicked()
                 {
-                    self.changes
-                        .push(Change::Set(key_path.key(field.key), parse_literal(field.example)));
+                    self.changes.push(Change::Set(key_path.key(field.key), self.example(field)));
                 }
             }
         });
@@ -160,7 +161,8 @@ impl FormUi<'_> {
                     }
                     _ => vec![(
                         String::new(),
-                        last.unwrap_or_else(|| self.first_entry(inner)).decorated("", ""),
+                        last.unwrap_or_else(|| self.first_entry(field.key, inner))
+                            .decorated("", ""),
                     )],
                 };
                 ui.horizontal(|ui| {
@@ -191,14 +193,31 @@ impl FormUi<'_> {
         }
     }
 
-    fn first_entry(&self, form: ValueType) -> Value {
+    /// The ids that a reference under this key can name.
+    pub fn candidates(&self, key: &str) -> &[String] {
+        match key {
+            "from" | "to" if !self.points.is_empty() => &self.points,
+            _ if super::renaming::EVENT_KEYS.contains(&key) => &self.events,
+            _ => &self.ids,
+        }
+    }
+
+    /// The value with which a key is added. A reference starts on something that is there.
+    fn example(&self, field: &Field) -> Value {
+        let example = parse_literal(field.example);
+        let is_blank = field.form == ValueType::Reference
+            && example.as_str() == Some("")
+            && field.key != "input";
+        if is_blank { self.first_entry(field.key, field.form) } else { example }
+    }
+
+    fn first_entry(&self, key: &str, form: ValueType) -> Value {
         match form {
+            ValueType::Reference => self.candidates(key).first().map_or("", String::as_str).into(),
+            ValueType::OneOf(forms) => parse_literal(forms[0].1),
             ValueType::Table(groups) => {
                 let needed = groups.iter().copied().flatten().filter(|field| field.is_required);
-                needed
-                    .map(|field| (field.key, parse_literal(field.example)))
-                    .collect::<InlineTable>()
-                    .into()
+                needed.map(|field| (field.key, self.example(field))).collect::<InlineTable>().into()
             }
             ValueType::Keyword(words) => words[0].into(),
             ValueType::Vector => parse_literal("[0, 0]"),

@@ -3,7 +3,7 @@
 
 use super::draft::{Change, Draft, KeyPath};
 use super::entities::Entity;
-use super::values::{self, items, read_quantity, read_text};
+use super::values::{self, items, read_text};
 use propertime::DVec2;
 use propertime_level::place::distance_to_segment;
 use propertime_level::units::Dimension;
@@ -171,8 +171,7 @@ impl Gizmo {
 
     fn house(&mut self, draft: &Draft, centre: DVec2, size: DVec2) {
         let axis = DVec2::from_angle(
-            read_quantity(self.entity.get(draft, "angle"), Dimension::Angle, draft.c())
-                .unwrap_or(0.0),
+            draft.quantity(self.entity.get(draft, "angle"), Dimension::Angle).unwrap_or(0.0),
         );
         let corners = [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]];
         self.lines

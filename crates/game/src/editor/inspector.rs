@@ -1,7 +1,7 @@
 //! The panel beside the canvas: the keys of what is selected, or else of the level.
 
 use super::Editor;
-use super::draft::KeyPath;
+use super::draft::{Change, KeyPath};
 use super::entities::{self, Entity};
 use super::form::FormUi;
 use super::opening::PendingOpen;
@@ -49,6 +49,7 @@ impl Editor {
         match self.selection[..] {
             [] => {
                 self.key_rows(ui, None, words);
+                self.lesson_additions(ui, words);
                 let go = self.solution(ui, words);
                 self.search(ui, words);
                 self.contents(ui, words);
@@ -100,7 +101,8 @@ impl Editor {
         let (draft, key_path) = (&self.draft, entity.map_or(KeyPath::default(), Entity::key_path));
         let Some(table) = draft.get(&key_path).filter(|_| draft.is_toml) else { return };
         let groups = entity.map_or(vec![LEVEL], |entity| entity.fields(draft));
-        let is_offered = |key| key != "id" && key != "format" && !Entity::is_kind(key);
+        let is_offered =
+            |key| key != "id" && key != "format" && (entity.is_some() || !Entity::is_kind(key));
         let fields: Vec<_> =
             groups.into_iter().flatten().filter(|field| is_offered(field.key)).collect();
         let points = table
@@ -110,7 +112,13 @@ impl Editor {
             .flat_map(|points| points.iter());
         let mut forms = FormUi {
             words,
+            events: Entity::all(draft.root())
+                .filter(|entity| entity.kind == "event")
+                .filter_map(|event| event.id(draft))
+                .map(str::to_owned)
+                .collect(),
             ids: Entity::all(draft.root())
+                .filter(|entity| !matches!(entity.kind, "event" | "parameter"))
                 .flat_map(|entity| entity.id(draft).into_iter().chain(entity.products(draft)))
                 .map(str::to_owned)
                 .collect(),
@@ -131,6 +139,42 @@ impl Editor {
         }
         self.input_error = forms.input_error.or(self.input_error.take());
         self.draft.apply(forms.changes);
+    }
+
+    /// Buttons that add a parameter, an event at fixed coordinates and a step.
+    fn lesson_additions(&mut self, ui: &mut Ui, words: &Words) {
+        theme::section(ui, &words.get("lab"));
+        let buttons = |ui: &mut Ui| {
+            ["parameter", "event", "step"]
+                .into_iter()
+                .filter(|kind| ui.button(words.get(&format!("add-{kind}"))).clicked())
+                .last()
+        };
+        let Some(kind) = ui.horizontal_wrapped(buttons).inner else { return };
+        let keys = match kind {
+            "parameter" => format!(
+                "id = {:?}\nvalue = \"0.6c\"\nmin = 0.1\nmax = 0.99",
+                entities::free_parameter_id(&self.draft, "speed")
+            ),
+            "event" => format!(
+                "id = {:?}\ntime = {:?}\nposition = [0, 0]",
+                entities::free_id(&self.draft, "event"),
+                0.5 * self.horizon
+            ),
+            _ => format!(
+                "text = {}\nview = [{{}}]\ndiagram = [{{}}]",
+                Value::from(words.get("first-step-text"))
+            ),
+        };
+        if kind == "step" && self.draft.root().get("duration").is_none() {
+            self.draft.apply([Change::Set(
+                KeyPath::default().key("duration"),
+                super::values::number(self.horizon),
+            )]);
+        }
+        let table =
+            keys.parse::<toml_edit::DocumentMut>().map(|keys| entities::detached(keys.as_item()));
+        self.selection = vec![entities::add(&mut self.draft, kind, table.unwrap_or_default())];
     }
 
     /// Buttons that name an event on an object's clock, and make the object decay.

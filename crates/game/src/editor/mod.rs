@@ -12,6 +12,7 @@ mod opening;
 mod painting;
 mod preview;
 mod recovery;
+mod renaming;
 mod saving;
 mod search;
 #[cfg(test)]
@@ -123,11 +124,8 @@ impl Editor {
 
     /// Rebuilds the preview if the draft or the horizon has changed.
     fn refresh(&mut self) {
-        let time_scale = values::read_quantity(
-            self.draft.root().get("time_scale"),
-            Dimension::Time,
-            self.draft.c(),
-        );
+        let time = |key| self.draft.quantity(self.draft.root().get(key), Dimension::Time);
+        let time_scale = time("duration").map(|duration| duration / HORIZON).or(time("time_scale"));
         let time_scale = time_scale.filter(|scale| (1e-20..=1e20).contains(scale)).unwrap_or(1.0);
         if std::mem::replace(&mut self.time_scale, time_scale) != time_scale {
             (self.horizon, self.time) = (HORIZON * time_scale, 0.0);
@@ -172,7 +170,7 @@ impl Editor {
             )
         };
         let before = shown(self);
-        let frame = Frame::new().fill(PANEL).inner_margin(8);
+        let frame = Frame::new().fill(PANEL.get()).inner_margin(8);
         let (shortcut, mut go) = (self.handle_keys(ui.ctx()), None);
         self.refresh();
         let files =

@@ -57,7 +57,7 @@ impl Editor {
                 let is_selected = by_id
                     .get(&*world.name(id))
                     .is_some_and(|gizmo| selected.contains(&gizmo.entity));
-                let colour = GOLD.gamma_multiply(if is_selected { 0.9 } else { 0.35 });
+                let colour = GOLD.get().gamma_multiply(if is_selected { 0.9 } else { 0.35 });
                 let start = preview.trails.path(id).next().map(|event| event.position);
                 if preview.trails.path(id).any(|event| Some(event.position) != start) {
                     viewport.line(preview.trails.path(id).map(|event| event.position), 1.2, colour);
@@ -74,20 +74,20 @@ impl Editor {
                 selected.contains(&gizmo.entity),
             ) {
                 (Some(error), _) => {
-                    viewport.outline(gizmo, 2.5, RED);
+                    viewport.outline(gizmo, 2.5, RED.get());
                     let top = gizmo.bounding_points().reduce(DVec2::max).unwrap_or(self.focus);
                     viewport.label(
                         viewport.point_of(top.with_x(gizmo.centre.unwrap_or(top).x))
                             - vec2(0.0, 16.0),
                         profile.words.phrase(error.file_error.cause.clone()),
-                        RED,
+                        RED.get(),
                     );
                 }
-                (_, true) => viewport.outline(gizmo, 2.0, TEXT),
+                (_, true) => viewport.outline(gizmo, 2.0, TEXT.get()),
                 _ => viewport.outline(
                     gizmo,
                     1.0,
-                    MUTED.gamma_multiply(if error.is_some() { 1.0 } else { 0.3 }),
+                    MUTED.get().gamma_multiply(if error.is_some() { 1.0 } else { 0.3 }),
                 ),
             }
             self.paint_wires(viewport, gizmo, &by_id, &selected);
@@ -131,7 +131,7 @@ impl Editor {
             let at = viewport.point_of(handle.at);
             match handle.kind {
                 HandleKind::Velocity(centre) => {
-                    viewport.line([centre, handle.at], 1.5, GOLD);
+                    viewport.line([centre, handle.at], 1.5, GOLD.get());
                     let ahead = (at - viewport.point_of(centre)).normalized() * 7.0;
                     viewport.painter.add(Shape::convex_polygon(
                         vec![at + ahead, at - ahead + ahead.rot90(), at - ahead - ahead.rot90()],
@@ -146,7 +146,7 @@ impl Editor {
                         viewport.label(
                             at - vec2(0.0, 13.0),
                             format!("{:.2}c", beta.length()),
-                            GOLD,
+                            GOLD.get(),
                         );
                     }
                 }
@@ -171,20 +171,20 @@ impl Editor {
             viewport.painter.rect(
                 area,
                 0.0,
-                CYAN.gamma_multiply(0.08),
+                CYAN.get().gamma_multiply(0.08),
                 Stroke::new(1.0, CYAN),
                 StrokeKind::Middle,
             );
         } else if !matches!(self.tool, super::Tool::Select | super::Tool::Area) {
             let next = pointer.map(|length| self.snap(length));
-            viewport.line(self.corners.iter().copied().chain([next]), 2.0, CYAN);
+            viewport.line(self.corners.iter().copied().chain([next]), 2.0, CYAN.get());
             self.corners.iter().chain([&next]).for_each(|&corner| {
                 _ = viewport.painter.circle_filled(viewport.point_of(corner), 4.0, CYAN)
             });
             viewport.label(
                 viewport.point_of(next) - vec2(0.0, 14.0),
                 super::values::vector(next).to_string(),
-                MUTED,
+                MUTED.get(),
             );
         }
     }

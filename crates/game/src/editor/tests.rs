@@ -26,7 +26,7 @@ fn every_shipped_level_passes_through_the_editor_unchanged() {
         Harness::builder().with_size([1280.0, 800.0]).with_context_setup(crate::theme::apply);
     let mut window = builder
         .build_ui_state(show, (Editor::new(WorkInProgress::opened(BLANK, None, None)), false));
-    for shipped in Shipped::all() {
+    for shipped in Shipped::all().chain(Shipped::lab()) {
         let (text, path) =
             (shipped.level().unwrap().source().to_owned(), folder.path().join("level.toml"));
         std::fs::write(&path, &text).unwrap();

@@ -32,9 +32,8 @@ pub fn read_quantity(item: Option<&Item>, dimension: Dimension, c: f64) -> Optio
     read_number(item).or_else(|| dimension.parse(item?.as_str()?, c).ok())
 }
 
-pub fn read_pair(item: Option<&Item>, dimension: Dimension, c: f64) -> Option<DVec2> {
-    let part = |index: usize| read_quantity(item?.get(index), dimension, c);
-    Some(DVec2::new(part(0)?, part(1)?))
+pub fn is_formula(value: &Value) -> bool {
+    value.as_str().and_then(propertime_level::formula::body_of).is_some()
 }
 
 /// `metres` in the unit in which the length `old` is written, if it has one.

@@ -6,6 +6,7 @@ use super::values::{self, items, read_number, read_part_of_c};
 use crate::input_field::{self, NumberEdit};
 use eframe::egui::{Button, ComboBox, Id, Label, RichText, TextEdit, Ui};
 use propertime_level::fields::ValueType;
+use propertime_level::formula::body_of;
 use propertime_level::units::split_quantity;
 use propertime_level::{Colour, Language};
 use toml_edit::{Item, Value};
@@ -46,11 +47,17 @@ fn written(item: &Item) -> Option<(f64, &str)> {
     read_number(Some(item)).map(|number| (number, "")).or_else(|| split_quantity(item.as_str()?))
 }
 
+fn is_formula(item: &Item) -> bool {
+    item.as_value().is_some_and(values::is_formula)
+}
+
 /// Whether `item` is written in this form.
 pub fn fits(form: ValueType, item: &Item) -> bool {
     match form {
+        ValueType::Integer | ValueType::Number if is_formula(item) => true,
+        ValueType::Amount => item.is_str() || read_number(Some(item)).is_some(),
         ValueType::Integer => read_number(Some(item)).is_some(),
-        ValueType::Number | ValueType::Amount => written(item).is_some(),
+        ValueType::Number => written(item).is_some(),
         ValueType::Boolean => item.is_bool(),
         ValueType::Name | ValueType::Reference | ValueType::Keyword(_) => item.is_str(),
         ValueType::Text => item.is_str() || item.is_table_like(),
@@ -96,8 +103,8 @@ impl FormUi<'_> {
     }
 
     /// Shows a number with its unit, and returns its new value if that has changed. A typed value may name another unit.
-    fn quantity(&mut self, ui: &mut Ui, (number, unit): (f64, &str)) -> Option<Value> {
-        let (field, edit) = input_field::number(ui, number, 0.05);
+    fn quantity(&mut self, ui: &mut Ui, (number, unit): (f64, &str), step: f64) -> Option<Value> {
+        let (field, edit) = input_field::number(ui, number, step);
         field.labelled_by(self.label);
         if !unit.is_empty() {
             ui.label(RichText::new(unit).size(13.0));
@@ -111,9 +118,31 @@ impl FormUi<'_> {
         value.map_err(|input_error| self.input_error = Some(input_error)).ok()
     }
 
+    /// Shows a formula or a number with any unit as text, and returns its new value if that has changed.
+    fn written_out(&self, ui: &mut Ui, key_path: &KeyPath, item: &Item) -> Option<Value> {
+        let text = item
+            .as_str()
+            .map(str::to_owned)
+            .or(read_number(Some(item)).map(input_field::format_exact))?;
+        let (field, typed) =
+            input_field::text_line(ui, Id::unique(("line", key_path)), &text, 84.0);
+        field.labelled_by(self.label).on_hover_text(text);
+        typed.map(|typed| {
+            typed
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map_or(typed.trim().into(), values::exact)
+        })
+    }
+
     /// The value of an edit that is no bare number, or why its unit is refused. `None` if it cannot have one.
     fn typed_with_unit(&self, edit: &NumberEdit) -> Option<Result<Value, String>> {
         let NumberEdit::Typed(text) = edit else { return None };
+        if body_of(text).is_some() {
+            return Some(Ok(text.trim().into()));
+        }
         split_quantity(text).filter(|parts| {
             parts.1.starts_with(|letter: char| letter.is_alphabetic() || "/°".contains(letter))
         })?;
@@ -219,24 +248,24 @@ impl FormUi<'_> {
                 return self.speeds(ui, &parts);
             }
             (ValueType::Speed, _) => return self.speeds(ui, &[(key_path.clone(), item)]),
-            (ValueType::Integer, Some(whole)) => {
-                self.number(ui, whole, 0.1).map(|whole| values::exact(whole.round().max(0.0)))
+            (ValueType::Integer, Some(whole)) => self.quantity(ui, (whole, ""), 0.1).map(|new| {
+                values::as_number(&new).map_or(new, |whole| values::exact(whole.round().max(0.0)))
+            }),
+            (ValueType::Amount, _) => self.written_out(ui, key_path, item),
+            (ValueType::Integer | ValueType::Number | ValueType::Colour, _) if is_formula(item) => {
+                self.written_out(ui, key_path, item)
             }
             (ValueType::Colour, frequency) => {
                 let named = choice(ui, &mut Colour::NAMED.iter().map(|colour| colour.0));
                 named.or(frequency.and_then(|old| self.number(ui, old, 0.01)).map(values::exact))
             }
-            (ValueType::Number, _) => written(item).and_then(|old| self.quantity(ui, old)),
+            (ValueType::Number, _) => written(item).and_then(|old| self.quantity(ui, old, 0.05)),
             (ValueType::Boolean, _) => item.as_bool().and_then(|mut truth| {
                 ui.checkbox(&mut truth, "").labelled_by(label).changed().then(|| truth.into())
             }),
             (ValueType::Keyword(words), _) => choice(ui, &mut words.iter().copied()),
             (ValueType::Reference, _) => {
-                let is_point = matches!(key, "from" | "to") && !self.points.is_empty();
-                choice(
-                    ui,
-                    &mut if is_point { &self.points } else { &self.ids }.iter().map(String::as_str),
-                )
+                choice(ui, &mut self.candidates(key).iter().map(String::as_str))
             }
             _ => item.as_str().and_then(|text| {
                 let (field, typed) =

@@ -1,6 +1,6 @@
 //! Keyboard focus: whether the window has it, and whether Esc is meant for a field or for the screen.
 
-use eframe::egui::{Context, Event, Id, Key, ModalResponse};
+use eframe::egui::{Context, Event, Id, Key, ModalResponse, Ui};
 
 /// Follows the focus of the game's window.
 #[derive(Debug, Default)]
@@ -47,4 +47,16 @@ pub fn is_escape_pressed(context: &Context) -> bool {
 pub fn is_dismissed<T>(modal: &ModalResponse<T>) -> bool {
     modal.backdrop_response.clicked()
         || (is_escape_pressed(&modal.response.ctx) && modal.should_close())
+}
+
+/// Brings a widget of this scrolling area into sight when the keyboard moves the focus to it. Call it after the area's contents.
+pub fn scroll_to_focus(ui: &Ui) {
+    let (focused, id) = (ui.memory(|memory| memory.focused()), ui.scope_id().with("focus"));
+    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), focused));
+    let widget = focused.filter(|_| focused != before).and_then(|id| ui.ctx().read_response(id));
+    if let Some(widget) = widget.filter(|widget| {
+        widget.layer_id == ui.layer_id() && ui.min_rect().contains(widget.rect.center())
+    }) {
+        ui.scroll_to_rect(widget.rect.expand(8.0), None);
+    }
 }

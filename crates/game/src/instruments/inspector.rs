@@ -102,7 +102,7 @@ impl Inspection {
         theme::read_outs(
             ui,
             "inspection",
-            rows.into_iter().map(|(key, value)| (words.get(key), value, TEXT)),
+            rows.into_iter().map(|(key, value)| (words.get(key), value, TEXT.get())),
         );
     }
 }

@@ -19,6 +19,10 @@ impl Ruler {
         self.0.push(event);
     }
 
+    pub fn events(&self) -> &[Event] {
+        &self.0
+    }
+
     pub fn places(&self) -> Vec<DVec2> {
         self.0.iter().map(|event| event.position).collect()
     }

@@ -70,13 +70,13 @@ impl Online {
         else {
             return Some((
                 words.get(if self.client_world.is_some() { "reconnecting" } else { "connecting" }),
-                RED,
+                RED.get(),
             ));
         };
         let (time, status, rings) =
             (client_world.world().time(), client.status()?, client_world.world().goals().len());
         if let Some((seat, _)) = status.tagged.filter(|tagged| time < tagged.1 + HIT_BANNER_TIME) {
-            return Some((words.with("tagged", &[("name", &client.name(seat))]), RED));
+            return Some((words.with("tagged", &[("name", &client.name(seat))]), RED.get()));
         }
         let round = client.rules()?.round(time)?;
         let (key, until) = match status.rings as usize {
@@ -94,7 +94,7 @@ impl Online {
                     ("all", &rings),
                 ],
             ),
-            GOLD,
+            GOLD.get(),
         ))
     }
 

@@ -2,9 +2,9 @@
 
 use super::Online;
 use crate::profile::{Profile, Toggle};
-use crate::theme::BACKDROP;
+use crate::theme::FOG;
 use crate::viewport::Viewport;
-use eframe::egui::{Color32, CursorIcon, Mesh, Ui, vec2};
+use eframe::egui::{CursorIcon, Mesh, Ui, vec2};
 use propertime::{DVec2, View};
 use propertime_level::{Colour, Figure, Look};
 use propertime_net::{Areas, Circle, ClientWorld, SendReason};
@@ -15,7 +15,6 @@ use std::f64::consts::TAU;
 const FOG_CELL: f32 = 24.0;
 /// The width over which the fog fades in, in screen points.
 const FOG_EDGE: f64 = 30.0;
-const FOG: Color32 = Color32::from_rgb(BACKDROP.r() + 9, BACKDROP.g() + 11, BACKDROP.b() + 16);
 /// Below 1, so that walls still show through the fog.
 const FOG_OPACITY: f32 = 0.8;
 const BEAM: Pen = Pen { width: 2.4, glow: 14.0 };
@@ -71,7 +70,7 @@ impl Online {
                 .map_or(f64::NEG_INFINITY, |event| areas.signed_distance(event.position));
             let thickness =
                 (1.0 + beyond * viewport.camera.scale / FOG_EDGE).clamp(0.0, 1.0) as f32;
-            mesh.colored_vertex(at, FOG.gamma_multiply(FOG_OPACITY * thickness));
+            mesh.colored_vertex(at, FOG.get().gamma_multiply(FOG_OPACITY * thickness));
             if row > 0 && column > 0 {
                 let here = row * columns + column;
                 mesh.add_triangle(here, here - 1, here - columns);

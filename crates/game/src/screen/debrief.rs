@@ -132,8 +132,9 @@ impl Debrief {
             let colour = if self.shows_newton { GOLD } else { MUTED };
             ui.label(RichText::new(self.newtons_result(session, profile)).size(14.0).color(colour));
         };
-        area.order(eframe::egui::Order::Foreground)
-            .show(context, |ui| theme::panel().fill(theme::PANEL.to_opaque()).show(ui, contents));
+        area.order(eframe::egui::Order::Foreground).show(context, |ui| {
+            theme::panel().fill(theme::PANEL.get().to_opaque()).show(ui, contents)
+        });
         context.request_repaint();
     }
 

@@ -52,11 +52,13 @@ pub fn anchored_panel(
 /// Shows part of a panel, which scrolls if it is taller than this `share` of the window.
 pub fn within_height(ui: &mut Ui, name: &str, share: f32, contents: impl FnOnce(&mut Ui)) {
     let height = share * ui.ctx().content_rect().height();
-    ScrollArea::vertical()
-        .id_salt(name)
-        .max_height(height)
-        .min_scrolled_height(height)
-        .show(ui, contents);
+    ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height).show(
+        ui,
+        |ui| {
+            contents(ui);
+            crate::input::scroll_to_focus(ui);
+        },
+    );
 }
 
 pub fn show(

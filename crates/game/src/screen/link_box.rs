@@ -3,6 +3,7 @@
 use crate::platform;
 use crate::profile::{Profile, site_of};
 use crate::theme::{GOLD, GREEN, MUTED, RED};
+use crate::words::Words;
 use eframe::egui::{Response, RichText, TextEdit, Ui};
 use propertime_level::{Link, LinkError, Site};
 
@@ -64,6 +65,19 @@ impl LinkBox {
             ui.colored_label(GOLD, words.with("long-link", &[("length", &address.len())]));
         }
         is_saved.then(|| address.clone())
+    }
+
+    /// A button that copies the HTML for a page that shows the link in a frame.
+    pub fn embedding_button(&mut self, ui: &mut Ui, words: &Words) {
+        if let Some((.., Ok(address))) = &self.cached
+            && ui.button(words.get("copy-iframe")).clicked()
+        {
+            let source = address.replace('&', "&amp;");
+            let html = format!(
+                r#"<iframe src="{source}" title="Proper Time" width="100%" height="640"></iframe>"#
+            );
+            self.was_copied = Some(platform::copy(ui.ctx(), &html));
+        }
     }
 
     /// The site for the link. If none is known that others can open, asks for one and returns `None`.

@@ -97,7 +97,7 @@ impl Map {
                         && std::mem::take(&mut may_draw)
                     {
                         let image = town_plan::picture_of(&card.level)
-                            .unwrap_or_else(|| eframe::egui::ColorImage::filled([1, 1], INK));
+                            .unwrap_or_else(|| eframe::egui::ColorImage::filled([1, 1], INK.get()));
                         card.picture = Some(ui.ctx().load_texture(
                             card.shipped.id(),
                             image,
@@ -145,7 +145,7 @@ impl Chapter {
         let sign = ui.painter().layout_no_wrap(
             name,
             FontId::proportional(if theme::is_narrow(ui.ctx()) { 17.0 } else { 20.0 }),
-            INK,
+            INK.get(),
         );
         let rect =
             Align2::CENTER_CENTER.anchor_size(area.center_top() + vec2(0.0, 34.0), sign.size());
@@ -161,7 +161,8 @@ impl Chapter {
             true => words.get(&format!("story-of-{chapter}")),
             false => words.with("district-shut", &[("wins", &WINS_TO_GO_ON)]),
         };
-        let line = ui.painter().layout(line, FontId::proportional(15.0), TEXT, area.width() - 44.0);
+        let line =
+            ui.painter().layout(line, FontId::proportional(15.0), TEXT.get(), area.width() - 44.0);
         let rect =
             Align2::CENTER_TOP.anchor_size(rect.center_bottom() + vec2(0.0, 14.0), line.size());
         ui.painter().rect_filled(rect.expand2(vec2(10.0, 4.0)), 8.0, PANEL);
@@ -206,8 +207,12 @@ impl Card {
                 _ => Stroke::new(1.5, MUTED),
             };
             let painter = ui.painter();
-            painter.rect_filled(rect.translate(vec2(3.0, 5.0)), 10.0, INK.gamma_multiply(0.45));
-            painter.rect(rect, 10.0, PANEL.to_opaque(), edge, StrokeKind::Outside);
+            painter.rect_filled(
+                rect.translate(vec2(3.0, 5.0)),
+                10.0,
+                INK.get().gamma_multiply(0.45),
+            );
+            painter.rect(rect, 10.0, PANEL.get().to_opaque(), edge, StrokeKind::Outside);
             let picture = Rect::from_min_size(rect.min, PICTURE * (rect.width() / PICTURE.x));
             self.picture
                 .iter()
@@ -219,18 +224,24 @@ impl Card {
             let size = 15.0_f32.min(
                 15.0 * (rect.width() - 8.0)
                     / painter
-                        .layout_no_wrap(title.into(), FontId::proportional(15.0), TEXT)
+                        .layout_no_wrap(title.into(), FontId::proportional(15.0), TEXT.get())
                         .size()
                         .x,
             );
-            painter.text(middle, Align2::CENTER_CENTER, title, FontId::proportional(size), TEXT);
+            painter.text(
+                middle,
+                Align2::CENTER_CENTER,
+                title,
+                FontId::proportional(size),
+                TEXT.get(),
+            );
 
             painter.text(
                 middle + vec2(0.0, 19.0),
                 Align2::CENTER_CENTER,
                 status.unwrap_or_default(),
                 FontId::proportional(13.0),
-                GOLD,
+                GOLD.get(),
             );
             let kind = match self.level.kind() {
                 Kind::Puzzle if self.has_twin => Some(("twin-puzzle", GOLD)),
@@ -239,18 +250,27 @@ impl Card {
                 _ => None,
             };
             if let Some((key, colour)) = kind {
-                let tag =
-                    painter.layout_no_wrap(profile.words.get(key), FontId::proportional(12.0), INK);
+                let tag = painter.layout_no_wrap(
+                    profile.words.get(key),
+                    FontId::proportional(12.0),
+                    INK.get(),
+                );
                 let place = Rect::from_min_size(picture.min + vec2(10.0, 7.0), tag.size());
                 painter.rect_filled(place.expand2(vec2(5.0, 2.0)), 6.0, colour);
-                painter.galley(place.min, tag, INK);
+                painter.galley(place.min, tag, INK.get());
             }
             if !is_open {
-                painter.rect_filled(rect, 10.0, INK.gamma_multiply(0.6));
+                painter.rect_filled(rect, 10.0, INK.get().gamma_multiply(0.6));
             } else if earned.is_some() {
                 let seal = picture.right_top() + vec2(-8.0, 8.0);
                 painter.circle(seal, 15.0, GOLD, Stroke::new(2.0, INK));
-                painter.text(seal, Align2::CENTER_CENTER, "★", FontId::proportional(19.0), INK);
+                painter.text(
+                    seal,
+                    Align2::CENTER_CENTER,
+                    "★",
+                    FontId::proportional(19.0),
+                    INK.get(),
+                );
             }
         }
         match times {

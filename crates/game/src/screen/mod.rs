@@ -19,6 +19,7 @@ mod touch_bar;
 mod town_plan;
 
 pub use hud::{anchored_panel, hint_row, panel_widths, thrust_hint, within_height};
+pub use link_box::LinkBox;
 pub use map::{Map, titled_levels};
 pub use settings::SettingsPage;
 pub use share::{Moment, Share};
@@ -35,6 +36,10 @@ pub enum Navigate {
     Title,
     Map,
     Lab,
+    /// Open the play so far in the lab.
+    Study,
+    /// Back to where a lesson was opened from.
+    LeaveLesson,
     Lobby,
     Settings,
     Level(Shipped),

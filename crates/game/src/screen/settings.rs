@@ -8,6 +8,8 @@ use crate::theme::{GOLD, MUTED, is_narrow, section};
 use crate::viewport::Quality;
 use eframe::egui::{Button, Event, Grid, Key, RichText, ScrollArea, Slider, Ui};
 
+const TEXT_SIZES: [f64; 5] = [0.85, 1.0, 1.2, 1.5, 2.0];
+
 #[derive(Debug, Default)]
 pub struct SettingsPage {
     /// The action that the next key will be bound to.
@@ -33,12 +35,14 @@ impl SettingsPage {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             if is_narrow(ui.ctx()) {
                 general(ui, profile, has_sound);
-                return self.keys(ui, profile);
+                self.keys(ui, profile);
+            } else {
+                ui.columns(2, |columns| {
+                    general(&mut columns[0], profile, has_sound);
+                    self.keys(&mut columns[1], profile);
+                });
             }
-            ui.columns(2, |columns| {
-                general(&mut columns[0], profile, has_sound);
-                self.keys(&mut columns[1], profile);
-            });
+            input::scroll_to_focus(ui);
         });
         leaves
     }
@@ -89,7 +93,9 @@ impl SettingsPage {
                 } else {
                     profile.key_name(action)
                 };
-                if ui.add_sized([130.0, 20.0], Button::new(key).small()).clicked() {
+                let button = ui.add_sized([130.0, 20.0], Button::new(&key).small());
+                ui.ctx().accesskit_node_builder(button.id, |node| node.set_description(name));
+                if button.clicked() {
                     self.rebinding = Some(action);
                 }
                 ui.end_row();
@@ -108,16 +114,28 @@ fn general(ui: &mut Ui, profile: &mut Profile, has_sound: bool) {
             }
         }
     });
-    section(ui, &profile.words.get("volume"));
+    section(ui, &profile.words.get("text-size"));
+    ui.horizontal_wrapped(|ui| {
+        for size in TEXT_SIZES {
+            if ui
+                .selectable_label(profile.text_size() == size, format!("{:.0}%", 100.0 * size))
+                .clicked()
+            {
+                profile.save.text_size = Some(size);
+            }
+        }
+    });
+    let heading = section(ui, &profile.words.get("volume"));
     let mut volume = profile.volume();
-    if ui.add_enabled(has_sound, Slider::new(&mut volume, 0.0..=1.0).show_value(false)).changed() {
+    let slider = ui.add_enabled(has_sound, Slider::new(&mut volume, 0.0..=1.0).show_value(false));
+    if slider.labelled_by(heading).changed() {
         profile.save.volume = Some(volume);
     }
     if !has_sound {
         ui.label(RichText::new(profile.words.get("no-sound")).small().color(MUTED));
     }
-    section(ui, &profile.words.get("site"));
-    site_field(ui, profile);
+    let heading = section(ui, &profile.words.get("site"));
+    site_field(ui, profile).labelled_by(heading);
     section(ui, &profile.words.get("quality"));
     ui.horizontal_wrapped(|ui| {
         let chosen = Quality::ALL.map(|(quality, name)| (Some(quality), name));

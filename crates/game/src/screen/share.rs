@@ -19,11 +19,13 @@ const EXPORT_TIME_PER_FRAME: f64 = 0.05;
 const DEFAULT_DURATION: f64 = 10.0;
 
 /// Each export's message id, file name suffix and subject.
-const EXPORTS: [(&str, &str, Subject); 6] = [
+const EXPORTS: &[(&str, &str, Subject)] = &[
     ("export-view", ".png", Subject::View(Still::Png)),
     ("export-view", ".svg", Subject::View(Still::Svg)),
     ("export-diagram", "-diagram.png", Subject::Diagram(Still::Png)),
     ("export-diagram", "-diagram.svg", Subject::Diagram(Still::Svg)),
+    #[cfg(not(target_family = "wasm"))]
+    ("export-diagram", "-diagram.pdf", Subject::Diagram(Still::Pdf)),
     ("export-film", ".gif", Subject::Film(20)),
     ("export-worldlines", ".csv", Subject::Worldlines(0.1)),
 ];
@@ -177,7 +179,7 @@ impl Share {
 
     fn export_buttons(&mut self, ui: &mut Ui, profile: &Profile, file_exchange: &mut FileExchange) {
         ui.horizontal_wrapped(|ui| {
-            for (key, suffix, subject) in EXPORTS {
+            for &(key, suffix, subject) in EXPORTS {
                 let kind = suffix[suffix.len() - 3..].to_uppercase();
                 if ui.button(format!("{} {kind}", profile.words.get(key))).clicked() {
                     let started = self.start_export(subject, profile);
@@ -212,6 +214,10 @@ impl Share {
         let mut shot = Shot::new(Camera::new(size, self.range), self.level.looks().clone());
         (shot.observer, shot.sight, shot.is_upright, shot.style) =
             (self.eye, self.sight, self.is_upright, profile.style());
+        #[cfg(not(target_family = "wasm"))]
+        if subject == Subject::Diagram(Still::Pdf) {
+            shot.theme = propertime_picture::Theme::Paper;
+        }
         shot.is_framed = !profile.has(Toggle::SteadyCamera);
         shot.until = match subject {
             Subject::View(_) => self.shown.tau,

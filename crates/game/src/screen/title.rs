@@ -119,6 +119,7 @@ pub fn pause_menu(context: &Context, profile: &Profile) -> Option<Navigate> {
         ("resume", Navigate::Resume),
         ("share", Navigate::Share),
         ("edit-level", Navigate::Editor),
+        ("study", Navigate::Study),
         ("levels", Navigate::Map),
         ("settings", Navigate::Settings),
         ("title-screen", Navigate::Title),

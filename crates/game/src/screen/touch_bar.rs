@@ -80,11 +80,15 @@ pub fn buttons(
 fn stick(context: &Context, touches: &Touches) {
     if let Some((centre, reach)) = touches.stick() {
         let painter = context.layer_painter(LayerId::background());
-        painter.circle_stroke(centre, STICK_RADIUS, Stroke::new(1.5, CYAN.gamma_multiply(0.5)));
+        painter.circle_stroke(
+            centre,
+            STICK_RADIUS,
+            Stroke::new(1.5, CYAN.get().gamma_multiply(0.5)),
+        );
         painter.circle_filled(
             centre + reach.normalized() * STICK_RADIUS,
             14.0,
-            CYAN.gamma_multiply(0.6),
+            CYAN.get().gamma_multiply(0.6),
         );
     }
 }

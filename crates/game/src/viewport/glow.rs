@@ -47,7 +47,7 @@ pub fn paint(painter: &Painter, origin: Pos2, picture: &Picture) {
             painter.rect_filled(
                 plate.expand2(Vec2::new(2.0, 0.0)),
                 3.0,
-                crate::theme::BACKDROP.gamma_multiply(0.7),
+                crate::theme::BACKDROP.get().gamma_multiply(0.7),
             );
         }
         painter.galley(plate.min, text, Color32::WHITE);

@@ -4,9 +4,10 @@
 mod glow;
 mod graphics;
 mod ground_pass;
+mod ink;
 mod quality;
 
-pub use glow::paint as paint_picture;
+pub use ink::{paint_marks, paint_sheet};
 pub use quality::Quality;
 
 use crate::geometry::to_dvec2;
@@ -19,7 +20,7 @@ use graphics::Graphics;
 use propertime::spacetime::Frame;
 use propertime::{DVec2, Event, View, World};
 use propertime_level::Looks;
-use propertime_picture::{Camera, Picture, Scene, Style};
+use propertime_picture::{Camera, Picture, Scene, Sheet, Style};
 use std::sync::Arc;
 
 /// Positions are clamped to this many UI points from the viewport, where `f32` is still exact to a
@@ -29,6 +30,16 @@ const MAX_OFFSET: f64 = 1e5;
 /// Lets the viewports of `context` draw the town's ground.
 pub fn use_gpu(context: &Context, state: RenderState) {
     context.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(Mutex::new(Graphics::new(state)))));
+}
+
+/// Paints a picture's lines and labels with its top left corner at `origin`: glowing, or for a projector in ink.
+pub fn paint_picture(painter: &Painter, origin: Pos2, picture: &Picture) {
+    match crate::theme::is_light() && picture.ground().is_none() {
+        true => {
+            paint_marks(painter, origin, &Sheet::of_picture(picture, crate::theme::of_figures()))
+        }
+        false => glow::paint(painter, origin, picture),
+    }
 }
 
 pub struct Viewport {
@@ -115,6 +126,6 @@ impl Viewport {
         let (vertices, indices) =
             (picture.mesh().corners.iter().map(vertex).collect(), picture.mesh().indices.clone());
         self.painter.add(Mesh { vertices, indices, ..Mesh::default() });
-        glow::paint(&self.painter, self.rect.min, picture);
+        paint_picture(&self.painter, self.rect.min, picture);
     }
 }

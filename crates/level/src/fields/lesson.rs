@@ -17,7 +17,8 @@ pub const PARAMETER: &[Field] = &[
 pub const STEP: &[Field] = &[
     key("title", Text, "\"A step\"", "Its heading"),
     key("text", Text, "\"Watch the clocks.\"", "What it explains"),
-    key("at", Reference, "\"\"", "The event at which it opens, and is printed"),
+    key("at", Reference, "\"\"", "The event at which it opens, stopped"),
+    key("print_at", Reference, "\"\"", "The event at which it is printed"),
     key("question", Text, "\"Why?\"", "A question for the student"),
     key("answer", Text, "\"Because.\"", "Stays hidden until it is asked for"),
     key("view", List(&Table(&[PANEL, VIEW])), "[{}]", "Pictures of the world"),
@@ -41,6 +42,7 @@ pub const VIEW: &[Field] = &[
     key("range", Number, "15", "Metres from the middle of the screen to its nearer edge")
         .of(Length),
     key("centre", Vector, "[0, 0]", "The place that is in its middle").of(Length),
+    key("objects", List(&Reference), "[]", "The objects that are drawn, if not all"),
     key("trails", Boolean, "true", "Draws the way that each object has come"),
 ];
 

@@ -27,10 +27,15 @@ const OF_PLAIN: [(&str, Unary); 17] = [
     ("floor", f64::floor),
 ];
 
+/// What is left of two values that cancel to within their rounding is zero.
+fn sum(a: f64, b: f64) -> f64 {
+    if (a + b).abs() < 1e-14 * a.abs() { 0.0 } else { a + b }
+}
+
 /// These take two of a kind, and all but the last give a third. Unlike `f64::min`, they pass a missing value on.
 const OF_ALIKE: [(&str, Binary); 6] = [
-    ("+", |a, b| a + b),
-    ("-", |a, b| a - b),
+    ("+", sum),
+    ("-", |a, b| sum(a, -b)),
     ("min", |a, b| if a < b || a.is_nan() { a } else { b }),
     ("max", |a, b| if a > b || a.is_nan() { a } else { b }),
     ("hypot", libm::hypot),

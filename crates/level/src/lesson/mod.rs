@@ -23,8 +23,10 @@ pub struct Step {
     pub title: Option<Text>,
     /// What it explains.
     pub text: Option<Prose>,
-    /// The index of the named event at which it opens, and is printed.
+    /// The index of the named event at which it opens, stopped.
     pub at: Option<usize>,
+    /// That of the one at which it is printed, if not the same.
+    pub print_at: Option<usize>,
     /// Its pictures, in the order of the file.
     pub panels: Vec<Panel>,
     /// Its numbers.

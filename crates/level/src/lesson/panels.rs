@@ -41,9 +41,11 @@ pub enum Subject {
 }
 
 /// The camera of a view.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ViewPanel {
+    /// The objects that are drawn; `None` for all.
+    pub objects: Option<Vec<ObjectId>>,
     /// Only an object has a seen view.
     pub sight: Sight,
     /// Metres from the middle to the nearer edge.
@@ -57,7 +59,7 @@ pub struct ViewPanel {
 impl ViewPanel {
     /// The now view, centred on the observer.
     pub fn new(range: f64) -> Self {
-        Self { sight: Sight::Now, range, centre: DVec2::ZERO, has_trails: false }
+        Self { objects: None, sight: Sight::Now, range, centre: DVec2::ZERO, has_trails: false }
     }
 }
 

@@ -103,6 +103,7 @@ impl Reader<'_> {
             title: table.optional("title", Text::read)?,
             text: table.optional("text", prose)?,
             at: table.optional("at", |event| self.event(event))?,
+            print_at: table.optional("print_at", |event| self.event(event))?,
             panels: panels.into_iter().map(|panel| panel.1).collect(),
             figures: list(table, "figure", |figure| self.figure(figure.fields(&[FIGURE])?))?,
             question: table.optional("question", prose)?,
@@ -166,6 +167,7 @@ impl Reader<'_> {
             phrase!("must be from 1e-6 to 1e20"),
         )?;
         Ok(ViewPanel {
+            objects: table.optional("objects", |ids| ids.map_list(|id| self.object(id)))?,
             sight: sight.unwrap_or(Sight::Now),
             range,
             centre: table.optional("centre", Value::vector)?.unwrap_or_default(),

@@ -25,7 +25,9 @@ struct Glimpse {
 }
 
 fn angle(direction: DVec2) -> Option<f64> {
-    (direction != DVec2::ZERO).then(|| libm::atan2(direction.y + 0.0, direction.x))
+    let across =
+        if direction.y.abs() < 1e-14 * direction.x.abs() { 0.0 } else { direction.y + 0.0 };
+    (direction != DVec2::ZERO).then(|| libm::atan2(across, direction.x))
 }
 
 impl<'w> Instant<'w> {

@@ -153,7 +153,12 @@ impl Recording {
 
     /// The world time at which a step is printed: that of its event, or else the end.
     pub fn moment_of(&self, step: &Step) -> f64 {
-        step.at
+        self.time_or_end(step.print_at.or(step.at))
+    }
+
+    /// The world time of a named event, or else of the end.
+    pub fn time_or_end(&self, event: Option<usize>) -> f64 {
+        event
             .and_then(|event| self.event(event))
             .map_or(self.duration(), |event| event.time.max(0.0))
     }

@@ -41,7 +41,11 @@ impl Units {
     /// The unit of this name for quantities of the kind of `kind`, or why it does not suit them.
     pub fn named(&self, name: &str, kind: Quantity) -> Result<Unit, Phrase> {
         let size = Quantity::unit(name, self.c())?.value_like(kind, self.c())?;
-        Ok(Unit { name: crate::printable(name), size, is_plain: false })
+        Ok(Unit {
+            name: crate::printable(name).replace("^2", "²").replace("^3", "³").replace("deg", "°"),
+            size,
+            is_plain: false,
+        })
     }
 
     /// The unit for quantities of this kind and about this size or less: that of the `name`, if there is one and it suits them.

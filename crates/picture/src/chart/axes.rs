@@ -5,7 +5,11 @@ use propertime_level::units::{Unit, significant, trimmed};
 
 /// The title of an axis, with its unit.
 pub fn title(name: &str, unit: &Unit) -> String {
-    if unit.name.is_empty() { name.into() } else { format!("{name} ({})", unit.name) }
+    if unit.name.is_empty() || name.is_empty() {
+        format!("{name}{}", unit.name)
+    } else {
+        format!("{name} ({})", unit.name)
+    }
 }
 
 /// A multiple of `step`, with just the digits that tell it from its neighbours.

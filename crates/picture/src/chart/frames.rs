@@ -23,6 +23,7 @@ pub struct Projection {
     pub(super) scale: f64,
     /// The least and the most of x and of ct that the diagram was fitted to.
     pub(super) bounds: [DVec2; 2],
+    pub(super) area: [DVec2; 2],
 }
 
 impl Projection {
@@ -32,7 +33,23 @@ impl Projection {
         DVec2::new(own.space.dot(self.along.direction()), own.ct)
     }
 
-    pub(super) fn coordinates(&self, event: Event) -> DVec2 {
+    /// The frame that the diagram is drawn in.
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    /// The direction that runs to the right.
+    pub fn along(&self) -> Axis {
+        self.along
+    }
+
+    /// The corners of the diagram's box on the sheet.
+    pub fn area(&self) -> [DVec2; 2] {
+        self.area
+    }
+
+    /// An event's `(x, ct)` in the diagram's frame.
+    pub fn coordinates(&self, event: Event) -> DVec2 {
         self.flattened(event.since(self.frame.origin, self.c))
     }
 
@@ -95,7 +112,17 @@ impl Graph {
                     -across.reject_from(along).normalize_or(DVec2::X),
                 );
                 if has_grid {
-                    self.line(self.ends(point, across), Stroke::solid(ink.faded(0.3), 0.7));
+                    self.line(
+                        self.ends(point, across),
+                        Stroke::solid(
+                            ink.faded(if self.canvas.theme == crate::Theme::Paper {
+                                0.3
+                            } else {
+                                0.42
+                            }),
+                            0.7,
+                        ),
+                    );
                 }
                 self.line([point - 3.5 * outward, point + 3.5 * outward], Stroke::solid(ink, 1.1));
                 self.label(Label {

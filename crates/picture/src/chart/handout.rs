@@ -5,13 +5,15 @@ use crate::captions::text_width;
 use crate::sheet::{Ink, Sheet, Stroke, Theme};
 use crate::{ExportError, Still};
 use propertime::DVec2;
-use propertime_level::lesson::{Figure, Panel, Step, Subject};
+use propertime_level::lesson::{Figure, Panel, Prose, Step, Subject};
 use propertime_level::record::Recording;
 use propertime_level::{Language, Level};
 
 const MARGIN: f64 = 48.0;
 const BODY: f64 = 10.5;
 const LEADING: f64 = 1.42;
+/// A step is kept on one page, if it fits there under a head of this height.
+const HEAD_ROOM: f64 = 110.0;
 const GUTTER: f64 = 12.0;
 /// Panels are drawn larger and shrunk by this, so that their type is a little smaller than the text's.
 const PANEL_SCALE: f64 = 0.68;
@@ -61,7 +63,7 @@ fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
     let mut lines = Vec::new();
     for paragraph in text.lines() {
         let mut line = String::new();
-        for word in paragraph.split_whitespace() {
+        for word in paragraph.split_ascii_whitespace() {
             if !line.is_empty() && text_width(&format!("{line} {word}"), size) > width {
                 lines.push(std::mem::take(&mut line));
             }
@@ -233,7 +235,16 @@ impl<'a> Handout<'a> {
     ) -> Result<Vec<Block>, ExportError> {
         let (time, words, ink) =
             (self.recording.moment_of(step), self.language.words(), self.theme.text());
-        let prose = |prose| self.recording.prose(prose, self.language, time);
+        // No line may end between a number and its unit.
+        let value = |formula: &_| {
+            self.recording
+                .looks()
+                .units()
+                .write_briefly(self.recording.evaluate(formula, None, time))
+                .replace(' ', "\u{a0}")
+                .replace('-', "−")
+        };
+        let prose = |prose: &Prose| prose.filled(self.language, value);
         let number = (self.steps.len() > 1).then(|| format!("{number}. ")).unwrap_or_default();
         let heading = number + step.title.as_ref().map_or("", |title| title.get(self.language));
         let mut blocks = vec![self.block(6.0, true)];
@@ -271,6 +282,12 @@ impl<'a> Handout<'a> {
             }
             None => {}
         }
+        if blocks.iter().map(|block| block.sheet.size().y).sum::<f64>()
+            <= self.page_size().y - 2.0 * MARGIN - HEAD_ROOM
+        {
+            blocks.iter_mut().for_each(|block| block.is_tied = true);
+        }
+        blocks.push(self.block(0.0, false));
         Ok(blocks)
     }
 

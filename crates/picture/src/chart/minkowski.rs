@@ -22,8 +22,6 @@ pub struct Minkowski<'a> {
     pub(super) recording: &'a Recording,
     frame: Option<ObjectId>,
     pub(super) panel: &'a DiagramPanel,
-    /// A world time, at which the present is marked.
-    pub now: Option<f64>,
     /// An earlier drawing whose extent is kept, as while an event is dragged.
     pub held: Option<Projection>,
     /// Whether each name has the last reading of its object's clock.
@@ -31,7 +29,7 @@ pub struct Minkowski<'a> {
 }
 
 fn simultaneity_stroke(theme: Theme) -> Stroke {
-    Stroke::solid(theme.second_frame(), 1.2).dashed(1.4, 2.6)
+    Stroke::solid(theme.second_frame(), 1.4).dashed(1.8, 2.4)
 }
 
 fn hyperbola_stroke(theme: Theme) -> Stroke {
@@ -41,7 +39,7 @@ fn hyperbola_stroke(theme: Theme) -> Stroke {
 impl<'a> Minkowski<'a> {
     /// In the [frame](Recording::frame) of an object, or of the world.
     pub fn new(recording: &'a Recording, frame: Option<ObjectId>, panel: &'a DiagramPanel) -> Self {
-        Self { recording, frame, panel, now: None, held: None, shows_ages: false }
+        Self { recording, frame, panel, held: None, shows_ages: false }
     }
 
     /// The named events that are drawn, by their index.
@@ -73,8 +71,10 @@ impl<'a> Minkowski<'a> {
             c,
             origin: DVec2::ZERO,
             scale: 1.0,
+            area: [DVec2::ZERO; 2],
             bounds: [DVec2::INFINITY, DVec2::NEG_INFINITY],
         };
+        let (space, times) = (self.panel.space, self.panel.times);
         let on_tracks = self
             .tracks()
             .flat_map(|(_, track)| track.path().chain(track.edges(along).into_iter().flatten()));
@@ -82,10 +82,11 @@ impl<'a> Minkowski<'a> {
             .chain(self.events().map(|event| event.1))
             .map(|event| projection.coordinates(event));
         let [low, high] = places
-            .filter(|place| place.is_finite())
+            .filter(|place| {
+                place.is_finite() && space.contains(place.x) && times.contains(place.y / c)
+            })
             .fold(projection.bounds, |[low, high], place| [low.min(place), high.max(place)]);
         let [low, high] = if low.is_finite() { [low, high] } else { [DVec2::ZERO; 2] };
-        let (space, times) = (self.panel.space, self.panel.times);
         let low = DVec2::new(space.min.unwrap_or(low.x), times.min.map_or(low.y, |time| c * time));
         let high =
             DVec2::new(space.max.unwrap_or(high.x), times.max.map_or(high.y, |time| c * time))
@@ -161,6 +162,7 @@ impl<'a> Minkowski<'a> {
         let mut graph = Graph::new(canvas, heading, self.legend(canvas), scales);
         (projection.origin, projection.scale) =
             (graph.point(DVec2::ZERO), scale_in(graph.area[1] - graph.area[0]));
+        projection.area = graph.area;
         for (direction, name) in [(DVec2::X, self.panel.along.name()), (-DVec2::Y, "t")] {
             graph.axis(
                 projection.origin,
@@ -173,7 +175,6 @@ impl<'a> Minkowski<'a> {
         self.draw_walls(&mut graph, &projection);
         self.draw_guides(&mut graph, &projection);
         self.draw_worldlines(&mut graph, &projection);
-        self.draw_present(&mut graph, &projection);
         for (index, event) in self.events() {
             let (point, text) = (
                 projection.point(event),
@@ -250,16 +251,15 @@ impl<'a> Minkowski<'a> {
         });
     }
 
-    /// Draws the diagram's now through the present event of the frame's object. Labels take no notice of it, so that they keep still.
-    fn draw_present(&self, graph: &mut Graph, projection: &Projection) {
-        let (Some(time), world) = (self.now, self.recording.world()) else { return };
+    /// The ends of the diagram's now through the event that the frame's object has at a world time, if that is in the picture.
+    pub fn present(&self, projection: &Projection, time: f64) -> Option<[DVec2; 2]> {
+        let (world, [low, high]) = (self.recording.world(), projection.area);
         let line = self.frame.and_then(|id| world.worldline(id).ok());
-        let event = line.map_or(Event::new(time, DVec2::ZERO), |line| {
-            line.at_time(time, world.c()).frame.origin
-        });
-        let ends = graph.area.map(|corner| DVec2::new(corner.x, projection.point(event).y));
-        if graph.holds(ends[0]) {
-            graph.sheet.line(ends, Stroke::solid(graph.canvas.theme.text().faded(0.45), 1.0));
-        }
+        let height = projection
+            .point(line.map_or(Event::new(time, DVec2::ZERO), |line| {
+                line.at_time(time, world.c()).frame.origin
+            }))
+            .y;
+        (low.y..=high.y).contains(&height).then(|| [low.x, high.x].map(|x| DVec2::new(x, height)))
     }
 }

@@ -56,7 +56,7 @@ impl Canvas {
         let heading = self.heading(panel, recording);
         Ok(match &panel.subject {
             Subject::View(view) => {
-                PanelView::new(recording, panel.frame, *view, time)?.draw(self, &heading)
+                PanelView::new(recording, panel.frame, view, time)?.draw(self, &heading)
             }
             Subject::Diagram(diagram) => {
                 Minkowski::new(recording, panel.frame, diagram).draw(self, &heading).0

@@ -104,7 +104,8 @@ impl Plot {
                 _ => full_name(&curve.value),
             }
         });
-        let curves = curves.collect();
+        let curves: Vec<String> = curves.collect();
+        let shared = shared.or(curves.first().filter(|_| curves.len() == 1).cloned());
         (
             [self.panel.against.as_ref().map_or("t".into(), full_name), shared.unwrap_or_default()],
             curves,

@@ -15,7 +15,7 @@ const THIN: Pen = Pen { width: 1.2, glow: 0.0 };
 #[derive(Debug)]
 pub struct PanelView<'r> {
     recording: &'r Recording,
-    panel: ViewPanel,
+    panel: &'r ViewPanel,
     /// What is drawn.
     pub view: View<'r>,
 }
@@ -28,7 +28,7 @@ impl<'r> PanelView<'r> {
     pub fn new(
         recording: &'r Recording,
         observer: Option<ObjectId>,
-        panel: ViewPanel,
+        panel: &'r ViewPanel,
         time: f64,
     ) -> Result<Self, WorldError> {
         let (world, time) = (recording.world(), time.min(recording.duration()));
@@ -45,8 +45,10 @@ impl<'r> PanelView<'r> {
 
     /// The camera for a picture of this size.
     pub fn camera(&self, size: DVec2) -> Camera {
-        let mut camera = Camera::new(size, self.panel.range);
-        (camera.focus, camera.insets[0].y) = (self.panel.centre, Self::HEADING_HEIGHT);
+        let below_heading = Camera::new(size - DVec2::Y * Self::HEADING_HEIGHT, self.panel.range);
+        let mut camera = Camera { size, ..below_heading };
+        camera.focus = self.panel.centre + DVec2::Y * (0.5 * Self::HEADING_HEIGHT / camera.scale);
+        camera.insets[0].y = Self::HEADING_HEIGHT;
         camera
     }
 
@@ -57,11 +59,12 @@ impl<'r> PanelView<'r> {
         style: Style,
         overlay: impl FnOnce(&mut Scene),
     ) -> Picture {
-        let mut scene = Scene::draw(
+        let mut scene = Scene::draw_only(
             &self.view,
             self.recording.looks(),
             camera,
             Style { drawing: Drawing::Lines, ..style },
+            self.panel.objects.as_deref(),
         );
         overlay(&mut scene);
         let mut picture = scene.into_picture();
@@ -97,7 +100,9 @@ impl<'r> PanelView<'r> {
             }
             _ => view.place(event.position).map(|place| place.position),
         };
-        for (id, track) in self.recording.tracks().iter() {
+        for (id, track) in self.recording.tracks().iter().filter(|track| {
+            self.panel.objects.as_ref().is_none_or(|drawn| drawn.contains(&track.0))
+        }) {
             let centre = view.object(id).and_then(|object| object.centre());
             let until = centre.map_or(view.frame().origin.time, |centre| centre.time);
             let colour = self.recording.looks().object(world, id).colour.unwrap_or(Colour::White);
@@ -133,7 +138,7 @@ impl<'r> PanelView<'r> {
         let (mut sheet, theme, middle) =
             (Sheet::new(canvas.size, canvas.theme), canvas.theme, 0.5 * Self::HEADING_HEIGHT);
         sheet.plate(
-            [DVec2::ZERO, DVec2::new(canvas.size.x, Self::HEADING_HEIGHT)],
+            [DVec2::splat(-2.0), DVec2::new(canvas.size.x + 2.0, Self::HEADING_HEIGHT)],
             theme.background(),
         );
         let clock = sheet.text(

@@ -14,7 +14,7 @@ pub use plans::{Pin, Way};
 use crate::captions::{Caption, Plates};
 use crate::town::Town;
 use crate::{Camera, Light, Pen, Picture};
-use propertime::{DVec2, Resolution, Sight, Sighting, View};
+use propertime::{DVec2, ObjectId, Resolution, Sight, Sighting, View};
 use propertime_level::{Colour, Language, Looks};
 
 const BOLD: Pen = Pen { width: 2.2, glow: 15.0 };
@@ -63,6 +63,8 @@ pub struct Scene<'a> {
     looks: &'a Looks,
     camera: Camera,
     style: Style,
+    /// The objects that a line drawing has, if not all.
+    only: Option<&'a [ObjectId]>,
     resolution: Resolution,
     picture: Picture,
     town: Option<Town<'a>>,
@@ -75,7 +77,18 @@ impl<'a> Scene<'a> {
     pub const OUTCOME_TIME: f64 = crate::town::OUTCOME_TIME;
     /// Draws the scenery and every object. Overlays can then be added.
     pub fn draw(view: &'a View<'a>, looks: &'a Looks, camera: Camera, style: Style) -> Self {
+        Self::draw_only(view, looks, camera, style, None)
+    }
+
+    pub(crate) fn draw_only(
+        view: &'a View<'a>,
+        looks: &'a Looks,
+        camera: Camera,
+        style: Style,
+        only: Option<&'a [ObjectId]>,
+    ) -> Self {
         let mut scene = Self {
+            only,
             view,
             looks,
             camera,

@@ -16,9 +16,16 @@ const STRAIN_OCTAVES: f64 = 9.0;
 const LIFT: f64 = 1.3;
 
 impl Scene<'_> {
+    /// The radius of the clock face of an object that has no disc. In a very small world it would fill the picture.
+    fn bare_face(&self) -> f64 {
+        CLOCK_RADIUS.min(self.points_to_metres(40.0))
+    }
+
     pub(super) fn draw_objects(&mut self) {
-        let (view, world) = (self.view, self.view.world());
-        for object in view.objects() {
+        let (view, world, only) = (self.view, self.view.world(), self.only);
+        for object in
+            view.objects().filter(|object| only.is_none_or(|only| only.contains(&object.id())))
+        {
             self.draw_wires(&object);
             // Approaching at speed, an object looks longer than it is by the Doppler factor.
             let is_far = |centre: Sighting| {
@@ -88,7 +95,8 @@ impl Scene<'_> {
         }
         let Some(centre) = object.centre() else { return };
         let (at, light) = (self.camera.to_screen(centre.position), self.light(colour, &centre));
-        let face = object.radius().map_or(CLOCK_RADIUS, |radius| radius.min(2.0 * CLOCK_RADIUS));
+        let face =
+            object.radius().map_or(self.bare_face(), |radius| radius.min(2.0 * CLOCK_RADIUS));
         let shows_clock = look.clock.unwrap_or(
             !in_swarm
                 && object.kind() != BodyKind::Light
@@ -99,7 +107,11 @@ impl Scene<'_> {
         if shows_clock && face * self.camera.scale > 4.0 {
             self.draw_clock(object, &centre, face, colour);
         } else if object.reach() * self.camera.scale < 1.5 && look.symbol.is_none() {
-            self.picture.dot(Pen { width: 3.5, glow: 10.0 }, at, light);
+            self.picture.dot(
+                Pen { width: if in_swarm { 3.5 } else { 7.0 }, glow: 10.0 },
+                at,
+                light,
+            );
         }
         self.draw_captions(object, &centre, (look, light), shows_clock);
     }
@@ -114,7 +126,11 @@ impl Scene<'_> {
         shows_clock: bool,
     ) {
         let at = self.camera.to_screen(centre.position);
-        let clearance = object.radius().unwrap_or(CLOCK_RADIUS) * self.camera.scale + 12.0;
+        let half_height = object
+            .rest_points()
+            .map(|point| point.y.abs())
+            .fold(object.radius().unwrap_or(self.bare_face()), f64::max);
+        let clearance = half_height * self.camera.scale + 12.0;
         let (above, below) = (at - DVec2::Y * clearance, at + DVec2::Y * clearance);
         let (is_self, is_second_image) =
             (self.view.observer() == Some(object.id()), self.view.is_second_image());

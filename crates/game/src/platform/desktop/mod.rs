@@ -54,3 +54,11 @@ pub fn clock() -> f64 {
         std::sync::LazyLock::new(std::time::Instant::now);
     START.elapsed().as_secs_f64()
 }
+
+/// A window is never part of another's page.
+pub fn is_embedded() -> bool {
+    false
+}
+
+/// Does nothing: a desktop's screen reader gets the live region from AccessKit.
+pub fn announce(_text: &str) {}

@@ -8,7 +8,7 @@ mod store;
 
 pub use clipboard::{copy, record_copied_text};
 pub use file_exchange::FileExchange;
-pub use page::{add_focus_events, record_widgets};
+pub use page::{add_focus_events, announce_focus, record_widgets};
 pub use socket::Socket;
 pub use store::{FileLock, Store};
 
@@ -54,7 +54,7 @@ pub fn is_touch_screen() -> bool {
 /// Puts `fragment` in the address bar, perhaps as a new entry in the history.
 pub fn show_fragment(fragment: &str, is_new_entry: bool) {
     let page = address().split('#').next().unwrap_or_default().to_owned() + fragment;
-    let _ = window().history().and_then(|history| match is_new_entry {
+    let _ = window().history().and_then(|history| match is_new_entry && !is_embedded() {
         true => history.push_state_with_url(&JsValue::NULL, "", Some(&page)),
         false => history.replace_state_with_url(&JsValue::NULL, "", Some(&page)),
     });
@@ -83,4 +83,18 @@ pub fn unix_time() -> f64 {
 /// Seconds since some fixed moment.
 pub fn clock() -> f64 {
     eframe::web::now_sec()
+}
+
+/// Whether the game is in a frame of another page, such as a course's.
+pub fn is_embedded() -> bool {
+    window().top().ok().flatten().is_none_or(|top| !web_sys::js_sys::Object::is(&top, &window()))
+}
+
+fn set_text(id: &str, text: &str) {
+    document().get_element_by_id(id).inspect(|region| region.set_text_content(Some(text)));
+}
+
+/// Puts a text in the page's live region, from which a screen reader reads it out.
+pub fn announce(text: &str) {
+    set_text("announcement", text);
 }

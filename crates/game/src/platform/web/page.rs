@@ -98,3 +98,20 @@ pub fn record_widgets(context: &Context, output: &FullOutput) {
     });
     WIDGETS.set(widgets.collect());
 }
+
+/// A screen reader cannot look into a canvas, so the widget that has just been focused or changed is described beside it.
+pub fn announce_focus(context: &Context, output: &FullOutput) {
+    let Some(event) = output.platform_output.events.last() else { return };
+    // Only the tree of widgets knows which label names a slider or a field.
+    context.enable_accesskit();
+    let label = output.platform_output.accesskit_update.as_ref().and_then(|update| {
+        let node = |id| update.nodes.iter().find(|node| node.0 == id).map(|node| &node.1);
+        let label = node(*node(update.focus)?.labelled_by().first()?)?;
+        label.label().or(label.value())
+    });
+    let description = event.widget_info().description();
+    super::set_text(
+        "control",
+        &label.map_or(description.clone(), |label| format!("{label}: {description}")),
+    );
+}

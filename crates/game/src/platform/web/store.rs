@@ -36,11 +36,18 @@ impl Store {
         keys.iter().flatten().filter_map(|key| Some(key.strip_prefix(PREFIX)?.into())).collect()
     }
 
+    /// In another's page nothing is read or kept: browsers often forbid it there, and a lesson should look as its teacher left it.
     pub fn read(&self, name: &str) -> Result<Option<String>, SaveError> {
+        if super::is_embedded() {
+            return Ok(None);
+        }
         with_storage(name, |storage, key| storage.get_item(key)).map_err(SaveError::Unreadable)
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<(), FileError> {
+        if super::is_embedded() {
+            return Ok(());
+        }
         with_storage(name, |storage, key| storage.set_item(key, text))
     }
 
