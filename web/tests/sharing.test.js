@@ -44,7 +44,7 @@ test("a link from the command line opens at its moment, which exports as it does
   const table = (await game.download("Worldlines as CSV")).toString().trim().split("\n");
   assert.equal(`${table.join("\n")}\n`, propertime("worldlines", ...files, "--until", table.at(-1).split(",")[1]));
   assert.equal((await game.download("View as PNG")).toString("latin1", 1, 4), "PNG");
-  assert.match((await game.download("Diagram as SVG")).toString(), /light cone/);
+  assert.match((await game.download("Diagram as SVG")).toString(), />World frame</);
   assert.equal((await game.download("Replay as GIF")).toString("latin1", 0, 6), "GIF89a");
 });
 

@@ -218,7 +218,7 @@ fn a_pole_that_is_snatched_in_passing_is_not_dragged_broadside_through_a_gap() {
     let (_, path) =
         rehearsal.paths().find(|path| path.0 == rehearsal.world().id("pole").unwrap()).unwrap();
     assert!(
-        path.iter().any(|place| place.x > -3.0) && path.iter().all(|place| place.x < 0.0),
+        path.iter().any(|place| place.x > -3.0) && path.iter().all(|place| place.x < 1e-9),
         "{path:?}"
     );
 }

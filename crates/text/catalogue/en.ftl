@@ -259,6 +259,7 @@ same-event = One and the same event.
 diagram-direction = direction
 diagram-turn = drag to turn
 lab-frame = frame
+lab-overview = Each panel can take any object’s frame. The plot can show any property, and Newton’s curves beside it.
 lab-time = time
 lab-run = Run
 lab-stop = Stop

@@ -259,6 +259,7 @@ same-event = 같은 사건입니다.
 diagram-direction = 방향
 diagram-turn = 끌어서 돌리기
 lab-frame = 기준틀
+lab-overview = 그림마다 어느 물체의 기준틀이든 고를 수 있습니다. 그래프에는 어떤 양이든 그릴 수 있고, 뉴턴의 곡선도 함께 볼 수 있습니다.
 lab-time = 시간
 lab-run = 실행
 lab-stop = 멈춤

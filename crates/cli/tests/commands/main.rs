@@ -5,6 +5,7 @@ mod links;
 mod passwords;
 mod reports;
 mod solving;
+mod teaching;
 mod twins;
 mod verdicts;
 

@@ -29,6 +29,10 @@ impl KeyPath {
         Self([&self.0[..], &[Segment::Index(index)]].concat())
     }
 
+    pub fn ends_in_index(&self) -> bool {
+        matches!(self.0.last(), Some(Segment::Index(_)))
+    }
+
     pub fn find<'d>(&self, root: &'d Item) -> Option<&'d Item> {
         self.0.iter().try_fold(root, |item, segment| match segment {
             Segment::Key(key) => item.get(key),

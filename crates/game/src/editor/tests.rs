@@ -242,3 +242,24 @@ fn thousands_of_wired_things_are_drawn_duplicated_and_deleted() {
     editor.delete();
     assert_eq!(editor.draft.text(), text);
 }
+
+#[test]
+fn formulas_follow_a_rename_and_outlast_a_drag() {
+    let mut draft = Draft::new(
+        "format = 2\nduration = 9\n[[parameter]]\nid = 'm'\nvalue = '3 m'\n[[object]]\nid = 'ship'\nposition = ['= 2 * m', 0]\n\
+         [[event]]\nid = 'go'\ntime = 1\n[[step]]\nat = 'go'\ntext = 'The ship is at {= ship.x at go}, not m.'\nplot = [{ frame = 'ship', curves = ['ship.x / m'] }]\n",
+    );
+    for (old, new) in [("m", "gap"), ("ship", "space ship"), ("go", "start")] {
+        let entity = Entity::named(&draft, old).unwrap();
+        entities::rename(&mut draft, entity, new);
+    }
+    entities::translate(&mut draft, &[Entity { kind: "object", index: 0 }], DVec2::ONE);
+    for text in [
+        "[\"= 2 * gap\", 1]",
+        "The ship is at {= {space ship}.x at start}, not m.",
+        "{space ship}.x / gap",
+    ] {
+        assert!(draft.text().contains(text), "{}", draft.text());
+    }
+    Level::parse("draft", draft.text()).unwrap();
+}

@@ -124,8 +124,10 @@ impl FormUi<'_> {
             .as_str()
             .map(str::to_owned)
             .or(read_number(Some(item)).map(input_field::format_exact))?;
+        // The two parts of a vector share a row.
+        let width = if key_path.ends_in_index() { 80.0 } else { 170.0 };
         let (field, typed) =
-            input_field::text_line(ui, Id::unique(("line", key_path)), &text, 84.0);
+            input_field::text_line(ui, Id::unique(("line", key_path)), &text, width);
         field.labelled_by(self.label).on_hover_text(text);
         typed.map(|typed| {
             typed

@@ -24,7 +24,7 @@ use propertime_level::{FileError, Level, Link, Replay};
 /// In points: the sidebar's width, and the least that panels need beside it and each for itself.
 const SIDEBAR: f32 = 330.0;
 const LEAST_BESIDE_SIDEBAR: f32 = 400.0;
-const LEAST_PANEL: Vec2 = vec2(300.0, 300.0);
+const LEAST_PANEL: Vec2 = vec2(300.0, 380.0);
 
 pub struct Lesson {
     pub origin: Origin,
@@ -46,7 +46,12 @@ pub struct Lesson {
 }
 
 pub(super) fn projector_switch(ui: &mut Ui, profile: &mut Profile) {
-    if ui.selectable_label(profile.has(Toggle::Projector), profile.words.get("projector")).clicked()
+    if ui
+        .add(
+            egui::Button::new(profile.words.get("projector"))
+                .selected(profile.has(Toggle::Projector)),
+        )
+        .clicked()
     {
         profile.toggle(Toggle::Projector);
     }
@@ -153,8 +158,10 @@ impl Lesson {
                 .frame(frame)
                 .show(ui, |ui| self.time_bar(ui, &profile.words));
             CentralPanel::no_frame().frame(frame).show(ui, |ui| {
-                let room = ui.available_size();
-                scrolling(ui, "panels", |ui| request = self.panels(ui, room, profile));
+                let height = ui.available_height();
+                scrolling(ui, "panels", |ui| {
+                    request = self.panels(ui, vec2(ui.available_width(), height), profile)
+                });
             });
         } else {
             CentralPanel::no_frame().frame(frame).show(ui, |ui| {
@@ -230,6 +237,7 @@ impl Lesson {
         introduction
             .iter()
             .for_each(|text| _ = ui.label(RichText::new(text.get(words.language)).color(MUTED)));
+        self.original.steps().is_empty().then(|| ui.label(words.get("lab-overview")));
         self.page(words).iter().for_each(|page| page.show_text(ui));
         chosen
     }
@@ -320,8 +328,7 @@ impl Lesson {
         let (count, most_columns) =
             (panels.len().max(1), ((room.x / LEAST_PANEL.x) as usize).clamp(1, 3));
         let rows = count.div_ceil(most_columns);
-        let height = ((room.y + gap.y) / rows as f32 - gap.y)
-            .max(if room.y == 0.0 { 1.3 } else { 1.0 } * LEAST_PANEL.y);
+        let height = ((room.y + gap.y) / rows as f32 - gap.y).max(LEAST_PANEL.y);
         for row in panels.chunks_mut(count.div_ceil(rows)) {
             let size = vec2((room.x + gap.x) / row.len() as f32 - gap.x, height);
             ui.horizontal_top(|ui| {
@@ -370,6 +377,7 @@ impl Lesson {
 }
 
 fn scrolling(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().scroll.floating_allocated_width = 10.0;
     ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| {
         contents(ui);
         scroll_to_focus(ui);

@@ -26,6 +26,7 @@ fn show_one(ui: &mut Ui, parameter: &Parameter, words: &Words) -> Option<String>
     let name =
         parameter.label.as_ref().map_or(parameter.id.as_str(), |label| label.get(words.language));
     let head = |ui: &mut Ui| {
+        ui.set_min_height(28.0);
         let label = ui.label(RichText::new(name).color(MUTED)).id;
         let field = |ui: &mut Ui| {
             ui.label(parameter.unit.as_deref().unwrap_or_default());

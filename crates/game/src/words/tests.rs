@@ -20,7 +20,10 @@ fn each_language_has_every_message() {
     let actions = Action::all().filter(|action| !matches!(action, Action::Speed(_)));
     let actions = actions.map(|action| format!("action-{}", action.name()));
     let chapters = Shipped::all().map(|level| format!("chapter-{}", level.chapter()));
-    let wanted: Vec<_> = actions.chain(chapters).collect();
+    let properties = propertime_level::record::Observable::ALL
+        .iter()
+        .map(|property| format!("observable-{}", property.name()));
+    let wanted: Vec<_> = actions.chain(chapters).chain(properties).collect();
     for language in Language::ALL {
         for key in wanted.iter().map(String::as_str).chain(keys(language.catalogue())) {
             assert!(language.words().find(key).is_some(), "{language:?}: {key}");
@@ -83,7 +86,8 @@ fn phrases() -> BTreeSet<String> {
             && !["error(", "expect(", "= "].iter().any(|mark| before.ends_with(mark))
     };
     let refusals = strings(&crates.join("engine/src")).into_iter().filter(is_refusal);
-    let errors: [&dyn ToString; 23] = [
+    let errors: [&dyn ToString; 24] = [
+        &LinkError::NoLesson,
         &LinkError::NoLevel,
         &LinkError::CutOff,
         &LinkError::TooLarge,

@@ -16,6 +16,7 @@ use functions::Function;
 pub struct Formula {
     text: String,
     root: Node,
+    unit: Option<String>,
 }
 
 /// Something that only a run of the level can tell, such as `ship.clock at arrival`.
@@ -42,12 +43,18 @@ impl Formula {
     /// Reads a formula, with or without its `=`.
     pub fn parse(text: &str, parameters: &Parameters) -> Result<Self, Phrase> {
         let text = body_of(text).unwrap_or(text.trim());
-        Ok(Self { text: text.into(), root: parser::parse(text, parameters)? })
+        let unit = parameters.get(text).and_then(|parameter| parameter.unit.clone());
+        Ok(Self { text: text.into(), root: parser::parse(text, parameters)?, unit })
     }
 
     /// As it was written, without its `=`.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The unit in which a parameter is written, if it is only that parameter.
+    pub fn unit(&self) -> Option<&str> {
+        self.unit.as_deref()
     }
 
     /// Its id and its property, if it is only one name such as `ship.clock`.

@@ -179,8 +179,13 @@ impl Recording {
 
     /// A step's text with its figures at a world time.
     pub fn prose(&self, prose: &Prose, language: Language, world_time: f64) -> String {
-        prose.filled(language, |formula| {
-            self.looks.units().write_briefly(self.evaluate(formula, None, world_time))
-        })
+        prose.filled(language, |formula| self.in_prose(formula, world_time))
+    }
+
+    /// A formula's value at a world time, as a step's text has it.
+    pub fn in_prose(&self, formula: &Formula, world_time: f64) -> String {
+        self.looks
+            .units()
+            .write_briefly_in(self.evaluate(formula, None, world_time), formula.unit())
     }
 }

@@ -64,7 +64,11 @@ impl Units {
 
     /// The same for running text: in the unit that suits it, with at most four digits.
     pub fn write_briefly(&self, quantity: Quantity) -> String {
-        self.write_with(quantity, None, 4, trimmed)
+        self.write_briefly_in(quantity, None)
+    }
+
+    pub(crate) fn write_briefly_in(&self, quantity: Quantity, unit: Option<&str>) -> String {
+        self.write_with(quantity, unit, 4, trimmed)
     }
 
     fn write_with(

@@ -193,7 +193,7 @@ impl Graph {
     pub fn ring(&mut self, point: DVec2, radius: f64, ink: Ink) {
         self.dot(point, radius, ink);
         self.dot(point, radius - 1.7, self.sheet.background());
-        self.occupancy.reserve([point - 0.7 * radius, point + 0.7 * radius]);
+        self.occupancy.reserve([point - 1.6 * radius, point + 1.6 * radius]);
     }
 
     /// Adds a label if its point is in the box. Those that come later are placed first, and the optional ones last.

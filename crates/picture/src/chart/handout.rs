@@ -17,8 +17,17 @@ const HEAD_ROOM: f64 = 110.0;
 const GUTTER: f64 = 12.0;
 /// Panels are drawn larger and shrunk by this, so that their type is a little smaller than the text's.
 const PANEL_SCALE: f64 = 0.68;
-/// The heights that panels may have. The greatest is taken that needs no more pages than the least.
-const PANEL_HEIGHTS: [f64; 7] = [340.0, 300.0, 270.0, 245.0, 220.0, 200.0, 180.0];
+/// The heights that panels may have, each with a number of lines for an answer. The first is taken that needs no more pages than the last.
+const ROOMS: [(f64, u32); 8] = [
+    (380.0, 6),
+    (340.0, 4),
+    (300.0, 3),
+    (270.0, 2),
+    (245.0, 2),
+    (220.0, 2),
+    (200.0, 2),
+    (180.0, 2),
+];
 
 /// The size of a handout's paper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -231,18 +240,13 @@ impl<'a> Handout<'a> {
         &self,
         step: &Step,
         number: usize,
-        panel_height: f64,
+        (panel_height, answer_lines): (f64, u32),
     ) -> Result<Vec<Block>, ExportError> {
         let (time, words, ink) =
             (self.recording.moment_of(step), self.language.words(), self.theme.text());
         // No line may end between a number and its unit.
         let value = |formula: &_| {
-            self.recording
-                .looks()
-                .units()
-                .write_briefly(self.recording.evaluate(formula, None, time))
-                .replace(' ', "\u{a0}")
-                .replace('-', "−")
+            self.recording.in_prose(formula, time).replace(' ', "\u{a0}").replace('-', "−")
         };
         let prose = |prose: &Prose| prose.filled(self.language, value);
         let number = (self.steps.len() > 1).then(|| format!("{number}. ")).unwrap_or_default();
@@ -271,8 +275,8 @@ impl<'a> Handout<'a> {
                 false,
             )),
             None if step.question.is_some() => {
-                let mut lines = self.block(42.0, false);
-                [17.0, 37.0].into_iter().for_each(|y| {
+                let mut lines = self.block(2.0 + 20.0 * f64::from(answer_lines), false);
+                (0..answer_lines).map(|line| 17.0 + 20.0 * f64::from(line)).for_each(|y| {
                     lines.sheet.line(
                         [DVec2::new(0.0, y), DVec2::new(self.width(), y)],
                         Stroke::solid(ink.faded(0.35), 0.5),
@@ -292,10 +296,10 @@ impl<'a> Handout<'a> {
     }
 
     /// Lays all out on pages of this height. One of infinite height is cut to what is on it.
-    fn lay_out(&self, page_height: f64, panel_height: f64) -> Result<Vec<Sheet>, ExportError> {
+    fn lay_out(&self, page_height: f64, room: (f64, u32)) -> Result<Vec<Sheet>, ExportError> {
         let mut blocks = self.head();
         for (index, step) in self.steps.iter().enumerate() {
-            blocks.extend(self.step(step, index + 1, panel_height)?);
+            blocks.extend(self.step(step, index + 1, room)?);
         }
         let height =
             |blocks: &[Block]| blocks.iter().map(|block| block.sheet.size().y).sum::<f64>();
@@ -335,9 +339,9 @@ impl<'a> Handout<'a> {
     /// Its pages, which are numbered if there are several.
     pub fn pages(&self) -> Result<Vec<Sheet>, ExportError> {
         let size = self.page_size();
-        let mut pages = self.lay_out(size.y, PANEL_HEIGHTS[PANEL_HEIGHTS.len() - 1])?;
-        for height in PANEL_HEIGHTS {
-            let larger = self.lay_out(size.y, height)?;
+        let mut pages = self.lay_out(size.y, ROOMS[ROOMS.len() - 1])?;
+        for room in ROOMS {
+            let larger = self.lay_out(size.y, room)?;
             if larger.len() <= pages.len() {
                 pages = larger;
                 break;
@@ -361,7 +365,7 @@ impl<'a> Handout<'a> {
         if kind == Still::Pdf {
             return Sheet::to_pdf(&self.pages()?);
         }
-        let page = self.lay_out(f64::INFINITY, PANEL_HEIGHTS[1])?.remove(0);
+        let page = self.lay_out(f64::INFINITY, ROOMS[2])?.remove(0);
         let size = page.size() * if kind == Still::Png { 2.0 } else { 1.0 };
         page.resized(size).to_file(kind)
     }

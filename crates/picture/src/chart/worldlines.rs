@@ -15,6 +15,9 @@ pub const TICK_RADIUS: f64 = 2.7;
 /// An object gets no ticks, signals or lines of simultaneity if it would get more than this many.
 const MOST_TICKS: f64 = 240.0;
 
+/// A name keeps clear of this many worldlines.
+const MOST_COMPARED: usize = 24;
+
 pub fn light_stroke(theme: Theme) -> Stroke {
     Stroke::solid(theme.light(), 1.2).dashed(6.0, 3.0)
 }
@@ -93,6 +96,10 @@ impl Minkowski<'_> {
 
     pub(super) fn draw_worldlines(&self, graph: &mut Graph, projection: &Projection) {
         let (theme, period) = (graph.canvas.theme, self.tick_period());
+        let named = self.tracks().filter(|track| !self.is_in_swarm(track.0)).take(MOST_COMPARED);
+        let paths: Vec<(_, Vec<_>)> = named
+            .map(|(id, track)| (id, track.path().map(|event| projection.point(event)).collect()))
+            .collect();
         let clocks: Vec<_> = self.clocks().map(|clock| clock.0).collect();
         for (index, (id, track)) in self.tracks().enumerate() {
             let ink = if self.is_light(id) {
@@ -115,10 +122,19 @@ impl Minkowski<'_> {
                     projection
                         .point(track.samples[track.samples.len() * percent / 100].frame.origin)
                 });
-                let points = [end]
+                let mut points: Vec<_> = [end]
                     .into_iter()
                     .chain(along.into_iter().filter(|_| !self.shows_ages))
                     .collect();
+                // Where worldlines run together, a name could be either's.
+                let is_shared = |point: &DVec2| {
+                    paths.iter().any(|(other, path)| {
+                        *other != id && path.iter().any(|near| near.distance(*point) < 9.0)
+                    })
+                };
+                if !points.iter().all(is_shared) {
+                    points.retain(|point| !is_shared(point));
+                }
                 let mut text = graph.canvas.name(self.recording, id);
                 if self.shows_ages && !self.is_light(id) {
                     text =
