@@ -1,7 +1,7 @@
 //! The lessons on acceleration, on energy and momentum, and on gravity.
 
 use super::*;
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::{PI, SQRT_2, TAU};
 
 /// In joules.
 const MEV: f64 = 1.602_176_634e-13;
@@ -17,9 +17,10 @@ fn a_steady_rocket_follows_a_hyperbola_and_outruns_light_from_beyond_its_horizon
         let (rapidity, time, reach) = ((speed / c).atanh(), c / thrust, c * c / thrust);
         let redshift = (-rapidity).exp();
         vec![
-            exact(time * rapidity.sinh()),
-            exact(speed),
-            exact(reach * (rapidity.cosh() - 1.0)),
+            // The first step is printed at c/a, when Newton's rocket reaches c.
+            exact(time),
+            exact(c / SQRT_2),
+            exact(reach * (SQRT_2 - 1.0)),
             exact(time * rapidity),
             exact(reach),
             exact(reach * redshift),
@@ -35,9 +36,12 @@ fn ships_that_thrust_alike_keep_their_gap_and_stretch_a_thread_by_gamma() {
     check("bells-spaceships", |value| {
         let (c, speed, gap) = (value("c"), value("speed"), value("gap"));
         let (gamma, strain) = (lorentz_factor(speed / c), value("limit") / 2.0);
+        // The ends of a rigid ship follow hyperbolas about one centre, which lies c²/a behind its middle.
+        let reach = c * c / 3.0;
+        let ct = reach * ((1.0 + strain).powi(2) - 1.0).sqrt();
         vec![
             exact(gap),
-            exact(4.0 / gamma),
+            exact((reach + 2.0).hypot(ct) - (reach - 2.0).hypot(ct)),
             exact(c * (1.0 - 1.0 / (1.0 + strain).powi(2)).sqrt()),
             exact(strain),
             exact(gamma * speed * gap / (c * c)),
