@@ -19,9 +19,9 @@ pub fn tick_label(value: f64, step: f64) -> String {
     trimmed(&significant(value, digits.clamp(1.0, 15.0) as usize)).replace('-', "−")
 }
 
-/// The round values from `low` to `high` that are at least `least` apart, all in SI, each with its label in `unit`.
+/// The round values from `low` to `high` that are at least `least` apart, unless that leaves fewer than two. All are in SI, each with its label in `unit`.
 pub fn ticks([low, high]: [f64; 2], least: f64, unit: &Unit) -> Vec<(f64, String)> {
-    let step = round_step(least / unit.size);
+    let step = round_step(least / unit.size).min(round_step((high - low) / 5.0 / unit.size));
     let (first, last) = ((low / unit.size / step - 1e-9).ceil(), high / unit.size / step + 1e-9);
     let counts = (0..400).map(|count| first + f64::from(count)).take_while(|&count| count <= last);
     let mut ticks: Vec<_> =

@@ -1,6 +1,7 @@
 //! Lays a lesson out on pages.
 
 use super::Canvas;
+use super::pagination::{Block, height_of, paginate, wrapped};
 use crate::captions::text_width;
 use crate::sheet::{Ink, Sheet, Stroke, Theme};
 use crate::{ExportError, Still};
@@ -17,7 +18,7 @@ const HEAD_ROOM: f64 = 110.0;
 const GUTTER: f64 = 12.0;
 /// Panels are drawn larger and shrunk by this, so that their type is a little smaller than the text's.
 const PANEL_SCALE: f64 = 0.68;
-/// The heights that panels may have, each with a number of lines for an answer. The first is taken that needs no more pages than the last.
+/// The heights that panels may have, each with a number of lines for an answer.
 const ROOMS: [(f64, u32); 8] = [
     (380.0, 6),
     (340.0, 4),
@@ -58,35 +59,6 @@ pub struct Handout<'a> {
     pub theme: Theme,
     /// The language of its texts.
     pub language: Language,
-}
-
-/// A strip as wide as the text, which no page break divides.
-struct Block {
-    sheet: Sheet,
-    /// Whether it must be on one page with the next.
-    is_tied: bool,
-}
-
-/// The lines of a text that is broken at spaces, and within any word that is too long for a line.
-fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
-    let mut lines = Vec::new();
-    for paragraph in text.lines() {
-        let mut line = String::new();
-        for word in paragraph.split_ascii_whitespace() {
-            if !line.is_empty() && text_width(&format!("{line} {word}"), size) > width {
-                lines.push(std::mem::take(&mut line));
-            }
-            line.extend((!line.is_empty()).then_some(' '));
-            for letter in word.chars() {
-                if text_width(&line, size) > width - size && !line.contains(' ') {
-                    lines.push(std::mem::take(&mut line));
-                }
-                line.push(letter);
-            }
-        }
-        lines.push(line);
-    }
-    lines
 }
 
 impl<'a> Handout<'a> {
@@ -244,12 +216,9 @@ impl<'a> Handout<'a> {
     ) -> Result<Vec<Block>, ExportError> {
         let (time, words, ink) =
             (self.recording.moment_of(step), self.language.words(), self.theme.text());
-        // No line may end between a number and its unit.
-        let value = |formula: &_| {
-            self.recording.in_prose(formula, time).replace(' ', "\u{a0}").replace('-', "−")
-        };
+        let value = |formula: &_| self.recording.in_prose(formula, time).replace('-', "−");
         let prose = |prose: &Prose| prose.filled(self.language, value);
-        let number = (self.steps.len() > 1).then(|| format!("{number}. ")).unwrap_or_default();
+        let number = if self.steps.len() > 1 { format!("{number}. ") } else { String::new() };
         let heading = number + step.title.as_ref().map_or("", |title| title.get(self.language));
         let mut blocks = vec![self.block(6.0, true)];
         blocks.extend(self.paragraph(&heading, (13.0, ink), true));
@@ -286,67 +255,56 @@ impl<'a> Handout<'a> {
             }
             None => {}
         }
-        if blocks.iter().map(|block| block.sheet.size().y).sum::<f64>()
-            <= self.page_size().y - 2.0 * MARGIN - HEAD_ROOM
-        {
+        if height_of(&blocks) <= self.page_size().y - 2.0 * MARGIN - HEAD_ROOM {
             blocks.iter_mut().for_each(|block| block.is_tied = true);
         }
         blocks.push(self.block(0.0, false));
         Ok(blocks)
     }
 
-    /// Lays all out on pages of this height. One of infinite height is cut to what is on it.
-    fn lay_out(&self, page_height: f64, room: (f64, u32)) -> Result<Vec<Sheet>, ExportError> {
-        let mut blocks = self.head();
-        for (index, step) in self.steps.iter().enumerate() {
-            blocks.extend(self.step(step, index + 1, room)?);
+    /// Pastes the blocks on pages of this size.
+    fn lay_out(&self, blocks: &[&Block], size: DVec2) -> Vec<Sheet> {
+        let mut pages = Vec::new();
+        for (block, (page, y)) in blocks.iter().zip(paginate(blocks, size.y - 2.0 * MARGIN)) {
+            pages.resize_with(page + 1, || Sheet::new(size, self.theme));
+            pages[page].paste(block.sheet.clone(), DVec2::new(MARGIN, MARGIN + y), 1.0);
         }
-        let height =
-            |blocks: &[Block]| blocks.iter().map(|block| block.sheet.size().y).sum::<f64>();
-        let size = DVec2::new(
-            self.page_size().x,
-            if page_height.is_finite() {
-                page_height
-            } else {
-                height(&blocks) + 2.0 * MARGIN + 1.0
-            },
-        );
-        let (mut pages, mut y) = (vec![Sheet::new(size, self.theme)], MARGIN);
-        for run in blocks.chunk_by(|first, _| first.is_tied) {
-            let room = size.y - 2.0 * MARGIN;
-            for (index, block) in run.iter().enumerate() {
-                let needed = if index == 0 && height(run) <= room {
-                    height(run)
-                } else {
-                    block.sheet.size().y
-                };
-                if y + needed > size.y - MARGIN
-                    && run.iter().any(|block| !block.sheet.marks().is_empty())
-                {
-                    pages.push(Sheet::new(size, self.theme));
-                    y = MARGIN;
-                }
-                pages
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|page| page.paste(block.sheet.clone(), DVec2::new(MARGIN, y), 1.0));
-                y += block.sheet.size().y;
-            }
-        }
-        Ok(pages)
+        pages
     }
 
     /// Its pages, which are numbered if there are several.
     pub fn pages(&self) -> Result<Vec<Sheet>, ExportError> {
-        let size = self.page_size();
-        let mut pages = self.lay_out(size.y, ROOMS[ROOMS.len() - 1])?;
-        for room in ROOMS {
-            let larger = self.lay_out(size.y, room)?;
-            if larger.len() <= pages.len() {
-                pages = larger;
-                break;
+        let (size, head) = (self.page_size(), self.head());
+        let sizes_of =
+            |(index, step)| ROOMS.iter().map(|&room| self.step(step, index + 1, room)).collect();
+        let steps: Vec<Vec<_>> =
+            self.steps.iter().enumerate().map(sizes_of).collect::<Result<_, _>>()?;
+        let column = |rooms: &[usize]| -> Vec<&Block> {
+            head.iter()
+                .chain(steps.iter().zip(rooms).flat_map(|(sizes, &room)| &sizes[room]))
+                .collect()
+        };
+        // The page on which each step ends.
+        let breaks = |rooms: &[usize]| -> Vec<usize> {
+            let last_page =
+                |count| Some(paginate(&column(&rooms[..count]), size.y - 2.0 * MARGIN).last()?.0);
+            (1..=rooms.len()).filter_map(last_page).collect()
+        };
+        // All steps get the most room that costs no page. Then each takes what is left on its own page.
+        let alike = |room| vec![room; steps.len()];
+        let fewest = breaks(&alike(ROOMS.len() - 1)).pop();
+        let shared =
+            (0..ROOMS.len()).find(|&room| breaks(&alike(room)).pop() <= fewest).unwrap_or(0);
+        let (mut rooms, settled) = (alike(shared), breaks(&alike(shared)));
+        for (room, step) in
+            (0..shared).rev().flat_map(|room| (0..steps.len()).map(move |step| (room, step)))
+        {
+            let before = std::mem::replace(&mut rooms[step], room);
+            if breaks(&rooms) != settled {
+                rooms[step] = before;
             }
         }
+        let mut pages = self.lay_out(&column(&rooms), size);
         let count = pages.len();
         for (index, page) in pages.iter_mut().enumerate().filter(|_| count > 1) {
             page.text(
@@ -365,7 +323,12 @@ impl<'a> Handout<'a> {
         if kind == Still::Pdf {
             return Sheet::to_pdf(&self.pages()?);
         }
-        let page = self.lay_out(f64::INFINITY, ROOMS[2])?.remove(0);
+        let mut blocks = self.head();
+        for (index, step) in self.steps.iter().enumerate() {
+            blocks.extend(self.step(step, index + 1, ROOMS[2])?);
+        }
+        let size = DVec2::new(self.page_size().x, height_of(&blocks) + 2.0 * MARGIN + 1.0);
+        let page = self.lay_out(&Vec::from_iter(&blocks), size).remove(0);
         let size = page.size() * if kind == Still::Png { 2.0 } else { 1.0 };
         page.resized(size).to_file(kind)
     }

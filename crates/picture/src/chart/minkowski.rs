@@ -168,7 +168,7 @@ impl<'a> Minkowski<'a> {
                 projection.origin,
                 direction,
                 self.panel.axes.map(|_| name.into()),
-                Stroke::solid(theme.muted(), 0.9),
+                Stroke::solid(theme.muted().faded(0.7), 0.7),
             );
         }
         self.draw_world_sheets(&mut graph, &projection);

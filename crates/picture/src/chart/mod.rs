@@ -7,6 +7,7 @@ mod handout;
 mod labels;
 mod legend;
 mod minkowski;
+mod pagination;
 mod plot;
 mod view;
 mod worldlines;

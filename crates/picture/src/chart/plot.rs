@@ -105,7 +105,8 @@ impl Plot {
             }
         });
         let curves: Vec<String> = curves.collect();
-        let shared = shared.or(curves.first().filter(|_| curves.len() == 1).cloned());
+        let shared = shared
+            .or(curves.first().filter(|_| curves.len() == 1 && self.newtons.is_none()).cloned());
         (
             [self.panel.against.as_ref().map_or("t".into(), full_name), shared.unwrap_or_default()],
             curves,

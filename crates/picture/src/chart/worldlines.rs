@@ -35,6 +35,22 @@ pub fn steady_frames(track: &Track, period: f64) -> Vec<Frame> {
     }
 }
 
+/// Carries a straight edge on until it ends as high as the other, or as low if `upward` is -1.
+fn level_ends(edges: &mut [Vec<DVec2>; 2], upward: f64) {
+    let furthest = edges
+        .iter()
+        .filter_map(|edge| edge.last())
+        .map(|end| -upward * end.y)
+        .fold(f64::MIN, f64::max);
+    for edge in edges {
+        let [.., a, b, end] = edge[..] else { continue };
+        let way = (end - b).normalize_or_zero();
+        if way.y != 0.0 && way.perp_dot((b - a).normalize_or_zero()).abs() < 1e-6 {
+            edge.push(end + way * ((-upward * furthest - end.y) / way.y));
+        }
+    }
+}
+
 impl Minkowski<'_> {
     /// The objects that are drawn.
     pub(super) fn tracks(&self) -> impl Iterator<Item = (ObjectId, &Track)> {
@@ -74,9 +90,21 @@ impl Minkowski<'_> {
 
     pub(super) fn draw_world_sheets(&self, graph: &mut Graph, projection: &Projection) {
         for (index, (id, track)) in self.tracks().enumerate() {
-            let [left, right] = track.edges(self.panel.along).map(|edge| {
+            let mut edges = track.edges(self.panel.along).map(|edge| {
                 edge.into_iter().map(|event| projection.point(event)).collect::<Vec<_>>()
             });
+            // The run's first and last moments are slanted in a moving frame, but the body has no end there.
+            let [first, last] =
+                [0, track.samples.len() - 1].map(|end| track.samples[end].frame.origin.time);
+            for (is_open, upward) in
+                [(last >= self.recording.duration(), 1.0), (first <= 0.0, -1.0)]
+            {
+                if is_open {
+                    level_ends(&mut edges, upward);
+                }
+                edges.iter_mut().for_each(|edge| edge.reverse());
+            }
+            let [left, right] = edges;
             let ink = graph.canvas.ink(self.recording, id, index);
             let outline: Vec<_> = left.iter().chain(right.iter().rev()).copied().collect();
             // On paper, neighbours differ in their grey.
