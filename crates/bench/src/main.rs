@@ -1,5 +1,6 @@
 //! Measures what the documentation claims. Exits with 1 if a target is missed.
 
+mod asteroids;
 mod bandwidth;
 mod frame;
 mod gas;
@@ -31,6 +32,9 @@ struct Arguments {
     /// Plays the hour and prints its memory
     #[arg(long, hide = true)]
     hour_run: bool,
+    /// Plays an hour of Asteroids, saves it to this file, and prints its figures
+    #[arg(long, hide = true)]
+    asteroids_run: Option<std::path::PathBuf>,
     /// The only level that `levels` plays
     #[arg(long)]
     level: Option<String>,
@@ -62,6 +66,8 @@ enum Name {
     Growth,
     /// Memory over an hour of play
     Hour,
+    /// Time and memory over an hour of the example game, and loading its save
+    Asteroids,
     /// A thousand bots in one room
     Server,
     /// What each kind of interest sends them
@@ -80,6 +86,9 @@ fn main() -> Outcome<ExitCode> {
     if arguments.hour_run {
         return hour::run_child().map(|()| ExitCode::SUCCESS);
     }
+    if let Some(path) = &arguments.asteroids_run {
+        return asteroids::run_child(path).map(|()| ExitCode::SUCCESS);
+    }
     if !arguments.role.is_empty() {
         return server::run_child(&arguments.role).map(|()| ExitCode::SUCCESS);
     }
@@ -95,6 +104,7 @@ fn main() -> Outcome<ExitCode> {
             Name::Heaps => heaps::run()?,
             Name::Growth => growth::run()?,
             Name::Hour => hour::run()?,
+            Name::Asteroids => asteroids::run()?,
             Name::Bandwidth => bandwidth::run()?,
             Name::Server => server::run(arguments.seconds)?,
         };

@@ -40,8 +40,13 @@ pub fn verdict(met: bool) -> &'static str {
 
 /// The peak resident memory of this process; NaN where the system does not say.
 pub fn peak_megabytes() -> f64 {
+    status_megabytes("VmHWM:")
+}
+
+/// The size that has this label in the status of this process; NaN where the system does not say.
+pub fn status_megabytes(label: &str) -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    let line = status.lines().find_map(|line| line.strip_prefix(label));
     line.and_then(|line| line.split_whitespace().next()?.parse::<f64>().ok())
         .map_or(f64::NAN, |size| size / 1024.0)
 }

@@ -89,6 +89,8 @@ fn describe(incident: &Incident, world: &World) -> String {
         Incident::Switch(id, is_on) => {
             format!("{} turns {}", name(id), if is_on { "on" } else { "off" })
         }
+        Incident::Entry(id, sensor) => format!("{} enters {}", name(id), name(sensor)),
+        Incident::Exit(id, sensor) => format!("{} leaves {}", name(id), name(sensor)),
         Incident::Snap => "a rope or an edge snaps".into(),
     }
 }

@@ -1,4 +1,4 @@
-//! The forces that act on each stepped body by itself: thrust, drag and gravity.
+//! The forces that act on each stepped body by itself: thrust, torque, drag and gravity.
 //!
 //! A body that is not stepped feels thrust and gravity in closed form, through its drive. A pilot
 //! in a manoeuvre is not stepped, and feels none of these.
@@ -22,6 +22,11 @@ pub fn apply_forces(bodies: &Bodies, solver_bodies: &mut SolverBodies, duration:
         if let Some(motor) = body.motor() {
             let local_duration = duration * spacetime.chart(position).lapse;
             velocity = motor.accelerate(frame, velocity, local_duration, bodies.c());
+        }
+        if body.torque() != 0.0 {
+            solver_body.spin +=
+                body.torque() * duration * spacetime.chart(position).lapse / velocity.gamma();
+            solver_body.forced = true;
         }
         // Seen from the side, there is a floor to drag on only where something is touched.
         if !bodies.is_side_view() || body.pressed > 0 {

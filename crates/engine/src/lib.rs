@@ -60,22 +60,26 @@ mod view;
 pub use body::{History, Jump};
 pub use build::WorldBuilder;
 pub use common::{
-    BuildError, Cause, Contact, Fate, Goal, Happening, ObjectId, Obstacle, Outcome, PathStep, Pit,
-    Stamp, Wall, Who, Window, WorldError,
+    BuildError, Cause, Contact, Fate, Goal, Groups, Happening, ObjectId, Obstacle, Outcome,
+    PathStep, Pit, Stamp, Visit, Wall, Who, Window, WorldError,
 };
 pub use describe::{
-    BodyKind, Decay, Edge, Hinge, Motion, Object, Occasion, Player, Product, Pulse, Repeat, Rope,
-    Swarm,
+    Anchor, BodyKind, Decay, Edge, GoalId, Handle, Hinge, HingeId, Motion, Object, Occasion, PitId,
+    Player, Product, Pulse, Repeat, Rope, RopeId, Spawn, Swarm,
 };
 pub use eye::Sighting;
+pub use physics::{QueryFilter, Shape, ShapeHit};
 pub use pilot::{
     Ability, Aim, Grapple, GrappleState, Input, RoutePreview, Swing, Transition, Waypoint,
 };
 pub use prediction::RayHit;
 pub use propertime_spacetime as spacetime;
 pub use propertime_spacetime::{DVec2, Event, Gravity, Sight};
-pub use view::{EdgeState, Flash, Forecast, ObjectView, Resolution, RopeView, View};
-pub use world::{PilotView, State, World};
+pub use view::{
+    EdgeState, Flash, Forecast, Mesh, ObjectView, Paint, Resolution, RopeView, Subject, Vertex,
+    View,
+};
+pub use world::{PilotView, SaveError, State, World};
 
 /// The Rust in the manual is compiled and run with the other examples.
 #[cfg(doctest)]

@@ -231,14 +231,14 @@ impl Level {
 
 /// Reads the top-level table into a description of the world, and fills in `looks` on the way.
 fn read_world(table: Table, c: f64, looks: &mut Looks) -> Result<WorldBuilder> {
-    let format = Format::of(table)?;
+    let (format, names) = (Format::of(table)?, crate::groups::Names::read(table)?);
     let mut builder = apply_keys!(format.migrate_world(World::builder(c)), table, { drag: Value::number, friction: Value::number, turns: Value::boolean });
     if let Some(value) = table.get("gravity") {
         builder = gravity::gravity(builder, value)?;
     }
     for who in Who::ALL {
         if let Some(table) = table.optional(who.name(), |value| player::table(who, value))? {
-            let pilot = player::player(who, table, format)?;
+            let pilot = player::player(who, table, format, &names)?;
             builder = match who {
                 Who::Player => builder.player(pilot),
                 Who::Twin => builder.twin(pilot),
@@ -249,7 +249,7 @@ fn read_world(table: Table, c: f64, looks: &mut Looks) -> Result<WorldBuilder> {
     for item in table.items("object")? {
         let (table, symbol) = device::table(item)?;
         let id = table.required("id")?.text()?;
-        let object = object::object(Object::new(id), table, format)?;
+        let object = names.apply(object::object(Object::new(id), table, format)?, table)?;
         builder = builder.object(if let Some(symbol) = symbol {
             device::attach(object, symbol, table)?
         } else {
@@ -259,7 +259,7 @@ fn read_world(table: Table, c: f64, looks: &mut Looks) -> Result<WorldBuilder> {
     }
     for item in table.items("swarm")? {
         let table = item.fields(&[SWARM])?;
-        builder = builder.swarm(object::swarm(table)?);
+        builder = builder.swarm(object::swarm(table)?.groups(names.groups(table)?));
         looks.by_id.insert(table.required("id")?.text()?.into(), Look::read(table)?);
     }
     for item in table.items("pulse")? {
@@ -280,7 +280,7 @@ fn read_world(table: Table, c: f64, looks: &mut Looks) -> Result<WorldBuilder> {
     }
     for item in table.items("wall")? {
         let table = item.fields(&[WALL])?;
-        builder = builder.wall(scenery::wall(table)?);
+        builder = builder.wall(scenery::wall(table)?.groups(names.groups(table)?));
         looks.walls.push(Look::read(table)?);
     }
     for item in table.items("rope")? {

@@ -23,6 +23,7 @@ pub mod files;
 mod format;
 pub mod formula;
 mod gravity;
+mod groups;
 pub mod lesson;
 mod level;
 mod link;

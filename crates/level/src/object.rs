@@ -22,6 +22,7 @@ pub fn object(object: Object, table: Table, format: Format) -> Result<Object> {
         mass: Value::number,
         radius: Value::number,
         solid: Value::boolean,
+        sensor: Value::boolean,
         opaque: Value::boolean,
         mirror: Value::boolean,
         portable: Value::boolean,

@@ -2,6 +2,7 @@
 
 use crate::fields::objects::{BODY, GRAPPLE, JUMP, MOTION, PLAYER, PLAYER_ID, TWIN_ID};
 use crate::format::Format;
+use crate::groups::Names;
 use crate::object::object;
 use crate::phrase;
 use crate::value::{Result, Table, Value, apply_keys};
@@ -29,7 +30,7 @@ pub fn table(who: Who, value: Value) -> Result<Table> {
     })
 }
 
-pub fn player(who: Who, table: Table, format: Format) -> Result<Player> {
+pub fn player(who: Who, table: Table, format: Format, names: &Names) -> Result<Player> {
     for (key, only) in [("id", who.name()), ("body", "free")] {
         let agrees =
             table.optional(key, Value::text)?.is_none_or(|text| text.eq_ignore_ascii_case(only));
@@ -44,7 +45,7 @@ pub fn player(who: Who, table: Table, format: Format) -> Result<Player> {
         false,
         phrase!("a player or twin has no motion laid down in advance; give it inputs in a replay"),
     )?;
-    let body = object(Object::disc("player", 0.5), table, format)?;
+    let body = names.apply(object(Object::disc("player", 0.5), table, format)?, table)?;
     let player = apply_keys!(Player::new().object(|_| body), table, {
         thrust: Value::number,
         speed: Value::number,

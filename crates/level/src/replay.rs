@@ -9,8 +9,9 @@ use std::path::Path;
 
 /// Enough for a new input in every frame for over eighty minutes, at 60 frames a second.
 const MAX_INPUTS: usize = 300_000;
-const ACTIONS: &[&str] =
-    &["thrust", "cruise", "route", "brake", "jump", "grapple", "release", "reel", "use"];
+const ACTIONS: &[&str] = &[
+    "thrust", "throttle", "cruise", "route", "brake", "jump", "grapple", "release", "reel", "use",
+];
 
 /// An input, with who gives it and when.
 #[derive(Clone, Debug, PartialEq)]
@@ -141,6 +142,7 @@ fn format_input(input: &Input, default_speed: f64) -> String {
     match input {
         Input::Thrust(direction) => format!("thrust = {}", point(*direction)),
         Input::Grapple(direction) => format!("grapple = {}", point(*direction)),
+        Input::Throttle(part) => format!("throttle = {part:?}"),
         Input::Reel(rate) => format!("reel = {rate:?}"),
         Input::Cruise(to) => {
             format!("cruise = {}, speed = {:?}", point(to.at), to.speed.unwrap_or(default_speed))
@@ -173,6 +175,7 @@ fn read_input(table: Table) -> Result<Option<Input>> {
         "cruise" => Input::Cruise(waypoints(vec![value], table)?[0]),
         "route" => Input::Route(waypoints(value.list()?, table)?),
         "grapple" => Input::Grapple(value.vector()?),
+        "throttle" => Input::Throttle(value.number()?),
         "reel" => Input::Reel(value.number()?),
         "brake" => return pressed(Input::Brake),
         "jump" => return pressed(Input::Jump),

@@ -93,7 +93,7 @@ fn the_log_has_its_order_from_the_frame_which_may_be_a_products() {
                 Incident::Switch(id, _) | Incident::Decay(id, _) | Incident::Impact(id, _) => {
                     chronicle.world().name(id)
                 }
-                Incident::Snap => "snap".into(),
+                ref other => format!("{other:?}").into(),
             };
             format!("{name} {:.3}", event.time + 1e-9)
         };
@@ -133,4 +133,35 @@ fn an_event_that_makes_no_sense_is_refused_with_its_cause() {
             Level::parse("test", &format!("format = 2\n{}", TWINS.replace(old, new))).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn groups_decide_what_collides_and_what_a_sensor_logs() {
+    let text = "object = [
+        { id = 'gate', sensor = true, radius = 2, passes_through = ['ghosts'] },
+        { id = 'runner', radius = 1, position = [-10, 0], velocity = [8, 0] },
+        { id = 'ghost', body = 'free', radius = 1, position = [10, 0], velocity = [-8, 0], group = 'ghosts', passes_through = ['runner'] }]
+        wall = [{ path = [[5, -5], [5, 5]], passes_through = ['ghosts'] }, { path = [[-14.6, -5], [-14.6, 5]] }]";
+    let chronicle = chronicle(text, 3.5, None).unwrap();
+    let [gate, runner, ghost] =
+        ["gate", "runner", "ghost"].map(|name| chronicle.world().id(name).unwrap());
+    let log: Vec<_> = chronicle
+        .log()
+        .into_iter()
+        .map(|(event, incident)| ((event.time * 1e3).round(), incident.clone()))
+        .collect();
+    let impact = Incident::Impact(ghost, propertime::Obstacle::Wall(1));
+    assert_eq!(
+        log,
+        [
+            (925.0, Incident::Entry(runner, gate)),
+            (1575.0, Incident::Exit(runner, gate)),
+            (3000.0, impact)
+        ]
+    );
+
+    let error =
+        Level::parse("test", &format!("format = 2\n{}", text.replace("['runner']", "['runer']")))
+            .unwrap_err();
+    assert!(error.to_string().contains("no group and no object is named \"runer\""), "{error}");
 }

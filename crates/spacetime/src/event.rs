@@ -1,9 +1,10 @@
 //! A point in spacetime.
 
 use crate::{DVec2, FourVector};
+use serde::{Deserialize, Serialize};
 
 /// A place at a time, in the world's coordinates.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     /// World time, in seconds.
     pub time: f64,

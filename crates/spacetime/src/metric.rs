@@ -1,13 +1,14 @@
 //! The metrics, their local frames and their equations of free fall.
 
 use crate::{DVec2, FourVelocity};
+use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
 /// A body counts as having reached a horizon where the lapse falls to this.
 pub(crate) const HORIZON_LAPSE: f64 = 1e-6;
 
 /// What curves a spacetime. All of them are static, and positions are `r (cos phi, sin phi)`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Gravity {
     /// Flat spacetime.

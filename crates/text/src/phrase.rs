@@ -51,6 +51,8 @@ impl fmt::Display for Phrase {
     }
 }
 
+impl std::error::Error for Phrase {}
+
 macro_rules! untranslated {
     ($($kind:ty),*) => {$(
         impl From<$kind> for Phrase {

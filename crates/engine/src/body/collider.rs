@@ -74,9 +74,7 @@ impl Bodies {
 
     /// The object that a body is, or is a hidden part of.
     pub fn owner(&self, id: BodyId) -> ObjectId {
-        let is_part =
-            matches!(self[id].role, Role::Particle { .. } | Role::Strut { .. } | Role::Hook);
-        ObjectId(if is_part { self[id].family } else { id })
+        self.handle(if self[id].is_part() { self[id].family } else { id })
     }
 
     /// Makes a body let things through, or stop them again.

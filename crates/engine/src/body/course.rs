@@ -46,6 +46,7 @@ impl Bodies {
             self.keep_shape(id, &start.frame);
         }
         self.run_motor(id, start);
+        self.run_torque(id, start.tau);
         self.add_piece(id, self.piece_like(id, start, self[id].drive), join);
         self.sync_load(id, join);
     }
@@ -95,11 +96,14 @@ impl Bodies {
             || self[id].is_recorded()
     }
 
-    /// Appends the next round of a script, or integrates the next piece under gravity, if either is
+    /// Appends the next round of a script, the next piece of a spin or the next piece under gravity, if any is
     /// due. Returns false if the body has reached a horizon or a cone's tip, and must be ended.
     #[must_use]
     pub fn extend_course(&mut self, id: BodyId) -> bool {
         self.log_change(id);
+        if self.spin_due(id) <= self.now {
+            self.run_torque(id, self.moment(id).tau.max(self[id].spin_expiry()));
+        }
         let body = &mut self.list[id as usize];
         if let Some(script) = body.extras.as_mut().and_then(|extras| extras.script.as_mut())
             && script.due() <= self.now
@@ -116,6 +120,13 @@ impl Bodies {
             }
         }
         true
+    }
+
+    /// The world time at which a body's spin needs a new piece.
+    #[inline]
+    pub fn spin_due(&self, id: BodyId) -> f64 {
+        let tau = self[id].spin_expiry();
+        if tau.is_finite() { self[id].time_at_clock(tau, self.c()) } else { tau }
     }
 
     /// Starts a script that has been held back.

@@ -1,9 +1,10 @@
 //! The height of a body that jumps in a world seen from above.
 
 use super::{Bodies, BodyId};
+use serde::{Deserialize, Serialize};
 
 /// The height of a jump, as a function of the pilot's own time `s` since take-off.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the formulas name the fields")]
 pub enum Jump {

@@ -39,7 +39,7 @@ impl Bodies {
     /// A body's rest mass with that of its load.
     #[inline]
     pub fn mass_with_load(&self, id: BodyId) -> f64 {
-        self[id].rest_mass() + self.load_of(id).map_or(0.0, |load| self[load].mass)
+        self.rest_mass(id) + self.load_of(id).map_or(0.0, |load| self[load].mass)
     }
 
     /// The same without the energy of spin.

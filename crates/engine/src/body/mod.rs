@@ -7,6 +7,7 @@
 mod change_log;
 mod collider;
 mod course;
+mod filters;
 mod heap;
 mod history;
 mod jump;
@@ -17,12 +18,15 @@ mod pace;
 mod script;
 mod shape_lag;
 mod sleep;
+mod slots;
 mod solver_body;
 mod spin;
 mod state;
 mod step_size;
 mod stepping;
+mod teleport;
 mod ticks;
+mod torque;
 mod walls;
 
 pub(crate) use change_log::{EndCause, Impulse};
@@ -41,7 +45,7 @@ pub(crate) use ticks::TickLevel;
 pub(crate) use walls::Walls;
 
 use crate::Gravity;
-use crate::common::Effort;
+use crate::common::{Effort, Groups};
 use crate::spacetime::{Moment, Spacetime};
 use change_log::ChangeLog;
 use sleep::IslandId;
@@ -61,6 +65,12 @@ pub struct Bodies {
     /// the caller has advanced, so that the spacing of calls cannot change a result.
     now: f64,
     list: Vec<Body>,
+    /// The slots that have been freed. Each still holds a body that has ended, and that nothing refers to.
+    vacant: BTreeSet<BodyId>,
+    /// Each body that has been moved at once, with each past that it has left behind.
+    pasts: BTreeSet<(BodyId, BodyId)>,
+    /// Whether anything has groups or ignores another, or a wall has been removed.
+    has_filters: bool,
     walls: Arc<Walls>,
     log: ChangeLog,
     stepping: Stepping,
@@ -100,6 +110,9 @@ impl Bodies {
             spacetime,
             now: 0.0,
             list: Vec::new(),
+            vacant: BTreeSet::new(),
+            pasts: BTreeSet::new(),
+            has_filters: walls.edges.iter().any(|edge| edge.groups != Groups::ALL),
             walls,
             log: ChangeLog::default(),
             stepping: Stepping::new(drag),
@@ -121,6 +134,8 @@ impl Bodies {
     pub fn fork(&self) -> Self {
         Self {
             list: self.list.iter().map(Body::fork).collect(),
+            vacant: self.vacant.clone(),
+            pasts: self.pasts.clone(),
             walls: self.walls.clone(),
             log: self.log.clone(),
             stepping: self.stepping.clone(),
@@ -223,22 +238,12 @@ impl Bodies {
         forebear.filter(|&id| self[id].ended().is_none())
     }
 
-    pub fn reserve(&mut self, count: usize) {
-        self.list.reserve_exact(count);
-    }
-
-    /// Adds a body as `next_id`, or puts it in the place of one that has ended. It collides with
-    /// nothing until the physics admits it.
-    pub fn insert(&mut self, id: BodyId, body: Body) {
-        self.has_devices |= body.has_device;
-        self.has_struts |= body.is_strut();
-        if body.yields() {
-            self.greatest_free_mass = self.greatest_free_mass.max(body.mass);
-        }
-        match self.list.get_mut(id as usize) {
-            Some(old) => *old = Body { changed_in: old.changed_in, ..body },
-            None => self.list.push(Body { changed_in: 0, ..body }),
-        }
+    /// Takes a wall out of the world. Whatever may have counted on it is logged as changed.
+    pub fn remove_wall(&mut self, wall: usize) {
+        (self.walls, self.has_filters) = (Arc::new(self.walls.without(wall)), true);
+        self.wake_all_islands();
+        self.stepping.is_heap_disturbed = true;
+        (0..self.next_id()).for_each(|id| self.log_change(id));
     }
 
     #[inline]

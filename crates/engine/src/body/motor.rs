@@ -1,4 +1,4 @@
-//! A pilot's motor: a thrust that is held until it is changed, and kept within a speed limit.
+//! A motor: a thrust that is held until it is changed. A pilot's is kept within a speed limit.
 
 use super::course::Join;
 use super::state::Body;
@@ -25,7 +25,7 @@ pub enum Turning {
 pub struct Motor {
     /// The proper acceleration that is asked for, along the body's own axes.
     pub thrust: DVec2,
-    /// The greatest `gamma v / c` that it may reach.
+    /// The greatest `gamma v / c` that it may reach; infinite unless it is a pilot's.
     limit: f64,
     turning: Turning,
     /// Whether it is in the middle of a turn in one piece, and so below the limit only for now.
@@ -143,7 +143,7 @@ impl Bodies {
 
     #[inline]
     pub fn is_piloted(&self, id: BodyId) -> bool {
-        self[id].motor().is_some()
+        self[id].motor().is_some_and(|motor| motor.limit.is_finite())
     }
 
     #[inline]
@@ -170,6 +170,10 @@ impl Bodies {
 
     /// Holds `thrust` from `start` on. A thrust that is already held changes nothing.
     pub fn hold_thrust(&mut self, id: BodyId, thrust: DVec2, start: Moment) {
+        self.body_mut(id)
+            .extras_mut()
+            .motor
+            .get_or_insert(Motor::new(f64::INFINITY, Turning::Stepwise));
         if let Some(motor) = self.motor_mut(id).filter(|motor| motor.thrust != thrust) {
             (motor.thrust, motor.is_turning, motor.is_manoeuvring) = (thrust, false, false);
             self.update_stepped(id, start.frame.velocity, true);

@@ -82,10 +82,9 @@ impl Bodies {
             root.stepped && root.worldline.last().top_speed(self.now, self.now, self.c()) > 0.0;
         // A script that is held is final only for now, and is logged when it is released.
         let written = Some(self[id].final_until()).filter(|&time| time > self.now);
-        written.unwrap_or(self[id].worldline.last().end_time()).min(if moves {
-            self.next_tick_of(id)
-        } else {
-            f64::INFINITY
-        })
+        written
+            .unwrap_or(self[id].worldline.last().end_time())
+            .min(self.spin_due(id))
+            .min(if moves { self.next_tick_of(id) } else { f64::INFINITY })
     }
 }

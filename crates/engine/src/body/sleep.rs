@@ -42,7 +42,7 @@ impl Bodies {
     }
 
     /// Wakes every island, since something that one may rest on has changed.
-    pub(super) fn wake_all_islands(&mut self) {
+    pub fn wake_all_islands(&mut self) {
         self.sleeping
             .keys()
             .collect::<Vec<_>>()

@@ -36,7 +36,7 @@ impl SolverBody {
     #[inline]
     pub fn new(bodies: &Bodies, id: BodyId) -> Self {
         let (body, start) = (&bodies[id], bodies.moment(id));
-        let (mass, spin) = (bodies.spinless_mass(id), body.spin_momentum(f64::INFINITY));
+        let (mass, spin) = (bodies.spinless_mass(id), bodies.spin_momentum(id));
         Self {
             id,
             mass,

@@ -7,6 +7,7 @@
 use super::state::Body;
 use super::{Bodies, BodyId};
 use crate::DVec2;
+use crate::common::time_after;
 use crate::shape::{Keyframes, rotation};
 use crate::spacetime::RestState;
 use std::sync::Arc;
@@ -19,7 +20,7 @@ pub enum Spin {
     Free(Vec<SpinPiece>),
 }
 
-/// A stretch of constant spin, from the reading `tau` of the body's clock.
+/// A stretch of spin under a constant torque, from the reading `tau` of the body's clock.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SpinPiece {
     tau: f64,
@@ -27,13 +28,47 @@ pub struct SpinPiece {
     rate: f64,
     /// `S / (R c)`, in kilograms.
     momentum: f64,
+    torque: Option<Torque>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Torque {
+    /// `ds / dtau`.
+    gain: f64,
+    /// The body's `h`, and `c / R`.
+    hoop: f64,
+    top_rate: f64,
+    /// The reading at which a new piece must start, so that a bound on the rate can be given until then.
+    expiry: f64,
+}
+
+impl SpinPiece {
+    #[inline]
+    fn momentum_at(&self, tau: f64) -> f64 {
+        self.torque.map_or(self.momentum, |torque| self.momentum + torque.gain * (tau - self.tau))
+    }
+
+    /// The angle and the rate.
+    #[inline]
+    fn at(&self, tau: f64) -> (f64, f64) {
+        let Some(Torque { hoop, top_rate, .. }) = self.torque else {
+            return (self.angle + self.rate * (tau - self.tau), self.rate);
+        };
+        // The rate is (c / R) s / H with H = sqrt(h^2 + s^2), and s / H = dH / ds. So the mean rate is
+        // (c / R) (H - H0) / (s - s0), which is written here so that nothing cancels.
+        let (from, to) = (self.momentum, self.momentum_at(tau));
+        let [before, after] = [from, to].map(|s| (hoop * hoop + s * s).sqrt());
+        (
+            self.angle + top_rate * (tau - self.tau) * (from + to) / (before + after),
+            top_rate * to / after,
+        )
+    }
 }
 
 impl Spin {
     /// The spin of a body that turns, which starts at `rate`.
     pub fn free(rate: f64, hoop: f64, radius: f64, c: f64) -> Self {
-        let rim = rate * radius / c;
-        let momentum = hoop * rim / ((1.0 - rim) * (1.0 + rim)).sqrt();
+        let momentum = momentum_for(rate * radius / c, hoop);
         Self::Free(vec![SpinPiece { rate, momentum, ..SpinPiece::default() }])
     }
 
@@ -42,7 +77,7 @@ impl Spin {
         Self::Free(
             changes
                 .iter()
-                .map(|&[tau, angle, rate]| SpinPiece { tau, angle, rate, momentum: 0.0 })
+                .map(|&[tau, angle, rate]| SpinPiece { tau, angle, rate, ..SpinPiece::default() })
                 .collect(),
         )
     }
@@ -53,6 +88,11 @@ impl Spin {
             pieces.drain(..pieces.partition_point(|piece| piece.tau <= tau).saturating_sub(1));
         }
     }
+}
+
+/// The `s` of a hoop whose rim has this speed, over `c`.
+fn momentum_for(rim: f64, hoop: f64) -> f64 {
+    hoop * rim / ((1.0 - rim) * (1.0 + rim)).sqrt()
 }
 
 #[inline]
@@ -93,10 +133,7 @@ impl Body {
         match self.spin() {
             None => (0.0, 0.0),
             Some(Spin::Scripted(rates)) => (rates.integral(tau), rates.at(tau).0),
-            Some(Spin::Free(pieces)) => {
-                let piece = piece_at(pieces, tau);
-                (piece.angle + piece.rate * (tau - piece.tau), piece.rate)
-            }
+            Some(Spin::Free(pieces)) => piece_at(pieces, tau).at(tau),
         }
     }
 
@@ -104,15 +141,22 @@ impl Body {
     #[inline]
     pub fn spin_momentum(&self, tau: f64) -> f64 {
         match self.spin() {
-            Some(Spin::Free(pieces)) => piece_at(pieces, tau).momentum,
+            Some(Spin::Free(pieces)) => piece_at(pieces, tau).momentum_at(tau),
             _ => 0.0,
         }
     }
 
-    /// Its present rest mass, with the energy of its spin.
+    /// Its rest mass with the energy of its spin, at a reading of its clock since its mass last changed.
     #[inline]
-    pub fn rest_mass(&self) -> f64 {
-        self.mass + spin_mass(self.hoop, self.spin_momentum(f64::INFINITY))
+    pub fn rest_mass(&self, tau: f64) -> f64 {
+        self.mass + spin_mass(self.hoop, self.spin_momentum(tau))
+    }
+
+    /// The reading of its clock at which its spin needs a new piece; infinite unless a torque drives it.
+    #[inline]
+    pub fn spin_expiry(&self) -> f64 {
+        let Some(Spin::Free(pieces)) = self.spin() else { return f64::INFINITY };
+        piece_at(pieces, f64::INFINITY).torque.map_or(f64::INFINITY, |torque| torque.expiry)
     }
 
     /// Whether its places have the same rest coordinates at all times.
@@ -148,7 +192,9 @@ impl Body {
     pub fn edge_speed(&self) -> f64 {
         let Some(graph) = self.solid_graph() else { return 0.0 };
         let free = if let Some(Spin::Free(pieces)) = self.spin() {
-            piece_at(pieces, f64::INFINITY).rate
+            let last = piece_at(pieces, f64::INFINITY);
+            last.torque
+                .map_or(last.rate, |torque| last.at(torque.expiry).1.abs().max(last.rate.abs()))
         } else {
             0.0
         };
@@ -188,13 +234,54 @@ impl Bodies {
     /// Gives a body that turns the angular momentum `s` from the reading `tau` of its clock on, and turns
     /// it by `nudge` at once. The caller must log the change.
     pub(super) fn set_spin(&mut self, id: BodyId, tau: f64, s: f64, nudge: f64) {
+        if s != self[id].spin_momentum(tau) || nudge != 0.0 {
+            self.add_spin_piece(id, tau, (s, 0.0), nudge);
+        }
+    }
+
+    /// The `S / (R c)` of a body at the latest event.
+    #[inline]
+    pub fn spin_momentum(&self, id: BodyId) -> f64 {
+        let is_driven = self[id].spin_expiry().is_finite();
+        self[id].spin_momentum(if is_driven { self.moment(id).tau } else { f64::INFINITY })
+    }
+
+    /// A body's rest mass at the latest event, with the energy of its spin.
+    #[inline]
+    pub fn rest_mass(&self, id: BodyId) -> f64 {
+        self[id].mass + spin_mass(self[id].hoop, self.spin_momentum(id))
+    }
+
+    /// Sets the rate of a body that turns. Its rim must stay below the speed of light.
+    pub fn set_spin_rate(&mut self, id: BodyId, rate: f64) {
+        let s = momentum_for(rate * self[id].hoop_radius() / self.c(), self[id].hoop);
+        self.set_spin(id, self.moment(id).tau, s, 0.0);
+        self.update_stepped(id, self.moment(id).frame.velocity, true);
+        self.relaunch(id);
+    }
+
+    /// Starts a piece with the angular momentum `s`, which grows by `gain` in each second.
+    pub(super) fn add_spin_piece(
+        &mut self,
+        id: BodyId,
+        tau: f64,
+        (s, gain): (f64, f64),
+        nudge: f64,
+    ) {
         let (c, keeps_past) = (self.c(), self.keeps_past_of(id));
         let body = self.body_mut(id);
-        if s == body.spin_momentum(f64::INFINITY) && nudge == 0.0 {
-            return;
-        }
-        let rate = c * s / (body.hoop_radius() * (body.hoop * body.hoop + s * s).sqrt());
-        let piece = SpinPiece { tau, angle: body.spin_at(tau).0 + nudge, rate, momentum: s };
+        let (hoop, radius) = (body.hoop, body.hoop_radius());
+        let rate = c * s / (radius * (hoop * hoop + s * s).sqrt());
+        // It lasts until the momentum could have doubled, or the body have turned half a radian from rest.
+        let lasts = (s / gain).abs().max((hoop * radius / (c * gain.abs())).sqrt());
+        let torque = (gain != 0.0).then(|| Torque {
+            gain,
+            hoop,
+            top_rate: c / radius,
+            expiry: time_after(tau, lasts),
+        });
+        let piece =
+            SpinPiece { tau, angle: body.spin_at(tau).0 + nudge, rate, momentum: s, torque };
         let unspun = || Spin::Free(vec![SpinPiece { tau: f64::MIN, ..SpinPiece::default() }]);
         let Spin::Free(pieces) = body.extras_mut().spin.get_or_insert_with(unspun) else { return };
         if pieces.len() > 1 && (pieces[pieces.len() - 1].tau >= tau || !keeps_past) {

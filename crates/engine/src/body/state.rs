@@ -8,7 +8,7 @@ use super::script::Script;
 use super::sleep::IslandId;
 use super::spin::{Spin, spin_mass};
 use super::ticks::TickLevel;
-use crate::common::{Look, Window};
+use crate::common::{Groups, Look, Window};
 use crate::shape::Graph;
 use crate::spacetime::{Drive, FourVelocity, Moment, Worldline};
 use crate::{DVec2, Event};
@@ -66,6 +66,11 @@ pub struct Body {
     pub passable: bool,
     /// Whether its disc is only drawn, and stops nothing.
     pub has_ghost_disc: bool,
+    /// Whether it only notices what overlaps it, and stops nothing.
+    pub is_sensor: bool,
+    pub groups: Groups,
+    /// How many bodies have been spawned into its slot, with itself; 0 for one that the world was built with.
+    pub generation: u32,
     /// The height that a jump must clear.
     pub height: f64,
     pub drive: Drive,
@@ -96,8 +101,8 @@ impl BounceRecord {
 #[derive(Clone, Debug, Default)]
 pub struct BodyExtras {
     pub script: Option<Script>,
-    /// Only a pilot's body has a `motor`, a `grip` or `jumps`.
     pub motor: Option<Motor>,
+    /// Only a pilot's body has a `grip` or `jumps`.
     pub grip: Option<Grip>,
     pub jumps: Option<Jumps>,
     /// The struts that end at a particle.
@@ -117,8 +122,19 @@ pub struct BodyExtras {
     /// The closed outlines that it started within, and stays within.
     pub cargo_of: Vec<BodyId>,
     pub has_cargo: bool,
-    /// Whether it was spawned, and so has no past before its clock read 0.
-    pub spawned: bool,
+    /// The objects that it passes through.
+    pub ignored: Vec<BodyId>,
+    /// Whether it has started in an overlap, and is still being eased out.
+    pub is_parting: bool,
+    /// The torque that it holds, over `R c`.
+    pub torque: f64,
+    pub user_data: u128,
+    /// Whether it is a wall that was spawned.
+    pub is_wall: bool,
+    /// For the past that a body left behind when it was moved at once, that body.
+    pub past_of: Option<BodyId>,
+    /// The reading of its clock before which it has no past, since it was spawned or moved then.
+    pub born: Option<f64>,
     /// While it is unborn, the body whose decay will make it.
     pub parent: Option<BodyId>,
     pub decays: bool,
@@ -132,8 +148,8 @@ pub struct BodyExtras {
 pub enum Role {
     Scripted,
     Free,
-    /// The centre of the elastic body with this index. It follows its particles.
-    Elastic(u32),
+    /// The centre of an elastic body. It follows its particles.
+    Elastic,
     /// A point of an elastic body. `span` is the length of the body's shortest edge.
     Particle {
         span: f64,
@@ -182,6 +198,9 @@ impl Body {
             has_device: false,
             passable: false,
             has_ghost_disc: false,
+            is_sensor: false,
+            groups: Groups::ALL,
+            generation: 0,
             bounces: BounceRecord::new(f64::NEG_INFINITY, id),
             link_acceleration: DVec2::ZERO,
             changed_in: 0,
@@ -191,7 +210,7 @@ impl Body {
 
     /// Marks it as having no past before its clock read 0.
     pub fn spawned(mut self) -> Self {
-        self.extras_mut().spawned = true;
+        self.extras_mut().born = Some(0.0);
         self
     }
 
@@ -242,7 +261,36 @@ impl Body {
     }
 
     pub fn is_spawned(&self) -> bool {
-        self.extras.as_ref().is_some_and(|extras| extras.spawned)
+        self.extras.as_ref().is_some_and(|extras| extras.born.is_some())
+    }
+
+    #[inline]
+    pub fn past_of(&self) -> Option<BodyId> {
+        self.extras.as_ref()?.past_of
+    }
+
+    #[inline]
+    pub fn born(&self) -> Option<f64> {
+        self.extras.as_ref()?.born
+    }
+
+    pub fn is_wall(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.is_wall)
+    }
+
+    #[inline]
+    pub fn is_parting(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.is_parting)
+    }
+
+    pub fn user_data(&self) -> u128 {
+        self.extras.as_ref().map_or(0, |extras| extras.user_data)
+    }
+
+    /// Whether it belongs to an object without being one.
+    #[inline]
+    pub fn is_part(&self) -> bool {
+        matches!(self.role, Role::Particle { .. } | Role::Strut { .. } | Role::Hook)
     }
 
     /// Whether nothing that happens in the world can change it, so that its worldline holds for the future too.
@@ -263,7 +311,7 @@ impl Body {
     #[inline]
     pub fn exists_at(&self, tau: f64) -> bool {
         (self.extras.as_ref()).is_none_or(|extras| {
-            (tau >= 0.0 || !extras.spawned) && extras.ended.is_none_or(|end| tau < end)
+            extras.born.is_none_or(|born| tau >= born) && extras.ended.is_none_or(|end| tau < end)
         })
     }
 
@@ -288,7 +336,7 @@ impl Body {
 
     #[inline]
     pub fn solid_graph(&self) -> Option<&Graph> {
-        self.graph.as_deref().filter(|graph| graph.solid && !matches!(self.role, Role::Elastic(_)))
+        self.graph.as_deref().filter(|graph| graph.solid && self.role != Role::Elastic)
     }
 
     #[inline]
@@ -300,7 +348,7 @@ impl Body {
     pub fn is_solid(&self) -> bool {
         (self.has_solid_disc() || self.solid_graph().is_some())
             && self.role != Role::Lifted
-            && !self.passable
+            && !(self.passable || self.is_sensor)
             && self.ended().is_none()
     }
 
@@ -342,10 +390,7 @@ impl Body {
     /// How far from the centre its own worldline places points. Those of an elastic body have their own.
     #[inline]
     pub fn rigid_reach(&self) -> f64 {
-        self.graph
-            .as_ref()
-            .filter(|_| !matches!(self.role, Role::Elastic(_)))
-            .map_or(0.0, |graph| graph.reach)
+        self.graph.as_ref().filter(|_| self.role != Role::Elastic).map_or(0.0, |graph| graph.reach)
     }
 
     /// The length against which its gaps and overlaps count as small.

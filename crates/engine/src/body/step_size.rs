@@ -28,7 +28,8 @@ impl Bodies {
             return STRIDE * self[body.family].size() / c;
         }
         let start = body.worldline.last().start();
-        let thrust = body.motor().map_or(0.0, |motor| motor.thrust.length());
+        let thrust = body.motor().map_or(0.0, |motor| motor.thrust.length())
+            + body.rim_acceleration(c).abs();
         let (mut gravity, mut lapse, mut longest) = (0.0, 1.0, self.longest_step_under_drag());
         if !self.spacetime.is_flat() {
             let position = start.origin.position;

@@ -147,6 +147,16 @@ impl Bodies {
     pub fn count_pressed_tick(&mut self, id: BodyId, is_loaded: bool) {
         let pressed = &mut self.body_mut(id).pressed;
         *pressed = if is_loaded { PRESSED_TICKS } else { pressed.saturating_sub(1) };
+        if *pressed == 0 && self[id].is_parting() {
+            self.body_mut(id).extras_mut().is_parting = false;
+        }
+    }
+
+    /// Has the ticks ease a body out of what it overlaps, without giving it speed.
+    pub fn ease_out(&mut self, id: BodyId) {
+        self.body_mut(id).extras_mut().is_parting = true;
+        self.press(id);
+        self.relaunch(id);
     }
 
     /// Ends a body's resting contacts and its part in a jam, as when it jumps or starts a manoeuvre.

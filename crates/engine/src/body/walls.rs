@@ -1,7 +1,7 @@
 //! The edges of all walls, as colliders.
 
 use crate::DVec2;
-use crate::common::Wall;
+use crate::common::{Groups, Wall};
 use crate::shape::{Bvh, segment_crossing};
 use std::collections::BTreeMap;
 
@@ -23,6 +23,9 @@ pub struct WallEdge {
     pub friction: f64,
     pub height: f64,
     pub mirror: bool,
+    pub groups: Groups,
+    /// A wall that is removed keeps its edges, so that no other edge's index changes.
+    pub is_removed: bool,
     corners: [usize; 2],
 }
 
@@ -34,8 +37,12 @@ impl Walls {
             let height = wall.height.unwrap_or(f64::INFINITY);
             for (from, to) in wall.edges().filter(|(from, to)| from != to) {
                 let corners = [(from, to), (to, from)].map(|(at, far_end)| {
-                    // Walls of different heights stay apart: a jump may clear only one of them.
-                    let key = [at.x + 0.0, at.y + 0.0, height].map(f64::to_bits);
+                    // Walls of different heights or groups stay apart: a body may pass only one of them.
+                    let key = (
+                        [at.x + 0.0, at.y + 0.0, height].map(f64::to_bits),
+                        wall.groups.memberships,
+                        wall.groups.filter,
+                    );
                     let corner = *known.entry(key).or_insert_with(|| {
                         far_ends.push(Vec::new());
                         far_ends.len() - 1
@@ -50,12 +57,26 @@ impl Walls {
                     friction: wall.friction.unwrap_or(friction),
                     height,
                     mirror: wall.mirror,
+                    groups: wall.groups,
+                    is_removed: false,
                     corners,
                 });
             }
         }
         let index = Bvh::with_slabs(edges.len(), |edge| edges[edge].ends);
         Self { edges, corners: far_ends, index }
+    }
+
+    /// The same with one wall removed.
+    pub fn without(&self, wall: usize) -> Self {
+        let (mut edges, mut corners) = (self.edges.clone(), vec![Vec::new(); self.corners.len()]);
+        for edge in &mut edges {
+            edge.is_removed |= edge.wall == wall;
+            for end in (0..2).filter(|_| !edge.is_removed) {
+                corners[edge.corners[end]].push(edge.ends[1 - end]);
+            }
+        }
+        Self { index: Bvh::with_slabs(edges.len(), |edge| edges[edge].ends), edges, corners }
     }
 
     /// Calls `found` with each edge that may come within `margin` of a segment.
@@ -66,15 +87,19 @@ impl Walls {
             margin + 8.0 * f64::EPSILON * segment[0].abs().max(segment[1].abs()).element_sum();
         let mut traversal = self.index.traverse(segment[0]);
         while let Some(near) = traversal.next(|node| node.distance_to_segment(segment) <= margin) {
-            near.iter().for_each(|&edge| found(edge as u32));
+            near.iter()
+                .filter(|&&edge| !self.edges[edge].is_removed)
+                .for_each(|&edge| found(edge as u32));
         }
     }
 
     /// Whether an edge crosses a segment.
     pub fn cross(&self, [from, to]: [DVec2; 2]) -> bool {
         let (mut traversal, margin) = (self.index.traverse(from), 1e-9 * from.distance(to));
-        let crosses =
-            |&edge: &usize| segment_crossing((from, to), self.edges[edge].ends.into()).is_some();
+        let crosses = |&edge: &usize| {
+            !self.edges[edge].is_removed
+                && segment_crossing((from, to), self.edges[edge].ends.into()).is_some()
+        };
         while let Some(near) = traversal.next(|node| node.distance_to_segment([from, to]) <= margin)
         {
             if near.iter().any(crosses) {

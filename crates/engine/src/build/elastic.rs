@@ -19,7 +19,7 @@ pub fn add_elastic(
     object: &Object,
     at: &KeyPath,
 ) -> Result<(), BuildError> {
-    let (c, family) = (layers.physics.bodies.c(), layers.physics.bodies.next_id());
+    let (c, family) = (layers.physics.bodies.c(), centre.family);
     let graph =
         (centre.graph.clone().filter(|graph| !graph.edges.is_empty())).ok_or_else(|| {
             at.key("body").error(Cause::Inconsistent("an elastic body needs points and edges"))
@@ -79,6 +79,7 @@ pub fn add_elastic(
         friction: centre.friction,
         has_ghost_disc: centre.has_ghost_disc,
         height: centre.height,
+        groups: centre.groups,
         ..Body::new(id, role, worldline, mass)
     };
     // The particles also carry the momentum of the energy that the springs start with.

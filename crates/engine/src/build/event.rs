@@ -1,18 +1,12 @@
 //! Checks the named events, and has the past of their objects kept.
 
 use super::Layers;
+use super::names::{Place, named_place};
 use crate::Event;
 use crate::body::{BodyId, Role};
 use crate::common::{BuildError, Cause, KeyPath};
 use crate::describe::Occasion;
 use std::collections::BTreeMap;
-
-/// An object's centre, or its point with this index.
-#[derive(Clone, Copy, Debug)]
-pub struct Place {
-    pub body: BodyId,
-    pub point: Option<usize>,
-}
 
 /// An [`Occasion`] whose names have been looked up.
 #[derive(Clone, Copy, Debug)]
@@ -73,20 +67,4 @@ fn recorded_place(layers: &mut Layers, name: &str, at: &KeyPath) -> Result<Place
         physics.bodies.overwrite(id, |body| body.extras_mut().is_recorded = true);
     }
     Ok(place)
-}
-
-/// Looks up `"ID"` or `"ID.POINT"`.
-pub fn named_place(layers: &Layers, name: &str, at: &KeyPath) -> Result<Place, BuildError> {
-    if let Some(id) = layers.roster.id(name) {
-        return Ok(Place { body: id.0, point: None });
-    }
-    let unknown = || at.error(Cause::UnknownObject(name.to_owned()));
-    let (object, point) = name.rsplit_once('.').ok_or_else(unknown)?;
-    let body = layers.roster.id(object).ok_or_else(unknown)?.0;
-    let graph = layers.physics.bodies[body].graph.as_deref();
-    let index = graph.and_then(|graph| graph.names.iter().position(|name| name == point));
-    Ok(Place {
-        body,
-        point: Some(index.ok_or_else(|| at.error(Cause::UnknownPoint(point.to_owned())))?),
-    })
 }

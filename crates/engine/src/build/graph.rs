@@ -85,10 +85,11 @@ pub fn build_graph(
         outline: Outline::default(),
         reach: 0.0,
         inner_speed: 0.0,
-        solid: object
-            .solid_edges
-            .or(object.solid)
-            .unwrap_or(object.radius.is_some() || object.body != BodyKind::Scripted),
+        solid: object.sensor
+            || object
+                .solid_edges
+                .or(object.solid)
+                .unwrap_or(object.radius.is_some() || object.body != BodyKind::Scripted),
     };
     measure(&mut graph, spin, at, c)?;
     if turns {

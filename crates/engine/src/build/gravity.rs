@@ -1,6 +1,6 @@
 //! The spacetime, and what it rules out.
 
-use crate::common::{BuildError, Cause, KeyPath, Scenery};
+use crate::common::{BuildError, Cause, KeyPath};
 use crate::shape::nearest_share;
 use crate::spacetime::Spacetime;
 use crate::{DVec2, Gravity};
@@ -55,20 +55,4 @@ pub fn check_edge(
         .into_iter()
         .filter(|_| has_horizon)
         .try_for_each(|place| check_place(spacetime, place, at).map(drop))
-}
-
-pub fn check_scenery_places(spacetime: &Spacetime, scenery: &Scenery) -> Result<(), BuildError> {
-    for (index, wall) in scenery.walls.iter().enumerate() {
-        wall.edges().try_for_each(|edge| {
-            check_edge(spacetime, edge, &KeyPath::root("wall").index(index).key("path"))
-        })?;
-    }
-    for (index, goal) in scenery.goals.iter().enumerate() {
-        check_edge(
-            spacetime,
-            (goal.position, goal.position),
-            &KeyPath::root("goal").index(index).key("position"),
-        )?;
-    }
-    Ok(())
 }

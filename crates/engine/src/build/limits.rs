@@ -3,6 +3,7 @@
 use super::WorldBuilder;
 use crate::common::{BuildError, KeyPath};
 use crate::describe::Object;
+use crate::device::field;
 
 const MAX_OF_A_KIND: usize = 100_000;
 const MAX_DEVICES: usize = 5_000;
@@ -10,7 +11,11 @@ const MAX_DECAYS: usize = 5_000;
 const MAX_CORNERS: usize = 100_000;
 const MAX_IN_AN_OBJECT: usize = 10_000;
 
-fn check_object(object: &Object, at: &KeyPath) -> Result<(), BuildError> {
+pub fn check_object(object: &Object, is_saved: bool, at: &KeyPath) -> Result<(), BuildError> {
+    at.key("device").require(
+        !is_saved || field::can_be_saved(&object.device),
+        "in a world that is saved, a device of your own needs `Device::stored`",
+    )?;
     let keys = object.points.iter().map(|point| point.1.len()).sum();
     let counts = [
         ("points", keys),
@@ -52,10 +57,10 @@ impl WorldBuilder {
                 .require(count <= MAX_CORNERS, "these have at most 100,000 corners in all")?;
         }
         self.pilots().try_for_each(|(who, player)| {
-            check_object(&player.object, &KeyPath::root(who.name()))
+            check_object(&player.object, self.saveable, &KeyPath::root(who.name()))
         })?;
         self.objects.iter().enumerate().try_for_each(|(index, object)| {
-            check_object(object, &KeyPath::root("object").index(index))
+            check_object(object, self.saveable, &KeyPath::root("object").index(index))
         })
     }
 }

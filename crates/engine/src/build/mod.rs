@@ -6,41 +6,50 @@ mod event;
 mod graph;
 mod gravity;
 mod hinge;
+mod layers;
 mod limits;
+mod names;
 mod object;
 mod player;
 mod pulse;
 mod reach;
 mod rope;
 mod scenery;
+mod spawn;
 mod swarm;
 mod wiring;
 
-pub(crate) use event::{Cue, Place};
-pub(crate) use object::add_object;
+pub(crate) use event::Cue;
+pub(crate) use gravity::check_place;
+pub(crate) use layers::Layers;
+pub(crate) use names::Place;
+pub(crate) use spawn::{Added, add_part, add_wall};
 
 use crate::Gravity;
 use crate::body::{History, Walls};
-use crate::common::{BuildError, Cause, Goal, KeyPath, Pit, Roster, Scenery, Wall, Who, setters};
+use crate::common::{BuildError, Cause, Goal, KeyPath, Pit, Scenery, Wall, Who, setters};
 use crate::contact::Contacts;
 use crate::describe::{Decay, Hinge, Object, Occasion, Player, Pulse, Rope, Swarm};
 use crate::device::Devices;
+use serde::{Deserialize, Serialize};
 
 use crate::physics::Physics;
 use crate::pilot::{Pilots, Progress};
 use crate::spacetime::Spacetime;
-use gravity::{check_scenery_places, check_spacetime};
+use gravity::check_spacetime;
 use hinge::add_hinge;
+use layers::Defaults;
+use object::add_object;
 use player::add_pilot;
 use pulse::add_pulse;
 use rope::add_rope;
-use scenery::check_scenery;
+use scenery::{check_goal, check_pit, check_wall};
 use std::sync::Arc;
 use swarm::add_swarm;
-use wiring::{wire_goals, wire_object};
+use wiring::{Wiring, goal_source, wire_goal};
 
 /// Describes a [`World`](crate::World). It can be cloned and built any number of times.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldBuilder {
     c: f64,
     objects: Vec<Object>,
@@ -64,6 +73,7 @@ pub struct WorldBuilder {
     drag: f64,
     history: History,
     report_contacts: bool,
+    pub(crate) saveable: bool,
 }
 
 /// Writes builder methods that each add to a list.
@@ -76,26 +86,6 @@ macro_rules! adders {
             self
         }
     )*};
-}
-
-/// What a world says of the objects that do not say it themselves.
-#[derive(Clone, Copy, Debug)]
-pub struct Defaults {
-    pub lowers_to_caps: bool,
-    pub turns: bool,
-    pub friction: f64,
-}
-
-/// The layers that a description is added to.
-#[derive(Clone, Debug)]
-pub struct Layers {
-    pub roster: Arc<Roster>,
-    pub scenery: Arc<Scenery>,
-    pub defaults: Defaults,
-    pub events: Arc<Vec<(String, Cue)>>,
-    pub physics: Physics,
-    pub pilots: Pilots,
-    pub devices: Devices,
 }
 
 impl WorldBuilder {
@@ -123,6 +113,7 @@ impl WorldBuilder {
             drag: 0.0,
             history: History::Visible,
             report_contacts: false,
+            saveable: false,
         }
     }
 
@@ -156,33 +147,41 @@ impl WorldBuilder {
     }
 
     setters! {
-            /// Gives the world its player.
-            player: Player => Some;
-            /// Gives it a second player, the object `twin`.
-            twin: Player => Some;
-            /// Curves the spacetime.
-            gravity: Gravity;
-            /// The relative error that each step of a path under gravity may have; 1e-13 by default.
-            tolerance: f64;
-            /// Whether an elastic edge's stiffness or damping is lowered to the most that keeps sound below c/4.
-            /// By default one above that is refused.
-            lowers_to_caps: bool;
-            /// Whether a device just behind a wall, by up to 1.2 of the user's radii, counts as mounted on it and can be
-    /// used. Levels of format 1 placed switches so. By default nothing is used through a wall.
-    uses_behind_walls: bool;
-    /// Whether free rigid bodies turn, unless they say otherwise. They do by default.
-            turns: bool;
-            /// Coulomb's coefficient of friction, for the objects and walls that have none of their own. It
-            /// acts in impacts only if one of the bodies turns.
-            friction: f64;
-            /// The floor takes this part of every free body's momentum in each second of world time.
-            /// Under uniform gravity, which is seen from the side, only while the body touches something.
-            drag: f64;
-            /// How much of the past is kept.
-            history: History;
-            /// Whether each impact is reported as a [`Happening`](crate::Happening).
-            report_contacts: bool;
-        }
+        /// Gives the world its player.
+        player: Player => Some;
+        /// Gives it a second player, the object `twin`.
+        twin: Player => Some;
+        /// Curves the spacetime.
+        gravity: Gravity;
+        /// The relative error that each step of a path under gravity may have; 1e-13 by default.
+        tolerance: f64;
+        /// Whether an elastic edge's stiffness or damping is lowered to the most that keeps sound below c/4.
+        /// By default one above that is refused.
+        lowers_to_caps: bool;
+        /// Whether a device just behind a wall, by up to 1.2 of the user's radii, counts as mounted on it and can be
+        /// used. Levels of format 1 placed switches so. By default nothing is used through a wall.
+        uses_behind_walls: bool;
+        /// Whether free rigid bodies turn, unless they say otherwise. They do by default.
+        turns: bool;
+        /// Coulomb's coefficient of friction, for the objects and walls that have none of their own. It
+        /// acts in impacts only if one of the bodies turns.
+        friction: f64;
+        /// The floor takes this part of every free body's momentum in each second of world time.
+        /// Under uniform gravity, which is seen from the side, only while the body touches something.
+        drag: f64;
+        /// How much of the past is kept.
+        history: History;
+        /// Whether each impact is reported as a [`Happening`](crate::Happening).
+        report_contacts: bool;
+        /// Whether the world keeps a log of all that is done to it, which [`World::save`](crate::World::save) needs.
+        saveable: bool;
+    }
+
+    /// Every object in the description, the pilots too.
+    pub(crate) fn objects_mut(&mut self) -> impl Iterator<Item = &mut Object> {
+        let pilots = self.player.iter_mut().chain(&mut self.twin).map(|pilot| &mut pilot.object);
+        pilots.chain(&mut self.objects)
+    }
 
     /// Changes the speed of light. Every other speed stays as it is in metres per second, the
     /// player's defaults too.
@@ -209,9 +208,14 @@ impl WorldBuilder {
             "from 1e-20 to 1e20",
         )?;
         self.check_limits()?;
-        let scenery = Arc::new(check_scenery(&self.walls, &self.pits, &self.goals, c)?);
         let spacetime = check_spacetime(c, self.gravity, self.tolerance)?;
-        check_scenery_places(&spacetime, &scenery)?;
+        each("wall", &self.walls, |wall, at| check_wall(wall, &spacetime, at))?;
+        each("pit", &self.pits, check_pit)?;
+        each("goal", &self.goals, |goal, at| {
+            check_goal(goal, &spacetime, self.twin.is_some(), at)
+        })?;
+        let scenery =
+            Arc::new(Scenery::new(self.walls.clone(), self.pits.clone(), self.goals.clone()));
         let defaults = Defaults {
             lowers_to_caps: self.lowers_to_caps,
             turns: self.turns,
@@ -231,37 +235,36 @@ impl WorldBuilder {
             devices: Devices::new(self.uses_behind_walls),
             scenery,
         };
-        for (who, player) in self.pilots() {
-            add_pilot(&mut layers, who, player)?;
-        }
-        for (index, goal) in self.goals.iter().enumerate() {
-            let at = KeyPath::root("goal").index(index).key("who");
-            at.require(goal.who != Who::Twin || self.twin.is_some(), "this world has no twin")?;
-        }
-        for (index, object) in self.objects.iter().enumerate() {
-            add_object(&mut layers, object, &KeyPath::root("object").index(index))?;
-        }
-        for (index, swarm) in self.swarms.iter().enumerate() {
-            add_swarm(&mut layers, swarm, &KeyPath::root("swarm").index(index))?;
-        }
-        for (index, pulse) in self.pulses.iter().enumerate() {
-            add_pulse(&mut layers, pulse, &KeyPath::root("pulse").index(index))?;
-        }
-        for (index, rope) in self.ropes.iter().enumerate() {
-            add_rope(&mut layers, rope, &KeyPath::root("rope").index(index))?;
-        }
-        for (index, object) in self.objects.iter().enumerate() {
-            wire_object(&mut layers, object, &KeyPath::root("object").index(index))?;
-        }
-        for (index, hinge) in self.hinges.iter().enumerate() {
-            add_hinge(&mut layers, hinge, &KeyPath::root("hinge").index(index))?;
-        }
-        for (index, decay) in self.decays.iter().enumerate() {
-            decay::add_decay(&mut layers, decay, &KeyPath::root("decay").index(index))?;
-        }
-        layers.events = Arc::new(event::check_events(&mut layers, &self.events)?);
-        wire_goals(&mut layers)?;
+        self.fill(&mut layers)?;
         Ok(layers)
+    }
+
+    /// Adds each kind of part after those that it can refer to.
+    fn fill(&self, layers: &mut Layers) -> Result<(), BuildError> {
+        let mut objects = Vec::new();
+        for (who, player) in self.pilots() {
+            let at = KeyPath::root(who.name());
+            objects.push((add_pilot(layers, Some(who), player, &at)?, &player.object, at));
+        }
+        for (index, object) in self.objects.iter().enumerate() {
+            let at = KeyPath::root("object").index(index);
+            objects.push((add_object(layers, object, &at)?, object, at));
+        }
+        each("swarm", &self.swarms, |swarm, at| add_swarm(layers, swarm, at))?;
+        each("pulse", &self.pulses, |pulse, at| add_pulse(layers, pulse, at))?;
+        each("rope", &self.ropes, |rope, at| add_rope(layers, rope, f64::NEG_INFINITY, at))?;
+        for (id, object, at) in objects {
+            Wiring::of(layers, object, &at)?.connect(layers, id);
+        }
+        each("hinge", &self.hinges, |hinge, at| add_hinge(layers, hinge, at))?;
+        each("decay", &self.decays, |decay, at| decay::add_decay(layers, decay, at))?;
+        layers.events = Arc::new(event::check_events(layers, &self.events)?);
+        let sources = each("goal", &self.goals, |goal, at| goal_source(layers, goal, at))?;
+        sources
+            .into_iter()
+            .enumerate()
+            .for_each(|(index, source)| wire_goal(layers, index, source));
+        Ok(())
     }
 
     /// The error for a world whose start alone passes the limit on work.
@@ -272,4 +275,16 @@ impl WorldBuilder {
             ),
         )
     }
+}
+
+/// Checks or adds each entry of the list that has this key.
+fn each<T, Made>(
+    key: &str,
+    list: &[T],
+    mut add: impl FnMut(&T, &KeyPath) -> Result<Made, BuildError>,
+) -> Result<Vec<Made>, BuildError> {
+    list.iter()
+        .enumerate()
+        .map(|(index, entry)| add(entry, &KeyPath::root(key).index(index)))
+        .collect()
 }

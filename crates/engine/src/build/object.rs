@@ -4,8 +4,9 @@ use super::Layers;
 use super::elastic::add_elastic;
 use super::graph::{build_graph, build_spin};
 use super::gravity::{check_edge, check_place};
+use super::names::{anchored_object, check_name, require_living};
 use crate::body::{Body, BodyId, Role, Script, ScriptStep, Spin};
-use crate::common::{BuildError, Cause, KeyPath, Roster};
+use crate::common::{BuildError, Cause, KeyPath};
 use crate::describe::{BodyKind, Motion, Object, Repeat};
 use crate::shape::Keyframes;
 use crate::spacetime::{FourVelocity, Frame, Moment};
@@ -18,13 +19,11 @@ pub fn add_object(
     object: &Object,
     at: &KeyPath,
 ) -> Result<BodyId, BuildError> {
-    let (c, id) = (layers.physics.bodies.c(), layers.physics.bodies.next_id());
-    check_name(&layers.roster, &object.id, None, at)?;
-    let origin = Event::new(
-        layers.physics.bodies.now(),
-        check_place(layers.physics.bodies.spacetime(), object.position, &at.key("position"))?,
-    );
-    let frame = Frame::new(origin, velocity(object, at, c)?);
+    let part_count =
+        if object.body == BodyKind::Elastic { object.points.len() + object.edges.len() } else { 0 };
+    let (c, id) = (layers.physics.bodies.c(), layers.physics.bodies.find_slots(1 + part_count));
+    let name = check_name(layers, object.id.as_deref(), None, at)?;
+    let frame @ Frame { origin, .. } = start(layers, object, at)?;
     let role = if object.body == BodyKind::Scripted { Role::Scripted } else { Role::Free };
     at.key("body").require(object.body != BodyKind::Light, "only a pulse is light")?;
     let worldline = layers.physics.bodies.spacetime().worldline(frame, role == Role::Scripted);
@@ -36,18 +35,27 @@ pub fn add_object(
         friction: at
             .key("friction")
             .not_negative(object.friction.unwrap_or(layers.defaults.friction))?,
-        has_ghost_disc: object.solid == Some(false),
+        has_ghost_disc: object.solid == Some(false) && !object.sensor,
         radius: optional("radius", object.radius)?.unwrap_or(0.0),
         height: optional("height", object.height)?.unwrap_or(f64::INFINITY),
         restitution: at.key("restitution").fraction(object.restitution)?,
         graph: build_graph(object, (&spin, turns), at, c)?.map(Arc::new),
+        is_sensor: object.sensor,
+        groups: object.groups,
         opaque: object.opaque,
         has_device: object.device.is_some(),
         mirror: object.mirror,
-        portable: object.portable && object.body == BodyKind::Free,
+        portable: object.portable && object.body == BodyKind::Free && !object.sensor,
         ..Body::new(id, role, worldline, at.key("mass").positive(object.mass)?)
     };
     set_spin(&mut body, object, (spin, turns), at, c)?;
+    at.key("sensor").require(
+        !object.sensor || (object.body != BodyKind::Elastic && body.reach() > 0.0),
+        "a sensor is rigid, and has a disc or edges",
+    )?;
+    if object.user_data != 0 {
+        body.extras_mut().user_data = object.user_data;
+    }
     if let Some(graph) =
         body.graph.as_deref().filter(|_| !layers.physics.bodies.spacetime().is_flat())
     {
@@ -99,8 +107,35 @@ pub fn add_object(
     if let Some(device) = &object.device {
         layers.devices.fit(id, device.as_ref());
     }
-    Arc::make_mut(&mut layers.roster).add(&object.id, id, None);
+    if object.sensor {
+        layers.physics.sensors.add(id);
+    }
+    Arc::make_mut(&mut layers.roster).add(name, id, None);
     Ok(id)
+}
+
+/// The event, the velocity and the axes with which an object starts.
+fn start(layers: &Layers, object: &Object, at: &KeyPath) -> Result<Frame, BuildError> {
+    let bodies = &layers.physics.bodies;
+    let (spacetime, at_position) = (bodies.spacetime(), at.key("position"));
+    let event = |position| {
+        Ok::<_, BuildError>(Event::new(
+            bodies.now(),
+            check_place(spacetime, position, &at_position)?,
+        ))
+    };
+    let Some(anchor) = &object.relative_to else {
+        return Ok(Frame::new(event(object.position)?, velocity(object, at, bodies.c())?));
+    };
+    let at_other = at.key("relative_to");
+    let other = require_living(layers, anchored_object(layers, anchor, &at_other)?, &at_other)?;
+    at_other.require(bodies[other].role != Role::Light, "light has no frame")?;
+    let frame = bodies.moment(other).frame;
+    // It starts at this world time, where a point that the other carries at that offset is now.
+    let offset = frame.velocity.contract(frame.turn.rotate(at_position.vector(object.position)?));
+    let origin =
+        event(frame.origin.position + spacetime.chart(frame.origin.position).to_map(offset))?;
+    Ok(Frame { origin, ..frame.boosted(velocity(object, at, bodies.c())?) })
 }
 
 fn velocity(object: &Object, at: &KeyPath, c: f64) -> Result<FourVelocity, BuildError> {
@@ -158,20 +193,6 @@ fn set_spin(
         body.extras_mut().spin = Some(Spin::free(spin.first(), body.hoop, radius, c));
     }
     Ok(())
-}
-
-pub fn check_name(
-    roster: &Roster,
-    name: &str,
-    swarm_size: Option<u32>,
-    at: &KeyPath,
-) -> Result<(), BuildError> {
-    at.key("id").require(!name.is_empty(), "an id cannot be empty")?;
-    if roster.is_free(name, swarm_size) {
-        Ok(())
-    } else {
-        Err(at.key("id").error(Cause::RepeatedId(name.to_owned())))
-    }
 }
 
 fn steps(

@@ -3,26 +3,40 @@
 use super::Layers;
 use super::object::add_object;
 use crate::DVec2;
-use crate::body::{Jump, Motor, Turning};
-use crate::common::{BuildError, KeyPath, ObjectId, Who};
+use crate::body::{BodyId, Jump, Motor, Turning};
+use crate::common::{BuildError, KeyPath, Who};
 use crate::describe::{Object, Player};
 use crate::pilot::{Handling, Pilot, Transition};
 
 /// Without a `max_speed`, `gamma v / c` stops here, where a position still resolves the player.
 const HIGHEST_PROPER_SPEED: f64 = 1e9;
 
-pub fn add_pilot(layers: &mut Layers, who: Who, player: &Player) -> Result<(), BuildError> {
-    let (c, at) = (layers.physics.bodies.c(), &KeyPath::root(who.name()));
-    let player = &player.clone().with_defaults_for(c);
+/// A pilot with no `who` has no name and no goals. Changes nothing if it is refused.
+pub fn add_pilot(
+    layers: &mut Layers,
+    who: Option<Who>,
+    player: &Player,
+    at: &KeyPath,
+) -> Result<BodyId, BuildError> {
+    let player = &player.clone().with_defaults_for(layers.physics.bodies.c());
+    let handling = check_handling(player, layers.physics.bodies.c(), at)?;
+    let id = who.map(|who| who.name().into());
     let body = add_object(
         layers,
-        &Object {
-            id: who.name().into(),
-            turns: player.object.turns.or(Some(false)),
-            ..player.object.clone()
-        },
+        &Object { id, turns: player.object.turns.or(Some(false)), ..player.object.clone() },
         at,
     )?;
+    layers.physics.bodies.overwrite(body, |body| {
+        (body.portable, body.extras_mut().motor) =
+            (false, Some(Motor::new(handling.limit, Turning::Stepwise)));
+    });
+    layers.pilots.add(Pilot::new(who, body, handling));
+    who.inspect(|&who| layers.devices.set_main_pilot(who, layers.physics.bodies.handle(body)));
+    Ok(body)
+}
+
+fn check_handling(player: &Player, c: f64, at: &KeyPath) -> Result<Handling, BuildError> {
+    at.key("velocity").velocity(player.object.velocity, c)?;
     let limit = match player.max_speed {
         Some(limit) => {
             let at = at.key("max_speed");
@@ -49,7 +63,7 @@ pub fn add_pilot(layers: &mut Layers, who: Who, player: &Player) -> Result<(), B
     at_grapple.key("max_length").within(longest, longest >= shortest, "at least `min_length`")?;
     grapple.breaks_at.map(|strain| at_grapple.key("breaks_at").positive(strain)).transpose()?;
 
-    let handling = Handling {
+    Ok(Handling {
         thrust: at.key("thrust").not_negative(player.thrust.unwrap_or_default())?,
         speed: at.key("speed").speed(player.speed.unwrap_or_default(), c)?,
         limit,
@@ -57,12 +71,5 @@ pub fn add_pilot(layers: &mut Layers, who: Who, player: &Player) -> Result<(), B
         jump: player.jump,
         grapple,
         switched_off: player.switched_off.clone(),
-    };
-    layers.physics.bodies.overwrite(body, |body| {
-        (body.portable, body.extras_mut().motor) =
-            (false, Some(Motor::new(limit, Turning::Stepwise)));
-    });
-    layers.pilots.add(Pilot::new(Some(who), body, handling));
-    layers.devices.add_main_pilot(ObjectId(body));
-    Ok(())
+    })
 }

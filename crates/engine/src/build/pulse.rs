@@ -2,16 +2,19 @@
 
 use super::Layers;
 use super::gravity::check_place;
-use super::object::check_name;
+use super::names::check_name;
 use crate::Event;
-use crate::body::Body;
+use crate::body::{Body, BodyId};
 use crate::common::{BuildError, KeyPath};
 use crate::describe::Pulse;
 
-pub fn add_pulse(layers: &mut Layers, pulse: &Pulse, at: &KeyPath) -> Result<(), BuildError> {
-    check_name(&layers.roster, &pulse.id, None, at)?;
-    let (id, spacetime) = (layers.physics.bodies.next_id(), layers.physics.bodies.spacetime());
-    let origin = Event::new(0.0, check_place(spacetime, pulse.position, &at.key("position"))?);
+pub fn add_pulse(layers: &mut Layers, pulse: &Pulse, at: &KeyPath) -> Result<BodyId, BuildError> {
+    let name = check_name(layers, pulse.id.as_deref(), None, at)?;
+    let (id, spacetime) = (layers.physics.bodies.find_slots(1), layers.physics.bodies.spacetime());
+    let origin = Event::new(
+        layers.physics.bodies.now(),
+        check_place(spacetime, pulse.position, &at.key("position"))?,
+    );
     let direction = at.key("direction").direction(pulse.direction)?;
     let energy = pulse.energy.map(|energy| at.key("energy").positive(energy)).transpose()?;
     let body = Body::light(
@@ -22,6 +25,6 @@ pub fn add_pulse(layers: &mut Layers, pulse: &Pulse, at: &KeyPath) -> Result<(),
     );
     layers.physics.bodies.insert(id, body);
     energy.inspect(|_| layers.physics.photons.add(id));
-    std::sync::Arc::make_mut(&mut layers.roster).add(&pulse.id, id, None);
-    Ok(())
+    std::sync::Arc::make_mut(&mut layers.roster).add(name, id, None);
+    Ok(id)
 }

@@ -2,8 +2,8 @@
 
 use super::Layers;
 use super::gravity::check_place;
-use super::object::check_name;
-use crate::body::{Body, Role};
+use super::names::check_name;
+use crate::body::{Body, BodyId, Role};
 use crate::common::{BuildError, KeyPath};
 use crate::describe::Swarm;
 use crate::spacetime::Frame;
@@ -11,14 +11,15 @@ use crate::{DVec2, Event};
 
 const MAX_DISCS: f64 = 2e6;
 
-pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &KeyPath) -> Result<(), BuildError> {
+/// Returns the first disc. Changes nothing if it is refused.
+pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &KeyPath) -> Result<BodyId, BuildError> {
     at.key("columns").positive(swarm.columns.into())?;
     at.key("rows").positive(swarm.rows.into())?;
     let total =
         f64::from(swarm.columns) * f64::from(swarm.rows) + layers.physics.bodies.len() as f64;
     at.key("rows").require(total <= MAX_DISCS, "a world holds at most 2,000,000 discs")?;
     let count = swarm.columns * swarm.rows;
-    check_name(&layers.roster, &swarm.id, Some(count), at)?;
+    check_name(layers, Some(&swarm.id), Some(count), at)?;
     let origin = at.key("origin").vector(swarm.origin)?;
     let radius = at.key("radius").positive(swarm.radius)?;
     let pitch = at.key("pitch").positive(swarm.pitch.unwrap_or(4.0 * radius))?;
@@ -30,35 +31,41 @@ pub fn add_swarm(layers: &mut Layers, swarm: &Swarm, at: &KeyPath) -> Result<(),
     let speed = at.key("speed").not_negative(swarm.speed)?;
     let eastward = at.key("speed").velocity(DVec2::X * speed, layers.physics.bodies.c())?;
 
-    let first = layers.physics.bodies.next_id();
+    let bodies = &mut layers.physics.bodies;
+    let place = |number: u32| {
+        origin
+            + DVec2::new((number % swarm.columns).into(), (number / swarm.columns).into()) * pitch
+    };
+    if let Some(place) =
+        (0..count).map(place).find(|&place| bodies.spacetime().is_beyond_reach(place))
+    {
+        check_place(bodies.spacetime(), place, &at.key("origin"))?;
+    }
+    let first = bodies.find_slots(count as usize);
     std::sync::Arc::make_mut(&mut layers.roster).add(&swarm.id, first, Some(count));
-    layers.physics.bodies.reserve(count as usize);
+    bodies.reserve((first + count).saturating_sub(bodies.next_id()) as usize);
     for number in 0..count {
-        let cell = DVec2::new((number % swarm.columns).into(), (number / swarm.columns).into());
         let (sin, cos) = libm::sincos(std::f64::consts::TAU * random_fraction(swarm.seed, number));
         let frame = Frame::new(
-            Event::new(0.0, origin + cell * pitch),
+            Event::new(bodies.now(), place(number)),
             eastward.turned(DVec2::new(cos, sin)),
         );
-        if layers.physics.bodies.spacetime().is_beyond_reach(frame.origin.position) {
-            check_place(
-                layers.physics.bodies.spacetime(),
-                frame.origin.position,
-                &at.key("origin"),
-            )?;
-        }
-        let body = Body::new(
+        let body =
+            Body::new(first + number, Role::Free, bodies.spacetime().worldline(frame, false), mass);
+        bodies.insert(
             first + number,
-            Role::Free,
-            layers.physics.bodies.spacetime().worldline(frame, false),
-            mass,
-        );
-        layers.physics.bodies.insert(
-            first + number,
-            Body { radius, restitution, friction, hoop, portable: true, ..body },
+            Body {
+                radius,
+                restitution,
+                friction,
+                hoop,
+                portable: true,
+                groups: swarm.groups,
+                ..body
+            },
         );
     }
-    Ok(())
+    Ok(first)
 }
 
 /// SplitMix64. It is spelled out because saved replays depend on these exact numbers.

@@ -87,7 +87,7 @@ pub enum Cause {
 pub enum WorldError {
     #[error("there is no object named {0:?}")]
     UnknownName(String),
-    #[error("the object does not belong to this world")]
+    #[error("it has been removed and freed, or does not belong to this world")]
     UnknownId,
     #[error("{name:?} ended when its clock read {tau} s")]
     Ended { name: String, tau: f64 },
@@ -95,6 +95,12 @@ pub enum WorldError {
     Unborn(String),
     #[error("{0:?} is not a free rigid body, so it cannot be pushed")]
     NotFree(String),
+    #[error("{0:?} does not turn, so it takes no torque and no spin")]
+    DoesNotTurn(String),
+    #[error("{name:?} cannot be moved from outside: {why}")]
+    Immovable { name: String, why: &'static str },
+    #[error("{0:?} is no pilot, so it takes no inputs")]
+    NotPiloted(String),
     #[error(
         "the path of {name:?} cannot be followed within its error bound beyond world time {time} s"
     )]

@@ -1,6 +1,6 @@
 //! The events that a world reports to its user.
 
-use super::outcome::Outcome;
+use super::outcome::{Fate, Outcome};
 use super::roster::ObjectId;
 use crate::{DVec2, Event};
 
@@ -12,6 +12,12 @@ pub enum Happening {
     /// An impact. Reported only if
     /// [`WorldBuilder::report_contacts`](crate::WorldBuilder::report_contacts) is on.
     Contact(Contact),
+    /// An object has begun to overlap a [sensor](crate::Object::sensor).
+    Entered(Visit),
+    /// It has stopped doing so, or one of the two has ended.
+    Left(Visit),
+    /// A pilot that was spawned beside the player has met this fate, and has ended.
+    Lost(ObjectId, Fate),
     /// A rope, or an edge of an elastic body, broke here.
     Snapped(Event),
     /// An object has decayed.
@@ -39,7 +45,7 @@ pub enum Happening {
 pub struct Contact {
     /// Where and when they touched.
     pub event: Event,
-    /// The object that the normal and the impulse refer to.
+    /// The object that the normal and the impulse refer to. It is free; of two that are, it may be either.
     pub object: ObjectId,
     /// What it hit.
     pub obstacle: Obstacle,
@@ -47,6 +53,26 @@ pub struct Contact {
     pub normal: DVec2,
     /// The change in the momentum of `object`, in the world frame.
     pub impulse: DVec2,
+}
+
+/// The start or the end of an object's overlap with a sensor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Visit {
+    /// The sensor.
+    pub sensor: ObjectId,
+    /// The other object.
+    pub object: ObjectId,
+    /// Where and when their borders touched. If either has just started, ended or been moved, it is at the object's centre.
+    pub event: Event,
+}
+
+impl Contact {
+    /// The two objects, unless one side is a wall.
+    pub fn objects(&self) -> Option<[ObjectId; 2]> {
+        let Obstacle::Object(other) = self.obstacle else { return None };
+        Some([self.object, other])
+    }
 }
 
 /// Something that can be hit.

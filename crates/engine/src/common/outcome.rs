@@ -1,7 +1,9 @@
 //! Who plays a level, and how it can end.
 
+use serde::{Deserialize, Serialize};
+
 /// One of a world's pilots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Who {
     /// The object `player`.
     #[default]

@@ -1,11 +1,14 @@
-//! Walls, pits and goals: what never moves or changes.
+//! Walls, pits and goals: what never moves.
 
+use super::groups::Groups;
 use super::outcome::Who;
 use crate::DVec2;
 use crate::shape::{Aabb, Bvh, signed_distance};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// Straight, solid edges at rest, without thickness.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Wall {
     /// Its corners, in order.
@@ -20,13 +23,23 @@ pub struct Wall {
     pub height: Option<f64>,
     /// Whether it reflects beams.
     pub mirror: bool,
+    /// What collides with it.
+    pub groups: Groups,
 }
 
 impl Wall {
     /// An open wall through these corners.
     pub fn new(path: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
         let path = path.into_iter().map(Into::into).collect();
-        Self { path, closed: false, restitution: 1.0, friction: None, height: None, mirror: false }
+        Self {
+            path,
+            closed: false,
+            restitution: 1.0,
+            friction: None,
+            height: None,
+            mirror: false,
+            groups: Groups::ALL,
+        }
     }
 
     setters! {
@@ -40,6 +53,8 @@ impl Wall {
         height: f64 => Some;
         /// Whether it reflects beams.
         mirror: bool;
+        /// What collides with it; by default everything.
+        groups: Groups;
     }
 
     /// The ends of each of its edges.
@@ -49,7 +64,7 @@ impl Wall {
 }
 
 /// A hole in the floor. The player is lost if its centre is over it without being in the air.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pit {
     /// Its corners, in order.
@@ -64,7 +79,7 @@ impl Pit {
 }
 
 /// The values from `min` to `max`, both included. Either may be left open.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     /// The least value.
     pub min: Option<f64>,
@@ -91,7 +106,7 @@ impl Window {
 
 /// A circle at rest that a pilot's centre must reach. Each pilot takes its own goals in order, and
 /// the level is won when all are taken.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Goal {
     /// Its centre.
@@ -141,20 +156,58 @@ impl Goal {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scenery {
     pub walls: Vec<Wall>,
     pub pits: Vec<Pit>,
     pub goals: Vec<Goal>,
+    /// The number of each pit, and how many there have been.
+    pit_numbers: Vec<usize>,
+    pits_made: usize,
+    pit_index: Arc<Bvh>,
+}
 
-    pit_index: Bvh,
+fn index_pits(pits: &[Pit]) -> Arc<Bvh> {
+    Arc::new(Bvh::of_boxes(pits.iter().map(|pit| Aabb::of(pit.path.iter().copied())).collect()))
 }
 
 impl Scenery {
     pub fn new(walls: Vec<Wall>, pits: Vec<Pit>, goals: Vec<Goal>) -> Self {
-        let pit_index =
-            Bvh::of_boxes(pits.iter().map(|pit| Aabb::of(pit.path.iter().copied())).collect());
-        Self { walls, pits, goals, pit_index }
+        Self {
+            pit_index: index_pits(&pits),
+            pit_numbers: (0..pits.len()).collect(),
+            pits_made: pits.len(),
+            walls,
+            pits,
+            goals,
+        }
+    }
+
+    /// A copy with a change.
+    pub fn changed(&self, change: impl FnOnce(&mut Self)) -> Self {
+        let mut copy = self.clone();
+        change(&mut copy);
+        Self { pit_index: index_pits(&copy.pits), ..copy }
+    }
+
+    /// A copy with one more pit, and that pit's number.
+    pub fn with_pit(&self, pit: &Pit) -> (Self, usize) {
+        let add = |scenery: &mut Self| {
+            scenery.pits.push(pit.clone());
+            scenery.pit_numbers.push(self.pits_made);
+            scenery.pits_made += 1;
+        };
+        (self.changed(add), self.pits_made)
+    }
+
+    /// A copy without the pit that has this number, if there is one.
+    pub fn without_pit(&self, number: usize) -> Option<Self> {
+        let place = self.pit_numbers.binary_search(&number).ok()?;
+        Some(
+            self.changed(|scenery| {
+                _ = (scenery.pits.remove(place), scenery.pit_numbers.remove(place))
+            }),
+        )
     }
 
     /// The distance from a place to the nearest pit; negative in one.

@@ -54,7 +54,7 @@ impl ContactSolver<'_> {
         if self.contacts.is_reporting {
             let place = frame.origin.position
                 + frame.velocity.contract(rim_direction(frame.velocity, -normal)) * body.radius;
-            let impulse = (after.proper() - proper) * (body.rest_mass() * bodies.c());
+            let impulse = (after.proper() - proper) * (bodies.rest_mass(id) * bodies.c());
             self.happenings.push(report(
                 bodies,
                 (id, Collider::Wall(edge)),
@@ -95,7 +95,7 @@ impl ContactSolver<'_> {
             return false;
         }
         let (masses, before) = (
-            ids.map(|id| self.bodies[id].rest_mass()),
+            ids.map(|id| self.bodies.rest_mass(id)),
             [self.bodies.moment(a), self.bodies.moment(b)],
         );
         let velocities = before.map(|moment| moment.frame.velocity);

@@ -48,19 +48,40 @@ impl HingeLoad {
 
 #[derive(Clone, Debug, Default)]
 pub struct Hinges {
-    list: Vec<(Hinge, HingeLoad)>,
+    /// By an index that is never used again.
+    list: BTreeMap<usize, (Hinge, HingeLoad)>,
+    next_index: usize,
     /// The indices of the hinges on each body that yields.
     by_body: BTreeMap<BodyId, Vec<usize>>,
 }
 
 impl Contacts {
-    /// The two ends of each hinge: a body, and a place on it as drawn.
-    pub fn hinge_ends(&self) -> impl Iterator<Item = [(BodyId, DVec2); 2]> {
-        self.hinges.list.iter().map(|(hinge, _)| hinge.0)
+    /// The index and the two ends of each hinge: a body, and a place on it as drawn.
+    pub fn hinge_ends(&self) -> impl Iterator<Item = (usize, [(BodyId, DVec2); 2])> {
+        self.hinges.list.iter().map(|(&index, (hinge, _))| (index, hinge.0))
     }
 
-    /// Joins two places, as drawn, of bodies that have yet to be admitted.
-    pub fn add_hinge(&mut self, bodies: &mut Bodies, mut ends: [(BodyId, DVec2); 2]) {
+    /// Takes out a hinge, and returns its bodies if there was one. The caller must relaunch them.
+    pub fn remove_hinge(&mut self, bodies: &mut Bodies, index: usize) -> Option<[BodyId; 2]> {
+        let ids @ [a, b] = self.hinges.list.remove(&index)?.0.0.map(|end| end.0);
+        for (own, other) in [(a, b), (b, a)] {
+            bodies.overwrite(own, |body| {
+                let hinged_to = &mut body.extras_mut().hinged_to;
+                hinged_to.iter().position(|&id| id == other).map(|place| hinged_to.remove(place));
+            });
+            if let Some(indices) = self.hinges.by_body.get_mut(&own) {
+                indices.retain(|&known| known != index);
+                bodies.uncount_link(own);
+            }
+        }
+        self.hinges.by_body.retain(|_, indices| !indices.is_empty());
+        Some(ids)
+    }
+
+    /// Joins two places, as drawn, and returns the hinge's index. The bodies must then be admitted or relaunched.
+    pub fn add_hinge(&mut self, bodies: &mut Bodies, mut ends: [(BodyId, DVec2); 2]) -> usize {
+        let index = self.hinges.next_index;
+        self.hinges.next_index += 1;
         ends.sort_by_key(|end| !bodies[end.0].yields());
         for (own, other) in [(ends[0].0, ends[1].0), (ends[1].0, ends[0].0)] {
             bodies.overwrite(own, |body| {
@@ -69,10 +90,11 @@ impl Contacts {
             });
             if bodies[own].yields() {
                 bodies.count_link(own);
-                self.hinges.by_body.entry(own).or_default().push(self.hinges.list.len());
+                self.hinges.by_body.entry(own).or_default().push(index);
             }
         }
-        self.hinges.list.push((Hinge(ends), HingeLoad::default()));
+        self.hinges.list.insert(index, (Hinge(ends), HingeLoad::default()));
+        index
     }
 }
 
@@ -81,16 +103,16 @@ impl Hinges {
     #[inline]
     pub fn on(&self, bodies: &Bodies, id: BodyId) -> impl Iterator<Item = usize> {
         let all = self.by_body.get(&id).into_iter().flatten().copied();
-        all.filter(|&index| self.list[index].0.0.iter().all(|end| bodies[end.0].ended().is_none()))
+        all.filter(|index| self.list[index].0.0.iter().all(|end| bodies[end.0].ended().is_none()))
     }
 
     pub fn load_mut(&mut self, index: usize) -> &mut HingeLoad {
-        &mut self.list[index].1
+        &mut self.list.get_mut(&index).expect("a tick is given only hinges that exist").1
     }
 
     /// A hinge as two contact points, one along each axis, whose gaps must stay 0.
     pub fn touches(&self, bodies: &Bodies, index: usize) -> [Touch; 2] {
-        let ends = self.list[index].0.0;
+        let ends = self.list[&index].0.0;
         let pair_frame = PairFrame::new(bodies, bodies.now()).around(&bodies[ends[0].0]);
         let [(ours, our_swing), (theirs, their_swing)] = ends.map(|(id, at)| {
             let pose = Pose::new(&bodies[id], pair_frame.moment(&bodies[id]), bodies.c());

@@ -6,16 +6,18 @@ use super::resting::{RestingContact, Support, skin};
 use super::row::Limit;
 use super::solver::{Accuracy, solve_linearly};
 use super::{ContactSolver, Touch};
-use crate::body::{Bodies, BodyId, Collider, Role, SolverBody, TickLevel};
+use crate::body::{Bodies, Body, BodyId, Collider, Role, SolverBody, TickLevel};
 use crate::common::effort;
 use crate::geometry::{in_order, is_within, pair_size};
-use crate::prediction::TICK_MARGIN;
+use crate::prediction::{TICK_MARGIN, move_together};
 use crate::spacetime::FourVelocity;
 use glam::DVec3;
 
 /// An overlap of less than this part of a pair's size is left as it is.
 pub const SLOP: f64 = 1e-4;
-/// The part of a deeper one that a tick removes, and the most that it may be of the pair's size.
+/// In an overlap of more than this part, the side from which a moving body has come means nothing.
+const DEEP: f64 = 0.5;
+/// The part of an overlap that a tick removes, and the most that it may be of the pair's size.
 const EASING: f64 = 0.25;
 const LONGEST_SHIFT: f64 = 0.025;
 
@@ -52,10 +54,11 @@ impl Island {
                 (SLOP * size).min(0.5 * point.give),
             );
             // Discs that overlap under no force are left alone, as after a bounce that has made them grow.
-            let is_eased =
-                [Some(pair.0), other].into_iter().flatten().any(|id| {
-                    bodies[id].solid_graph().is_some() || bodies[id].role == Role::Carried
-                }) || row.terms().iter().any(|term| list[term.slot].forced);
+            let is_eased = [Some(pair.0), other].into_iter().flatten().any(|id| {
+                bodies[id].solid_graph().is_some()
+                    || bodies[id].role == Role::Carried
+                    || bodies[id].is_parting()
+            }) || row.terms().iter().any(|term| list[term.slot].forced);
             row.target = if hinge.is_some() {
                 -point.gap
             } else if growth > point.gap.max(0.0) {
@@ -173,28 +176,59 @@ impl ContactSolver<'_> {
         is_hindered
     }
 
-    /// Sorts out what overlaps a body that has just started. What is wholly within a closed outline is
-    /// its cargo, and anything else that overlaps one is eased out.
-    pub fn sort_out_overlaps(&mut self, id: BodyId) {
-        let (bodies, mut overlapping) = (&*self.bodies, Vec::new());
-        self.predictor.visit_contacts(bodies, id, 0.0, |other, point| {
-            if point.gap < -SLOP * pair_size(bodies, (id, other)) && !overlapping.contains(&other) {
-                overlapping.push(other);
+    /// What overlaps a body, each with its depth as a part of the pair's size.
+    fn overlaps_of(&self, id: BodyId) -> Vec<(Collider, f64)> {
+        let mut overlaps: Vec<(Collider, f64)> = Vec::new();
+        self.predictor.visit_contacts(self.bodies, id, 0.0, |other, point| {
+            let depth = -point.gap / pair_size(self.bodies, (id, other));
+            match overlaps.iter_mut().find(|known| known.0 == other) {
+                Some(known) => known.1 = known.1.max(depth),
+                None => overlaps.extend((depth > SLOP).then_some((other, depth))),
             }
         });
-        for other in overlapping {
-            let bodies = &mut *self.bodies;
-            let is_filled =
-                |collider| bodies.yielding(collider).is_some_and(|id| bodies[id].is_filled());
-            match other {
-                _ if !is_filled(Collider::Body(id)) && !is_filled(other) => {}
-                Collider::Body(other) if is_within(bodies, other, id) => bodies.stow(other, id),
-                Collider::Body(other) if is_within(bodies, id, other) => bodies.stow(id, other),
-                _ => bodies.movers_of(in_order(bodies, id, other)).for_each(|id| {
-                    bodies.press(id);
-                    bodies.relaunch(id);
-                }),
+        overlaps
+    }
+
+    /// Makes either of two bodies the other's cargo, if it is wholly within it and `may_hold` says so of that other.
+    fn stow_either(&mut self, [a, b]: [BodyId; 2], may_hold: impl Fn(&Body) -> bool) -> bool {
+        let fits = |&(cargo, container): &(_, _)| {
+            may_hold(&self.bodies[container]) && is_within(self.bodies, cargo, container)
+        };
+        let found = [(b, a), (a, b)].into_iter().find(fits);
+        found.inspect(|&(cargo, container)| self.bodies.stow(cargo, container)).is_some()
+    }
+
+    /// Sorts out what overlaps a filled outline that the world is built with. What is wholly within a closed
+    /// outline is its cargo, and anything else is eased out.
+    pub fn sort_out_start(&mut self, id: BodyId) {
+        for (other, _) in self.overlaps_of(id) {
+            if !matches!(other, Collider::Body(other) if self.stow_either([id, other], |_| true)) {
+                self.bodies
+                    .movers_of(in_order(self.bodies, id, other))
+                    .for_each(|id| self.bodies.ease_out(id));
             }
+        }
+    }
+
+    /// Sorts out what overlaps a body that has just been put into a running world. One that is deep in another
+    /// and on its way passes through, and any other is eased out. Neither changes a velocity.
+    pub fn sort_out_arrival(&mut self, id: BodyId) {
+        for (other, depth) in self.overlaps_of(id) {
+            if let Collider::Body(other) = other {
+                let is_passing = !move_together(self.bodies, [id, other]);
+                let has_cargo =
+                    |body: &Body| body.extras.as_ref().is_some_and(|extras| extras.has_cargo);
+                if self.stow_either([id, other], has_cargo) {
+                    continue;
+                } else if is_passing && depth > DEEP {
+                    self.predictor.filter_mut().let_pass(self.bodies, [id, other]);
+                    [id, other].into_iter().for_each(|id| self.bodies.log_change(id));
+                    continue;
+                }
+            }
+            self.bodies
+                .movers_of(in_order(self.bodies, id, other))
+                .for_each(|id| self.bodies.ease_out(id));
         }
     }
 }

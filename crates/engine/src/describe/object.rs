@@ -1,11 +1,13 @@
 //! The description of an object and its edges.
 
+use super::Anchor;
 use crate::DVec2;
-use crate::common::setters;
+use crate::common::{Groups, setters};
 use crate::device::Device;
+use serde::{Deserialize, Serialize};
 
 /// What decides how an object moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BodyKind {
     /// Rigid, and follows its [`Motion`]s whatever hits it.
@@ -21,7 +23,7 @@ pub enum BodyKind {
 
 /// One step of a scripted object's motion. Times are on its own clock and vectors along its own
 /// axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Motion {
     /// Keeps its velocity for this long.
@@ -33,7 +35,7 @@ pub enum Motion {
 }
 
 /// A part of an object's description that can start again when it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Repeat {
     /// The list of [`Motion`]s.
@@ -45,9 +47,9 @@ pub enum Repeat {
 }
 
 /// A weighted graph of points and edges around a centre of mass, with or without a solid disc.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Object {
-    pub(crate) id: String,
+    pub(crate) id: Option<String>,
     pub(crate) body: BodyKind,
     pub(crate) position: DVec2,
     pub(crate) velocity: DVec2,
@@ -62,6 +64,7 @@ pub struct Object {
     pub(crate) friction: Option<f64>,
     pub(crate) opaque: bool,
     pub(crate) mirror: bool,
+    #[serde(with = "crate::device::field")]
     pub(crate) device: Option<Box<dyn Device>>,
     pub(crate) inputs: Vec<String>,
     pub(crate) portable: bool,
@@ -72,13 +75,23 @@ pub struct Object {
     pub(crate) edges: Vec<Edge>,
     pub(crate) motion: Vec<Motion>,
     pub(crate) repeats: Vec<Repeat>,
+    pub(crate) relative_to: Option<Anchor>,
+    pub(crate) groups: Groups,
+    pub(crate) ignores: Vec<Anchor>,
+    pub(crate) sensor: bool,
+    pub(crate) user_data: u128,
 }
 
 impl Object {
-    /// A scripted point of 1 kg, at rest at the origin.
+    /// A scripted point of 1 kg, at rest at the origin, with a name.
     pub fn new(id: impl Into<String>) -> Self {
+        Self::scripted().name(id)
+    }
+
+    /// The same without a name. Only its [`Motion`]s and your calls move it.
+    pub fn scripted() -> Self {
         Self {
-            id: id.into(),
+            id: None,
             body: BodyKind::Scripted,
             position: DVec2::ZERO,
             velocity: DVec2::ZERO,
@@ -102,10 +115,47 @@ impl Object {
             edges: Vec::new(),
             motion: Vec::new(),
             repeats: Vec::new(),
+            relative_to: None,
+            groups: Groups::ALL,
+            ignores: Vec::new(),
+            sensor: false,
+            user_data: 0,
         }
     }
 
-    /// A free, solid disc.
+    /// A free point of 1 kg without a name. Give it a [`radius`](Self::radius) or a [`polygon`](Self::polygon).
+    pub fn free() -> Self {
+        Self::scripted().body(BodyKind::Free)
+    }
+
+    /// Names it, for [`World::id`](crate::World::id), ropes and wires.
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { id: Some(name.into()), ..self }
+    }
+
+    /// Takes its position and velocity as measured by another object: from that one's centre, along its own axes, in
+    /// its rest frame. The axes do not spin with the object.
+    #[must_use]
+    pub fn relative_to(self, object: impl Into<Anchor>) -> Self {
+        Self { relative_to: Some(object.into()), ..self }
+    }
+
+    /// Has it pass through another object, whatever their groups.
+    #[must_use]
+    pub fn ignore(mut self, object: impl Into<Anchor>) -> Self {
+        self.ignores.push(object.into());
+        self
+    }
+
+    /// Adds a rectangle about its centre, as [`polygon`](Self::polygon) does.
+    #[must_use]
+    pub fn rectangle(self, width: f64, height: f64) -> Self {
+        let (x, y) = (0.5 * width, 0.5 * height);
+        self.polygon([[-x, -y], [x, -y], [x, y], [-x, y]])
+    }
+
+    /// A free, solid disc with a name.
     pub fn disc(id: impl Into<String>, radius: f64) -> Self {
         Self::new(id).body(BodyKind::Free).radius(radius)
     }
@@ -127,9 +177,9 @@ impl Object {
     setters! {
         /// What decides how it moves.
         body: BodyKind;
-        /// The position of its centre of mass at world time 0, in metres.
+        /// The position of its centre of mass when it starts, in metres.
         position: impl Into<DVec2> => Into::into;
-        /// Its velocity at world time 0, in m/s.
+        /// Its velocity when it starts, in m/s.
         velocity: impl Into<DVec2> => Into::into;
         /// Its rest mass, in kilograms.
         mass: f64;
@@ -157,6 +207,13 @@ impl Object {
         restitution: f64;
         /// Makes it low: a player who jumps higher than this passes over it.
         height: f64 => Some;
+        /// What it collides with; by default everything.
+        groups: Groups;
+        /// Makes it stop nothing, and report each object that starts or ceases to overlap it, as
+        /// [`Happening::Entered`](crate::Happening::Entered) and `Left`. It must be rigid, and have a disc or edges.
+        sensor: bool;
+        /// A number of your own, such as a kind or an index. It is 0 by default.
+        user_data: u128;
     }
 
     /// Fits it with a device.
@@ -256,7 +313,7 @@ impl Object {
 }
 
 /// Joins two points of an [`Object`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edge {
     pub(crate) from: String,
     pub(crate) to: String,

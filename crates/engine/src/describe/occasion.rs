@@ -1,10 +1,11 @@
 //! The description of a named event.
 
 use crate::Event;
+use serde::{Deserialize, Serialize};
 
 /// What singles out an event; see [`WorldBuilder::event`](crate::WorldBuilder::event). A place is `"ID"` for an object's
 /// centre, or `"ID.POINT"`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Occasion {
     /// It has these coordinates in the world's frame.

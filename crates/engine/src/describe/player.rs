@@ -4,9 +4,10 @@ use super::object::{BodyKind, Object};
 use crate::body::Jump;
 use crate::common::setters;
 use crate::pilot::{Ability, Grapple, Transition};
+use serde::{Deserialize, Serialize};
 
 /// The player or its twin: a free disc that [`Input`](crate::Input)s steer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player {
     pub(crate) object: Object,
     pub(crate) thrust: Option<f64>,
@@ -42,7 +43,7 @@ impl Player {
     /// Changes what the player has in common with any object: position, velocity, radius and so on.
     #[must_use]
     pub fn object(mut self, change: impl FnOnce(Object) -> Object) -> Self {
-        self.object = Object { id: "player".into(), body: BodyKind::Free, ..change(self.object) };
+        self.object = Object { body: BodyKind::Free, ..change(self.object) };
         self
     }
 

@@ -1,13 +1,15 @@
 //! The description of a rope.
 
+use super::Anchor;
 use crate::common::setters;
+use serde::{Deserialize, Serialize};
 
 /// Pulls two objects together and never pushes: the tension is
 /// `stiffness (L - length) + damping dL/dt` while `L > length` and that sum is positive.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rope {
-    pub(crate) from: String,
-    pub(crate) to: String,
+    pub(crate) from: Anchor,
+    pub(crate) to: Anchor,
     pub(crate) length: Option<f64>,
     pub(crate) stiffness: f64,
     pub(crate) damping: f64,
@@ -15,8 +17,8 @@ pub struct Rope {
 }
 
 impl Rope {
-    /// Each end is an object's id, for its centre of mass, or `id.point` for one of its points.
-    pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
+    /// Each end is an object's centre of mass, or a place on it.
+    pub fn new(from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
         let (from, to) = (from.into(), to.into());
         Self { from, to, length: None, stiffness: 100.0, damping: 5.0, breaks_at: None }
     }

@@ -1,11 +1,12 @@
 //! The description of a swarm of discs.
 
 use crate::DVec2;
-use crate::common::setters;
+use crate::common::{Groups, setters};
+use serde::{Deserialize, Serialize};
 
 /// Free discs on a grid, each moving in a seeded random direction. They are named `id.0`, `id.1`
 /// and so on, row by row.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Swarm {
     pub(crate) id: String,
     pub(crate) columns: u32,
@@ -19,6 +20,7 @@ pub struct Swarm {
     pub(crate) seed: u64,
     pub(crate) turns: Option<bool>,
     pub(crate) friction: Option<f64>,
+    pub(crate) groups: Groups,
 }
 
 impl Swarm {
@@ -37,6 +39,7 @@ impl Swarm {
             seed: 0,
             turns: None,
             friction: None,
+            groups: Groups::ALL,
         }
     }
 
@@ -57,6 +60,8 @@ impl Swarm {
         turns: bool => Some;
         /// The discs' coefficient of friction, in place of the world's.
         friction: f64 => Some;
+        /// What the discs collide with; by default everything.
+        groups: Groups;
         /// The seed for the random directions.
         seed: u64;
     }

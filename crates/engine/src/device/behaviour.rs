@@ -1,6 +1,7 @@
 //! The trait that every kind of device implements.
 
 use super::host::Host;
+use super::stored::Stored;
 use crate::common::{ObjectId, Window};
 use std::fmt::Debug;
 
@@ -8,7 +9,7 @@ use std::fmt::Debug;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Stimulus {
-    /// The world starts.
+    /// The world starts, or its object has been spawned.
     Start,
     /// The light of a change in one of its inputs has arrived.
     Signal,
@@ -77,14 +78,20 @@ pub struct Needs {
 /// assert!(world.is_on(counter));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub trait Device: dyn_clone::DynClone + Debug + Send + Sync {
-    /// Asked once, when the world is built.
+pub trait Device: std::any::Any + dyn_clone::DynClone + Debug + Send + Sync {
+    /// Asked when it is put into a world.
     fn needs(&self) -> Needs {
         Needs::default()
     }
 
     /// Called for each stimulus, at its event on the device's worldline.
     fn react(&mut self, stimulus: Stimulus, host: &mut Host);
+
+    /// Its settings before it has started, for [`World::restore_with`](crate::World::restore_with) to make it from
+    /// again. A device of your own needs this only in a world that is saved.
+    fn stored(&self) -> Option<Stored> {
+        None
+    }
 }
 
 dyn_clone::clone_trait_object!(Device);

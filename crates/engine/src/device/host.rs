@@ -3,7 +3,7 @@
 use super::state::DeviceState;
 use super::watch::Watch;
 use super::{Devices, Laser};
-use crate::body::{BodyId, EndCause};
+use crate::body::{BodyId, Collider, EndCause};
 use crate::common::{DeviceMessage, Fate, Happening, ObjectId};
 use crate::eye::{Eye, Sighting};
 use crate::physics::Physics;
@@ -55,8 +55,8 @@ impl Host<'_> {
 
     /// Whether `visitor` is `wanted`, or is a ship that stands in for it in a shared world.
     pub fn counts_as(&self, visitor: ObjectId, wanted: ObjectId) -> bool {
-        let is_piloted =
-            self.physics.bodies.get(visitor.0).is_some_and(|body| body.motor().is_some());
+        let is_piloted = self.physics.bodies.resolve(visitor).is_some()
+            && self.physics.bodies.is_piloted(visitor.0);
         let is_ship = is_piloted && !self.devices.main_pilots.contains(&visitor);
         visitor == wanted || (is_ship && self.devices.main_pilots.first() == Some(&wanted))
     }
@@ -170,7 +170,7 @@ impl Host<'_> {
 
     /// An object's centre, by the light that arrives here now. Nothing blocks that light.
     pub fn see(&mut self, id: ObjectId) -> Option<Sighting> {
-        self.physics.bodies.get(id.0)?;
+        self.physics.bodies.resolve(id)?;
         self.physics.bodies.log_observation(id.0);
         self.watch().see(id.0, self.tau())
     }
@@ -185,7 +185,10 @@ impl Host<'_> {
     /// Whether no wall stands between it and a place that it sees.
     pub fn has_clear_line(&self, position: DVec2) -> bool {
         let Some(target) = self.eye().event_at(position) else { return false };
-        !self.physics.bodies.walls().cross([self.frame().origin.position, target.position])
+        let (bodies, here) = (&self.physics.bodies, self.frame().origin.position);
+        let is_wall = |collider| matches!(collider, Collider::Body(id) if bodies[id].extras.as_ref().is_some_and(|extras| extras.is_wall));
+        !bodies.walls().cross([here, target.position])
+            && self.physics.raycast((here, target.position), bodies.now(), is_wall).is_none()
     }
 
     /// The clock and frame of a visitor, who is near enough to be asked.
@@ -217,7 +220,7 @@ impl Host<'_> {
     /// Whether `pilot`, or what it carries, overlaps its object.
     pub fn overlaps(&self, pilot: ObjectId) -> bool {
         let Physics { bodies, predictor, .. } = &*self.physics;
-        bodies.get(pilot.0).is_some_and(|body| body.ended().is_none())
+        bodies.resolve(pilot).is_some_and(|body| body.ended().is_none())
             && bodies
                 .colliders(pilot.0)
                 .into_iter()
@@ -236,7 +239,7 @@ impl Host<'_> {
 
     /// Reports [`Happening::Spoke`].
     pub fn speak(&mut self) {
-        self.physics.happenings.push(Happening::Spoke(ObjectId(self.body)));
+        self.physics.happenings.push(Happening::Spoke(self.physics.bodies.handle(self.body)));
     }
 
     /// Ends its object.

@@ -8,8 +8,10 @@ mod beam;
 mod behaviour;
 mod host;
 mod kinds;
+mod lifecycle;
 mod schedule;
 mod state;
+mod stored;
 mod tracked;
 mod usable;
 mod watch;
@@ -20,13 +22,16 @@ pub(crate) use beam::{Beams, RAY_GAMMA, Ray, Ribbon, Strip};
 pub use behaviour::{Device, Needs, Stimulus};
 pub use host::Host;
 pub(crate) use state::DeviceState;
+pub use stored::Stored;
+pub(crate) use stored::{Restore, field};
 
 use crate::body::{Bodies, BodyId};
-use crate::common::{DeviceMessage, ObjectId};
+use crate::common::{DeviceMessage, ObjectId, Who};
 use crate::physics::Physics;
 use crate::spacetime::Moment;
 use crate::{DVec2, Event};
 
+use rustc_hash::FxHashMap;
 use schedule::Schedule;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -42,13 +47,16 @@ pub use kinds::{
 /// All the devices of a world. They act through the physics, and on pilots only by messages.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Devices {
-    /// The devices, in order of body.
     list: Vec<DeviceState>,
+    /// The index of the device on each body that has one.
+    by_body: FxHashMap<BodyId, usize>,
+    /// The indices whose devices have been freed.
+    vacant: Vec<usize>,
     beams: Beams,
     schedule: Schedule,
     /// The zones, in order of device.
     zones: Vec<Zone>,
-    /// Each body with the place in `zones` of each zone that it is in or near.
+    /// Each body with the index of each device whose zone it is in or near.
     zones_of: BTreeSet<(BodyId, usize)>,
     /// Each body with the index of each device that is to be told of its next change.
     followers: BTreeSet<(BodyId, usize)>,
@@ -67,9 +75,18 @@ impl Devices {
     pub fn new(uses_behind_walls: bool) -> Self {
         Self { uses_behind_walls, ..Self::default() }
     }
-    /// Registers the player or the twin. The player must come first.
-    pub fn add_main_pilot(&mut self, pilot: ObjectId) {
-        self.main_pilots.push(pilot);
+
+    /// Registers the player or the twin. Devices that name one whose place it takes now mean it.
+    pub fn set_main_pilot(&mut self, who: Who, pilot: ObjectId) {
+        let Some(old) = self.main_pilots.get_mut(who as usize) else {
+            return self.main_pilots.push(pilot);
+        };
+        let old = std::mem::replace(old, pilot);
+        self.list
+            .iter_mut()
+            .flat_map(|state| &mut state.named)
+            .filter(|id| **id == old)
+            .for_each(|id| *id = pilot);
     }
 
     /// A copy to run ahead.
@@ -88,7 +105,7 @@ impl Devices {
 
     #[inline]
     fn index_of(&self, body: BodyId) -> Option<usize> {
-        self.list.binary_search_by_key(&body, |state| state.body).ok()
+        self.by_body.get(&body).copied()
     }
 
     /// The device that is fitted to a body.

@@ -12,7 +12,6 @@ use crate::physics::Physics;
 use crate::prediction::Predictor;
 use crate::spacetime::find_root;
 use crate::{DVec2, Event, Gravity};
-use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Schedule {
@@ -95,7 +94,7 @@ impl Devices {
     /// to at time 0 counts as having held for ever. A signal that goes round a loop travels on from there.
     pub fn start(&mut self, physics: &mut Physics) {
         self.measure_circuits();
-        self.usables = Some(Arc::new(self.index_usables(&physics.bodies)));
+        self.survey_anew(&physics.bodies);
         self.schedule.is_settling = true;
         for index in self.sources_first() {
             // It starts with its inputs settled. Each passing state would otherwise run down the whole circuit.
@@ -104,12 +103,7 @@ impl Devices {
             for (input, queue) in state.inputs.iter_mut().zip(&mut state.in_flight) {
                 *input = queue.drain(..).next_back().is_some_and(|signal| signal.on);
             }
-            state.count_on = state.inputs.iter().filter(|&&on| on).count();
-            let signals = std::iter::repeat_n(Stimulus::Signal, state.count_on);
-            [Stimulus::Start]
-                .into_iter()
-                .chain(signals)
-                .for_each(|stimulus| self.stimulate(physics, index, stimulus));
+            self.start_with_inputs(physics, index);
         }
         let mut due: Vec<_> = (0..self.list.len()).collect();
         while !due.is_empty() && !physics.bodies.is_effort_exhausted() {
@@ -143,7 +137,7 @@ impl Devices {
         order
     }
 
-    fn measure_circuits(&mut self) {
+    pub(super) fn measure_circuits(&mut self) {
         let mut circuits = UnionFind::new(self.list.len());
         for (index, state) in self.list.iter().enumerate() {
             state.listeners.iter().for_each(|listener| circuits.join(index, listener.0));

@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, VecDeque};
 #[derive(Clone, Debug)]
 pub struct DeviceState {
     pub body: BodyId,
-    /// `None` only during a call of its `react`.
+    /// `None` during a call of its `react`, and once it has been freed.
     pub device: Option<Box<dyn Device>>,
     pub needs: Needs,
     /// The objects in `needs.names`.
@@ -83,11 +83,16 @@ impl DeviceState {
 
     /// Its output as light has brought it to an event.
     pub fn is_heard_on(&self, spacetime: &Spacetime, at: Event) -> bool {
+        self.changes_heard(spacetime, at) % 2 == 1
+    }
+
+    /// How many of its `changes` light has brought to an event.
+    pub(super) fn changes_heard(&self, spacetime: &Spacetime, at: Event) -> usize {
         let has_arrived = |(_, sent): &(f64, Event)| {
             sent.time <= 0.0
                 || sent.time + spacetime.light_time(sent.position, at.position) <= at.time
         };
-        self.changes.partition_point(has_arrived) % 2 == 1
+        self.changes.partition_point(has_arrived)
     }
 
     pub fn is_on(&self) -> bool {

@@ -5,7 +5,7 @@ use crate::common::effort;
 use crate::prediction::Predictor;
 use crate::shape::Bvh;
 use crate::{DVec2, Event, Gravity};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A speed limit leaves room for a body to get this many times faster.
@@ -60,6 +60,12 @@ impl TrackedBodies {
         self.speed_limits
             .insert(id, (with_headroom(bodies, speed, 0.0), bodies.moment(id).frame.origin));
         self.unindexed.push(id);
+    }
+
+    pub fn forget(&mut self, freed: &BTreeSet<BodyId>) {
+        self.speed_limits.retain(|id, _| !freed.contains(id));
+        self.unindexed.retain(|id| !freed.contains(id));
+        self.position_index = None;
     }
 
     /// Takes note of a body's change of course. Returns its speed limit, if the zones could not count on

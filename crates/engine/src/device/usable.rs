@@ -67,7 +67,8 @@ impl Devices {
 
     /// The device that a pilot would operate at a world time.
     pub fn usable(&self, physics: &Physics, user: BodyId, time: f64) -> Option<ObjectId> {
-        self.nearest_usable(physics, user, time).map(|index| ObjectId(self.list[index].body))
+        self.nearest_usable(physics, user, time)
+            .map(|index| physics.bodies.handle(self.list[index].body))
     }
 
     /// Has a pilot operate the nearest device, and returns whether there was one in reach.

@@ -1,9 +1,6 @@
 //! Joins devices to each other, and sends a change of output to those that listen.
 
 use super::Devices;
-use super::behaviour::Device;
-use super::state::DeviceState;
-use super::zone::Zone;
 use crate::body::BodyId;
 use crate::common::{DeviceMessage, Happening, ObjectId};
 use crate::physics::Physics;
@@ -11,14 +8,6 @@ use crate::spacetime::Moment;
 use std::collections::VecDeque;
 
 impl Devices {
-    /// Fits a device to the body that was added last.
-    pub fn fit(&mut self, body: BodyId, device: &(dyn Device + 'static)) {
-        let state = DeviceState::new(body, device);
-        self.zones.extend(state.needs.zone.map(|_| Zone::new(self.list.len())));
-        self.list.push(state);
-        self.schedule.make_room(self.list.len());
-    }
-
     /// Gives the device on `body` its inputs, and the objects that its `needs` name.
     pub fn wire(&mut self, body: BodyId, sources: Vec<BodyId>, named: Vec<ObjectId>) {
         let Some(index) = self.index_of(body) else { return };
@@ -46,7 +35,7 @@ impl Devices {
         }
         state.changes.push((tau, frame.origin));
         bodies.count_toward_sweep();
-        let source = ObjectId(state.body);
+        let source = bodies.handle(state.body);
         for place in 0..state.listeners.len() {
             let listener = self.list[index].listeners[place];
             if bodies[self.list[listener.0].body].ended().is_none() {

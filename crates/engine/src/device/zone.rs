@@ -21,10 +21,10 @@ const STRIDE: f64 = 0.05;
 #[derive(Clone, Debug)]
 pub struct Zone {
     /// The index of its device.
-    device: usize,
+    pub device: usize,
     last_check: Option<ZoneQuery>,
     /// The bodies that were then near its border, or over it in the air.
-    near: Vec<BodyId>,
+    pub near: Vec<BodyId>,
 }
 
 impl Zone {
@@ -86,6 +86,10 @@ impl Devices {
             return;
         }
         free.into_iter().for_each(|id| self.tracked.track(bodies, id));
+        self.check_zones_now(bodies);
+    }
+
+    pub fn check_zones_now(&mut self, bodies: &Bodies) {
         for place in 0..self.zones.len() {
             self.check_zone_by(self.zones[place].device, bodies.now());
         }
@@ -110,11 +114,12 @@ impl Devices {
         // Only an end or a jump takes a body out of a zone without bringing it near the border.
         let may_have_left = bodies[id].ended().is_some() || bodies.is_in_the_air(bodies[id].family);
         let mut from = 0;
-        while let Some(&(_, place)) = self.zones_of.range((id, from)..=(id, usize::MAX)).next() {
-            if may_have_left || self.zones[place].near.binary_search(&id).is_ok() {
-                self.check_zone_by(self.zones[place].device, now);
+        while let Some(&(_, index)) = self.zones_of.range((id, from)..=(id, usize::MAX)).next() {
+            let is_near = |place: usize| self.zones[place].near.binary_search(&id).is_ok();
+            if may_have_left || self.zone_of(index).is_some_and(is_near) {
+                self.check_zone_by(index, now);
             }
-            from = place + 1;
+            from = index + 1;
         }
         let Some(speed_limit) = self.tracked.update(bodies, predictor, id) else { return };
         let position = bodies.moment(id).frame.origin.position;
@@ -186,7 +191,7 @@ impl Devices {
                 .time_to_border(position, self.tracked.speed_limit(id).unwrap_or(f64::INFINITY));
             let is_within = position.distance(centre) < query.outer;
             match far.filter(|_| !(is_within && bodies.is_in_the_air(bodies[id].family))) {
-                Some(_) => inside.extend(is_within.then_some(ObjectId(id))),
+                Some(_) => inside.extend(is_within.then_some(bodies.handle(id))),
                 None => near.push(id),
             }
             wait.min(far.unwrap_or(wait))
@@ -211,7 +216,7 @@ impl Devices {
         for &id in near.iter().filter(|&&id| !bodies.is_in_the_air(bodies[id].family)) {
             let look = |time| look_inside(bodies, [state.body, id], radius, time);
             let is_within = look(now).holds();
-            inside.extend(is_within.then_some(ObjectId(id)));
+            inside.extend(is_within.then_some(bodies.handle(id)));
             // By then it has crossed the border or is no longer near.
             let leaves =
                 bodies.pace(id, now).against(bodies.pace(state.body, now)).time_for(query.outer);
@@ -247,9 +252,9 @@ impl Devices {
             zone.near
                 .iter()
                 .chain(visitors.iter().map(|id| &id.0))
-                .for_each(|&id| _ = self.zones_of.remove(&(id, place)));
+                .for_each(|&id| _ = self.zones_of.remove(&(id, index)));
             self.zones_of
-                .extend(near.iter().chain(inside.iter().map(|id| &id.0)).map(|&id| (id, place)));
+                .extend(near.iter().chain(inside.iter().map(|id| &id.0)).map(|&id| (id, index)));
         }
         (zone.last_check, zone.near) = (Some(query), near);
         let gone = visitors.iter().filter(|id| inside.binary_search(id).is_err());

@@ -14,6 +14,7 @@ mod piece;
 mod point;
 mod polygon;
 mod pose;
+mod silhouette;
 
 pub(crate) use disc_disc::{ContractedDisc, Pairing, rim_direction};
 pub(crate) use feature::{Feature, distance_to_segment, extent, visit_features};
@@ -22,3 +23,4 @@ pub(crate) use pair::{in_order, may_touch, pair_size};
 pub(crate) use pair_frame::PairFrame;
 pub(crate) use point::{ContactPoint, KnownSide, Rebound};
 pub(crate) use pose::Pose;
+pub(crate) use silhouette::{Separation, Silhouette};

@@ -14,10 +14,11 @@ pub fn in_order(bodies: &Bodies, a: BodyId, b: Collider) -> Pair {
 }
 
 /// Whether a pair can collide: one of the two must yield, they must be of different families and
-/// not hinged together, and they must not both be probes.
+/// neither hinged together nor filtered, and they must not both be probes.
 pub fn may_touch(bodies: &Bodies, a: BodyId, b: Collider) -> bool {
     let ours = &bodies[a];
     match b {
+        _ if bodies.are_filtered(a, b) => false,
         Collider::Wall(_) => ours.yields(),
         Collider::Body(b) => {
             (ours.yields() || bodies[b].yields())

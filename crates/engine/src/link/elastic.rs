@@ -12,7 +12,6 @@ use std::sync::Arc;
 /// The hidden parts of an elastic body.
 #[derive(Clone, Debug)]
 pub struct Elastic {
-    centre: BodyId,
     /// The particles' ids, one for each point of the graph.
     pub particles: Range<BodyId>,
     /// The ids of the particles, and then of the struts.
@@ -33,8 +32,12 @@ fn four_momentum(bodies: &Bodies, ids: Range<BodyId>) -> FourVector {
 impl Links {
     /// The parts of `body`, if it is elastic.
     pub fn elastic(&self, body: &Body) -> Option<&Elastic> {
-        let Role::Elastic(index) = body.role else { return None };
-        Some(&self.elastics[index as usize])
+        self.elastics.get(&body.family).filter(|_| body.role == Role::Elastic)
+    }
+
+    /// The particles and struts of `body`; none unless it is elastic.
+    pub fn parts_of(&self, body: &Body) -> Range<BodyId> {
+        self.elastic(body).map_or(0..0, |elastic| elastic.parts.clone())
     }
 
     /// Where a body's centre, and then each of its points, is at a world time. An elastic body's points
@@ -53,8 +56,8 @@ impl Links {
     pub fn energy_with_potential(&self, bodies: &Bodies, id: BodyId, time: f64) -> f64 {
         let lapse = |place| bodies.spacetime().chart(place).lapse;
         let of_body = |id: BodyId| {
-            let frame = bodies[id].at(time, bodies.c()).frame;
-            bodies[id].rest_mass() * frame.velocity.gamma() * lapse(frame.origin.position)
+            let Moment { frame, tau } = bodies[id].at(time, bodies.c());
+            bodies[id].rest_mass(tau) * frame.velocity.gamma() * lapse(frame.origin.position)
         };
         let Some(elastic) = self.elastic(&bodies[id]) else { return of_body(id) };
         let of_spring = |&spring: &LinkId| {
@@ -65,7 +68,7 @@ impl Links {
         elastic.particles.clone().map(of_body).chain(elastic.springs.iter().map(of_spring)).sum()
     }
 
-    /// Adds an elastic body as the next id, followed by its `parts`: `particles` of them, then struts.
+    /// Adds an elastic body, and its `parts` in the slots after it: `particles` of them, then struts.
     pub fn add_elastic(
         &mut self,
         bodies: &mut Bodies,
@@ -73,18 +76,15 @@ impl Links {
         (parts, particles): (Vec<Body>, usize),
         springs: Vec<Link>,
     ) {
-        let (id, index) = (bodies.next_id(), self.elastics.len());
-        bodies.insert(id, Body { role: Role::Elastic(index as u32), radius: 0.0, ..centre });
-        parts.into_iter().for_each(|part| bodies.insert(bodies.next_id(), part));
+        let (id, first) = (centre.family, centre.family + 1);
+        let (particles, slots) =
+            (first..first + particles as BodyId, first..first + parts.len() as BodyId);
+        bodies.insert(id, Body { role: Role::Elastic, radius: 0.0, ..centre });
+        slots.clone().zip(parts).for_each(|(slot, part)| bodies.insert(slot, part));
         let springs = springs.into_iter().map(|spring| self.tie(bodies, spring)).collect();
-        self.elastics.push(Elastic {
-            centre: id,
-            particles: id + 1..id + 1 + particles as BodyId,
-            parts: id + 1..bodies.next_id(),
-            springs,
-            momentum: DVec2::ZERO,
-        });
-        let (start, mass) = self.measure_centre(bodies, index);
+        self.elastics
+            .insert(id, Elastic { particles, parts: slots, springs, momentum: DVec2::ZERO });
+        let (start, mass) = self.measure_centre(bodies, id);
         let worldline = bodies.spacetime().worldline(start.frame, false);
         bodies.overwrite(id, |centre| (centre.worldline, centre.mass) = (worldline, mass));
     }
@@ -95,16 +95,14 @@ impl Links {
         if self.elastics.is_empty() {
             return;
         }
-        let index = |&id: &BodyId| match (bodies[id].role, bodies[bodies[id].family].role) {
-            (Role::Particle { .. }, Role::Elastic(index)) => Some(index as usize),
-            _ => None,
+        let centre = |&id: &BodyId| {
+            matches!(bodies[id].role, Role::Particle { .. }).then_some(bodies[id].family)
         };
-        let mut changed: Vec<_> = bodies.changed().iter().filter_map(index).collect();
+        let mut changed: Vec<_> = bodies.changed().iter().filter_map(centre).collect();
         changed.sort_unstable();
         changed.dedup();
-        for index in changed {
-            let Elastic { centre, ref particles, momentum, .. } = self.elastics[index];
-
+        for centre in changed {
+            let Elastic { ref particles, momentum, .. } = self.elastics[&centre];
             let total = four_momentum(bodies, particles.clone());
             let scale: f64 =
                 particles.clone().map(|id| four_momentum(bodies, id..id + 1).space.length()).sum();
@@ -114,7 +112,7 @@ impl Links {
                 && (is_pushed
                     || particles.clone().any(|id| bodies[id].bounces.time == bodies.now()))
             {
-                let (start, mass) = self.measure_centre(bodies, index);
+                let (start, mass) = self.measure_centre(bodies, centre);
                 bodies.set_mass(centre, mass);
                 // It takes the step of its first particle.
                 bodies.add_piece(centre, bodies.glide(centre + 1, start), Join::Smooth);
@@ -124,9 +122,10 @@ impl Links {
 
     /// The body's centre of energy in its own frame, moving with its total four-momentum, and
     /// its rest mass. That mass holds the energy of the springs and of all inner motion.
-    fn measure_centre(&mut self, bodies: &Bodies, index: usize) -> (Moment, f64) {
-        let elastic = &mut self.elastics[index];
-        let Moment { mut frame, tau } = bodies.moment(elastic.centre);
+    fn measure_centre(&mut self, bodies: &Bodies, centre: BodyId) -> (Moment, f64) {
+        let elastic =
+            self.elastics.get_mut(&centre).expect("an elastic body is listed until it is freed");
+        let Moment { mut frame, tau } = bodies.moment(centre);
         let mut total = four_momentum(bodies, elastic.particles.clone());
         elastic.momentum = total.space;
         // The energy of a spring sits half way along it.

@@ -17,6 +17,7 @@ use crate::body::{Bodies, BodyId, EndCause, Impulse, TickLevel};
 use crate::common::Happening;
 use group::Group;
 use slotmap::SlotMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 slotmap::new_key_type! {
     /// Names a link until it is forgotten, long after it has broken.
@@ -27,7 +28,8 @@ slotmap::new_key_type! {
 pub struct Links {
     /// Every rope and spring, whole or broken.
     all: SlotMap<LinkId, Link>,
-    elastics: Vec<Elastic>,
+    /// By the id of the centre.
+    elastics: BTreeMap<BodyId, Elastic>,
     groups: Vec<Group>,
     groups_are_stale: bool,
     /// Recent impacts whose effect may not yet have crossed their group.
@@ -110,6 +112,15 @@ impl Links {
     /// Frees the ropes that were made in play and broke before a world time.
     pub fn forget_broken_before(&mut self, time: f64) {
         self.all.retain(|_, link| !(link.is_made_in_play() && link.broken < time));
+    }
+
+    /// Drops the links and the elastic bodies of bodies that have been freed.
+    pub fn forget(&mut self, freed: &BTreeSet<BodyId>) {
+        self.all.retain(|_, link| {
+            !link.ends.iter().filter_map(|end| end.body()).any(|id| freed.contains(&id))
+        });
+        self.impulses.retain(|impulse| !freed.contains(&impulse.body));
+        self.elastics.retain(|centre, _| !freed.contains(centre));
     }
 
     /// Marks the groups as stale. Call it when a linked body changes between being moved by its ropes

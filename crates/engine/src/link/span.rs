@@ -159,7 +159,7 @@ impl Links {
                 end.body().map(|id| &bodies[id]).is_some_and(|body| {
                     body.script().is_some()
                         || body.has_scripted_parts()
-                        || body.spin_momentum(f64::INFINITY) != 0.0
+                        || body.spin_at(f64::MAX).1 != 0.0
                 })
             };
             keep_awake |= our_velocity != their_velocity || ends.iter().any(moves_itself);

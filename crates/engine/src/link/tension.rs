@@ -66,7 +66,7 @@ impl Links {
         }
         let as_it_came = |body: &SolverBody| SolverBody {
             velocity: body.start.frame.velocity,
-            spin: bodies[body.id].spin_momentum(f64::INFINITY),
+            spin: bodies.spin_momentum(body.id),
             ..*body
         };
         let before: Vec<_> = solver.list.iter().map(as_it_came).collect();

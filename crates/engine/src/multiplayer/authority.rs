@@ -93,7 +93,7 @@ impl Authority {
         let physics = &mut world.layers_mut().physics;
         physics.bodies.set_history(History::All);
         physics.contacts.is_reporting = true;
-        world.remove(ObjectId(id))?;
+        world.remove(world.bodies().handle(id))?;
         let level_parts = world.bodies().next_id();
         Ok(Self {
             world,
@@ -220,7 +220,7 @@ impl Authority {
 
     /// Ends a ship.
     pub fn retire(&mut self, ship: PartId) {
-        let _ = self.world.remove(ObjectId(ship));
+        let _ = self.world.remove(ObjectId(ship, 0));
     }
 
     /// Has a ship do `input` at the present world time.
@@ -267,7 +267,7 @@ impl Authority {
             body.role == Role::Scripted
                 && body.worldline.last().end_time() == f64::INFINITY
                 && body.is_solid()
-                && !known.world().is_on(ObjectId(id))
+                && !known.world().is_on(known.world().bodies().handle(id))
         };
         let obstacles = known.world().bodies().iter().filter(is_foreseeable).map(|(_, body)| body);
         let mut alone = Self {
@@ -325,7 +325,7 @@ impl Authority {
             reach: body.graph.as_ref().map_or(0.0, |graph| graph.reach).max(body.radius),
             is_supported: body.drive.supported,
             ended: body.ended().map(|tau| body.worldline.at_tau(tau, self.world.c()).origin.time),
-            is_on: body.has_device && self.world.is_on(ObjectId(id)),
+            is_on: body.has_device && self.world.is_on(self.world.bodies().handle(id)),
         })
     }
 }

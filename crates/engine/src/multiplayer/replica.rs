@@ -60,7 +60,7 @@ impl Replica {
         // No id in a level file is likely to start with a control character.
         Arc::make_mut(roster).add(&format!("\u{1}ship {id}"), id, None);
         self.hide(id);
-        (id, ObjectId(id))
+        (id, ObjectId(id, 0))
     }
 
     /// Gives a body its worldline, and the reading of its clock at which it ends.

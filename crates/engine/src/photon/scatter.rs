@@ -6,7 +6,7 @@
 use super::search::Hit;
 use crate::DVec2;
 use crate::body::{Bodies, BodyId, Collider, Join, SolverBodies, SolverBody};
-use crate::common::{Contact, ObjectId};
+use crate::common::Contact;
 use crate::geometry::{Feature, visit_features};
 use crate::shape::nearest_share;
 use crate::spacetime::{FourVector, FourVelocity};
@@ -153,7 +153,7 @@ pub fn scatter(bodies: &mut Bodies, photon: BodyId, hit: Hit) -> Option<(Option<
     bodies.send_light(photon, after);
     let contact = Contact {
         event: frame.origin,
-        object: ObjectId(photon),
+        object: bodies.handle(photon),
         obstacle: bodies.obstacle(hit.collider),
         normal,
         impulse: (after - momentum.space) * c,

@@ -3,9 +3,9 @@
 use super::Physics;
 use crate::DVec2;
 use crate::body::{Bodies, Body, BodyId, EndCause, Role};
-use crate::common::{Agenda, Happening, ObjectId};
+use crate::common::{Agenda, Happening};
 use crate::spacetime::{FourVector, FourVelocity, Frame};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,13 @@ impl Decays {
     pub fn add(&mut self, parent: BodyId, decay: PlannedDecay) {
         Arc::make_mut(&mut self.by_parent).insert(parent, decay);
         self.agenda.grow(self.by_parent.keys().next_back().map_or(0, |&last| last as usize + 1));
+    }
+
+    /// Drops the decays of bodies that have been freed.
+    pub fn forget(&mut self, freed: &BTreeSet<BodyId>) {
+        if freed.iter().any(|id| self.by_parent.contains_key(id)) {
+            Arc::make_mut(&mut self.by_parent).retain(|parent, _| !freed.contains(parent));
+        }
     }
 
     #[inline]
@@ -66,7 +73,7 @@ impl Physics {
         let PlannedDecay { direction, products, .. } = self.decays.by_parent[&parent];
         let (frame, spacetime) = (self.bodies.moment(parent).frame, *self.bodies.spacetime());
         let masses = products.map(|id| self.bodies[id].mass);
-        let momentum = direction * recoil(self.bodies[parent].rest_mass(), masses);
+        let momentum = direction * recoil(self.bodies.rest_mass(parent), masses);
         self.end(parent, EndCause::Removed);
         for (id, momentum) in products.into_iter().zip([momentum, -momentum]) {
             let unborn = &self.bodies[id];
@@ -88,9 +95,9 @@ impl Physics {
             self.predictor.filter_mut().ignore(&self.bodies, products, clear);
         }
         self.happenings.push(Happening::Decayed {
-            parent: ObjectId(parent),
+            parent: self.bodies.handle(parent),
             event: frame.origin,
-            products: products.map(ObjectId),
+            products: products.map(|id| self.bodies.handle(id)),
         });
         products
     }

@@ -1,10 +1,13 @@
 //! The layers below pilots and devices, held together, and the few steps that span several of them.
 
 mod decay;
+mod query;
+mod sensors;
 mod step_control;
 mod tick;
 
 pub(crate) use decay::PlannedDecay;
+pub use query::{QueryFilter, Shape, ShapeHit};
 
 use crate::DVec2;
 use crate::body::{Bodies, Body, BodyId, Collider, EndCause, History, Role, Walls};
@@ -16,6 +19,8 @@ use crate::photon::Photons;
 use crate::prediction::{DueEvent, Predictor, RayHit};
 use crate::spacetime::Spacetime;
 use decay::Decays;
+use sensors::Sensors;
+use std::collections::BTreeSet;
 
 /// All that pilots and devices may touch.
 #[derive(Clone, Debug)]
@@ -26,6 +31,7 @@ pub struct Physics {
     pub contacts: Contacts,
     pub photons: Photons,
     pub decays: Decays,
+    pub sensors: Sensors,
     /// What any layer has to report to the world's user, oldest first.
     pub happenings: Vec<Happening>,
 }
@@ -45,11 +51,12 @@ impl Physics {
             contacts,
             photons: Photons::default(),
             decays: Decays::default(),
+            sensors: Sensors::default(),
             happenings: Vec::new(),
         }
     }
 
-    /// A copy to run ahead, which reports no contacts.
+    /// A copy to run ahead, which reports no contacts and needs no sensors.
     pub fn fork(&self) -> Self {
         let mut contacts = self.contacts.clone();
         contacts.is_reporting = false;
@@ -60,6 +67,7 @@ impl Physics {
             contacts,
             photons: self.photons.clone(),
             decays: self.decays.clone(),
+            sensors: Sensors::default(),
             happenings: Vec::new(),
         }
     }
@@ -77,14 +85,50 @@ impl Physics {
         }
     }
 
-    /// Looks at what overlaps the bodies from `first` on, which have just been admitted and predicted.
-    pub fn sort_out_overlaps(&mut self, first: BodyId) {
-        for id in first..self.bodies.next_id() {
-            // Of the bodies that a world starts with, those with an inside find all that matters.
-            if self.bodies[id].is_filled() || (first > 0 && self.bodies[id].is_solid()) {
-                self.contact_solver().sort_out_overlaps(id);
+    /// Has bodies in the simulation take on a change of what they are tied to or collide with.
+    pub fn readmit(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+        for id in ids {
+            let root = self.bodies.root(id);
+            match self.bodies[root].role {
+                _ if self.bodies[root].ended().is_some() => {}
+                Role::Free | Role::Particle { .. } => self.bodies.relaunch(root),
+                Role::Scripted => self.bodies.wake_all_islands(),
+                _ => {}
+            }
+            self.bodies.log_change(id);
+        }
+    }
+
+    /// Looks at what overlaps the bodies that the world is built with. Those with an inside find all that matters.
+    pub fn sort_out_start(&mut self) {
+        for id in 0..self.bodies.next_id() {
+            if self.bodies[id].is_filled() {
+                self.contact_solver().sort_out_start(id);
             }
         }
+    }
+
+    /// Looks at what overlaps bodies that have just come, or may now collide with more. They must have been predicted.
+    pub fn sort_out_arrivals(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+        for id in ids {
+            if self.bodies[id].is_solid() {
+                self.contact_solver().sort_out_arrival(id);
+            }
+        }
+    }
+
+    /// Frees bodies that have ended, and all that the layers keep for them.
+    pub fn free(&mut self, freed: &BTreeSet<BodyId>) {
+        let is_freed = |(index, ends): (usize, [(BodyId, DVec2); 2])| {
+            ends.iter().any(|end| freed.contains(&end.0)).then_some(index)
+        };
+        for index in self.contacts.hinge_ends().filter_map(is_freed).collect::<Vec<_>>() {
+            self.contacts.remove_hinge(&mut self.bodies, index);
+        }
+        self.links.forget(freed);
+        self.decays.forget(freed);
+        self.predictor.forget(freed);
+        self.bodies.free(freed);
     }
 
     /// Inserts and admits one body.
@@ -120,8 +164,12 @@ impl Physics {
 
     /// Drops the contact filter's expired rules, and has their bodies predicted again.
     pub fn expire_filter_rules(&mut self) {
-        for id in self.predictor.filter_mut().expire_rules(&self.bodies) {
-            self.bodies.log_change(id);
+        for (pair, is_stuck) in self.predictor.filter_mut().expire_rules(&self.bodies) {
+            self.bodies.log_change(pair.0);
+            self.bodies
+                .movers_of(pair)
+                .filter(|_| is_stuck)
+                .for_each(|id| self.bodies.ease_out(id));
         }
     }
 
@@ -132,9 +180,7 @@ impl Physics {
         }
         self.links.untie_body(&mut self.bodies, id);
         self.bodies.end(id, cause);
-        if let Some(elastic) = self.links.elastic(&self.bodies[id]) {
-            elastic.parts.clone().for_each(|part| self.end(part, cause));
-        }
+        self.links.parts_of(&self.bodies[id]).for_each(|part| self.end(part, cause));
     }
 
     /// Ends a body that has reached a horizon or a cone's tip. An elastic one goes as a whole.

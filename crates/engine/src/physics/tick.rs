@@ -79,7 +79,9 @@ impl Physics {
     fn write_back(&mut self, mut solved: SolverBody, support: Support) -> bool {
         let (bodies, id) = (&mut self.bodies, solved.id);
         let body = &bodies[id];
-        let is_dragged = body.drive.thrust == DVec2::ZERO && body.link_acceleration == DVec2::ZERO;
+        let is_dragged = body.drive.thrust == DVec2::ZERO
+            && body.torque() == 0.0
+            && body.link_acceleration == DVec2::ZERO;
         let rate = match support.is_loaded {
             true => bodies.longest_step(id).recip(),
             false => bodies.drag() * f64::from(is_dragged),
@@ -95,7 +97,7 @@ impl Physics {
             solved.velocity = bodies.spacetime().fall(place, solved.velocity, -0.5 * step);
         }
         let changes = solved.velocity != solved.start.frame.velocity
-            || solved.spin != bodies[id].spin_momentum(f64::INFINITY)
+            || solved.spin != bodies.spin_momentum(id)
             || solved.mass != bodies.spinless_mass(id)
             || support.is_shifted;
         if changes {

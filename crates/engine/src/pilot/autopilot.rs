@@ -78,6 +78,7 @@ impl Pilot {
         moment: Moment,
     ) {
         self.autopilot = Some(Autopilot::new(steps, self.handling.transition, moment.frame));
+        self.heading = crate::DVec2::ZERO;
         bodies.begin_manoeuvre(self.body);
         self.continue_flight(bodies, moment);
     }

@@ -9,7 +9,7 @@ use crate::common::{
 };
 use crate::physics::Physics;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 /// A search for a ring or a pit takes steps of this part of the ring's radius, or of the pilot's size.
@@ -25,11 +25,22 @@ struct GoalSignal {
 }
 
 impl GoalSignal {
+    const OPEN: Self = Self { source: None, was_on: true, arrivals: VecDeque::new() };
+
     /// The condition that it is on.
     fn look(&self, time: f64) -> Look {
         let arrived = self.arrivals.partition_point(|&arrival| arrival <= time);
         let lasts = self.arrivals.get(arrived).map_or(f64::INFINITY, |next| next - time);
         Look::lasting(self.was_on ^ (arrived % 2 == 1), lasts)
+    }
+}
+
+/// When a goal hears of a change. What a device is set to at the start, it has been for ever.
+fn arrival(bodies: &Bodies, sent: Event, goal: &Goal) -> f64 {
+    if sent.time <= 0.0 {
+        0.0
+    } else {
+        sent.time + bodies.spacetime().light_time(sent.position, goal.position)
     }
 }
 
@@ -39,6 +50,7 @@ pub struct Progress {
     scenery: Arc<Scenery>,
     /// The input of each goal.
     signals: Vec<GoalSignal>,
+    withdrawn: BTreeSet<usize>,
     /// When each goal was reached, the earliest first.
     reached: Vec<Stamp>,
     /// How many of its own goals each pilot has reached, in the order of [`Who::ALL`].
@@ -48,14 +60,47 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(scenery: Arc<Scenery>) -> Self {
-        let open = GoalSignal { source: None, was_on: true, arrivals: VecDeque::new() };
-        let signals = vec![open; scenery.goals.len()];
-        Self { scenery, signals, reached: Vec::new(), taken: [0; 2], outcome: None }
+        let signals = vec![GoalSignal::OPEN; scenery.goals.len()];
+        Self {
+            scenery,
+            signals,
+            withdrawn: BTreeSet::new(),
+            reached: Vec::new(),
+            taken: [0; 2],
+            outcome: None,
+        }
+    }
+
+    /// Takes on scenery that has other walls or pits, or more goals.
+    pub fn set_scenery(&mut self, scenery: Arc<Scenery>) {
+        self.signals.resize(scenery.goals.len(), GoalSignal::OPEN);
+        self.scenery = scenery;
+    }
+
+    /// Takes out a goal that has not been reached, and returns whether there was one. It keeps its index.
+    pub fn withdraw(&mut self, goal: usize) -> bool {
+        let is_left =
+            Who::ALL.into_iter().any(|who| self.goals_left(who).any(|left| left.0 == goal));
+        is_left && self.withdrawn.insert(goal)
+    }
+
+    /// The devices that goals listen to.
+    pub fn sources(&self) -> impl Iterator<Item = ObjectId> {
+        self.signals.iter().filter_map(|signal| signal.source)
     }
 
     /// Keeps a goal shut except while the output of the device `source` is on.
-    pub fn wire(&mut self, goal: usize, source: ObjectId) {
-        (self.signals[goal].source, self.signals[goal].was_on) = (Some(source), false);
+    /// `changes` are the events at which that has changed so far.
+    pub fn wire(
+        &mut self,
+        bodies: &Bodies,
+        goal: usize,
+        source: ObjectId,
+        changes: impl Iterator<Item = Event>,
+    ) {
+        let arrivals =
+            changes.map(|sent| arrival(bodies, sent, &self.scenery.goals[goal])).collect();
+        self.signals[goal] = GoalSignal { source: Some(source), was_on: false, arrivals };
     }
 
     pub fn reached(&self) -> &[Stamp] {
@@ -69,7 +114,9 @@ impl Progress {
     /// The goals that a pilot has yet to reach, in order, each with its index.
     pub fn goals_left(&self, who: Who) -> impl Iterator<Item = (usize, &Goal)> {
         let goals = self.scenery.goals.iter().enumerate();
-        goals.filter(move |(_, goal)| goal.who == who).skip(self.taken[who as usize])
+        goals
+            .filter(move |(index, goal)| goal.who == who && !self.withdrawn.contains(index))
+            .skip(self.taken[who as usize])
     }
 
     /// Shows the player as having reached this many goals, for a replica.
@@ -91,9 +138,7 @@ impl Progress {
             while signal.arrivals.pop_front_if(|arrival| *arrival <= bodies.now()).is_some() {
                 signal.was_on ^= true;
             }
-            // What a device is set to at the start, it has been for ever.
-            let delay = bodies.spacetime().light_time(sent.position, goal.position);
-            signal.arrivals.push_back(if sent.time <= 0.0 { 0.0 } else { sent.time + delay });
+            signal.arrivals.push_back(arrival(bodies, sent, goal));
             is_heard = true;
         }
         is_heard
@@ -107,11 +152,12 @@ impl Progress {
     /// Takes the goal that a pilot has reached, if any. Returns the pilot's fate if it has won or has
     /// fallen into a pit.
     pub(super) fn check(&mut self, physics: &mut Physics, pilot: &Pilot) -> Option<Fate> {
-        let (who, bodies) = (pilot.who?, &physics.bodies);
+        let bodies = &physics.bodies;
         let (now, instant) = (Found::At(bodies.now()), (bodies.now(), bodies.now()));
         if self.first_fall(bodies, pilot, instant) == now {
             return Some(Fate::Fell);
         }
+        let who = pilot.who?;
         let (index, _) = self
             .goals_left(who)
             .next()
@@ -119,22 +165,22 @@ impl Progress {
         physics.happenings.push(Happening::GoalReached(index));
         self.reached.push(Stamp { time: bodies.now(), tau: bodies.moment(pilot.body).tau });
         self.taken[who as usize] += 1;
-        (self.reached.len() == self.scenery.goals.len()).then_some(Fate::Won)
+        (self.reached.len() + self.withdrawn.len() == self.scenery.goals.len()).then_some(Fate::Won)
     }
 
     /// The world time at which a pilot on its present course meets a goal or a pit, or up to which it
     /// is known not to.
     pub(super) fn next_check_time(&self, bodies: &Bodies, pilot: &Pilot) -> f64 {
-        let Some(who) = pilot.who else { return f64::INFINITY };
         let span = (bodies.now(), bodies.course_ends(pilot.body));
-        self.first_fall(bodies, pilot, span)
-            .time()
-            .min(self.first_arrival(bodies, who, pilot, span).time())
+        let arrival = pilot
+            .who
+            .map_or(f64::INFINITY, |who| self.first_arrival(bodies, who, pilot, span).time());
+        self.first_fall(bodies, pilot, span).time().min(arrival)
     }
 
     /// When, within a `span` of world time, a pilot is first over a pit without being in the air.
     fn first_fall(&self, bodies: &Bodies, pilot: &Pilot, span: (f64, f64)) -> Found {
-        if self.scenery.pits.is_empty() || pilot.landing.is_finite() {
+        if self.scenery.pits.is_empty() || pilot.landing.is_finite() || pilot.is_ship(bodies) {
             return Found::NotBefore(f64::INFINITY);
         }
         let body = &bodies[pilot.body];

@@ -139,8 +139,10 @@ impl Pilot {
         // The oldest hook ended no later than the throw after it, so that says when its body is free.
         let is_forgotten =
             self.throws.get(1).is_some_and(|next| next.0 + self.reuse_delay(c) < bodies.now());
-        let id =
-            self.throws.pop_front_if(|_| is_forgotten).map_or(bodies.next_id(), |throw| throw.1);
+        let id = self
+            .throws
+            .pop_front_if(|_| is_forgotten)
+            .map_or(bodies.find_slots(1), |throw| throw.1);
         self.throws.push_back((bodies.now(), id));
         // The factor 1.5 is for a pilot that speeds up behind its hook, which then takes longer to get
         // away.

@@ -2,9 +2,10 @@
 
 use crate::body::Jump;
 use crate::common::setters;
+use serde::{Deserialize, Serialize};
 
 /// How a route, a cruise and the brake change a pilot's velocity.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Transition {
     /// At once.
@@ -15,7 +16,7 @@ pub enum Transition {
 }
 
 /// Something that a pilot can do, and that a level can switch off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each is named after its input")]
 pub enum Ability {
@@ -29,7 +30,7 @@ pub enum Ability {
 }
 
 /// A pilot's hook and rope.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grapple {
     pub(crate) stiffness: f64,
     pub(crate) damping: f64,

@@ -6,18 +6,21 @@ use super::route::cruise_velocity;
 use super::state::Pilot;
 use crate::DVec2;
 use crate::body::Bodies;
-use crate::common::{BuildError, KeyPath, ObjectId, PilotMessage, WorldError, effort};
+use crate::common::{BuildError, KeyPath, PilotMessage, WorldError, effort};
 use crate::physics::Physics;
 use crate::spacetime::{FourVelocity, Frame, Moment, Spacetime};
+use serde::{Deserialize, Serialize};
 
 /// Something that a pilot does. Directions and points are in the pilot's frame at that moment
 /// (the departure frame), along its own axes and from its centre. Under gravity, a cruise and a route
 /// are instead measured by an observer at rest where the pilot is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Input {
-    /// Holds the level's proper acceleration in this direction, whatever its length. Zero ends it.
+    /// Holds the level's proper acceleration, times the throttle, in this direction, whatever its length. Zero ends it.
     Thrust(DVec2),
+    /// Sets the throttle, from 0 to 1, for the thrust that is held and for all later ones. It starts at 1.
+    Throttle(f64),
     /// Comes to rest in the level's frame.
     Brake,
     /// Goes to the waypoint's speed toward it, and coasts on.
@@ -37,7 +40,7 @@ pub enum Input {
 }
 
 /// A point to head for, and how fast.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waypoint {
     /// The point, in the departure frame.
     pub at: DVec2,
@@ -61,7 +64,7 @@ impl Input {
     /// The ability that it needs. Operating a device needs none.
     pub fn ability(&self) -> Ability {
         match self {
-            Self::Thrust(_) => Ability::Thrust,
+            Self::Thrust(_) | Self::Throttle(_) => Ability::Thrust,
             Self::Brake => Ability::Brake,
             Self::Cruise(_) => Ability::Cruise,
             Self::Route(_) => Ability::Route,
@@ -82,6 +85,7 @@ impl Input {
         };
         match self {
             Self::Thrust(direction) => KeyPath::root("thrust").vector(*direction).map(drop),
+            Self::Throttle(part) => KeyPath::root("throttle").fraction(*part).map(drop),
             Self::Cruise(waypoint) => {
                 aimed("cruise", waypoint.at).and(speed(waypoint, KeyPath::root("speed")))
             }
@@ -146,14 +150,19 @@ impl Pilot {
     ) -> Option<PilotMessage> {
         let (bodies, handling) = (&mut physics.bodies, &self.handling);
         match input {
-            Input::Use => return Some(PilotMessage::Use(ObjectId(self.body))),
+            Input::Use => return Some(PilotMessage::Use(bodies.handle(self.body))),
             _ if !self.allows(input.ability()) => {}
             Input::Thrust(direction) => {
+                self.heading = direction.normalize_or_zero();
                 bodies.hold_thrust(
                     self.body,
-                    direction.normalize_or_zero() * handling.thrust,
+                    self.heading * (handling.thrust * self.throttle),
                     moment,
                 );
+            }
+            Input::Throttle(part) => {
+                self.throttle = part;
+                bodies.hold_thrust(self.body, self.heading * (handling.thrust * part), moment);
             }
             Input::Brake => self.change_velocity(bodies, FourVelocity::REST, moment),
             Input::Cruise(waypoint) => {

@@ -26,7 +26,7 @@ pub use preview::RoutePreview;
 pub(crate) use state::Pilot;
 
 use crate::body::{Bodies, BodyId, EndCause, TickLevel};
-use crate::common::{Agenda, DeviceMessage, Fate, Outcome, Stamp, Who, WorldError};
+use crate::common::{Agenda, DeviceMessage, Fate, Happening, Outcome, Stamp, Who, WorldError};
 use crate::link::Links;
 use crate::physics::Physics;
 use crate::prediction::Predictor;
@@ -63,12 +63,37 @@ impl Pilots {
         }
     }
 
-    /// Adds a pilot, in place of any that had the same body.
+    /// Adds a pilot, in place of any that had the same body or the same part to play.
     pub fn add(&mut self, pilot: Pilot) {
-        self.main_pilots.extend(pilot.who.map(|_| pilot.body));
+        if let Some(who) = pilot.who {
+            match self.main_pilots.get_mut(who as usize) {
+                Some(old) => *old = pilot.body,
+                None => self.main_pilots.push(pilot.body),
+            }
+        }
         self.actions.grow(pilot.body as usize + 1);
         self.checks.grow(pilot.body as usize + 1);
         self.by_body.insert(pilot.body, pilot);
+    }
+
+    /// Drops the pilots of bodies that have been freed.
+    pub fn forget(&mut self, freed: &BTreeSet<BodyId>) {
+        self.by_body.retain(|id, _| !freed.contains(id));
+        self.roped.retain(|id| !freed.contains(id));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Pilot> {
+        self.by_body.values()
+    }
+
+    /// Has the goals and pits looked for anew.
+    pub fn recheck(&mut self, physics: &Physics) {
+        let ids: Vec<_> = self
+            .iter()
+            .filter(|pilot| !pilot.is_ship(&physics.bodies))
+            .map(|pilot| pilot.body)
+            .collect();
+        ids.into_iter().for_each(|id| self.schedule_check(physics, id));
     }
 
     /// The player and then the twin, as far as the world has them.
@@ -186,11 +211,11 @@ impl Pilots {
 
     pub fn receive(&mut self, physics: &mut Physics, message: DeviceMessage) {
         match message {
+            DeviceMessage::Defeat(pilot, _) if physics.bodies.resolve(pilot).is_none() => {}
             DeviceMessage::Defeat(pilot, fate) => self.decide(physics, pilot.0, fate),
             DeviceMessage::Switched(source, at) => {
-                let is_heard = self.progress.receive_signal(&physics.bodies, source, at);
-                for place in 0..if is_heard { self.main_pilots.len() } else { 0 } {
-                    self.schedule_check(physics, self.main_pilots[place]);
+                if self.progress.receive_signal(&physics.bodies, source, at) {
+                    self.recheck(physics);
                 }
             }
         }
@@ -214,7 +239,16 @@ impl Pilots {
 
     /// Ends the level with the fate of the player or the twin. Any fate but winning ends that body.
     fn decide(&mut self, physics: &mut Physics, id: BodyId, fate: Fate) {
-        let Some(who) = self.of(id).and_then(|pilot| pilot.who) else { return };
+        let Some(pilot) = self.of(id) else { return };
+        let Some(who) = pilot.who else {
+            if !pilot.is_ship(&physics.bodies)
+                && (fate == Fate::Swallowed || physics.bodies[id].ended().is_none())
+            {
+                physics.happenings.push(Happening::Lost(physics.bodies.handle(id), fate));
+                physics.end(id, EndCause::Removed);
+            }
+            return;
+        };
         let at = Stamp {
             time: physics.bodies.now(),
             tau: physics.bodies.moment(self.main_pilots[0]).tau,

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 
 #[derive(Clone, Debug)]
 pub struct Pilot {
-    /// `None` for a ship, which has no goals and whose loss decides nothing.
+    /// `None` for a pilot that has no goals, and whose loss decides nothing.
     pub who: Option<Who>,
     pub body: BodyId,
     pub handling: Handling,
@@ -30,6 +30,9 @@ pub struct Pilot {
     pub hook: Hook,
     /// The world time and the body of each throw whose hook is still kept, the oldest first.
     pub(super) throws: VecDeque<(f64, BodyId)>,
+    /// The direction of the thrust that it was last told to hold, and the part of its full thrust that it uses.
+    pub(super) heading: crate::DVec2,
+    pub throttle: f64,
     /// The reel's setting, from -1 (in) to 1 (out).
     pub(super) reel: f64,
     /// What it carries or is lifting.
@@ -54,11 +57,18 @@ impl Pilot {
             pushed_off: f64::NEG_INFINITY,
             hook: Hook::Idle,
             throws: VecDeque::new(),
+            heading: crate::DVec2::ZERO,
+            throttle: 1.0,
             reel: 0.0,
             held: None,
             load_checked: f64::NEG_INFINITY,
             turn_at_last_pull: crate::DVec2::X,
         }
+    }
+
+    /// Whether it belongs to a room, which sees to its fate.
+    pub(super) fn is_ship(&self, bodies: &Bodies) -> bool {
+        self.who.is_none() && bodies[self.body].generation == 0
     }
 
     /// The reading of the pilot's clock at which its course must be planned again.

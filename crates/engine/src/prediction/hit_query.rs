@@ -83,6 +83,9 @@ impl<'w> HitQuery<'w> {
         let plain = self.proxy.is_plain()
             && proxy.is_plain()
             && !predictor.filter.ignores(self.id, Collider::Body(other));
+        if bodies.are_filtered(self.id, Collider::Body(other)) {
+            return;
+        }
         let verdict = match plain {
             true if self.has_just_bounced_off(other, proxy) => Verdict::Miss,
             true => closed_form::discs(&self.proxy, proxy, now, bodies.c()),
@@ -133,7 +136,7 @@ impl<'w> HitQuery<'w> {
 
     #[inline(never)]
     pub fn try_wall(&mut self, edge: u32) {
-        if self.proxy.is_in_heap() {
+        if self.proxy.is_in_heap() || self.bodies.are_filtered(self.id, Collider::Wall(edge)) {
             return;
         }
         self.tried += 2;

@@ -25,6 +25,7 @@ mod thresholds;
 mod time_of_impact;
 
 pub(crate) use closed_form::angle_of_hit;
+pub(crate) use filter::move_together;
 pub(crate) use hit_query::TICK_MARGIN;
 pub(crate) use lasting::LastingContact;
 pub(crate) use predict::DueEvent;
@@ -32,12 +33,13 @@ pub use raycast::RayHit;
 pub(crate) use thresholds::{can_wait, keeps_bounce, materials, outlasts};
 pub(crate) use time_of_impact::MARGIN;
 
-use crate::body::{Bodies, Body, BodyId, Role};
+use crate::body::{Bodies, Body, BodyId, Collider, Role};
 use crate::common::Agenda;
 use filter::ContactFilter;
 use grid::Grid;
 pub(crate) use proxy::Proxy;
 use proxy::{Placement, Prediction};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default)]
 pub struct Predictor {
@@ -74,6 +76,15 @@ impl Predictor {
 
     pub fn filter_mut(&mut self) -> &mut ContactFilter {
         &mut self.filter
+    }
+
+    /// Drops what is remembered of bodies that have been freed.
+    pub fn forget(&mut self, freed: &BTreeSet<BodyId>) {
+        self.filter.forget(freed);
+        let is_freed = |collider| matches!(collider, Collider::Body(id) if freed.contains(&id));
+        for (id, contacts) in (0..).zip(&mut self.lasting) {
+            contacts.retain(|contact| !is_freed(contact.other) && !freed.contains(&id));
+        }
     }
 
     /// Makes room for new bodies. Whenever their number has doubled it lays the grid out anew, and

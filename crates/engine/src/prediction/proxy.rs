@@ -86,7 +86,7 @@ impl Predictor {
         let due = if body.ended().is_some() {
             f64::INFINITY
         } else {
-            next_round.min(body.worldline.last().end_time())
+            next_round.min(body.worldline.last().end_time()).min(bodies.spin_due(id))
         };
         let fit = body.is_solid().then(|| self.fit(bodies, id));
 

@@ -35,12 +35,14 @@ fn is_pressed(bodies: &Bodies, (a, b): Pair) -> bool {
 #[inline]
 fn free_acceleration(bodies: &Bodies, collider: Collider, place: DVec2) -> DVec2 {
     let Collider::Body(id) = collider else { return DVec2::ZERO };
-    let body = &bodies[bodies.movers(id).next().unwrap_or(id)];
+    let id = bodies.movers(id).next().unwrap_or(id);
+    let body = &bodies[id];
     let piece = body.worldline.piece_at_time(bodies.now());
     match body.yields() {
         true => {
             piece.start().turn.rotate(body.drive.thrust)
                 + body.link_acceleration
+                + bodies.acceleration_by_torque(id, place)
                 + bodies.spacetime().pull(place)
         }
         false => piece.start().turn.rotate(piece.thrust()),

@@ -10,32 +10,71 @@ use crate::Sight;
 use crate::body::{Body, Role};
 use crate::common::{ObjectId, WorldError, time_after};
 use crate::spacetime::CurvedSurface;
-use crate::world::World;
-use std::borrow::Cow;
+use crate::world::{Kept, World};
 use std::cell::Cell;
+use std::sync::Arc;
 
 /// An exact view fails after this many events.
 const MAX_WORK: u64 = 20_000_000;
 /// It first looks again after this many.
 const FIRST_SLICE: u64 = 256;
-/// An undisturbed copy is renewed once light has crossed this part of the view's range, before rounding can
-/// lead it astray.
+/// An undisturbed copy is renewed before rounding can lead it astray: once the world has come this part of its lead, or
+/// light has crossed this part of a forecast's range.
 const LIFETIME: f64 = 0.5;
 /// Its successor is in no hurry, and gets one in this many of the events that a view may run.
 const RENEWAL_SLOWNESS: u64 = 4;
 /// A copy still holds while each `gamma v / c` in it is right to this, absolutely or relatively.
 const VELOCITY_TOLERANCE: f64 = 1e-7;
 
+/// Copies of the world that have run ahead, the most recently started first.
+#[derive(Clone, Debug)]
+pub enum Futures<'w> {
+    Borrowed(&'w [World]),
+    /// The one that the world keeps for its next view.
+    Shared(Arc<World>),
+}
+
+impl std::ops::Deref for Futures<'_> {
+    type Target = [World];
+
+    #[inline]
+    fn deref(&self) -> &[World] {
+        match self {
+            Self::Borrowed(copies) => copies,
+            Self::Shared(copy) => std::slice::from_ref(copy),
+        }
+    }
+}
+
+/// The copy that the last view of `world` has left, if it still holds, and otherwise a fresh one.
+fn resume(world: &World) -> Kept {
+    let holds = |kept: &Kept| {
+        kept.edits == world.edits()
+            && world.time() <= kept.expiry
+            && still_agrees(&kept.copy, world, kept.unchecked)
+    };
+    let unchecked = world.bodies().batch();
+    match world.lookahead().replace(None).filter(holds) {
+        Some(kept) => Kept { unchecked, ..kept },
+        None => Kept {
+            copy: Arc::new(world.fork()),
+            edits: world.edits(),
+            unchecked,
+            expiry: f64::INFINITY,
+        },
+    }
+}
+
 impl View<'_> {
     /// Gives this view a copy of the world that has run as far ahead as every body needs. If that fails, the
     /// view has what was reached.
     pub(super) fn complete(&mut self) -> Result<(), WorldError> {
-        let (mut future, mut slice, mut work_done) = (None::<World>, FIRST_SLICE, 0);
+        let (mut future, mut slice, mut work_done) = (None::<Kept>, FIRST_SLICE, 0);
         let mut waiting: Vec<_> =
             (0..self.world.bodies().next_id()).filter(|&id| !self.is_undecided(id)).collect();
-        let name = |id| self.world.name(self.world.bodies().owner(id)).into_owned();
+        let name = |id| self.world.label(self.world.bodies().owner(id));
         let result = loop {
-            let world = future.as_ref().unwrap_or(self.world);
+            let world = future.as_ref().map_or(self.world, |kept| &kept.copy);
             let (mut farthest, mut lost) = (None::<(f64, u32)>, None);
             waiting.retain(|&id| {
                 let worldline = &world.bodies()[id].worldline;
@@ -58,16 +97,22 @@ impl View<'_> {
                 break Err(WorldError::TooFarAhead { name: name(id), time });
             }
             // A body that would need long if it kept its course may well turn back sooner, so the work comes in slices.
-            let mut left = slice;
-            if let Err(error) =
-                future.get_or_insert_with(|| self.world.fork()).run_ahead(time, &mut left)
+            let (mut left, copy) =
+                (slice, &mut future.get_or_insert_with(|| resume(self.world)).copy);
+            if copy.time() < time
+                && let Err(error) = Arc::make_mut(copy).run_ahead(time, &mut left)
             {
                 break Err(error);
             }
             work_done += (slice - left).max(waiting.len() as u64 + 100);
             slice = (2 * slice).min(MAX_WORK / 16);
         };
-        self.futures = Cow::Owned(future.into_iter().collect());
+        if let Some(mut kept) = future {
+            let now = self.world.time();
+            kept.expiry = kept.expiry.min(now + LIFETIME * (kept.copy.time() - now));
+            self.futures = Futures::Shared(kept.copy.clone());
+            self.world.lookahead().replace(Some(kept));
+        }
         result
     }
 }
@@ -100,7 +145,8 @@ fn still_agrees(copy: &World, world: &World, first: u64) -> bool {
     })
 }
 
-/// Keeps the world's future from frame to frame, at a bounded cost in each.
+/// Bounds the work of a view, for a crowd of thousands that is seen at speed. [`World::view`] is exact, and so must
+/// work the future out again after each disturbance; this spreads that over several frames.
 ///
 /// When the world stops agreeing with the copy, as after a push by the player, a fresh copy takes over
 /// what is near, where the disturbance can have spread. Older copies still serve for what is far, until
@@ -113,6 +159,8 @@ pub struct Forecast {
     started: f64,
     /// The first batch of the world's change log that the newest copy has not been checked against.
     unchecked: u64,
+    /// The world's count of edits when it was started.
+    edits: u64,
     /// The budget of events for each view.
     work: u64,
     /// Whether the newest copy was started only because the one before it, which still holds, was old.
@@ -134,6 +182,7 @@ impl Forecast {
             copies: Vec::new(),
             started: f64::NEG_INFINITY,
             unchecked: 0,
+            edits: 0,
             work,
             is_renewing: false,
             time_offsets: Vec::new(),
@@ -188,7 +237,8 @@ impl Forecast {
             if view.eye.curved.is_some() { world.bodies().len() } else { 0 },
             Default::default(),
         );
-        (view.futures, view.time_offsets) = (Cow::Borrowed(&self.copies[..]), &self.time_offsets);
+        (view.futures, view.time_offsets) =
+            (Futures::Borrowed(&self.copies[..]), &self.time_offsets);
         view.extrapolates = true;
         view.eye.curved = view.eye.curved.map(CurvedSurface::hurried);
         Ok(view)
@@ -200,8 +250,8 @@ impl Forecast {
         self.copies.retain(|copy| copy.time() >= world.time() && self.started <= world.time());
         let is_old = self.copies.len() == 1 && world.time() > self.started + lifetime;
         let unchecked = std::mem::replace(&mut self.unchecked, world.bodies().batch());
-        let agrees =
-            self.copies.first().is_some_and(|newest| still_agrees(newest, world, unchecked));
+        let agrees = std::mem::replace(&mut self.edits, world.edits()) == world.edits()
+            && self.copies.first().is_some_and(|newest| still_agrees(newest, world, unchecked));
         if is_old || !agrees {
             self.is_renewing = agrees;
             // Replace the newest copy and let the older ones finish, or under a steady push none would

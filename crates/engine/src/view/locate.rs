@@ -2,8 +2,7 @@
 
 use super::View;
 use crate::Sight;
-use crate::body::{BodyId, Role};
-use crate::common::ObjectId;
+use crate::body::{Body, BodyId, Role};
 use crate::spacetime::{Crossing, CurvedSurface, Worldline};
 use crate::world::World;
 use std::cell::Cell;
@@ -46,8 +45,12 @@ impl View<'_> {
 
     #[inline]
     fn futures_of(&self, id: BodyId) -> impl Iterator<Item = &World> {
-        let exists =
-            move |future: &&World| (id as usize) < future.bodies().len() && !self.is_undecided(id);
+        // An older copy may have another body in that slot, or this one from before it was moved.
+        let identity = |body: &Body| (body.generation, body.born());
+        let exists = move |future: &&World| {
+            future.bodies().get(id).map(identity) == Some(identity(&self.world.bodies()[id]))
+                && !self.is_undecided(id)
+        };
         self.futures.iter().filter(exists)
     }
 
@@ -61,13 +64,15 @@ impl View<'_> {
             .main_pilots()
             .filter(|pilot| !pilot.inputs_are_closed && self.observer != Some(pilot.body));
         let (body, time) = (&world.bodies()[id], self.eye.time_of(crossing));
-        undecided.filter_map(|pilot| self.world.state(ObjectId(pilot.body)).ok()).any(|pilot| {
-            let delay = world
-                .spacetime()
-                .light_time(pilot.position, body.at(time, world.c()).frame.origin.position);
-            (body.role != Role::Scripted || body.has_device)
-                && time > (self.world.time() + delay) * (1.0 + 1e-12)
-        })
+        undecided
+            .filter_map(|pilot| self.world.state(self.world.bodies().handle(pilot.body)).ok())
+            .any(|pilot| {
+                let delay = world
+                    .spacetime()
+                    .light_time(pilot.position, body.at(time, world.c()).frame.origin.position);
+                (body.role != Role::Scripted || body.has_device)
+                    && time > (self.world.time() + delay) * (1.0 + 1e-12)
+            })
     }
 
     /// Whether a body's future hangs on inputs that have yet to come.

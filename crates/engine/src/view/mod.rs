@@ -3,6 +3,7 @@
 mod beam;
 mod forecast;
 mod locate;
+mod mesh;
 mod named_events;
 mod object;
 mod rope;
@@ -10,6 +11,7 @@ mod trace;
 
 pub use beam::Flash;
 pub use forecast::Forecast;
+pub use mesh::{Mesh, Paint, Subject, Vertex};
 pub use object::{EdgeState, ObjectView};
 pub use rope::RopeView;
 pub use trace::Resolution;
@@ -20,7 +22,7 @@ use crate::eye::{Eye, Sighting};
 use crate::spacetime::Frame;
 use crate::world::World;
 use crate::{DVec2, Event, Sight};
-use std::borrow::Cow;
+use forecast::Futures;
 use std::cell::Cell;
 
 /// The world as one observer has it. Each point is found on its own worldline, at its own event.
@@ -29,7 +31,7 @@ use std::cell::Cell;
 pub struct View<'w> {
     world: &'w World,
     /// Copies that have run ahead, the most recently started first.
-    futures: Cow<'w, [World]>,
+    futures: Futures<'w>,
     observer: Option<BodyId>,
     eye: Eye,
     tau: f64,
@@ -45,8 +47,8 @@ pub struct View<'w> {
 impl World {
     /// The view from the object `observer` at the present world time.
     ///
-    /// Part of it may lie in the world's future, which is worked out as far as needed. For a view in
-    /// every frame of a game, a [`Forecast`] keeps that work and bounds it.
+    /// Call it in every frame. Part of a view may lie in the world's future, which is worked out as far as needed, and
+    /// kept for the next call while it holds.
     pub fn view(&self, observer: ObjectId, sight: Sight) -> Result<View<'_>, WorldError> {
         self.view_at(observer, self.clock(observer)?, sight)
     }
@@ -100,7 +102,7 @@ impl<'w> View<'w> {
     fn new(world: &'w World, observer: Option<BodyId>, eye: Eye, tau: f64, sight: Sight) -> Self {
         Self {
             world,
-            futures: Cow::Borrowed(&[]),
+            futures: Futures::Borrowed(&[]),
             observer,
             eye,
             tau,
@@ -121,23 +123,20 @@ impl<'w> View<'w> {
         tau: f64,
         sight: Sight,
     ) -> Result<Self, WorldError> {
-        let frame = world
-            .checked_body(observer)?
-            .worldline
-            .at_tau(KeyPath::root("tau").finite(tau)?, world.c());
+        let (body, bodies) = (world.checked_body(observer)?, world.bodies());
+        KeyPath::root("tau").finite(tau)?;
+        let past = bodies
+            .pasts_of(observer.0)
+            .find(|&past| !body.exists_at(tau) && bodies[past].exists_at(tau));
+        let slot = past.unwrap_or(observer.0);
+        let frame = bodies[slot].worldline.at_tau(tau, world.c());
         if world.bodies()[observer.0].role == Role::Light {
-            return Err(WorldError::NoFrame(world.name(observer).into_owned()));
+            return Err(WorldError::NoFrame(world.label(observer)));
         }
         if frame.origin.time > world.time() && tau > world.clock(observer)? {
             return Err(WorldError::NotYet(tau));
         }
-        Ok(Self::new(
-            world,
-            Some(observer.0),
-            Eye::new(world.spacetime(), frame, sight),
-            tau,
-            sight,
-        ))
+        Ok(Self::new(world, Some(slot), Eye::new(world.spacetime(), frame, sight), tau, sight))
     }
 
     /// The world that is viewed.
@@ -147,7 +146,7 @@ impl<'w> View<'w> {
 
     /// The object whose view this is; `None` for a snapshot.
     pub fn observer(&self) -> Option<ObjectId> {
-        self.observer.map(ObjectId)
+        self.observer.map(|slot| self.handle(slot))
     }
 
     /// The observer's event, velocity and axes.
@@ -165,18 +164,47 @@ impl<'w> View<'w> {
         self.sight
     }
 
-    /// Every object that is in the view.
+    /// Every object that is in the view. One that has been [moved at once](World::teleport) may come twice.
     pub fn objects(&self) -> impl Iterator<Item = ObjectView<'_>> {
-        self.world.objects().filter_map(|id| self.object(id))
+        let pasts = self.world.bodies().pasts().map(|(_, past)| past);
+        self.world.layers().roster.slots().chain(pasts).filter_map(|slot| self.body(slot))
     }
 
     /// One object; `None` if the view lies before its start or after its end, in the player's
-    /// unplayed future, or behind a horizon.
+    /// unplayed future, or behind a horizon. Of two images of it, this is the later.
     #[inline]
     pub fn object(&self, id: ObjectId) -> Option<ObjectView<'_>> {
         self.world.checked_body(id).ok()?;
-        let (source, crossing) = self.find(id.0)?;
-        ObjectView::new(self, source, id, crossing)
+        self.latest_image(id.0)
+    }
+
+    #[inline]
+    fn latest_image(&self, slot: BodyId) -> Option<ObjectView<'_>> {
+        let present = self.body(slot);
+        let mut pasts = self.world.bodies().pasts_of(slot).peekable();
+        if pasts.peek().is_none() {
+            return present;
+        }
+        // One whose centre is in view goes before one of which only an edge is left.
+        let rank =
+            |image: &ObjectView| image.centre().map_or(f64::NEG_INFINITY, |centre| centre.tau);
+        pasts
+            .filter_map(|past| self.body(past))
+            .chain(present)
+            .max_by(|a, b| rank(a).total_cmp(&rank(b)))
+    }
+
+    #[inline]
+    fn body(&self, slot: BodyId) -> Option<ObjectView<'_>> {
+        let (source, crossing) = self.find(slot)?;
+        ObjectView::new(self, source, slot, crossing)
+    }
+
+    /// The object that a body is, or is a past of.
+    #[inline]
+    fn handle(&self, slot: BodyId) -> ObjectId {
+        let bodies = self.world.bodies();
+        bodies.handle(bodies[slot].past_of().unwrap_or(slot))
     }
 
     /// A place that is at rest in the level; `None` if no light comes from it.
@@ -204,7 +232,12 @@ impl<'w> View<'w> {
     /// This view itself has the quickest paths. The observer is in the second image too.
     pub fn second_image(&self) -> Option<View<'_>> {
         let eye = self.eye.second_image()?;
-        Some(View { futures: Cow::Borrowed(&self.futures), eye, is_second_image: true, ..*self })
+        Some(View {
+            futures: Futures::Borrowed(&self.futures),
+            eye,
+            is_second_image: true,
+            ..*self
+        })
     }
 
     /// Whether this came from [`second_image`](Self::second_image).

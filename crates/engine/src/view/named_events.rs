@@ -2,7 +2,6 @@
 
 use super::View;
 use crate::build::{Cue, Place};
-use crate::common::ObjectId;
 use crate::world::World;
 use crate::{DVec2, Event};
 use std::f64::consts::TAU;
@@ -54,7 +53,7 @@ impl World {
             return Some((frame.origin.position, frame.velocity.beta() * self.c()));
         };
         let view = View { extrapolates: true, ..View::from_rest(self, time) };
-        let sighting = view.object(ObjectId(body))?.numbered_point(point)?;
+        let sighting = view.body(body)?.numbered_point(point)?;
         Some((sighting.position, sighting.velocity))
     }
 

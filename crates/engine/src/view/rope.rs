@@ -47,7 +47,7 @@ impl View<'_> {
             let Hook::Flying { body, .. } = pilot.hook else { return None };
             Some(RopeView {
                 ends: [self.centre_of(pilot.body)?, self.centre_of(body)?],
-                objects: [Some(ObjectId(pilot.body)), None],
+                objects: [Some(self.handle(pilot.body)), None],
                 strain: 0.0,
             })
         });
@@ -56,14 +56,14 @@ impl View<'_> {
 
     /// The pin of each hinge whose two bodies are both there.
     pub fn hinges(&self) -> impl Iterator<Item = Sighting> + '_ {
-        self.world.layers().physics.contacts.hinge_ends().filter_map(|ends| {
+        self.world.layers().physics.contacts.hinge_ends().filter_map(|(_, ends)| {
             let [ours, theirs] = ends.map(|(id, at)| self.end(End::On(id, at)));
             theirs.and(ours)
         })
     }
 
     pub(super) fn centre_of(&self, id: BodyId) -> Option<Sighting> {
-        self.object(ObjectId(id))?.centre()
+        self.latest_image(id)?.centre()
     }
 
     fn end(&self, end: End) -> Option<Sighting> {
@@ -71,7 +71,7 @@ impl View<'_> {
             End::Fixed(position) => self.place(position),
             End::On(id, DVec2::ZERO) => self.centre_of(id),
             End::On(id, at) => {
-                self.object(ObjectId(id))?.along(|tau| self.world.bodies()[id].place(at, tau))
+                self.latest_image(id)?.along(|tau| self.world.bodies()[id].place(at, tau))
             }
         }
     }

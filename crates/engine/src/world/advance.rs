@@ -1,7 +1,8 @@
 //! The loop that goes from event to event.
 
 use super::World;
-use crate::body::{BodyId, Role, TickLevel};
+use super::journal::Journal;
+use crate::body::{BodyId, EndCause, Role, TickLevel};
 use crate::build::Layers;
 use crate::common::{KeyPath, ObjectId, PilotMessage, WorldError, effort};
 use crate::physics::Physics;
@@ -10,7 +11,7 @@ use crate::pilot::Pilot;
 #[derive(Clone, Copy, Debug)]
 enum Until {
     Time(f64),
-    Clock(BodyId, f64),
+    Clock(ObjectId, f64),
 }
 
 /// The kinds of event, in the order that breaks a tie. The pilots' inputs come last, so that one
@@ -23,6 +24,8 @@ enum Due {
     Decay(BodyId),
     Filter,
     Overstrain,
+    Sensors,
+    Reclaim,
     Devices,
     PilotCheck(BodyId),
     PilotAction(BodyId),
@@ -54,9 +57,9 @@ impl World {
         mut work: u64,
     ) -> Result<bool, WorldError> {
         if self.checked_body(id)?.role == Role::Light {
-            return Err(WorldError::NoFrame(self.name(id).into_owned()));
+            return Err(WorldError::NoFrame(self.label(id)));
         }
-        self.run(Until::Clock(id.0, KeyPath::root("tau").finite(tau)?), &mut work)
+        self.run(Until::Clock(id, KeyPath::root("tau").finite(tau)?), &mut work)
     }
 
     /// Runs a fork toward `time`, and takes the events that it has run off `work`.
@@ -68,6 +71,7 @@ impl World {
 
     /// Runs events up to `until`, and takes them off `work`. Returns false if `work` ran out first.
     fn run(&mut self, until: Until, work: &mut u64) -> Result<bool, WorldError> {
+        self.journal.iter_mut().for_each(Journal::note_advance);
         loop {
             if let Some(failure) = &self.failure {
                 return Err(failure.clone());
@@ -75,11 +79,13 @@ impl World {
             let limit = match until {
                 Until::Time(time) => time,
                 // Its clock starts at its birth, so whatever is due until then comes first.
-                Until::Clock(id, _) if self.bodies().living_forebear(id).is_some() => f64::INFINITY,
+                Until::Clock(id, _) if self.bodies().living_forebear(id.0).is_some() => {
+                    f64::INFINITY
+                }
                 Until::Clock(id, tau) => {
-                    let body = &self.bodies()[id];
+                    let body = self.checked_body(id)?;
                     if body.ended().is_none_or(|end| end < tau) || body.parent().is_some() {
-                        self.living_body(ObjectId(id))?;
+                        self.living_body(id)?;
                     }
                     body.time_at_clock(tau, self.c())
                 }
@@ -105,6 +111,11 @@ impl World {
         }
     }
 
+    /// Whether events of the present instant have yet to be run.
+    pub(super) fn is_unsettled(&self) -> bool {
+        self.next_due().0 <= self.time && self.failure.is_none()
+    }
+
     #[inline]
     fn next_due(&self) -> (f64, Due) {
         let Layers { physics, pilots, devices, .. } = &self.layers;
@@ -125,6 +136,8 @@ impl World {
         }
         offer(physics.predictor.filter().due(), Due::Filter);
         offer(physics.links.next_snap(), Due::Overstrain);
+        offer(physics.sensors.next_due(), Due::Sensors);
+        offer(self.reclaimer.due(), Due::Reclaim);
         offer(devices.next_due(), Due::Devices);
         offer(check.0, Due::PilotCheck(check.1));
         offer(action.0, Due::PilotAction(action.1));
@@ -154,6 +167,10 @@ impl World {
             Due::Overstrain => {
                 physics.links.snap_overstrained(&mut physics.bodies, &mut physics.happenings)
             }
+            Due::Sensors => {
+                physics.sensors.handle_due(&physics.bodies, &physics.links, &mut physics.happenings)
+            }
+            Due::Reclaim => self.reclaimer.handle_due(&mut self.layers),
             Due::Devices => devices.handle_due(physics),
             Due::PilotCheck(id) => pilots.check(physics, id),
             Due::PilotAction(id) => {
@@ -185,24 +202,42 @@ impl World {
 
     /// Sets every body and device going at time 0.
     pub(super) fn start(&mut self) {
-        self.admit_from(0);
+        self.layers.admit(0..self.bodies().next_id());
         self.end_event();
-        self.layers.physics.sort_out_overlaps(0);
+        self.layers.physics.sort_out_start();
         // A crowd that starts at rest on something is a heap at once.
         self.layers.physics.step_heaps(|bodies| Some((0..bodies.next_id()).collect()));
         self.layers.devices.start(&mut self.layers.physics);
         self.end_event();
     }
 
-    /// Brings the bodies from `first` on into the running world.
-    pub(super) fn admit_from(&mut self, first: BodyId) {
-        let Layers { roster, physics, devices, .. } = &mut self.layers;
-        physics.admit(first..physics.bodies.next_id());
-        let ids = roster.non_swarm_ids_from(first).map(|id| id.0);
-        devices.admit_to_zones(
-            &physics.bodies,
-            ids.filter(|&id| physics.bodies[id].parent().is_none()),
-        );
+    /// Makes `change` as an event at the present world time, so that every layer learns of it.
+    pub(super) fn as_event<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        self.layers.physics.bodies.begin_event(self.time);
+        let result = change(self);
+        self.end_event();
+        result
+    }
+
+    /// A copy to run ahead, without the pilots whose inputs are still open.
+    pub(crate) fn fork(&self) -> Self {
+        let Layers { roster, scenery, defaults, events, physics, pilots, devices } = &self.layers;
+        let layers = Layers {
+            roster: roster.clone(),
+            scenery: scenery.clone(),
+            defaults: *defaults,
+            events: events.clone(),
+            physics: physics.fork(),
+            pilots: pilots.clone(),
+            devices: devices.fork(),
+        };
+        let mut fork = Self { failure: self.failure.clone(), ..Self::of_layers(layers, self.time) };
+        for pilot in pilots.main_pilots().filter(|pilot| !pilot.inputs_are_closed) {
+            for id in pilot.held.into_iter().chain([pilot.body]) {
+                fork.as_event(|fork| fork.layers.physics.end(id, EndCause::Removed));
+            }
+        }
+        fork
     }
 
     /// Settles what an event has changed, and stops the world if it can no longer be trusted.
@@ -213,7 +248,7 @@ impl World {
         if !self.layers.physics.bodies.end_event() {
             self.failure = Some(WorldError::TooBusy(time));
         } else if let Some(id) = self.bodies().inaccurate().filter(|_| self.failure.is_none()) {
-            let name = self.name(ObjectId(id)).into_owned();
+            let name = self.label(self.bodies().handle(id));
             self.failure = Some(WorldError::Inaccurate { name, time });
         }
     }
@@ -228,8 +263,13 @@ impl World {
         }
         while let Some((id, cause)) = physics.bodies.pop_ended() {
             pilots.note_end(physics, id, cause);
+            // What the world was built with stays on record, unless its user removes it.
+            if physics.bodies[id].generation > 0 {
+                self.reclaimer.add(&physics.bodies, id);
+            }
         }
-        let Physics { bodies, predictor, links, photons, decays, .. } = physics;
+        let Physics { bodies, predictor, links, photons, decays, sensors, happenings, .. } =
+            physics;
         links.regroup(bodies);
         if !bodies.has_changes() && devices.is_empty() {
             return;
@@ -243,6 +283,9 @@ impl World {
             }
             if !decays.is_empty() {
                 decays.refresh(bodies, changed);
+            }
+            if !sensors.is_empty() {
+                sensors.refresh(bodies, links, changed, happenings);
             }
             if !devices.is_empty() {
                 devices.refresh(bodies, predictor, changed);

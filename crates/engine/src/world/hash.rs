@@ -26,7 +26,7 @@ impl World {
             for number in vectors
                 .iter()
                 .flat_map(|vector| vector.to_array())
-                .chain([tau, body.rest_mass()])
+                .chain([tau, body.rest_mass(tau)])
                 .chain(body.turns().then(|| body.spin_at(tau).0))
             {
                 // Adding zero turns -0 into 0.

@@ -3,7 +3,7 @@
 use super::World;
 use crate::body::{Body, BodyId, History};
 use crate::build::Layers;
-use crate::common::{ObjectId, PilotMessage};
+use crate::common::PilotMessage;
 use crate::contact::Contacts;
 use crate::device::Devices;
 use crate::physics::Physics;
@@ -27,7 +27,7 @@ impl World {
         id: BodyId,
         act: impl FnOnce(&mut Pilot, &mut Physics, Moment) -> Option<PilotMessage>,
     ) {
-        if self.living_body(ObjectId(id)).is_ok() {
+        if self.bodies().get(id).is_some_and(|body| body.ended().is_none()) {
             self.as_event(|world| {
                 let Layers { physics, pilots, .. } = &mut world.layers;
                 let moment = physics.bodies.moment(id);
@@ -58,13 +58,14 @@ impl World {
             pilots: Pilots::new(Progress::new(scenery.clone())),
             devices: Devices::default(),
         };
-        let mut world = Self { layers, time, failure: None };
-        world.as_event(|world| world.admit_from(0));
+        let mut world = Self::of_layers(layers, time);
+        world.as_event(|world| world.layers.admit(0..world.bodies().next_id()));
         world
     }
 
     /// The layers, for changes that cause no event: what is kept and reported, or what a replica shows.
     pub(crate) fn layers_mut(&mut self) -> &mut Layers {
+        self.edits += 1;
         &mut self.layers
     }
 

@@ -2,20 +2,29 @@
 //! devices. Its public methods check their arguments and delegate.
 
 mod advance;
-mod devices;
+mod apply;
 mod edit;
 mod hash;
 mod hosting;
+mod journal;
+mod lookahead;
 mod pilots;
+mod queries;
+mod reclaim;
+mod save;
 
+pub use journal::SaveError;
+pub(crate) use lookahead::Kept;
 pub use pilots::PilotView;
 
 use crate::DVec2;
 use crate::body::{Bodies, Body, Role};
 use crate::build::{Layers, WorldBuilder};
 use crate::common::{BuildError, Goal, Happening, ObjectId, Pit, Wall, WorldError};
-use crate::prediction::RayHit;
 use crate::spacetime::{Frame, Moment, Spacetime, Worldline};
+use journal::Journal;
+use lookahead::Lookahead;
+use reclaim::Reclaimer;
 use std::borrow::Cow;
 
 /// Objects and their worldlines, up to the present world time.
@@ -29,12 +38,18 @@ pub struct World {
     time: f64,
     /// Why it cannot advance any further.
     failure: Option<WorldError>,
+    reclaimer: Reclaimer,
+    /// How often it has been changed from outside in a way that no copy which runs ahead could foresee.
+    edits: u64,
+    lookahead: Lookahead,
+    journal: Option<Journal>,
 }
 
 impl WorldBuilder {
     /// Checks the description and makes the world at time 0.
     pub fn build(&self) -> Result<World, BuildError> {
-        let mut world = World { layers: self.assemble()?, time: 0.0, failure: None };
+        let mut world = World::of_layers(self.assemble()?, 0.0);
+        world.journal = self.saveable.then(|| Journal::new(self));
         world.start();
         match world.failure {
             Some(WorldError::TooBusy(_)) => Err(self.overcrowded()),
@@ -77,6 +92,11 @@ impl World {
         WorldBuilder::new(c)
     }
 
+    fn of_layers(layers: Layers, time: f64) -> Self {
+        let (reclaimer, lookahead) = Default::default();
+        Self { layers, time, failure: None, reclaimer, edits: 0, lookahead, journal: None }
+    }
+
     /// The speed of light.
     #[inline]
     pub fn c(&self) -> f64 {
@@ -113,42 +133,69 @@ impl World {
 
     /// The object with this name.
     pub fn id(&self, name: &str) -> Result<ObjectId, WorldError> {
-        self.layers.roster.id(name).ok_or_else(|| WorldError::UnknownName(name.to_owned()))
+        self.layers.id(name).ok_or_else(|| WorldError::UnknownName(name.to_owned()))
     }
 
-    /// The name of an object; empty for an id from another world.
+    /// The name of an object; empty if it has none, or has been freed.
     pub fn name(&self, id: ObjectId) -> Cow<'_, str> {
-        self.layers.roster.name(id).unwrap_or_default()
+        self.layers.object(id).and_then(|_| self.layers.roster.name(id.0)).unwrap_or_default()
+    }
+
+    /// What an error calls an object.
+    pub(crate) fn label(&self, id: ObjectId) -> String {
+        match self.name(id) {
+            name if name.is_empty() => format!("#{}", id.0),
+            name => name.into_owned(),
+        }
     }
 
     /// The swarm that an object belongs to, if any.
     pub fn swarm_of(&self, id: ObjectId) -> Option<&str> {
-        self.layers.roster.swarm(id)
+        self.layers.object(id).and_then(|_| self.layers.roster.swarm(id.0))
     }
 
-    /// Every object that there has been or that a decay will make, in the order in which they were added.
+    /// Every object, with those that a decay will make and those that have ended but are not yet freed. They are in the
+    /// order in which they were added, except that a new one may take the place of one that was freed.
     pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
-        self.layers.roster.ids()
+        self.layers.roster.slots().map(|slot| self.bodies().handle(slot))
+    }
+
+    /// The objects that are there at the present world time.
+    pub fn living(&self) -> impl Iterator<Item = ObjectId> + '_ {
+        self.objects().filter(|&id| self.is_alive(id))
+    }
+
+    /// Whether an object is there at the present world time.
+    #[inline]
+    pub fn is_alive(&self, id: ObjectId) -> bool {
+        self.layers.object(id).is_some_and(|body| body.ended().is_none())
+    }
+
+    /// Your own number for an object; see [`Object::user_data`](crate::Object::user_data).
+    pub fn user_data(&self, id: ObjectId) -> Result<u128, WorldError> {
+        self.checked_body(id).map(Body::user_data)
     }
 
     /// The player, or else the first object that has a frame to observe from.
     pub fn default_observer(&self) -> Option<ObjectId> {
-        self.objects().find(|id| {
-            self.bodies()[id.0].role != Role::Light && self.bodies()[id.0].parent().is_none()
+        self.player().or_else(|| {
+            self.objects().find(|id| {
+                self.bodies()[id.0].role != Role::Light && self.bodies()[id.0].parent().is_none()
+            })
         })
     }
 
-    /// The walls, as described.
+    /// The walls that the world was built with. One that has been removed has no corners left.
     pub fn walls(&self) -> &[Wall] {
         &self.layers.scenery.walls
     }
 
-    /// The pits, as described.
+    /// The pits that there are now.
     pub fn pits(&self) -> &[Pit] {
         &self.layers.scenery.pits
     }
 
-    /// The goals, as described.
+    /// The goals, with those that have been reached or removed.
     pub fn goals(&self) -> &[Goal] {
         &self.layers.scenery.goals
     }
@@ -163,9 +210,8 @@ impl World {
     pub fn state(&self, id: ObjectId) -> Result<State, WorldError> {
         let (body, c) = (self.living_body(id)?, self.c());
         let Moment { frame, tau } = body.at(self.time, c);
-        let (mass, gamma) = (body.rest_mass(), frame.velocity.gamma());
-        let (angle, spin) =
-            if matches!(body.role, Role::Elastic(_)) { (0.0, 0.0) } else { body.spin_at(tau) };
+        let (mass, gamma) = (body.rest_mass(tau), frame.velocity.gamma());
+        let (angle, spin) = if body.role == Role::Elastic { (0.0, 0.0) } else { body.spin_at(tau) };
         Ok(State {
             position: frame.origin.position,
             velocity: frame.velocity.beta() * c,
@@ -200,19 +246,6 @@ impl World {
         Ok(self.layers.physics.links.outline(self.bodies(), id.0, self.time))
     }
 
-    /// The first solid thing on the segment `from`-`to` at the present world time, with moving
-    /// bodies contracted. It is a ruler laid across the world, not a ray of light. A disc that holds
-    /// `from` is passed over, as is the object `except`; an arc counts as chords of 0.1 rad.
-    pub fn raycast(
-        &self,
-        from: impl Into<DVec2>,
-        to: impl Into<DVec2>,
-        except: Option<ObjectId>,
-    ) -> Option<RayHit> {
-        let except = except.and_then(|id| self.checked_body(id).ok());
-        self.layers.physics.raycast_excluding((from.into(), to.into()), self.time, except)
-    }
-
     /// The reading of an object's clock at the present world time, or when it ended.
     pub fn clock(&self, id: ObjectId) -> Result<f64, WorldError> {
         let body = self.checked_body(id)?;
@@ -236,6 +269,14 @@ impl World {
         &self.layers
     }
 
+    pub(crate) fn edits(&self) -> u64 {
+        self.edits
+    }
+
+    pub(crate) fn lookahead(&self) -> &Lookahead {
+        &self.lookahead
+    }
+
     #[inline]
     pub(crate) fn bodies(&self) -> &Bodies {
         &self.layers.physics.bodies
@@ -243,16 +284,14 @@ impl World {
 
     #[inline]
     pub(crate) fn checked_body(&self, id: ObjectId) -> Result<&Body, WorldError> {
-        self.bodies().get(id.0).ok_or(WorldError::UnknownId)
+        self.layers.object(id).ok_or(WorldError::UnknownId)
     }
 
     pub(crate) fn living_body(&self, id: ObjectId) -> Result<&Body, WorldError> {
         let body = self.checked_body(id)?;
         match body.ended() {
-            Some(_) if body.parent().is_some() => {
-                Err(WorldError::Unborn(self.name(id).into_owned()))
-            }
-            Some(tau) => Err(WorldError::Ended { name: self.name(id).into_owned(), tau }),
+            Some(_) if body.parent().is_some() => Err(WorldError::Unborn(self.label(id))),
+            Some(tau) => Err(WorldError::Ended { name: self.label(id), tau }),
             None => Ok(body),
         }
     }

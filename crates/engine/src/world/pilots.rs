@@ -4,7 +4,7 @@ use super::World;
 use crate::body::BodyId;
 use crate::build::Layers;
 use crate::common::{Goal, KeyPath, ObjectId, Outcome, Stamp, Who, WorldError};
-use crate::physics::Physics;
+use crate::describe::Edit;
 use crate::pilot::{
     Ability, Aim, GrappleState, Input, Pilot, RoutePreview, Swing, Transition, Waypoint,
 };
@@ -19,11 +19,7 @@ impl World {
 
     /// Like [`input`](Self::input), for either pilot. `tau` is on that pilot's clock.
     pub fn input_for(&mut self, who: Who, tau: f64, input: Input) -> Result<(), WorldError> {
-        let Layers { physics, pilots, .. } = &mut self.layers;
-        let queue = |pilot: &mut Pilot, physics: &mut Physics| {
-            pilot.queue(&physics.bodies, self.time, tau, input)
-        };
-        pilots.update(physics, pilots.get(who)?.body, queue).unwrap_or(Ok(()))
+        self.apply(Edit::Input(who, tau, input)).map(drop)
     }
 
     /// Promises that no more inputs will come. The pilots' future is then decided, and other
@@ -35,10 +31,7 @@ impl World {
     /// Like [`close_inputs`](Self::close_inputs), for one pilot, if the world has it. The other then
     /// sees it as it sees any body.
     pub fn close_inputs_for(&mut self, who: Who) {
-        let Layers { physics, pilots, .. } = &mut self.layers;
-        if let Ok(id) = pilots.get(who).map(|pilot| pilot.body) {
-            pilots.update(physics, id, |pilot, _| pilot.inputs_are_closed = true);
-        }
+        _ = self.apply(Edit::CloseInputs(who));
     }
 
     /// Whether a body's future hangs on inputs that have yet to come, so that a fork leaves it out.
@@ -156,7 +149,7 @@ impl<'a> PilotView<'a> {
 
     /// Its object.
     pub fn id(self) -> ObjectId {
-        ObjectId(self.pilot.body)
+        self.world.bodies().handle(self.pilot.body)
     }
 
     /// Whether the level leaves it this ability.
@@ -167,6 +160,11 @@ impl<'a> PilotView<'a> {
     /// The speed of a route or a cruise whose input gives none.
     pub fn cruise_speed(self) -> f64 {
         self.pilot.handling.speed
+    }
+
+    /// The part of its full thrust that it uses; see [`Input::Throttle`].
+    pub fn throttle(self) -> f64 {
+        self.pilot.throttle
     }
 
     /// The greatest speed that its own inputs reach, in the level's frame; c if there is no limit.
@@ -200,7 +198,7 @@ impl<'a> PilotView<'a> {
     /// Like [`World::within_reach`], for this pilot.
     pub fn within_reach(self) -> Option<ObjectId> {
         let nearest = || self.pilot.within_reach(&self.world.layers.physics, self.world.time);
-        self.pilot.held.is_none().then(nearest)?.map(ObjectId)
+        self.pilot.held.is_none().then(nearest)?.map(|id| self.world.bodies().handle(id))
     }
 
     /// Like [`World::usable`], for this pilot.
@@ -226,7 +224,7 @@ impl<'a> PilotView<'a> {
 
     /// The object that it holds or is picking up.
     pub fn load(self) -> Option<ObjectId> {
-        self.pilot.held.map(ObjectId)
+        self.pilot.held.map(|id| self.world.bodies().handle(id))
     }
 
     /// The read-outs of its rope, while it is attached.

@@ -1,7 +1,7 @@
 //! A beam is an unbroken thin line.
 
 use crate::support::*;
-use propertime::device::{Laser, Sensor};
+use propertime::device::{Clock, Door, Laser, Sensor};
 use propertime::{
     DVec2, Gravity, Happening, Motion, Object, Sight, Wall, Window, World, WorldBuilder,
 };
@@ -160,4 +160,20 @@ fn a_view_shows_a_beam_from_its_laser_to_what_stops_it() {
                 .all(|flash| flash.is_joined && (flash.frequency - 0.5).abs() < 1e-9)
         );
     }
+}
+
+#[test]
+fn a_beam_goes_on_from_a_door_at_the_instant_at_which_that_opens() {
+    let world = builder()
+        .object(at("laser", 0.0, 2.0).device(Laser::new([1.0, 0.0])))
+        .object(at("clock", 10.0, 0.0).device(Clock::new(2.5)))
+        .object(
+            at("door", 10.0, 0.0)
+                .rectangle(0.0001, 9.0)
+                .solid(true)
+                .device(Door::default())
+                .input("clock"),
+        )
+        .object(at("sensor", 20.5, 2.0).radius(0.5).device(Sensor::new(Window::default())));
+    assert_eq!(changes(world.build().unwrap(), "sensor", 12), [3.5]);
 }

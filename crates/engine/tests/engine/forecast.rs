@@ -155,3 +155,30 @@ fn a_forecast_follows_whatever_its_copy_could_not_foresee() {
         world.input(0.0, Input::Use).unwrap()
     });
 }
+
+#[test]
+fn a_view_that_reuses_the_last_ones_future_agrees_with_a_fresh_one_through_edits() {
+    let mut world = arena(3, DVec2::new(9.0, 0.0)).build().unwrap();
+    let player = world.player().unwrap();
+    let places = |world: &World| {
+        let view = world.view(player, Sight::Now).unwrap();
+        view.objects()
+            .map(|object| object.centre().map(|centre| centre.position))
+            .collect::<Vec<_>>()
+    };
+    for frame in 1..120 {
+        world.advance_to(f64::from(frame) / 60.0).unwrap();
+        let ahead =
+            world.living().max_by_key(|&id| world.state(id).unwrap().position.x as i64).unwrap();
+        match frame {
+            30 => world.set_thrust(ahead, [-3.0, 1.0]).unwrap(),
+            60 => world.teleport(ahead, world.state(ahead).unwrap().position - 0.01).unwrap(),
+            _ => {}
+        }
+        let (kept, fresh) = (places(&world), places(&world.clone()));
+        assert_eq!(kept.len(), fresh.len());
+        kept.into_iter().zip(fresh).for_each(|(kept, fresh)| {
+            assert_at(kept.unwrap_or_default(), fresh.unwrap_or_default(), 1e-6)
+        });
+    }
+}

@@ -1,6 +1,8 @@
 //! Scenes, strategies and assertions that the tests share.
 
-use propertime::{DVec2, Input, Object, Player, Sight, Sighting, State, Wall, World, WorldBuilder};
+use propertime::{
+    DVec2, Input, Object, ObjectId, Player, Sight, Sighting, State, Wall, World, WorldBuilder,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -121,4 +123,21 @@ pub fn changes(mut world: World, name: &str, until: u32) -> Vec<f64> {
         world.is_on(id) != before
     };
     (0..100 * until).map(|step| f64::from(step) / 100.0).filter(|step| has_changed(step)).collect()
+}
+
+/// A world with one observer at the origin, which reports contacts.
+pub fn watched() -> (World, ObjectId) {
+    let world = World::builder(C).object(Object::new("eye")).report_contacts(true).build().unwrap();
+    let eye = world.id("eye").unwrap();
+    (world, eye)
+}
+
+pub fn disc(position: impl Into<DVec2>, velocity: impl Into<DVec2>) -> Object {
+    Object::free().radius(0.5).position(position).velocity(velocity)
+}
+
+#[track_caller]
+pub fn assert_refused<T: std::fmt::Debug>(result: Result<T, impl ToString>, cause: &str) {
+    let message = result.map_err(|error| error.to_string()).unwrap_err();
+    assert!(message.contains(cause), "{message}");
 }

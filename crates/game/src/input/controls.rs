@@ -46,6 +46,7 @@ pub struct Controls {
     /// The actions pressed in this frame. They count as held for the frame even if already released.
     tapped: Vec<Action>,
     gamepad_stick: Option<Vec2>,
+    gamepad_throttle: Option<f64>,
     last_click: Option<(f64, Pos2)>,
     /// The handle that the mouse holds, and where it was pressed until it has begun to drag.
     grabbed: Option<(usize, Option<Pos2>)>,
@@ -213,7 +214,7 @@ impl Controls {
     /// Reads the sticks and buttons. The right stick puts the pointer at an offset from `middle`.
     pub(super) fn read_pad(&mut self, pad: &PadReport, middle: Pos2, commands: &mut Vec<Command>) {
         use super::pad::ButtonFunction;
-        self.gamepad_stick = pad.thrust();
+        (self.gamepad_stick, self.gamepad_throttle) = (pad.thrust(), pad.throttle());
         self.pointer = pad.aim().map(|aim| middle + aim).or(self.pointer);
         for &(button, pressed) in &pad.buttons {
             // The button may have meant something else when it went down.
@@ -266,6 +267,11 @@ impl Controls {
     pub fn stick(&self, viewport: &Viewport) -> Option<DVec2> {
         let push = self.gamepad_stick.or(self.touches.stick().map(|stick| stick.1))?;
         Some(viewport.camera.direction_of(to_dvec2(push)))
+    }
+
+    /// The part of the full thrust that is asked for. Keys and fingers ask for all.
+    pub fn throttle(&self) -> f64 {
+        self.gamepad_throttle.unwrap_or(1.0)
     }
 
     /// The thrust direction that a stick or the movement keys ask for. In a side view, left and

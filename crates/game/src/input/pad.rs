@@ -5,6 +5,10 @@ use eframe::egui::{Event, Key, Modifiers, Vec2};
 
 /// A stick's tilt, from 0 to 1, is ignored up to this value.
 const DEAD_ZONE: f32 = 0.3;
+/// From this tilt on the throttle is full, since many sticks do not reach 1 in every direction.
+const FULL_TILT: f32 = 0.9;
+/// The throttle has this many steps, so that a trembling thumb does not fill the replay.
+const THROTTLE_STEPS: f32 = 16.0;
 /// The pointer's distance from the middle of the screen at the right stick's full tilt, in points.
 const POINTER_REACH: f32 = 300.0;
 
@@ -93,6 +97,12 @@ impl PadReport {
     /// The direction on the screen in which the left stick thrusts.
     pub fn thrust(&self) -> Option<Vec2> {
         Some(self.left_stick).filter(|stick| stick.length() > DEAD_ZONE)
+    }
+
+    /// The part of the full thrust that the left stick asks for.
+    pub fn throttle(&self) -> Option<f64> {
+        let tilt = ((self.thrust()?.length() - DEAD_ZONE) / (FULL_TILT - DEAD_ZONE)).min(1.0);
+        Some(f64::from((tilt * THROTTLE_STEPS).ceil() / THROTTLE_STEPS))
     }
 
     /// Where the right stick points, from the middle of the screen.

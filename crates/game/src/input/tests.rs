@@ -163,6 +163,19 @@ fn a_gamepads_buttons_act_and_its_right_stick_points() {
     assert_eq!(commands, [Command::Press(Action::Jump), Command::Cruise(pos2(400.0, 50.0))]);
 }
 
+#[test]
+fn the_left_sticks_tilt_is_the_throttle() {
+    for (tilt, throttle) in [(0.2, 1.0), (0.31, 0.0625), (0.59, 0.5), (0.95, 1.0)] {
+        let mut controls = Controls::default();
+        controls.read_pad(
+            &PadReport { left_stick: Vec2::Y * tilt, ..PadReport::default() },
+            pos2(0.0, 0.0),
+            &mut Vec::new(),
+        );
+        assert_eq!(controls.throttle(), throttle, "{tilt}");
+    }
+}
+
 fn profile(language: &str, device: Device) -> Profile {
     let mut profile = Profile::load(Store(None));
     profile.set_language(language);

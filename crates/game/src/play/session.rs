@@ -338,7 +338,7 @@ impl Session {
 
     /// Passes on the held keys whenever they change. Starting to steer ends a pause, but steering that
     /// has gone on since before the pause does not.
-    pub fn set_held_inputs(&mut self, thrust: DVec2, reel: f64) {
+    pub fn set_held_inputs(&mut self, thrust: DVec2, throttle: f64, reel: f64) {
         let is_steering = thrust != DVec2::ZERO || reel != 0.0;
         let was_steering = std::mem::replace(&mut self.was_steering, is_steering);
         match self.run_state {
@@ -347,6 +347,13 @@ impl Session {
             RunState::Running if !self.is_following() => {}
             _ if !is_steering => return,
             _ => {}
+        }
+        if thrust != DVec2::ZERO
+            && self
+                .pilot()
+                .is_some_and(|pilot| pilot.allows(Ability::Thrust) && pilot.throttle() != throttle)
+        {
+            self.act(Input::Throttle(throttle));
         }
         if std::mem::replace(&mut self.thrust, thrust) != thrust {
             self.act(Input::Thrust(thrust));
@@ -360,6 +367,7 @@ impl Session {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
+    use propertime_level::Replay;
 
     pub fn session(player: &str) -> Session {
         Session::new(Level::parse("test", &format!("format = 1\n[player]\n{player}")).unwrap())
@@ -374,7 +382,7 @@ pub(super) mod tests {
     fn play_has_the_same_speed_at_any_frame_rate() {
         for rate in [30, 60, 144] {
             let mut session = session("");
-            session.set_held_inputs(DVec2::X, 0.0);
+            session.set_held_inputs(DVec2::X, 1.0, 0.0);
             play(&mut session, 2, rate);
             let state = session.world.state(session.observer).unwrap();
             assert!((state.tau - 2.0).abs() < 1e-9 && (state.gamma - 1.0_f64.cosh()).abs() < 1e-9);
@@ -404,11 +412,28 @@ pub(super) mod tests {
     }
 
     #[test]
+    fn a_throttle_is_recorded_only_when_it_changes() {
+        let mut session = session("thrust = 4");
+        for throttle in [1.0, 1.0, 0.25, 0.25] {
+            session.set_held_inputs(DVec2::X, throttle, 0.0);
+            session.advance(0.1);
+            assert_eq!(session.world.state(session.observer).unwrap().thrust.x, 4.0 * throttle);
+        }
+        let text = Replay::write(&session.own_entries(), &session.world);
+        let inputs: Vec<_> = Replay::parse("test", &text, 10.0)
+            .unwrap()
+            .entries()
+            .map(|entry| entry.input.clone())
+            .collect();
+        assert_eq!(inputs, [Input::Thrust(DVec2::X), Input::Throttle(0.25)]);
+    }
+
+    #[test]
     fn scrubbing_back_and_forth_gives_the_worlds_that_were_played() {
         let mut session = session("[[wall]]\npath = [[9, -50], [9, 50]]");
         let mut hashes = Vec::new();
         for step in 0..200 {
-            session.set_held_inputs(DVec2::from_angle(f64::from(step / 20)), 0.0);
+            session.set_held_inputs(DVec2::from_angle(f64::from(step / 20)), 1.0, 0.0);
             session.advance(0.5);
             hashes.push(session.world.hash());
         }

@@ -49,12 +49,12 @@ fn hard_turns_do_not_shake_the_camera_and_the_world_can_be_kept_upright() {
         };
         let first = camera(&play_screen);
         for direction in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
-            play_screen.session.set_held_inputs(direction, 0.0);
+            play_screen.session.set_held_inputs(direction, 1.0, 0.0);
             (0..120).for_each(|_| play_screen.session.advance(1.0 / 60.0));
             let now = camera(&play_screen);
             assert_eq!((now.focus, now.scale), (first.focus, first.scale));
         }
-        play_screen.session.set_held_inputs(DVec2::ZERO, 0.0);
+        play_screen.session.set_held_inputs(DVec2::ZERO, 1.0, 0.0);
         play_screen.session.act(Input::Brake);
         (0..600).for_each(|_| play_screen.session.advance(1.0 / 60.0));
         // The four boosts have turned the player, and so the level on the screen.

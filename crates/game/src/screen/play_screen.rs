@@ -254,7 +254,11 @@ impl PlayScreen {
         let facing = self.facing(viewport, profile);
         let thrust = self.controls.steering(viewport, facing, self.session.world.is_side_view());
 
-        self.session.set_held_inputs(thrust, self.controls.axis(Action::ReelIn, Action::ReelOut));
+        self.session.set_held_inputs(
+            thrust,
+            self.controls.throttle(),
+            self.controls.axis(Action::ReelIn, Action::ReelOut),
+        );
         let is_out =
             self.session.pilot().is_some_and(|pilot| pilot.grapple_state() != GrappleState::Idle);
         if is_out

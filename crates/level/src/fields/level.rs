@@ -3,8 +3,8 @@
 use super::ValueType::*;
 use super::lesson::{PARAMETER, STEP};
 use super::objects::{
-    self, BREAKS_AT, CLOCK, COLOUR, DAMPING, FRICTION, HEIGHT, MASS, MIRROR, NAME, RESTITUTION,
-    STIFFNESS, TURNS,
+    self, BREAKS_AT, CLOCK, COLOUR, DAMPING, FRICTION, GROUP, HEIGHT, MASS, MIRROR, NAME,
+    PASSES_THROUGH, RESTITUTION, STIFFNESS, TURNS,
 };
 use super::particles::{DECAY, EVENT, PULSE};
 use super::{Field, RANGE, bounds, key, required};
@@ -128,6 +128,8 @@ pub const SWARM: &[Field] = &[
     RESTITUTION,
     FRICTION,
     TURNS,
+    GROUP,
+    PASSES_THROUGH,
     COLOUR,
     CLOCK,
     NAME,
@@ -144,6 +146,8 @@ pub const WALL: &[Field] = &[
     FRICTION,
     HEIGHT,
     MIRROR,
+    GROUP,
+    PASSES_THROUGH,
     COLOUR,
 ];
 

@@ -22,6 +22,14 @@ pub const HEIGHT: Field =
     key("height", Number, "0.5", "A player who jumps higher than this passes over it")
         .of(Dimension::Length);
 pub const MIRROR: Field = key("mirror", Boolean, "true", "Whether it reflects beams");
+pub const GROUP: Field =
+    key("group", Name, "\"shots\"", "Puts it in a collision group of this name");
+pub const PASSES_THROUGH: Field = key(
+    "passes_through",
+    List(&Name),
+    "[]",
+    "The groups and the objects that it does not collide with",
+);
 pub const CLOCK: Field = key("clock", Boolean, "false", "Whether its clock is drawn");
 pub const STIFFNESS: Field =
     key("stiffness", Number, "100", "Newtons for each metre of stretch").of(Dimension::Stiffness);
@@ -62,6 +70,9 @@ pub const BODY: &[Field] = &[
     COLOUR,
     MASS,
     key("solid", Boolean, "true", "Whether it collides"),
+    GROUP,
+    PASSES_THROUGH,
+    key("sensor", Boolean, "true", "Makes it stop nothing, and log what enters and leaves it"),
     RESTITUTION,
     FRICTION,
     TURNS,

@@ -14,6 +14,10 @@ pub enum Incident {
     Snap,
     /// A device has turned on, or off.
     Switch(ObjectId, bool),
+    /// An object has begun to overlap a sensor, which is the second.
+    Entry(ObjectId, ObjectId),
+    /// It has ceased to.
+    Exit(ObjectId, ObjectId),
 }
 
 /// Advances a world and keeps its log. Impacts are in it if the world [reports](propertime::WorldBuilder::report_contacts) them.
@@ -160,6 +164,8 @@ fn entry(happening: Happening) -> Option<(Event, Incident)> {
         Happening::Decayed { parent, event, products } => {
             (event, Incident::Decay(parent, products))
         }
+        Happening::Entered(visit) => (visit.event, Incident::Entry(visit.object, visit.sensor)),
+        Happening::Left(visit) => (visit.event, Incident::Exit(visit.object, visit.sensor)),
         Happening::Snapped(event) => (event, Incident::Snap),
         Happening::Switched(id, is_on, event) => (event, Incident::Switch(id, is_on)),
         _ => return None,

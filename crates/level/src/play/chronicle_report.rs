@@ -42,6 +42,8 @@ impl Serialize for LogEntry<'_> {
         let (kind, object) = match **incident {
             Incident::Impact(id, _) => ("impact", Some(id)),
             Incident::Decay(id, _) => ("decay", Some(id)),
+            Incident::Entry(id, _) => ("entry", Some(id)),
+            Incident::Exit(id, _) => ("exit", Some(id)),
             Incident::Snap => ("snap", None),
             Incident::Switch(id, _) => ("switch", Some(id)),
         };
@@ -56,6 +58,9 @@ impl Serialize for LogEntry<'_> {
             Incident::Impact(_, Obstacle::Wall(wall)) => map.serialize_entry("wall", &wall)?,
             Incident::Decay(_, products) => {
                 map.serialize_entry("into", &products.map(|id| world.name(id)))?
+            }
+            Incident::Entry(_, sensor) | Incident::Exit(_, sensor) => {
+                map.serialize_entry("sensor", &world.name(sensor))?
             }
             Incident::Switch(_, is_on) => map.serialize_entry("on", &is_on)?,
             _ => {}

@@ -161,7 +161,7 @@ impl Scene<'_> {
     fn draw_disc(&mut self, object: &ObjectView, colour: Colour, in_swarm: bool) {
         let (Some(radius), centre) = (object.radius(), object.centre()) else { return };
         // A glow that is wider than its disc would fold over itself.
-        let pen = if in_swarm || object.is_low() { FINE } else { BOLD };
+        let pen = if in_swarm || object.is_low() || object.is_sensor() { FINE } else { BOLD };
         let pen = Pen { glow: pen.glow.min((radius * self.camera.scale) as f32), ..pen };
         object.trace_rim(self.resolution, |run| {
             if let Some(centre) = &centre {

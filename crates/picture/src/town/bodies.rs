@@ -72,11 +72,17 @@ impl Town<'_> {
         let coat = Coat { paint: usual_paint(object, look), light: tone.light, colour };
         if look.symbol == Some(Symbol::Door) {
             self.draw_door(view, object, look);
+        } else if object.is_sensor() {
+            self.draw_sensor(view, object, coat);
         } else {
             self.draw_outlines(view, object, look, coat);
         }
         if let Some(centre) = centre {
-            let clearance = self.draw_centre(view, (object, &centre), look, (coat, tone));
+            let clearance =
+                match object.is_sensor() && look.symbol.is_none() && look.figure.is_none() {
+                    true => 0.0,
+                    false => self.draw_centre(view, (object, &centre), look, (coat, tone)),
+                };
             self.draw_captions(view, (object, &centre), look, clearance);
         }
         self.camera = ground;
@@ -281,6 +287,26 @@ impl Town<'_> {
         }
         if let Some(placement) = upright.filter(|_| !is_bollard) {
             self.brush(placement, Tone::UNCHANGED).glow([-0.35, 0.4], 0.55, IVORY.with_w(0.45));
+        }
+    }
+
+    /// A sensor is a pale patch with a thin border, through which the ground shows.
+    fn draw_sensor(&mut self, view: &View, object: &ObjectView, coat: Coat) {
+        let coat = Coat { paint: rgb(0x7ce0e8), ..coat };
+        let (mut areas, mut borders) = (Vec::new(), Vec::new());
+        object.trace_loops(self.resolution, |run| areas.push(run.to_vec()));
+        object.trace_edges(self.resolution, |_, run| borders.push(run.to_vec()));
+        object.trace_rim(self.resolution, |run| {
+            [&mut areas, &mut borders].into_iter().for_each(|runs| runs.push(run.to_vec()))
+        });
+        for run in areas {
+            let nodes =
+                self.coated(view, &run, Coat { paint: coat.paint.with_w(0.2), ..coat }, 0.0);
+            self.mesh.fill(&nodes);
+        }
+        for run in borders {
+            let nodes = self.coated(view, &run, coat, 0.3);
+            self.mesh.stroke(&nodes, 1.6);
         }
     }
 

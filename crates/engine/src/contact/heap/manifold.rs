@@ -250,6 +250,7 @@ impl Crowd {
                 + (relative.length() + ours.edge_speed + theirs.edge_speed) * self.duration;
             if distance > ours.reach + theirs.reach + margin
                 || predictor.filter().ignores(ours.body.id, other)
+                || bodies.are_filtered(ours.body.id, other)
             {
                 continue;
             }

@@ -18,7 +18,7 @@ pub use strip::Strip;
 use super::behaviour::Stimulus;
 use super::{Devices, Laser};
 use crate::body::{Bodies, BodyId, Collider};
-use crate::common::{DeviceMessage, Fate, ObjectId, Window, effort, time_after};
+use crate::common::{DeviceMessage, Fate, Window, effort, time_after};
 use crate::physics::Physics;
 use crate::prediction::Predictor;
 use crate::{DVec2, Event};
@@ -87,6 +87,27 @@ impl Beams {
                 has_passed(Event::new(time, ribbon.line_around(share, time, c).at(share)))
             })
         });
+    }
+
+    /// The bodies that a beam, or the sight of one, still depends on.
+    pub(super) fn bodies_in_use(&self) -> impl Iterator<Item = BodyId> {
+        self.past.iter().chain(self.live()).flat_map(|strip| {
+            let touched = strip
+                .ends
+                .iter()
+                .filter_map(|end| Some(end.pin?.feature))
+                .chain(strip.ribbon.mirror);
+            let bodies = touched.filter_map(|feature| {
+                if let Collider::Body(id) = feature.0 { Some(id) } else { None }
+            });
+            bodies.chain([strip.ribbon.light.sender])
+        })
+    }
+
+    /// Forgets which bodies stand still, and has every strip searched anew.
+    pub(super) fn survey_anew(&mut self) {
+        self.obstacles = None;
+        self.stale.extend(self.strips.keys());
     }
 
     #[inline]
@@ -307,10 +328,9 @@ impl Devices {
         match self.beams.agenda.pop_first().map(|first| first.1) {
             Some(Due::Emitter(id)) => self.beams.renew(&physics.bodies, id),
             Some(Due::Strip(id)) => {
-                let list = &self.list;
+                let Self { list, by_body, .. } = self;
                 let band_of = |body| {
-                    list.binary_search_by_key(&body, |state| state.body)
-                        .map_or(Window::default(), |index| list[index].needs.band)
+                    by_body.get(&body).map_or(Window::default(), |&index| list[index].needs.band)
                 };
                 self.beams.update_strip(&physics.bodies, id, &band_of, &mut notices);
                 physics.bodies.count_toward_sweep();
@@ -321,7 +341,8 @@ impl Devices {
             physics.bodies.log_observation(target);
             match (notice, self.index_of(target)) {
                 (Notice::Struck, _) if physics.bodies.is_piloted(target) => {
-                    self.outbox.push_back(DeviceMessage::Defeat(ObjectId(target), Fate::Hit));
+                    self.outbox
+                        .push_back(DeviceMessage::Defeat(physics.bodies.handle(target), Fate::Hit));
                 }
                 (Notice::Lit(frequency), Some(index)) => {
                     self.stimulate(physics, index, Stimulus::Light(frequency))

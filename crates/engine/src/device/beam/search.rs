@@ -12,7 +12,7 @@ use crate::shape::{Aabb, Bvh, segment_distance, segment_gap};
 /// A search takes steps in which a collider and a strip move by this part of the collider's size.
 const STRIDE: f64 = 0.05;
 
-/// The bodies that a world starts with, sorted for finding those near a strip.
+/// The bodies that have a shape, sorted for finding those near a strip.
 #[derive(Debug)]
 pub struct Obstacles {
     moving: Vec<BodyId>,
@@ -131,6 +131,9 @@ impl<'w> Sweep<'w> {
         let (bodies, strip) = (self.bodies, self.strip);
         let (mut until, mut smooth) = (self.next.0, f64::INFINITY);
         for collider in strip.ends.iter().filter_map(|end| Some(end.pin?.feature.0)) {
+            if !strip.is_stopped_by(bodies, collider) {
+                return self.offer(Found::At(bodies.now()), None);
+            }
             until = until.min(self.predictor.bounded_until(collider));
             smooth = smooth.min(self.stride(collider, self.aside));
         }
@@ -232,7 +235,9 @@ impl Strip {
         let light = &self.ribbon.light;
         let is_met = |height: f64| height.is_infinite() || light.height.is_finite();
         match collider {
-            Collider::Wall(edge) => is_met(bodies.walls().edge(edge).height),
+            Collider::Wall(edge) => {
+                !bodies.walls().edge(edge).is_removed && is_met(bodies.walls().edge(edge).height)
+            }
             Collider::Body(id) => {
                 let body = &bodies[id];
                 body.is_solid()

@@ -9,9 +9,10 @@ use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
 use crate::device::watch::Watch;
 use crate::spacetime::Moment;
+use serde::{Deserialize, Serialize};
 
 /// Turns on for good when its key is in its zone and meets all its conditions.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lock {
     /// `None` for either pilot.
     key: Option<String>,
@@ -123,12 +124,13 @@ impl Device for Lock {
 
 /// Weighs the loose things in its zone: their energy in its own frame, over `c^2`. So heat, spin and motion all
 /// count. It is on once the weight has stayed within its range for a while.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scale {
     weight: Window,
     zone: f64,
     settle: f64,
     latch: bool,
+    #[serde(skip)]
     settling: Settling,
 }
 
@@ -161,9 +163,9 @@ impl Device for Scale {
         let is_loose = |id: &&ObjectId| {
             !bodies.is_piloted(id.0) && !matches!(bodies[id.0].role, Role::Carried | Role::Lifted)
         };
-        for &ObjectId(id) in visitors.iter().filter(is_loose) {
+        for &ObjectId(id, _) in visitors.iter().filter(is_loose) {
             let velocity = bodies.moment(id).frame.velocity.relative_to(host.frame().velocity);
-            weight += bodies[id].rest_mass() * velocity.gamma();
+            weight += bodies.rest_mass(id) * velocity.gamma();
             steady_for =
                 steady_for.min(bodies.pace(body, now).against(bodies.pace(id, now)).steady_for);
         }
@@ -176,11 +178,12 @@ impl Device for Scale {
 
 /// Finds how long after its first input its second last turned on, in its own frame: it allows for the time that
 /// the light of each took to come. It is on while that gap is within its range.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judge {
     gap: Window,
     latch: bool,
     /// For each input, whether it is on, and the judge's time at which it last turned on.
+    #[serde(skip)]
     heard: [(bool, Option<f64>); 2],
 }
 

@@ -3,12 +3,13 @@
 use super::settling::Settling;
 use crate::DVec2;
 use crate::common::{ObjectId, Window, first_time, first_time_of_all, setters};
+use serde::{Deserialize, Serialize};
 
 use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
 
 /// Sends a beam while it has no inputs or any of them is on. Its output says whether it does.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Laser {
     pub(in crate::device) direction: DVec2,
     pub(in crate::device) frequency: f64,
@@ -61,7 +62,7 @@ impl Device for Laser {
 }
 
 /// Shines while it is on. Without inputs the player switches it; with them it follows them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lamp {
     frequency: f64,
     on: bool,
@@ -92,12 +93,13 @@ impl Device for Lamp {
 }
 
 /// Is on while it receives light within a band: a beam that hits it, or the light of one object.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sensor {
     band: Window,
     watch: Option<String>,
     latch: bool,
     settle: Option<f64>,
+    #[serde(skip)]
     settling: Settling,
 }
 
@@ -158,7 +160,7 @@ impl Device for Sensor {
 }
 
 /// Shoots a deadly flash at the player as it sees it, while it has no inputs or any of them is on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turret {
     period: f64,
     range: f64,

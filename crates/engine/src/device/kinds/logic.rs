@@ -3,10 +3,11 @@
 use crate::common::setters;
 use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// Answers its inputs at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Gate {
     /// On while all are on.
@@ -29,7 +30,7 @@ impl Device for Gate {
 }
 
 /// Turns on with its first input and stays on, until any other input turns it off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Latch;
 
 impl Device for Latch {
@@ -41,9 +42,10 @@ impl Device for Latch {
 }
 
 /// Repeats whether any input is on, later by its own clock.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Delay {
     duration: f64,
+    #[serde(skip)]
     waiting: VecDeque<(f64, bool)>,
 }
 
@@ -78,12 +80,13 @@ impl Device for Delay {
 }
 
 /// Is on between two readings of its own clock, once or in every period.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clock {
     from: f64,
     until: f64,
     period: f64,
     /// The number of its next change. The change 0 is at `from`, and the even ones turn it on.
+    #[serde(skip)]
     next: f64,
 }
 impl Clock {

@@ -3,6 +3,7 @@
 use crate::common::{Fate, ObjectId, setters};
 use crate::device::behaviour::{Device, Needs, Stimulus};
 use crate::device::host::Host;
+use serde::{Deserialize, Serialize};
 
 /// The needs of a device with a zone of radius `zone`. `name` is a setting, with the object that it
 /// names, if any.
@@ -16,7 +17,7 @@ pub(super) fn zone_needs(zone: f64, name: (&'static str, Option<&String>)) -> Ne
 }
 
 /// The player turns it on and off.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Switch {
     on: bool,
     hold: Option<f64>,
@@ -55,7 +56,7 @@ impl Device for Switch {
 }
 
 /// Is on while something stands in its zone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plate {
     zone: f64,
     by: Option<String>,
@@ -103,7 +104,7 @@ impl Device for Plate {
 
 /// Lets things through while any input is on. Its output says whether it is open. Like any rigid
 /// body it answers as a whole, when the signal reaches its centre.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Door {
     invert: bool,
     deadly: bool,
@@ -134,7 +135,7 @@ impl Device for Door {
 }
 
 /// Holds its object's motion back until an input turns on, if it has any.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Platform;
 
 impl Device for Platform {
@@ -151,7 +152,7 @@ impl Device for Platform {
 }
 
 /// What sets a fuse or a trigger off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum When {
     /// The start of the level.
@@ -182,12 +183,13 @@ impl When {
 }
 
 /// Burns for a length of its own time. Then it turns on, and its object is gone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fuse {
     length: f64,
     when: When,
     zone: f64,
     deadly: bool,
+    #[serde(skip)]
     is_lit: bool,
 }
 
@@ -230,7 +232,7 @@ impl Device for Fuse {
 }
 
 /// Speaks, and turns on, when it is set off: each time if it is used, and else once.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trigger {
     when: When,
     zone: f64,

@@ -4,9 +4,10 @@ mod outline;
 
 use super::View;
 use crate::DVec2;
-use crate::body::{Body, Role, Spin};
+use crate::body::{Body, BodyId, Role, Spin};
 use crate::common::ObjectId;
 use crate::describe::BodyKind;
+use crate::device::DeviceState;
 use crate::eye::Sighting;
 use crate::link::Elastic;
 use crate::shape::{Graph, inverse_rotation, rotation};
@@ -24,7 +25,7 @@ pub struct ObjectView<'v> {
     view: &'v View<'v>,
     /// The world, or the copy of it, that has got far enough.
     source: &'v World,
-    id: ObjectId,
+    slot: BodyId,
     centre: Crossing,
     locator: OnceCell<Locator<'v>>,
     /// The angle of its spin at the centre's event, with the `(cos, sin)` of that.
@@ -53,29 +54,41 @@ impl<'v> ObjectView<'v> {
     pub(super) fn new(
         view: &'v View<'v>,
         source: &'v World,
-        id: ObjectId,
+        slot: BodyId,
         centre: Crossing,
     ) -> Option<Self> {
-        let body = &source.bodies()[id.0];
-        // Its far side may outlast its centre in the view.
-        let lingers = || {
-            let margin = (body.reach().max(body.graph.as_ref().map_or(0.0, |graph| graph.reach)))
-                / source.c();
-            body.exists_at(centre.tau - margin) || body.exists_at(centre.tau + margin)
-        };
-        (body.exists_at(centre.tau) || lingers()).then(|| Self {
+        let object = Self {
             view,
             source,
-            id,
+            slot,
             centre,
             locator: OnceCell::new(),
             spin_angle: OnceCell::new(),
-        })
+        };
+        // Its far side may outlast its centre in the view.
+        let lingers = || {
+            let margin = object.reach() / source.c();
+            object.exists_at(centre.tau - margin) || object.exists_at(centre.tau + margin)
+        };
+        (object.exists_at(centre.tau) || lingers()).then_some(object)
+    }
+
+    /// An observer has all of itself at once, though it has only just been spawned or moved.
+    #[inline]
+    fn exists_at(&self, tau: f64) -> bool {
+        self.body().exists_at(tau)
+            || (self.view.observer == Some(self.slot)
+                && tau < self.centre.tau
+                && self.body().exists_at(self.centre.tau))
+    }
+
+    fn device(&self) -> Option<&'v DeviceState> {
+        self.source.layers().devices.of(self.id().0)
     }
 
     #[inline]
     fn body(&self) -> &'v Body {
-        &self.source.bodies()[self.id.0]
+        &self.source.bodies()[self.slot]
     }
 
     #[inline]
@@ -89,14 +102,34 @@ impl<'v> ObjectView<'v> {
 
     /// Which object it is.
     pub fn id(&self) -> ObjectId {
-        self.id
+        self.view.handle(self.slot)
+    }
+
+    /// Your own number for it, as it is now; see [`Object::user_data`](crate::Object::user_data).
+    pub fn user_data(&self) -> u128 {
+        self.view.world.bodies()[self.id().0].user_data()
+    }
+
+    /// Whether this is the object as it was before it was [moved at once](World::teleport).
+    pub fn is_past(&self) -> bool {
+        self.body().past_of().is_some()
+    }
+
+    /// Whether it is a [sensor](crate::Object::sensor).
+    pub fn is_sensor(&self) -> bool {
+        self.body().is_sensor
+    }
+
+    /// Whether it is a wall that was spawned, or what is still in view of one that was removed.
+    pub fn is_wall(&self) -> bool {
+        self.body().is_wall()
     }
 
     /// What decides how it moves.
     pub fn kind(&self) -> BodyKind {
         match self.body().role {
             Role::Scripted => BodyKind::Scripted,
-            Role::Elastic(_) => BodyKind::Elastic,
+            Role::Elastic => BodyKind::Elastic,
             Role::Light => BodyKind::Light,
             _ => BodyKind::Free,
         }
@@ -127,7 +160,7 @@ impl<'v> ObjectView<'v> {
 
     /// The height of the player's jump at the centre's event; 0 for any other object.
     pub fn height(&self) -> f64 {
-        self.source.bodies().height_at_tau(self.id.0, self.centre.tau)
+        self.source.bodies().height_at_tau(self.slot, self.centre.tau)
     }
 
     /// Its spin at the centre's event: anticlockwise, in radians per second of its own clock.
@@ -185,7 +218,7 @@ impl<'v> ObjectView<'v> {
 
     /// Whether its edges collide.
     pub fn is_solid(&self) -> bool {
-        self.graph().is_some_and(|graph| graph.solid)
+        self.graph().is_some_and(|graph| graph.solid) && !self.is_sensor()
     }
 
     /// Whether it is fitted with a device.
@@ -195,16 +228,12 @@ impl<'v> ObjectView<'v> {
 
     /// Whether it has a device whose output is on, at the centre's event.
     pub fn is_on(&self) -> bool {
-        self.source
-            .layers()
-            .devices
-            .of(self.id.0)
-            .is_some_and(|device| device.was_on(self.centre.tau))
+        self.device().is_some_and(|device| device.was_on(self.centre.tau))
     }
 
     /// The seconds of its own time that are left of a fuse or a timed switch, and the whole length.
     pub fn countdown(&self) -> Option<(f64, f64)> {
-        let (from, until) = self.source.layers().devices.of(self.id.0)?.countdown?;
+        let (from, until) = self.device()?.countdown?;
         (from..until)
             .contains(&self.centre.tau.max(0.0))
             .then(|| (until - self.centre.tau.max(0.0), until - from))
@@ -212,24 +241,22 @@ impl<'v> ObjectView<'v> {
 
     /// The value on its device's dial, such as a scale's weight, once it has shown one.
     pub fn reading(&self) -> Option<f64> {
-        let readings = &self.source.layers().devices.of(self.id.0)?.readings;
+        let readings = &self.device()?.readings;
         let shown = readings.partition_point(|reading| reading.0 <= self.centre.tau.max(0.0));
         Some(readings.get(shown.checked_sub(1)?)?.1)
     }
 
     /// The rest radius of its device's zone.
     pub fn zone(&self) -> Option<f64> {
-        self.source.layers().devices.of(self.id.0)?.needs.zone
+        self.device()?.needs.zone
     }
 
     /// The devices whose outputs it listens to.
     pub fn inputs(&self) -> impl Iterator<Item = ObjectId> + 'v {
-        self.source
-            .layers()
-            .devices
-            .of(self.id.0)
+        let source = self.source;
+        self.device()
             .into_iter()
-            .flat_map(|device| device.sources.iter().copied().map(ObjectId))
+            .flat_map(|device| device.sources.iter().map(|&slot| source.bodies().handle(slot)))
     }
 
     /// Whether the faces that are turned away from the viewer are hidden.
@@ -250,7 +277,7 @@ impl<'v> ObjectView<'v> {
     #[inline]
     fn sighting(&self, crossing: Option<Crossing>) -> Option<Sighting> {
         crossing
-            .filter(|crossing| self.body().exists_at(crossing.tau))
+            .filter(|crossing| self.exists_at(crossing.tau))
             .map(|crossing| self.view.eye.sighting(crossing))
     }
 
@@ -260,7 +287,7 @@ impl<'v> ObjectView<'v> {
             let (body, eye) = (self.body(), &self.view.eye);
             let reach = (self.reach() + if body.radius > 0.0 { 0.0 } else { MARGIN })
                 .max(self.zone().unwrap_or(0.0));
-            if !self.view.is_held_at_speed(self.source, self.id.0) {
+            if !self.view.is_held_at_speed(self.source, self.slot) {
                 return Locator::new(&eye.surface, &body.worldline, reach);
             }
             // It is laid out in the observer's own frame instead.

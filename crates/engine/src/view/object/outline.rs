@@ -100,7 +100,7 @@ impl<'v> ObjectView<'v> {
 
     /// The same circle from three of its places, if the view only contracts it.
     fn ellipse(&self, radius: f64, resolution: Resolution) -> Option<Vec<Sighting>> {
-        let (lasts, crossing) = (|tau| self.body().exists_at(tau), radius / self.source.c());
+        let (lasts, crossing) = (|tau| self.exists_at(tau), radius / self.source.c());
         let is_whole = lasts(self.centre.tau - crossing)
             && lasts(self.centre.tau + crossing)
             && radius <= self.reach();
