@@ -47,7 +47,7 @@ async fn play() -> Result<(), Box<dyn Error>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Game::new()?,
         Err(error) => return Err(format!("{SAVE_FILE}: {error}").into()),
     };
-    let (mut file, mut saved, mut sight) = (start_save(&mut game)?, get_time(), Sight::Now);
+    let (mut file, mut saved, mut sight) = (start_save(&mut game)?, get_time(), Sight::Seen);
     while !is_key_pressed(KeyCode::Escape) {
         if is_key_pressed(KeyCode::N) {
             game = Game::new()?;

@@ -3,7 +3,7 @@
 use crate::DVec2;
 use crate::Event;
 use crate::body::{Bodies, BodyId, Collider, Pace, Role};
-use crate::common::{Happening, Look, Visit, effort, first_time};
+use crate::common::{Happening, Look, Visit, effort, first_time, time_after};
 use crate::geometry::{Separation, Silhouette};
 use crate::link::Links;
 use crate::shape::circle_entry;
@@ -178,7 +178,8 @@ impl Sensors {
     ) {
         bodies.effort().spend(effort::PAIR);
         let (now, can_overlap) = (bodies.now(), scene.can_overlap(pair));
-        let overlaps = can_overlap && scene.look(pair, now).holds();
+        let time_apart = can_overlap.then(|| scene.time_apart(pair, now)).flatten();
+        let overlaps = can_overlap && time_apart.is_none() && scene.look(pair, now).holds();
         if if overlaps { self.overlapping.insert(pair) } else { self.overlapping.remove(&pair) } {
             let place: DVec2 = match is_foreseen {
                 true => scene.separation(pair, now).point,
@@ -200,7 +201,11 @@ impl Sensors {
             let look = |time| {
                 if overlaps { scene.look(pair, time).negated() } else { scene.look(pair, time) }
             };
-            let next = first_time((now, until), look).time();
+            // A pair that is far apart is not followed now, since a course will often have changed before it is near.
+            let next = time_apart.map_or_else(
+                || first_time((now, until), look).time(),
+                |wait| time_after(now, wait.min(until - now)),
+            );
             if next.is_finite() {
                 self.due.insert(pair, next.to_bits());
                 self.agenda.insert((next.to_bits(), pair));

@@ -126,11 +126,13 @@ impl Predictor {
         let inner_speed = body.edge_speed();
         let root = &bodies[bodies.root(id)];
         let moves = start.velocity.proper() != DVec2::ZERO;
-        let next_kick = if root.stepped && (moves || root.is_calm) {
-            bodies.next_tick_of(id)
-        } else {
-            f64::INFINITY
-        };
+        // A shape that lags changes at the next tick too, so a search beyond that would be wasted.
+        let next_kick =
+            if (root.stepped && (moves || root.is_calm)) || (moves && bodies.is_lagging(id)) {
+                bodies.next_tick_of(id)
+            } else {
+                f64::INFINITY
+            };
         // Only a cone makes a body wider on the map than it is.
         let widening = if let Gravity::Cone { .. } = bodies.spacetime().gravity() {
             bodies.spacetime().chart(DVec2::X).distortion()

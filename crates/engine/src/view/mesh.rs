@@ -84,7 +84,7 @@ impl Paint {
         let shift = 1.0 - 2.0 / (doppler * doppler + 1.0);
         let (toward, share) = (if shift > 0.0 { BLUE } else { RED }, self.tint * shift * shift);
         let [red, green, blue] = [0, 1, 2].map(|channel| {
-            (f64::from(colour[channel]) * (1.0 - share) + toward[channel] * share).round() as u8
+            (f64::from(colour[channel]) * (1.0 - share) + toward[channel] * share + 0.5) as u8
         });
         Vertex {
             position: position.to_array().map(|value| value as f32),
@@ -137,9 +137,10 @@ impl Painter {
         for (index, point) in run.iter().enumerate() {
             let leg =
                 |from: usize| (run[from + 1].position - run[from].position).normalize_or_zero();
-            let along = (leg(index.saturating_sub(1)) + leg(index.min(last - 1)))
-                .normalize_or(DVec2::X)
-                * half;
+            let [before, after] = [leg(index.saturating_sub(1)), leg(index.min(last - 1))];
+            let heading = (before + after).normalize_or(DVec2::X);
+            // A mitre keeps the width round a corner, up to a limit.
+            let along = heading * (half / heading.dot(after).max(0.5));
             let centre =
                 point.position + along * (f64::from(index == last) - f64::from(index == 0));
             let next = self.mesh.vertices.len() as u32;
@@ -176,16 +177,19 @@ impl Painter {
 
     fn object(&mut self, object: &ObjectView, paint: &Paint) {
         let resolution = self.resolution;
-        if paint.fill[3] > 0 {
-            object.trace_loops(resolution, |ring| self.fill(ring, paint));
-            if let Some(radius) = object.radius() {
-                object.trace_circle(radius, resolution, |run| self.fill(run, paint));
-            }
+        let mut rings = Vec::new();
+        object.trace_loops(resolution, |ring| rings.push([ring, &ring[..1]].concat()));
+        rings.iter().for_each(|ring| self.fill(ring, paint));
+        if let Some(radius) = object.radius().filter(|_| paint.fill[3] > 0) {
+            object.trace_circle(radius, resolution, |run| self.fill(run, paint));
         }
-        object.trace_edges(resolution, |_, run| self.stroke(run, paint));
+        match object.is_shown_by_loops(rings.len()) {
+            true => rings.iter().for_each(|ring| self.stroke(ring, paint)),
+            false => object.trace_edges(resolution, |_, run| self.stroke(run, paint)),
+        }
         object.trace_rim(resolution, |run| self.stroke(run, paint));
         if let Some(centre) = object.centre().filter(|_| object.reach() == 0.0) {
-            self.stroke(&[centre; 2], &paint.width(4.0 * self.half_width(paint)));
+            self.stroke(&[centre; 2], &paint.width(2.0 * self.half_width(paint)));
         }
     }
 }

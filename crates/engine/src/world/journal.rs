@@ -82,6 +82,12 @@ impl Journal {
         journal
     }
 
+    /// Goes on from a save that has been read to its end.
+    pub fn resumed(bytes: &[u8]) -> Self {
+        let members = vec![bytes[MAGIC.len() + size_of_val(&VERSION)..].into()];
+        Self { members, open: Vec::new(), has_advanced: false, is_handed_over: false }
+    }
+
     #[inline]
     pub fn note_advance(&mut self) {
         self.has_advanced = true;

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A look at the whole world comes at most once in this part of the time that light needs to cross it.
-const SPACING: f64 = 0.125;
+const SPACING: f64 = 0.25;
 
 #[derive(Clone, Debug)]
 pub struct Reclaimer {

@@ -1,7 +1,7 @@
 //! Saving a world, and loading it by doing all again.
 
 use super::World;
-use super::journal::{Reader, Record, SaveError};
+use super::journal::{Journal, Reader, Record, SaveError};
 use crate::describe::{Edit, Object};
 use crate::device::{Device, Restore, Stored, field};
 
@@ -45,6 +45,7 @@ impl World {
         description.objects_mut().try_for_each(|object| restore_device(object, &restore))?;
         let mut world =
             description.build().map_err(|error| SaveError::Damaged(error.to_string()))?;
+        world.journal = None;
         let mut checkpoint = None;
         while let Some(record) = reader.next_record()? {
             checkpoint = None;
@@ -70,7 +71,7 @@ impl World {
             }
         }
         match checkpoint.ok_or(SaveError::CutShort)? == world.settled_hash() {
-            true => Ok(world),
+            true => Ok(Self { journal: Some(Journal::resumed(bytes)), ..world }),
             false => Err(SaveError::Diverged(world.time)),
         }
     }

@@ -160,9 +160,11 @@ impl Scene<'_> {
     /// Draws the outline and faint fill of an object's disc, if it has one.
     fn draw_disc(&mut self, object: &ObjectView, colour: Colour, in_swarm: bool) {
         let (Some(radius), centre) = (object.radius(), object.centre()) else { return };
-        // A glow that is wider than its disc would fold over itself.
         let pen = if in_swarm || object.is_low() || object.is_sensor() { FINE } else { BOLD };
-        let pen = Pen { glow: pen.glow.min((radius * self.camera.scale) as f32), ..pen };
+        // A glow that is wider than the rim's tightest bend would fold over itself.
+        let beta = centre.map_or(0.0, |centre| centre.velocity.length() / self.view.world().c());
+        let bend = radius * (1.0 - beta * beta) * self.camera.scale;
+        let pen = Pen { glow: pen.glow.min(bend as f32), ..pen };
         object.trace_rim(self.resolution, |run| {
             if let Some(centre) = &centre {
                 self.fill_fan(centre, run, self.light(colour, centre).dimmed(0.1));

@@ -9,6 +9,8 @@ use std::f64::consts::PI;
 
 /// A circle that needs more sides than this is traced, which spends none on what is out of range.
 const MOST_SIDES: f64 = 128.0;
+/// An edge hardly winds if its body turns by less than this many radians while light runs along it.
+const SLIGHT_TURN: f64 = 0.2;
 
 impl<'v> ObjectView<'v> {
     /// Calls `draw` with the index of each edge and each unbroken run of it that is visible. Of an
@@ -45,6 +47,15 @@ impl<'v> ObjectView<'v> {
         }
     }
 
+    /// Whether this many closed loops are all that its edges show.
+    pub(in crate::view) fn is_shown_by_loops(&self, count: usize) -> bool {
+        self.graph().is_some_and(|graph| {
+            !self.body().opaque
+                && graph.loops.len() == count
+                && graph.loops.iter().map(Vec::len).sum::<usize>() == graph.edges.len()
+        })
+    }
+
     fn trace_edge(
         &self,
         graph: &'v Graph,
@@ -66,7 +77,14 @@ impl<'v> ObjectView<'v> {
             let place = |share| {
                 self.along(|tau| self.body().spun(graph.drawn_place(index, share, tau), tau))
             };
-            trace(place, 5, resolution, draw);
+            // A short side of a slow body can only bow, which its middle shows. Anything else may wind.
+            let (side, body) = (graph.curve(index, self.centre.tau), self.body());
+            let length = side.from.distance(side.to);
+            let only_bows = edge.radius.is_none()
+                && !body.has_scripted_parts()
+                && side.from.dot(side.to) > 0.0
+                && self.spin().abs() * length < SLIGHT_TURN * self.source.c();
+            trace(place, if only_bows { 1 } else { 5 }, resolution, draw);
         }
     }
 
