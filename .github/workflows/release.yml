@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a release, with the program for each system and the site.
+# A tag such as v0.1.0 drafts a release, with the program and a Python wheel for each system, and the site.
 name: Release
 
 on:
@@ -61,8 +61,49 @@ jobs:
           name: ${{ matrix.name }}
           path: ${{ env.NAME }}.tar.gz
 
+  wheel:
+    strategy:
+      matrix:
+        include:
+          - { system: ubuntu-latest, target: x86_64 }
+          - { system: ubuntu-24.04-arm, target: aarch64 }
+          - { system: macos-latest, target: universal2-apple-darwin }
+          - { system: windows-latest, target: x64 }
+    needs: site
+    runs-on: ${{ matrix.system }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - run: git config --global core.symlinks true
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.10"
+      - uses: actions/download-artifact@v4
+        with:
+          name: site
+      - run: tar -xzOf propertime-site.tar.gz site/NOTICES.txt > python/licences/NOTICES.txt
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          args: --release --locked --out dist --manifest-path python/Cargo.toml
+          manylinux: auto
+      - if: matrix.target == 'x86_64'
+        uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist --manifest-path python/Cargo.toml
+      - run: pip install dist/*.whl
+      - run: python -c "import propertime; print(propertime.load('twins').run(until=1))"
+        working-directory: dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.target }}
+          path: dist/*
+
   release:
-    needs: program
+    needs: [program, wheel]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -70,6 +111,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz
+      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz ./*.whl
         env:
           GH_TOKEN: ${{ github.token }}

@@ -2,13 +2,13 @@
 
 use crate::arguments::{Arguments, Command, Files, Settings};
 use crate::failure::Failure;
-use crate::input::{Play, parse_link, shipped};
+use crate::input::Play;
 use crate::terminal::{Stdout, print_stderr, say, write_json};
 use crate::{export, online, table};
 use propertime::{History, Sight, View, WorldError};
 use propertime_game::Start;
 use propertime_level::play::{Report, Target};
-use propertime_level::{fields, files};
+use propertime_level::{Link, Shipped, fields, files};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
@@ -68,14 +68,14 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
 
 fn edit(level: Option<PathBuf>, settings: &Settings) -> Result<(), Failure> {
     match &level {
-        Some(level) if !settings.set.is_empty() || shipped(level).is_some() => {
+        Some(level) if !settings.set.is_empty() || Shipped::of_argument(level).is_some() => {
             return Ok(propertime_game::open(Start::EditLink(
                 Play::open(level, None, settings)?.to_link(),
             ))?);
         }
         _ => settings.expect_none()?,
     }
-    if let Some(link) = level.as_deref().map(parse_link).transpose()?.flatten() {
+    if let Some(link) = level.as_deref().map(Link::of_argument).transpose()?.flatten() {
         return Ok(propertime_game::open(Start::EditLink(link))?);
     }
     level.as_deref().map(files::read).transpose()?;

@@ -5,7 +5,8 @@ use crate::failure::Failure;
 use crate::input::Play;
 use crate::progress::Progress;
 use crate::terminal::{Stdout, print_stderr, say};
-use propertime::{DVec2, History, Sight, World};
+use propertime::{DVec2, Sight, World};
+use propertime_level::record::Rows;
 use propertime_level::{Link, Looks, STARTER, files};
 use propertime_picture::{Camera, Export, Shot, Subject, mark_as_utf8};
 use std::io::Write;
@@ -54,11 +55,7 @@ pub fn worldlines(args: &Worldlines) -> Result<(), Failure> {
         (args.files.open()?, Shot::new(Camera::new(DVec2::ONE, 1.0), Looks::default()));
     shot.frame = args.frame.as_ref().map_or(Ok(None), |name| play.frame(name))?;
     (shot.until, shot.columns) = (args.until, args.columns.clone());
-    let history = match (shot.frame, &shot.columns[..]) {
-        (Some(_), _) => History::All,
-        (None, []) => History::Present,
-        (None, _) => History::Visible,
-    };
+    let history = Rows::history(shot.frame, &shot.columns);
     let mut csv = export(&play, play.world(history)?, Subject::Worldlines(args.step), shot)?;
     let Some(path) = &args.output else { return Ok(Stdout.write_all(&csv)?) };
     mark_as_utf8(&mut csv);

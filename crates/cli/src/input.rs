@@ -7,26 +7,12 @@ use crate::terminal::print_stderr;
 use propertime::{History, ObjectId, World, WorldBuilder, WorldError};
 use propertime_level::play::Target;
 use propertime_level::record::{RecordError, Recorder, Recording, find_frame};
-use propertime_level::{FileError, Level, Link, LinkError, Replay, Shipped};
+use propertime_level::{FileError, Level, Link, Replay, Shipped};
 use propertime_picture::ExportError;
 use std::path::Path;
 
 /// Events between two updates of the progress bar.
 pub const EVENTS_PER_UPDATE: u64 = 20_000;
-
-/// Parses `argument` as a link. Returns `None` if it is no web address, or a file has that name.
-pub fn parse_link(argument: &Path) -> Result<Option<Link>, LinkError> {
-    let is_address = |text: &&str| {
-        Link::looks_like_link(text)
-            || ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme))
-    };
-    argument.to_str().filter(is_address).filter(|_| !argument.exists()).map(Link::parse).transpose()
-}
-
-/// The built-in level with this id, unless there is a file of that name.
-pub fn shipped(argument: &Path) -> Option<Shipped> {
-    argument.to_str().and_then(Shipped::named).filter(|_| !argument.exists())
-}
 
 /// A level and its replay, loaded from a command's arguments.
 pub struct Play {
@@ -47,8 +33,8 @@ impl Files {
 impl Play {
     /// Loads a level from a file or a link, or a built-in one. A `replay` file takes the place of the link's own replay.
     pub fn open(level: &Path, replay: Option<&Path>, settings: &Settings) -> Result<Self, Failure> {
-        let link = parse_link(level)?;
-        let (name, mut level): (String, _) = match (&link, shipped(level)) {
+        let link = Link::of_argument(level)?;
+        let (name, mut level): (String, _) = match (&link, Shipped::of_argument(level)) {
             (Some(link), _) => ("link".into(), Level::parse("link", &link.level)?),
             (_, Some(shipped)) => (shipped.id().into(), shipped.level()?),
             _ => (level.display().to_string(), Level::load(level)?),

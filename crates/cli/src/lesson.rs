@@ -4,10 +4,8 @@ use crate::arguments::LessonArgs;
 use crate::failure::Failure;
 use crate::input::Play;
 use crate::terminal::{Stdout, say, write_json};
-use propertime_level::lesson::Step;
-use propertime_level::record::Recording;
 use propertime_level::{Language, Shipped, printable};
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub fn lesson(args: &LessonArgs) -> Result<(), Failure> {
     let language = args.language.into();
@@ -24,7 +22,7 @@ pub fn lesson(args: &LessonArgs) -> Result<(), Failure> {
             .iter()
             .map(|parameter| (parameter.id.clone(), parameter.value.value.into()));
         let steps: Vec<_> =
-            play.level.steps().iter().map(|step| step_report(step, &recording, language)).collect();
+            play.level.steps().iter().map(|step| recording.report(step, language)).collect();
         return Ok(write_json(
             &mut Stdout,
             &json!({ "parameters": parameters.collect::<serde_json::Map<_, _>>(), "steps": steps }),
@@ -75,17 +73,6 @@ pub fn lesson(args: &LessonArgs) -> Result<(), Failure> {
         }
     }
     Ok(())
-}
-
-fn step_report(step: &Step, recording: &Recording, language: Language) -> Value {
-    let time = recording.moment_of(step);
-    let figures = step.figures.iter().map(|figure| {
-        json!({ "label": figure.label.get(language), "value": recording.figure(figure, time).value, "text": recording.figure_text(figure, time) })
-    });
-    let [text, question, answer] = [&step.text, &step.question, &step.answer]
-        .map(|prose| prose.as_ref().map(|prose| recording.prose(prose, language, time)));
-    let title = step.title.as_ref().map(|title| title.get(language));
-    json!({ "title": title, "text": text, "figures": figures.collect::<Value>(), "question": question, "answer": answer })
 }
 
 fn list(language: Language) -> Result<(), Failure> {

@@ -7,7 +7,7 @@ use crate::progress::Progress;
 use crate::terminal::{Stdout, say, write_json};
 use propertime_level::play::Playthrough;
 use propertime_level::solve::Solver;
-use propertime_level::{Entry, Level, Replay, files};
+use propertime_level::{Level, Replay, files};
 use rayon::prelude::*;
 use std::io::Write;
 use std::path::Path;
@@ -17,10 +17,6 @@ use std::time::Instant;
 const SLICE: u64 = 20_000_000;
 /// No search goes on for more than three days.
 const MOST_SECONDS: f64 = 3.0 * 86_400.0;
-
-fn simplest(solvers: &[Solver]) -> Option<&[Entry]> {
-    solvers.iter().filter_map(Solver::solution).min_by_key(|entries| entries.len())
-}
 
 /// Refuses a file that is there and is no replay, such as the level itself.
 fn check_output(path: &Path, level: &Level) -> Result<(), Failure> {
@@ -56,7 +52,7 @@ pub fn solve(args: &Solve) -> Result<(), Failure> {
         solvers.par_iter_mut().for_each(|solver| solver.work(SLICE));
         plays = solvers.iter().map(Solver::plays).sum();
         reached = solvers.iter().map(Solver::most_goals).fold(0, usize::max);
-        progress.say(match simplest(&solvers) {
+        progress.say(match Solver::simplest(&solvers) {
             Some(entries) => format!("({plays} plays; won in {} inputs)", entries.len()),
             None => format!("({plays} plays; {reached} of {goals} goals)"),
         });
@@ -65,7 +61,7 @@ pub fn solve(args: &Solve) -> Result<(), Failure> {
     drop(progress);
 
     // The answer is played once more from the start, as `verify` would play it.
-    let won = simplest(&solvers)
+    let won = Solver::simplest(&solvers)
         .and_then(|entries| Some((entries, Playthrough::new(&level, entries).finish().win()?)));
     let text = won.map(|(entries, _)| Replay::write(entries, &world));
     args.output.iter().zip(&text).try_for_each(|(path, text)| write_replay(path, text))?;

@@ -2,10 +2,10 @@
 
 use crate::arguments::Settings;
 use crate::failure::Failure;
-use crate::input::{Play, parse_link, shipped};
+use crate::input::Play;
 use crate::progress::Progress;
 use crate::terminal::{Stdout, say, write_json};
-use propertime_level::{Shipped, play::Verdict, printable};
+use propertime_level::{Link, Shipped, play::Verdict, printable};
 use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -28,10 +28,10 @@ pub fn verify(
         ))
     };
     let file = |path: &PathBuf| {
-        if let Some(puzzle) = shipped(path) {
+        if let Some(puzzle) = Shipped::of_argument(path) {
             return built_in(puzzle);
         }
-        let (id, replay) = match parse_link(path)? {
+        let (id, replay) = match Link::of_argument(path)? {
             Some(link) if link.replay.is_none() => return Err(Failure::NoReplay),
             Some(_) => ("link".into(), None),
             None => {

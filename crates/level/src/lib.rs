@@ -22,6 +22,7 @@ pub mod fields;
 pub mod files;
 mod format;
 pub mod formula;
+mod fragment;
 mod gravity;
 mod groups;
 pub mod lesson;

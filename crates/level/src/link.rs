@@ -8,6 +8,7 @@ use flate2::read::{ZlibDecoder, ZlibEncoder};
 use propertime::Sight;
 use serde::{Deserialize, Serialize};
 use std::io::Read;
+use std::path::Path;
 
 const FORMAT: u32 = 1;
 const FRAGMENT_PREFIX: &str = "#level=";
@@ -88,6 +89,20 @@ impl Link {
         [FRAGMENT_PREFIX, LESSON_PREFIX]
             .iter()
             .any(|prefix| undo_mail_encoding(address).contains(prefix))
+    }
+
+    /// Reads what a user has given in the place of a file. `None` if it is no web address, or a file has that name.
+    pub fn of_argument(argument: &Path) -> Result<Option<Self>, LinkError> {
+        let is_address = |text: &&str| {
+            Self::looks_like_link(text)
+                || ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme))
+        };
+        argument
+            .to_str()
+            .filter(is_address)
+            .filter(|_| !argument.exists())
+            .map(Self::parse)
+            .transpose()
     }
 
     /// The address that opens this link on the site at `site`. The files' comments are left out.

@@ -188,7 +188,8 @@ impl Look {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Looks {
     pub(crate) units: Units,
-    pub(crate) time_scale: Option<f64>,
+    /// The seconds of the observer's clock in each second of play, if the level says.
+    pub time_scale: Option<f64>,
     pub(crate) by_id: BTreeMap<String, Look>,
     pub(crate) walls: Vec<Look>,
     pub(crate) events: Vec<crate::NamedEvent>,

@@ -44,6 +44,11 @@ impl Shipped {
         Self::all().chain(Self::lab()).find(|level| level.id() == id)
     }
 
+    /// The one that a user has named in the place of a file, unless there is a file of that name.
+    pub fn of_argument(argument: &std::path::Path) -> Option<Self> {
+        argument.to_str().and_then(Self::named).filter(|_| !argument.exists())
+    }
+
     /// The text of its file.
     pub fn source(self) -> &'static str {
         FILES[self.0].2

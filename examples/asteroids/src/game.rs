@@ -241,7 +241,9 @@ impl Game {
             let Subject::Object(object) = subject else { return Paint::default() };
             match Thing::unpack(object.user_data()) {
                 Thing::Ship { .. } => Paint::line([255, 255, 255, 255]).fill([40, 90, 120, 255]),
-                Thing::Rock { .. } => Paint::line([225, 215, 190, 255]).fill([150, 140, 125, 50]),
+                Thing::Rock { .. } => {
+                    Paint::line([225, 215, 190, 255]).tint(1.0).fill([150, 140, 125, 50])
+                }
                 Thing::Shot => {
                     Paint::line([255, 240, 120, 255]).fill([255, 240, 120, 255]).tint(0.4)
                 }

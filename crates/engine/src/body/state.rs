@@ -68,6 +68,8 @@ pub struct Body {
     pub has_ghost_disc: bool,
     /// Whether it only notices what overlaps it, and stops nothing.
     pub is_sensor: bool,
+    /// Whether its closed outline has an inside, though it is scripted.
+    pub is_block: bool,
     pub groups: Groups,
     /// How many bodies have been spawned into its slot, with itself; 0 for one that the world was built with.
     pub generation: u32,
@@ -199,6 +201,7 @@ impl Body {
             passable: false,
             has_ghost_disc: false,
             is_sensor: false,
+            is_block: false,
             groups: Groups::ALL,
             generation: 0,
             bounces: BounceRecord::new(f64::NEG_INFINITY, id),
@@ -363,9 +366,10 @@ impl Body {
         matches!(self.role, Role::Strut { .. })
     }
 
-    /// Whether it is free and has a closed solid outline, which then has an inside.
+    /// Whether it has a closed solid outline with an inside. That of a scripted body is usually a room.
     pub fn is_filled(&self) -> bool {
-        self.yields() && self.solid_graph().is_some_and(|graph| !graph.outline.ring.is_empty())
+        (self.yields() || self.is_block)
+            && self.solid_graph().is_some_and(|graph| !graph.outline.ring.is_empty())
     }
 
     /// Whether its centre stays in one place for ever.

@@ -86,10 +86,9 @@ pub fn build_graph(
         reach: 0.0,
         inner_speed: 0.0,
         solid: object.sensor
-            || object
-                .solid_edges
-                .or(object.solid)
-                .unwrap_or(object.radius.is_some() || object.body != BodyKind::Scripted),
+            || object.solid_edges.or(object.solid).unwrap_or(
+                object.filled || object.radius.is_some() || object.body != BodyKind::Scripted,
+            ),
     };
     measure(&mut graph, spin, at, c)?;
     if turns {

@@ -41,6 +41,7 @@ pub fn add_object(
         restitution: at.key("restitution").fraction(object.restitution)?,
         graph: build_graph(object, (&spin, turns), at, c)?.map(Arc::new),
         is_sensor: object.sensor,
+        is_block: object.filled && role == Role::Scripted,
         groups: object.groups,
         opaque: object.opaque,
         has_device: object.device.is_some(),

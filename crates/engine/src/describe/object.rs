@@ -79,6 +79,7 @@ pub struct Object {
     pub(crate) groups: Groups,
     pub(crate) ignores: Vec<Anchor>,
     pub(crate) sensor: bool,
+    pub(crate) filled: bool,
     pub(crate) user_data: u128,
 }
 
@@ -119,6 +120,7 @@ impl Object {
             groups: Groups::ALL,
             ignores: Vec::new(),
             sensor: false,
+            filled: false,
             user_data: 0,
         }
     }
@@ -148,11 +150,11 @@ impl Object {
         self
     }
 
-    /// Adds a rectangle about its centre, as [`polygon`](Self::polygon) does.
+    /// Adds a [`filled`](Self::filled) rectangle about its centre.
     #[must_use]
     pub fn rectangle(self, width: f64, height: f64) -> Self {
         let (x, y) = (0.5 * width, 0.5 * height);
-        self.polygon([[-x, -y], [x, -y], [x, y], [-x, y]])
+        self.filled(true).polygon([[-x, -y], [x, -y], [x, y], [-x, y]])
     }
 
     /// A free, solid disc with a name.
@@ -212,6 +214,9 @@ impl Object {
         /// Makes it stop nothing, and report each object that starts or ceases to overlap it, as
         /// [`Happening::Entered`](crate::Happening::Entered) and `Left`. It must be rigid, and have a disc or edges.
         sensor: bool;
+        /// Makes a scripted body's closed outline a solid block, out of which whatever gets in is eased. Without this it is
+        /// hollow, like a room. A free body's is always filled.
+        filled: bool;
         /// A number of your own, such as a kind or an index. It is 0 by default.
         user_data: u128;
     }

@@ -171,13 +171,16 @@ impl<'w> PairFrame<'w> {
         let pair = ids.map(|id| &self.bodies[id]);
         // A script's outline is placed only if something other than a disc needs it.
         let is_needed = |own: usize| {
-            pair[own].yields() || pair[1 - own].solid_graph().is_some() || pair[1 - own].is_strut()
+            pair[own].yields()
+                || pair[own].is_block
+                || pair[1 - own].solid_graph().is_some()
+                || pair[1 - own].is_strut()
         };
         let outlines = [0, 1]
             .map(|own| is_needed(own).then(|| self.outline(pair[own], is_hollow[own])).flatten());
         for (own, other) in [(0, 1), (1, 0)] {
             match (&discs[own], pair[other].solid_graph(), &outlines[other]) {
-                (Some(disc), _, Some(outline)) if pair[other].yields() => {
+                (Some(disc), _, Some(outline)) if pair[other].yields() || pair[other].is_block => {
                     self.disc_and_outline(disc, outline, out.begin(1, own == 1))
                 }
                 (Some(disc), Some(graph), _) => {

@@ -219,7 +219,7 @@ impl<'w> PairFrame<'w> {
         }
     }
 
-    /// A body's solid graph, if it has one. A free body's closed outline is filled unless `is_hollow`.
+    /// A body's solid graph, if it has one. An inside that it has counts unless `is_hollow`.
     pub fn outline(&self, body: &'w Body, is_hollow: bool) -> Option<PlacedOutline<'w>> {
         let (graph, pose) = (body.solid_graph()?, Pose::new(body, self.moment(body), self.c));
         // A script's points are taken on their true worldlines, which only contraction describes while
@@ -244,7 +244,7 @@ impl<'w> PairFrame<'w> {
             self.bodies.effort().spend(effort::PAIR / 2 * graph.outline.vertices.len() as u64);
             (0..graph.outline.vertices.len()).map(trace).collect()
         });
-        let is_filled = body.yields() && !is_hollow && !graph.outline.ring.is_empty();
+        let is_filled = body.is_filled() && !is_hollow;
         Some(PlacedOutline { graph, pose, is_filled, traced })
     }
 }

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Near each other, a pair moves by at most this part of the smaller's size between two looks.
 const STRIDE: f64 = 0.1;
 
-/// A sensor, and an object that is not one.
+/// A sensor, and another object.
 type Watched = [BodyId; 2];
 
 #[derive(Clone, Debug, Default)]
@@ -134,9 +134,7 @@ impl Sensors {
         changed: &[BodyId],
         reports: &mut Vec<Happening>,
     ) {
-        let is_watched = |&id: &BodyId| {
-            !(bodies[id].is_sensor || bodies[id].is_part() || bodies[id].role == Role::Light)
-        };
+        let is_watched = |&id: &BodyId| !(bodies[id].is_part() || bodies[id].role == Role::Light);
         let mut pairs = BTreeSet::new();
         for id in changed.iter().map(|&id| bodies.owner(id).0) {
             if self.sensors.contains(&id) {
@@ -150,11 +148,15 @@ impl Sensors {
                         .chain(self.visitors(id))
                         .map(|object| [id, object]),
                 );
-            } else if is_watched(&id) {
+            }
+            if is_watched(&id) {
                 pairs.extend(self.sensors.iter().map(|&sensor| [sensor, id]));
             }
         }
-        pairs.into_iter().for_each(|pair| self.check(Scene(bodies, links), pair, false, reports));
+        pairs
+            .into_iter()
+            .filter(|pair| pair[0] != pair[1])
+            .for_each(|pair| self.check(Scene(bodies, links), pair, false, reports));
         changed
             .iter()
             .filter(|&&id| bodies[id].ended().is_some())

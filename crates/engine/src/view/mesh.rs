@@ -1,9 +1,9 @@
 //! A whole view as coloured triangles, for any renderer.
 
 use super::{ObjectView, Resolution, RopeView, View};
-use crate::DVec2;
 use crate::eye::Sighting;
 use crate::shape::rotation;
+use crate::{DVec2, Sight};
 use bytemuck::{Pod, Zeroable};
 use std::f64::consts::TAU;
 
@@ -57,7 +57,7 @@ pub struct Paint {
     line: [u8; 4],
     fill: [u8; 4],
     width: Option<f64>,
-    tint: f64,
+    tint: Option<f64>,
 }
 
 impl Paint {
@@ -66,7 +66,7 @@ impl Paint {
 
     /// As lines of this colour.
     pub const fn line(colour: [u8; 4]) -> Self {
-        Self { line: colour, fill: [0; 4], width: None, tint: 1.0 }
+        Self { line: colour, fill: [0; 4], width: None, tint: None }
     }
 
     crate::common::setters! {
@@ -74,15 +74,16 @@ impl Paint {
         fill: [u8; 4];
         /// The width of its lines, in metres; by default four times the resolution's tolerance.
         width: f64 => Some;
-        /// How far its colours lean toward blue or red with the Doppler factor, from 0 to 1; 1 by default. This is a
-        /// cue, and no spectrum.
-        tint: f64;
+        /// How far its colours lean toward blue or red with the Doppler factor, from 0 to 1; by default 1 in a seen view and 0
+        /// in any other. This is a cue, and no spectrum.
+        tint: f64 => Some;
     }
 
     fn vertex(&self, colour: [u8; 4], position: DVec2, doppler: f64) -> Vertex {
         // This is the speed, over c, of a source that comes straight on with that Doppler factor.
         let shift = 1.0 - 2.0 / (doppler * doppler + 1.0);
-        let (toward, share) = (if shift > 0.0 { BLUE } else { RED }, self.tint * shift * shift);
+        let (toward, share) =
+            (if shift > 0.0 { BLUE } else { RED }, self.tint.unwrap_or(0.0) * shift * shift);
         let [red, green, blue] = [0, 1, 2].map(|channel| {
             (f64::from(colour[channel]) * (1.0 - share) + toward[channel] * share + 0.5) as u8
         });
@@ -178,8 +179,10 @@ impl Painter {
     fn object(&mut self, object: &ObjectView, paint: &Paint) {
         let resolution = self.resolution;
         let mut rings = Vec::new();
-        object.trace_loops(resolution, |ring| rings.push([ring, &ring[..1]].concat()));
-        rings.iter().for_each(|ring| self.fill(ring, paint));
+        object.trace_rings(resolution, |ring, is_whole| {
+            self.fill(ring, paint);
+            rings.extend(is_whole.then(|| [ring, &ring[..1]].concat()));
+        });
         if let Some(radius) = object.radius().filter(|_| paint.fill[3] > 0) {
             object.trace_circle(radius, resolution, |run| self.fill(run, paint));
         }
@@ -198,6 +201,11 @@ impl View<'_> {
     /// All that is in the view as triangles: pits, goals, walls, objects, ropes and beams. `paint` says how each is
     /// drawn, and `|_| Paint::default()` gives white lines.
     pub fn mesh(&self, resolution: Resolution, mut paint: impl FnMut(Subject) -> Paint) -> Mesh {
+        let usual_tint = (self.sight == Sight::Seen).then_some(1.0);
+        let mut paint = |subject: Subject| {
+            let own = paint(subject);
+            Paint { tint: own.tint.or(usual_tint), ..own }
+        };
         let mut painter = Painter {
             mesh: Mesh::default(),
             resolution,
@@ -224,7 +232,7 @@ impl View<'_> {
         }
         for object in self.objects() {
             let paint = paint(Subject::Object(&object));
-            if paint != Paint::HIDDEN {
+            if paint.line[3] > 0 || paint.fill[3] > 0 {
                 painter.object(&object, &paint);
             }
         }

@@ -139,3 +139,31 @@ fn a_pilot_that_is_moved_takes_its_load_and_its_thrust_along() {
     assert!(after.velocity.x > before.velocity.x + 2.0 && after.position.y == 40.0);
     assert_at(state(&world, "load").position, after.position, 1e-9);
 }
+
+#[test]
+fn a_block_that_stops_or_is_spawned_over_a_ball_does_not_keep_it() {
+    let paddle = Object::scripted().rectangle(8.0, 1.0);
+    for velocity in [[0.0, 0.0], [0.0, 0.3], [1.0, 1.7], [7.9, 0.0]] {
+        for shape in [Object::free().radius(0.2), Object::free().rectangle(0.4, 0.4)] {
+            let (mut stopped, _) = watched();
+            let ball = stopped.spawn(&shape.position([2.7, 0.0]).velocity(velocity)).unwrap();
+            let mut covered = stopped.clone();
+            covered.spawn(&paddle).unwrap();
+            let moving = stopped.spawn(&paddle.clone().velocity([8.0, 0.0])).unwrap();
+            stopped.advance_to(0.001).unwrap();
+            stopped.set_velocity(moving, [0.0, 0.0]).unwrap();
+            for mut world in [stopped, covered] {
+                world.advance_to(10.0).unwrap();
+                let state = world.state(ball).unwrap();
+                assert!(
+                    state.position.abs().cmpgt(DVec2::new(4.19, 0.69)).any(),
+                    "{velocity:?}: {state:?}"
+                );
+                assert!(
+                    state.velocity.length() <= DVec2::from(velocity).length() + 1e-6,
+                    "{velocity:?}: {state:?}"
+                );
+            }
+        }
+    }
+}

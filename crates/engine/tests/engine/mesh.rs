@@ -34,7 +34,7 @@ fn triangles_cover_each_shape_as_it_is_contracted_in_its_own_colour() {
             _ => Paint::HIDDEN,
         })
     };
-    let grey = Paint::HIDDEN.fill([128, 128, 128, 255]);
+    let grey = Paint::HIDDEN.fill([128, 128, 128, 255]).tint(1.0);
     let (coming, leaving, wall) =
         (only(1, grey), only(2, grey), only(3, Paint::line([1, 2, 3, 4]).width(0.2)));
     assert_near(area(&coming), 0.6 * 4.0 * PI, 0.01);
@@ -47,5 +47,6 @@ fn triangles_cover_each_shape_as_it_is_contracted_in_its_own_colour() {
             .all(|vertex| vertex.colour[2] > vertex.colour[0] && vertex.doppler > 2.5)
     );
     assert!(leaving.vertices.iter().all(|vertex| vertex.colour[0] > vertex.colour[2]));
+    assert!(only(1, Paint::default()).vertices.iter().all(|vertex| vertex.colour == [255; 4]));
     assert!(wall.vertices.iter().all(|vertex| vertex.colour == [1, 2, 3, 4]));
 }

@@ -159,15 +159,13 @@ fn a_save_that_is_cut_short_damaged_or_newer_is_refused() {
         let cause = if length < start { SaveError::NotASave } else { SaveError::CutShort };
         assert_eq!(World::restore(&bytes[..length]).err(), Some(cause), "{length}");
     }
+    let whole = World::restore(&bytes).unwrap().save().unwrap();
     for place in (0..bytes.len()).step_by(7) {
         let mut damaged = bytes.clone();
         damaged[place] ^= 0x10;
-        // A few bits of a member's header and of its last byte mean nothing.
-        assert!(
-            World::restore(&damaged).ok().is_none_or(|loaded| loaded.hash() == world.hash()
-                && (place < start + 12 || place + 9 == bytes.len())),
-            "{place}"
-        );
+        // A few bits of a gzip member do not bear on what it holds.
+        let is_whole = |loaded: World| loaded.hash() == world.hash() && loaded.save().unwrap() == whole;
+        assert!(World::restore(&damaged).ok().is_none_or(is_whole), "{place}");
     }
     let mut newer = bytes.clone();
     newer[start] = 2;

@@ -84,3 +84,15 @@ fn a_start_an_end_a_move_and_a_change_of_groups_count_at_once() {
     world.remove(ball).unwrap();
     assert_eq!(visits(&mut world, 9.0), [(false, 4.0)]);
 }
+
+#[test]
+fn two_sensors_each_report_the_other() {
+    let mut world = builder()
+        .object(at("zone", 0.0, 0.0).radius(1.0).sensor(true))
+        .object(at("coin", -9.6, 0.0).velocity([8.0, 0.0]).radius(1.0).sensor(true))
+        .build()
+        .unwrap();
+    let found = visits(&mut world, 9.0);
+    assert_passes(&[found[0], found[2]], [1.0, 1.4]);
+    assert_passes(&[found[1], found[3]], [1.0, 1.4]);
+}

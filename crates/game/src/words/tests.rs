@@ -83,7 +83,7 @@ fn phrases() -> BTreeSet<String> {
     let is_refusal = |(before, string): &(String, String)| {
         string.contains(' ')
             && !string.contains('{')
-            && !["error(", "expect(", "= "].iter().any(|mark| before.ends_with(mark))
+            && !["error(", "expect(", "= ", "= b"].iter().any(|mark| before.ends_with(mark))
     };
     let refusals = strings(&crates.join("engine/src")).into_iter().filter(is_refusal);
     let errors: [&dyn ToString; 24] = [

@@ -129,7 +129,7 @@ impl Reader<'_> {
         })
     }
 
-    fn panel(&self, kind: &str, item: Value) -> Result<Panel> {
+    pub fn panel(&self, kind: &str, item: Value) -> Result<Panel> {
         let table = item.fields(&[
             PANEL,
             match kind {

@@ -16,6 +16,7 @@ mod instant;
 mod names;
 mod observable;
 mod recorder;
+mod rows;
 mod series;
 mod tracks;
 
@@ -24,6 +25,7 @@ pub(crate) use names::no_frames_under_gravity;
 pub use names::{find_event, find_frame, find_object, find_observer, kind_of};
 pub use observable::Observable;
 pub use recorder::{RecordError, Recorder};
+pub use rows::Rows;
 pub use series::Series;
 pub use tracks::{Sample, Track, Tracks};
 
@@ -34,6 +36,7 @@ use crate::{Language, Looks};
 use names::Meaning;
 use propertime::spacetime::Frame;
 use propertime::{Event, ObjectId, World};
+use serde_json::{Value, json};
 
 /// A run of a level from world time 0.
 #[derive(Clone, Debug)]
@@ -175,6 +178,18 @@ impl Recording {
             figure.unit.as_deref(),
             figure.digits,
         )
+    }
+
+    /// A step's title, texts and figures, as `propertime lesson --json` gives them.
+    pub fn report(&self, step: &Step, language: Language) -> Value {
+        let time = self.moment_of(step);
+        let figures = step.figures.iter().map(|figure| {
+            json!({ "label": figure.label.get(language), "value": self.figure(figure, time).value, "text": self.figure_text(figure, time) })
+        });
+        let [text, question, answer] = [&step.text, &step.question, &step.answer]
+            .map(|prose| prose.as_ref().map(|prose| self.prose(prose, language, time)));
+        let title = step.title.as_ref().map(|title| title.get(language));
+        json!({ "title": title, "text": text, "figures": figures.collect::<Value>(), "question": question, "answer": answer })
     }
 
     /// A step's text with its figures at a world time.

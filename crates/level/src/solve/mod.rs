@@ -133,6 +133,11 @@ impl Solver {
         self.best.as_ref().map(|best| &best.0.solution.entries[..])
     }
 
+    /// The solution with the fewest inputs that any of several searches has.
+    pub fn simplest(solvers: &[Self]) -> Option<&[Entry]> {
+        solvers.iter().filter_map(Self::solution).min_by_key(|entries| entries.len())
+    }
+
     /// Whether it has a solution and has given up on a simpler one, or the level has no player or no goal.
     pub fn is_finished(&self) -> bool {
         let is_simplest =

@@ -37,7 +37,7 @@ impl Quantity {
     }
 
     /// Splits `"4.37 ly"` into its number, the name of its unit and one of that unit. The name may be empty.
-    pub(crate) fn split(text: &str, c: f64) -> Result<(f64, &str, Self), Phrase> {
+    pub fn split(text: &str, c: f64) -> Result<(f64, &str, Self), Phrase> {
         let is_sound = |&(number, unit): &(f64, &str)| number.is_finite() && !unit.starts_with(',');
         let (number, unit) = split_quantity(text).filter(is_sound).ok_or_else(|| {
             phrase!(

@@ -8,7 +8,7 @@ use gif_writer::GifWriter;
 use propertime::{DVec2, ObjectId, Sight, View, World, WorldError};
 use propertime_level::lesson::{self, DiagramPanel, Panel};
 use propertime_level::play::Target;
-use propertime_level::record::{Observable, Recording, Tracks};
+use propertime_level::record::{Observable, Recording, Rows, Tracks};
 use propertime_level::{Looks, Phrase, phrase};
 use worldlines::WorldlineWriter;
 pub(crate) use worldlines::escape_cell;
@@ -207,7 +207,7 @@ impl Export {
                 "this runs from time 0, so its end cannot be negative"
             )));
         }
-        let count = |interval: f64| (shot.until / interval - 1e-9).ceil().max(0.0) + 1.0;
+        let count = |interval: f64| Rows::sample_count(shot.until, interval);
         let (output, interval, samples) = match subject {
             Subject::View(still) => (Output::View(still), 0.0, 1.0),
             Subject::Diagram(still) => (
@@ -286,7 +286,7 @@ impl Export {
         let moment =
             if is_last { shot.until } else { self.interval * f64::from(self.samples_taken) };
         let target = match &self.output {
-            Output::Worldlines(table) => Target::time(table.world_time(moment, world.c())),
+            Output::Worldlines(table) => Target::time(table.rows.world_time(moment, world.c())),
             _ => shot.target(moment),
         };
         if !target.approach(world, EVENTS_PER_STEP).arrived? {

@@ -1,9 +1,8 @@
 //! Writes objects' worldlines as CSV.
 
 use crate::{ExportError, Shot};
-use propertime::spacetime::{FourVector, Frame};
-use propertime::{DVec2, ObjectId, World};
-use propertime_level::record::{Instant, Observable};
+use propertime::World;
+use propertime_level::record::Rows;
 use propertime_level::{phrase, printable};
 
 const MAX_ROWS: f64 = 2e6;
@@ -11,9 +10,7 @@ const MAX_ROWS: f64 = 2e6;
 /// A table of every object's centre in one frame.
 pub struct WorldlineWriter {
     writer: Box<csv::Writer<Vec<u8>>>,
-    /// `None` for the world's.
-    frame: Option<(ObjectId, Frame)>,
-    columns: Vec<Observable>,
+    pub rows: Rows,
 }
 
 /// Spreadsheets run a cell that starts like a formula, unless an apostrophe marks it as text.
@@ -42,51 +39,20 @@ impl WorldlineWriter {
             )));
         }
         let mut writer = Box::new(csv::Writer::from_writer(Vec::new()));
-        let names = ["object", "time", "x", "y", "vx", "vy", "tau"]
-            .into_iter()
-            .chain(shot.columns.iter().map(|column| column.name()));
-        writer.write_record(names).map_err(ExportError::encoding)?;
-        let frame =
-            shot.frame.map(|id| world.state(id).map(|state| (id, state.frame))).transpose()?;
-        Ok(Self { writer, frame, columns: shot.columns.clone() })
+        let rows = Rows::new(world, shot.frame, shot.columns.clone())?;
+        writer
+            .write_record(["object"].into_iter().chain(rows.names()))
+            .map_err(ExportError::encoding)?;
+        Ok(Self { writer, rows })
     }
 
-    /// The world time at which the frame's origin has this time.
-    pub fn world_time(&self, time: f64, c: f64) -> f64 {
-        self.frame
-            .map_or(time, |(_, frame)| frame.event(FourVector::new(c * time, DVec2::ZERO), c).time)
-    }
-
-    /// Adds the rows for one time of the frame. `world` must be at the [world time](Self::world_time) of that.
+    /// Adds the rows for one time of the frame.
     pub fn add(&mut self, world: &World, time: f64) -> Result<(), ExportError> {
-        let needs_view = self.frame.is_some() || !self.columns.is_empty();
-        let instant = needs_view.then(|| Instant::new(world, self.frame, time)).transpose()?;
-        for id in world.objects() {
-            let motion = match instant.as_ref().filter(|_| self.frame.is_some()) {
-                Some(instant) => {
-                    instant.centre(id).map(|centre| (centre.position, centre.velocity, centre.tau))
-                }
-                None => {
-                    world.state(id).ok().map(|state| (state.position, state.velocity, state.tau))
-                }
-            };
-            let Some((at, velocity, tau)) = motion else { continue };
-            let more: Vec<_> = self
-                .columns
-                .iter()
-                .map(|&column| instant.as_ref()?.read(Some(id), column))
-                .collect();
-            let row = (
-                escape_cell(&world.name(id)),
-                time,
-                (at + 0.0).to_array(),
-                (velocity + 0.0).to_array(),
-                tau,
-                more,
-            );
-            self.writer.serialize(row).map_err(ExportError::encoding)?;
-        }
-        Ok(())
+        self.rows.visit(world, time, |id, usual, more| {
+            self.writer
+                .serialize((escape_cell(&world.name(id)), usual, more))
+                .map_err(ExportError::encoding)
+        })
     }
 
     pub fn finish(&mut self) -> Result<Vec<u8>, ExportError> {

@@ -27,22 +27,37 @@ impl<'v> ObjectView<'v> {
     /// Calls `fill` with the whole outline of each closed loop of edges, hidden faces too. A loop that has
     /// snapped, or that a kick has torn, is left out.
     pub fn trace_loops(&self, resolution: Resolution, mut fill: impl FnMut(&[Sighting])) {
+        self.trace_rings(resolution, |ring, is_whole| {
+            if is_whole {
+                fill(ring)
+            }
+        });
+    }
+
+    /// Also gives what is in view of a rigid loop that is torn, with its gaps bridged, and says which are whole.
+    pub(in crate::view) fn trace_rings(
+        &self,
+        resolution: Resolution,
+        mut fill: impl FnMut(&[Sighting], bool),
+    ) {
         let Some(graph) = self.graph() else { return };
         for edges in &graph.loops {
             let mut outline = Vec::new();
-            let is_whole = edges.iter().all(|&(edge, is_forward)| {
-                let mut runs = 0;
+            let is_whole = edges.iter().fold(true, |is_whole, &(edge, is_forward)| {
+                let (mut runs, start) = (0, outline.len());
                 self.trace_edge(graph, edge, resolution, |run| {
                     runs += 1;
-                    match is_forward {
-                        true => outline.extend(&run[1..]),
-                        false => outline.extend(run.iter().rev().skip(1)),
-                    }
+                    outline.extend(run);
                 });
-                runs == 1
+                if !is_forward {
+                    outline[start..].reverse();
+                }
+                // Its first point is the last of the edge before.
+                outline.drain(start..(start + 1).min(outline.len()));
+                is_whole && runs == 1
             });
-            if is_whole {
-                fill(&outline);
+            if is_whole || self.elastic().is_none() {
+                fill(&outline, is_whole);
             }
         }
     }

@@ -66,6 +66,10 @@ pub fn carry_out(world: &mut World, id: ObjectId, change: Change) -> Result<(), 
             let velocity = KeyPath::root("velocity").velocity(velocity, c)?;
             is_movable()?;
             world.as_event(|world| kick(&mut world.layers, slot, velocity));
+            // A scripted shape takes its new contraction at once, and may grow over what is near.
+            if !world.bodies()[slot].yields() {
+                world.as_event(|world| world.layers.physics.sort_out_arrivals([slot]));
+            }
         }
         Change::Spin(rate) => {
             turns()?;
