@@ -108,7 +108,7 @@ def add_speeds(frame: ArrayLike, speed: ArrayLike, *, c: float = 1.0) -> Any:
 
 
 def interval(first: ArrayLike, second: ArrayLike, *, c: float = 1.0) -> Any:
-    """`(cΔt)² − Δx² − Δy²`, which is above 0 if a clock can go from one event to the other."""
+    """`Δx² + Δy² − (cΔt)²`, which is below 0 if a clock can go from one event to the other."""
     return _apply(_native.interval, 1, c, _events(first), _events(second))[..., 0][()]
 
 

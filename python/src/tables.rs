@@ -20,8 +20,7 @@ pub fn inline(keys: &Bound<PyAny>) -> Outcome<String> {
 /// A file in which each entry of a list has a line to itself, which an error can then quote.
 pub fn file(keys: &Bound<PyAny>) -> Outcome<String> {
     let line = |(key, value): (String, Value)| {
-        let is_bare = key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-        let key = if is_bare { key } else { Value::from(key).to_string() };
+        let key = toml_edit::Key::new(key);
         match value {
             Value::Array(entries) if entries.iter().any(Value::is_table) => {
                 format!(

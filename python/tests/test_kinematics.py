@@ -30,7 +30,7 @@ def test_a_boost_broadcasts_keeps_intervals_and_is_undone_by_its_opposite():
     frames = DICE.uniform(-2, 2, size=(5, 2))
     boosted = [pt.boost(events, frames, c=3) for events in (first, second)]
     assert boosted[0].shape == (7, 5, 3)
-    squares = ((second - first) ** 2 * [9, -1, -1]).sum(axis=-1)
+    squares = ((second - first) ** 2 * [-9, 1, 1]).sum(axis=-1)
     assert_allclose(pt.interval(*boosted, c=3), squares.repeat(5, axis=1))
     assert_allclose(pt.boost(boosted[0], -frames, c=3), first.repeat(5, axis=1))
     assert pt.gamma([]).shape == (0,)

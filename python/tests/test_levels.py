@@ -1,6 +1,7 @@
 """Levels from files, links and keywords give what the program gives."""
 
 import copy
+import csv
 import io
 import pickle
 
@@ -37,7 +38,8 @@ def test_worldlines_are_the_programs(twins, program, tmp_path, frame):
         ["--frame", frame] if frame else []
     )
     text = program("worldlines", tmp_path / "twins.toml", *options)
-    theirs = pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    rows = csv.DictReader(io.StringIO(text))
+    theirs = pd.DataFrame(rows).apply(lambda cells: cells if cells.name == "object" else cells.map(float))
     ours = twins.run(until=10).worldlines(step=0.75, frame=frame, columns=["energy", "gamma"])
     pd.testing.assert_frame_equal(ours.astype({"object": str}), theirs, check_exact=True)
 
