@@ -2,7 +2,8 @@
 
 use propertime::{DVec2, Sight};
 use propertime_net::{
-    Bot, Client, ClientWorld, Hello, Interest, Mode, Output, PlayerInput, Room, RoomOptions, Rules,
+    Admission, Bot, Client, ClientWorld, Hello, Host, Interest, Mode, Output, PlayerInput, Room,
+    RoomOptions, Rules,
 };
 use std::sync::LazyLock;
 
@@ -27,10 +28,12 @@ fn corrupt(mut message: Vec<u8>, number: u8, patches: &[u8]) -> Vec<u8> {
 
 pub fn run(bytes: &[u8]) {
     let _ = Hello::read(bytes);
-    let mut room = Room::new(RULES[bytes.len() % 2].clone(), Interest::View, "");
+    let mut room = Room::new(RULES[bytes.len() % 2].clone(), Interest::View);
     let (mut clients, mut client_world, mut number) =
         ([0, 1].map(|seed| (Client::new(Hello::new("fuzz")), Bot::new(seed))), None, 0_u8);
-    (0..2).for_each(|connection| room.join(connection, &Hello::new("fuzz"), connection.into()));
+    (0..2).for_each(|connection| {
+        room.join(connection, &Hello::new("fuzz"), Admission::unlocked(connection.into()))
+    });
     let mut corrupted = |connection, message| {
         number = number.saturating_add(u8::from(connection == 0));
         if connection == 0 { corrupt(message, number, bytes) } else { message }
@@ -56,7 +59,12 @@ pub fn run(bytes: &[u8]) {
                     PlayerInput::Fire(DVec2::Y),
                     PlayerInput::Cruise(DVec2::ONE, 5.0),
                     PlayerInput::Brake,
-                ][tick % 4],
+                    PlayerInput::Route(vec![(DVec2::ONE, 5.0)]),
+                    PlayerInput::Jump,
+                    PlayerInput::Grapple(DVec2::X),
+                    PlayerInput::Reel(-1.0),
+                ][tick % 8]
+                    .clone(),
                 now,
             );
             client

@@ -3,7 +3,9 @@
 
 use crate::Outcome;
 use crate::timing::verdict;
-use propertime_net::{Bot, Hello, Interest, Mode, Output, Room, RoomOptions, Rules};
+use propertime_net::{
+    Admission, Bot, Hello, Host, Interest, Mode, Output, Room, RoomOptions, Rules,
+};
 
 const PLAYERS: usize = 1000;
 /// Seconds before the measurement, in which light crosses the arena.
@@ -18,11 +20,11 @@ fn bytes(interest: Interest) -> Outcome<f64> {
     let mut options = RoomOptions::default();
     options.players = PLAYERS as u32;
     let (mut room, mut bots, mut bytes) =
-        (Room::new(Rules::from_options(Mode::Tag, &options)?, interest, ""), Vec::new(), 0);
+        (Room::new(Rules::from_options(Mode::Tag, &options)?, interest), Vec::new(), 0);
     while room.time() < WARM_UP + MEASURED {
         for number in (bots.len()..PLAYERS).take(11) {
             let hello = Hello::new(format!("bot {number}"));
-            room.join(number as u64, &hello, number as u128);
+            room.join(number as u64, &hello, Admission::unlocked(number as u128));
             bots.push((Bot::client(hello), Bot::new(number as u64)));
         }
         room.tick()?;

@@ -42,7 +42,7 @@ struct Arguments {
     #[arg(long, default_value = "600", value_parser = clap::value_parser!(u64).range(20..))]
     seconds: u64,
     /// Runs as the server or as its bots
-    #[arg(long, hide = true, num_args = 1..=3)]
+    #[arg(long, hide = true, num_args = 2..=5)]
     role: Vec<String>,
 }
 
@@ -72,6 +72,10 @@ enum Name {
     Server,
     /// What each kind of interest sends them
     Bandwidth,
+    /// A thousand bots in rooms of two
+    Pairs,
+    /// What `view` and `radius` send over real sockets, in smaller rooms
+    Interests,
 }
 
 fn main() -> Outcome<ExitCode> {
@@ -106,6 +110,8 @@ fn main() -> Outcome<ExitCode> {
             Name::Hour => hour::run()?,
             Name::Asteroids => asteroids::run()?,
             Name::Bandwidth => bandwidth::run()?,
+            Name::Pairs => server::run_pairs()?,
+            Name::Interests => server::run_interests()?,
             Name::Server => server::run(arguments.seconds)?,
         };
     }

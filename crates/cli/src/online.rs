@@ -6,11 +6,15 @@ use crate::terminal::say;
 use clap::{Args, ValueEnum};
 use propertime_game::Start;
 use propertime_level::files;
-use propertime_net::{Hello, Interest, Mode, Refusal, RoomAddress, Rules, limits};
-use propertime_server::{Server, Settings, run_bots};
+use propertime_net::{Hello, Interest, Mode, Refusal, RoomAddress, RoomOptions, limits, open_room};
+use propertime_server::{Server, Settings, Store, StoreError, StoreLimits, run_bots};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
+
+const MEGABYTE: u64 = 1_000_000;
+const DAY: u64 = 86_400;
 
 #[derive(Debug, Args)]
 pub struct Serve {
@@ -37,6 +41,18 @@ pub struct Serve {
     /// A file whose first line is that password, or - for standard input
     #[arg(long, value_name = "FILE")]
     password_file: Option<PathBuf>,
+    /// The file in which rooms are kept [default: rooms-PORT.sqlite in the folder of the game's saves]
+    #[arg(long, value_name = "FILE")]
+    store: Option<PathBuf>,
+    /// Keep no rooms across a restart
+    #[arg(long, conflicts_with = "store")]
+    no_store: bool,
+    /// The most megabytes that the store may have
+    #[arg(long, default_value_t = StoreLimits::default().bytes / MEGABYTE, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    store_limit: u64,
+    /// A stored room is removed once nobody has joined it for this many days
+    #[arg(long, default_value_t = StoreLimits::default().idle.as_secs() / DAY, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    keep_days: u64,
     /// The most rooms at once
     #[arg(long, default_value_t = Settings::default().max_rooms, value_name = "N")]
     max_rooms: usize,
@@ -98,6 +114,8 @@ enum ModeName {
     Race,
     /// Laser tag
     Tag,
+    /// The puzzles for twins, for two players
+    Together,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -112,7 +130,7 @@ enum InterestName {
 
 impl From<ModeName> for Mode {
     fn from(name: ModeName) -> Self {
-        [Self::Free, Self::Race, Self::Tag][name as usize]
+        [Self::Free, Self::Race, Self::Tag, Self::Together][name as usize]
     }
 }
 
@@ -154,6 +172,42 @@ impl RoomArgs {
     }
 }
 
+impl Serve {
+    /// The usual file is named for the port, so that servers on one machine do not share one. Nobody could come back
+    /// to a port that the system picks, so that has none.
+    fn usual_store(&self) -> Option<PathBuf> {
+        let port = self.listen.rsplit(':').next()?.parse::<u16>().ok().filter(|&port| port != 0)?;
+        Some(propertime_game::data_folder()?.join(format!("rooms-{port}.sqlite")))
+    }
+
+    fn open_store(&self) -> Result<Option<Store>, Failure> {
+        let Some(path) =
+            self.store.clone().or_else(|| self.usual_store()).filter(|_| !self.no_store)
+        else {
+            return Ok(None);
+        };
+        let limits = StoreLimits {
+            bytes: self.store_limit * MEGABYTE,
+            idle: Duration::from_secs(self.keep_days * DAY),
+        };
+        match Store::open(&path, limits) {
+            Ok(store) => {
+                tracing::info!(store = %path.display(), "rooms are stored");
+                Ok(Some(store))
+            }
+            // A service often has no home to write to. Its players are told that their room is not kept.
+            Err(cause @ StoreError::Unusable(_)) if self.store.is_none() && !path.exists() => {
+                tracing::warn!(store = %path.display(), %cause, "rooms are not stored; name a file with --store");
+                Ok(None)
+            }
+            Err(cause) => Err(Failure::Online(format!(
+                "{}: {cause}; name another with --store",
+                path.display()
+            ))),
+        }
+    }
+}
+
 pub fn serve(call: Serve) -> Result<(), Failure> {
     let mut settings = Settings::default();
     (settings.mode, settings.interest) = (
@@ -165,8 +219,13 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
     settings.password = password(call.password.as_deref(), call.password_file.as_deref())?;
     if let Some(path) = &call.level {
         let level = Play::open(path, None, &call.settings)?.level;
-        Rules::new(settings.mode, settings.level.insert(level).clone())
-            .map_err(|refusal| Failure::Online(format!("--level: {refusal}")))?;
+        open_room(
+            settings.mode,
+            &RoomOptions::default(),
+            Some(settings.level.insert(level)),
+            settings.interest,
+        )
+        .map_err(|refusal| Failure::Online(format!("--level: {refusal}")))?;
     } else {
         call.settings.expect_none()?;
     }
@@ -175,7 +234,7 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
         Some("site".into()),
         std::env::current_exe().ok().map(|program| program.with_file_name("site")),
     ];
-    settings.site = match call.site {
+    settings.site = match call.site.clone() {
         Some(folder) if !is_site(&folder) => {
             return Err(Failure::Usage(format!(
                 "{}: this is not the web build; `cargo xtask site` makes it",
@@ -193,6 +252,7 @@ pub fn serve(call: Serve) -> Result<(), Failure> {
     } else {
         logs.json().flatten_event(true).init()
     }
+    settings.store = call.open_store()?.map(Arc::new);
     let failure = |error| Failure::Online(format!("cannot listen on {}: {error}", call.listen));
     let server = Server::start(&call.listen, settings).map_err(failure)?;
     server
@@ -214,7 +274,7 @@ pub fn bots(call: &Bots) -> Result<(), Failure> {
     let mut hello = call.room.hello("bot")?;
     (hello.options.mode, hello.options.players) =
         (hello.options.mode.or(Some(Mode::Tag)), call.players);
-    let report = run_bots(&call.room.url, &hello, call.players, call.seconds)
+    let report = run_bots(std::slice::from_ref(&call.room.url), &hello, call.players, call.seconds)
         .map_err(|error| Failure::Online(error.to_string()))?;
     let (connected, dropped, rate) =
         (report.connected, report.dropped, report.bytes_per_player_per_second);

@@ -22,4 +22,4 @@ mod words;
 
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
-pub use platform::{Start, WindowError, open, site};
+pub use platform::{Start, WindowError, data_folder, open, site};

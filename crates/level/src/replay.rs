@@ -14,7 +14,7 @@ const ACTIONS: &[&str] = &[
 ];
 
 /// An input, with who gives it and when.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Entry {
     /// The pilot who gives the input.
     pub who: Who,

@@ -27,6 +27,9 @@ pub enum AddressError {
         limits::ROOM_NAME_LENGTH
     )]
     Room,
+    /// A page that came over HTTPS may not open a plain WebSocket.
+    #[error("this page is secure, and a browser lets it join only an https:// or wss:// address")]
+    Insecure,
 }
 
 impl FromStr for RoomAddress {
@@ -45,9 +48,10 @@ impl FromStr for RoomAddress {
         let named =
             url.fragment().and_then(|fragment| Some((place, fragment.strip_prefix("room=")?)));
         let (server, room) = named.or(place.rsplit_once("/room/")).unwrap_or((place, "lobby"));
+        // Sites that pass a link on add their own query to its very end.
         let (server, room) = (
             server.trim_end_matches("index.html").trim_end_matches('/'),
-            room.trim_end_matches('/'),
+            room.split(['?', '&']).next().unwrap_or(room).trim_end_matches('/'),
         );
         limits::is_room_name(room)
             .then(|| Self { is_secure, server: server.into(), room: room.into() })
@@ -56,6 +60,27 @@ impl FromStr for RoomAddress {
 }
 
 impl RoomAddress {
+    /// Reads what a player has typed beside this address. A bare name is a room on the same server, and an
+    /// address without a scheme is as secure as this one.
+    pub fn beside(&self, text: &str) -> Result<Self, AddressError> {
+        let text = text.trim();
+        if !text.contains(['.', ':', '/', '#']) && text != "localhost" {
+            let room =
+                Some(text).filter(|name| limits::is_room_name(name)).ok_or(AddressError::Room)?;
+            return Ok(Self { room: room.into(), ..self.clone() });
+        }
+        let address: Self = text.parse()?;
+        Ok(Self {
+            is_secure: address.is_secure || (self.is_secure && !text.contains("://")),
+            ..address
+        })
+    }
+
+    /// Whether it is reached over TLS.
+    pub fn is_secure(&self) -> bool {
+        self.is_secure
+    }
+
     /// The room's name.
     pub fn room(&self) -> &str {
         &self.room
@@ -93,10 +118,30 @@ mod tests {
             "wss://example.org/game/room/7b"
         );
         assert_eq!(socket("localhost:8080").unwrap(), "ws://localhost:8080/room/lobby");
+        for link in [
+            "http://a.org/#room=7b?fbclid=1",
+            "a.org/?x=1#room=7b&fbclid=1",
+            "a.org/room/7b/?fbclid=1",
+        ] {
+            assert_eq!(socket(link).unwrap(), "ws://a.org/room/7b");
+        }
         assert_eq!(socket("ws://[::1]:81/room/a/").unwrap(), "ws://[::1]:81/room/a");
         assert_eq!(
             [socket("ftp://a/room/b"), socket("ws://a/room/b c")],
             [Err(AddressError::Server), Err(AddressError::Room)]
+        );
+    }
+
+    #[test]
+    fn what_is_typed_beside_an_address_takes_what_it_lacks_from_that() {
+        let page: RoomAddress = "https://school.org/game/".parse().unwrap();
+        let socket = |text| page.beside(text).map(|address| address.socket());
+        assert_eq!(socket(" 7b ").unwrap(), "wss://school.org/game/room/7b");
+        assert_eq!(socket("other.org/room/a").unwrap(), "wss://other.org/room/a");
+        assert_eq!(socket("ws://other.org/room/a").unwrap(), "ws://other.org/room/a");
+        assert_eq!(
+            [socket("class 7b"), socket("")],
+            [Err(AddressError::Room), Err(AddressError::Room)]
         );
     }
 }

@@ -17,6 +17,8 @@ const LIGHT_THRESHOLD: f64 = 1000.0;
 pub const GREEN_GAMMA: f64 = 1e5;
 /// A jump in velocity above this fraction of c is recorded in the worldline as a kick.
 const KICK_THRESHOLD: f64 = 0.02;
+/// In quanta: twice the error that a keyframe may have.
+const HORIZON_MARGIN: f64 = 8.0;
 /// Under gravity, the most integration steps by which one call extends a trajectory.
 const MAX_STEPS: u32 = 200;
 
@@ -34,6 +36,14 @@ pub struct Units {
 impl Units {
     pub fn quanta(&self, place: DVec2) -> [i64; 2] {
         (place / self.quantum).round().to_array().map(|count| count as i64)
+    }
+
+    /// Whether a place is so near a horizon that a keyframe could put it beyond. A ship is lost there.
+    pub fn is_at_horizon(&self, place: DVec2) -> bool {
+        let steps = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
+            .map(|way| way * (HORIZON_MARGIN * self.quantum));
+        !self.spacetime.is_flat()
+            && steps.into_iter().any(|step| self.spacetime.is_beyond_reach(place + step))
     }
 
     pub fn place(&self, quanta: [i64; 2]) -> DVec2 {

@@ -1,7 +1,7 @@
 //! What a room accepts. Times are in seconds.
 
 /// Bytes in a message from a client.
-pub const MESSAGE_SIZE: usize = 1024;
+pub const MESSAGE_SIZE: usize = 4096;
 /// Messages that a client may send each second.
 pub const MESSAGE_RATE: f64 = 60.0;
 /// Messages that a client may send in one burst, as after a stall of the network.
@@ -20,10 +20,26 @@ pub const EARLY: f64 = 2.0;
 pub const LATE: f64 = 30.0;
 /// A client that has said nothing for this long, or is this far behind in its reading, is dropped.
 pub const SILENCE: f64 = 10.0;
-/// How long a disconnected player's ship coasts and waits for the player to come back.
+/// How long a disconnected player's ship coasts on. Then it is put away until the player comes back.
 pub const ABSENCE: f64 = 300.0;
 /// The time between two shots, on the ship's own clock. A shot that comes sooner is ignored.
 pub const RELOAD: f64 = 0.5;
+/// Waypoints in a ship's route.
+pub const WAYPOINTS: usize = 12;
+/// How far from the ship a waypoint may be, in units of the level's `range`.
+pub const WAYPOINT_DISTANCE: f64 = 20.0;
+/// Throws of the hook and routes that a ship may have in each second, and at once. Further ones are ignored.
+pub const COSTLY_RATE: f64 = 5.0;
+/// Steps in the plan of one of a pair.
+pub const PLAN_STEPS: usize = 100;
+/// Inputs of one of a pair in one play, where each waypoint counts as one.
+pub const INPUTS: usize = 20_000;
+/// How far behind the play's time one of a pair may still give or withdraw an input.
+pub const REVISION: f64 = 4.0;
+/// A pair's clocks are held while either has answered nothing newer than this.
+pub const LAG: f64 = 2.0;
+/// Clients that watch a pair.
+pub const WATCHERS: usize = 200;
 /// The cap on a measured round trip. A longer trip gets data sent further ahead of its light, so without
 /// a cap a client could see ahead by faking latency.
 pub const ROUND_TRIP: f64 = 0.6;

@@ -1,14 +1,17 @@
 //! The messages, which travel as postcard in binary WebSocket frames.
 
+use crate::input::Input;
 use crate::keyframe::Keyframe;
-use crate::{Mode, Refusal, RoomOptions};
-use propertime::DVec2;
+use crate::pair::Request;
+use crate::{Claim, Mode, Refusal, RoomOptions};
+use propertime::multiplayer::Pose;
+use propertime::{DVec2, Fate};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
 /// The protocol version. In every version, it is the first field of a client's first message.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// World time, in milliseconds.
 pub type Millis = u64;
@@ -63,19 +66,16 @@ pub struct Hello {
     pub password: String,
     /// The mode and level to use if this message opens the room.
     pub options: RoomOptions,
-    /// The token from an earlier welcome, to reconnect to the same ship.
-    pub(crate) token: Option<u128>,
+    /// Whether to open the room if there is none.
+    pub opens: bool,
+    /// The seat to come back to.
+    pub claim: Option<Claim>,
 }
 
 impl Hello {
-    /// A hello with no password and default options.
+    /// A hello with no password, which opens the room with default options if need be.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-
-    /// Compares the password in a time that does not depend on where the first difference is.
-    pub fn password_matches(&self, password: &str) -> bool {
-        subtle::ConstantTimeEq::ct_eq(self.password.as_bytes(), password.as_bytes()).into()
+        Self { name: name.into(), opens: true, ..Self::default() }
     }
 
     /// Reads and checks a client's first message.
@@ -84,52 +84,13 @@ impl Hello {
             (VERSION, rest) => Some(decode::<Self>(rest)?)
                 .filter(|hello| crate::limits::is_player_name(&hello.name))
                 .ok_or(Refusal::Name),
-            (version, _) => Err(Refusal::Version(version)),
-        }
-    }
-}
-
-/// Something that a player does. Directions are along its own axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PlayerInput {
-    /// Holds thrust this way; zero ends it.
-    Thrust(DVec2),
-    /// Comes to rest in the level.
-    Brake,
-    /// Goes to this speed, in this direction of the world's.
-    Cruise(DVec2, f64),
-    /// Sends a flash this way, in laser tag.
-    Fire(DVec2),
-    /// Uses the nearest device.
-    Use,
-}
-
-/// A [`PlayerInput`] as it is sent, with quantised directions.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Input {
-    Thrust(Option<Angle>),
-    Brake,
-    Cruise(Angle, f64),
-    Fire(Angle),
-    Use,
-}
-
-impl From<PlayerInput> for Input {
-    fn from(act: PlayerInput) -> Self {
-        match act {
-            PlayerInput::Thrust(direction) => {
-                Self::Thrust(direction.try_normalize().map(Angle::of))
-            }
-            PlayerInput::Brake => Self::Brake,
-            PlayerInput::Cruise(direction, speed) => Self::Cruise(Angle::of(direction), speed),
-            PlayerInput::Fire(direction) => Self::Fire(Angle::of(direction)),
-            PlayerInput::Use => Self::Use,
+            _ => Err(Refusal::Version),
         }
     }
 }
 
 /// Every message from a client after its [`Hello`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientMessage {
     /// An input, and the world time at which it should take effect.
     Input(Millis, Input),
@@ -143,6 +104,26 @@ pub enum ClientMessage {
         facing: Angle,
     },
     Leave,
+    /// In a room for a pair.
+    Pair(Request),
+}
+
+/// Whether a client's message says that its player leaves the room.
+pub fn is_farewell(bytes: &[u8]) -> bool {
+    decode(bytes) == Ok(ClientMessage::Leave)
+}
+
+/// What has become of the seat that a client has had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Arrival {
+    /// It had none, or another window is using it.
+    New,
+    /// It has it again.
+    Back,
+    /// It has it again, in a room that has been restored since.
+    Restored,
+    /// The room does not know it any more.
+    Forgotten,
 }
 
 /// A room's first message.
@@ -150,11 +131,22 @@ pub enum ClientMessage {
 pub struct Welcome {
     /// The secret with which the player can reconnect to the same ship.
     pub token: u128,
-    pub seat: SeatId,
+    pub arrival: Arrival,
+    pub is_locked: bool,
     pub mode: Mode,
+    /// `None` for a pair, whose frames say the rest.
+    pub flight: Option<Flight>,
+}
+
+/// What the player of a ship is told first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flight {
+    pub seat: SeatId,
     /// The text of the level file, without its comments.
     pub level: String,
     pub time: Millis,
+    /// For how many seconds the room had run before its world time 0, over earlier restarts.
+    pub age: f64,
 }
 
 /// Every message from a room after its [`Welcome`]: what has changed since the previous frame.
@@ -173,7 +165,7 @@ pub struct ServerFrame {
 pub enum ShipState {
     #[default]
     Coasting,
-    /// Still carrying out its last thrust, brake or cruise.
+    /// Still carrying out its last thrust, brake, cruise or route.
     FollowingInput,
     /// Thrusting at the speed limit, in the middle of a turn.
     Turning,
@@ -186,6 +178,8 @@ pub enum TrackKind {
     Part(u32),
     Ship(SeatId),
     Flash,
+    /// The far end of the line of the ship that has this track.
+    Hook(TrackId),
 }
 
 /// Why a player is told of a body.
@@ -202,12 +196,14 @@ pub enum SendReason {
 }
 
 /// A change in a body other than its motion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StateChange {
     /// The device's output turned on or off.
     Switched(bool),
     /// The link with this number broke.
     Snapped(u32),
+    /// The ship jumped, or picked something up or put it down.
+    Posed(Pose),
     /// The body ceased to exist.
     Ended,
 }
@@ -248,4 +244,14 @@ pub enum Record {
     },
     TaggedBy(SeatId),
     RingsTaken(u32),
+    /// The player in this seat has finished this round of the race, in this place.
+    Finished(SeatId, u32, u32),
+    /// Whether the player in this seat has lost its connection.
+    Away(SeatId, bool),
+    /// The player's ship has met its end.
+    Lost(Fate),
+    /// In this frame the player's ship is in the air or has its hook out, with the rest length of any rope.
+    Aloft(Option<f32>),
+    /// Whether the room would survive a restart. It would until this says otherwise.
+    Stored(bool),
 }

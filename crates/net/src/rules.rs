@@ -1,9 +1,9 @@
 //! A room's game mode and level.
 
 use crate::keyframe::Units;
-use crate::{Refusal, limits};
+use crate::{Unfit, limits};
 use propertime::multiplayer::Authority;
-use propertime::{Player, World};
+use propertime::{Goal, Player, Who, World};
 use propertime_level::{Level, Shipped};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,7 @@ const ROUND_BREAK: f64 = 15.0;
 /// The game in a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Flying about, with nothing to win.
     #[default]
@@ -28,6 +29,8 @@ pub enum Mode {
     Race,
     /// A point for each hit.
     Tag,
+    /// Two players solve the puzzles for twins.
+    Together,
 }
 
 /// What the player who opens a room asks for.
@@ -42,13 +45,16 @@ pub struct RoomOptions {
     pub players: u32,
 }
 
-/// A mode and a level that go together.
+/// The mode and the level of a room of ships.
 #[derive(Clone, Debug)]
 pub struct Rules {
     mode: Mode,
     level: Level,
     world: World,
     pub(crate) authority: Authority,
+    rings: Vec<Goal>,
+    /// For how many seconds the room had run before its world time 0.
+    pub(crate) age: f64,
 }
 
 /// One round of a race, in world time. Rounds keep to a timetable, so no signal has to announce them.
@@ -73,8 +79,7 @@ fn arena(players: u32) -> String {
 
 impl Rules {
     /// A level without a player gets a plain one at the origin.
-    pub fn new(mode: Mode, level: Level) -> Result<Self, Refusal> {
-        let refusal = |cause: &dyn ToString| Refusal::Level(cause.to_string());
+    pub fn new(mode: Mode, level: Level) -> Result<Self, Unfit> {
         let mut world = level.world();
         if world.player().is_none() {
             world = level
@@ -82,40 +87,40 @@ impl Rules {
                 .into_builder()
                 .player(Player::new())
                 .build()
-                .map_err(|error| refusal(&error))?;
+                .map_err(|_| Unfit::NoShip)?;
         }
-        // The protocol cannot tell a client what a ship carries.
-        let authority = Authority::new(world.clone())
-            .map_err(|error| refusal(&error))?
-            .without(propertime::Ability::Carry);
+        let authority = Authority::new(world.clone()).map_err(|_| Unfit::NoShip)?;
+        let rings: Vec<_> =
+            world.goals().iter().filter(|goal| goal.who == Who::Player).cloned().collect();
         match mode {
-            _ if authority.level_parts().count() > limits::BODIES => {
-                Err(refusal(&format!("a room's level has at most {} bodies", limits::BODIES)))
-            }
-            Mode::Race if world.goals().len() < 2 => {
-                Err(refusal(&"a race needs a level with at least two goals"))
-            }
-            Mode::Tag if !world.spacetime().is_flat() => {
-                Err(refusal(&"laser tag needs a level without gravity"))
-            }
-            _ if history(&level) > HISTORY.1 => Err(refusal(
-                &"light is too slow for so large a `range`: a room can remember one hour, and this needs more",
-            )),
-            _ => Ok(Self { mode, level, world, authority }),
+            Mode::Together => Err(Unfit::NoShip),
+            _ if authority.level_parts().count() > limits::BODIES => Err(Unfit::TooLarge),
+            Mode::Race if rings.len() < 2 => Err(Unfit::NoRings),
+            Mode::Tag if !world.spacetime().is_flat() => Err(Unfit::Gravity),
+            _ if history(&level) > HISTORY.1 => Err(Unfit::SlowLight),
+            _ => Ok(Self { mode, level, world, authority, rings, age: 0.0 }),
         }
     }
 
     /// Rules with the built-in level that `options` names, or else with the mode's default level.
-    pub fn from_options(mode: Mode, options: &RoomOptions) -> Result<Self, Refusal> {
+    pub fn from_options(mode: Mode, options: &RoomOptions) -> Result<Self, Unfit> {
         let level = match (options.level.as_deref(), mode) {
-            (Some(id), _) => Shipped::named(id)
-                .ok_or_else(|| Refusal::Level("the server has no level of that id".into()))?
-                .level(),
+            (Some(id), _) => Shipped::named(id).ok_or(Unfit::Unknown)?.level(),
             (None, Mode::Tag) => Level::parse("tag", &arena(options.players)),
             (None, Mode::Race) => Level::parse("race", include_str!("../levels/race.toml")),
-            (None, Mode::Free) => Level::parse("free", include_str!("../levels/free.toml")),
+            (None, _) => Level::parse("free", include_str!("../levels/free.toml")),
         };
-        Self::new(mode, level.map_err(|error| Refusal::Level(error.to_string()))?)
+        Self::new(mode, level.map_err(|_| Unfit::Unknown)?)
+    }
+
+    /// The rings of a race, in order.
+    pub fn rings(&self) -> &[Goal] {
+        &self.rings
+    }
+
+    /// For how many seconds the room had run before its world time 0, over earlier restarts.
+    pub fn age(&self) -> f64 {
+        self.age
     }
 
     /// The game mode.
@@ -135,19 +140,15 @@ impl Rules {
 
     /// In a race, the round that is on at a world time, or else the next.
     pub fn round(&self, time: f64) -> Option<Round> {
-        let length: f64 = self
-            .world
-            .goals()
-            .windows(2)
-            .map(|leg| leg[0].position.distance(leg[1].position))
-            .sum();
+        let length: f64 =
+            self.rings.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum();
         let period =
             (2.0 * length / self.top_speed().max(1e-9)).ceil().clamp(10.0, 600.0) + ROUND_BREAK;
-        let number = (time / period).floor();
+        let number = ((self.age + time) / period).floor();
         (self.mode == Mode::Race).then_some(Round {
             number: (number + 1.0) as u32,
-            starts: number * period + ROUND_BREAK,
-            ends: (number + 1.0) * period,
+            starts: number * period + ROUND_BREAK - self.age,
+            ends: (number + 1.0) * period - self.age,
         })
     }
 

@@ -13,6 +13,7 @@ pub struct Picture {
     vertices: Vec<Vertex>,
     shapes: Vec<(Shape, Range<usize>)>,
     labels: Vec<Label>,
+    pub(crate) on_top: usize,
 }
 
 /// A corner of a shape.
@@ -102,6 +103,11 @@ impl Picture {
     /// The shapes, back to front.
     pub fn shapes(&self) -> impl Iterator<Item = (Shape, &[Vertex])> {
         self.shapes.iter().map(|(shape, range)| (*shape, &self.vertices[range.clone()]))
+    }
+
+    /// Where in the mesh's indices the observer, the badges and the labels' plates begin, which nothing should cover.
+    pub fn on_top(&self) -> usize {
+        self.on_top
     }
 
     /// The labels, which are drawn over the shapes.

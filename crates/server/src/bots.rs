@@ -33,20 +33,24 @@ struct BotStats {
     seconds: Option<f64>,
 }
 
-/// Connects `players` bots, each with its number after the name in `hello`. They fly until `duration`
+/// Connects `players` bots to each of `addresses`, each with its number after the name in `hello`. They fly until `duration`
 /// after the last one has started.
 pub fn run_bots(
-    address: &RoomAddress,
+    addresses: &[RoomAddress],
     hello: &Hello,
     players: u32,
     duration: Duration,
 ) -> std::io::Result<BotReport> {
+    let (each, players) = (players, players * addresses.len() as u32);
     crate::raise_file_limit(players as usize);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let start = Instant::now();
     let bot = |number: u32| {
-        let (address, mut hello, end) =
-            (address.clone(), hello.clone(), start + STAGGER * players + duration);
+        let (address, mut hello, end) = (
+            addresses[(number / each) as usize].clone(),
+            hello.clone(),
+            start + STAGGER * players + duration,
+        );
         hello.name = format!("{} {}", hello.name, number + 1);
         runtime.spawn(async move {
             sleep_until(start + STAGGER * number).await;

@@ -1,8 +1,9 @@
 //! Serves one client's WebSocket: enforces its limits, and relays messages to and from its room.
 
-use crate::rooms::{ClientHandle, Event, Rooms};
+use crate::room_thread::{ClientHandle, Event};
+use crate::rooms::Rooms;
 use axum::extract::ws::{CloseFrame, Message, WebSocket};
-use propertime_net::{Connection, Hello, Refusal, limits};
+use propertime_net::{Connection, Hello, Refusal, is_farewell, limits};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -17,8 +18,6 @@ const MAX_QUEUED_FRAMES: usize = 64;
 const IO_TIMEOUT: Duration = Duration::from_secs(5);
 /// The longest time that is spent on closing a connection.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
-/// The most bytes that the reason in a WebSocket close frame can have.
-const MAX_REASON_LENGTH: usize = 123;
 
 /// Counts one connection against the server's limits, until it is dropped.
 pub struct ConnectionPermit {
@@ -84,19 +83,17 @@ pub async fn serve(mut socket: WebSocket, room: String, permit: ConnectionPermit
     let (rooms, mut shutdown) = (&permit.rooms, permit.rooms.shutdown.subscribe());
     let (id, mut inbox) = (rooms.next_connection.fetch_add(1, Ordering::Relaxed), None);
     let refusal = tokio::select! {
-        Err(refusal) = relay(&mut socket, (&room, id), rooms, &mut inbox) => refusal,
+        // A room ends at shutdown too, which must not be taken for its failure.
+        biased;
         _ = shutdown.wait_for(|&is_due| is_due) => Some(Refusal::Shutdown),
+        Err(refusal) = relay(&mut socket, (&room, id), rooms, &mut inbox) => refusal,
     };
-    inbox.inspect(|inbox| _ = inbox.send(Event::Disconnected(id, refusal.clone())));
-    let reason = refusal.as_ref().map_or("lost".into(), Refusal::label);
+    inbox.inspect(|inbox| _ = inbox.send(Event::Disconnected(id, refusal)));
+    let reason = refusal.map_or("lost".into(), Refusal::label);
     tracing::info!(connection = id, peer = %permit.peer, reason, "connection closed");
     rooms.metrics.record_closed(&reason);
     if let Some(refusal) = refusal {
-        let text = refusal.to_string();
-        let frame = CloseFrame {
-            code: refusal.code(),
-            reason: text[..text.floor_char_boundary(MAX_REASON_LENGTH)].into(),
-        };
+        let frame = CloseFrame { code: refusal.code(), reason: refusal.to_string().into() };
         // Drain the socket: closing with unread messages would reset it, and lose the reason.
         let close = async {
             if socket.send(Message::Close(Some(frame))).await.is_ok() {
@@ -130,7 +127,11 @@ async fn relay(
     let hello = Hello::read(&timeout(IO_TIMEOUT, first).await.map_err(|_| Refusal::Silent)??)?;
     let ((frames, mut to_send), (close, mut closed)) =
         (mpsc::channel(MAX_QUEUED_FRAMES), oneshot::channel());
-    let inbox = inbox.insert(rooms.enter(room, id, hello, ClientHandle { frames, close })?);
+    let (rooms, room) = (rooms.clone(), room.to_owned());
+    let entering = tokio::task::spawn_blocking(move || {
+        rooms.enter(&room, id, hello, ClientHandle { frames, close })
+    });
+    let inbox = inbox.insert(entering.await.map_err(|_| Refusal::Failed)??);
     let mut limiter = RateLimiter { tokens: limits::MESSAGE_BURST, refilled_at: Instant::now() };
     loop {
         tokio::select! {
@@ -140,9 +141,13 @@ async fn relay(
             message = socket.recv() => {
                 let (bytes, now) = (payload(message)?, Instant::now());
                 limiter.spend(now)?;
+                // The client hangs up without waiting for the room's answer.
+                if bytes.as_deref().is_some_and(is_farewell) {
+                    return Err(Some(Refusal::Left));
+                }
                 bytes.into_iter().for_each(|bytes| _ = inbox.send(Event::Message(id, bytes, now)));
             }
-            refusal = &mut closed => return Err(Some(refusal.unwrap_or(Refusal::Failed("it has ended".into())))),
+            refusal = &mut closed => return Err(Some(refusal.unwrap_or(Refusal::Failed))),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The server's settings, start-up and shutdown.
 
+use crate::Store;
 use crate::rooms::Rooms;
 use axum::serve::ListenerExt;
 use propertime_level::Level;
@@ -29,6 +30,8 @@ pub struct Settings {
     pub level: Option<Level>,
     /// A password for every room. Without one, whoever opens a room may set its password.
     pub password: Option<String>,
+    /// Where rooms are kept across restarts. Without one they end with the server, and their players are told so.
+    pub store: Option<Arc<Store>>,
     /// The most rooms that can be open at once.
     pub max_rooms: usize,
     /// The most WebSockets that can be open at once.
@@ -45,14 +48,15 @@ impl Default for Settings {
             mode: Mode::Free,
             level: None,
             password: None,
-            max_rooms: 64,
+            store: None,
+            max_rooms: 1024,
             max_connections: 4096,
             max_per_address: 256,
         }
     }
 }
 
-/// A running server. Dropping it closes every connection with a reason, and waits for that.
+/// A running server. Dropping it stores its rooms and closes every connection with a reason, and waits for that.
 pub struct Server {
     runtime: Runtime,
     address: SocketAddr,
@@ -109,6 +113,7 @@ impl Drop for Server {
         let _ = self
             .runtime
             .block_on(async { tokio::time::timeout(GRACE, self.rooms.shutdown.closed()).await });
+        self.rooms.settings.store.iter().for_each(|store| store.flush());
         tracing::info!("stopped");
     }
 }

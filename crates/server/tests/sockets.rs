@@ -19,7 +19,7 @@ fn room(server: &Server, name: &str) -> RoomAddress {
 }
 
 fn bots(address: &RoomAddress, hello: &Hello, seconds: u64) -> BotReport {
-    run_bots(address, hello, 3, Duration::from_secs(seconds)).unwrap()
+    run_bots(std::slice::from_ref(address), hello, 3, Duration::from_secs(seconds)).unwrap()
 }
 
 fn get(server: &Server, path: &str) -> String {
@@ -58,7 +58,7 @@ fn bad_clients_are_told_why_they_are_dropped_while_the_others_play_on() {
     let cases = [
         (vec![Message::binary(vec![0xff; 9])], "not be understood"),
         (vec![Message::text("hello")], "not be understood"),
-        (vec![Message::binary(vec![0; 2000])], "longer than"),
+        (vec![Message::binary(vec![0; 5000])], "longer than"),
         (vec![Message::Pong(Default::default()); 400], "messages a second"),
     ];
     for (messages, cause) in cases {
@@ -125,10 +125,42 @@ fn it_reports_its_health_sends_browsers_to_the_game_and_says_goodbye() {
     let server = start(|_| {});
     assert!(get(&server, "/healthz").ends_with("ok\n"));
     assert!(get(&server, "/room/7b").contains("location: ../#room=7b"));
+    assert!(get(&server, "/room/7b/").contains("location: ../../#room=7b"));
     assert!(get(&server, "/room/%3Cb%3E").starts_with("HTTP/1.0 400"));
     let mut socket = send_hello(&server, "a");
     socket.read().unwrap();
     assert!(get(&server, "/metrics").contains("propertime_rooms 1\n"));
     drop(server);
     assert!(close_reason(socket).contains("shutting down"));
+}
+
+#[test]
+fn a_client_of_the_first_release_is_told_to_reload() {
+    let server = start(|_| {});
+    let stream = TcpStream::connect(server.address()).unwrap();
+    let mut socket = tungstenite::client(room(&server, "a").socket(), stream).unwrap().0;
+    // Protocol 1, the name "Ada", and no password, options or token.
+    socket.send(Message::binary(b"\x01\x03Ada\0\0\0\0\0".to_vec())).unwrap();
+    assert!(close_reason(socket).contains("reload the page"));
+}
+
+#[test]
+fn a_link_opens_no_room_and_leaving_is_no_lost_connection() {
+    let (server, mut hello) = (start(|_| {}), Hello::new("bot"));
+    assert_eq!(bots(&room(&server, "a"), &hello, 1).dropped, 0);
+    hello.opens = false;
+    assert!(bots(&room(&server, "b"), &hello, 0).first_failure.unwrap().contains("no such room"));
+    let metrics = get(&server, "/metrics");
+    assert!(
+        metrics.contains("closed_total{reason=\"left\"} 3\n") && !metrics.contains("lost"),
+        "{metrics}"
+    );
+}
+
+#[test]
+fn a_browser_must_ask_whether_its_copy_of_the_site_still_holds() {
+    let site = tempfile::tempdir().unwrap();
+    std::fs::write(site.path().join("index.html"), "Hello").unwrap();
+    let page = get(&start(|settings| settings.site = Some(site.path().into())), "/");
+    assert!(page.contains("cache-control: no-cache") && page.contains("last-modified:"), "{page}");
 }

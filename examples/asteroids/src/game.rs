@@ -190,11 +190,14 @@ impl Game {
         for id in self.world.living().collect::<Vec<_>>() {
             let state = self.world.state(id)?;
             let offset = state.position - centre;
+            let is_outside = offset.abs().max_element() > FIELD;
             match self.thing(id) {
+                // The world keeps all that its furthest object has yet to see.
+                Some(Thing::Shot | Thing::Missile) if is_outside => self.world.remove(id)?,
                 Some(Thing::Shot) if state.tau > SHOT_LIFE => self.world.remove(id)?,
                 Some(Thing::Missile) if state.tau > MISSILE_LIFE => self.world.remove(id)?,
                 Some(Thing::Missile) => self.guide(id)?,
-                Some(Thing::Rock { .. } | Thing::Beacon) if offset.abs().max_element() > FIELD => {
+                Some(Thing::Rock { .. } | Thing::Beacon) if is_outside => {
                     self.world.teleport(
                         id,
                         state.position - (offset / (2.0 * FIELD)).round() * 2.0 * FIELD,

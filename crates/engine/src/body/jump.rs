@@ -54,6 +54,18 @@ impl Bodies {
         self.set_in_the_air(id, true);
     }
 
+    /// The reading of a body's clock at its latest take-off.
+    pub fn last_takeoff(&self, id: BodyId) -> Option<f64> {
+        self.jumps(id)?.takeoffs.last().copied()
+    }
+
+    /// Sets all the jumps that a body is shown to make, for a replica.
+    pub fn show_jumps(&mut self, id: BodyId, curve: Jump, takeoffs: Vec<f64>) {
+        self.overwrite(id, |body| {
+            body.extras_mut().jumps = Some(Jumps { curve, takeoffs, is_in_the_air: false })
+        });
+    }
+
     pub fn land(&mut self, id: BodyId) {
         self.set_in_the_air(id, false);
     }

@@ -67,6 +67,8 @@ pub struct Bodies {
     list: Vec<Body>,
     /// The slots that have been freed. Each still holds a body that has ended, and that nothing refers to.
     vacant: BTreeSet<BodyId>,
+    /// The generations of the freed slots beyond the end of `list`, the nearest last.
+    dropped: Vec<u32>,
     /// Each body that has been moved at once, with each past that it has left behind.
     pasts: BTreeSet<(BodyId, BodyId)>,
     /// Whether anything has groups or ignores another, or a wall has been removed.
@@ -111,6 +113,7 @@ impl Bodies {
             now: 0.0,
             list: Vec::new(),
             vacant: BTreeSet::new(),
+            dropped: Vec::new(),
             pasts: BTreeSet::new(),
             has_filters: walls.edges.iter().any(|edge| edge.groups != Groups::ALL),
             walls,
@@ -135,6 +138,7 @@ impl Bodies {
         Self {
             list: self.list.iter().map(Body::fork).collect(),
             vacant: self.vacant.clone(),
+            dropped: self.dropped.clone(),
             pasts: self.pasts.clone(),
             walls: self.walls.clone(),
             log: self.log.clone(),

@@ -49,7 +49,11 @@ impl Bodies {
             Some(old) => {
                 *old = Body { changed_in: old.changed_in, generation: old.generation, ..body }
             }
-            None => self.list.push(Body { changed_in: 0, generation: 0, ..body }),
+            None => self.list.push(Body {
+                changed_in: 0,
+                generation: self.dropped.pop().unwrap_or(0),
+                ..body
+            }),
         }
     }
 
@@ -75,6 +79,11 @@ impl Bodies {
             // A slot that has run out of generations stays empty.
             self.vacant.extend((generation < u32::MAX - 1).then_some(id));
         }
+        // The lowest slots are taken first, so what a busy spell has needed is given back.
+        while self.next_id().checked_sub(1).is_some_and(|last| self.vacant.remove(&last)) {
+            self.dropped.extend(self.list.pop().map(|husk| husk.generation));
+        }
+        self.list.shrink_to(self.list.len() + self.list.len() / 2);
         self.pasts.retain(|(_, past)| !freed.contains(past));
         for (id, body) in (0..).zip(&mut self.list) {
             if freed.contains(&body.bounces.partner) {

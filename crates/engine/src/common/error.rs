@@ -116,11 +116,8 @@ pub enum WorldError {
     /// The world was built without a twin.
     #[error("this world has no twin")]
     NoTwin,
-    /// Every ship in a shared world is a copy of the player, which leaves nobody to fly a twin.
-    #[error("a level with a twin cannot be played online")]
-    SharedTwin,
-    #[error("a level with a photon or a decay cannot be played online")]
-    SharedParticles,
+    #[error("an input that has been carried out cannot be withdrawn")]
+    InputCarriedOut,
     #[error("the inputs have been closed")]
     InputsClosed,
     #[error(

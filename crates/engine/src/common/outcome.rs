@@ -35,7 +35,7 @@ pub struct Stamp {
 }
 
 /// How a level ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Fate {
     /// The last goal was reached.

@@ -16,6 +16,7 @@ pub enum Edit {
     Steer(ObjectId, Input),
     Input(Who, f64, Input),
     CloseInputs(Who),
+    WithdrawInputs(Who, usize),
 }
 
 /// A change of one living object.

@@ -48,17 +48,28 @@ impl Host<'_> {
         self.physics.bodies.c()
     }
 
-    /// The player and the twin, as far as the world has them.
+    /// The player and the twin, as far as the world has them; in a shared world, its ships.
     pub fn pilots(&self) -> Vec<ObjectId> {
-        self.devices.main_pilots.clone()
+        let Devices { main_pilots, ships, .. } = &*self.devices;
+        if ships.is_empty() { main_pilots } else { ships }.clone()
     }
 
-    /// Whether `visitor` is `wanted`, or is a ship that stands in for it in a shared world.
+    /// Whether `visitor` is `wanted`, or is another pilot that stands in for the player or the twin.
     pub fn counts_as(&self, visitor: ObjectId, wanted: ObjectId) -> bool {
-        let is_piloted = self.physics.bodies.resolve(visitor).is_some()
-            && self.physics.bodies.is_piloted(visitor.0);
-        let is_ship = is_piloted && !self.devices.main_pilots.contains(&visitor);
-        visitor == wanted || (is_ship && self.devices.main_pilots.first() == Some(&wanted))
+        let (bodies, main_pilots) = (&self.physics.bodies, &self.devices.main_pilots);
+        let is_piloted = bodies.resolve(visitor).is_some() && bodies.is_piloted(visitor.0);
+        visitor == wanted
+            || (is_piloted && !main_pilots.contains(&visitor) && main_pilots.contains(&wanted))
+    }
+
+    /// The object `wanted`, or the ships that have taken its place in a shared world.
+    pub(super) fn stand_ins(&self, wanted: ObjectId) -> Vec<ObjectId> {
+        let Devices { main_pilots, ships, .. } = &*self.devices;
+        if ships.is_empty() || !main_pilots.contains(&wanted) {
+            vec![wanted]
+        } else {
+            ships.clone()
+        }
     }
 
     /// The object at this place in [`Needs::names`](super::Needs::names).

@@ -62,8 +62,10 @@ pub(crate) struct Devices {
     followers: BTreeSet<(BodyId, usize)>,
     usables: Option<Arc<Usables>>,
     tracked: TrackedBodies,
-    /// The player and then the twin. Any other pilot is a ship.
+    /// The player and then the twin.
     main_pilots: Vec<ObjectId>,
+    /// The pilots that take their place in a shared world.
+    ships: Vec<ObjectId>,
     outbox: VecDeque<DeviceMessage>,
     /// A copy that runs ahead lacks some pilots, and must not take them to have left a zone.
     is_forecast: bool,
@@ -87,6 +89,18 @@ impl Devices {
             .flat_map(|state| &mut state.named)
             .filter(|id| **id == old)
             .for_each(|id| *id = pilot);
+    }
+
+    /// Registers a ship, and has the devices that name the player or the twin take note of it.
+    pub fn add_ship(&mut self, physics: &mut Physics, ship: ObjectId) {
+        if !self.ships.contains(&ship) {
+            self.ships.push(ship);
+        }
+        for index in 0..self.list.len() {
+            if self.list[index].named.iter().any(|id| self.main_pilots.contains(id)) {
+                self.stimulate(physics, index, Stimulus::Signal);
+            }
+        }
     }
 
     /// A copy to run ahead.

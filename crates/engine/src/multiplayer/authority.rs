@@ -2,24 +2,27 @@
 
 use super::PartId;
 use super::replica::Replica;
+use super::throws::Throws;
 use super::tracers::{Tracer, Tracers};
 use crate::DVec2;
 use crate::body::{Body, Collider, History, Motor, Role, Spin, Turning};
 use crate::build::Layers;
-use crate::common::{Happening, ObjectId, Obstacle, Who, WorldError};
+use crate::common::{Fate, Happening, Obstacle, Who, WorldError};
 use crate::physics::Physics;
-use crate::pilot::{Ability, Handling, Input};
-use crate::spacetime::{Drive, FourVelocity, Moment, Worldline};
+use crate::pilot::Handling;
+use crate::spacetime::{Drive, Moment, Worldline};
 use crate::world::World;
 
 /// Seconds of the past that are kept, besides what devices can still see.
 const HISTORY_SECONDS: f64 = 2.0;
+/// A ship that has flown far off makes devices keep no more seconds than this.
+const LONGEST_LOOK: f64 = 30.0;
 
 /// A world in which any number of ships take the place of the player. Each is a pilot with the
-/// player's disc and handling. Devices take it for the player, but only a horizon can end it.
+/// player's disc and handling and all abilities. Devices take it for the player or the twin.
 #[derive(Clone, Debug)]
 pub struct Authority {
-    world: World,
+    pub(super) world: World,
     /// The body that each new ship is a copy of.
     ship_template: Body,
     handling: Handling,
@@ -27,20 +30,18 @@ pub struct Authority {
     level_parts: PartId,
     ships: Vec<PartId>,
     tracers: Tracers,
+    pub(super) throws: Throws,
 }
 
-/// What a ship's own controls are doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Activity {
-    /// Nothing.
-    #[default]
-    Coasting,
-    /// Holding thrust in this direction along its own axes.
-    Thrusting(DVec2),
-    /// The same at the speed limit, and swinging its velocity round to that direction.
-    Turning(DVec2),
-    /// Flying a route, or the transition of a cruise or a brake.
-    Manoeuvring,
+/// Something that has happened while an [`Authority`] advanced.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Report {
+    /// These two bodies have collided.
+    Touched([PartId; 2]),
+    /// A decay has made this body, at this world time.
+    Born(PartId, f64),
+    /// This ship has met its end.
+    Lost(PartId, Fate),
 }
 
 /// One body of an [`Authority`].
@@ -73,13 +74,6 @@ impl Authority {
     /// Takes over a world at time 0.
     pub fn new(mut world: World) -> Result<Self, WorldError> {
         let player = world.layers().pilots.get(Who::Player)?;
-        if world.pilot(Who::Twin).is_some() {
-            return Err(WorldError::SharedTwin);
-        } else if !(world.layers().physics.photons.is_empty()
-            && world.layers().physics.decays.is_empty())
-        {
-            return Err(WorldError::SharedParticles);
-        }
         let (id, handling) =
             (player.body, Handling { switched_off: Vec::new(), ..player.handling.clone() });
         let mut ship_template = Body {
@@ -93,7 +87,9 @@ impl Authority {
         let physics = &mut world.layers_mut().physics;
         physics.bodies.set_history(History::All);
         physics.contacts.is_reporting = true;
-        world.remove(world.bodies().handle(id))?;
+        for pilot in world.pilots().map(|pilot| pilot.id().0).collect::<Vec<_>>() {
+            world.end_pilot(pilot);
+        }
         let level_parts = world.bodies().next_id();
         Ok(Self {
             world,
@@ -102,17 +98,11 @@ impl Authority {
             level_parts,
             ships: Vec::new(),
             tracers: Tracers::default(),
+            throws: Throws::default(),
         })
     }
 
-    /// Switches `ability` off for the ships that are launched from now on. They start with all.
-    #[must_use]
-    pub fn without(mut self, ability: Ability) -> Self {
-        self.handling.switched_off.push(ability);
-        self
-    }
-
-    /// The world, in which the level's own player has ended.
+    /// The world, in which the level's own player and twin have ended.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -137,21 +127,27 @@ impl Authority {
         self.world.c() * self.handling.limit / libm::hypot(1.0, self.handling.limit)
     }
 
-    /// Like [`World::advance_to_within`]. `touched` is told of each two bodies that collide.
+    /// Like [`World::advance_to_within`]. `report` is told of what happens.
     pub fn advance_to(
         &mut self,
         time: f64,
         work: u64,
-        mut touched: impl FnMut([PartId; 2]),
+        mut report: impl FnMut(Report),
     ) -> Result<bool, WorldError> {
         let has_arrived = self.world.advance_to_within(time, work);
         for happening in self.world.take_happenings() {
-            if let Happening::Contact(contact) = happening
-                && let Obstacle::Object(other) = contact.obstacle
-            {
-                touched([contact.object.0, other.0]);
+            match happening {
+                Happening::Contact(contact) if let Obstacle::Object(other) = contact.obstacle => {
+                    report(Report::Touched([contact.object.0, other.0]))
+                }
+                Happening::Decayed { event, products, .. } => products
+                    .into_iter()
+                    .for_each(|product| report(Report::Born(product.0, event.time))),
+                Happening::Lost(ship, fate) => report(Report::Lost(ship.0, fate)),
+                _ => {}
             }
         }
+        self.throws.follow(self.world.layers(), self.world.time());
         self.tracers.follow(
             self.world.bodies(),
             self.world.layers().devices.beams(),
@@ -166,32 +162,46 @@ impl Authority {
             (self.world.time(), self.world.layers_mut());
         let mut memory = HISTORY_SECONDS;
         if !devices.is_empty() {
-            let named = devices
+            let named: Vec<_> = devices
                 .iter()
-                .flat_map(|device| device.named.iter().map(|id| id.0).chain([device.body]));
-            let places = named
-                .filter(|&id| bodies[id].ended().is_none())
-                .map(|id| bodies.moment(id).frame.origin.position);
-            let corners = places
-                .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), place| {
-                    (low.min(place), high.max(place))
-                });
-            if corners.0.is_finite() {
+                .flat_map(|device| device.named.iter().map(|id| id.0).chain([device.body]))
+                .collect();
+            let corners = |ships: &[PartId]| {
+                named
+                    .iter()
+                    .chain(ships)
+                    .copied()
+                    .filter(|&id| bodies[id].ended().is_none())
+                    .map(|id| bodies.moment(id).frame.origin.position)
+                    .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), place| {
+                        (low.min(place), high.max(place))
+                    })
+            };
+            let [own, all] = [corners(&[]), corners(&self.ships)];
+            if own.0.is_finite() {
                 // What is watched may since have come nearer.
-                memory += 2.0 * bodies.spacetime().longest_delay(corners.0, corners);
-                devices.drop_old_changes(bodies, corners);
+                let [near, far] = [own, all]
+                    .map(|corners| 2.0 * bodies.spacetime().longest_delay(own.0, corners));
+                memory += near.max(far.min(LONGEST_LOOK));
+                devices.drop_old_changes(bodies, own);
             }
         }
+        self.throws.forget_before(time - HISTORY_SECONDS);
         bodies.forget_before(time - memory);
     }
 
-    /// Whether a ship at `place` would touch nothing, and have no wall or object of the level between
-    /// it and the start.
-    pub fn has_room_at(&self, place: DVec2) -> bool {
-        let (physics, time) = (&self.world.layers().physics, self.world.time());
-        let (bodies, clearance) = (&physics.bodies, 1.5 * self.ship_radius());
-        let is_level = |collider| !matches!(collider, Collider::Body(id) if bodies.is_piloted(id));
-        let is_open = |from, to| physics.raycast((from, to), time, is_level).is_none();
+    /// Whether no wall or object of the level lies between two places.
+    pub fn is_open_between(&self, from: DVec2, to: DVec2) -> bool {
+        let physics = &self.world.layers().physics;
+        let is_level =
+            |collider| !matches!(collider, Collider::Body(id) if physics.bodies.is_piloted(id));
+        physics.raycast((from, to), self.world.time(), is_level).is_none()
+    }
+
+    /// Whether a ship at `place` would stay this many of its radii from everything, pits and horizons too.
+    pub fn has_room_at(&self, place: DVec2, radii: f64) -> bool {
+        let (Layers { physics, scenery, .. }, time) = (self.world.layers(), self.world.time());
+        let (bodies, clearance) = (&physics.bodies, radii * self.ship_radius());
         let is_apart = |(id, body): (PartId, &Body)| {
             body.radius == 0.0
                 || !body.is_solid()
@@ -199,10 +209,10 @@ impl Authority {
         };
         !bodies.spacetime().is_beyond_reach(place)
             && bodies.iter().all(is_apart)
-            && is_open(self.start().frame.origin.position, place)
-            && [DVec2::X, DVec2::Y]
-                .into_iter()
-                .all(|axis| is_open(place - axis * clearance, place + axis * clearance))
+            && (scenery.pits.is_empty() || scenery.distance_to_pits(place) > clearance)
+            && [DVec2::X, DVec2::Y].into_iter().all(|axis| {
+                self.is_open_between(place - axis * clearance, place + axis * clearance)
+            })
     }
 
     /// Adds a ship at the present world time, with the place, velocity, axes and clock of `moment`.
@@ -220,44 +230,7 @@ impl Authority {
 
     /// Ends a ship.
     pub fn retire(&mut self, ship: PartId) {
-        let _ = self.world.remove(ObjectId(ship, 0));
-    }
-
-    /// Has a ship do `input` at the present world time.
-    pub fn input(&mut self, ship: PartId, input: Input) -> Result<(), WorldError> {
-        input.check(self.world.spacetime())?;
-        self.world
-            .command(ship, |pilot, physics, moment| pilot.apply_input(physics, input, moment));
-        Ok(())
-    }
-
-    /// Has a ship change to a velocity in the world, by the level's transition.
-    pub fn change_velocity(&mut self, ship: PartId, velocity: FourVelocity) {
-        self.world.command(ship, |pilot, physics, moment| {
-            pilot.change_velocity(&mut physics.bodies, velocity, moment);
-            None
-        });
-    }
-
-    /// Puts a thrusting ship into the middle of a turn, so that a client's prediction matches the
-    /// server's ship.
-    pub fn resume_turn(&mut self, ship: PartId) {
-        self.world.command(ship, |_, physics, _| {
-            physics.bodies.resume_turn(ship);
-            None
-        });
-    }
-
-    /// What a ship's own controls are doing.
-    pub fn activity(&self, ship: PartId) -> Activity {
-        let bodies = self.world.bodies();
-        let Some(motor) = bodies.get(ship).and_then(Body::motor) else { return Activity::Coasting };
-        match motor.thrust.try_normalize() {
-            _ if bodies.is_manoeuvring(ship) => Activity::Manoeuvring,
-            Some(direction) if motor.is_turning => Activity::Turning(direction),
-            Some(direction) => Activity::Thrusting(direction),
-            None => Activity::Coasting,
-        }
+        self.world.end_pilot(ship);
     }
 
     /// A world at the time of `moment` with the walls, the gravity, the scripted bodies that `known`
@@ -277,12 +250,13 @@ impl Authority {
             level_parts: 0,
             ships: Vec::new(),
             tracers: Tracers::default(),
+            throws: Throws::default(),
         };
         let ship = alone.launch(moment);
         (alone, ship)
     }
 
-    /// The bodies that the level starts with, but for its player.
+    /// The bodies that the level starts with, but for its pilots.
     pub fn level_parts(&self) -> impl Iterator<Item = PartId> {
         (0..self.level_parts).filter(|&id| {
             !self.world.bodies().is_piloted(id)
@@ -306,19 +280,22 @@ impl Authority {
         })
     }
 
-    /// The body with this id, if there is one.
+    /// The body with this id, if there is one and it has been born.
     pub fn part(&self, id: PartId) -> Option<Part<'_>> {
-        if let Some(Tracer { worldline, ended, .. }) = self.tracers.get(id) {
+        let tracer =
+            self.tracers.get(id).map(|Tracer { worldline, ended, .. }| (worldline, *ended, false));
+        let hook = || self.throws.get(id).map(|throw| (&throw.worldline, throw.ended, true));
+        if let Some((worldline, ended, is_supported)) = tracer.or_else(hook) {
             return Some(Part {
                 worldline,
                 reach: 0.0,
-                is_supported: false,
-                ended: *ended,
+                is_supported,
+                ended,
                 is_on: false,
                 body: None,
             });
         }
-        let body = self.world.bodies().get(id)?;
+        let body = self.world.bodies().get(id).filter(|body| body.parent().is_none())?;
         Some(Part {
             body: Some(body),
             worldline: &body.worldline,

@@ -1,12 +1,14 @@
 //! The world of a room as one client has been told it.
 
 use super::PartId;
-use crate::body::{Body, Spin};
+use crate::body::{Body, Role, Spin};
 use crate::build::Layers;
-use crate::common::{ObjectId, Stamp, WorldError};
+use crate::common::{ObjectId, Stamp, Who, WorldError};
 use crate::physics::Physics;
+use crate::pilot::{Handling, Pilot};
 use crate::spacetime::Worldline;
 use crate::world::World;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A world that works nothing out. Its bodies are hidden until they are given worldlines, and
@@ -16,13 +18,16 @@ pub struct Replica {
     world: World,
     /// The body that each new ship is a copy of.
     ship_template: Body,
+    handling: Handling,
+    /// The body that shows each ship's hook.
+    hooks: BTreeMap<PartId, PartId>,
 }
 
 impl Replica {
     /// Takes over a world at time 0, which must be the same as that of its
     /// [`Authority`](super::Authority).
     pub fn new(mut world: World) -> Result<Self, WorldError> {
-        let player = world.player().ok_or(WorldError::NoPlayer)?.0;
+        let Pilot { body: player, handling, .. } = world.layers().pilots.get(Who::Player)?.clone();
         world.close_inputs();
         let Layers { physics: Physics { bodies, .. }, devices, .. } = world.layers_mut();
         devices.clear_beams();
@@ -30,11 +35,25 @@ impl Replica {
         let ship_template = bodies[player].clone();
         for id in 0..bodies.next_id() {
             bodies.overwrite(id, |body| {
-                (body.extras_mut().script, body.passable) = (None, false);
+                (body.extras_mut().script, body.extras_mut().parent, body.passable) =
+                    (None, None, false);
                 hide(body);
             });
         }
-        Ok(Self { world, ship_template })
+        let mut replica = Self { world, ship_template, handling, hooks: BTreeMap::new() };
+        replica.add_hook(player);
+        Ok(replica)
+    }
+
+    fn add_hook(&mut self, ship: PartId) {
+        let bodies = &mut self.world.layers_mut().physics.bodies;
+        let id = bodies.next_id();
+        bodies.insert(
+            id,
+            Body::new(id, Role::Hook, self.ship_template.worldline.clone(), 1.0).spawned(),
+        );
+        self.hide(id);
+        self.hooks.insert(ship, id);
     }
 
     /// The world to take views of. Its player is the part 0.
@@ -54,13 +73,32 @@ impl Replica {
 
     /// Adds a hidden copy of the player's disc.
     pub fn add_ship(&mut self) -> (PartId, ObjectId) {
-        let Layers { physics, roster, .. } = self.world.layers_mut();
+        let Layers { physics, roster, pilots, .. } = self.world.layers_mut();
         let id = physics.bodies.next_id();
+        pilots.add(Pilot::new(None, id, self.handling.clone()));
         physics.bodies.insert(id, Body { family: id, ..self.ship_template.clone() }.spawned());
         // No id in a level file is likely to start with a control character.
         Arc::make_mut(roster).add(&format!("\u{1}ship {id}"), id, None);
         self.hide(id);
+        self.add_hook(id);
         (id, ObjectId(id, 0))
+    }
+
+    /// The body that stands for a ship's hook. A line is drawn to it while it is shown.
+    pub fn hook_of(&self, ship: PartId) -> Option<PartId> {
+        self.hooks.get(&ship).copied()
+    }
+
+    /// Sets what a ship holds, and the readings of its clock at which it jumps.
+    pub fn pose(&mut self, ship: PartId, load: Option<PartId>, takeoffs: Vec<f64>) {
+        let Some(hook) = self.hook_of(ship) else { return };
+        let Layers { physics: Physics { bodies, .. }, pilots, .. } = self.world.layers_mut();
+        pilots.show(
+            ship,
+            load.filter(|&load| bodies.get(load).is_some_and(|body| body.portable)),
+            hook,
+        );
+        bodies.show_jumps(ship, self.handling.jump, takeoffs);
     }
 
     /// Gives a body its worldline, and the reading of its clock at which it ends.

@@ -1,7 +1,10 @@
 //! Flies the steps of a route, a cruise or a brake.
 
 use super::handling::Transition;
+use super::input::Waypoint;
+use super::preview::plan_route;
 use super::state::Pilot;
+use crate::DVec2;
 use crate::body::{Bodies, Join, Stage};
 use crate::spacetime::{Drive, FourVelocity, Frame, Moment, Spacetime};
 use std::collections::VecDeque;
@@ -71,6 +74,31 @@ impl Pilot {
         self.start_autopilot(bodies, vec![Step::Reach(velocity)], moment);
     }
 
+    /// Comes to rest, and flies through places in the level, each at its speed.
+    pub fn fly_through(&mut self, bodies: &mut Bodies, legs: &[(DVec2, f64)], moment: Moment) {
+        let (spacetime, mut start) = (bodies.spacetime(), moment);
+        // Under gravity the route's own aiming allows for the stop.
+        if spacetime.is_flat() {
+            let (velocity, c) = (moment.frame.velocity, spacetime.c());
+            start.frame = Frame::at_rest(moment.frame.origin);
+            if let Transition::Accelerate(acceleration) = self.handling.transition {
+                start.frame.origin.position += velocity.proper().normalize_or_zero()
+                    * (c * c / acceleration * (velocity.gamma() - 1.0));
+            }
+        }
+        let from = start.frame.origin.position;
+        let waypoint = |&(place, speed): &(DVec2, f64)| {
+            Waypoint::at_speed(spacetime.chart(from).to_local(place - from), speed)
+        };
+        let waypoints: Vec<_> = legs.iter().map(waypoint).collect();
+        let route = plan_route(spacetime, start, &waypoints, &self.handling);
+        self.start_autopilot(
+            bodies,
+            [vec![Step::Reach(FourVelocity::REST)], route].concat(),
+            moment,
+        );
+    }
+
     pub(super) fn start_autopilot(
         &mut self,
         bodies: &mut Bodies,
@@ -78,7 +106,7 @@ impl Pilot {
         moment: Moment,
     ) {
         self.autopilot = Some(Autopilot::new(steps, self.handling.transition, moment.frame));
-        self.heading = crate::DVec2::ZERO;
+        self.heading = DVec2::ZERO;
         bodies.begin_manoeuvre(self.body);
         self.continue_flight(bodies, moment);
     }

@@ -1,4 +1,4 @@
-//! Watches the worldlines of the player and the twin for goals and pits, and keeps the outcome.
+//! Watches the pilots' worldlines for goals and pits, and keeps the outcome.
 
 use super::state::Pilot;
 use crate::Event;
@@ -119,10 +119,10 @@ impl Progress {
             .skip(self.taken[who as usize])
     }
 
-    /// Shows the player as having reached this many goals, for a replica.
+    /// Shows the player as having reached this many goals, and the twin all, for a replica.
     pub fn show_reached(&mut self, count: usize, at: Stamp) {
         self.reached.resize(count.min(self.scenery.goals.len()), at);
-        self.taken[Who::Player as usize] = self.reached.len();
+        self.taken = [self.reached.len(), usize::MAX];
     }
 
     /// Sends a change of a device's output on its way to the goals that listen to it, and returns whether any does.
@@ -180,7 +180,7 @@ impl Progress {
 
     /// When, within a `span` of world time, a pilot is first over a pit without being in the air.
     fn first_fall(&self, bodies: &Bodies, pilot: &Pilot, span: (f64, f64)) -> Found {
-        if self.scenery.pits.is_empty() || pilot.landing.is_finite() || pilot.is_ship(bodies) {
+        if self.scenery.pits.is_empty() || pilot.landing.is_finite() {
             return Found::NotBefore(f64::INFINITY);
         }
         let body = &bodies[pilot.body];

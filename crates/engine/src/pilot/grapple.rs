@@ -91,7 +91,7 @@ impl Pilot {
     }
 
     /// The pilot's rope, while that is intact.
-    fn rope<'l>(&self, links: &'l Links) -> Option<(LinkId, &'l Link)> {
+    pub fn rope<'l>(&self, links: &'l Links) -> Option<(LinkId, &'l Link)> {
         let Hook::Caught { link } = self.hook else { return None };
         Some((link, links.get(link).filter(|rope| rope.is_intact())?))
     }
@@ -168,16 +168,19 @@ impl Pilot {
             },
         };
         self.release(physics);
-        let (Physics { bodies, links, .. }, grapple) = (physics, self.handling.grapple);
-        let ends = [End::centre(self.body), anchor];
-        let length = rest_distance(bodies, ends);
-        if length > grapple.max_length {
-            return;
+        let length = rest_distance(&physics.bodies, [End::centre(self.body), anchor]);
+        if length <= self.handling.grapple.max_length {
+            self.tie(physics, anchor, length);
         }
+    }
+
+    /// Hangs the pilot on a rope of this rest length.
+    pub fn tie(&mut self, Physics { bodies, links, .. }: &mut Physics, anchor: End, length: f64) {
+        let (ends, grapple) = ([End::centre(self.body), anchor], self.handling.grapple);
         let rope = Link {
             made: bodies.now(),
             breaks_at: grapple.breaks_at,
-            stretched_length: length,
+            stretched_length: rest_distance(bodies, ends),
             ..Link::rope(ends, length.max(grapple.min_length), grapple.stiffness, grapple.damping)
         };
         links.forget_broken_before(bodies.now() - self.reuse_delay(bodies.c()));

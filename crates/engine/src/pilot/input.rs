@@ -136,6 +136,17 @@ impl Pilot {
         Ok(())
     }
 
+    /// Drops the last `count` inputs, if they are all still queued.
+    pub fn withdraw(&mut self, count: usize) -> Result<(), WorldError> {
+        if self.inputs_are_closed {
+            return Err(WorldError::InputsClosed);
+        }
+        self.inputs
+            .truncate(self.inputs.len().checked_sub(count).ok_or(WorldError::InputCarriedOut)?);
+        self.latest_input = self.inputs.back().map_or(0.0, |input| input.0);
+        Ok(())
+    }
+
     pub fn allows(&self, ability: Ability) -> bool {
         !self.handling.switched_off.contains(&ability)
     }

@@ -25,9 +25,14 @@ impl Pilot {
         if physics.bodies.is_side_view() {
             self.push_off(physics, moment);
         } else if self.landing == f64::INFINITY {
-            self.landing = moment.tau + self.handling.jump.duration();
-            physics.bodies.take_off(self.body, self.handling.jump, moment.tau);
+            self.take_off(&mut physics.bodies, moment.tau);
         }
+    }
+
+    /// Puts it into a jump, seen from above, that began when its clock read `tau`.
+    pub fn take_off(&mut self, bodies: &mut Bodies, tau: f64) {
+        self.landing = tau + self.handling.jump.duration();
+        bodies.take_off(self.body, self.handling.jump, tau);
     }
 
     pub(super) fn land(&mut self, bodies: &mut Bodies) {

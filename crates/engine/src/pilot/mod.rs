@@ -64,7 +64,11 @@ impl Pilots {
     }
 
     /// Adds a pilot, in place of any that had the same body or the same part to play.
-    pub fn add(&mut self, pilot: Pilot) {
+    pub fn add(&mut self, mut pilot: Pilot) {
+        // The bodies of spent hooks go with the slot, or each new ship would need more.
+        pilot
+            .throws
+            .extend(self.by_body.remove(&pilot.body).into_iter().flat_map(|old| old.throws));
         if let Some(who) = pilot.who {
             match self.main_pilots.get_mut(who as usize) {
                 Some(old) => *old = pilot.body,
@@ -88,11 +92,7 @@ impl Pilots {
 
     /// Has the goals and pits looked for anew.
     pub fn recheck(&mut self, physics: &Physics) {
-        let ids: Vec<_> = self
-            .iter()
-            .filter(|pilot| !pilot.is_ship(&physics.bodies))
-            .map(|pilot| pilot.body)
-            .collect();
+        let ids: Vec<_> = self.by_body.keys().copied().collect();
         ids.into_iter().for_each(|id| self.schedule_check(physics, id));
     }
 
@@ -137,6 +137,14 @@ impl Pilots {
         }
         self.actions.set(id, pilot.next_action(&physics.bodies));
         Some(result)
+    }
+
+    /// Sets what a pilot is shown to hold and to have thrown, for a replica.
+    pub fn show(&mut self, id: BodyId, held: Option<BodyId>, hook: BodyId) {
+        if let Some(pilot) = self.by_body.get_mut(&id) {
+            (pilot.held, pilot.hook) =
+                (held, Hook::Flying { body: hook, expiry_tau: f64::INFINITY });
+        }
     }
 
     pub fn progress(&self) -> &Progress {
@@ -241,9 +249,7 @@ impl Pilots {
     fn decide(&mut self, physics: &mut Physics, id: BodyId, fate: Fate) {
         let Some(pilot) = self.of(id) else { return };
         let Some(who) = pilot.who else {
-            if !pilot.is_ship(&physics.bodies)
-                && (fate == Fate::Swallowed || physics.bodies[id].ended().is_none())
-            {
+            if fate == Fate::Swallowed || physics.bodies[id].ended().is_none() {
                 physics.happenings.push(Happening::Lost(physics.bodies.handle(id), fate));
                 physics.end(id, EndCause::Removed);
             }

@@ -66,11 +66,6 @@ impl Pilot {
         }
     }
 
-    /// Whether it belongs to a room, which sees to its fate.
-    pub(super) fn is_ship(&self, bodies: &Bodies) -> bool {
-        self.who.is_none() && bodies[self.body].generation == 0
-    }
-
     /// The reading of the pilot's clock at which its course must be planned again.
     fn replan_tau(&self, bodies: &Bodies) -> f64 {
         bodies[self.body].motor().map_or(f64::INFINITY, |motor| motor.replan_tau)

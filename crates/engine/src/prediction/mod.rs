@@ -91,8 +91,10 @@ impl Predictor {
     /// returns true: every body must then be refreshed.
     #[must_use]
     pub fn make_room(&mut self, bodies: &Bodies) -> bool {
-        self.proxies.resize(bodies.len(), Proxy::default());
-        self.predictions.resize(bodies.len(), Prediction::default());
+        // A stale prediction may still name a slot that the bodies have dropped.
+        let count = bodies.len().max(self.proxies.len());
+        self.proxies.resize(count, Proxy::default());
+        self.predictions.resize(count, Prediction::default());
         self.agenda.grow(bodies.len());
         if bodies.len() < 2 * self.laid_out_for {
             return false;

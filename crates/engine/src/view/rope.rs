@@ -23,7 +23,7 @@ pub struct RopeView {
 }
 
 impl View<'_> {
-    /// The ropes, with the line to the player's hook while that flies.
+    /// The ropes, with the line to each pilot's hook while that flies.
     pub fn ropes(&self) -> impl Iterator<Item = RopeView> + '_ {
         let owner = |end: End| Some(self.world.bodies().owner(end.body()?));
         let ropes =
@@ -43,7 +43,7 @@ impl View<'_> {
                     })
                 },
             );
-        let flying = self.world.layers().pilots.main_pilots().filter_map(|pilot| {
+        let flying = self.world.layers().pilots.iter().filter_map(|pilot| {
             let Hook::Flying { body, .. } = pilot.hook else { return None };
             Some(RopeView {
                 ends: [self.centre_of(pilot.body)?, self.centre_of(body)?],

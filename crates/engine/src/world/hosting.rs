@@ -1,7 +1,7 @@
 //! The changes that only a shared world makes: to its ships on the server, and to its replicas.
 
 use super::World;
-use crate::body::{Body, BodyId, History};
+use crate::body::{Body, BodyId, EndCause, History};
 use crate::build::Layers;
 use crate::common::PilotMessage;
 use crate::contact::Contacts;
@@ -18,6 +18,15 @@ impl World {
             pilots.add(Pilot::new(None, id, handling));
             physics.spawn(id, body);
             devices.admit_to_zones(&physics.bodies, [id]);
+            devices.add_ship(physics, physics.bodies.handle(id));
+        });
+    }
+
+    /// Ends a pilot at the present world time, before anything else that is due then.
+    pub(crate) fn end_pilot(&mut self, id: BodyId) {
+        self.command(id, |_, physics, _| {
+            physics.end(id, EndCause::Removed);
+            None
         });
     }
 

@@ -22,6 +22,11 @@ impl World {
         self.apply(Edit::Input(who, tau, input)).map(drop)
     }
 
+    /// Takes back a pilot's last `count` inputs, none of which may have been carried out yet.
+    pub fn withdraw_inputs(&mut self, who: Who, count: usize) -> Result<(), WorldError> {
+        self.apply(Edit::WithdrawInputs(who, count)).map(drop)
+    }
+
     /// Promises that no more inputs will come. The pilots' future is then decided, and other
     /// objects' views may show it.
     pub fn close_inputs(&mut self) {
@@ -77,6 +82,12 @@ impl World {
     /// The object that the player holds or is picking up.
     pub fn load(&self) -> Option<ObjectId> {
         self.pilot(Who::Player)?.load()
+    }
+
+    /// Each pilot that holds or is picking up an object, with that object.
+    pub fn loads(&self) -> impl Iterator<Item = [ObjectId; 2]> {
+        let pairs = self.layers.pilots.iter().filter_map(|pilot| Some([pilot.body, pilot.held?]));
+        pairs.map(|pair| pair.map(|id| self.bodies().handle(id)))
     }
 
     /// The object that [`Input::Use`] would pick up now.

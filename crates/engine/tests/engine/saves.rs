@@ -159,12 +159,18 @@ fn a_save_that_is_cut_short_damaged_or_newer_is_refused() {
         let cause = if length < start { SaveError::NotASave } else { SaveError::CutShort };
         assert_eq!(World::restore(&bytes[..length]).err(), Some(cause), "{length}");
     }
-    let whole = World::restore(&bytes).unwrap().save().unwrap();
+    let contents = |bytes: &[u8]| {
+        let mut contents = Vec::new();
+        std::io::copy(&mut flate2::read::MultiGzDecoder::new(&bytes[start + 2..]), &mut contents)
+            .unwrap();
+        contents
+    };
     for place in (0..bytes.len()).step_by(7) {
         let mut damaged = bytes.clone();
         damaged[place] ^= 0x10;
         // A few bits of a gzip member do not bear on what it holds.
-        let is_whole = |loaded: World| loaded.hash() == world.hash() && loaded.save().unwrap() == whole;
+        let is_whole =
+            |loaded: World| loaded.hash() == world.hash() && contents(&damaged) == contents(&bytes);
         assert!(World::restore(&damaged).ok().is_none_or(is_whole), "{place}");
     }
     let mut newer = bytes.clone();

@@ -2,11 +2,13 @@
 //! that a reload, Back and Forward lose nothing.
 
 use super::{App, Screen};
+use crate::online::page_address;
 use crate::platform::{self, IS_BROWSER};
 use crate::screen::{Navigate, Origin};
 use eframe::egui::Context;
 use propertime::Sight;
 use propertime_level::{Level, Link, Replay, Shipped};
+use propertime_net::RoomAddress;
 use serde::{Deserialize, Serialize};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -53,10 +55,18 @@ impl App {
     fn fragment(&self) -> String {
         let page = match (&self.screen, &self.play_screen) {
             (_, Some(play_screen)) => return play_screen.fragment.clone(),
-            (Screen::Lobby(_, room), _) => match room.as_ref().and_then(|room| room.fragment()) {
-                Some(fragment) => return fragment,
-                None => Navigate::Lobby,
-            },
+            (Screen::Lobby(lobby, room), _) => {
+                let address = room.as_ref().map(|room| room.address()).or(lobby.linked().cloned());
+                // A fragment can name a room only on the page's own server.
+                let is_own = |address: &RoomAddress| {
+                    page_address()
+                        .is_some_and(|page| page.beside(address.room()).as_ref() == Ok(address))
+                };
+                match address.filter(is_own) {
+                    Some(address) => return format!("#room={}", address.room()),
+                    None => Navigate::Lobby,
+                }
+            }
             (Screen::Lesson(lesson), _) if lesson.origin == Origin::Editor => return TRY.into(),
             (Screen::Lesson(_), _) => {
                 return self
@@ -118,10 +128,7 @@ impl App {
         }
         self.update_lesson_address();
         self.shown_fragment = self.fragment();
-        // A room's address stays while its form is filled in.
-        if !matches!(self.screen, Screen::Lobby(_, None)) {
-            platform::show_fragment(&self.shown_fragment, false);
-        }
+        platform::show_fragment(&self.shown_fragment, false);
     }
 
     /// Bookmarks the play in progress, so that a reload or Back returns to it. Browser only.

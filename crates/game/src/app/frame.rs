@@ -1,6 +1,6 @@
 //! The eframe hooks around every frame: UI zoom, focus, visibility, the gamepad and sound.
 
-use super::{App, Screen};
+use super::{App, Screen, played};
 use crate::input::Pad;
 use crate::platform::{IS_BROWSER, Store};
 use crate::profile::{Profile, Toggle};
@@ -39,7 +39,7 @@ impl App {
             play_screen.suspend();
         }
         if let Screen::Lobby(_, Some(online)) = &mut self.screen {
-            online.poll(context, true);
+            online.suspend(context);
         }
     }
 
@@ -57,24 +57,21 @@ impl App {
         audio.with_mixer(|mixer| {
             mixer.volume = self.profile.volume();
             mixer.set_sustained([]);
-            let district = self
-                .play_screen
+            let (is_in_play, is_on_menu) = (
+                matches!(self.screen, Screen::Play | Screen::Lobby(..)),
+                matches!(
+                    self.screen,
+                    Screen::Title | Screen::Map(_) | Screen::PauseMenu | Screen::Settings(_)
+                ),
+            );
+            let play_screen = played(&mut self.screen, &mut self.play_screen);
+            let district = play_screen
                 .as_ref()
                 .map(|screen| screen.session.level.looks().district())
                 .unwrap_or_default();
-            let is_playing = self.is_heard
-                && matches!(
-                    self.screen,
-                    Screen::Title
-                        | Screen::Map(_)
-                        | Screen::Play
-                        | Screen::PauseMenu
-                        | Screen::Settings(_)
-                );
+            let is_playing = self.is_heard && (is_on_menu || play_screen.is_some() && is_in_play);
             mixer.music.set((is_playing && !self.profile.has(Toggle::NoMusic)).then_some(district));
-            let Some(PlayScreen { session, .. }) =
-                self.play_screen.as_mut().filter(|_| matches!(self.screen, Screen::Play))
-            else {
+            let Some(PlayScreen { session, .. }) = play_screen.filter(|_| is_in_play) else {
                 return;
             };
             if let Ok(view) = session.world.scenery_view(session.eye, Sight::Seen) {

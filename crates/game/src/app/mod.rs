@@ -8,7 +8,7 @@ mod lessons;
 use crate::editor::Editor;
 use crate::input::{self, Pad, PadReport, WindowFocus};
 use crate::lab::{Catalogue, Lesson};
-use crate::online::{Lobby, Online};
+use crate::online::{Lobby, Online, Request};
 use crate::platform::FileExchange;
 use crate::play::Session;
 use crate::profile::{Profile, Toggle};
@@ -30,6 +30,17 @@ enum Screen {
     Lobby(Box<Lobby>, Option<Box<Online>>),
     Play,
     PauseMenu,
+}
+
+/// The level that is being played, alone or in a room for a pair.
+fn played<'a>(
+    screen: &'a mut Screen,
+    alone: &'a mut Option<PlayScreen>,
+) -> Option<&'a mut PlayScreen> {
+    match screen {
+        Screen::Lobby(_, Some(room)) => room.play_screen(),
+        _ => alone.as_mut(),
+    }
 }
 
 pub struct App {
@@ -117,6 +128,23 @@ impl App {
         matches!(self.screen, Screen::Lobby(_, Some(_)))
     }
 
+    /// Goes on alone from where a pair have got to.
+    fn take_both_twins(&mut self) {
+        let Some(PlayScreen { session, origin, .. }) =
+            played(&mut self.screen, &mut self.play_screen)
+        else {
+            return;
+        };
+        let (level, origin, tau) = (session.level.clone(), origin.clone(), session.player_tau());
+        let replay = Replay::for_level("replay", &session.replay(), &level);
+        if let Some((play_screen, replay)) = self
+            .play(level, origin, None)
+            .zip(replay.ok().filter(|replay| tau > 0.0 || replay.entries().next().is_some()))
+        {
+            play_screen.session.resume(&replay, tau);
+        }
+    }
+
     pub fn open_editor(&mut self) -> &mut Editor {
         self.file_exchange.watch(None);
         (self.screen, self.play_screen) = (Screen::Editor, None);
@@ -196,9 +224,7 @@ impl App {
                     play_screen.session.pause();
                 }
                 let draft = || self.editor.as_mut()?.share();
-                self.share = self
-                    .play_screen
-                    .as_ref()
+                self.share = played(&mut self.screen, &mut self.play_screen)
                     .map(|play_screen| Share::of_play(play_screen, &self.profile))
                     .or_else(draft);
             }
@@ -264,8 +290,15 @@ impl App {
                 go.or(escapes.then_some(Navigate::Title))
             }
             (Screen::Lobby(lobby, room), _) => {
-                lobby.error = room.as_mut()?.show(ui, profile, &self.pad_report)?;
-                *room = None;
+                match room.as_mut()?.show(ui, profile, &self.pad_report, is_covered)? {
+                    Request::Share => return Some(Navigate::Share),
+                    Request::Leave => *room = None,
+                    Request::Fail(reason) => {
+                        lobby.fail(reason.as_deref(), profile);
+                        *room = None;
+                    }
+                    Request::TakeBoth => self.take_both_twins(),
+                }
                 ui.ctx().request_repaint();
                 None
             }
@@ -286,7 +319,11 @@ impl App {
 
     /// Records a win by the player (not by a replay) as a best time, or as the editor's solution.
     fn record_win(&mut self) {
-        let Some(PlayScreen { session, origin, .. }) = &self.play_screen else { return };
+        let Some(PlayScreen { session, origin, .. }) =
+            played(&mut self.screen, &mut self.play_screen)
+        else {
+            return;
+        };
         match (session.win().filter(|_| !session.is_watching()), origin) {
             (Some(win), Origin::Shipped(level)) => self
                 .profile

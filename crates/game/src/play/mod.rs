@@ -1,5 +1,6 @@
 //! One level being played, apart from how it is drawn.
 
+mod company;
 mod plan;
 mod planning;
 mod playback;
@@ -8,5 +9,6 @@ mod session;
 mod timeline;
 mod twins;
 
+pub use company::{Ask, Pointer};
 pub use rerun::Rerun;
 pub use session::{RunState, Session};

@@ -15,6 +15,10 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub fn of(steps: Vec<Step>) -> Self {
+        Self { steps, is_edited: true, ..Self::default() }
+    }
+
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -93,7 +97,6 @@ impl Plan {
     /// All that has been run or laid, as one plan from the start.
     pub fn restarted(&self) -> Self {
         let flown = self.flown.iter().flat_map(|flight| &flight.1);
-        let steps = flown.chain(self.steps.iter().filter(|_| self.is_edited)).copied().collect();
-        Self { steps, is_edited: true, ..Self::default() }
+        Self::of(flown.chain(self.steps.iter().filter(|_| self.is_edited)).copied().collect())
     }
 }

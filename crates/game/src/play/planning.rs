@@ -1,7 +1,7 @@
 //! Turns places that the player has clicked into cruises and plans, and tries the plans out.
 
 use super::plan::Plan;
-use super::{RunState, Session};
+use super::{Ask, RunState, Session};
 use propertime::{Ability, DVec2, Input, Waypoint, Who};
 use propertime_level::plan::{Part, Rehearsal, Step};
 use propertime_level::{Entry, Symbol};
@@ -55,6 +55,9 @@ impl Session {
     pub fn add_step(&mut self, step: Step) {
         let has_room = self.world.spacetime().is_flat()
             || self.plan.waypoints().count() < MOST_AIMED_WAYPOINTS;
+        let has_room = has_room
+            && (self.company.is_none()
+                || self.plan.steps().len() < propertime_net::limits::PLAN_STEPS);
         if has_room && self.allows(Ability::Route) && self.may_plan(step) && !self.is_over() {
             self.plan_mut().add(step);
         }
@@ -124,7 +127,10 @@ impl Session {
         } else {
             self.own_entries()
         };
-        ours.iter().chain(&partner.entries).try_for_each(|entry| entry.feed(&mut world)).ok()?;
+        ours.iter()
+            .chain(partner.entries.iter().take(partner.before_plan))
+            .try_for_each(|entry| entry.feed(&mut world))
+            .ok()?;
         Some(Rehearsal::new(&self.level, world, own.into_iter().chain([theirs])))
     }
 
@@ -164,7 +170,9 @@ impl Session {
 
     /// Sets both twins' plans going.
     pub fn run_plans(&mut self) {
-        if !self.has_plans() || self.is_over() {
+        // With company, the room sets plans going, unless its clocks are running already.
+        let is_under_way = self.is_running() && !self.plan.is_empty();
+        if (!is_under_way && self.asks(Ask::Onward)) || !self.has_plans() || self.is_over() {
             return;
         }
         let mut planned = self.planned_entries();
@@ -173,7 +181,9 @@ impl Session {
             self.follow(std::mem::take(&mut planned[self.who as usize]));
             self.plan.fly(self.tau());
         }
-        if let Some(partner) = self.partner.as_mut().filter(|partner| !partner.plan.is_empty()) {
+        if let Some(partner) =
+            self.partner.as_mut().filter(|partner| !partner.plan.is_empty() && !partner.is_remote)
+        {
             partner.planned = std::mem::take(&mut planned[partner.who as usize]);
             self.rebuild(self.own_entries(), self.tau());
         }

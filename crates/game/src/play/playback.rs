@@ -38,9 +38,13 @@ impl Playback {
         self.entries.iter().take(self.given).any(is_held)
     }
 
-    pub fn rewind_to(&mut self, tau: f64) {
-        (self.given, self.target_tau) =
-            (self.entries.partition_point(|entry| entry.tau < tau), None);
+    /// Goes back to when this many of its inputs had been given.
+    pub fn rewind_to(&mut self, given: usize) {
+        (self.given, self.target_tau) = (given.min(self.entries.len()), None);
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.given == self.entries.len()
     }
 }
 
@@ -85,7 +89,8 @@ impl Session {
 
     /// Whether the inputs are a replay's, and not the player's.
     pub fn is_watching(&self) -> bool {
-        self.playback.as_ref().is_some_and(|playback| playback.source != Source::Player)
+        self.is_onlooker()
+            || self.playback.as_ref().is_some_and(|playback| playback.source != Source::Player)
     }
 
     /// Whether the pilot follows a replay or a plan, and not the keys.
@@ -136,7 +141,7 @@ impl Session {
     }
 
     /// All the inputs of the pilot who is being flown, with those that it is going to follow.
-    pub(super) fn own_entries(&self) -> Vec<Entry> {
+    pub fn own_entries(&self) -> Vec<Entry> {
         self.playback.as_ref().map_or_else(
             || self.timeline.entries_until(f64::INFINITY),
             |playback| playback.entries.clone(),

@@ -1,5 +1,6 @@
 //! A level in play: its world, the clock that drives it, and the player's inputs.
 
+use super::company::{Ask, Company};
 use super::plan::Plan;
 use super::playback::Playback;
 use super::timeline::Timeline;
@@ -14,6 +15,7 @@ use propertime::{
 use propertime_level::{Language, Level, Look};
 use propertime_level::{plan::Rehearsal, play::Target};
 
+use propertime_net::Wish;
 use propertime_picture::Trails;
 use std::collections::VecDeque;
 
@@ -21,6 +23,8 @@ use std::collections::VecDeque;
 const WORK_PER_FRAME: u64 = 60_000;
 /// Seconds of play for which something that is said stays on the screen.
 const DIALOGUE_TIME: f64 = 12.0;
+/// With company, a thrust that turns by fewer radians is left as it is: each input makes the other's game go back.
+const LEAST_SHARED_TURN: f64 = 0.05;
 const MAX_CONTACTS: usize = 400;
 /// Seconds of world time between the samples of a trail.
 const TRAIL_INTERVAL: f64 = 0.04;
@@ -66,6 +70,8 @@ pub struct Session {
     pub error: Option<WorldError>,
     /// The other twin, all of whose inputs the world was given at the start.
     pub(super) partner: Option<Partner>,
+    /// In a room for a pair, where the room runs the clocks.
+    pub company: Option<Company>,
     /// The last values of the held inputs, thrust and reel, that the world was given.
     thrust: DVec2,
     reel: f64,
@@ -78,12 +84,18 @@ impl Session {
         Self::flying(level, Who::Player, Some(Partner::of(Who::Player)))
     }
 
-    fn flying(level: Level, who: Who, partner: Option<Partner>) -> Result<Self, WorldError> {
+    pub(super) fn flying(
+        level: Level,
+        who: Who,
+        partner: Option<Partner>,
+    ) -> Result<Self, WorldError> {
         let mut world = level.clone().into_builder().report_contacts(true).build()?;
         let partner = partner.filter(|_| world.pilot(Who::Twin).is_some());
         if let Some(partner) = &partner {
             partner.all_entries().try_for_each(|entry| entry.feed(&mut world))?;
-            world.close_inputs_for(partner.who);
+            if !partner.is_remote {
+                world.close_inputs_for(partner.who);
+            }
         }
         // Zones find what stands in them, so that dials are right before the first move.
         world.advance_to(0.0)?;
@@ -106,6 +118,7 @@ impl Session {
             playback: None,
             who,
             partner,
+            company: None,
             trails,
             stopwatch: Stopwatch::Off,
             sounds: SoundEffects::default(),
@@ -127,6 +140,9 @@ impl Session {
 
     /// Starts again. Both twins' plans are kept, unless the level is at its start already.
     pub fn restart(&mut self) {
+        if self.asks(Ask::Wish(Wish::Rewind(0.0))) {
+            return;
+        }
         let has_begun =
             self.tau > 0.0 || self.partner.as_ref().is_some_and(|partner| partner.tau > 0.0);
         let kept = |plan: &Plan| if has_begun { plan.restarted() } else { Plan::default() };
@@ -145,6 +161,7 @@ impl Session {
                 sight: self.sight,
                 speed: self.speed,
                 plan: std::mem::take(&mut self.plan),
+                company: self.company.take(),
                 ..fresh
             };
         }
@@ -155,7 +172,7 @@ impl Session {
     }
 
     pub fn allows(&self, ability: Ability) -> bool {
-        self.pilot().is_some_and(|pilot| pilot.allows(ability))
+        !self.is_onlooker() && self.pilot().is_some_and(|pilot| pilot.allows(ability))
     }
 
     /// The reading of the player's clock, by which links and exports go whichever twin is flown.
@@ -197,7 +214,7 @@ impl Session {
         self.forget_held_inputs();
         self.contacts.retain(|contact| contact.event.time <= self.world.time());
         if let Some(playback) = &mut self.playback {
-            playback.rewind_to(self.tau);
+            playback.rewind_to(self.timeline.count_until(self.tau));
         }
         self.plan.rewind_to(self.tau);
         self.rehearsal = None;
@@ -234,8 +251,18 @@ impl Session {
     }
 
     pub fn pause(&mut self) {
-        if self.run_state == RunState::Running {
+        if self.run_state == RunState::Running && self.company.is_none() {
             self.run_state = RunState::Paused;
+        }
+    }
+
+    pub fn toggle_pause(&mut self) {
+        let (wish, state) = match self.run_state {
+            RunState::Running => (Wish::Pause, RunState::Paused),
+            _ => (Wish::Go, RunState::Running),
+        };
+        if !self.asks(Ask::Wish(wish)) {
+            self.run_state = state;
         }
     }
 
@@ -264,7 +291,7 @@ impl Session {
 
     /// Advances the observer's proper time by `seconds`, if the session is running.
     pub fn advance(&mut self, seconds: f64) {
-        if self.is_running() && seconds > 0.0 {
+        if self.is_running() && seconds > 0.0 && self.company.is_none() {
             self.play_to(self.tau + seconds);
         }
     }
@@ -316,13 +343,16 @@ impl Session {
     pub fn act(&mut self, input: Input) {
         let is_possible = self.allows(input.ability())
             || (input == Input::Use && self.pilot().and_then(PilotView::usable).is_some());
-        if is_possible && !self.is_over() && self.apply_input(input) {
+        let is_bystander = self.is_onlooker() || (self.company.is_some() && self.is_looking_back());
+        if is_possible && !is_bystander && !self.is_over() && self.apply_input(input) {
             // The player has taken over, and lets go of what the replay held.
             if self.playback.take().is_some_and(|playback| playback.may_hold_inputs()) {
                 self.forget_held_inputs();
             }
             self.plan.forget_flights_from(self.tau);
-            self.run_state = RunState::Running;
+            if self.run_state != RunState::Running {
+                self.toggle_pause();
+            }
         }
     }
 
@@ -339,6 +369,8 @@ impl Session {
     /// Passes on the held keys whenever they change. Starting to steer ends a pause, but steering that
     /// has gone on since before the pause does not.
     pub fn set_held_inputs(&mut self, thrust: DVec2, throttle: f64, reel: f64) {
+        let is_slight = self.company.is_some() && thrust.distance(self.thrust) < LEAST_SHARED_TURN;
+        let thrust = if is_slight { self.thrust } else { thrust };
         let is_steering = thrust != DVec2::ZERO || reel != 0.0;
         let was_steering = std::mem::replace(&mut self.was_steering, is_steering);
         match self.run_state {

@@ -51,7 +51,24 @@ impl Timeline {
 
     /// The inputs that the world has at `tau`.
     pub fn entries_until(&self, tau: f64) -> Vec<Entry> {
-        self.inputs.iter().filter(|input| input.tau < tau || tau >= self.end).cloned().collect()
+        self.inputs[..self.count_until(tau)].to_vec()
+    }
+
+    pub fn count_until(&self, tau: f64) -> usize {
+        self.inputs.partition_point(|input| input.tau < tau || tau >= self.end)
+    }
+
+    /// Makes a change to the other twin's inputs in each snapshot, and drops those from the first that refuses it.
+    /// Returns whether any is left.
+    pub fn revise(&mut self, change: impl Fn(&mut World) -> bool) -> bool {
+        let kept = self
+            .snapshots
+            .iter_mut()
+            .map(|snapshot| change(&mut snapshot.world))
+            .take_while(|&is_made| is_made)
+            .count();
+        self.snapshots.truncate(kept);
+        kept > 0
     }
 
     /// Records an input that `world` has just accepted at proper time `tau`.
@@ -114,12 +131,12 @@ impl Timeline {
         world
     }
 
-    /// A snapshot's world, given the inputs that came after it and before `tau`.
+    /// A snapshot's world, given the inputs that came after it and that the world has at `tau`.
     fn restore(&self, index: usize, tau: f64) -> World {
         let Snapshot { inputs, world, .. } = &self.snapshots[index];
         let mut world = world.clone();
         // Errors are ignored: these inputs were all played before, and can fail only as they did then.
-        for entry in self.inputs[*inputs..].iter().take_while(|input| input.tau < tau) {
+        for entry in self.inputs.iter().take(self.count_until(tau)).skip(*inputs) {
             let _ = entry.feed(&mut world);
         }
         world

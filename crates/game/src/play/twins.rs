@@ -16,13 +16,18 @@ pub struct Partner {
     pub plan: Plan,
     /// The inputs that carried out that plan when it was last tried.
     pub planned: Vec<Entry>,
+    /// Whether another player flies it, whose inputs are still to come.
+    pub is_remote: bool,
+    /// How many of `entries` come before its plan.
+    pub before_plan: usize,
 }
 
 impl Partner {
     /// The twin of `flown`, with nothing to do.
     pub fn of(flown: Who) -> Self {
         let who = if flown == Who::Player { Who::Twin } else { Who::Player };
-        Self { who, entries: Vec::new(), tau: 0.0, plan: Plan::default(), planned: Vec::new() }
+        let (entries, plan, planned) = Default::default();
+        Self { who, entries, tau: 0.0, plan, planned, is_remote: false, before_plan: usize::MAX }
     }
 
     pub fn all_entries(&self) -> impl Iterator<Item = &Entry> {
@@ -37,6 +42,9 @@ impl Session {
 
     /// Goes over to the other twin, at the moment at which that was left.
     pub fn switch_twins(&mut self) {
+        if self.company.is_some() {
+            return self.watch_other_twin();
+        }
         let mut planned = if self.has_twin() { self.planned_entries() } else { return };
         let mut entries = match self.plan.is_empty() {
             true => self.own_entries(),
@@ -56,7 +64,14 @@ impl Session {
         }
         let (plan, planned) =
             (std::mem::take(&mut self.plan), std::mem::take(&mut planned[self.who as usize]));
-        let left = Partner { who: self.who, entries, tau: self.tau(), plan, planned };
+        let left = Partner {
+            who: self.who,
+            entries,
+            tau: self.tau(),
+            plan,
+            planned,
+            ..Partner::of(self.who)
+        };
         if let Some(Partner { who, entries, tau, plan, .. }) = self.partner.replace(left) {
             (self.who, self.plan) = (who, plan);
             self.rebuild(entries, tau);

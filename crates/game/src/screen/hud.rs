@@ -87,6 +87,7 @@ pub fn show(
             read_outs(ui, session, profile);
 
             let is_sandbox = *origin != Origin::Editor
+                && session.company.is_none()
                 && !matches!(origin, Origin::Shipped(level) if level.is_in_campaign());
             if is_sandbox && (profile.has(Toggle::Numbers) || !theme::is_small(context)) {
                 tools.light_speed_slider(ui, session, profile);
@@ -152,6 +153,7 @@ fn offer_solution(ui: &mut Ui, play_screen: &mut PlayScreen, profile: &Profile) 
     let PlayScreen { session, tools, .. } = &*play_screen;
     let is_stuck = tools.hints_shown > 0
         && tools.hints_shown == session.level.hints().len()
+        && session.company.is_none()
         && !session.is_watching();
     if let Some(solution) = is_stuck.then(|| play_screen.known_solution()).flatten()
         && ui.button(profile.words.get("show-solution")).clicked()
@@ -223,6 +225,9 @@ fn title(
         for (key, to) in [("menu", Navigate::PauseMenu)].into_iter().chain(share).chain(back) {
             go = ui.button(text(key)).clicked().then_some(to).or(go);
         }
+        if session.company.is_some() {
+            return;
+        }
         for (sight, key) in [(Sight::Now, "now"), (Sight::Seen, "seen")] {
             ui.selectable_value(&mut session.sight, sight, text(key))
                 .on_hover_text(words.get(&format!("{key}-meaning")));
@@ -231,8 +236,9 @@ fn title(
             ui.label(RichText::new(profile.control(Action::SwitchView)).size(14.0).color(CYAN));
         }
     });
-    if session.has_twin() {
-        let other = if session.who == propertime::Who::Player {
+    if session.has_twin() && (session.company.is_none() || session.is_onlooker()) {
+        let shown = if session.is_onlooker() { session.eye } else { session.observer };
+        let other = if session.world.player() == Some(shown) {
             "switch-to-twin"
         } else {
             "switch-to-player"
@@ -260,7 +266,7 @@ fn title(
         let terms = propertime_picture::goal_terms(goal, session.world.c(), words.language);
         ui.label(RichText::new([vec![reach], terms].concat().join(", ")).size(14.0).color(GOLD));
     }
-    if session.eye != session.observer {
+    if session.eye != session.observer && session.company.is_none() {
         ui.small(words.with("riding", &[("name", &session.name(session.eye, words.language))]));
         if ui.small_button(words.get("ride-back")).clicked() {
             session.view_from(session.observer);

@@ -18,6 +18,8 @@ fn has_ended(session: &Session) -> bool {
 pub fn pace(ui: &mut Ui, session: &Session, profile: &Profile) {
     let key = match session.run_state {
         RunState::Running => return,
+        _ if session.is_onlooker() => return,
+        _ if session.company.is_some() => "waiting-for-both",
         _ if session.is_watching() => "replay-paused",
 
         RunState::Waiting => "waiting",

@@ -3,13 +3,15 @@
 use super::{PlayScreen, plan_marks};
 use crate::input::{Action, Device};
 use crate::instruments::Inspection;
+use crate::platform::clock;
 use crate::play::Session;
 use crate::profile::{Profile, Toggle};
+use crate::theme::GOLD;
 use crate::viewport::Viewport;
 
-use eframe::egui::{CursorIcon, Ui};
+use eframe::egui::{CursorIcon, Stroke, Ui};
 use propertime::{Ability, GrappleState};
-use propertime_picture::{Picture, Way};
+use propertime_picture::{Picture, Pin, Way};
 
 /// Under gravity the player's free fall is drawn this far ahead, in seconds of its own time.
 const FALL_PREVIEW_TIME: f64 = 30.0;
@@ -18,7 +20,29 @@ impl PlayScreen {
     pub fn paint(&mut self, ui: &Ui, profile: &Profile) {
         let viewport = self.viewport(ui, profile);
         self.picture(&viewport, profile).inspect(|picture| viewport.paint(picture));
+        self.paint_ripples(&viewport);
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+    }
+
+    /// Rings spread from each place that one of a pair points at, or from the edge of the window toward it.
+    fn paint_ripples(&self, viewport: &Viewport) {
+        let Some((company, view)) =
+            self.session.company.as_ref().zip(self.session.scenery(self.session.sight))
+        else {
+            return;
+        };
+        for pointer in &company.pointers {
+            let Some(seen) = view.place(pointer.place) else { continue };
+            for ring in [0.0, 0.5] {
+                let spread = (clock() - pointer.since + ring).fract() as f32;
+                let stroke = Stroke::new(3.0, GOLD.get().gamma_multiply(1.0 - spread));
+                viewport.painter.circle_stroke(
+                    viewport.rect.clamp(viewport.point_of(seen.position)),
+                    10.0 + 34.0 * spread,
+                    stroke,
+                );
+            }
+        }
     }
 
     fn picture(&mut self, viewport: &Viewport, profile: &Profile) -> Option<Picture> {
@@ -35,8 +59,9 @@ impl PlayScreen {
         };
         self.controls.touches.handles =
             self.session.plan().waypoints().filter_map(handle).collect();
-        let Session { world, forecast, level, eye, sight, who, rehearsal, contacts, .. } =
-            &mut self.session;
+        let Session {
+            world, forecast, level, eye, sight, who, rehearsal, contacts, company, ..
+        } = &mut self.session;
         let pilot = world.pilot(*who);
         let view = forecast.view(world, *eye, *sight, viewport.camera.range()).ok()?;
         self.tools.inspection = self.tools.inspected.and_then(|id| Inspection::of(&view, id));
@@ -61,6 +86,9 @@ impl PlayScreen {
             (rehearsal.as_ref(), *who),
             (world.c(), words),
         );
+        for pointer in company.iter().flat_map(|company| &company.pointers) {
+            scene.pin(pointer.place, Pin::Chosen, std::slice::from_ref(&pointer.name));
+        }
         scene.impacts(contacts.iter());
         scene.outcome(self.since_outcome);
         if profile.has(Toggle::Contacts) {

@@ -5,7 +5,7 @@ use super::tools::Tools;
 use super::{Navigate, hud, plan_panel};
 
 use crate::input::{Action, Command, Controls, PadReport};
-use crate::play::{RunState, Session};
+use crate::play::{Ask, RunState, Session};
 use crate::profile::{Profile, Toggle};
 use crate::viewport::Viewport;
 use eframe::egui::{Key, Pos2, Ui};
@@ -102,6 +102,16 @@ impl PlayScreen {
         self.controls.release_all();
 
         self.last_frame = None;
+    }
+
+    /// Whether the player holds the control that rewinds.
+    pub fn is_rewinding(&self) -> bool {
+        self.controls.is_held(Action::Rewind)
+    }
+
+    /// How far down the window the panels at the top reach.
+    pub fn top_inset(&self) -> f32 {
+        self.covered.unwrap_or_default()[0]
     }
 
     pub fn show(&mut self, ui: &Ui, profile: &mut Profile, pad: &PadReport) -> Option<Navigate> {
@@ -276,11 +286,10 @@ impl PlayScreen {
         viewport: &Viewport,
         profile: &mut Profile,
     ) -> Option<Navigate> {
+        let onward = self.session.win().and_then(|_| self.next_screen(profile));
         let session = &mut self.session;
         match command {
-            Command::Press(Action::RunRoute) if session.win().is_some() => {
-                return self.next_screen(profile);
-            }
+            Command::Press(Action::RunRoute) if onward.is_some() => return onward,
             Command::Press(Action::LayWaypoint) => {
                 return self.handle_command(
                     Command::LayWaypoint(self.controls.pointer?),
@@ -301,6 +310,10 @@ impl PlayScreen {
             }
             Command::Click(point) => {
                 session.choose_step(None);
+                let pointed = session
+                    .place_at(viewport.position_at(point))
+                    .filter(|_| self.tools.ruler.is_none());
+                pointed.inspect(|&place| _ = session.asks(Ask::Point(place)));
                 self.tools.click(session, viewport, point)
             }
             Command::DoubleClick(point) if self.tools.ruler.is_some() => {
@@ -335,16 +348,10 @@ impl PlayScreen {
             Action::PlanLess => plan_panel::nudge(session, -1.0),
             Action::PlanMore => plan_panel::nudge(session, 1.0),
             Action::SwitchTwins => session.switch_twins(),
-            Action::SwitchView => {
+            Action::SwitchView if session.company.is_none() => {
                 session.sight = if session.sight == Sight::Now { Sight::Seen } else { Sight::Now }
             }
-            Action::Pause => {
-                session.run_state = if session.run_state == RunState::Running {
-                    RunState::Paused
-                } else {
-                    RunState::Running
-                }
-            }
+            Action::Pause => session.toggle_pause(),
             Action::Restart => session.restart(),
             Action::Speed(hundredths) => {
                 session.set_speed(f64::from(hundredths) / 100.0 * session.world.c())

@@ -2,7 +2,7 @@
 
 use crate::input::Action;
 use crate::instruments::{Diagram, Inspection, Ruler, Stopwatch, object_at};
-use crate::play::Session;
+use crate::play::{Ask, Session};
 use crate::profile::{Profile, Toggle};
 use crate::theme::{self, MUTED, RED};
 use crate::viewport::Viewport;
@@ -10,11 +10,17 @@ use eframe::egui::{Button, Pos2, RichText, Slider, Ui};
 use propertime::spacetime::Frame;
 use propertime::{ObjectId, Sight};
 use propertime_level::Level;
+use propertime_net::Wish;
 
 const RATES: [(f64, &str); 3] = [(1.0, ""), (0.5, " ×½"), (0.25, " ×¼")];
 
 fn small_button(ui: &mut Ui, text: String, is_active: bool) -> bool {
     ui.add(Button::new(RichText::new(text).size(13.0)).selected(is_active)).clicked()
+}
+
+/// A pair share their clocks, and the diagram would show each where the other is now.
+fn is_offered(action: Action, session: &Session) -> bool {
+    session.company.is_none() || !matches!(action, Action::SlowMotion | Action::Diagram)
 }
 
 pub struct Tools {
@@ -62,6 +68,8 @@ impl Tools {
 
     pub fn press(&mut self, action: Action, session: &mut Session) {
         match action {
+            _ if !is_offered(action, session) => {}
+            Action::Hint if session.asks(Ask::Wish(Wish::Hint)) => {}
             Action::SlowMotion => self.rate_index = (self.rate_index + 1) % RATES.len(),
             Action::Hint => {
                 self.hints_shown = (self.hints_shown + 1) % (session.level.hints().len() + 1)
@@ -145,11 +153,13 @@ impl Tools {
         session: &mut Session,
         profile: &Profile,
     ) {
-        if small_button(
-            ui,
-            profile.with_control(&(profile.action_label(action) + suffix), action),
-            is_active,
-        ) {
+        if is_offered(action, session)
+            && small_button(
+                ui,
+                profile.with_control(&(profile.action_label(action) + suffix), action),
+                is_active,
+            )
+        {
             self.press(action, session);
         }
     }
@@ -185,7 +195,10 @@ impl Tools {
         if let Some(id) = self.inspected {
             theme::section(ui, &session.name(id, words.language));
             ui.horizontal_wrapped(|ui| {
-                if id != session.eye && ui.small_button(words.get("ride")).clicked() {
+                if id != session.eye
+                    && session.company.is_none()
+                    && ui.small_button(words.get("ride")).clicked()
+                {
                     session.view_from(id);
                 }
                 self.inspected.take_if(|_| ui.small_button(words.get("close")).clicked());

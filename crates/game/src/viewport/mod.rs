@@ -106,6 +106,11 @@ impl Viewport {
     }
 
     pub fn paint(&self, picture: &Picture) {
+        self.paint_with_fog(picture, None);
+    }
+
+    /// The fog covers the world, but not the observer, the badges or the labels.
+    pub fn paint_with_fog(&self, picture: &Picture, fog: Option<Mesh>) {
         let context = self.painter.ctx();
         let graphics = context.data(|data| data.get_temp::<Arc<Mutex<Graphics>>>(Id::NULL));
         if let Some((ground, graphics)) = picture.ground().zip(graphics) {
@@ -123,9 +128,18 @@ impl Viewport {
             let color = Color32::from_rgba_premultiplied(red, green, blue, alpha);
             Vertex { pos: self.rect.min + corner.at.into(), uv: WHITE_UV, color }
         };
-        let (vertices, indices) =
-            (picture.mesh().corners.iter().map(vertex).collect(), picture.mesh().indices.clone());
-        self.painter.add(Mesh { vertices, indices, ..Mesh::default() });
+        let layer = |indices: &[u32]| {
+            let vertices = picture.mesh().corners.iter().map(vertex).collect();
+            Mesh { vertices, indices: indices.into(), ..Mesh::default() }
+        };
+        let indices = &picture.mesh().indices;
+        let layers = match fog {
+            Some(fog) => {
+                vec![layer(&indices[..picture.on_top()]), fog, layer(&indices[picture.on_top()..])]
+            }
+            None => vec![layer(indices)],
+        };
+        self.painter.extend(layers.into_iter().map(Into::into));
         paint_picture(&self.painter, self.rect.min, picture);
     }
 }

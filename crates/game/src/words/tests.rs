@@ -86,7 +86,7 @@ fn phrases() -> BTreeSet<String> {
             && !["error(", "expect(", "= ", "= b"].iter().any(|mark| before.ends_with(mark))
     };
     let refusals = strings(&crates.join("engine/src")).into_iter().filter(is_refusal);
-    let errors: [&dyn ToString; 24] = [
+    let errors: [&dyn ToString; 10] = [
         &LinkError::NoLesson,
         &LinkError::NoLevel,
         &LinkError::CutOff,
@@ -96,24 +96,11 @@ fn phrases() -> BTreeSet<String> {
         &AddressError::Server,
         &AddressError::Room,
         &propertime::WorldError::NoPlayer,
-        &propertime::WorldError::SharedTwin,
-        &propertime::WorldError::SharedParticles,
-        &Refusal::Garbage,
-        &Refusal::Size,
-        &Refusal::Flood,
-        &Refusal::Name,
-        &Refusal::Password,
-        &Refusal::NotLocked,
-        &Refusal::Full,
-        &Refusal::Speed,
-        &Refusal::Date,
-        &Refusal::Replaced,
-        &Refusal::Left,
-        &Refusal::Silent,
-        &Refusal::Shutdown,
+        &AddressError::Insecure,
     ];
     (marked.chain(refusals).map(|string| string.1))
         .chain(errors.map(ToString::to_string))
+        .chain(Refusal::all().map(|refusal| refusal.to_string()))
         .chain(all_fields().iter().map(|field| field.description.into()))
         .collect()
 }
@@ -126,10 +113,9 @@ fn korean_has_every_phrase_of_the_other_crates_and_no_more() {
     let missing: Vec<_> =
         phrases.iter().filter(|phrase| !known.contains(&*Phrase::fixed(phrase).key())).collect();
     assert!(missing.is_empty(), "{missing:#?}");
-    assert_eq!(
-        known.len(),
-        phrases.iter().map(|phrase| Phrase::fixed(phrase).key()).collect::<BTreeSet<_>>().len()
-    );
+    let used: BTreeSet<_> = phrases.iter().map(|phrase| Phrase::fixed(phrase).key()).collect();
+    let unused: Vec<_> = known.into_iter().filter(|&key| !used.contains(key)).collect();
+    assert!(unused.is_empty(), "{unused:#?}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub use rehearsal::{Note, Rehearsal, Stop};
 use propertime::{DVec2, Who};
 
 /// One step of a plan. Waypoints that follow each other are flown as one route, without a stop.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Step {
     /// Flies straight to a place in the level.
     Go {
@@ -42,7 +42,7 @@ pub enum Step {
 }
 
 /// One pilot's plan.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Part {
     /// Who follows it.
     pub who: Who,

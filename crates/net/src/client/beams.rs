@@ -4,8 +4,9 @@ use super::Session;
 use super::prediction::Prediction;
 use super::remote_body::RemoteBody;
 use super::world::retarded_time;
+use crate::input::Input;
 use crate::keyframe::{GREEN_GAMMA, shot};
-use crate::protocol::{Input, TrackKind, seconds};
+use crate::protocol::{TrackKind, seconds};
 use crate::room::{AFTERGLOW, flight_time};
 use crate::{Mode, SendReason};
 use propertime::{DVec2, Event};
@@ -25,7 +26,7 @@ pub struct Beam {
 /// The beams seen from the player's event `here`, including its own shots that are still unconfirmed.
 pub fn visible(session: &mut Session, here: Event, prediction: Option<&Prediction>) -> Vec<Beam> {
     let units = session.units;
-    let predicted = |&(time, input): &(_, Input)| {
+    let predicted = |&(time, ref input): &(_, Input)| {
         let (Input::Fire(angle), Mode::Tag) = (input, session.rules.mode()) else { return None };
         let (frame, mut body) = (
             prediction?.past(seconds(time))?.frame,

@@ -2,6 +2,7 @@
 
 mod beams;
 mod clock;
+mod poses;
 mod prediction;
 mod remote_body;
 mod session;
@@ -10,9 +11,12 @@ mod world;
 pub use beams::Beam;
 pub use world::{ClientWorld, Ship};
 
-use crate::protocol::{Angle, ClientMessage, Millis, VERSION, Welcome, decode, encode, millis};
-use crate::{Hello, PlayerInput, Refusal, Rules, Score, limits};
-use propertime::DVec2;
+use crate::input::Input;
+use crate::protocol::{
+    Angle, ClientMessage, Millis, VERSION, Welcome, decode, encode, millis, seconds,
+};
+use crate::{Arrival, Claim, Hello, Pair, PlayerInput, Refusal, Rules, Score, limits};
+use propertime::{DVec2, Fate};
 use propertime_level::{Level, Shipped, without_comments};
 use session::Session;
 
@@ -40,8 +44,24 @@ pub struct RoomStatus {
     pub rings: u32,
     /// The seat that last hit the player, and the world time of the frame that reported the hit.
     pub tagged: Option<(u32, f64)>,
+    /// How the player's last ship ended, and the world time of the frame that said so.
+    pub lost: Option<(Fate, f64)>,
+    /// The first places in the latest round of the race that has any, and the player's own, as light has brought them.
+    pub finishes: Vec<Finish>,
     /// The round trip as the room measures it, in seconds.
     pub round_trip: f64,
+}
+
+/// A place in a round of a race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finish {
+    /// Who took it.
+    pub seat: u32,
+    /// The round's number.
+    pub round: u32,
+    /// Counted from 1.
+    pub place: u32,
 }
 
 /// Turns a room's messages into worldlines, and a player's inputs into messages. Every `now` is in
@@ -51,6 +71,15 @@ pub struct Client {
     hello: Hello,
     hello_sent_at: f64,
     session: Option<Session>,
+    /// In place of a session, in a room for a pair.
+    pair: Option<Pair>,
+    /// What the latest welcome said of the player's seat, until that has been asked.
+    arrival: Option<Arrival>,
+    is_locked: bool,
+    /// The time of the latest frame, and the local time at which it came.
+    latest: Option<(Millis, f64)>,
+    /// The local time of the last heartbeat, and the facing that it carried.
+    last_heartbeat: Option<(f64, DVec2)>,
     /// Whether the current connection has received its welcome.
     is_joined: bool,
     /// How many welcomes have arrived, so that a [`ClientWorld`] can tell when to start afresh.
@@ -68,6 +97,11 @@ impl Client {
             hello,
             hello_sent_at: 0.0,
             session: None,
+            pair: None,
+            arrival: None,
+            is_locked: false,
+            latest: None,
+            last_heartbeat: None,
             is_joined: false,
             session_count: 0,
             ignores_others: false,
@@ -88,45 +122,74 @@ impl Client {
         (self.is_joined, self.outbox) = (false, Vec::new());
     }
 
-    /// The reconnect token, with which another run of the program can get the same ship back.
+    /// The secret with which another run of the program can [claim](Claim) the same seat, once the room has been joined.
     pub fn token(&self) -> Option<u128> {
-        self.hello.token
-    }
-
-    /// Asks for the ship that this token was given for, if it is still there.
-    pub fn set_token(&mut self, token: u128) {
-        self.hello.token = Some(token);
+        self.hello.claim.filter(|_| self.session_count > 0).map(|claim| claim.token)
     }
 
     /// Takes in a message from the room. After an error the connection is of no more use.
     pub fn receive(&mut self, bytes: &[u8], now: f64) -> Result<(), Refusal> {
-        if let Some(session) = self.session.as_mut().filter(|_| self.is_joined) {
-            return session.apply_frame(decode(bytes)?, now, self.ignores_others);
-        }
-        let welcome: Welcome = decode(bytes)?;
-        let level = Level::parse("the room's level", &welcome.level)
-            .map_err(|error| Refusal::Level(error.to_string()))?;
-        let (rules, round_trip) = (
-            Rules::new(welcome.mode, level)?,
-            (now - self.hello_sent_at).clamp(0.0, 0.5 * limits::ROUND_TRIP),
-        );
-        (self.hello.token, self.is_joined, self.session_count) =
-            (Some(welcome.token), true, self.session_count + 1);
-        // If the server restarts, whoever is back first opens the room as it was.
-        let shipped =
-            Shipped::all().find(|shipped| without_comments(shipped.source()) == welcome.level);
-        (self.hello.options.mode, self.hello.options.level) =
-            (Some(welcome.mode), shipped.map(|shipped| shipped.id().into()));
-        self.session = Some(Session::new(&welcome, rules, now, round_trip)?);
+        let time = match (&mut self.session, &mut self.pair) {
+            (Some(session), _) if self.is_joined => {
+                session.apply_frame(decode(bytes)?, now, self.ignores_others)?
+            }
+            (_, Some(pair)) if self.is_joined => pair.apply_frame(decode(bytes)?, now)?,
+            _ => return self.take_welcome(decode(bytes)?, now),
+        };
+        self.latest = Some((time, now));
         Ok(())
+    }
+
+    fn take_welcome(&mut self, welcome: Welcome, now: f64) -> Result<(), Refusal> {
+        let Welcome { token, arrival, is_locked, mode, flight } = welcome;
+        let mut shipped = self.hello.options.level.clone();
+        if let Some(flight) = flight {
+            let level =
+                Level::parse("the room's level", &flight.level).map_err(|_| Refusal::Version)?;
+            let mut rules = Rules::new(mode, level)?;
+            rules.age = flight.age;
+            let round_trip = (now - self.hello_sent_at).clamp(0.0, 0.5 * limits::ROUND_TRIP);
+            (self.session, self.pair) =
+                (Some(Session::new(&flight, rules, now, round_trip)?), None);
+            shipped = Shipped::all()
+                .find(|shipped| without_comments(shipped.source()) == flight.level)
+                .map(|shipped| shipped.id().into());
+        } else {
+            self.session = None;
+            self.pair
+                .get_or_insert_default()
+                .rejoin(matches!(arrival, Arrival::Back | Arrival::Restored));
+        }
+        (self.is_joined, self.session_count) = (true, self.session_count + 1);
+        (self.arrival, self.is_locked, self.latest, self.last_heartbeat) =
+            (Some(arrival), is_locked, None, None);
+        // If the room is gone after a drop, whoever is back first opens it as it was, but never without its lock.
+        (self.hello.options.mode, self.hello.options.level) = (Some(mode), shipped);
+        (self.hello.claim, self.hello.opens) =
+            (Some(Claim { token, takes_over: true }), is_locked != self.hello.password.is_empty());
+        Ok(())
+    }
+
+    /// What the room has said of the player's seat, once after each welcome.
+    pub fn take_arrival(&mut self) -> Option<Arrival> {
+        self.arrival.take()
     }
 
     /// Whether frames are coming in.
     pub fn is_live(&self, now: f64) -> bool {
         self.is_joined
-            && self.session.as_ref().is_some_and(|session| {
-                now - session.latest.1 < STALL_TIMEOUT && session.own.is_some()
-            })
+            && self.latest.is_some_and(|latest| now - latest.1 < STALL_TIMEOUT)
+            && self.session.as_ref().is_none_or(|session| session.own.is_some())
+    }
+
+    /// The play, in a room for a pair.
+    pub fn pair(&self) -> Option<&Pair> {
+        self.pair.as_ref()
+    }
+
+    /// The same, to take part in it.
+    pub fn pair_mut(&mut self) -> Option<&mut Pair> {
+        self.pair.as_mut()
     }
 
     /// Says which way the player looks, in its own view.
@@ -135,7 +198,7 @@ impl Client {
     }
 
     /// Queues an input, stamped with the world time on screen so that prediction shows it at once.
-    /// Returns false, and drops the input, if the connection has stalled or too many are pending.
+    /// Returns false, and drops the input, if the connection has stalled, or the room would not take so many.
     pub fn send_input(&mut self, input: PlayerInput, now: f64) -> bool {
         let is_live = self.is_live(now);
         let Some(session) =
@@ -143,28 +206,27 @@ impl Client {
         else {
             return false;
         };
-        let input = if let PlayerInput::Cruise(direction, speed) = input {
-            PlayerInput::Cruise(direction, speed.max(0.0).min(session.rules.top_speed()))
-        } else {
-            input
-        };
+        let input = Input::of(input, &session.rules);
         let time =
             millis(session.clock.read(now)).max(session.pending.back().map_or(0, |last| last.0));
-        session.pending.push_back((time, input.into()));
-        self.outbox.push(encode(&ClientMessage::Input(time, input.into())));
+        if !session.allowance.pay(&input, seconds(time), &session.rules) {
+            return false;
+        }
+        session.pending.push_back((time, input.clone()));
+        self.outbox.push(encode(&ClientMessage::Input(time, input)));
         true
     }
 
-    /// Gives up the ship. The room then closes the connection.
+    /// Gives up the seat. The room then closes the connection.
     pub fn leave(&mut self) {
         self.outbox.push(encode(&ClientMessage::Leave));
     }
 
     /// The messages to send. Call this at least twice a second.
     pub fn take_messages(&mut self, now: f64) -> Vec<Vec<u8>> {
-        if let Some(session) = self.session.as_mut().filter(|session| {
-            self.is_joined && session.own.is_some() && now - session.latest.1 < limits::SILENCE
-        }) {
+        if let Some((ack, arrived)) =
+            self.latest.filter(|latest| self.is_joined && now - latest.1 < limits::SILENCE)
+        {
             let wait = |facing: DVec2| {
                 if facing.distance(self.facing) > HEARTBEAT_TURN {
                     HEARTBEAT_INTERVAL.1
@@ -172,27 +234,37 @@ impl Client {
                     HEARTBEAT_INTERVAL.0
                 }
             };
-            if session.last_heartbeat.is_none_or(|(then, facing)| now - then >= wait(facing)) {
-                session.last_heartbeat = Some((now, self.facing));
-                let ack_delay = (1000.0 * (now - session.latest.1)) as Millis;
-                self.outbox.push(encode(&ClientMessage::Heartbeat {
-                    ack: session.latest.0,
-                    ack_delay,
-                    facing: Angle::of(self.facing),
-                }));
+            if self.last_heartbeat.is_none_or(|(then, facing)| now - then >= wait(facing)) {
+                self.last_heartbeat = Some((now, self.facing));
+                let (ack_delay, facing) =
+                    ((1000.0 * (now - arrived)) as Millis, Angle::of(self.facing));
+                self.outbox.push(encode(&ClientMessage::Heartbeat { ack, ack_delay, facing }));
             }
+            let requests = self.pair.iter_mut().flat_map(|pair| pair.take_requests(now));
+            self.outbox.extend(requests.map(|request| encode(&ClientMessage::Pair(request))));
         }
         std::mem::take(&mut self.outbox)
     }
 
-    /// The room's mode and level, once it has been joined.
+    /// The mode and the level of a room of ships, once it has been joined.
     pub fn rules(&self) -> Option<&Rules> {
         self.session.as_ref().map(|session| &session.rules)
     }
 
-    /// Whether the room has a password. A room lets in only those who give exactly its own, or none.
+    /// Whether the room has a password.
     pub fn is_locked(&self) -> bool {
-        !self.hello.password.is_empty()
+        self.is_locked
+    }
+
+    /// Whether the room would survive a restart of its server.
+    pub fn is_stored(&self) -> bool {
+        self.session.as_ref().is_none_or(|session| session.is_stored)
+            && self.pair.as_ref().is_none_or(|pair| pair.seating().is_stored)
+    }
+
+    /// Whether the player in `seat` has lost its connection.
+    pub fn is_away(&self, seat: u32) -> bool {
+        self.session.as_ref().is_some_and(|session| session.away.contains(&seat))
     }
 
     /// The scoreboard and the like.

@@ -2,6 +2,7 @@
 
 use crate::keyframe::{Keyframe, Trajectory, Units};
 use crate::protocol::{Millis, SendReason, StateChange, TrackKind, seconds};
+use propertime::multiplayer::Pose;
 use propertime::{DVec2, Event};
 use std::collections::VecDeque;
 
@@ -20,6 +21,8 @@ pub struct RemoteBody {
     pub switches: Vec<f64>,
     /// The links that have broken, each with the world time.
     pub snapped: Vec<(u32, f64)>,
+    /// A ship's latest poses, each with the world time from which it holds.
+    pub poses: Vec<(f64, Pose)>,
     pub ended: Option<f64>,
     /// How many keyframes have arrived.
     pub revision: u32,
@@ -34,6 +37,7 @@ impl RemoteBody {
             trajectory: None,
             switches: Vec::new(),
             snapped: Vec::new(),
+            poses: Vec::new(),
             ended: None,
             revision: 0,
         }
@@ -83,10 +87,17 @@ impl RemoteBody {
             }
             StateChange::Switched(_) => {}
             StateChange::Snapped(link) => self.snapped.push((link, seconds(time))),
+            StateChange::Posed(pose) => self.poses.push((seconds(time), pose)),
             StateChange::Ended => self.ended = Some(seconds(time)),
         }
         self.switches.drain(..self.switches.len().saturating_sub(64) / 2 * 2);
         self.snapped.truncate(MAX_ENTRIES);
+        self.poses.drain(..self.poses.len().saturating_sub(32));
+    }
+
+    /// A ship's pose at a world time.
+    pub fn pose_at(&self, time: f64) -> Pose {
+        self.poses.iter().rfind(|pose| pose.0 <= time).map_or(Pose::default(), |pose| pose.1)
     }
 
     /// The body's trajectory, displaced by `offset`.

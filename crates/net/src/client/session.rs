@@ -1,15 +1,16 @@
 //! What a client has been told since its welcome.
 
-use super::RoomStatus;
 use super::clock::Clock;
 use super::remote_body::RemoteBody;
+use super::{Finish, RoomStatus};
+use crate::input::{Allowance, Input};
 use crate::keyframe::{Keyframe, Units};
 use crate::protocol::{
-    Input, Millis, Record, SeatId, ServerFrame, ShipState, TrackId, TrackKind, Welcome, seconds,
+    Flight, Millis, Record, SeatId, ServerFrame, ShipState, TrackId, TrackKind, seconds,
 };
 use crate::{Areas, Refusal, Rules, limits};
 use propertime::{DVec2, Event};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// A client's state from one welcome until the next.
 #[derive(Clone, Debug)]
@@ -24,17 +25,47 @@ pub struct Session {
     pub tracks: BTreeMap<TrackId, RemoteBody>,
     pub own: Option<TrackId>,
     pub names: BTreeMap<SeatId, String>,
+    pub away: BTreeSet<SeatId>,
+    pub is_stored: bool,
+    pub allowance: Allowance,
     /// The latest frame's time, and the local time at which it came.
     pub latest: (Millis, f64),
     /// The inputs that the room has not yet acknowledged, each with its world time.
     pub pending: VecDeque<(Millis, Input)>,
-    /// The latest frame's count of applied inputs, modulo 256.
-    pub inputs_applied: u8,
-    /// The last thrust, brake or cruise that the room has applied, and the ship's state in the latest
-    /// frame.
-    pub last_steering: (Option<Input>, ShipState),
-    /// The local time of the last heartbeat, and the facing that it carried.
-    pub last_heartbeat: Option<(f64, DVec2)>,
+    /// How many inputs the room has applied.
+    pub inputs_applied: usize,
+    pub controls: Controls,
+}
+
+/// What the player's ship is doing in the latest frame, which its worldline does not tell.
+#[derive(Clone, Debug, Default)]
+pub struct Controls {
+    pub state: ShipState,
+    /// The last thrust, brake, cruise or route that the room has applied; and likewise the throttle and the reel.
+    pub steering: Option<Input>,
+    pub held: [Option<Input>; 2],
+    /// While it is in the air or has its hook out, the rest length of any rope.
+    pub aloft: Option<Option<f32>>,
+}
+
+impl Controls {
+    fn note(&mut self, input: Input) {
+        match input {
+            Input::Thrust(Some(_)) | Input::Brake | Input::Cruise(..) | Input::Route(_) => {
+                self.steering = Some(input)
+            }
+            Input::Throttle(_) => self.held[0] = Some(input),
+            Input::Reel(_) => self.held[1] = Some(input),
+            _ => {}
+        }
+    }
+
+    /// Whether it is in the middle of something that a new prediction could not take up exactly.
+    pub fn is_busy(&self) -> bool {
+        self.aloft.is_some()
+            || (self.state == ShipState::FollowingInput
+                && matches!(self.steering, Some(Input::Route(_))))
+    }
 }
 
 /// Converts a time from the room to seconds. One of about a century or more is rejected as garbage.
@@ -43,12 +74,7 @@ fn checked_seconds(time: Millis) -> Result<f64, Refusal> {
 }
 
 impl Session {
-    pub fn new(
-        welcome: &Welcome,
-        rules: Rules,
-        now: f64,
-        round_trip: f64,
-    ) -> Result<Self, Refusal> {
+    pub fn new(welcome: &Flight, rules: Rules, now: f64, round_trip: f64) -> Result<Self, Refusal> {
         Ok(Self {
             units: rules.units(),
             rules,
@@ -59,22 +85,20 @@ impl Session {
             tracks: BTreeMap::new(),
             own: None,
             names: BTreeMap::new(),
+            away: BTreeSet::new(),
+            is_stored: true,
+            allowance: Allowance::default(),
             latest: (welcome.time, now),
             pending: VecDeque::new(),
             inputs_applied: 0,
-            last_steering: (None, ShipState::Coasting),
-            last_heartbeat: None,
+            controls: Controls::default(),
         })
     }
 
-    /// The player's ship at the time of the latest frame, as the room has sent it.
+    /// The player's ship at the time of the latest frame, as the room has sent it; `None` once it has ended.
     pub fn own_moment(&mut self) -> Option<propertime::spacetime::Moment> {
-        let mut moment = self
-            .tracks
-            .get_mut(&self.own?)?
-            .trajectory
-            .as_mut()?
-            .at(seconds(self.latest.0), &self.units);
+        let ship = self.tracks.get_mut(&self.own?).filter(|ship| ship.ended.is_none())?;
+        let mut moment = ship.trajectory.as_mut()?.at(seconds(self.latest.0), &self.units);
         moment.frame.origin.time = seconds(self.latest.0);
         Some(moment).filter(|moment| {
             moment.frame.origin.position.is_finite() && moment.frame.velocity.gamma() < 1e12
@@ -94,26 +118,22 @@ impl Session {
             .ok_or(Refusal::Garbage)
     }
 
+    /// Returns the frame's time.
     pub fn apply_frame(
         &mut self,
         frame: ServerFrame,
         now: f64,
         ignores_others: bool,
-    ) -> Result<(), Refusal> {
+    ) -> Result<Millis, Refusal> {
         let time = checked_seconds(frame.time)?;
         self.clock.record_frame(time, now);
-        (self.latest, self.last_steering.1) = ((frame.time, now), frame.ship_state);
-        let inputs_applied = usize::from(
-            frame
-                .inputs_applied
-                .wrapping_sub(std::mem::replace(&mut self.inputs_applied, frame.inputs_applied)),
-        );
-        let mut steering = self
-            .pending
-            .drain(..inputs_applied.min(self.pending.len()))
-            .filter(|input| !matches!(input.1, Input::Fire(_) | Input::Use | Input::Thrust(None)));
-        self.last_steering.0 = steering.next_back().map(|input| input.1).or(self.last_steering.0);
-        drop(steering);
+        (self.latest, self.controls.state, self.controls.aloft) =
+            ((frame.time, now), frame.ship_state, None);
+        let applied = usize::from(frame.inputs_applied.wrapping_sub(self.inputs_applied as u8));
+        self.inputs_applied += applied;
+        self.pending
+            .drain(..applied.min(self.pending.len()))
+            .for_each(|input| self.controls.note(input.1));
         let here = self
             .own_moment()
             .map_or(Event::new(f64::NEG_INFINITY, DVec2::ZERO), |moment| moment.frame.origin);
@@ -134,7 +154,10 @@ impl Session {
                     if kind == TrackKind::Ship(self.status.seat)
                         && reason == crate::SendReason::Affects
                     {
-                        self.own = Some(id);
+                        // A new ship starts with its controls at rest.
+                        if self.own.replace(id).is_some() {
+                            self.controls.held = Default::default();
+                        }
                     }
                     self.tracks.insert(id, RemoteBody::new(kind, reason));
                     self.add_keyframe(id, keyframe, here)?;
@@ -146,7 +169,22 @@ impl Session {
                     .ok_or(Refusal::Garbage)?
                     .apply_change(frame.time.saturating_sub(age), change),
                 Record::Drop(ids) => ids.iter().for_each(|id| drop(self.tracks.remove(id))),
-                Record::Name(seat, name) => drop(self.names.insert(seat, name)),
+                Record::Name(seat, name) => {
+                    self.names.insert(seat, name);
+                    self.away.remove(&seat);
+                }
+                Record::Away(seat, true) => _ = self.away.insert(seat),
+                Record::Away(seat, false) => _ = self.away.remove(&seat),
+                Record::Lost(fate) => self.status.lost = Some((fate, time)),
+                Record::Aloft(rope) => self.controls.aloft = Some(rope),
+                Record::Stored(is_stored) => self.is_stored = is_stored,
+                Record::Finished(seat, round, place) => {
+                    self.status.finishes.retain(|finish| {
+                        finish.round >= round && (finish.round, finish.place) != (round, place)
+                    });
+                    self.status.finishes.push(Finish { seat, round, place });
+                    self.status.finishes.sort_by_key(|finish| finish.place);
+                }
                 Record::Scoreboard { mut scores, players, withheld } => {
                     scores.sort_by_key(|score| (std::cmp::Reverse(score.points), score.seat));
                     (self.status.scores, self.status.players, self.status.withheld) =
@@ -156,6 +194,6 @@ impl Session {
                 Record::RingsTaken(rings) => self.status.rings = rings,
             }
         }
-        Ok(())
+        Ok(frame.time)
     }
 }

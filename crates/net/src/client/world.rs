@@ -1,6 +1,7 @@
 //! Builds a drawable world from a client's replicated bodies, with prediction and error smoothing.
 
 use super::beams::{self, Beam};
+use super::poses;
 use super::prediction::Prediction;
 use super::{Client, Session};
 use crate::keyframe::{Trajectory, Units};
@@ -8,7 +9,7 @@ use crate::protocol::{TrackId, TrackKind, seconds};
 use crate::{Areas, Mode, SendReason};
 use propertime::multiplayer::{PartId, Replica};
 use propertime::spacetime::{FourVelocity, Moment, Worldline};
-use propertime::{DVec2, Event, ObjectId, World};
+use propertime::{Aim, DVec2, Event, ObjectId, World};
 use std::collections::BTreeMap;
 
 /// The time constant with which a prediction error decays, in seconds.
@@ -120,6 +121,14 @@ impl ClientWorld {
         };
         client_world.move_player(session, time, smoothing);
         client_world.move_others(session, before, smoothing);
+        let ships = client_world.displayed.iter().filter(|displayed| displayed.1.ship.is_some());
+        let ships = ships.map(|(&track, displayed)| (track, displayed.part));
+        poses::show(
+            &mut client_world.replica,
+            session,
+            ships,
+            (client_world.own, client_world.prediction.as_ref()),
+        );
         client_world.beams = beams::visible(
             session,
             client_world.own.frame.origin,
@@ -150,6 +159,11 @@ impl ClientWorld {
         self.prediction.as_ref().map_or(DVec2::ZERO, Prediction::thrust)
     }
 
+    /// How to throw the hook at a place in the level, or at a scripted disc near the line to it.
+    pub fn aim(&self, place: DVec2) -> Option<Aim> {
+        self.prediction.as_ref()?.aim(place)
+    }
+
     /// The areas of interest that the room has confirmed.
     pub fn areas(&self) -> Areas {
         self.areas
@@ -165,24 +179,21 @@ impl ClientWorld {
         &self.beams
     }
 
-    /// Predicts the player's ship up to `time`. Each new frame from the room restarts the prediction,
+    /// Predicts the player's ship up to `time`. A new frame from the room usually restarts the prediction,
     /// and the difference from the old one is added to the error that is being smoothed.
     fn move_player(&mut self, session: &mut Session, time: f64, smoothing: Smoothing) {
         let then = self.own.frame.origin.time;
-        if self
-            .prediction
-            .as_ref()
-            .is_none_or(|prediction| prediction.base != session.latest.0 || time < then)
-        {
+        let holds = |prediction: &mut Prediction| {
+            time >= then && (prediction.base == session.latest.0 || prediction.carry_on(session))
+        };
+        if !self.prediction.as_mut().is_some_and(holds) {
             let (old, then) =
                 (self.prediction.take(), then.max(seconds(session.latest.0)).min(time));
             self.prediction = Prediction::new(session, &self.replica);
-            let old = old.and_then(|mut old| old.at([].into_iter(), then));
-            if let Some((old, new)) = old.zip(
-                self.prediction
-                    .as_mut()
-                    .and_then(|new| new.at(session.pending.iter().copied(), then)),
-            ) {
+            let old = old.and_then(|old| old.past(then));
+            if let Some((old, new)) =
+                old.zip(self.prediction.as_mut().and_then(|new| new.at(session, then)))
+            {
                 self.offset.0 += old.frame.origin.position - new.frame.origin.position;
                 self.offset.1 += old.frame.velocity.proper() - new.frame.velocity.proper();
             }
@@ -193,10 +204,8 @@ impl ClientWorld {
         } else {
             Default::default()
         };
-        let Some(mut own) = self
-            .prediction
-            .as_mut()
-            .and_then(|prediction| prediction.at(session.pending.iter().copied(), time))
+        let Some(mut own) =
+            self.prediction.as_mut().and_then(|prediction| prediction.at(session, time))
         else {
             return;
         };
@@ -225,7 +234,8 @@ impl ClientWorld {
         }
         let (units, now) = (session.units, self.own.frame.origin.time);
         for (&id, body) in session.tracks.iter_mut().filter(|(id, body)| {
-            Some(**id) != session.own && !matches!(body.kind, TrackKind::Flash | TrackKind::Part(0))
+            Some(**id) != session.own
+                && !matches!(body.kind, TrackKind::Flash | TrackKind::Hook(_) | TrackKind::Part(0))
         }) {
             let since = body.since();
             let Some(trajectory) = &mut body.trajectory else { continue };
@@ -238,7 +248,7 @@ impl ClientWorld {
                         (part, Some(Ship { seat, object, reason: body.reason }))
                     }
                     TrackKind::Part(part) => (part, None),
-                    TrackKind::Flash => unreachable!("flashes are beams, and were passed over"),
+                    TrackKind::Flash | TrackKind::Hook(_) => unreachable!("they were passed over"),
                 };
                 DisplayedBody {
                     part,

@@ -1,12 +1,12 @@
 //! Interest management: decides which bodies one connection is sent, and when.
 
-use super::TICK;
 use super::candidates::{Candidate, Candidates};
 use super::cursor::Cursor;
 use super::sweep::{Query, Relevance, SWEEP_TIME};
 use super::track::{Observer, Track};
 use super::track_store::TrackStore;
 use crate::areas::{AreaAnchor, Areas, Interest};
+use crate::host::TICK;
 use crate::protocol::{Millis, Record, SendReason, TrackId, TrackKind, millis};
 use propertime::DVec2;
 

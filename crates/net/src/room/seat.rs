@@ -2,12 +2,14 @@
 
 use super::log::EventLog;
 use super::replicator::{ReplicationParams, Replicator};
-use super::{Connection, TICK};
-use crate::protocol::{Angle, ClientMessage, Input, Millis, Record, SeatId, TrackId, seconds};
-use crate::{Interest, Refusal, Rules, limits};
-use propertime::DVec2;
-use propertime::multiplayer::{Authority, PartId};
-use propertime::spacetime::FourVelocity;
+use crate::admission::Ticket;
+use crate::host::TICK;
+use crate::input::{Allowance, Input};
+use crate::protocol::{ClientMessage, Millis, Record, SeatId, TrackId, seconds};
+use crate::{Connection, Interest, Refusal, Rules, limits};
+use propertime::multiplayer::PartId;
+use propertime::spacetime::Moment;
+use propertime::{DVec2, Event, Fate};
 use std::collections::VecDeque;
 
 /// The round trip is taken to be the longest of this many recent measurements.
@@ -15,15 +17,27 @@ const ROUND_TRIP_SAMPLES: usize = 16;
 /// The most inputs that one connection may have queued.
 const MAX_QUEUED_INPUTS: usize = 200;
 
+pub const NO_SHIP: PartId = PartId::MAX >> 1;
+pub const NO_TRACK: TrackId = TrackId::MAX;
+
 /// A player's slot in a room. It outlives a dropped connection, so that the player can reconnect.
 #[derive(Debug)]
 pub struct Seat {
     pub name: String,
-    pub token: u128,
+    pub ticket: Ticket,
     /// Distinguishes this player from earlier ones in the same seat.
     pub serial: u64,
+    /// [`NO_SHIP`] while it has none in the world.
     pub ship: PartId,
+    /// That of its latest ship; [`NO_TRACK`] before the first, and once that has been forgotten.
     pub track: TrackId,
+    /// Its ship, while that is put away.
+    pub parked: Option<Moment>,
+    /// How its ship has ended, until the player has been told.
+    pub fate: Option<Fate>,
+    pub allowance: Allowance,
+    /// Whether the room has been restored since the player was last in it.
+    pub is_restored: bool,
     /// The history of the player's score: each total with the event that earned it.
     pub points: EventLog<u32>,
     /// The ship's proper time from which it can fire again.
@@ -50,6 +64,10 @@ pub struct Peer {
     pub inputs_applied: u8,
     /// Records that go out with the next frame.
     pub queued_records: Vec<Record>,
+    /// Records that go out once the light of their events has reached the player.
+    pub news: Vec<(Event, Record)>,
+    /// What it was last told of the room's storage.
+    pub is_stored: bool,
     /// For each seat, the serial number of the player whose name has been sent.
     pub names_sent: Vec<u64>,
     /// The world time at which the next scoreboard is due.
@@ -61,26 +79,6 @@ pub struct Peer {
     pub last_ack: f64,
 }
 
-/// Applies an input to a ship. `Fire` does nothing here, since the room handles shots itself.
-pub fn steer(authority: &mut Authority, ship: PartId, input: Input) {
-    let input = match input {
-        Input::Thrust(angle) => {
-            propertime::Input::Thrust(angle.map_or(DVec2::ZERO, Angle::direction))
-        }
-        Input::Brake => propertime::Input::Brake,
-        Input::Use => propertime::Input::Use,
-        Input::Cruise(angle, speed) => {
-            let beta = angle.direction() * (speed / authority.world().c());
-            if let Some(velocity) = FourVelocity::from_beta(beta) {
-                authority.change_velocity(ship, velocity);
-            }
-            return;
-        }
-        Input::Fire(_) => return,
-    };
-    authority.input(ship, input).expect("every angle gives a finite direction");
-}
-
 impl Peer {
     pub fn new(connection: Connection, now: f64) -> Self {
         Self {
@@ -89,6 +87,8 @@ impl Peer {
             inputs: VecDeque::new(),
             inputs_applied: 0,
             queued_records: Vec::new(),
+            news: Vec::new(),
+            is_stored: true,
             names_sent: Vec::new(),
             next_scoreboard: 0.0,
             facing: DVec2::X,
@@ -107,9 +107,7 @@ impl Peer {
     ) -> Result<(), Refusal> {
         let is_timely = |time| (now - limits::LATE..=wall + limits::EARLY).contains(&seconds(time));
         match message {
-            ClientMessage::Input(_, Input::Cruise(_, speed))
-                if !(0.0..=rules.top_speed()).contains(&speed) =>
-            {
+            ClientMessage::Input(_, ref input) if !input.is_within(rules) => {
                 return Err(Refusal::Speed);
             }
             ClientMessage::Input(time, _) | ClientMessage::Heartbeat { ack: time, .. }
@@ -130,6 +128,7 @@ impl Peer {
                     (self.last_ack.max(seconds(ack)), facing.direction());
             }
             ClientMessage::Leave => return Err(Refusal::Left),
+            ClientMessage::Pair(_) => return Err(Refusal::Garbage),
         }
         Ok(())
     }
@@ -165,15 +164,43 @@ impl Peer {
     }
 
     /// Appends the name of the player in `seat` to `records`, unless this client already has it.
-    pub fn send_name_once(&mut self, id: SeatId, seat: &Seat, records: &mut Vec<Record>) {
+    pub fn send_name_once(
+        &mut self,
+        (id, seat): (SeatId, &Seat),
+        is_away: bool,
+        records: &mut Vec<Record>,
+    ) {
         self.names_sent.resize(self.names_sent.len().max(id as usize + 1), 0);
         if std::mem::replace(&mut self.names_sent[id as usize], seat.serial) != seat.serial {
             records.push(Record::Name(id, seat.name.clone()));
+            records.extend(is_away.then_some(Record::Away(id, true)));
         }
     }
 }
 
 impl Seat {
+    /// A seat whose player is away, and has no ship yet.
+    pub fn new(name: String, ticket: Ticket, serial: u64) -> Self {
+        Self {
+            name,
+            ticket,
+            serial,
+            ship: NO_SHIP,
+            track: NO_TRACK,
+            parked: None,
+            fate: None,
+            allowance: Allowance::default(),
+            is_restored: false,
+            points: EventLog::new(),
+            reloaded_at: 0.0,
+            shielded_until: 0.0,
+            rings: 0,
+            peer: None,
+            away_since: 0.0,
+            has_played: false,
+        }
+    }
+
     pub fn score(&self) -> u32 {
         self.points.last().map_or(0, |entry| entry.1)
     }

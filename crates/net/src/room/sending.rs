@@ -1,7 +1,9 @@
 //! Puts each client's frame together.
 
+use super::Room;
 use super::track::Observer;
-use super::{Output, Room, tick_time};
+use crate::Output;
+use crate::host::tick_time;
 use crate::protocol::{Record, Score, SeatId, ServerFrame, ShipState, TrackKind, encode};
 use propertime::DVec2;
 use propertime::multiplayer::Activity;
@@ -33,7 +35,11 @@ impl Room {
                 .points
                 .get(seat.points.latest(has_arrived))
                 .filter(|entry| has_arrived(entry.0));
-            let age = self.tracks.get(seat.track)?.seen_age(&observer).map(|age| age as f32);
+            let age = self
+                .tracks
+                .get(seat.track)
+                .and_then(|track| track.seen_age(&observer))
+                .map(|age| age as f32);
             Some(Score { seat: id, points: points.map_or(0, |entry| entry.1), age })
         };
         self.leaders
@@ -62,15 +68,38 @@ impl Room {
         });
         let mut records = Vec::new();
         for id in due {
-            let Some((track, ship, mut peer)) = self.seats[id as usize]
-                .as_mut()
-                .and_then(|seat| Some((seat.track, seat.ship, seat.peer.take()?)))
+            let Some((mut peer, fate, track, ship)) =
+                self.seats[id as usize].as_mut().and_then(|seat| {
+                    Some((seat.peer.take()?, seat.fate.take(), seat.track, seat.ship))
+                })
             else {
                 continue;
             };
             let params = peer.params(track, self.rules.level().range(), self.interest, every);
             records.clear();
             records.append(&mut peer.queued_records);
+            records.extend(fate.map(Record::Lost));
+            if let Some(at) = self
+                .tracks
+                .get(track)
+                .filter(|_| !peer.news.is_empty())
+                .map(|track| track.present.frame.origin)
+            {
+                let observer = Observer { at, spacetime: &self.tracks.units.spacetime };
+                records.extend(
+                    peer.news
+                        .extract_if(.., |news| observer.arrival_delay(news.0) <= 1e-9)
+                        .map(|news| news.1),
+                );
+            }
+            if self.authority.is_aloft(ship) {
+                records.push(Record::Aloft(
+                    self.authority.rope_length(ship).map(|length| length as f32),
+                ));
+            }
+            if std::mem::replace(&mut peer.is_stored, self.is_stored) != self.is_stored {
+                records.push(Record::Stored(self.is_stored));
+            }
             peer.replicator.update(&self.tracks, &mut self.candidates, &params, time, &mut records);
             if now >= peer.next_scoreboard {
                 peer.next_scoreboard = now + SCOREBOARD_INTERVAL;
@@ -84,7 +113,8 @@ impl Room {
             }
             let mentioned = records.iter().flat_map(|record| {
                 let one = if let Record::Enter(_, TrackKind::Ship(seat), ..)
-                | Record::TaggedBy(seat) = record
+                | Record::TaggedBy(seat)
+                | Record::Finished(seat, ..) = record
                 {
                     Some(*seat)
                 } else {
@@ -96,7 +126,11 @@ impl Room {
             });
             for other in mentioned.collect::<Vec<_>>() {
                 if let Some(seat) = &self.seat(other) {
-                    peer.send_name_once(other, seat, &mut records);
+                    peer.send_name_once(
+                        (other, seat),
+                        other != id && seat.peer.is_none(),
+                        &mut records,
+                    );
                 }
             }
             let ship_state = match self.authority.activity(ship) {

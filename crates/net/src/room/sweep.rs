@@ -1,9 +1,9 @@
 //! Sweeps, the straight approximations to a body's path that the interest index stores, and the SIMD
 //! test of whether a player sees one in an area.
 
-use super::TICK;
 use super::track::SAMPLE_INTERVAL;
 use crate::areas::Circle;
+use crate::host::TICK;
 use crate::protocol::TrackId;
 use propertime::{DVec2, Event};
 use wide::f32x8;

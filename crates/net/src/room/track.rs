@@ -5,12 +5,12 @@ use super::sweep::{SWEEP_STEPS, Sweep};
 use crate::areas::Circle;
 use crate::keyframe::{Keyframe, Trajectory, Units};
 use crate::protocol::{Millis, StateChange, TrackId, TrackKind, millis, seconds};
-use propertime::multiplayer::{Part, PartId};
+use propertime::multiplayer::{Part, PartId, Pose};
 use propertime::spacetime::{Drive, FourVelocity, Moment, Spacetime};
 use propertime::{DVec2, Event};
 
 /// Seconds between samples.
-pub const SAMPLE_INTERVAL: f64 = super::TICKS_PER_SAMPLE as f64 / super::TICKS_PER_SECOND as f64;
+pub const SAMPLE_INTERVAL: f64 = super::TICKS_PER_SAMPLE as f64 / crate::TICKS_PER_SECOND as f64;
 /// A flash is drawn for this long after it has been seen.
 pub const AFTERGLOW: f64 = 0.3;
 /// A new keyframe is published when dead reckoning is off by more than this many quanta of position,
@@ -75,6 +75,7 @@ pub struct Track {
     /// The number of the sample at which the last sweep ended.
     swept_to: u64,
     is_on: bool,
+    pose: Pose,
     /// What clients extrapolate from the published keyframes.
     trajectory: Trajectory,
     /// The start time of the latest piece of the true worldline that has been compared with
@@ -113,6 +114,7 @@ impl Track {
             previous,
             ended: None,
             is_on: false,
+            pose: Pose::default(),
             trajectory,
             checked_until: origin.time,
         }
@@ -156,6 +158,13 @@ impl Track {
         }
         if part.ended.is_some() {
             self.end();
+        }
+    }
+
+    /// Publishes a ship's pose, if that has changed.
+    pub fn strike(&mut self, pose: Pose) {
+        if std::mem::replace(&mut self.pose, pose) != pose {
+            self.changes.push(self.present.frame.origin, StateChange::Posed(pose));
         }
     }
 

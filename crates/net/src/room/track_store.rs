@@ -155,12 +155,23 @@ impl TrackStore {
                 self.start(authority, (part, frequency * GREEN_GAMMA), TrackKind::Flash, sent);
             }
         }
+        for (hook, ship, thrown) in authority.hooks() {
+            if let Some((ship, _)) =
+                self.of_part(ship).filter(|_| !self.by_part.contains_key(&hook))
+            {
+                self.start(authority, (hook, 1.0), TrackKind::Hook(ship), thrown);
+            }
+        }
         for &id in &self.active {
             if let Some(track) =
                 self.slots[id as usize].as_mut().filter(|track| track.ended.is_none())
-                && let Some(part) = track.source.and_then(|source| authority.part(source.0))
+                && let Some((source, _)) = track.source
+                && let Some(part) = authority.part(source)
             {
                 track.follow(&part, time, batch.contains(id), &self.units);
+                if matches!(track.kind, TrackKind::Ship(_)) && track.ended.is_none() {
+                    track.strike(authority.pose(source));
+                }
             }
         }
         for (link, part) in authority.snapped() {
@@ -204,12 +215,16 @@ impl TrackStore {
             if let Some(track) = slot {
                 track.forget_before(now - self.units.history);
             }
-            self.free.extend(
-                slot.take_if(|track| {
-                    track.ended.is_some_and(|end| end < now - self.units.history - 2.0)
-                })
-                .map(|_| id),
-            );
+            let is_over = |track: &mut Track| {
+                track.ended.is_some_and(|end| end < now - self.units.history - 2.0)
+            };
+            if let Some(track) = slot.take_if(is_over) {
+                self.free.push(id);
+                // No later hook has the same number.
+                if let (TrackKind::Hook(_), Some((part, _))) = (track.kind, track.source) {
+                    self.by_part.remove(&part);
+                }
+            }
         }
         self.unindexed.retain(|&id| self.slots[id as usize].is_some());
     }

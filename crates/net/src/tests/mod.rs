@@ -1,8 +1,11 @@
 //! A room and its clients on a simulated network, in virtual time.
 
+mod abilities;
 mod conduct;
 mod interest;
+mod pair;
 mod play;
+mod returning;
 
 use crate::protocol::{ServerFrame, decode};
 use crate::*;
@@ -37,8 +40,25 @@ struct Player {
     is_asleep: bool,
 }
 
-struct Network {
-    room: Room,
+/// A room whose ships' true places can be asked for.
+trait Observed: Host {
+    fn event_of(&self, _seat: u32) -> Option<Event> {
+        None
+    }
+}
+
+impl Observed for Room {
+    fn event_of(&self, seat: u32) -> Option<Event> {
+        self.ship(seat).map(|ship| ship.frame.origin)
+    }
+}
+
+impl Observed for PairRoom {}
+
+struct Network<H = Room> {
+    room: H,
+    /// The room's time 0, on the network's clock.
+    opened: f64,
     players: Vec<Player>,
     delay: Delay,
     random: fastrand::Rng,
@@ -62,8 +82,19 @@ fn arena(players: u32) -> Rules {
 
 impl Network {
     fn new(rules: Rules, interest: Interest, delay: Delay) -> Self {
+        Self::of(Room::new(rules, interest), delay)
+    }
+
+    fn place(&self, index: usize) -> DVec2 {
+        self.room.event_of(self.seat(index)).unwrap().position
+    }
+}
+
+impl<H: Observed> Network<H> {
+    fn of(room: H, delay: Delay) -> Self {
         Self {
-            room: Room::new(rules, interest, ""),
+            room,
+            opened: 0.0,
             players: Vec::new(),
             delay,
             random: fastrand::Rng::with_seed(7),
@@ -115,8 +146,17 @@ impl Network {
         self.players[index].client_world.as_ref().unwrap()
     }
 
-    fn place(&self, index: usize) -> DVec2 {
-        self.room.ship(self.seat(index)).unwrap().frame.origin.position
+    /// Drops a player's connection, with all that is under way on it, and opens another.
+    fn reconnect(&mut self, index: usize) {
+        self.room.disconnect(self.players[index].connection);
+        self.players[index].client.disconnect();
+        self.connect(index);
+    }
+
+    /// Kills the server, and starts it again with `room`.
+    fn restart(&mut self, room: H) {
+        (self.room, self.opened, self.history) = (room, self.now, BTreeMap::new());
+        (0..self.players.len()).for_each(|index| self.reconnect(index));
     }
 
     fn run(&mut self, seconds: f64) {
@@ -130,20 +170,19 @@ impl Network {
         for player in &mut self.players {
             while let Some((arrived, bytes)) = player.up.pop_front_if(|message| message.0 <= now) {
                 match Hello::read(&bytes).ok().filter(|_| player.bytes == 0) {
-                    Some(hello) => {
-                        self.room.join(player.connection, &hello, player.connection.into())
-                    }
-                    None => self.room.receive(player.connection, &bytes, arrived),
+                    Some(hello) => self.room.join(
+                        player.connection,
+                        &hello,
+                        Admission::unlocked(player.connection.into()),
+                    ),
+                    None => self.room.receive(player.connection, &bytes, arrived - self.opened),
                 }
             }
         }
-        while self.room.next_tick() <= now {
+        while self.opened + self.room.next_tick() <= now {
             self.room.tick().unwrap();
             for seat in 0..self.players.len() as u32 {
-                self.history
-                    .entry(seat)
-                    .or_default()
-                    .extend(self.room.ship(seat).map(|ship| ship.frame.origin));
+                self.history.entry(seat).or_default().extend(self.room.event_of(seat));
             }
         }
         for output in self.room.take_outputs() {

@@ -134,6 +134,16 @@ fn the_first_round_the_rings_gets_the_most_points_and_a_false_start_none() {
             .points
     };
     assert_eq!(order.map(points), [0, 5, 3]);
+    let places = order.map(|index| {
+        let finishes = network.players[index].client.status().unwrap().finishes.iter();
+        finishes.map(|finish| (finish.place, finish.seat)).collect::<Vec<_>>()
+    });
+    // The one who flies ahead at 0.8c has yet to hear of either.
+    assert!(
+        places[0].is_empty()
+            && places[2] == [(1, network.seat(order[1])), (2, network.seat(order[2]))],
+        "{places:?}"
+    );
 }
 
 #[test]
@@ -157,20 +167,18 @@ fn a_ship_works_a_switch_and_sees_the_door_open() {
 }
 
 #[test]
-fn every_shipped_level_without_a_twin_can_be_flown_in_and_looks_as_it_does_alone() {
+fn every_shipped_level_can_be_flown_in_and_looks_as_it_does_alone() {
     let mut compared = 0;
     for shipped in Shipped::all() {
-        let level = shipped.level().unwrap();
-        let has_twin = level.world().pilot(propertime::Who::Twin).is_some();
-        let rules = Rules::new(Mode::Free, level);
-        assert_eq!(rules.is_err(), has_twin, "{}", shipped.id());
-        let Ok(rules) = rules else { continue };
+        let rules = Rules::new(Mode::Free, shipped.level().unwrap()).unwrap();
         println!("{}", shipped.id());
         let (mut alone, range) = (rules.world().clone(), rules.level().range());
         let mut network = Network::new(rules, Interest::All, USUAL);
         network.add(false, true);
         network.run(4.0);
-        alone.remove(alone.player().unwrap()).unwrap();
+        for pilot in alone.pilots().map(|pilot| pilot.id()).collect::<Vec<_>>() {
+            alone.remove(pilot).unwrap();
+        }
         alone.advance_to(5.0).unwrap();
         let world = network.client_world(0).world();
         let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
@@ -238,4 +246,40 @@ fn a_room_shows_what_is_more_than_half_a_minute_of_light_away() {
     let world = network.client_world(0).world();
     let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
     assert!(view.object(world.id("far").unwrap()).is_some());
+}
+
+#[test]
+fn what_a_decay_makes_is_seen_once_its_light_has_come() {
+    let level = "[player]\n[[object]]\nid = 'pion'\nbody = 'free'\nposition = [20, 0]\n[[decay]]\nobject = 'pion'\ntau = 1\n\
+        direction = [0, 1]\ninto = [{ id = 'muon', mass = 0.8 }, { id = 'flash', mass = 0 }]";
+    let mut network = Network::new(rules(Mode::Free, level), Interest::All, USUAL);
+    network.add(false, true);
+    let seen = [2.6, 0.6].map(|wait| {
+        network.run(wait);
+        let world = network.client_world(0).world();
+        let view = world.scenery_view(world.player().unwrap(), Sight::Seen).unwrap();
+        ["pion", "muon", "flash"].map(|name| view.object(world.id(name).unwrap()).is_some())
+    });
+    assert_eq!(seen, [[true, false, false], [false, true, true]]);
+}
+
+#[test]
+fn a_ship_that_reaches_a_horizon_stalls_nobody_and_is_replaced() {
+    let options = RoomOptions { level: Some("black-hole".into()), ..RoomOptions::default() };
+    let mut network =
+        Network::new(Rules::from_options(Mode::Free, &options).unwrap(), Interest::View, USUAL);
+    let [faller, _] = [0, 1].map(|_| network.add(false, true));
+    network.run(2.0);
+    network.send_input(faller, PlayerInput::Brake);
+    while network.players[faller].client.status().unwrap().lost.is_none() {
+        network.step();
+        assert!(
+            network.now < 30.0 && network.players[1].client.is_live(network.now + LOCAL_OFFSET)
+        );
+    }
+    network.run(3.0);
+    assert!(
+        network.players.iter().all(|player| player.closed.is_none())
+            && network.client_world(faller).own().tau < 4.0
+    );
 }

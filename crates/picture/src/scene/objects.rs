@@ -48,12 +48,10 @@ impl Scene<'_> {
                 continue;
             }
             let is_pilot = world.pilots().any(|pilot| pilot.id() == object.id());
-            let jumper = world
-                .pilots()
-                .find(|pilot| pilot.id() == object.id() || pilot.load() == Some(object.id()));
-            let height = jumper
-                .and_then(|pilot| view.object(pilot.id()))
-                .map_or(0.0, |pilot| pilot.height());
+            let carrier = world.loads().find(|pair| pair[1] == object.id());
+            let height = carrier
+                .and_then(|pair| view.object(pair[0]))
+                .map_or(object.height(), |carrier| carrier.height());
             let ground = self.camera;
             if height > 0.0 {
                 self.draw_shadow(&object, height);

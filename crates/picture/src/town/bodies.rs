@@ -48,11 +48,7 @@ impl Town<'_> {
             if view.observer() != Some(object.id()) || view.is_second_image() {
                 self.draw_courier(view, object, None);
             }
-        } else if !view
-            .world()
-            .pilots()
-            .any(|pilot| pilot.load() == Some(object.id()) && is_handheld(object))
-        {
+        } else if !view.world().loads().any(|pair| pair[1] == object.id() && is_handheld(object)) {
             self.draw_shifted(view, object, self.lift(view, object.id()));
         }
     }

@@ -115,6 +115,7 @@ impl<'a> Town<'a> {
     /// Adds what lies on top, and hands it all to `picture`. Returns whether the ground had room for all the
     /// walls and pits.
     pub fn finish(mut self, view: &View, captions: Vec<Caption>, picture: &mut Picture) -> bool {
+        picture.on_top = self.mesh.indices.len();
         self.draw_observer(view);
         self.draw_edge_marks(view);
         let [low, high] = self.camera.room();

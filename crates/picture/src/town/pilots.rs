@@ -41,10 +41,8 @@ impl Town<'_> {
 
     /// How far up the screen an object is drawn, because it jumps or is carried by a jumper.
     pub(super) fn lift(&self, view: &View, id: ObjectId) -> DVec2 {
-        let jumper =
-            view.world().pilots().find(|pilot| pilot.id() == id || pilot.load() == Some(id));
-        let height =
-            jumper.and_then(|pilot| view.object(pilot.id())).map_or(0.0, |pilot| pilot.height());
+        let jumper = view.world().loads().find(|pair| pair[1] == id).map_or(id, |pair| pair[0]);
+        let height = view.object(jumper).map_or(0.0, |jumper| jumper.height());
         DVec2::NEG_Y * (LIFT * height * self.camera.scale)
     }
 
@@ -119,7 +117,7 @@ impl Town<'_> {
         if lift != DVec2::ZERO {
             self.brush(ground, tone).shadow(0.8);
         }
-        let load = pilot.and_then(PilotView::load).and_then(|load| view.object(load));
+        let load = world.loads().find(|pair| pair[0] == id).and_then(|pair| view.object(pair[1]));
         let shift = lift
             + if load.as_ref().is_some_and(is_handheld) {
                 HELD_AT * placement.size()

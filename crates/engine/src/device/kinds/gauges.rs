@@ -106,15 +106,22 @@ impl Device for Lock {
         let key = host.named(0).filter(|_| self.key.is_some());
         let with = host.named(usize::from(self.key.is_some()));
         let is_inside = |id: &ObjectId| host.visitors().contains(id);
-        let mut inside = key.map_or_else(|| host.pilots(), |key| vec![key]);
-        inside.retain(|id| is_inside(id) && Some(*id) != with);
-        if host.is_on() || inside.is_empty() || !with.iter().all(is_inside) {
+        let mut inside = key.map_or_else(|| host.pilots(), |key| host.stand_ins(key));
+        inside.retain(is_inside);
+        let mut others = with.map_or(Vec::new(), |with| host.stand_ins(with));
+        others.retain(is_inside);
+        let own = with.is_none().then_some(host.watch().body);
+        let pairs = others.iter().map(|other| other.0).chain(own).flat_map(|standard| {
+            inside.iter().map(move |key| [standard, key.0]).filter(|pair| pair[0] != pair[1])
+        });
+        let fits: Vec<_> = pairs
+            .filter(|_| !host.is_on())
+            .map(|pair| self.first_fit(pair, &host.watch()))
+            .collect();
+        if fits.is_empty() {
             return;
         }
-        let standard = with.map_or(host.watch().body, |with| with.0);
-        let fits: Vec<_> =
-            inside.iter().map(|key| self.first_fit([standard, key.0], &host.watch())).collect();
-        inside.extend(with);
+        inside.extend(others);
         host.set(fits.contains(&Found::At(host.watch().bodies.now())));
         if !host.is_on() {
             host.follow(&inside, fits.into_iter().map(Found::time).fold(f64::INFINITY, f64::min));

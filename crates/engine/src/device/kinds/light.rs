@@ -118,8 +118,17 @@ impl Sensor {
         latch: bool;
     }
 
-    /// Whether an object's light is in its band. Asks to look again when that will have changed.
-    fn look_at(&self, watched: ObjectId, host: &mut Host) -> bool {
+    /// Whether the light of any of these objects is in its band. Asks to look again when that may have changed.
+    fn look_at_all(&self, watched: &[ObjectId], host: &mut Host) -> bool {
+        let looks = watched.iter().map(|&id| self.look_at(id, host));
+        let (is_on, next) =
+            looks.fold((false, f64::INFINITY), |all, one| (all.0 | one.0, all.1.min(one.1)));
+        host.follow(watched, next);
+        is_on
+    }
+
+    /// Whether an object's light is in its band, and the world time at which that changes.
+    fn look_at(&self, watched: ObjectId, host: &Host) -> (bool, f64) {
         let watch = host.watch();
         let span = watch.span(watched.0);
         let looks = [0, 1, 2].map(|which| {
@@ -133,8 +142,7 @@ impl Sensor {
             }),
             false => first_time_of_all(span, &[&looks[0], &looks[1], &looks[2]]).time(),
         };
-        host.follow(&[watched], next);
-        is_on
+        (is_on, next)
     }
 }
 
@@ -151,7 +159,7 @@ impl Device for Sensor {
     fn react(&mut self, _: Stimulus, host: &mut Host) {
         let is_lit = match host.named(0) {
             _ if self.latch && host.is_on() => return,
-            Some(watched) => self.look_at(watched, host),
+            Some(watched) => self.look_at_all(&host.stand_ins(watched), host),
             None => host.beams().into_iter().any(|frequency| self.band.contains(frequency)),
         };
         let is_on = self.settle.map_or(is_lit, |settle| self.settling.update(host, is_lit, settle));

@@ -158,7 +158,7 @@ impl<'v> ObjectView<'v> {
         self.centre.velocity.proper() * (self.body().mass_at(self.centre.tau) * self.source.c())
     }
 
-    /// The height of the player's jump at the centre's event; 0 for any other object.
+    /// The height of a pilot's jump at the centre's event; 0 for any other object.
     pub fn height(&self) -> f64 {
         self.source.bodies().height_at_tau(self.slot, self.centre.tau)
     }

@@ -13,8 +13,13 @@ use crate::pilot::{Input, Pilot};
 impl World {
     /// Returns the handles of what it has made.
     pub(super) fn apply(&mut self, edit: Edit) -> Result<Vec<Handle>, WorldError> {
-        let is_event =
-            !matches!(edit, Edit::Input(..) | Edit::CloseInputs(_) | Edit::SetUserData(..));
+        let is_event = !matches!(
+            edit,
+            Edit::Input(..)
+                | Edit::WithdrawInputs(..)
+                | Edit::CloseInputs(_)
+                | Edit::SetUserData(..)
+        );
         // An edit comes after all else at its instant, however the world was advanced to it.
         if is_event && self.is_unsettled() {
             self.advance_to(self.time)?;
@@ -42,6 +47,11 @@ impl World {
                 };
                 pilots.update(physics, pilots.get(who)?.body, queue).unwrap_or(Ok(()))?;
             }
+            Edit::WithdrawInputs(who, count) => {
+                let Layers { physics, pilots, .. } = &mut self.layers;
+                let withdraw = |pilot: &mut Pilot, _: &mut Physics| pilot.withdraw(count);
+                pilots.update(physics, pilots.get(who)?.body, withdraw).unwrap_or(Ok(()))?;
+            }
             Edit::CloseInputs(who) => {
                 let Layers { physics, pilots, .. } = &mut self.layers;
                 pilots.update(physics, pilots.get(who)?.body, |pilot, _| {
@@ -51,7 +61,7 @@ impl World {
         }
         // A copy that runs ahead has no pilot whose inputs are open, and views read users' data from the world itself.
         self.edits += u64::from(match edit {
-            Edit::Input(..) | Edit::SetUserData(..) => false,
+            Edit::Input(..) | Edit::WithdrawInputs(..) | Edit::SetUserData(..) => false,
             Edit::Steer(id, _) => !self.is_undecided(id.0),
             _ => true,
         });

@@ -7,7 +7,7 @@ mod window;
 
 pub use file_exchange::FileExchange;
 pub use socket::Socket;
-pub use store::{FileLock, Store};
+pub use store::{FileLock, Store, data_folder};
 pub use window::{Start, WindowError, open, site};
 
 pub fn locale() -> String {

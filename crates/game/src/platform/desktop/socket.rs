@@ -8,7 +8,8 @@ use propertime_server::SocketEvent;
 pub struct Socket(propertime_server::Socket);
 
 impl Socket {
-    pub fn open(address: &RoomAddress, context: &Context) -> Self {
+    /// A hidden window still runs when it is woken, so it needs no `_pump`.
+    pub fn open(address: &RoomAddress, context: &Context, _pump: impl Fn() + 'static) -> Self {
         let context = context.clone();
         Self(propertime_server::Socket::open(address, move || context.request_repaint()))
     }

@@ -14,10 +14,15 @@ pub struct FileLock {
     _lock: Option<File>,
 }
 
+/// Where the program keeps its own files.
+pub fn data_folder() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("propertime"))
+}
+
 impl Store {
     /// The store in the platform's folder for application data.
     pub fn for_user() -> Self {
-        Self(dirs::data_dir().map(|folder| folder.join("propertime")))
+        Self(data_folder())
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {

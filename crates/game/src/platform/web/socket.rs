@@ -27,12 +27,14 @@ fn signal_of(event: &JsValue) -> SocketMessage {
 }
 
 impl Socket {
-    pub fn open(address: &RoomAddress, context: &Context) -> Self {
+    /// `pump` is called after each event, since a hidden tab draws no frames and runs its timers once a minute.
+    pub fn open(address: &RoomAddress, context: &Context, pump: impl Fn() + 'static) -> Self {
         let messages = Rc::<RefCell<Vec<SocketMessage>>>::default();
         let (inbox, context) = (messages.clone(), context.clone());
         let listener = Closure::<dyn Fn(JsValue)>::new(move |event| {
             inbox.borrow_mut().push(signal_of(&event));
             context.request_repaint();
+            pump();
         });
         let socket = WebSocket::new(&address.socket())
             .map_err(|error| messages.borrow_mut().push(SocketMessage::Closed(None, cause(&error))))

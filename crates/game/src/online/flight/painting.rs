@@ -1,14 +1,15 @@
 //! Draws a room: its world, the fog outside the areas of interest, and the overlay above the fog.
 
-use super::Online;
+use super::Flight;
+use crate::input::Action;
 use crate::profile::{Profile, Toggle};
 use crate::theme::FOG;
 use crate::viewport::Viewport;
 use eframe::egui::{CursorIcon, Mesh, Ui, vec2};
 use propertime::{DVec2, View};
 use propertime_level::{Colour, Figure, Look};
-use propertime_net::{Areas, Circle, ClientWorld, SendReason};
-use propertime_picture::{Camera, Light, Pen, Picture};
+use propertime_net::{Areas, Circle, Client, ClientWorld, SendReason};
+use propertime_picture::{Camera, Light, Pen, Picture, Pin, Way};
 use std::f64::consts::TAU;
 
 /// The spacing of the fog mesh's vertices, in screen points.
@@ -21,26 +22,27 @@ const BEAM: Pen = Pen { width: 2.4, glow: 14.0 };
 /// Ship colours are only a hint: names tell players apart, and the Doppler shift changes every hue.
 const SHIP_COLOURS: [f64; 5] = [0.63, 1.25, 0.8, 1.6, 1.0];
 
-impl Online {
-    pub(super) fn paint(&self, ui: &Ui, viewport: &Viewport, profile: &Profile) {
-        let Some((picture, fog)) = self.picture(viewport, profile).zip(self.fog(viewport)) else {
-            return;
-        };
-        viewport.paint(&picture);
-        viewport.painter.add(fog);
+impl Flight {
+    pub(super) fn paint(&self, ui: &Ui, client: &Client, viewport: &Viewport, profile: &Profile) {
+        let Some(picture) = self.picture(client, viewport, profile) else { return };
+        viewport.paint_with_fog(&picture, self.fog(viewport));
         self.overlay(&viewport.camera, profile).inspect(|overlay| viewport.paint(overlay));
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     }
 
-    pub(super) fn picture(&self, viewport: &Viewport, profile: &Profile) -> Option<Picture> {
-        let (client_world, view, client) =
-            (self.client_world.as_ref()?, self.view()?, &self.connection.client);
+    pub(in crate::online) fn picture(
+        &self,
+        client: &Client,
+        viewport: &Viewport,
+        profile: &Profile,
+    ) -> Option<Picture> {
+        let (client_world, view) = (self.client_world.as_ref()?, self.view()?);
         let mut looks = client.rules()?.level().looks().clone();
         for ship in client_world.ships() {
             let mut look = Look::default();
             look.figure = Some(Figure::Courier);
             (look.label, look.colour) = (
-                Some(client.name(ship.seat).into()),
+                Some(super::hud::name_of(client, ship.seat, profile).as_str().into()),
                 Some(Colour::Pure(SHIP_COLOURS[ship.seat as usize % SHIP_COLOURS.len()])),
             );
             looks.set(&client_world.world().name(ship.object), look);
@@ -52,6 +54,23 @@ impl Online {
             self.controls.facing(viewport, profile.has(Toggle::FixedFacing)),
             client_world.thrust(),
         );
+        if let Some(aim) = self
+            .aim(viewport)
+            .filter(|_| !self.controls.is_held(Action::Grapple) && !super::is_tag(client))
+        {
+            scene.aim(&aim);
+        }
+        let places = self.route.iter().map(|leg| leg.0);
+        scene.way(
+            &[client_world.own().frame.origin.position]
+                .into_iter()
+                .chain(places.clone())
+                .collect::<Vec<_>>(),
+            Way::Own,
+        );
+        (1..).zip(places).for_each(|(number, place): (u32, _)| {
+            scene.pin(place, Pin::Waypoint, &[number.to_string()])
+        });
         Some(scene.into_picture())
     }
 
