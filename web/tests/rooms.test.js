@@ -1,28 +1,15 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Game, PROGRAM, ROOT, SITE, launch, scratch, until } from "./support.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { run, serve } from "./servers.js";
+import { Game, PROGRAM, ROOT, launch, scratch, until } from "./support.js";
 
 const browser = await launch();
-
-function run(t, program, words, env = {}) {
-  const child = Object.assign(spawn(program, words, { env: { ...process.env, ...env } }), { said: "", logged: "" });
-  child.stdout.on("data", (text) => (child.said += text));
-  child.stderr.on("data", (text) => (child.logged += text));
-  t.after(() => child.kill());
-  return child;
-}
-
-async function serve(t, address = "127.0.0.1:0") {
-  const server = run(t, PROGRAM, ["serve", "--listen", address, "--site", SITE]);
-  const [host] = await until("the server", () => server.said.match(/127\.0\.0\.1:\d+/));
-  const metric = async (name) => Number((await (await fetch(`http://${host}/metrics`)).text()).match(`\npropertime_${name} (.*)`)[1]);
-  return Object.assign(server, { host, metric });
-}
 
 test("a native client and a browser play in one room, and a reload keeps the ship", async (t) => {
   const server = await serve(t);
@@ -55,29 +42,65 @@ test("a native client and a browser play in one room, and a reload keeps the shi
 
   server.kill("SIGTERM");
   assert.deepEqual(await once(server, "close"), [0, null]);
-  await game.find(/Connecting again/);
+  await game.find(/the server is shutting down. Connecting again/);
   assert.equal(server.logged.trim().split("\n").map(JSON.parse).at(-1).message, "stopped");
 });
 
-test("a room shows its lock, and a reload after a restart of the server does not open it unlocked", async (t) => {
-  const server = await serve(t);
-  const game = await Game.open(t, browser, `http://${server.host}/room/7b`);
+test("a link to a new room asks what to open, and the room's seat outlasts a reload, a closed tab and a kill", async (t) => {
+  const store = ["--store", join(scratch(t), "rooms")];
+  const server = await serve(t, "127.0.0.1:0", store);
+  const game = await Game.open(t, browser, `http://${server.host}/#together`);
   await game.find("Your name");
-  await game.type("A", "Tab", "Tab", "p", "w", "Enter");
-  await game.find("Locked with a password");
-  await game.page.goto("about:blank");
-  server.kill("SIGTERM");
-  await once(server, "close");
-  const restarted = await serve(t, server.host);
-  await game.page.goBack();
-  await game.loaded();
-  await game.find(/^This room had a password/);
-  assert.equal(await restarted.metric("rooms"), 0);
-  await game.click("Join");
-  await game.find(/^Open to anyone/);
+  await game.type("A", "Tab", "Control+a", "7", "a", "Enter");
+  await game.find("Room 7a · players: 1");
+  assert.match(game.page.url(), /#room=7a$/);
+
+  const link = `http://${server.host}/#room=7b?fbclid=1`;
+  const tab = await game.tab(link);
+  await game.page.close();
+  await tab.find(/^There is no such room yet/);
+  await tab.click("Laser tag");
+  const { x, y } = await tab.find("Password");
+  await tab.clickAt(x + 200, y);
+  await tab.type("p", "w", "Enter");
+  await Promise.all([tab.find("Locked with a password"), tab.find("Points")]);
+  await until("some age", async () => (await tab.readOut("own time")) > 8);
+  await tab.reload();
+  assert.ok((await tab.readOut("own time")) > 8);
+
+  const context = tab.page.context();
+  await tab.page.close();
+  const reopened = await Game.openIn(context, `http://${server.host}/room/7b/`);
+  const age = await reopened.readOut("own time");
+  assert.ok(age > 8);
+  await sleep(3000);
+  server.kill("SIGKILL");
+  await reopened.find(/^The connection has dropped/);
+  await serve(t, server.host, store);
+  await reopened.find(/^You have your ship and your score back/);
+  assert.ok((await reopened.readOut("own time")) > age);
+  await reopened.find("Locked with a password");
 });
 
-test("nginx ends TLS and keeps each room on one of two servers", async (t) => {
+test("a tab that gets no frames and no timers keeps its connection", async (t) => {
+  const server = await serve(t);
+  const freezable = () => {
+    for (const name of ["requestAnimationFrame", "setTimeout", "setInterval"]) {
+      const original = window[name].bind(window);
+      window[name] = (...words) => (window.isFrozen ? 0 : original(...words));
+    }
+  };
+  const game = await Game.open(t, browser, `http://${server.host}/room/7b`, { initScript: freezable });
+  await game.find("Your name");
+  await game.type("A", "Enter");
+  await game.find("Room 7b · players: 1");
+  await game.page.evaluate(() => (window.isFrozen = true));
+  await sleep(14_000);
+  assert.equal(await server.metric("connections"), 1);
+  assert.doesNotMatch(server.logged, /connection closed/);
+});
+
+test("nginx ends TLS and keeps each room on one of two servers, also while that one restarts", async (t) => {
   const [folder, servers] = [scratch(t), [await serve(t), await serve(t)]];
   const openssl = (words) => execFileSync("openssl", words.split(" "), { cwd: folder, stdio: "pipe" });
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1";
@@ -98,9 +121,21 @@ test("nginx ends TLS and keeps each room on one of two servers", async (t) => {
   await until("nginx", () => nginx.logged.includes("nginx/"));
 
   const rooms = Array.from({ length: 20 }, (_, number) => `wss://${front}/room/class-${number}`);
-  const fleets = rooms.map((room) => run(t, PROGRAM, ["bots", room, "--players", "3", "--seconds", "2", "--json"], { SSL_CERT_FILE: join(folder, "authority.pem") }));
-  await Promise.all(fleets.map((fleet) => once(fleet, "close")));
-  for (const fleet of fleets) assert.match(fleet.said + fleet.logged, /^{"connected":3,"dropped":0,.*}\n$/);
-  const opened = servers.map((server) => server.logged.split("room opened").length - 1);
-  assert.ok(opened[0] > 0 && opened[1] > 0 && opened[0] + opened[1] === rooms.length, `${opened}`);
+  const fly = async () => {
+    const fleets = rooms.map((room) => run(t, PROGRAM, ["bots", room, "--players", "3", "--seconds", "2", "--json"], { SSL_CERT_FILE: join(folder, "authority.pem") }));
+    await Promise.all(fleets.map((fleet) => once(fleet, "close")));
+    await until("the rooms to close", async () => (await servers[1].metric("rooms")) === 0);
+    return fleets.filter((fleet) => /^{"connected":3,"dropped":0,.*}\n$/.test(fleet.said + fleet.logged)).length;
+  };
+  const opened = (server) => server.logged.split("room opened").length - 1;
+  assert.equal(await fly(), rooms.length);
+  const [first, second] = servers.map(opened);
+  assert.ok(first > 0 && second > 0 && first + second === rooms.length, `${first} and ${second}`);
+
+  servers[0].kill("SIGKILL");
+  await once(servers[0], "close");
+  assert.equal(await fly(), second);
+  const restarted = await serve(t, servers[0].host);
+  assert.equal(await fly(), rooms.length);
+  assert.deepEqual([opened(restarted), opened(servers[1])], [first, 3 * second]);
 });

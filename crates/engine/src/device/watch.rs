@@ -6,6 +6,7 @@ use crate::Sight;
 use crate::body::{Bodies, BodyId};
 use crate::common::{Look, Window, effort};
 use crate::eye::{Eye, Sighting};
+use crate::spacetime::Frame;
 use std::cell::Cell;
 
 pub struct Watch<'w> {
@@ -81,20 +82,21 @@ impl Watch<'_> {
             (&bodies[id], self.devices.of(id).filter(|state| state.frequency.is_some()));
         // At the very instant of a jump, rounding decides which side of it is seen, so it counts as still to come.
         let passed = seen.tau - 1e-13 * (seen.tau.abs() + time - seen.time);
-        let piece = source
-            .worldline
-            .span(source.worldline.latest_index(|piece| piece.start_tau() <= passed));
+        let index = source.worldline.latest_index(|piece| piece.start_tau() <= passed);
+        let piece = source.worldline.span(index);
         let switchings = lamp.map_or(&[][..], |lamp| &lamp.changes);
         let switched =
             switchings.get(switchings.partition_point(|change| change.0 <= passed.max(0.0)));
         let jumps = [Some(piece.1), switched.map(|change| change.0), source.ended(), Some(0.0)];
         let jump =
             jumps.into_iter().flatten().filter(|&tau| tau > passed).fold(f64::INFINITY, f64::min);
-        let until_jump = match jump.is_finite() {
-            true => {
-                arrival(bodies, source.worldline.at_tau(jump, c).origin, self.body, time) - time
+        let wait = |frame: Frame| arrival(bodies, frame.origin, self.body, time) - time;
+        let until_jump = match jump.is_finite().then(|| wait(source.worldline.at_tau(jump, c))) {
+            // A contact has nudged it nearer, so the next piece's light has come before the end of this one's.
+            Some(..=0.0) if jump == piece.1 => {
+                wait(source.worldline.piece(index).frame_at(jump, c))
             }
-            false => f64::INFINITY,
+            wait => wait.unwrap_or(f64::INFINITY),
         };
         // The two ways of timing that light agree only to this part of its delay.
         let until_jump = until_jump.max(1e-11 * (time - seen.time));
