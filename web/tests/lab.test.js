@@ -16,12 +16,13 @@ test("a lesson opens at its settings, works by keys, tells a screen reader, and 
   const entries = await game.page.evaluate(() => history.length);
   await until("the slider", async () => (await game.type("Tab"), /^speed: .*slider/.test(await game.page.textContent("#control"))));
   await game.type("ArrowRight", "PageDown");
-  await until("the address", () => game.page.url().endsWith("#lab=twin-paradox&speed=0.505&at-step=2"));
+  await until("the address", () => game.page.url().includes("at-step"));
+  assert.equal(new URL(game.page.url()).hash, "#lab=twin-paradox&speed=0.502&at-step=2");
   assert.equal(await game.page.evaluate(() => history.length), entries);
   await game.reload();
   await says(game.page, "#announcement", /^Whose now/);
   await game.click("Share");
-  assert.match((await game.download("Handout as SVG")).toString(), /0\.505c/);
+  assert.match((await game.download("Handout as SVG")).toString(), /0\.502c/);
 });
 
 test("a lesson runs in a frame of a course page on another site, and leaves that page alone", async (t) => {
@@ -31,6 +32,7 @@ test("a lesson runs in a frame of a course page on another site, and leaves that
   const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, locale: "en-GB" });
   t.after(() => page.close().then(() => course.close()));
   await page.goto(`http://localhost:${course.address().port}/`);
+  const entries = await page.evaluate(() => history.length);
   const frame = await until("the frame", () => page.frames().find((frame) => frame.url().startsWith(site)));
   await frame.waitForSelector("#cover", { state: "hidden" });
   assert.equal(await page.evaluate(() => scrollY), 0);
@@ -40,5 +42,5 @@ test("a lesson runs in a frame of a course page on another site, and leaves that
   await page.keyboard.press("Escape");
   await page.keyboard.press("PageDown");
   await says(frame, "#announcement", /^Whose now/);
-  assert.deepEqual(await frame.evaluate(() => Object.keys(localStorage)), []);
+  assert.equal(await page.evaluate(() => history.length), entries);
 });

@@ -39,7 +39,7 @@ test("two browsers win a twin puzzle through 200 ms of delay, a reload and a kil
   await ada.click("Twin puzzles for two");
   await ada.shoot("together-lobby");
   await ada.click("Join");
-  await ada.click("Copy link");
+  await ada.click("Copy the link");
   await ada.shoot("together-invite");
   const bob = await open(t, await ada.page.evaluate(() => navigator.clipboard.readText()));
   await bob.type("B", "o", "b", "Enter");

@@ -1,9 +1,8 @@
 //! The static site: the game as WebAssembly, and the page that loads it.
 
 use crate::{Result, root};
-use flate2::{Compression, write::GzEncoder};
 use std::fs;
-use std::io::Write;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -61,9 +60,14 @@ pub fn build(folder: &Path) -> Result<()> {
 
     let mut total = 0;
     for name in ["index.html", "loader.js", "propertime.js", MODULE] {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-        packer.write_all(&fs::read(folder.join(name))?)?;
-        let packed = packer.finish()?;
+        let options = zopfli::Options { iteration_count: NonZeroU64::MIN, ..Default::default() };
+        let mut packed = Vec::new();
+        zopfli::compress(
+            options,
+            zopfli::Format::Gzip,
+            &fs::read(folder.join(name))?[..],
+            &mut packed,
+        )?;
         total += packed.len();
         fs::write(folder.join(format!("{name}.gz")), packed)?;
     }

@@ -210,7 +210,10 @@ impl RoomThread {
 
     /// Hands the room to the store if it has changed, or has it removed if all its players have left.
     fn store(&mut self, room: &mut dyn Host) -> Result<(), Refusal> {
-        let Some(store) = &self.rooms.settings.store else { return Ok(room.set_stored(false)) };
+        let Some(store) = &self.rooms.settings.store else {
+            room.set_stored(false);
+            return Ok(());
+        };
         let has_failed = store.has_failed(&self.name);
         room.set_stored(!has_failed);
         // One whose every caller has been turned away is as it was.
@@ -218,7 +221,8 @@ impl RoomThread {
             return Ok(());
         } else if room.stats().seated == 0 {
             self.stored = None;
-            return Ok(store.put(&self.name, None));
+            store.put(&self.name, None);
+            return Ok(());
         }
         let lock = self.lock.as_ref().map(|lock| lock.hash().map(String::from)).transpose()?;
         let record = Record { lock, room: room.stored() };

@@ -4,9 +4,9 @@ use super::connection::Connection;
 use crate::input::is_escape_pressed;
 use crate::platform::{self, clock};
 use crate::profile::Profile;
-use crate::screen::{anchored_panel, panel_widths};
+use crate::screen::{anchored_panel, panel_widths, within_height};
 use crate::theme::{self, GOLD, MUTED, RED};
-use eframe::egui::{Align2, Color32, Context, Id, Modal, RichText, ScrollArea, Ui};
+use eframe::egui::{Align2, Button, Color32, Context, Id, Modal, RichText, Ui};
 use propertime_level::{Site, Text};
 use propertime_net::{Arrival, Client, Wish, twin_levels};
 
@@ -90,8 +90,15 @@ impl RoomPanel {
         }
     }
 
-    pub fn link_button(&mut self, ui: &mut Ui, connection: &Connection, profile: &Profile) {
-        if ui.small_button(profile.words.get("copy-link")).clicked() {
+    pub fn link_button(
+        &mut self,
+        ui: &mut Ui,
+        is_small: bool,
+        connection: &Connection,
+        profile: &Profile,
+    ) {
+        let button = Button::new(profile.words.get("copy-link"));
+        if ui.add(if is_small { button.small() } else { button }).clicked() {
             self.was_copied = Some(platform::copy(ui.ctx(), &connection.address.link()));
         }
     }
@@ -118,7 +125,7 @@ impl RoomPanel {
     ) -> bool {
         let words = &profile.words;
         let contents = |ui: &mut Ui| {
-            theme::set_dialog_width(ui, 380.0);
+            theme::set_dialog_width(ui, 560.0);
             ui.heading(words.with("room-named", &[("room", &connection.address.room())]));
             match self.news(connection, profile) {
                 Some((text, colour)) => _ = ui.colored_label(colour, text),
@@ -135,7 +142,7 @@ impl RoomPanel {
                     .button(words.get("leave"))
                     .on_hover_text(words.get("leave-meaning"))
                     .clicked();
-                self.link_button(ui, connection, profile);
+                self.link_button(ui, false, connection, profile);
                 has_left
             };
             let has_left = ui.horizontal_wrapped(buttons).inner;
@@ -155,7 +162,7 @@ impl RoomPanel {
             self.puzzles = twin_titles();
         }
         theme::section(ui, &profile.words.get("propose-puzzle"));
-        ScrollArea::vertical().max_height(0.4 * ui.ctx().content_rect().height()).show(ui, |ui| {
+        within_height(ui, "puzzles", 0.45, |ui| {
             ui.horizontal_wrapped(|ui| {
                 for (id, title) in &self.puzzles {
                     let tick = if twin_levels()
@@ -177,7 +184,7 @@ impl RoomPanel {
                         self.shows_menu = false;
                     }
                 }
-            })
+            });
         });
     }
 }

@@ -11,6 +11,7 @@ use eframe::egui::{
     Align, Align2, Area, Context, Id, Label, RichText, ScrollArea, Sense, Slider, Ui, Vec2, vec2,
 };
 use propertime::{Ability, DVec2, GrappleState, PilotView, Sight, Window};
+use propertime_level::Text;
 use propertime_level::units::Dimension;
 
 /// On a phone, the seconds for which a sandbox shows its text.
@@ -117,11 +118,15 @@ pub fn show(
 /// The level's text, a hint, and what has just been said. On a phone the text makes way while the clocks run.
 fn texts(ui: &mut Ui, PlayScreen { session, tools, .. }: &PlayScreen, profile: &Profile) {
     let is_small = theme::is_small(ui.ctx());
-    let filled =
-        |text| {
-            RichText::new(profile.level_text(text, session.world.is_side_view()))
-                .size(if is_small { 14.0 } else { 16.0 })
-        };
+    let filled = |text: &Text| {
+        // In a pair each has one twin, so advice on switching between them would mislead.
+        let applies =
+            |sentence: &&str| session.company.is_none() || !sentence.contains("{switch-twins}");
+        let text: String =
+            text.get(profile.words.language).split_inclusive(". ").filter(applies).collect();
+        RichText::new(profile.level_text(&text.as_str().into(), session.world.is_side_view()))
+            .size(if is_small { 14.0 } else { 16.0 })
+    };
     let has_been_read = is_small
         && session.is_running()
         && (!session.world.goals().is_empty() || session.tau() > READING_TIME);

@@ -23,6 +23,8 @@ struct Player {
     name: String,
     ticket: Ticket,
     is_restored: bool,
+    /// The room's time at which it last lost its connection.
+    away_since: f64,
 }
 
 #[derive(Debug, Default)]
@@ -100,7 +102,7 @@ impl PairRoom {
             Replay::for_level("replay", &stored.replay, &level).map_err(|_| Refusal::Damaged)?;
         let entries = Who::ALL
             .map(|who| replay.entries().filter(|entry| entry.who == who).cloned().collect());
-        let player = |(name, ticket)| Player { name, ticket, is_restored: true };
+        let player = |(name, ticket)| Player { name, ticket, is_restored: true, away_since: 0.0 };
         Ok(Self {
             play: Play::new(level.clone(), entries, stored.time),
             id: stored.id.clone(),
@@ -119,6 +121,18 @@ impl PairRoom {
         self.peers.iter().find(|peer| peer.1.who == Some(who)).map(|peer| *peer.0)
     }
 
+    /// A seat for a newcomer. That of a player who is away goes to one of the same name, who may have come back on
+    /// another computer, and in time to anyone.
+    fn free_seat(&self, name: &str) -> Option<Who> {
+        let rank = |who: Who| match &self.players[who as usize] {
+            _ if self.connection_of(who).is_some() => None,
+            Some(player) if player.name == name => Some((0, who)),
+            None => Some((1, who)),
+            Some(player) => (self.time() - player.away_since > limits::ABSENCE).then_some((2, who)),
+        };
+        Who::ALL.into_iter().filter_map(rank).min_by_key(|seat| seat.0).map(|seat| seat.1)
+    }
+
     fn admit(
         &mut self,
         connection: Connection,
@@ -134,7 +148,7 @@ impl PairRoom {
         };
         let Entrance { seat, token, mut arrival } =
             admission.check(hello, Who::ALL.into_iter().filter_map(seat))?;
-        let who = seat.or(Who::ALL.into_iter().find(|&who| self.players[who as usize].is_none()));
+        let who = seat.or_else(|| self.free_seat(hello.name.trim()));
         match who {
             Some(who) => {
                 if let Some(earlier) = self.connection_of(who) {
@@ -144,6 +158,7 @@ impl PairRoom {
                     name: hello.name.trim().into(),
                     ticket: Ticket::of(token),
                     is_restored: false,
+                    away_since: 0.0,
                 };
                 if self.players[who as usize]
                     .replace(player)
@@ -182,7 +197,8 @@ impl PairRoom {
         let Some(peer) = self.peers.get_mut(&connection) else { return Ok(()) };
         let (who, request) = match (message, peer.who) {
             (ClientMessage::Heartbeat { ack, .. }, _) => {
-                return Ok(peer.last_ack = peer.last_ack.max(seconds(ack).min(now)));
+                peer.last_ack = peer.last_ack.max(seconds(ack).min(now));
+                return Ok(());
             }
             (ClientMessage::Leave, _) => return Err(Refusal::Left),
             (ClientMessage::Pair(request), Some(who)) => (who, request),
@@ -330,6 +346,8 @@ impl Host for PairRoom {
     fn disconnect(&mut self, connection: Connection) {
         if let Some(who) = self.peers.remove(&connection).and_then(|peer| peer.who) {
             (self.is_running, self.plans[who as usize]) = (false, None);
+            let now = self.time();
+            self.players[who as usize].iter_mut().for_each(|player| player.away_since = now);
             self.proposal.take_if(|proposal| proposal.0 == who || proposal.1 == Wish::Pause);
             self.tell(&News::Plan(None), |hearer| hearer.is_some());
         }

@@ -12,7 +12,7 @@ fn a_player_whose_machine_slept_for_a_minute_gets_its_ship_back() {
     network.players[0].is_asleep = true;
     network.run(60.0);
     assert_eq!(
-        (network.players[0].closed.clone(), network.room.stats().seated),
+        (network.players[0].closed, network.room.stats().seated),
         (Some(Refusal::Silent), 1)
     );
     network.players[0].is_asleep = false;

@@ -236,3 +236,20 @@ fn a_watcher_who_meddles_or_stalls_disturbs_nobody_and_a_seat_that_is_left_goes_
     network.play(1.0);
     assert_eq!(network.pair(next).who(), Some(Who::Twin));
 }
+
+#[test]
+fn the_seat_of_one_who_is_away_goes_to_its_namesake_and_only_later_to_a_stranger() {
+    for (name, wait, seat) in [
+        ("p1", 1.0, Some(Who::Twin)),
+        ("Eve", 1.0, None),
+        ("Eve", limits::ABSENCE + 1.0, Some(Who::Twin)),
+    ] {
+        let mut network = door();
+        network.room.disconnect(network.players[1].connection);
+        network.play(wait);
+        network.players[1].client = Client::new(Hello::new(name));
+        network.connect(1);
+        network.play(1.0);
+        assert_eq!(network.pair(1).who(), seat);
+    }
+}

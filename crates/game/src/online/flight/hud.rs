@@ -159,7 +159,7 @@ impl Flight {
         );
         ui.horizontal_wrapped(|ui| {
             panel.shows_menu |= ui.small_button(words.get("menu")).clicked();
-            panel.link_button(ui, connection, profile);
+            panel.link_button(ui, true, connection, profile);
             self.shows_areas ^= ui
                 .add(Button::new(words.get("areas")).small().selected(self.shows_areas))
                 .clicked();

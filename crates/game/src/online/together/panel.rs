@@ -83,7 +83,7 @@ impl Together {
                 let key = if name_of(pair, who).is_empty() { "invite" } else { "partner-away" };
                 ui.label(small(words.with(key, &[("name", &name_of(pair, who))])).color(CYAN));
                 ui.horizontal_wrapped(|ui| {
-                    panel.link_button(ui, connection, profile);
+                    panel.link_button(ui, true, connection, profile);
                     takes_both = ui.small_button(words.get("take-both")).clicked();
                 });
                 panel.copied_link(ui, connection, profile);
@@ -102,6 +102,12 @@ impl Together {
         if let Some(who) = seating.held_for {
             ui.label(small(words.with("held-for", &[("name", &name_of(pair, who))])).color(GOLD));
         }
+        if is_player
+            && seating.proposal.is_none()
+            && (seating.is_running || self.play_screen.session.is_over())
+        {
+            return;
+        }
         ui.horizontal_wrapped(|ui| match (&seating.proposal, question(pair)) {
             (Some((who, wish)), question) => {
                 ui.label(small(wish_text(name_of(pair, *who), wish, profile)).color(GREEN));
@@ -115,7 +121,6 @@ impl Together {
                 }
             }
             _ if !is_player => _ = ui.label(small(words.get("you-watch")).color(MUTED)),
-            _ if seating.is_running || self.play_screen.session.is_over() => {}
             _ => {
                 if ui.button(enter("ready")).clicked() {
                     pair.wish(Wish::Go);
