@@ -65,7 +65,7 @@ pub struct Bodies {
     /// the caller has advanced, so that the spacing of calls cannot change a result.
     now: f64,
     list: Vec<Body>,
-    /// The slots that have been freed. Each still holds a body that has ended, and that nothing refers to.
+    /// The slots that have been freed. Each holds a body that has ended, and nothing may refer to it.
     vacant: BTreeSet<BodyId>,
     /// The generations of the freed slots beyond the end of `list`, the nearest last.
     dropped: Vec<u32>,

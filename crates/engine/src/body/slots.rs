@@ -84,6 +84,7 @@ impl Bodies {
             self.dropped.extend(self.list.pop().map(|husk| husk.generation));
         }
         self.list.shrink_to(self.list.len() + self.list.len() / 2);
+        self.ticks.forget(freed);
         self.pasts.retain(|(_, past)| !freed.contains(past));
         for (id, body) in (0..).zip(&mut self.list) {
             if freed.contains(&body.bounces.partner) {

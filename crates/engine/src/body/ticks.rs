@@ -5,6 +5,7 @@
 //! change nothing. `step_size` chooses a body's level.
 
 use super::{Bodies, BodyId};
+use std::collections::BTreeSet;
 
 /// The step of level 0, in seconds. Any other would serve, but with this one round times fall between steps.
 const UNIT: f64 = 1.0 / 200.0;
@@ -80,6 +81,12 @@ impl Default for Ticks {
 }
 
 impl Ticks {
+    pub(super) fn forget(&mut self, freed: &BTreeSet<BodyId>) {
+        for schedule in &mut self.schedules {
+            schedule.members.retain(|id| !freed.contains(id));
+        }
+    }
+
     #[inline]
     fn find(&self, level: TickLevel) -> Option<usize> {
         self.schedules.iter().position(|schedule| schedule.level == level)

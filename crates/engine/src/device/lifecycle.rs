@@ -65,7 +65,7 @@ impl Devices {
 
     /// The bodies that living devices listen to, name or have in their zones, and those that beams depend on.
     pub fn bodies_in_use(&self, bodies: &Bodies) -> impl Iterator<Item = BodyId> {
-        let living = self.list.iter().filter(|state| bodies[state.body].ended().is_none());
+        let living = self.iter().filter(|state| bodies[state.body].ended().is_none());
         let used = living.flat_map(|state| {
             state
                 .named
@@ -86,7 +86,7 @@ impl Devices {
         for &index in &indices {
             self.list[index] =
                 DeviceState { device: None, ..DeviceState::new(self.list[index].body, &Gate::Or) };
-            self.schedule.mark_stale(index);
+            self.schedule.cancel(index);
         }
         for state in &mut self.list {
             state.listeners.retain(|listener| !indices.contains(&listener.0));

@@ -113,8 +113,9 @@ impl Devices {
         self.list.is_empty()
     }
 
+    /// The devices that have not been freed. Do not call it while one reacts.
     pub fn iter(&self) -> impl Iterator<Item = &DeviceState> {
-        self.list.iter()
+        self.list.iter().filter(|state| state.device.is_some())
     }
 
     #[inline]

@@ -43,6 +43,12 @@ impl Schedule {
     pub fn mark_stale(&mut self, device: usize) {
         self.stale.push(device);
     }
+
+    /// Takes a freed device off the agenda.
+    pub fn cancel(&mut self, device: usize) {
+        self.stale.retain(|&stale| stale != device);
+        self.agenda.set(device as u32, f64::INFINITY);
+    }
 }
 
 /// A change of output on its way to one input of a device.
