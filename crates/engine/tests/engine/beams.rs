@@ -177,3 +177,16 @@ fn a_beam_goes_on_from_a_door_at_the_instant_at_which_that_opens() {
         .object(at("sensor", 20.5, 2.0).radius(0.5).device(Sensor::new(Window::default())));
     assert_eq!(changes(world.build().unwrap(), "sensor", 12), [3.5]);
 }
+
+#[test]
+fn a_beam_that_falls_until_its_light_is_slow_ends_at_its_range() {
+    for direction in (0..4).map(|step| [0.1 * f64::from(step), -1.0]) {
+        let mut world = builder()
+            .gravity(Gravity::Uniform { g: 1.5 })
+            .object(at("clock", 0.0, 1.0).device(Clock::new(0.0).until(1.0).period(2.0)))
+            .object(at("laser", 0.0, -10.0).device(Laser::new(direction)).input("clock"))
+            .build()
+            .unwrap();
+        assert_eq!(world.advance_to(30.0), Ok(()));
+    }
+}

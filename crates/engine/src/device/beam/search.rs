@@ -79,12 +79,12 @@ impl<'w> Sweep<'w> {
         // An end changes its speed when it reaches the range, and when the source stops.
         let changes =
             [ribbon.expiry(strip.ends[FRONT].share), ribbon.birth(strip.ends[TAIL].share)];
-        let last_instant =
-            ribbon.expiry(strip.ends[TAIL].share) + 8.0 * ribbon.resolution(bodies.c()) / light;
-        let until = changes
-            .into_iter()
-            .filter(|&time| time > now)
-            .fold(last_instant.max(now.next_up()), f64::min);
+        // A strip outlasts its last ray by a little; by more, where that ray has fallen and slowed.
+        let last_instant = time_after(
+            ribbon.expiry(strip.ends[TAIL].share).max(now),
+            8.0 * ribbon.resolution(bodies.c()) / light,
+        );
+        let until = changes.into_iter().filter(|&time| time > now).fold(last_instant, f64::min);
         let until = until.min(time_after(now, holds_for.min(0.25 * ribbon.light.range / aside)));
         let next = if until < next.0 { (until, None) } else { next };
 
