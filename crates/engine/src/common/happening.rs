@@ -18,7 +18,7 @@ pub enum Happening {
     Left(Visit),
     /// A pilot that was spawned beside the player has met this fate, and has ended.
     Lost(ObjectId, Fate),
-    /// A rope, or an edge of an elastic body, broke here.
+    /// A rope, a hinge or an edge of an elastic body broke here.
     Snapped(Event),
     /// An object has decayed.
     Decayed {

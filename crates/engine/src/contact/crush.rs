@@ -1,13 +1,43 @@
 //! Crushing. A script never tires, so it could feed energy without end to what it rattles or squeezes.
-//! It gives way instead: it passes over the body until they have come apart.
+//! It gives way instead: it passes over the body until they have come apart, and a hinge between them breaks.
 
+use super::row::{Limit, Row};
+use super::solver::error_of;
 use super::{ContactSolver, Touch};
+use crate::Event;
 use crate::body::{Bodies, Collider, SolverBody};
+use crate::common::Happening;
 use crate::spacetime::FourVelocity;
 
 /// The most energy that a script may give a body, in the script's frame and as a multiple of the body's
 /// rest energy. It is the gamma up to which the engine keeps its precision.
 const MOST_ENERGY: f64 = 1e6;
+
+/// What some rows ask of their bodies, before they are solved.
+#[derive(Clone, Copy)]
+pub struct Demand {
+    /// The most by which a row misses its target.
+    error: f64,
+    /// The impulse that would give all the bodies the greatest speed that any row asks for.
+    impulse: f64,
+}
+
+impl Demand {
+    pub fn new(rows: &[Row], bodies: &[SolverBody], slots: impl Iterator<Item = usize>) -> Self {
+        let error = error_of(rows, bodies);
+        let hinges = rows.iter().filter(|row| row.limit == Limit::None);
+        let speed = hinges.map(|row| row.target.abs()).fold(error, f64::max);
+        Self { error, impulse: speed * slots.map(|slot| bodies[slot].energy()).sum::<f64>() }
+    }
+
+    /// Whether `row` works against others of `rows`, which have been solved. Rows that contradict each other
+    /// stay unmet, while their impulses grow far beyond any that would move all the bodies, even past all numbers.
+    pub fn is_refused(self, row: &Row, rows: &[Row], bodies: &[SolverBody]) -> bool {
+        row.speed(|slot| bodies[slot].rates()).is_nan()
+            || (row.impulse.abs() > 10.0 * self.impulse
+                && error_of(rows, bodies) > 0.1 * self.error)
+    }
+}
 
 impl Touch {
     /// Whether a script moves either side of it.
@@ -52,6 +82,13 @@ impl ContactSolver<'_> {
         self.predictor.filter_mut().ignore(self.bodies, [id, other], 0.0);
         self.bodies.log_change(id);
         true
+    }
+
+    /// Breaks the hinge with this index, of which `touch` is one axis.
+    pub fn break_hinge(&mut self, index: usize, touch: &Touch) {
+        self.contacts.remove_hinge(self.bodies, index);
+        self.give_way(touch);
+        self.happenings.push(Happening::Snapped(Event::new(self.bodies.now(), touch.point.point)));
     }
 
     /// Has each of `touches` that `crushes` give way, and returns whether any did.

@@ -2,6 +2,7 @@
 
 use super::bounce::bounce;
 use super::cluster::Cluster;
+use super::crush::Demand;
 use super::restitution::solve_impact;
 use super::row::{Limit, Row, RowBuilder};
 use super::{ContactSolver, Touch};
@@ -124,8 +125,17 @@ impl ContactSolver<'_> {
             solver.list[slot] =
                 SolverBody { velocity, ..solver.list[slot].scaled(weight(bodies, id, place)) };
         }
+        let demand = Demand::new(&rows, &solver.list, 0..solver.list.len());
         let (lost, work) = solve_impact(&mut rows, &row_restitutions, &mut solver.list);
         bodies.effort().spend(effort::ROW * work + effort::STEP * rows.len() as u64);
+        let is_torn = |axis: usize| {
+            hinges[axis].is_driven(bodies) && demand.is_refused(&rows[axis], &rows, &solver.list)
+        };
+        let indices = cluster.hinges.iter().flat_map(|&index| [index; 2]);
+        if let Some((axis, index)) = indices.enumerate().find(|(axis, _)| is_torn(*axis)) {
+            self.break_hinge(index, &hinges[axis]);
+            return Vec::new();
+        }
 
         // A cluster that takes hundreds of sweeps is wedged, and so that much nearer to a jam.
         for &id in &cluster.movers {

@@ -1,5 +1,6 @@
 //! One tick of an island: bodies that rest on each other or are hinged together.
 
+use super::crush::Demand;
 use super::resting::{RestingContact, RestingResult};
 use super::row::{Limit, Row, RowBuilder};
 use super::solver::{Accuracy, add_impulses, apply, error_of, solve_exactly, solve_linearly};
@@ -62,16 +63,31 @@ impl Island {
         self.build_rows(context, solver, contacts, indices);
         let list = &mut solver.list;
         let before: Vec<_> = self.slots.iter().map(|&slot| list[slot]).collect();
+        let is_towed = |&(index, _): &(usize, usize)| {
+            contacts[index].hinge.is_some() && contacts[index].touch.is_driven(context.bodies)
+        };
+        let demand = (self.contacts.iter().any(is_towed))
+            .then(|| Demand::new(&self.rows, list, self.slots.iter().copied()));
         self.solve_velocities(context.bodies, list);
+        let torn = demand.and_then(|demand| {
+            let mut towed = self.contacts.iter().copied().filter(is_towed);
+            let (index, _) =
+                towed.find(|&(_, row)| demand.is_refused(&self.rows[row], &self.rows, list))?;
+            Some((contacts[index].hinge?.0, contacts[index].touch))
+        });
         let solved = || self.slots.iter().map(|&slot| &list[slot]);
         let crushes = |touch: &Touch, bodies: &Bodies| {
             touch.would_crush(bodies, solved(), FourVelocity::REST)
         };
         let touches =
             indices.iter().map(|&index| &contacts[index]).filter(|contact| contact.hinge.is_none());
-        if touches.clone().any(|contact| crushes(&contact.touch, context.bodies)) {
+        if torn.is_some() || touches.clone().any(|contact| crushes(&contact.touch, context.bodies))
+        {
             // The tick's impulses are dropped, and what is left of the island is solved at the next.
-            context.give_way_where(touches.map(|contact| &contact.touch), crushes);
+            match torn {
+                Some((hinge, touch)) => context.break_hinge(hinge, &touch),
+                None => _ = context.give_way_where(touches.map(|contact| &contact.touch), crushes),
+            }
             self.slots.iter().zip(before).for_each(|(&slot, body)| list[slot] = body);
             indices.iter().for_each(|&index| contacts[index].lasting.impulses = [0.0; 2]);
             result.keep_awake = true;

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use propertime::{
-    BodyKind, DVec2, Gravity, Hinge, History, Input, Object, Player, Rope, Sight, Wall, World,
+    BodyKind, DVec2, Gravity, Happening, Hinge, History, Input, Object, Player, Rope, Sight, Wall,
+    World,
 };
 
 fn rod(id: &str, length: f64) -> Object {
@@ -94,4 +95,49 @@ fn a_stack_that_sleeps_costs_nothing_and_falls_when_its_foot_is_taken() {
     world.remove(world.id("box0").unwrap()).unwrap();
     world.advance_to(1e6 + 3.0).unwrap();
     assert_at(state(&world, "box2").position, [0.0, 1.5], 1e-2);
+}
+
+#[test]
+fn a_hinge_breaks_where_its_script_would_drag_a_body_through_a_wall_or_off_a_post() {
+    let bodies = [Object::new("cart").body(BodyKind::Free).radius(0.2), rod("cart", 0.4)];
+    for (cart, speed) in bodies.iter().flat_map(|cart| [0.01, 1.0, 9.0].map(|v| (cart, v))) {
+        let velocity = [speed, 0.1 * speed];
+        let towed = builder()
+            .object(at("tug", 0.0, 0.0).velocity(velocity))
+            .object(cart.clone().velocity(velocity))
+            .hinge(Hinge::new("cart", "tug"));
+        let walled = towed.clone().wall(Wall::new([[1.0, -50.0], [1.0, 50.0]]));
+        let posted = towed.clone().object(at("post", 0.0, 0.0)).hinge(Hinge::new("cart", "post"));
+        let [free, walled, posted] = [towed, walled, posted].map(|scene| {
+            let mut world = scene.build().unwrap();
+            world.advance_to(3.0 / speed).unwrap();
+            let happenings = world.take_happenings();
+            let snaps = happenings.iter().filter(|own| matches!(own, Happening::Snapped(_)));
+            (state(&world, "cart"), [world.hinges().count(), snaps.count()])
+        });
+        assert_eq!([free.1, walled.1, posted.1], [[1, 0], [0, 1], [1, 1]]);
+        assert_at(free.0.position, [3.0, 0.3], 1e-6);
+        assert!(walled.0.position.x < 1.0 && walled.0.velocity.length() < 1.01 * speed);
+        assert_at(posted.0.position, [0.0, 0.0], 1e-6);
+    }
+}
+
+#[test]
+fn a_long_chain_that_a_script_jerks_along_the_floor_stays_whole() {
+    let mut scene = builder()
+        .gravity(Gravity::Uniform { g: 1.0 })
+        .wall(Wall::new([[-60.0, -0.1], [60.0, -0.1]]).friction(0.5))
+        .object(at("tug", 0.5, 0.0).velocity([2.0, 0.2]));
+    let mut ahead = "tug".to_owned();
+    for link in 0..30 {
+        let name = format!("link{link}");
+        let mass = if link == 29 { 100.0 } else { 1.0 };
+        scene = scene
+            .object(rod(&name, 1.0).mass(mass).position([-f64::from(link), 0.0]))
+            .hinge(Hinge::new(format!("{name}.nose"), ahead));
+        ahead = format!("{name}.tail");
+    }
+    let mut world = scene.build().unwrap();
+    world.advance_to(4.0).unwrap();
+    assert_eq!(world.hinges().count(), 30);
 }
