@@ -39,7 +39,9 @@ def test_worldlines_are_the_programs(twins, program, tmp_path, frame):
     )
     text = program("worldlines", tmp_path / "twins.toml", *options)
     rows = csv.DictReader(io.StringIO(text))
-    theirs = pd.DataFrame(rows).apply(lambda cells: cells if cells.name == "object" else cells.map(float))
+    theirs = pd.DataFrame(rows).apply(
+        lambda cells: cells if cells.name == "object" else cells.map(float)
+    )
     ours = twins.run(until=10).worldlines(step=0.75, frame=frame, columns=["energy", "gamma"])
     pd.testing.assert_frame_equal(ours.astype({"object": str}), theirs, check_exact=True)
 
