@@ -114,7 +114,7 @@ impl Controls {
                                 .handle_at(pos, GRAB[0])
                                 .map(|handle| (handle, Some(pos)));
                             let chosen = self.grabbed.map(|grabbed| Command::Choose(grabbed.0));
-                            chosen.or_else(|| Some(self.click(pos, time, DOUBLE_CLICK.1)))
+                            chosen.or_else(|| Some(self.click(pos, time..time, DOUBLE_CLICK.1)))
                         }
                         PointerButton::Secondary => Some(Command::LayWaypoint(pos)),
                         _ => None,
@@ -135,8 +135,8 @@ impl Controls {
                     self.pointer = Some(at);
                     None
                 }
-                Gesture::Tap(at) => {
-                    let tap = self.click(at, time, TOUCH_DISTANCE_FACTOR * DOUBLE_CLICK.1);
+                Gesture::Tap(at, since) => {
+                    let tap = self.click(at, since..time, TOUCH_DISTANCE_FACTOR * DOUBLE_CLICK.1);
                     match (tap, self.touches.handle_at(at, FINGER_REACH)) {
                         (Command::Click(_), Some(handle)) => Some(Command::Choose(handle)),
                         _ => Some(tap),
@@ -203,11 +203,12 @@ impl Controls {
         (pressed && !was_down).then_some(Command::Press(action))
     }
 
-    fn click(&mut self, position: Pos2, time: f64, max_distance: f32) -> Command {
+    /// Only the pause between two clicks counts, since a browser can report the last release two frames late.
+    fn click(&mut self, position: Pos2, held: std::ops::Range<f64>, max_distance: f32) -> Command {
         let is_second = self.last_click.is_some_and(|(then, there)| {
-            time - then < DOUBLE_CLICK.0 && there.distance(position) < max_distance
+            held.start - then < DOUBLE_CLICK.0 && there.distance(position) < max_distance
         });
-        self.last_click = (!is_second).then_some((time, position));
+        self.last_click = (!is_second).then_some((held.end, position));
         if is_second { Command::DoubleClick(position) } else { Command::Click(position) }
     }
 

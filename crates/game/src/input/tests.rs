@@ -124,6 +124,12 @@ fn each_gesture_in_a_browser_has_one_meaning() {
     let gestures = [
         (tap.clone(), vec![Command::Click(at)]),
         ([tap.clone(), tap.clone()].concat(), vec![Command::Click(at), Command::DoubleClick(at)]),
+        (
+            [tap.clone(), finger(0, Start, 100.0), wait[..8].to_vec(), finger(0, End, 100.0)]
+                .concat(),
+            vec![Command::Click(at), Command::DoubleClick(at)],
+        ),
+        ([tap.clone(), wait.clone(), tap.clone()].concat(), vec![Command::Click(at); 2]),
         ([tap, drag.clone()].concat(), vec![Command::Click(at)]),
         (drag, vec![]),
         (

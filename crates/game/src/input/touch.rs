@@ -14,7 +14,8 @@ const LONG_PRESS: f64 = 0.55;
 pub enum Gesture {
     /// A finger points at this position in the window, outside any panel.
     Point(Pos2),
-    Tap(Pos2),
+    /// A finger that came down at this time has been lifted.
+    Tap(Pos2, f64),
     LongPress(Pos2),
     /// The handle with this number has been dragged to a position.
     Drag(usize, Pos2),
@@ -85,7 +86,9 @@ impl Touches {
                 }
                 (_, Some(index)) => gestures.extend(match self.fingers.remove(index).state {
                     FingerState::Holding(action) => Some(Gesture::Button(action, false)),
-                    FingerState::Pressed(_) if phase == TouchPhase::End => Some(Gesture::Tap(pos)),
+                    FingerState::Pressed(since) if phase == TouchPhase::End => {
+                        Some(Gesture::Tap(pos, since))
+                    }
                     _ => None,
                 }),
                 (_, None) => {}
