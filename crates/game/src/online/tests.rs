@@ -158,8 +158,11 @@ fn a_window_that_is_closed_keeps_its_seat_and_one_that_leaves_does_not() {
     });
     windows[1].key_press(Key::Escape);
     until_shown(&mut windows, 1, "Leave");
-    windows[1].get_by_label("Leave").click();
-    until(&mut windows, |windows| windows[1].state().2 == Some(Request::Leave));
+    // The menu shifts when its notice runs out, which can take the button from under one click.
+    until(&mut windows, |windows| {
+        windows[1].get_by_label("Leave").click();
+        windows[1].state().2 == Some(Request::Leave)
+    });
     windows.pop();
     until(&mut windows, |windows| windows[0].query_by_label_contains("Ada").is_none());
 }
