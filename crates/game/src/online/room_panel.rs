@@ -12,6 +12,8 @@ use propertime_net::{Arrival, Client, Wish, twin_levels};
 
 /// Seconds for which a notice stays.
 const NOTICE_TIME: f64 = 8.0;
+/// The share of the window's height that lies above the menu.
+const MENU_TOP: f32 = 0.2;
 
 #[derive(Default)]
 pub struct RoomPanel {
@@ -127,15 +129,6 @@ impl RoomPanel {
         let contents = |ui: &mut Ui| {
             theme::set_dialog_width(ui, 560.0);
             ui.heading(words.with("room-named", &[("room", &connection.address.room())]));
-            match self.news(connection, profile) {
-                Some((text, colour)) => _ = ui.colored_label(colour, text),
-                None => Self::safety(ui, &connection.client, profile),
-            }
-            ui.small(words.get(if connection.client.pair().is_some() {
-                "pause-by-agreement"
-            } else {
-                "no-pause"
-            }));
             let buttons = |ui: &mut Ui| {
                 self.shows_menu &= !ui.button(words.get("resume")).clicked();
                 let has_left = ui
@@ -147,11 +140,23 @@ impl RoomPanel {
             };
             let has_left = ui.horizontal_wrapped(buttons).inner;
             self.copied_link(ui, connection, profile);
+            match self.news(connection, profile) {
+                Some((text, colour)) => _ = ui.colored_label(colour, text),
+                None => Self::safety(ui, &connection.client, profile),
+            }
+            ui.small(words.get(if connection.client.pair().is_some() {
+                "pause-by-agreement"
+            } else {
+                "no-pause"
+            }));
             self.puzzle_list(ui, &mut connection.client, profile);
             has_left
         };
+        // News can come at any time. The menu grows downwards, so that its buttons stay under the pointer.
+        let (id, top) = (Id::unique("room-menu"), MENU_TOP * context.content_rect().height());
+        let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, top]);
         let has_left =
-            Modal::new(Id::unique("room-menu")).frame(theme::panel()).show(context, contents).inner;
+            Modal::new(id).area(area).frame(theme::panel()).show(context, contents).inner;
         self.shows_menu &= !is_escape_pressed(context);
         has_left
     }

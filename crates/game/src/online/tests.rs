@@ -139,6 +139,28 @@ fn a_refusal_is_shown_and_so_is_why_a_server_went_and_what_was_lost() {
 }
 
 #[test]
+fn the_menus_buttons_stay_in_place_from_its_first_frame_whatever_it_has_to_say() {
+    let server = serve("127.0.0.1:0", |_| {});
+    let mut windows = [join(&server, "Ada", "")];
+    until_shown(&mut windows, 0, "▶ Ada");
+    windows[0].key_press(Key::Escape);
+    until_shown(&mut windows, 0, "Leave");
+    let place = windows[0].get_by_label("Leave").rect();
+    let stays_until_shown = |windows: &mut [Window], text: &str| {
+        until(windows, |windows| {
+            windows[0].step();
+            assert_eq!(windows[0].get_by_label("Leave").rect(), place);
+            windows[0].query_all_by_label_contains(text).next().is_some()
+        })
+    };
+    let buttons = windows[0].get_all_by_label("Copy the link");
+    buttons.last().unwrap().click();
+    stays_until_shown(&mut windows, "/room/");
+    drop(server);
+    stays_until_shown(&mut windows, "Connecting again");
+}
+
+#[test]
 fn a_window_that_is_closed_keeps_its_seat_and_one_that_leaves_does_not() {
     let (server, folder) = (serve("127.0.0.1:0", |_| {}), tempfile::tempdir().unwrap());
     let open = |password: &str| {
@@ -158,11 +180,8 @@ fn a_window_that_is_closed_keeps_its_seat_and_one_that_leaves_does_not() {
     });
     windows[1].key_press(Key::Escape);
     until_shown(&mut windows, 1, "Leave");
-    // The menu shifts when its notice runs out, which can take the button from under one click.
-    until(&mut windows, |windows| {
-        windows[1].get_by_label("Leave").click();
-        windows[1].state().2 == Some(Request::Leave)
-    });
+    windows[1].get_by_label("Leave").click();
+    until(&mut windows, |windows| windows[1].state().2 == Some(Request::Leave));
     windows.pop();
     until(&mut windows, |windows| windows[0].query_by_label_contains("Ada").is_none());
 }
