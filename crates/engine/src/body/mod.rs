@@ -45,7 +45,7 @@ pub(crate) use ticks::TickLevel;
 pub(crate) use walls::Walls;
 
 use crate::Gravity;
-use crate::common::{Effort, Groups};
+use crate::common::{Effort, Groups, refill};
 use crate::spacetime::{Moment, Spacetime};
 use change_log::ChangeLog;
 use sleep::IslandId;
@@ -134,9 +134,10 @@ impl Bodies {
     }
 
     /// A copy for a forecast. It leaves out the past that it cannot need, and keeps every new piece.
-    pub fn fork(&self) -> Self {
+    /// It takes over the storage of a `spare` one.
+    pub fn fork(&self, spare: Option<Self>) -> Self {
         Self {
-            list: self.list.iter().map(Body::fork).collect(),
+            list: refill(spare.map(|spare| spare.list), self.list.iter().map(Body::fork)),
             vacant: self.vacant.clone(),
             dropped: self.dropped.clone(),
             pasts: self.pasts.clone(),

@@ -1,4 +1,4 @@
-//! What every layer shares: names, errors, messages, the fixed scenery, two data structures and a search.
+//! What every layer shares: names, errors, messages, the fixed scenery, some data structures and a search.
 
 /// Writes builder methods that each set the field of the same name.
 macro_rules! setters {
@@ -23,6 +23,7 @@ mod outcome;
 mod roster;
 mod scenery;
 mod search;
+mod storage;
 mod union_find;
 
 pub(crate) use agenda::{Agenda, time_after};
@@ -38,4 +39,5 @@ pub(crate) use roster::Roster;
 pub(crate) use scenery::Scenery;
 pub use scenery::{Goal, Pit, Wall, Window};
 pub(crate) use search::{Found, Look, crossing, first_time, first_time_of_all};
+pub(crate) use storage::refill;
 pub(crate) use union_find::UnionFind;

@@ -57,12 +57,14 @@ impl Physics {
     }
 
     /// A copy to run ahead, which reports no contacts and needs no sensors.
-    pub fn fork(&self) -> Self {
+    /// It takes over the storage of a `spare` one.
+    pub fn fork(&self, spare: Option<Self>) -> Self {
+        let (bodies, predictor) = spare.map(|spare| (spare.bodies, spare.predictor)).unzip();
         let mut contacts = self.contacts.clone();
         contacts.is_reporting = false;
         Self {
-            bodies: self.bodies.fork(),
-            predictor: self.predictor.clone(),
+            bodies: self.bodies.fork(bodies),
+            predictor: self.predictor.fork(predictor),
             links: self.links.clone(),
             contacts,
             photons: self.photons.clone(),

@@ -34,7 +34,7 @@ pub(crate) use thresholds::{can_wait, keeps_bounce, materials, outlasts};
 pub(crate) use time_of_impact::MARGIN;
 
 use crate::body::{Bodies, Body, BodyId, Collider, Role};
-use crate::common::Agenda;
+use crate::common::{Agenda, refill};
 use filter::ContactFilter;
 use grid::Grid;
 pub(crate) use proxy::Proxy;
@@ -58,6 +58,21 @@ pub struct Predictor {
 }
 
 impl Predictor {
+    /// A copy that takes over the storage of a `spare` one.
+    pub fn fork(&self, spare: Option<Self>) -> Self {
+        let (proxies, predictions) = spare.map(|spare| (spare.proxies, spare.predictions)).unzip();
+        Self {
+            agenda: self.agenda.clone(),
+            filter: self.filter.clone(),
+            lasting: self.lasting.clone(),
+            proxies: refill(proxies, self.proxies.iter().copied()),
+            predictions: refill(predictions, self.predictions.iter().copied()),
+            grid: self.grid.clone(),
+            laid_out_for: self.laid_out_for,
+            oversized: self.oversized.clone(),
+        }
+    }
+
     /// The world time at which a body next needs attention, and that body.
     #[inline]
     pub fn next_due(&self) -> (f64, BodyId) {

@@ -54,10 +54,10 @@ fn resume(world: &World) -> Kept {
             && still_agrees(&kept.copy, world, kept.unchecked)
     };
     let unchecked = world.bodies().batch();
-    match world.lookahead().replace(None).filter(holds) {
-        Some(kept) => Kept { unchecked, ..kept },
-        None => Kept {
-            copy: Arc::new(world.fork()),
+    match world.lookahead().replace(None) {
+        Some(kept) if holds(&kept) => Kept { unchecked, ..kept },
+        stale => Kept {
+            copy: Arc::new(world.fork(stale.and_then(|stale| Arc::into_inner(stale.copy)))),
             edits: world.edits(),
             unchecked,
             expiry: f64::INFINITY,
@@ -256,10 +256,8 @@ impl Forecast {
             self.is_renewing = agrees;
             // Replace the newest copy and let the older ones finish, or under a steady push none would
             // catch up.
-            if self.copies.len() == 3 {
-                self.copies.remove(0);
-            }
-            self.copies.insert(0, world.fork());
+            let replaced = (self.copies.len() == 3).then(|| self.copies.remove(0));
+            self.copies.insert(0, world.fork(replaced));
             self.started = world.time();
         }
         let mut work = self.work;

@@ -219,15 +219,16 @@ impl World {
         result
     }
 
-    /// A copy to run ahead, without the pilots whose inputs are still open.
-    pub(crate) fn fork(&self) -> Self {
+    /// A copy to run ahead, without the pilots whose inputs are still open. It takes over the
+    /// storage of a `spare` one.
+    pub(crate) fn fork(&self, spare: Option<Self>) -> Self {
         let Layers { roster, scenery, defaults, events, physics, pilots, devices } = &self.layers;
         let layers = Layers {
             roster: roster.clone(),
             scenery: scenery.clone(),
             defaults: *defaults,
             events: events.clone(),
-            physics: physics.fork(),
+            physics: physics.fork(spare.map(|spare| spare.layers.physics)),
             pilots: pilots.clone(),
             devices: devices.fork(),
         };
