@@ -124,12 +124,12 @@ impl Graph {
         }
     }
 
-    /// Whether a place, as drawn, is inside the outline's ring.
+    /// Whether a place, as drawn, is inside the outline's ring, or on it.
     pub fn encloses(&self, place: DVec2, tau: f64) -> bool {
         let ring = self.outline.ring.iter().map(|&vertex| self.drawn_vertex(vertex, tau).at);
         ring.len() > 0
-            && place.length() < self.reach
-            && signed_distance(place, &ring.collect::<Vec<_>>()) < 0.0
+            && place.length() <= self.reach
+            && signed_distance(place, &ring.collect::<Vec<_>>()) <= 0.0
     }
 
     /// The moment of inertia about the centre, for each kilogram: that of a uniform plate if the outline

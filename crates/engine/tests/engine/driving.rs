@@ -94,6 +94,25 @@ fn a_scripted_paddle_keeps_the_velocity_that_it_is_given_and_bats_a_ball() {
 }
 
 #[test]
+fn a_ball_whose_centre_is_exactly_on_a_blocks_outline_is_eased_out() {
+    let places = [-2.0, 0.0, 2.0].into_iter().flat_map(|x| [-1.0, 0.0, 1.0].map(|y| [x, y]));
+    for place in places.filter(|&place| place != [0.0, 0.0]) {
+        for winding in [1.0, -1.0] {
+            let (mut world, _) = watched();
+            let corners = [[-2.0, -1.0], [2.0, -1.0], [2.0, 1.0], [-2.0, 1.0]];
+            let block = Object::scripted().polygon(corners.map(|[x, y]| [x, winding * y]));
+            world.spawn(&block.filled(true)).unwrap();
+            let ball = world.spawn(&Object::free().radius(0.35).position(place)).unwrap();
+            world.advance_to(5.0).unwrap();
+            let state = world.state(ball).unwrap();
+            let beyond = (state.position.abs() - DVec2::new(2.0, 1.0)).max(DVec2::ZERO);
+            assert!((beyond.length() - 0.35).abs() < 1e-3, "from {place:?} to {}", state.position);
+            assert_eq!(state.velocity, DVec2::ZERO);
+        }
+    }
+}
+
+#[test]
 fn a_body_that_is_moved_keeps_its_clock_and_is_seen_in_both_places_or_in_neither() {
     let (mut world, eye) = watched();
     let rock = world.spawn(&disc([50.0, 0.0], [0.0, 0.0])).unwrap();
